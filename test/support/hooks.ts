@@ -1,1 +1,26 @@
-export const mochaHooks = {};
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { runCleanups, takeCleanups } from './cleanup';
+import { endCompilerServer } from './compiler';
+
+// The name is short because the runtime makes sockets in it, whose paths may have 107 bytes.
+const privateTemp = fs.mkdtempSync(path.join(os.tmpdir(), 'ss'));
+process.env.TMPDIR = privateTemp;
+process.env.SHARPSTEP_SYMBOL_SERVERS = 'off';
+process.env.SHARPSTEP_SYMBOL_CACHE = path.join(privateTemp, 'symbols');
+
+// Not in `afterAll`, which a parallel run calls after every file: a warm compiler is ten times as fast.
+process.on('exit', () => {
+  endCompilerServer();
+  fs.rmSync(privateTemp, { recursive: true, force: true });
+});
+process.once('SIGTERM', () => process.exit(128 + os.constants.signals.SIGTERM));
+
+export const mochaHooks: Mocha.RootHookObject = {
+  async afterEach(this: Mocha.Context) {
+    // Throwing from a root hook would abandon all the tests that follow. This fails only the one at fault.
+    await runCleanups(takeCleanups()).catch((error) => (this.test as Mocha.Hook).error(error));
+  },
+  afterAll: () => runCleanups(takeCleanups()),
+};

@@ -1,0 +1,81 @@
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+
+/** A request's arguments and its response's body. */
+export interface Exchange<Arguments, Response extends { body?: unknown }> {
+  arguments: Arguments;
+  body: Response['body'];
+}
+
+/** The keys of a launch or attach configuration. The adapter validates them. */
+export type Configuration = Record<string, unknown>;
+
+/** The requests that a client may send. A custom one is named `sharpstep/…` and is listed here too. */
+export interface Requests {
+  attach: Exchange<Configuration, Dap.AttachResponse>;
+  breakpointLocations: Exchange<Dap.BreakpointLocationsArguments, Dap.BreakpointLocationsResponse>;
+  cancel: Exchange<Dap.CancelArguments, Dap.CancelResponse>;
+  completions: Exchange<Dap.CompletionsArguments, Dap.CompletionsResponse>;
+  configurationDone: Exchange<Dap.ConfigurationDoneArguments, Dap.ConfigurationDoneResponse>;
+  continue: Exchange<Dap.ContinueArguments, Dap.ContinueResponse>;
+  disconnect: Exchange<Dap.DisconnectArguments, Dap.DisconnectResponse>;
+  evaluate: Exchange<Dap.EvaluateArguments, Dap.EvaluateResponse>;
+  exceptionInfo: Exchange<Dap.ExceptionInfoArguments, Dap.ExceptionInfoResponse>;
+  goto: Exchange<Dap.GotoArguments, Dap.GotoResponse>;
+  gotoTargets: Exchange<Dap.GotoTargetsArguments, Dap.GotoTargetsResponse>;
+  initialize: Exchange<Dap.InitializeRequestArguments, Dap.InitializeResponse>;
+  launch: Exchange<Configuration, Dap.LaunchResponse>;
+  loadedSources: Exchange<Dap.LoadedSourcesArguments, Dap.LoadedSourcesResponse>;
+  modules: Exchange<Dap.ModulesArguments, Dap.ModulesResponse>;
+  next: Exchange<Dap.NextArguments, Dap.NextResponse>;
+  pause: Exchange<Dap.PauseArguments, Dap.PauseResponse>;
+  readMemory: Exchange<Dap.ReadMemoryArguments, Dap.ReadMemoryResponse>;
+  scopes: Exchange<Dap.ScopesArguments, Dap.ScopesResponse>;
+  setBreakpoints: Exchange<Dap.SetBreakpointsArguments, Dap.SetBreakpointsResponse>;
+  setExceptionBreakpoints: Exchange<Dap.SetExceptionBreakpointsArguments, Dap.SetExceptionBreakpointsResponse>;
+  setExpression: Exchange<Dap.SetExpressionArguments, Dap.SetExpressionResponse>;
+  setFunctionBreakpoints: Exchange<Dap.SetFunctionBreakpointsArguments, Dap.SetFunctionBreakpointsResponse>;
+  setVariable: Exchange<Dap.SetVariableArguments, Dap.SetVariableResponse>;
+  source: Exchange<Dap.SourceArguments, Dap.SourceResponse>;
+  stackTrace: Exchange<Dap.StackTraceArguments, Dap.StackTraceResponse>;
+  stepIn: Exchange<Dap.StepInArguments, Dap.StepInResponse>;
+  stepInTargets: Exchange<Dap.StepInTargetsArguments, Dap.StepInTargetsResponse>;
+  stepOut: Exchange<Dap.StepOutArguments, Dap.StepOutResponse>;
+  terminate: Exchange<Dap.TerminateArguments, Dap.TerminateResponse>;
+  threads: Exchange<Record<string, never>, Dap.ThreadsResponse>;
+  variables: Exchange<Dap.VariablesArguments, Dap.VariablesResponse>;
+}
+
+/** The requests that the adapter sends to its client. */
+export interface ReverseRequests {
+  runInTerminal: Exchange<Dap.RunInTerminalRequestArguments, Dap.RunInTerminalResponse>;
+  startDebugging: Exchange<Dap.StartDebuggingRequestArguments, Dap.StartDebuggingResponse>;
+}
+
+export type ReverseRequestHandlers = {
+  [Name in keyof ReverseRequests]?: (
+    args: ReverseRequests[Name]['arguments'],
+  ) => ReverseRequests[Name]['body'] | Promise<ReverseRequests[Name]['body']>;
+};
+
+/** The body of each event. */
+export interface Events {
+  breakpoint: Dap.BreakpointEvent['body'];
+  capabilities: Dap.CapabilitiesEvent['body'];
+  continued: Dap.ContinuedEvent['body'];
+  exited: Dap.ExitedEvent['body'];
+  initialized: undefined;
+  invalidated: Dap.InvalidatedEvent['body'];
+  loadedSource: Dap.LoadedSourceEvent['body'];
+  module: Dap.ModuleEvent['body'];
+  output: Dap.OutputEvent['body'];
+  process: Dap.ProcessEvent['body'];
+  progressEnd: Dap.ProgressEndEvent['body'];
+  progressStart: Dap.ProgressStartEvent['body'];
+  progressUpdate: Dap.ProgressUpdateEvent['body'];
+  stopped: Dap.StoppedEvent['body'];
+  terminated: Dap.TerminatedEvent['body'];
+  thread: Dap.ThreadEvent['body'];
+}
+
+/** Any event, told apart by its name. */
+export type DapEvent = { [Name in keyof Events]: { event: Name; body: Events[Name] } }[keyof Events];

@@ -1,0 +1,68 @@
+// Builds dist/, or with --sanitize the same under build/sanitized/ with ASan and UBSan in the native parts.
+import esbuild from 'esbuild';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { demand, toolchain } from './lib/prerequisites.mjs';
+import { inRoot, root, runQuietly } from './lib/project.mjs';
+import { whenChanged } from './lib/stamp.mjs';
+
+const { sanitize } = parseArgs({ options: { sanitize: { type: 'boolean' } } }).values;
+const dist = sanitize ? inRoot('build', 'sanitized', 'dist') : inRoot('dist');
+const cmakeDirectory = sanitize ? inRoot('build', 'sanitized', 'native') : inRoot('build', 'native');
+
+function buildNative() {
+  const configuration = [
+    ...['-S', inRoot('native'), '-B', cmakeDirectory],
+    `-DCMAKE_BUILD_TYPE=${sanitize ? 'RelWithDebInfo' : 'Release'}`,
+    `-DNODE_ADDON_API_DIR=${inRoot('node_modules', 'node-addon-api')}`,
+    `-DNODE_API_HEADERS_DIR=${inRoot('node_modules', 'node-api-headers', 'include')}`,
+    `-DSHARPSTEP_OUTPUT_DIR=${path.join(dist, 'native')}`,
+    `-DSHARPSTEP_SANITIZE=${sanitize ? 'ON' : 'OFF'}`,
+  ];
+  const files = fs.readdirSync(inRoot('native'), { recursive: true }).sort();
+  whenChanged(path.join(cmakeDirectory, 'configured'), [...configuration, ...files], () => {
+    demand(toolchain);
+    console.error('Building the native parts...');
+    // CMake refuses a cache that was made before the clone was moved.
+    fs.rmSync(path.join(cmakeDirectory, 'CMakeCache.txt'), { force: true });
+    runQuietly('cmake', configuration);
+  });
+  runQuietly('cmake', ['--build', cmakeDirectory, '--parallel', String(os.availableParallelism())]);
+}
+
+async function bundle(entry, output, options = {}) {
+  if (!fs.existsSync(inRoot(entry))) return;
+  await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    outfile: path.join(dist, output),
+    bundle: true,
+    platform: 'node',
+    target: 'node20.19',
+    format: 'cjs',
+    // Some packages' CommonJS builds require their parts in a way that a bundler cannot follow.
+    mainFields: ['module', 'main'],
+    sourcemap: 'linked',
+    sourcesContent: false,
+    logLevel: 'warning',
+    ...options,
+  });
+}
+
+if (fs.existsSync(inRoot('native', 'CMakeLists.txt'))) buildNative();
+try {
+  await Promise.all([
+    bundle('adapter/cli/main.ts', 'sharpstep.js', {
+      banner: { js: '#!/usr/bin/env node' },
+      external: fs.existsSync(inRoot('adapter/dap/serve.ts')) ? [] : ['../dap/serve'],
+    }),
+    bundle('adapter/engine/worker.ts', 'engine.js'),
+  ]);
+} catch (error) {
+  // esbuild has printed its own errors.
+  if (error.errors) process.exit(1);
+  throw error;
+}
+fs.chmodSync(path.join(dist, 'sharpstep.js'), 0o755);

@@ -1,0 +1,27 @@
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+
+export const root = path.resolve(import.meta.dirname, '..', '..');
+
+export const inRoot = (...parts) => path.join(root, ...parts);
+
+/** Ends the script with a message, and without a stack trace that would bury it. */
+export function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+/** Runs a command on this terminal, and gives its exit code. */
+export function run(command, args, options = {}) {
+  const { status, error } = spawnSync(command, args, { cwd: root, stdio: 'inherit', ...options });
+  if (error) console.error(`Could not run ${command}: ${error.message}`);
+  return status ?? 1;
+}
+
+/** Runs a command that the script cannot do without. What it printed is shown only if it fails. */
+export function runQuietly(command, args, options = {}) {
+  const { status, error, stdout, stderr } = spawnSync(command, args, { cwd: root, encoding: 'utf8', ...options });
+  if (error) fail(`Could not run ${command}: ${error.message}`);
+  if (status !== 0) fail(`${stdout}${stderr}\nThis command failed: ${command} ${args.join(' ')}`);
+  return stdout;
+}

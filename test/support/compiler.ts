@@ -1,0 +1,54 @@
+// Runs the SDK's C# compiler without MSBuild, through a compiler server that belongs to this process alone.
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { sdkDirectory, sdkRoot } from './dotnet';
+import { eventually } from './processes';
+
+const roslyn = path.join(sdkDirectory, 'Roslyn', 'bincore');
+const muxer = path.join(sdkRoot, 'dotnet');
+const environment = () => ({ ...process.env, DOTNET_ROOT: sdkRoot, DOTNET_EnableDiagnostics: '0' });
+
+// Roslyn puts the socket in /tmp whatever TMPDIR says.
+const socketOf = (pipeName: string) => path.join('/tmp', pipeName);
+
+let server: { process: ChildProcess; pipeName: string } | undefined;
+
+function startServer(): NonNullable<typeof server> {
+  const pipeName = `sharpstep-${randomUUID()}`;
+  const appHost = path.join(roslyn, 'VBCSCompiler');
+  const [command, ...args] = fs.existsSync(appHost) ? [appHost] : [muxer, `${appHost}.dll`];
+  const child = spawn(command, [...args, `-pipename:${pipeName}`], { stdio: 'ignore', env: environment() });
+  child.unref();
+  return { process: child, pipeName };
+}
+
+/** The compiler would start a server of its own if it found none, and nothing would end that one. */
+async function listeningServer(): Promise<string> {
+  if (server?.process.exitCode !== null) server = startServer();
+  const { pipeName } = server;
+  if (!(await eventually(() => fs.existsSync(socketOf(pipeName))))) throw new Error('No compiler server came up.');
+  return pipeName;
+}
+
+export function endCompilerServer(): void {
+  if (!server) return;
+  server.process.kill('SIGKILL');
+  fs.rmSync(socketOf(server.pipeName), { force: true });
+  server = undefined;
+}
+
+export async function runCompiler(args: string[]): Promise<void> {
+  const shared = `/shared:${await listeningServer()}`;
+  try {
+    await promisify(execFile)(muxer, [path.join(roslyn, 'csc.dll'), shared, '/nologo', '/noconfig', ...args], {
+      env: environment(),
+    });
+  } catch (error) {
+    const { stdout, stderr } = error as { stdout?: string; stderr?: string };
+    // eslint-disable-next-line preserve-caught-error -- the cause would print the command's hundreds of references
+    throw new Error(`The fixture does not compile:\n${stdout}${stderr}`);
+  }
+}

@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+
+/** How long to wait for what should come at once. Only a guard against a hang. */
+export const patienceMs = 60_000;
+
+/** Polls for what raises no event, and tells whether it came about. */
+export async function eventually(condition: () => boolean | Promise<boolean>, limitMs = patienceMs): Promise<boolean> {
+  const deadline = Date.now() + limitMs;
+  while (!(await condition())) {
+    if (Date.now() > deadline) return false;
+    await delay(10);
+  }
+  return true;
+}
+
+/** A process as it was seen. Its start time tells it from a later one with the same id. */
+export interface SeenProcess {
+  pid: number;
+  name: string;
+  startTime: string;
+}
+
+/** A process may end between any two looks at /proc. */
+function unlessGone<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export function findProcess(pid: number): SeenProcess | undefined {
+  const stat = unlessGone(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  if (!stat) return undefined;
+  const nameEnd = stat.lastIndexOf(')');
+  const fields = stat.slice(nameEnd + 2).split(' ');
+  if (fields[0] === 'Z') return undefined;
+  return { pid, name: stat.slice(stat.indexOf('(') + 1, nameEnd), startTime: fields[19] };
+}
+
+export function isRunning(process: SeenProcess | number): boolean {
+  if (typeof process === 'number') return findProcess(process) !== undefined;
+  return findProcess(process.pid)?.startTime === process.startTime;
+}
+
+export function descendantsOf(pid: number): SeenProcess[] {
+  const threads = unlessGone(() => fs.readdirSync(`/proc/${pid}/task`)) ?? [];
+  return threads
+    .flatMap((id) => unlessGone(() => fs.readFileSync(`/proc/${pid}/task/${id}/children`, 'utf8').match(/\d+/g)) ?? [])
+    .flatMap((child) => findProcess(Number(child)) ?? [])
+    .flatMap((child) => [child, ...descendantsOf(child.pid)]);
+}
+
+export function kill(processes: SeenProcess[]): void {
+  for (const { pid } of processes.filter(isRunning)) unlessGone(() => process.kill(pid, 'SIGKILL'));
+}
+
+/** Waits for the processes to end by themselves, then kills and names those that did not. */
+export async function assertAllEnd(processes: SeenProcess[]): Promise<void> {
+  if (await eventually(() => !processes.some(isRunning), patienceMs / 4)) return;
+  const left = processes.filter(isRunning);
+  kill(left);
+  throw new Error(`Left running: ${left.map(({ name, pid }) => `${name} (${pid})`).join(', ')}`);
+}
