@@ -1,0 +1,51 @@
+import { damagedMetadata } from '../errors/metadata';
+import { ByteReader } from './byte-reader';
+import type { Streams } from './streams';
+import type { Tables } from './tables';
+import type { Token } from './tokens';
+
+/** A source file, as the compiler saw it. */
+export interface Document {
+  readonly token: Token;
+  readonly path: string;
+  readonly hashAlgorithm: 'sha1' | 'sha256' | undefined;
+  readonly hash: Buffer;
+  readonly language: 'csharp' | 'fsharp' | 'vb' | undefined;
+}
+
+const hashAlgorithms = new Map<string, Document['hashAlgorithm']>([
+  ['ff1816ec-aa5e-4d10-87f7-6f4963833460', 'sha1'],
+  ['8829d00f-11b8-4213-878b-770e8597ac16', 'sha256'],
+]);
+
+const languages = new Map<string, Document['language']>([
+  ['3f5162f8-07c6-11d3-9053-00c04fa302a1', 'csharp'],
+  ['ab4f38c9-b6e6-43ba-be3b-58080b2ccce3', 'fsharp'],
+  ['3a12d0b8-c26c-11d0-b442-00a0244a1dd2', 'vb'],
+]);
+
+/** The longest path of any system. A path is made of shared parts, so a small blob could spell a vast one. */
+const maxPathLength = 32_767;
+
+export function readDocument({ Document: rows }: Tables, streams: Streams, token: Token): Document {
+  return {
+    token,
+    path: decodePath(rows.blob(token, 'name'), streams),
+    hashAlgorithm: hashAlgorithms.get(rows.guid(token, 'hashAlgorithm')),
+    hash: rows.blob(token, 'hash'),
+    language: languages.get(rows.guid(token, 'language')),
+  };
+}
+
+function decodePath(blob: Buffer, streams: Streams): string {
+  const reader = new ByteReader(blob);
+  const separator = reader.u8();
+  let length = 0;
+  const parts = reader.untilEnd(() => {
+    const part = streams.blob(reader.compressed()).toString('utf8');
+    length += part.length + 1;
+    if (length > maxPathLength) throw damagedMetadata('the path of a source file is too long');
+    return part;
+  });
+  return parts.join(separator === 0 ? '' : String.fromCharCode(separator));
+}

@@ -1,0 +1,84 @@
+import { damagedMetadata } from '../errors/metadata';
+import { ByteReader } from './byte-reader';
+
+export interface ByteSource {
+  /** May give fewer bytes at the end of the source. */
+  read(offset: number, length: number): Buffer;
+}
+
+export interface Directory {
+  rva: number;
+  size: number;
+}
+
+export interface Section {
+  rva: number;
+  virtualSize: number;
+  fileOffset: number;
+  fileSize: number;
+}
+
+export interface PeHeaders {
+  sections: readonly Section[];
+  debug: Directory | undefined;
+  cli: Directory | undefined;
+}
+
+const dosHeaderSize = 64;
+const fileHeaderSize = 24;
+const sectionHeaderSize = 40;
+const DirectoryIndex = { debug: 6, cli: 14 } as const;
+
+/** Where the optional header counts its directories, by its magic number: PE32 and PE32+. */
+const directoryCountOffsets = new Map([
+  [0x10b, 92],
+  [0x20b, 108],
+]);
+
+const smallRead = 0x10000;
+
+export function readExactly(source: ByteSource, offset: number, length: number): Buffer {
+  // A source may allocate all that it is asked for, so a large range has to show its last byte first.
+  const isThere = length <= smallRead || source.read(offset + length - 1, 1).length === 1;
+  const bytes = isThere ? source.read(offset, length) : undefined;
+  if (bytes?.length !== length) throw damagedMetadata('the file is cut short');
+  return bytes;
+}
+
+/** Nothing, for a file of some other format. The machine field is ignored: ReadyToRun scrambles it for each system. */
+export function readPeHeaders(source: ByteSource): PeHeaders | undefined {
+  const dos = source.read(0, dosHeaderSize);
+  if (dos.length < dosHeaderSize || dos.toString('latin1', 0, 2) !== 'MZ') return undefined;
+  const start = dos.readUInt32LE(dosHeaderSize - 4);
+  const file = source.read(start, fileHeaderSize);
+  if (file.length < fileHeaderSize || file.toString('latin1', 0, 4) !== 'PE\0\0') return undefined;
+
+  const sectionCount = file.readUInt16LE(6);
+  const optionalSize = file.readUInt16LE(20);
+  const reader = new ByteReader(
+    readExactly(source, start + fileHeaderSize, optionalSize + sectionCount * sectionHeaderSize),
+  );
+  const directories = readDirectories(reader.bytes(optionalSize));
+  return {
+    sections: reader.repeat(sectionCount, () => sectionOf(reader.bytes(sectionHeaderSize))),
+    debug: directories[DirectoryIndex.debug],
+    cli: directories[DirectoryIndex.cli],
+  };
+}
+
+export function readDirectory(reader: ByteReader): Directory | undefined {
+  const directory = { rva: reader.u32(), size: reader.u32() };
+  return directory.rva === 0 ? undefined : directory;
+}
+
+function readDirectories(optionalHeader: Buffer): (Directory | undefined)[] {
+  const countOffset = directoryCountOffsets.get(new ByteReader(optionalHeader).u16());
+  if (countOffset === undefined) throw damagedMetadata('the PE header is of an unknown kind');
+  const reader = new ByteReader(optionalHeader, countOffset);
+  return reader.repeat(Math.min(reader.u32(), DirectoryIndex.cli + 1), () => readDirectory(reader));
+}
+
+function sectionOf(header: Buffer): Section {
+  const reader = new ByteReader(header, 8);
+  return { virtualSize: reader.u32(), rva: reader.u32(), fileSize: reader.u32(), fileOffset: reader.u32() };
+}
