@@ -56,8 +56,10 @@ try {
   await Promise.all([
     bundle('adapter/cli/main.ts', 'sharpstep.js', {
       banner: { js: '#!/usr/bin/env node' },
-      external: fs.existsSync(inRoot('adapter/dap/serve.ts')) ? [] : ['../dap/serve'],
+      external: ['./commands', ...(fs.existsSync(inRoot('adapter/dap/serve.ts')) ? [] : ['../dap/serve'])],
+      supported: { 'dynamic-import': false },
     }),
+    bundle('adapter/cli/commands.ts', 'commands.js'),
     bundle('adapter/engine/worker.ts', 'engine.js'),
   ]);
 } catch (error) {

@@ -1,0 +1,75 @@
+const inFolders = (...names) => `^adapter/(${names.join('|')})/`;
+
+/** Each layer may import those after it. */
+const layers = ['dap', 'engine', 'expressions', 'values', 'target', 'symbols'];
+const foundations = ['metadata', 'cordebug'];
+const frontEnds = ['cli', 'mcp', 'lsp'];
+
+/** What each folder of adapter/ may import, besides itself and errors/. */
+const allowed = {
+  ...Object.fromEntries(layers.map((layer, index) => [layer, [...layers.slice(index + 1), ...foundations, 'launch']])),
+  metadata: [],
+  cordebug: [],
+  launch: ['cordebug'],
+  client: [],
+  errors: [],
+  cli: ['client', ...frontEnds],
+  mcp: ['client'],
+  lsp: ['client'],
+};
+
+const entryPoint = '^adapter/cli/main\\.ts$';
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(allowed).map(([folder, imports]) => ({
+      name: `layer-${folder}`,
+      comment: `${folder} may import only: ${[...imports, 'errors'].join(', ')}.`,
+      severity: 'error',
+      from: { path: inFolders(folder), pathNot: entryPoint },
+      to: { path: '^adapter/', pathNot: inFolders(folder, 'errors', ...imports) },
+    })),
+    {
+      name: 'entry-point',
+      comment: 'The entry point only chooses between serving DAP and the other commands.',
+      severity: 'error',
+      from: { path: entryPoint },
+      to: { path: '^adapter/', pathNot: [inFolders('cli'), '^adapter/dap/serve\\.ts$'] },
+    },
+    {
+      name: 'unplaced-folder',
+      comment: 'A new folder needs a place among the layers in this file.',
+      severity: 'error',
+      from: { path: '^adapter/', pathNot: inFolders(...Object.keys(allowed)) },
+      to: {},
+    },
+    {
+      name: 'addon',
+      comment: 'Only cordebug loads the native addon.',
+      severity: 'error',
+      from: { pathNot: inFolders('cordebug') },
+      to: { path: ['\\.node$', '^adapter/cordebug/addon\\.ts$'] },
+    },
+    {
+      name: 'dap-types',
+      comment: 'The protocol stays at the edge: the engine and all below it know nothing of DAP.',
+      severity: 'error',
+      from: { pathNot: inFolders('dap', 'client', ...frontEnds) },
+      to: { path: 'node_modules/@vscode/debug(protocol|adapter)/' },
+    },
+    {
+      name: 'circle',
+      comment: "Modules may name each other's types, but no code may depend on itself.",
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+    { name: 'unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsConfig: { fileName: 'tsconfig.json' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'require', 'node', 'default'] },
+  },
+};

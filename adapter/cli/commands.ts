@@ -1,0 +1,52 @@
+import { Command } from 'commander';
+import { description, version } from '../../package.json';
+import { asFailure } from '../errors/failure';
+import { trace, type TraceOptions } from './trace/trace';
+
+/** The two ways to the debugger: starting it as a process, or being that process. */
+export interface Adapter {
+  script: string;
+  serveDap: () => void;
+}
+
+const traceExamples = `
+Examples:
+  sharpstep trace . --at Program.cs:12
+  sharpstep trace Shop.csproj --at Cart.cs:40 --print total --print 'order.Lines[0]' --stack
+  sharpstep trace bin/Debug/net10.0/Shop.dll --at Cart.cs:40 --json -- --port 8080`;
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export async function runCommand(args: string[], adapter: Adapter): Promise<void> {
+  const sharpstep = new Command('sharpstep')
+    .description(description)
+    .version(version)
+    .showHelpAfterError('Add --help to see the usage.');
+
+  sharpstep
+    .command('dap')
+    .description('serve the Debug Adapter Protocol on standard input and output')
+    .action(() => adapter.serveDap());
+
+  sharpstep
+    .command('trace')
+    .description('run a program, and print its values each time it reaches a line')
+    .usage('<program-or-project> --at <file:line> [options] [-- args...]')
+    .argument('<program-or-project>', 'a dll or an app host; or a project, its folder or a .cs file, to build first')
+    .argument('[args...]', "the program's arguments")
+    .requiredOption('--at <file:line>', 'where to look; may be repeated', collect)
+    .option('--print <expression>', 'what to print in place of the locals; may be repeated', collect)
+    .option('--stack', 'print the call stack too')
+    .option('--json', "print one JSON object a line, and send the program's output to standard error")
+    .addHelpText('after', traceExamples)
+    .action(async (target: string, programArgs: string[], options: TraceOptions) => {
+      process.exitCode = await trace(adapter.script, target, programArgs, options);
+    });
+
+  try {
+    await sharpstep.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    console.error(`sharpstep: ${asFailure(error).message}`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,96 @@
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import type { DapClient } from '../../client/dap-client';
+import type { Events } from '../../client/protocol';
+import { Refusal } from '../../errors/client';
+import { type Outline, outline } from './outline';
+import { type Place, sourceLines } from './places';
+
+export interface Frame {
+  name: string;
+  place?: Place;
+  /** A heading among the frames, such as the one above awaiting callers. */
+  isLabel: boolean;
+}
+
+/** All that is printed about one stop. */
+export interface Hit {
+  threadId: number;
+  frame?: Frame;
+  sourceLine?: string;
+  values: Outline[];
+  stack?: Frame[];
+  /** The exception that nothing caught. */
+  exception?: string;
+}
+
+export interface Wanted {
+  print?: string[];
+  stack?: boolean;
+}
+
+const deepestStack = 200;
+
+export async function readHit(client: DapClient, threadId: number, { print, stack }: Wanted): Promise<Hit> {
+  const frames = await readFrames(client, threadId, stack ? deepestStack + 1 : 1);
+  const values = frames[0] ? await readValues(client, frames[0].id, print) : [];
+  return { ...locate(threadId, frames[0]), values, stack: stack ? toStack(frames) : undefined };
+}
+
+/** A crash is shown at the innermost frame whose source is at hand, always with its locals and the stack. */
+export async function readCrash(client: DapClient, threadId: number, stop: Events['stopped']): Promise<Hit> {
+  const frames = await readFrames(client, threadId, deepestStack + 1);
+  const shown = frames.find((frame) => sourceLineOf(frame) !== undefined) ?? frames[0];
+  const values = shown ? await readValues(client, shown.id) : [];
+  const exception = await client.request('exceptionInfo', { threadId }).then(
+    ({ exceptionId, description, details }) =>
+      [details?.fullTypeName ?? exceptionId, details?.message ?? description].filter(Boolean).join(': '),
+    () => stop.text ?? stop.description ?? 'unknown',
+  );
+  return { ...locate(threadId, shown), values, stack: toStack(frames), exception };
+}
+
+async function readFrames(client: DapClient, threadId: number, levels: number): Promise<Dap.StackFrame[]> {
+  return (await client.request('stackTrace', { threadId, levels })).stackFrames;
+}
+
+function locate(threadId: number, frame: Dap.StackFrame | undefined): Pick<Hit, 'threadId' | 'frame' | 'sourceLine'> {
+  return frame ? { threadId, frame: toFrame(frame), sourceLine: sourceLineOf(frame) } : { threadId };
+}
+
+function sourceLineOf({ source, line }: Dap.StackFrame): string | undefined {
+  return source?.path === undefined ? undefined : sourceLines(source.path)[line - 1]?.trim();
+}
+
+function toFrame({ name, source, line, presentationHint }: Dap.StackFrame): Frame {
+  const path = source?.path ?? source?.name;
+  return { name, place: path && line > 0 ? { path, line } : undefined, isLabel: presentationHint === 'label' };
+}
+
+function toStack(frames: Dap.StackFrame[]): Frame[] {
+  const stack = frames.slice(0, deepestStack).map(toFrame);
+  return frames.length > deepestStack ? [...stack, { name: '[More frames]', isLabel: true }] : stack;
+}
+
+async function readValues(client: DapClient, frameId: number, expressions?: string[]): Promise<Outline[]> {
+  const values: Outline[] = [];
+  // Each is read whole before the next is evaluated, which may run code that changes it.
+  for (const expression of expressions ?? []) {
+    values.push(await outline(client, await evaluate(client, frameId, expression)));
+  }
+  if (expressions) return values;
+  const [locals] = (await client.request('scopes', { frameId })).scopes;
+  if (!locals) return [];
+  const { variables } = await client.request('variables', { variablesReference: locals.variablesReference });
+  return Promise.all(variables.map((variable) => outline(client, variable)));
+}
+
+/** An expression may be out of scope at one place and not at the next, so its failure is only its value. */
+async function evaluate(client: DapClient, frameId: number, expression: string): Promise<Dap.Variable> {
+  try {
+    const { result, ...rest } = await client.request('evaluate', { expression, frameId, context: 'watch' });
+    return { ...rest, name: expression, value: result };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { name: expression, value: `<error: ${error.message}>`, variablesReference: 0 };
+  }
+}

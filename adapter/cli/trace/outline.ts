@@ -1,0 +1,60 @@
+// A terminal has no triangles to click, so a value that says nothing by itself is opened for the reader, within a budget.
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import type { DapClient } from '../../client/dap-client';
+import { Refusal } from '../../errors/client';
+
+export interface Outline {
+  name: string;
+  value: string;
+  children: Outline[];
+  /** Whether the value has more children than the budget allowed. */
+  isCut: boolean;
+}
+
+const budget = { depth: 3, childrenOfOne: 12, childrenInAll: 60 };
+const groupNames = new Set(['Raw View', 'Static members', 'Non-Public members', 'Results View']);
+
+/** Reads by breadth, so that one large member cannot use up the budget of those after it. */
+export async function outline(client: DapClient, root: Dap.Variable): Promise<Outline> {
+  const top = leaf(root);
+  const queue = [{ variable: root, node: top, depth: 0 }];
+  let remaining = budget.childrenInAll;
+  for (const { variable, node, depth } of queue) {
+    if (depth === budget.depth || remaining === 0) break;
+    if (!isWorthOpening(variable)) continue;
+    const limit = Math.min(budget.childrenOfOne, remaining);
+    const children = await firstChildren(client, variable, limit + 1);
+    node.isCut = children.length > limit;
+    for (const child of children.slice(0, limit)) {
+      const childNode = leaf(child);
+      node.children.push(childNode);
+      queue.push({ variable: child, node: childNode, depth: depth + 1 });
+      remaining--;
+    }
+  }
+  return top;
+}
+
+function leaf({ name, value }: Dap.Variable): Outline {
+  return { name, value, children: [], isCut: false };
+}
+
+function isWorthOpening({ value, variablesReference, indexedVariables, presentationHint }: Dap.Variable): boolean {
+  // Opening a lazy value would run code in the program.
+  if (variablesReference === 0 || presentationHint?.lazy || value.startsWith('"')) return false;
+  return Boolean(indexedVariables) || /^(Count|Length) = \d+$/.test(value) || /^\{[\p{L}_<][^=:]*\}$/u.test(value);
+}
+
+async function firstChildren(client: DapClient, variable: Dap.Variable, count: number): Promise<Dap.Variable[]> {
+  const { variablesReference, indexedVariables } = variable;
+  const page = indexedVariables
+    ? { filter: 'indexed' as const, start: 0, count: Math.min(count, indexedVariables) }
+    : {};
+  try {
+    const { variables } = await client.request('variables', { variablesReference, ...page });
+    return variables.filter(({ name, presentationHint }) => !groupNames.has(name) && !presentationHint?.lazy);
+  } catch (error) {
+    if (error instanceof Refusal) return [];
+    throw error;
+  }
+}

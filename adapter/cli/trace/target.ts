@@ -1,0 +1,56 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Configuration } from '../../client/protocol';
+import { targetMissing } from '../../errors/cli';
+
+const projectFile = /\.(cs|fs|vb)proj$/i;
+const solutionFile = /\.slnx?$/i;
+
+/** What the user asked to run. */
+export interface Target {
+  launchKeys: Configuration;
+  /** Where its sources are likely to be, the likeliest first. */
+  sourceFolders: string[];
+}
+
+export function findTarget(name: string): Target {
+  const file = path.resolve(name);
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  if (!stats) throw targetMissing(name);
+  const folder = stats.isDirectory() ? file : path.dirname(file);
+  const needsBuild = stats.isDirectory() || [projectFile, solutionFile, /\.cs$/i].some((kind) => kind.test(file));
+  const projectFolder = needsBuild ? folder : (nearestWith(projectFile, folder) ?? folder);
+  // As with `dotnet run`: paths among the arguments hold, but a web project starts beside its settings and content.
+  const cwd = needsBuild && isWebProject(folder) ? folder : process.cwd();
+  return {
+    launchKeys: { [needsBuild ? 'project' : 'program']: file, cwd },
+    sourceFolders: [...new Set([projectFolder, nearestWith(solutionFile, folder) ?? projectFolder, process.cwd()])],
+  };
+}
+
+/** A folder that may not be read counts as empty. */
+export function entriesOf(folder: string): fs.Dirent[] {
+  try {
+    return fs.readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+function filesOfKind(kind: RegExp, folder: string): string[] {
+  return entriesOf(folder)
+    .filter((entry) => !entry.isDirectory() && kind.test(entry.name))
+    .map(({ name }) => path.join(folder, name));
+}
+
+function nearestWith(kind: RegExp, folder: string): string | undefined {
+  if (filesOfKind(kind, folder).length > 0) return folder;
+  const parent = path.dirname(folder);
+  return parent === folder ? undefined : nearestWith(kind, parent);
+}
+
+function isWebProject(folder: string): boolean {
+  return filesOfKind(projectFile, folder).some((file) =>
+    /Microsoft\.NET\.Sdk\.(Web|Worker)\b/.test(fs.readFileSync(file, 'utf8')),
+  );
+}

@@ -1,0 +1,103 @@
+import { DapClient } from '../../client/dap-client';
+import type { Configuration, Events } from '../../client/protocol';
+import { initialize } from '../../client/start-up';
+import { endedWithoutExit } from '../../errors/cli';
+import { Refusal } from '../../errors/client';
+import { asJson, asText } from './format';
+import { readCrash, readHit, type Wanted } from './hit';
+import { findPlace } from './places';
+import { findTarget } from './target';
+import { Terminal } from './terminal';
+import { Tracepoints } from './tracepoints';
+
+export interface TraceOptions extends Wanted {
+  at: string[];
+  json?: boolean;
+}
+
+/** Runs the program to its end, and gives its exit code. */
+export async function trace(script: string, name: string, args: string[], options: TraceOptions): Promise<number> {
+  const target = findTarget(name);
+  const tracepoints = new Tracepoints(options.at.map((text) => findPlace(text, target.sourceFolders)));
+  return new Trace(script, tracepoints, options).run({ ...target.launchKeys, args });
+}
+
+class Trace {
+  private readonly client: DapClient;
+  private readonly terminal: Terminal;
+
+  constructor(
+    script: string,
+    private readonly tracepoints: Tracepoints,
+    private readonly options: TraceOptions,
+  ) {
+    this.terminal = new Terminal(options.json === true, () => void this.client.close());
+    this.client = new DapClient({ script, reverseRequests: { runInTerminal: (args) => this.terminal.run(args) } });
+    // A build reports while the launch is still pending.
+    this.client.onEvent(({ event, body }) => {
+      if (event === 'output' && body.category !== 'telemetry') this.terminal.remark(body.output);
+    });
+  }
+
+  async run(launchKeys: Configuration): Promise<number> {
+    try {
+      const exitCode = await this.follow(launchKeys).finally(() => this.client.close());
+      return this.terminal.interruption ?? exitCode;
+    } catch (error) {
+      if (this.terminal.interruption === undefined) throw error;
+      return this.terminal.interruption;
+    }
+  }
+
+  private async launch(launchKeys: Configuration): Promise<void> {
+    const adapter = await initialize(this.client, { clientID: 'sharpstep-trace', supportsRunInTerminalRequest: true });
+    const configuration = { ...launchKeys, console: 'integratedTerminal', logging: { processExit: false } };
+    await adapter.start('launch', configuration, async () => {
+      await this.tracepoints.set(this.client);
+      // With no filter, only a crash stops.
+      await this.client.request('setExceptionBreakpoints', { filters: [] });
+    });
+  }
+
+  private async follow(launchKeys: Configuration): Promise<number> {
+    const events = this.client.events();
+    await this.launch(launchKeys);
+    let exitCode: number | undefined;
+    for await (const { event, body } of events) {
+      if (event === 'breakpoint') this.tracepoints.noteChange(body.breakpoint);
+      else if (event === 'stopped') await this.reportAndContinue(body);
+      else if (event === 'exited') exitCode = body.exitCode;
+      else if (event === 'terminated') break;
+    }
+    // Also after Ctrl+C, which is how a server ends.
+    if (!this.terminal.hasLostReader) for (const reason of this.tracepoints.explainSilence()) this.warn(reason);
+    if (exitCode === undefined) throw this.client.failure ?? endedWithoutExit();
+    return exitCode;
+  }
+
+  private async reportAndContinue(stop: Events['stopped']): Promise<void> {
+    const { threadId = 0, reason } = stop;
+    const format = this.options.json ? asJson : asText;
+    this.tracepoints.noteHit(stop.hitBreakpointIds);
+    await this.bearingRefusal(async () => {
+      if (reason === 'exception') await this.terminal.print(format(await readCrash(this.client, threadId, stop)));
+      else if (stop.hitBreakpointIds?.length)
+        await this.terminal.print(format(await readHit(this.client, threadId, this.options)));
+    });
+    await this.bearingRefusal(() => this.client.request('continue', { threadId }));
+  }
+
+  /** The program can be killed while it is stopped. Its exit code is then still to come. */
+  private async bearingRefusal(action: () => Promise<unknown>): Promise<void> {
+    try {
+      await action();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (this.terminal.interruption === undefined) this.warn(error.message);
+    }
+  }
+
+  private warn(message: string): void {
+    this.terminal.remark(`sharpstep: ${message}\n`);
+  }
+}

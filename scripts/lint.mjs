@@ -1,0 +1,29 @@
+// Runs every check, even after one has failed, so that one run shows all that is wrong.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { fail, inRoot, run } from './lib/project.mjs';
+
+const tool = (name) => inRoot('node_modules', '.bin', name);
+
+function checkNativeFormat() {
+  if (spawnSync('clang-format', ['--version']).error) {
+    console.error('Skipped: clang-format is not installed.');
+    return 0;
+  }
+  const files = fs.readdirSync(inRoot('native'), { recursive: true }).filter((file) => /\.(cpp|h)$/.test(file));
+  return run('clang-format', ['--dry-run', '--Werror', ...files], { cwd: inRoot('native') });
+}
+
+const checks = {
+  tsc: () => run(tool('tsc'), []),
+  ESLint: () => run(tool('eslint'), ['--max-warnings', '0', '.']),
+  Prettier: () => run(tool('prettier'), ['--check', '--log-level', 'warn', '.']),
+  'dependency-cruiser': () => run(tool('depcruise'), ['adapter']),
+  'clang-format': checkNativeFormat,
+};
+
+const failed = Object.keys(checks).filter((name) => {
+  console.error(`Checking with ${name}...`);
+  return checks[name]() !== 0;
+});
+if (failed.length > 0) fail(`Failed: ${failed.join(', ')}`);
