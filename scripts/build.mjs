@@ -55,7 +55,8 @@ if (fs.existsSync(inRoot('native', 'CMakeLists.txt'))) buildNative();
 try {
   await Promise.all([
     bundle('adapter/cli/main.ts', 'sharpstep.js', {
-      banner: { js: '#!/usr/bin/env node' },
+      // ASan is preloaded into the sanitised adapter, and the program that it debugs must not inherit that.
+      banner: { js: `#!/usr/bin/env node${sanitize ? '\ndelete process.env.LD_PRELOAD;' : ''}` },
       external: ['./commands', ...(fs.existsSync(inRoot('adapter/dap/serve.ts')) ? [] : ['../dap/serve'])],
       supported: { 'dynamic-import': false },
     }),
