@@ -1,0 +1,43 @@
+import { createRequire } from 'node:module';
+import path from 'node:path';
+
+/** An address in the debugged program. It has 47 bits, so a number holds it exactly. */
+export type Address = number & { readonly brand: 'Address' };
+
+/** A typed array is passed as a pointer to its bytes. */
+export type NativeArgument = number | bigint | NodeJS.TypedArray;
+
+export interface ReceivedCall {
+  interface: number;
+  method: number;
+  arguments: (number | string)[];
+}
+
+export interface Receiver {
+  pointer: number;
+  /** The oldest call not taken yet, waiting this many milliseconds for one. */
+  take(patience: number): ReceivedCall | undefined;
+}
+
+interface Addon {
+  callMethod(object: number, slot: number, ...args: NativeArgument[]): number;
+  callFunction(address: number, ...args: NativeArgument[]): number;
+  createReceiver(interfaces: { id: Uint8Array; signatures: string[] }[], wake: () => void): Receiver;
+  openLibrary(file: string): number;
+  /** 0 when the library has no such export. */
+  findExport(library: number, name: string): number;
+  /** Native code sees this, unlike a change to a worker's `process.env`. */
+  setEnvironment(name: string, value: string): void;
+  exitNow(code: number): never;
+}
+
+let loaded: Addon | undefined;
+
+export function addon(): Addon {
+  return (loaded ??= createRequire(__filename)(path.join(__dirname, 'native', 'sharpstep.node')) as Addon);
+}
+
+/** Ends this process at once. `process.exit` waits for the workers, and one that is inside a native call never ends. */
+export function exitNow(code: number): never {
+  return addon().exitNow(code);
+}

@@ -1,0 +1,55 @@
+import { CorObject, interfaceId } from './com';
+
+const function2 = interfaceId('EF0C490B-94C3-4e4d-B629-DDC134C532D8');
+const code3 = interfaceId('D13D3E88-E1F2-4020-AA1D-3D162DCBE966');
+const FunctionSlot = { getModule: 3, getToken: 5, getIlCode: 6, getNativeCode: 7 };
+const Function2Slot = { setJmcStatus: 3 };
+const CodeSlot = { createBreakpoint: 7 };
+const Code3Slot = { returnValueLiveOffsets: 3 };
+const BreakpointSlot = { activate: 3 };
+
+export class CorBreakpoint extends CorObject {
+  /** Fails quietly when the module or the program is gone, as the breakpoint then is too. */
+  deactivate(): void {
+    this.com.attempt(BreakpointSlot.activate, 0);
+  }
+}
+
+/** A method's IL, or one compiled body of it. Offsets count in whichever it is. */
+export class CorCode extends CorObject {
+  /** The breakpoint is active from the start. */
+  createBreakpoint(offset: number): CorBreakpoint {
+    return new CorBreakpoint(this.com.object(CodeSlot.createBreakpoint, offset));
+  }
+
+  /** The native offsets at which the result of the call at this IL offset can be read. */
+  returnValueOffsets(callOffset: number): number[] {
+    using code = this.com.as(code3);
+    return [...code.list(Code3Slot.returnValueLiveOffsets, 1, callOffset)];
+  }
+}
+
+export class CorFunction extends CorObject {
+  get token(): number {
+    return this.com.number(FunctionSlot.getToken);
+  }
+
+  get moduleIdentity(): number {
+    using module = this.com.object(FunctionSlot.getModule);
+    return module.pointer;
+  }
+
+  il(): CorCode {
+    return new CorCode(this.com.object(FunctionSlot.getIlCode));
+  }
+
+  /** Fails for a method that has never been prepared to run. */
+  nativeCode(): CorCode {
+    return new CorCode(this.com.object(FunctionSlot.getNativeCode));
+  }
+
+  markAsUserCode(isUserCode: boolean): void {
+    using markable = this.com.as(function2);
+    markable.call(Function2Slot.setJmcStatus, Number(isUserCode));
+  }
+}

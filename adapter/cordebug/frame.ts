@@ -1,0 +1,97 @@
+import { RuntimeRefusal } from '../errors/runtime';
+import type { Address } from './addon';
+import { CorCode, CorFunction } from './code';
+import { type Com, CorObject, interfaceId } from './com';
+import { CorStepper } from './stepper';
+import { type CorType, typeList } from './type';
+import { CorValue } from './value';
+
+const ilFrame = interfaceId('03E26311-4F76-11d3-88C6-006097945418');
+const ilFrame2 = interfaceId('5D88A994-6C30-479b-890F-BCEF88B129A5');
+const ilFrame3 = interfaceId('9A9E2ED6-04DF-4FE0-BB50-CAB64126AD24');
+const nativeFrame = interfaceId('03E26314-4F76-11d3-88C6-006097945418');
+const Slot = {
+  getCode: 4,
+  getFunction: 5,
+  stackRange: 7,
+  createStepper: 10,
+  getIp: 11,
+  setIp: 12,
+  getLocal: 14,
+  getArgument: 16,
+  canSetIp: 19,
+};
+const Frame2Slot = { typeParameters: 4 };
+const Frame3Slot = { returnValue: 3 };
+
+/** How well the native position maps to IL. */
+export type Mapping = 'exact' | 'approximate' | 'prologue' | 'epilogue' | 'none';
+const mappings: Record<number, Mapping> = { 0x1: 'prologue', 0x2: 'epilogue', 0x10: 'exact', 0x20: 'approximate' };
+
+const failureBit = 0x80000000;
+
+/** The frame of a method that has IL. It is void once the program has run. */
+export class CorFrame extends CorObject {
+  /** Takes over `frame`. Stubs and native transitions give nothing. */
+  static from(frame: Com | undefined): CorFrame | undefined {
+    using any = frame;
+    const il = any?.tryAs(ilFrame);
+    return il && new CorFrame(il);
+  }
+
+  get position(): { offset: number; mapping: Mapping } {
+    const offset = new Uint32Array(1);
+    const mapping = this.com.number(Slot.getIp, offset);
+    return { offset: offset[0] ?? 0, mapping: mappings[mapping] ?? 'none' };
+  }
+
+  /** The outer end of the frame on the stack: it stays the same during a call, and is higher for the callers. */
+  get stackAddress(): Address {
+    return this.com.addressFrom(Slot.stackRange, new BigUint64Array(1));
+  }
+
+  function(): CorFunction {
+    return new CorFunction(this.com.object(Slot.getFunction));
+  }
+
+  nativeCode(): CorCode {
+    using native = this.com.as(nativeFrame);
+    return new CorCode(native.object(Slot.getCode));
+  }
+
+  /** Those of its class, then its own. */
+  typeArguments(): CorType[] & Disposable {
+    using generic = this.com.as(ilFrame2);
+    return typeList(generic.objects(Frame2Slot.typeParameters));
+  }
+
+  /** `this` is argument 0 of an instance method. */
+  argument(index: number): CorValue {
+    return new CorValue(this.com.object(Slot.getArgument, index));
+  }
+
+  local(slot: number): CorValue {
+    return new CorValue(this.com.object(Slot.getLocal, slot));
+  }
+
+  /** Works only at one of the code's `returnValueOffsets` for this call. */
+  returnValue(callOffset: number): CorValue {
+    using frame = this.com.as(ilFrame3);
+    return new CorValue(frame.object(Frame3Slot.returnValue, callOffset));
+  }
+
+  createStepper(): CorStepper {
+    return new CorStepper(this.com.object(Slot.createStepper));
+  }
+
+  /** Throws the reason unless the jump is safe. The runtime's warnings mean that it may corrupt the program. */
+  checkJump(offset: number): void {
+    const result = this.com.attempt(Slot.canSetIp, offset);
+    if (result !== 0) throw new RuntimeRefusal(result > 0 ? result | failureBit : result);
+  }
+
+  jump(offset: number): void {
+    this.checkJump(offset);
+    this.com.call(Slot.setIp, offset);
+  }
+}

@@ -1,0 +1,60 @@
+// Connects to a runtime with that runtime's own debugging library, so that their versions always match.
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { debuggingLibraryUnusable, noRuntimeInProcess } from '../../errors/runtime';
+import { addon } from '../addon';
+import type { CallbackQueue } from '../callbacks';
+import { check, Com, interfaceId } from '../com';
+import { CorProcess } from '../process';
+
+const corDebug = interfaceId('3d6f5f61-7538-11d3-8d5b-00104b35e7ef');
+const Slot = { initialize: 3, setManagedHandler: 5, debugActiveProcess: 8 };
+const debuggerVersion = 4;
+const processAttach = 1;
+
+export interface Debuggee {
+  pid: number;
+  /** The program's TMPDIR, where its runtime keeps the pipes that the debugger talks through. */
+  temporaryFolder: string;
+}
+
+function findRuntime(pid: number): { folder: string; base: bigint } {
+  const maps = readFileSync(`/proc/${pid}/maps`, 'utf8');
+  const [, base, file] = /^([0-9a-f]+)-\S+ \S+ 0+ \S+ \S+ +(.*\/libcoreclr\.so)$/m.exec(maps) ?? [];
+  if (base === undefined || file === undefined) throw noRuntimeInProcess(pid);
+  return { folder: path.dirname(file), base: BigInt(`0x${base}`) };
+}
+
+/** Loads the library, and returns the way to its exports. */
+function loadLibrary(file: string): (name: string) => number {
+  let library: number;
+  try {
+    library = addon().openLibrary(file);
+  } catch (error) {
+    throw debuggingLibraryUnusable(file, error instanceof Error ? error.message : String(error));
+  }
+  const exported = (name: string): number => {
+    const address = addon().findExport(library, name);
+    if (address === 0) throw debuggingLibraryUnusable(file, `it does not export ${name}`);
+    return address;
+  };
+  // The library expects to be started as on Windows, and crashes at the first call otherwise.
+  addon().callFunction(exported('DllMain'), library, processAttach, 0);
+  return exported;
+}
+
+/** Callbacks start to arrive once the runtime goes on. */
+export function connect({ pid, temporaryFolder }: Debuggee, callbacks: CallbackQueue): CorProcess {
+  const runtime = findRuntime(pid);
+  addon().setEnvironment('TMPDIR', temporaryFolder);
+  const exported = loadLibrary(path.join(runtime.folder, 'libmscordbi.so'));
+
+  const created = new BigUint64Array(1);
+  check(addon().callFunction(exported('CoreCLRCreateCordbObject'), debuggerVersion, pid, runtime.base, created));
+  using unknown = new Com(Number(created[0]));
+  // Never released: it must outlive the program's last callback, and this process ends with the program.
+  const debug = unknown.as(corDebug);
+  debug.call(Slot.initialize);
+  debug.call(Slot.setManagedHandler, callbacks.pointer);
+  return new CorProcess(debug.object(Slot.debugActiveProcess, pid, 0));
+}

@@ -1,0 +1,104 @@
+import type { Address } from './addon';
+import { CorFunction } from './code';
+import { CorObject, disposableList, interfaceId, wideText } from './com';
+import { CorClass } from './type';
+
+const module2 = interfaceId('7FCC5FB5-49C0-41de-9938-3B88B5B9ADD7');
+const module4 = interfaceId('FF8B8EAF-25CD-4316-8859-84416DE4402E');
+const metadataImport = interfaceId('7DAC8207-D3AE-4c75-9B67-92801A497D44');
+const Slot = {
+  baseAddress: 4,
+  getName: 6,
+  getFunction: 9,
+  getClass: 11,
+  getMetadata: 14,
+  isDynamic: 16,
+  getSize: 18,
+  isInMemory: 19,
+};
+const Module2Slot = { setJmcStatus: 3, setJitFlags: 5, getJitFlags: 6, resolveAssembly: 7 };
+const Module4Slot = { isMappedLayout: 3 };
+const AssemblySlot = { enumerateModules: 5 };
+const ImportSlot = { typeDefProps: 12, methodProps: 30 };
+
+const optimizationDisabled = 3;
+const longestName = 4096;
+
+export class CorModule extends CorObject {
+  /** Its path, or a plain name where it has no file. */
+  get name(): string {
+    const text = Buffer.alloc(longestName * 2);
+    this.com.call(Slot.getName, longestName, new Uint32Array(1), text);
+    return wideText(text);
+  }
+
+  get baseAddress(): Address {
+    return this.com.addressFrom(Slot.baseAddress);
+  }
+
+  get size(): number {
+    return this.com.number(Slot.getSize);
+  }
+
+  get isDynamic(): boolean {
+    return this.com.flag(Slot.isDynamic);
+  }
+
+  get isInMemory(): boolean {
+    return this.com.flag(Slot.isInMemory);
+  }
+
+  /** Whether its sections lie at their virtual addresses rather than as in the file. */
+  get isMapped(): boolean {
+    using module = this.com.as(module4);
+    return module.flag(Module4Slot.isMappedLayout);
+  }
+
+  get isOptimized(): boolean {
+    using module = this.com.as(module2);
+    return (module.number(Module2Slot.getJitFlags) & optimizationDisabled) !== optimizationDisabled;
+  }
+
+  /** Works only while the module's load is being reported. */
+  disableOptimization(): void {
+    using module = this.com.as(module2);
+    module.call(Module2Slot.setJitFlags, optimizationDisabled);
+  }
+
+  markAsUserCode(isUserCode: boolean): void {
+    using module = this.com.as(module2);
+    module.call(Module2Slot.setJmcStatus, Number(isUserCode), 0, 0);
+  }
+
+  function(token: number): CorFunction {
+    return new CorFunction(this.com.object(Slot.getFunction, token));
+  }
+
+  class(token: number): CorClass {
+    return new CorClass(this.com.object(Slot.getClass, token));
+  }
+
+  /** The identity of the module that the runtime bound an assembly reference to. Fails until it has. */
+  boundModule(assemblyRef: number): number | undefined {
+    using module = this.com.as(module2);
+    using assembly = module.object(Module2Slot.resolveAssembly, assemblyRef);
+    using modules = disposableList(assembly.objects(AssemblySlot.enumerateModules));
+    return modules[0]?.pointer;
+  }
+
+  /** For a dynamic module, whose metadata only the runtime has. */
+  emittedTypeName(token: number): string {
+    using metadata = this.com.object(Slot.getMetadata, metadataImport);
+    const text = Buffer.alloc(longestName * 2);
+    metadata.call(ImportSlot.typeDefProps, token, text, longestName, 0, 0, 0);
+    return wideText(text);
+  }
+
+  emittedMethodName(token: number): string {
+    using metadata = this.com.object(Slot.getMetadata, metadataImport);
+    const text = Buffer.alloc(longestName * 2);
+    const owner = new Uint32Array(1);
+    metadata.call(ImportSlot.methodProps, token, owner, text, longestName, 0, 0, 0, 0, 0, 0);
+    return `${this.emittedTypeName(owner[0] ?? 0)}.${wideText(text)}`;
+  }
+}

@@ -1,0 +1,40 @@
+import { CorObject, interfaceId } from './com';
+
+const stepper2 = interfaceId('C5B6E9C3-E7D1-4a8e-873B-7F047F0706F7');
+const Slot = { deactivate: 4, setInterceptMask: 5, setUnmappedStopMask: 6, step: 7, stepRange: 8, stepOut: 9 };
+const Stepper2Slot = { setJmc: 3 };
+
+/** CorDebugStepReason, in its order. */
+export const stepReasons = ['normal', 'return', 'call', 'filter', 'handler', 'intercept', 'exit'] as const;
+export type StepReason = (typeof stepReasons)[number];
+
+export interface IlRange {
+  start: number;
+  end: number;
+}
+
+export class CorStepper extends CorObject {
+  /** Makes it pass prologues, class constructors and exception filters, and if asked all that is not user code. */
+  configure(userCodeOnly: boolean): void {
+    this.com.call(Slot.setInterceptMask, 0);
+    this.com.call(Slot.setUnmappedStopMask, 0);
+    using stepper = this.com.as(stepper2);
+    stepper.call(Stepper2Slot.setJmc, Number(userCodeOnly));
+  }
+
+  /** Runs until execution is outside all of `ranges`. */
+  stepThrough(ranges: readonly IlRange[], intoCalls: boolean): void {
+    const words = Uint32Array.from(ranges.flatMap((range) => [range.start, range.end]));
+    if (ranges.length === 0) this.com.call(Slot.step, Number(intoCalls));
+    else this.com.call(Slot.stepRange, Number(intoCalls), words, ranges.length);
+  }
+
+  stepOut(): void {
+    this.com.call(Slot.stepOut);
+  }
+
+  /** Fails quietly when the step is already over. */
+  deactivate(): void {
+    this.com.attempt(Slot.deactivate);
+  }
+}

@@ -1,0 +1,47 @@
+import { CorObject, interfaceId } from './com';
+import { CorFrame } from './frame';
+import { CorValue } from './value';
+
+const thread3 = interfaceId('F8544EC3-5E4E-46c7-8D3E-A52B8405B1F5');
+const Slot = { getId: 4, currentException: 10, getObject: 18 };
+const Thread3Slot = { createStackWalk: 3 };
+const WalkSlot = { next: 5, getFrame: 6 };
+const atEndOfStack = 0x131324;
+
+export class CorStackWalk extends CorObject {
+  private ended = false;
+
+  /** The next frame that has IL, from the innermost outwards. */
+  next(): CorFrame | undefined {
+    while (!this.ended) {
+      const frame = CorFrame.from(this.com.optionalObject(WalkSlot.getFrame));
+      const result = this.com.attempt(WalkSlot.next);
+      this.ended = result === atEndOfStack || result < 0;
+      if (frame) return frame;
+    }
+    return undefined;
+  }
+}
+
+export class CorThread extends CorObject {
+  /** The operating system's. */
+  get id(): number {
+    return this.com.number(Slot.getId);
+  }
+
+  walk(): CorStackWalk {
+    using thread = this.com.as(thread3);
+    return new CorStackWalk(thread.object(Thread3Slot.createStackWalk));
+  }
+
+  /** The exception being thrown or handled. */
+  currentException(): CorValue | undefined {
+    const exception = this.com.optionalObject(Slot.currentException);
+    return exception && new CorValue(exception);
+  }
+
+  /** A reference to its `System.Threading.Thread`. */
+  object(): CorValue {
+    return new CorValue(this.com.object(Slot.getObject));
+  }
+}

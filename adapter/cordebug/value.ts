@@ -1,0 +1,58 @@
+import type { Address } from './addon';
+import { CorObject, interfaceId } from './com';
+import { CorType } from './type';
+
+const value2 = interfaceId('5E0B54E7-D88A-4626-9420-A691E0A78B49');
+const genericValue = interfaceId('CC7BCAF8-8A68-11d2-983C-0000F808342D');
+const referenceValue = interfaceId('CC7BCAF9-8A68-11d2-983C-0000F808342D');
+const heapValue2 = interfaceId('E3AC4D6C-9CB7-43e6-96CC-B21540E5083C');
+const ValueSlot = { getSize: 4, getAddress: 5 };
+const Value2Slot = { getExactType: 3 };
+const GenericSlot = { getValue: 7 };
+const ReferenceSlot = { getValue: 8 };
+const HeapValue2Slot = { createHandle: 3 };
+const HandleSlot = { dispose: 13 };
+const strongHandle = 1;
+
+/** A root that the runtime handed out. Everything beyond it is read from memory. */
+export class CorValue extends CorObject {
+  /** Nothing for a value that is in a register. */
+  get address(): Address | undefined {
+    const address = this.com.addressFrom(ValueSlot.getAddress);
+    return address === 0 ? undefined : address;
+  }
+
+  /** Where the value points, if it is a reference or a pointer. */
+  get referent(): Address | undefined {
+    using reference = this.com.tryAs(referenceValue);
+    return reference?.addressFrom(ReferenceSlot.getValue);
+  }
+
+  exactType(): CorType {
+    using typed = this.com.as(value2);
+    return new CorType(typed.object(Value2Slot.getExactType));
+  }
+
+  bytes(): Buffer {
+    const referent = this.referent;
+    if (referent !== undefined) return Buffer.from(BigUint64Array.of(BigInt(referent)).buffer);
+    using generic = this.com.as(genericValue);
+    const bytes = Buffer.alloc(this.com.number(ValueSlot.getSize));
+    generic.call(GenericSlot.getValue, bytes);
+    return bytes;
+  }
+
+  /** For an object on the heap: keeps it alive, and follows it when the collector moves it. */
+  createHandle(): CorHandle {
+    using heap = this.com.as(heapValue2);
+    return new CorHandle(heap.object(HeapValue2Slot.createHandle, strongHandle));
+  }
+}
+
+export class CorHandle extends CorValue {
+  override [Symbol.dispose](): void {
+    // This fails only when the program has ended, and then there is no handle left to free.
+    if (this.identity !== 0) this.com.attempt(HandleSlot.dispose);
+    super[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,58 @@
+// Calls from JavaScript into native code. The caller removes the arguments, so a function that takes fewer than
+// kMaxArguments never notices the rest, and one signature serves every method.
+#include <array>
+#include <tuple>
+
+#include "addon.h"
+
+namespace sharpstep {
+namespace {
+
+constexpr std::size_t kMaxArguments = 12;
+using Arguments = std::array<Word, kMaxArguments>;
+using Function = HResult (*)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
+
+Word ToArgument(const Napi::Value& value) {
+  if (value.IsNumber()) return ToWord(value);
+  if (value.IsBigInt()) {
+    bool lossless = false;
+    return value.As<Napi::BigInt>().Uint64Value(&lossless);
+  }
+  void* data = nullptr;
+  if (napi_get_typedarray_info(value.Env(), value, nullptr, nullptr, &data, nullptr, nullptr) != napi_ok) {
+    throw Napi::TypeError::New(value.Env(), "A native argument must be a number, a bigint or a typed array");
+  }
+  return reinterpret_cast<Word>(data);
+}
+
+// Appends the JavaScript arguments from `first` on to the `count` that `arguments` holds, and calls.
+Napi::Value Apply(Word function, Arguments arguments, std::size_t count, const Napi::CallbackInfo& info,
+                  std::size_t first) {
+  for (std::size_t index = first; index < info.Length(); index++) {
+    if (count == kMaxArguments) throw Napi::RangeError::New(info.Env(), "Too many native arguments");
+    arguments[count++] = ToArgument(info[index]);
+  }
+  return Napi::Number::New(info.Env(), std::apply(reinterpret_cast<Function>(function), arguments));
+}
+
+Word NonNull(const Napi::Value& value) {
+  const Word pointer = ToWord(value);
+  if (pointer == 0) throw Napi::Error::New(value.Env(), "A null or released native pointer was used");
+  return pointer;
+}
+
+Napi::Value CallMethod(const Napi::CallbackInfo& info) {
+  const Word object = NonNull(info[0]);
+  return Apply(MethodAt(object, info[1].As<Napi::Number>().Uint32Value()), {object}, 1, info, 2);
+}
+
+Napi::Value CallFunction(const Napi::CallbackInfo& info) { return Apply(NonNull(info[0]), {}, 0, info, 1); }
+
+}  // namespace
+
+void ExportCalls(Napi::Env env, Napi::Object exports) {
+  exports.Set("callMethod", Napi::Function::New<CallMethod>(env));
+  exports.Set("callFunction", Napi::Function::New<CallFunction>(env));
+}
+
+}  // namespace sharpstep
