@@ -1,0 +1,43 @@
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import type { EngineEvent, StopReason } from '../engine/events';
+import { Coordinates } from './coordinates';
+import type { Connection } from './feature';
+
+function stoppedBody(threadId: number, reason: StopReason): DebugProtocol.StoppedEvent['body'] {
+  return {
+    // To a client, `Debugger.Break` is the program pausing itself.
+    reason: reason.kind === 'break' ? 'pause' : reason.kind,
+    description: reason.description,
+    text: reason.text,
+    hitBreakpointIds: reason.breakpointIds,
+    threadId,
+    allThreadsStopped: true,
+  };
+}
+
+function sendProgress(connection: Connection, event: Extract<EngineEvent, { kind: 'progress' }>): void {
+  if (!connection.client.supportsProgressReporting) return;
+  const { id: progressId, title, message, percentage } = event;
+  if (event.done) connection.send('progressEnd', { progressId, message });
+  else connection.send(title ? 'progressStart' : 'progressUpdate', { progressId, title, message, percentage });
+}
+
+export function sendEngineEvent(connection: Connection, event: EngineEvent): void {
+  const coordinates = new Coordinates(connection.client);
+  switch (event.kind) {
+    case 'stopped':
+      return connection.send('stopped', stoppedBody(event.threadId, event.reason));
+    case 'thread':
+      return connection.send('thread', { reason: event.change, threadId: event.threadId });
+    case 'breakpoint':
+      return connection.send('breakpoint', { reason: 'changed', breakpoint: coordinates.breakpoint(event.status) });
+    case 'output': {
+      const { source, line, column } = event.range
+        ? coordinates.range(event.range)
+        : ({} as Partial<DebugProtocol.StackFrame>);
+      return connection.send('output', { category: 'console', output: event.text, source, line, column });
+    }
+    case 'progress':
+      return sendProgress(connection, event);
+  }
+}

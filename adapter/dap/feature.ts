@@ -1,0 +1,31 @@
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import type { EngineConnection } from './engine-connection';
+
+export interface RequestContext {
+  /** Aborted by the client's `cancel`. */
+  signal: AbortSignal;
+  afterResponse(action: () => void): void;
+}
+
+/** A group of requests. A handler returns the body of its response, and fails by throwing a `Failure`. */
+export interface Feature {
+  capabilities?: DebugProtocol.Capabilities;
+  requests: Record<string, (args: never, request: RequestContext) => unknown>;
+}
+
+/** What a feature has of the client and the engine. */
+export interface Connection {
+  readonly client: DebugProtocol.InitializeRequestArguments;
+  readonly engine: EngineConnection;
+  /** Takes a line typed in the console as the program's input, and says whether it did. */
+  consoleInput: ((line: string) => boolean) | undefined;
+  send(event: string, body?: object): void;
+  /** A request to the client. */
+  request(command: string, args: object): Promise<unknown>;
+  /** `barrier` is awaited before each stop or line of the engine's, so that earlier output of the program comes first. */
+  beforeStop(barrier: () => Promise<void>): void;
+  /** `cleanUp` runs once, for a limited time, however the adapter comes to end. */
+  onClose(cleanUp: () => Promise<void>): void;
+  /** Cleans up and ends the adapter. */
+  close(): void;
+}

@@ -1,0 +1,124 @@
+import { Event, Response } from '@vscode/debugadapter/lib/messages';
+import { ProtocolServer } from '@vscode/debugadapter/lib/protocol';
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import { exitNow } from '../cordebug/addon';
+import type { EngineEvent } from '../engine/events';
+import { asFailure, type Blame } from '../errors/failure';
+import { clientRefused, unknownRequest } from '../errors/protocol';
+import { EngineConnection } from './engine-connection';
+import { sendEngineEvent } from './events';
+import type { Connection, Feature, RequestContext } from './feature';
+import { settleWithin } from './time-limit';
+
+const cleanUpLimit = 2000;
+const flushLimit = 500;
+const clientAnswerLimit = 60_000;
+const errorIds: Record<Blame, number> = { user: 1000, program: 2000, environment: 3000, sharpstep: 4000 };
+
+/** One client's conversation with the adapter: hands each request to its feature, and answers every one. */
+export class Session extends ProtocolServer implements Connection {
+  client: DebugProtocol.InitializeRequestArguments = { adapterID: 'sharpstep' };
+  consoleInput: Connection['consoleInput'];
+  readonly engine = new EngineConnection(
+    (event) => this.forward(event),
+    (failure) => {
+      this.send('output', { category: 'important', output: `${failure.message}\n` });
+      this.send('terminated');
+      this.close();
+    },
+  );
+
+  private readonly barriers: (() => Promise<void>)[] = [];
+  private readonly cleanUps: (() => Promise<void>)[] = [];
+  private readonly running = new Map<number, AbortController>();
+  private readonly features: Feature[];
+  private closing = false;
+
+  constructor(features: ((connection: Connection) => Feature)[]) {
+    super();
+    this.features = [this.protocol(), ...features.map((feature) => feature(this))];
+  }
+
+  send(event: string, body?: object): void {
+    this.sendEvent(new Event(event, body));
+  }
+
+  request(command: string, args: object): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.sendRequest(command, args, clientAnswerLimit, (response) => {
+        if (response.success) resolve(response.body);
+        else reject(clientRefused(command, response.message));
+      });
+    });
+  }
+
+  beforeStop(barrier: () => Promise<void>): void {
+    this.barriers.push(barrier);
+  }
+
+  onClose(cleanUp: () => Promise<void>): void {
+    this.cleanUps.push(cleanUp);
+  }
+
+  close(): void {
+    if (this.closing) return;
+    this.closing = true;
+    void (async () => {
+      await settleWithin(cleanUpLimit, Promise.allSettled(this.cleanUps.map((cleanUp) => cleanUp())));
+      await settleWithin(flushLimit, new Promise((resolve) => process.stdout.write('', resolve)));
+      exitNow(0);
+    })();
+  }
+
+  protected override dispatchRequest(request: DebugProtocol.Request): void {
+    void this.answer(request);
+  }
+
+  private async answer(request: DebugProtocol.Request): Promise<void> {
+    const response: DebugProtocol.Response = new Response(request);
+    const cancellation = new AbortController();
+    const followUps: (() => void)[] = [];
+    const context: RequestContext = { signal: cancellation.signal, afterResponse: (action) => followUps.push(action) };
+    this.running.set(request.seq, cancellation);
+    try {
+      const handler = this.features.find(({ requests }) => Object.hasOwn(requests, request.command))?.requests[
+        request.command
+      ];
+      if (!handler) throw unknownRequest(request.command);
+      // Some clients send no arguments, or null, where there are none to give.
+      response.body = await handler((request.arguments ?? {}) as never, context);
+    } catch (error) {
+      const { blame, message } = asFailure(error);
+      if (blame === 'sharpstep') console.error(error);
+      // The text goes in as a variable, so that braces in it are not taken for placeholders.
+      const detail = /[{}]/.test(message) ? { format: '{message}', variables: { message } } : { format: message };
+      Object.assign(response, { success: false, message, body: { error: { id: errorIds[blame], ...detail } } });
+    }
+    this.running.delete(request.seq);
+    this.sendResponse(response);
+    for (const action of followUps) action();
+  }
+
+  private protocol(): Feature {
+    return {
+      capabilities: { supportsCancelRequest: true },
+      requests: {
+        initialize: (args: DebugProtocol.InitializeRequestArguments, request) => {
+          this.client = args;
+          request.afterResponse(() => this.send('initialized'));
+          return this.features.reduce((all, feature) => ({ ...all, ...feature.capabilities }), {});
+        },
+        cancel: ({ requestId }: DebugProtocol.CancelArguments) => {
+          if (requestId !== undefined) this.running.get(requestId)?.abort();
+        },
+      },
+    };
+  }
+
+  private async forward(event: EngineEvent): Promise<void> {
+    if (event.kind === 'stopped' || event.kind === 'output') {
+      await Promise.allSettled(this.barriers.map((barrier) => barrier()));
+    }
+    sendEngineEvent(this, event);
+  }
+}

@@ -1,0 +1,35 @@
+export interface StopReason {
+  kind: 'entry' | 'step' | 'pause' | 'goto' | 'breakpoint' | 'function breakpoint' | 'break' | 'exception';
+  /** A sentence on why, where the kind does not say it all. */
+  description?: string;
+  /** For an exception: its type and message. */
+  text?: string;
+  breakpointIds?: number[];
+}
+
+export interface SourceRange {
+  path: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+export interface BreakpointStatus {
+  id: number;
+  /** `pending` may still bind when another module loads. */
+  state: 'bound' | 'pending' | 'failed';
+  message?: string;
+  range?: SourceRange;
+}
+
+export type EngineEvent =
+  | { kind: 'stopped'; threadId: number; reason: StopReason }
+  | { kind: 'thread'; change: 'started' | 'exited'; threadId: number }
+  | { kind: 'breakpoint'; status: BreakpointStatus }
+  /** `trace` is what the program gave to `Debug.WriteLine`; `notice` is the debugger speaking. */
+  | { kind: 'output'; source: 'trace' | 'logpoint' | 'notice'; text: string; range?: SourceRange }
+  /** One piece of long work has one `id`, from the event that has its `title` to the one that is `done`. */
+  | { kind: 'progress'; id: string; title?: string; message?: string; percentage?: number; done?: boolean };
+
+export type Emit = (event: EngineEvent) => void;

@@ -1,0 +1,21 @@
+// What passes between the main thread and the engine's worker.
+import type { Blame } from '../errors/failure';
+import type { EngineEvent } from './events';
+
+export interface CallMessage {
+  id: number;
+  method: string;
+  args: unknown;
+  /** Shared with the caller, who sets it to 1 to cancel: a busy worker reads no messages. */
+  cancelled: Int32Array | undefined;
+}
+
+export type WorkerMessage =
+  | { kind: 'result'; id: number; result: unknown }
+  | { kind: 'failure'; id: number; blame: Blame; message: string }
+  | { kind: 'event'; event: EngineEvent };
+
+/** What an engine method is given beside its arguments. */
+export interface CallContext {
+  readonly isCancelled: () => boolean;
+}

@@ -1,0 +1,22 @@
+/** The launch keys that the engine acts on. */
+export interface EngineSettings {
+  stopAtEntry: boolean;
+  justMyCode: boolean;
+  requireExactSource: boolean;
+  enableStepFiltering: boolean;
+  suppressJITOptimizations: boolean;
+  firstChanceExceptions: boolean;
+  /** From a path at build time, of a folder or a file, to the path on this machine. */
+  sourceFileMap: Record<string, string>;
+  /** A test host calls `Debugger.Break` once a debugger is there; that is no stop of the user's. */
+  hideFirstBreak?: boolean;
+  logging?: { exceptions?: boolean; moduleLoad?: boolean; threadExit?: boolean };
+  expressionEvaluationOptions?: {
+    allowImplicitFuncEval?: boolean;
+    allowToString?: boolean;
+    allowFastEvaluate?: boolean;
+    showRawValues?: boolean;
+  };
+  symbolOptions?: object;
+  sourceLinkOptions?: object;
+}
