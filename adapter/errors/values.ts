@@ -1,0 +1,38 @@
+import { Failure } from './failure';
+
+export const nullReference = (): Failure => new Failure('program', 'The reference is null.');
+
+export const notAnObject = (address: number): Failure =>
+  new Failure('program', `There is no valid object at 0x${address.toString(16)}.`);
+
+export const typeNotLoaded = (name: string): Failure =>
+  new Failure('program', `The runtime has not loaded the type ${name} yet.`);
+
+export const noSuchField = (type: string, name: string): Failure =>
+  new Failure('program', `${type} has no field named ${name}.`);
+
+export const notOfKind = (type: string, kind: string): Failure => new Failure('user', `${type} is not ${kind}.`);
+
+export const indexOutOfRange = (index: string): Failure =>
+  new Failure('program', `The index ${index} is out of range (IndexOutOfRangeException).`);
+
+export const optimizedAway = (): Failure =>
+  new Failure('program', 'The value is not available here: it was optimized away. A Debug build keeps it.');
+
+export const staticNotInitialised = (): Failure =>
+  new Failure('program', "Not initialised: the type's static constructor has not run yet.");
+
+export const staticMaybeNotInitialised = (): Failure =>
+  new Failure('program', "Not known: the generic type's static constructor may not have run yet.");
+
+export const frameGone = (): Failure => new Failure('program', 'The frame is no longer on its stack.');
+
+export const noAddress = (): Failure => new Failure('program', 'The value is in a register and has no address.');
+
+export const outsideValue = (): Failure => new Failure('program', 'The read lies outside the value.');
+
+export const tooLarge = (size: number): Failure =>
+  new Failure('program', `A value of ${size} bytes is too large to read; the object may be corrupt.`);
+
+export const needsCode = (member: string): Failure =>
+  new Failure('user', `${member} cannot be read without running code in the program.`);

@@ -1,0 +1,119 @@
+import type { CorFrame, Mapping } from '../cordebug/frame';
+import type { CorValue } from '../cordebug/value';
+import { attempt } from '../errors/failure';
+import { HResult, isRefusal } from '../errors/runtime';
+import { optimizedAway } from '../errors/values';
+import type { MethodDef } from '../metadata/definitions';
+import type { SequencePoint } from '../metadata/portable-pdb';
+import type { IlOffset, Token } from '../metadata/tokens';
+import type { Address, Location } from './memory';
+import type { Module } from './module';
+import type { Modules } from './modules';
+import { locate } from './roots';
+import { sequencePoints, statementAt } from './sequence-points';
+import type { RuntimeTypes } from './types/runtime-types';
+import type { Method, Type } from './types/type';
+import type { Types } from './types/types';
+
+/** What a frame needs of the program. */
+export interface FrameWorld {
+  readonly modules: Modules;
+  readonly types: Types;
+  readonly runtimeTypes: RuntimeTypes;
+}
+
+/** A frame of a method that was emitted at run time. */
+export interface EmittedFrame {
+  readonly kind: 'emitted';
+  readonly name: string;
+}
+
+export type StackEntry = Frame | EmittedFrame;
+
+/** An argument, where `this` is 0, or a local variable. */
+export interface Slot {
+  kind: 'argument' | 'local';
+  index: number;
+}
+
+/** A call in progress. It outlives a call made by the debugger, which voids the runtime's own frame objects. */
+export class Frame {
+  readonly kind = 'managed';
+  readonly offset: IlOffset;
+  readonly mapping: Mapping;
+  private knownMethod: Method | undefined;
+
+  constructor(
+    private readonly world: FrameWorld,
+    readonly threadId: number,
+    /** 0 for the innermost. */
+    readonly depth: number,
+    readonly module: Module,
+    readonly definition: MethodDef,
+    /** The runtime's current object for this frame. It is not the caller's to release. */
+    readonly native: () => CorFrame,
+  ) {
+    const { offset, mapping } = native().position;
+    this.offset = offset as IlOffset;
+    this.mapping = mapping;
+  }
+
+  /** With its generic arguments, where the runtime still knows them. */
+  get method(): Method {
+    return (this.knownMethod ??= this.world.types.method(this.module, this.definition, this.genericArguments()));
+  }
+
+  get stackAddress(): Address {
+    return this.native().stackAddress;
+  }
+
+  get points(): readonly SequencePoint[] {
+    return sequencePoints(this.module, this.definition.token);
+  }
+
+  get statement(): SequencePoint | undefined {
+    if (this.mapping === 'epilogue') return this.points.findLast((point) => !point.hidden);
+    return statementAt(this.points, this.offset);
+  }
+
+  locate(slot: Slot): Location {
+    return locate(this.root(slot));
+  }
+
+  /** What the runtime says the slot holds, for when metadata cannot tell. */
+  exactType(slot: Slot): Type {
+    using root = this.root(slot);
+    using type = root.exactType();
+    return this.world.runtimeTypes.from(type);
+  }
+
+  root({ kind, index }: Slot): CorValue {
+    try {
+      return kind === 'argument' ? this.native().argument(index) : this.native().local(index);
+    } catch (error) {
+      throw isRefusal(error, HResult.variableNotAvailable) ? optimizedAway() : error;
+    }
+  }
+
+  private genericArguments(): Type[] | undefined {
+    if (this.definition.genericParameters.length + this.definition.owner.genericParameters.length === 0) return [];
+    return attempt(() => {
+      using args = this.native().typeArguments();
+      return args.map((arg) => this.world.runtimeTypes.from(arg));
+    });
+  }
+}
+
+/** Which method a frame of the runtime's runs. */
+export function identify(
+  modules: Modules,
+  native: CorFrame,
+): { kind: 'managed'; module: Module; definition: MethodDef } | EmittedFrame {
+  using code = native.function();
+  const { moduleIdentity, token } = code;
+  const module = modules.find(moduleIdentity);
+  const definition = module && attempt(() => module.metadata.method(token as Token));
+  if (module && definition) return { kind: 'managed', module, definition };
+  const name = attempt(() => modules.findEmitted(moduleIdentity)?.emittedMethodName(token));
+  return { kind: 'emitted', name: name ?? '[Emitted code]' };
+}

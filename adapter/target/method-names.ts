@@ -1,0 +1,49 @@
+import type { MethodDef } from '../metadata/definitions';
+import { isClosureType, memberName, stateMachineOfType, userType } from './generated-names';
+import { argumentList, qualifiedName, simpleName, typeName } from './types/names';
+import type { Method, Type } from './types/type';
+import type { Types } from './types/types';
+
+/** For the `MoveNext` of a state machine, the method that the user wrote. Any other stands for itself. */
+export function writtenMethod(types: Types, method: Method): Method {
+  const machine = stateMachineOfType(method.module, method.owner.definition);
+  if (!machine || (method.definition !== machine.moveNext && !method.definition.name.startsWith('<>m__')))
+    return method;
+  return types.method(method.module, machine.kickoff, method.typeArgs);
+}
+
+function spelled(member: string, method: MethodDef): string {
+  if (member === '.ctor' || member === '.cctor') return simpleName(userType(method.owner));
+  const [, prefix = '', accessor, property] = /^(.*\.)?(get|set|add|remove)_([^.]+)$/.exec(member) ?? [];
+  const isAccessor = accessor !== undefined && (method.isSpecialName || member !== method.name);
+  return isAccessor ? `${prefix}${property}.${accessor}` : member;
+}
+
+/** Such as `Shop.Cart<int>.Add`, `Shop.Cart<int>.Total.get` or `Program.Main.lambda`. */
+export function methodName(method: Method): string {
+  const { definition, typeArgs, methodArgs } = method;
+  const owner = userType(definition.owner);
+  const ownerArity = owner.genericParameters.length;
+  const { member, inner } = memberName(definition.name);
+  // A closure takes over the generic parameters of the method around it.
+  const outerArgs = argumentList(typeArgs.slice(ownerArity));
+  const path = [qualifiedName(owner, typeArgs.slice(0, ownerArity)), spelled(member, definition) + outerArgs];
+  return [...path, ...(inner ? [inner] : [])].join('.') + argumentList(methodArgs);
+}
+
+/** The compiler passes captured variables to a local function in parameters of its own. */
+export const isClosureParameter = (type: Type): boolean =>
+  type.kind === 'byref' && type.target.kind === 'named' && isClosureType(type.target.definition);
+
+/** The name with the types and names of the parameters. */
+export function methodSignature(method: Method): string {
+  const parameters = method.parameterTypes.flatMap((type, index) => {
+    if (isClosureParameter(type)) return [];
+    const { name, isOut, isIn } = method.definition.parameters[index] ?? {};
+    const modifier = isOut && !isIn ? 'out' : isIn && !isOut ? 'in' : 'ref';
+    const text = type.kind === 'byref' ? `${modifier} ${typeName(type.target)}` : typeName(type);
+    // A discard in a lambda is given a name such as `<p0>`.
+    return [name ? `${text} ${name.startsWith('<') ? '_' : name}` : text];
+  });
+  return `${methodName(method)}(${parameters.join(', ')})`;
+}

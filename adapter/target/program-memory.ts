@@ -1,0 +1,57 @@
+import type { ReadMemory } from '../cordebug/linux/process-memory';
+import type { TypeId } from '../cordebug/type';
+import { unreadableMemory } from '../errors/runtime';
+import { notAnObject, tooLarge } from '../errors/values';
+import { type Address, addressIn, type Memory, pointerSize } from './memory';
+import type { Type } from './types/type';
+
+const pageSize = 4096;
+const mostPages = 4096;
+const largestRead = 2 ** 30;
+
+/** The program's memory while it is held. Small reads are served from whole pages, kept until it runs again. */
+export class ProgramMemory implements Memory {
+  epoch = 0;
+  private readonly pages = new Map<number, Buffer>();
+
+  constructor(
+    private readonly readInto: ReadMemory,
+    private readonly typeOf: (id: TypeId) => Type | undefined,
+  ) {}
+
+  read(address: Address, size: number): Buffer {
+    if (!Number.isSafeInteger(address) || address < 0) throw unreadableMemory(address);
+    const offset = address % pageSize;
+    if (size <= 0 || offset + size > pageSize) return this.readDirectly(address, size);
+    const start = address - offset;
+    let page = this.pages.get(start);
+    if (!page) {
+      page = Buffer.allocUnsafeSlow(pageSize);
+      if (this.readInto(start as Address, page) < pageSize) throw unreadableMemory(address);
+      if (this.pages.size === mostPages) this.pages.clear();
+      this.pages.set(start, page);
+    }
+    return page.subarray(offset, offset + size);
+  }
+
+  typeAt(object: Address): Type {
+    const word = addressIn(this.read(object, pointerSize));
+    // The collector keeps its marks in the low bits.
+    const type = this.typeOf((word - (word % pointerSize)) as TypeId);
+    if (!type) throw notAnObject(object);
+    return type;
+  }
+
+  /** To be called when the program has run, or has been written to. */
+  forget(): void {
+    this.epoch++;
+    this.pages.clear();
+  }
+
+  private readDirectly(address: Address, size: number): Buffer {
+    if (size < 0 || size > largestRead) throw tooLarge(size);
+    const bytes = Buffer.allocUnsafe(size);
+    if (size > 0 && this.readInto(address, bytes) < size) throw unreadableMemory(address);
+    return bytes;
+  }
+}

@@ -1,0 +1,9 @@
+import type { CorValue } from '../cordebug/value';
+import type { Location } from './memory';
+
+/** Takes over `root`. */
+export function locate(root: CorValue): Location {
+  using value = root;
+  const { address } = value;
+  return address === undefined ? { bytes: value.bytes() } : { address };
+}

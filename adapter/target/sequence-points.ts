@@ -1,0 +1,19 @@
+import { attempt } from '../errors/failure';
+import type { SequencePoint } from '../metadata/portable-pdb';
+import type { IlOffset, Token } from '../metadata/tokens';
+import type { Module } from './module';
+
+/** In order of offset. A PDB that is broken here costs this method's lines and nothing else. */
+export function sequencePoints(module: Module, method: Token): readonly SequencePoint[] {
+  return attempt(() => module.pdb?.sequencePoints(method)) ?? [];
+}
+
+/** The point whose code this offset is in, which may be hidden. */
+export function pointCovering(points: readonly SequencePoint[], offset: IlOffset): SequencePoint | undefined {
+  return points.findLast((point) => point.offset <= offset);
+}
+
+/** The statement to show for this offset: hidden code counts to the one before it. */
+export function statementAt(points: readonly SequencePoint[], offset: IlOffset): SequencePoint | undefined {
+  return points.findLast((point) => !point.hidden && point.offset <= offset) ?? points.find((point) => !point.hidden);
+}

@@ -1,0 +1,74 @@
+import { CorValue } from '../cordebug/value';
+import { attempt } from '../errors/failure';
+import { HResult, isRefusal } from '../errors/runtime';
+import { staticMaybeNotInitialised, staticNotInitialised } from '../errors/values';
+import type { Frame } from './frame';
+import { type Location, type Memory, ObjectLayout, offsetAddress } from './memory';
+import type { Layouts } from './types/layouts';
+import type { RuntimeTypes } from './types/runtime-types';
+import type { Field, NamedType } from './types/type';
+
+/** Finds static fields, and tells a 0 that the program stored from one that only waits for the static constructor. */
+export class Statics {
+  private readonly initialised = new WeakSet<NamedType>();
+
+  constructor(
+    private readonly memory: Memory,
+    private readonly runtimeTypes: RuntimeTypes,
+    private readonly layouts: Layouts,
+  ) {}
+
+  /** The frame tells which thread's copy of a thread static is meant. */
+  locate(field: Field, frame: Frame | undefined): Location {
+    const location = this.storage(field, frame);
+    if (!location) throw staticNotInitialised();
+    this.requireInitialised(field.owner, frame);
+    return location;
+  }
+
+  /** The runtime's object for the field, as writing a reference to it needs. */
+  root(field: Field, frame: Frame | undefined): CorValue {
+    using owner = this.runtimeTypes.toNative(field.owner);
+    return new CorValue(owner.staticField(field.definition.token, frame?.native()));
+  }
+
+  /** Nothing while the runtime has not set any aside. */
+  private storage(field: Field, frame: Frame | undefined): Location | undefined {
+    try {
+      using root = this.root(field, frame);
+      // A struct is kept in a box of its own.
+      const box = field.type.kind === 'named' && field.type.isValueType ? root.referent : undefined;
+      if (box !== undefined) return box === 0 ? undefined : { address: offsetAddress(box, ObjectLayout.boxedValue) };
+      const { address } = root;
+      return address === undefined ? { bytes: root.bytes() } : { address };
+    } catch (error) {
+      if (isRefusal(error, HResult.staticNotAvailable, HResult.classNotLoaded)) return undefined;
+      throw error;
+    }
+  }
+
+  // ICorDebug does not say whether a static constructor has run. It has if a static is set, and it has not if it was
+  // never prepared to. Generic code is shared, so there its being prepared proves nothing.
+  private requireInitialised(type: NamedType, frame: Frame | undefined): void {
+    if (this.initialised.has(type)) return;
+    const constructor = type.definition.methods.find((method) => method.name === '.cctor');
+    if (constructor && !type.fields.some((field) => this.isSet(field, frame))) {
+      using code = type.module.native.function(constructor.token);
+      using prepared = attempt(() => code.nativeCode());
+      if (!prepared) throw staticNotInitialised();
+      if (type.args.length > 0) throw staticMaybeNotInitialised();
+    }
+    this.initialised.add(type);
+  }
+
+  private isSet(field: Field, frame: Frame | undefined): boolean {
+    const { isStatic, isLiteral, rva } = field.definition;
+    if (!isStatic || isLiteral || rva !== undefined) return false;
+    const bytes = attempt(() => {
+      const location = this.storage(field, frame);
+      if (!location || 'bytes' in location) return location?.bytes;
+      return this.memory.read(location.address, this.layouts.sizeOf(field.type));
+    });
+    return bytes?.some((byte) => byte !== 0) ?? false;
+  }
+}

@@ -1,0 +1,69 @@
+import { openMemory } from '../cordebug/linux/process-memory';
+import type { CorProcess } from '../cordebug/process';
+import type { CorThread } from '../cordebug/thread';
+import type { Module } from './module';
+import { Modules } from './modules';
+import { ProgramMemory } from './program-memory';
+import { Statics } from './statics';
+import { Thread } from './thread';
+import { Layouts } from './types/layouts';
+import { RuntimeTypes } from './types/runtime-types';
+import { Types } from './types/types';
+
+/** The program as it is. It can be looked at whenever it is held, and knows nothing of why it was. */
+export class Target {
+  readonly memory: ProgramMemory;
+  readonly modules: Modules;
+  readonly types: Types;
+  readonly runtimeTypes: RuntimeTypes;
+  readonly layouts: Layouts;
+  readonly statics: Statics;
+  private readonly threadsById = new Map<number, Thread>();
+  private readonly walked = new Set<Thread>();
+
+  constructor(
+    readonly pid: number,
+    readonly process: CorProcess,
+  ) {
+    this.memory = new ProgramMemory(openMemory(pid, process), (id) => this.runtimeTypes.withId(id));
+    this.modules = new Modules(this.memory);
+    this.types = new Types(this.modules);
+    this.runtimeTypes = new RuntimeTypes(process, this.modules, this.types);
+    this.layouts = new Layouts(process, this.types, this.runtimeTypes);
+    this.statics = new Statics(this.memory, this.runtimeTypes, this.layouts);
+  }
+
+  get threads(): ReadonlyMap<number, Thread> {
+    return this.threadsById;
+  }
+
+  /** Takes over `native`. */
+  addThread(native: CorThread): Thread {
+    const thread = new Thread(this, native, (walking) => this.walked.add(walking));
+    this.removeThread(thread.id);
+    this.threadsById.set(thread.id, thread);
+    return thread;
+  }
+
+  removeThread(id: number): void {
+    this.threadsById.get(id)?.[Symbol.dispose]();
+    this.threadsById.delete(id);
+  }
+
+  /** `release` is given the module while it is still whole. */
+  removeModule(identity: number, release: (module: Module) => void): void {
+    using module = this.modules.remove(identity);
+    if (module) {
+      release(module);
+      this.types.forget(module);
+    }
+    this.runtimeTypes.forget();
+  }
+
+  /** Drops all that holds only while the program stands still. */
+  forget(): void {
+    for (const thread of this.walked) thread.forgetStack();
+    this.walked.clear();
+    this.memory.forget();
+  }
+}

@@ -1,0 +1,106 @@
+import { disposableList } from '../../cordebug/com';
+import type { CorProcess } from '../../cordebug/process';
+import { type CorType, ElementType, type TypeId } from '../../cordebug/type';
+import { attempt } from '../../errors/failure';
+import { typeNotLoaded } from '../../errors/values';
+import type { PrimitiveName } from '../../metadata/signatures';
+import type { Token } from '../../metadata/tokens';
+import type { Modules } from '../modules';
+import { typeName } from './names';
+import { namedPart, type Type } from './type';
+import type { Types } from './types';
+
+// prettier-ignore
+const primitiveElements: Record<number, PrimitiveName> = {
+  0x01: 'void', 0x02: 'bool', 0x03: 'char', 0x04: 'sbyte', 0x05: 'byte', 0x06: 'short', 0x07: 'ushort', 0x08: 'int',
+  0x09: 'uint', 0x0a: 'long', 0x0b: 'ulong', 0x0c: 'float', 0x0d: 'double', 0x0e: 'string', 0x16: 'typedref',
+  0x18: 'nint', 0x19: 'nuint', 0x1c: 'object',
+};
+
+/** Ties the types of metadata to the runtime's own. */
+export class RuntimeTypes {
+  private readonly byId = new Map<TypeId, Type>();
+  private ids = new WeakMap<Type, TypeId>();
+
+  constructor(
+    private readonly process: CorProcess,
+    private readonly modules: Modules,
+    private readonly types: Types,
+  ) {}
+
+  /** Nothing where `id` is not a type's, as in a corrupt object. */
+  withId(id: TypeId): Type | undefined {
+    const known = this.byId.get(id);
+    if (known || id === 0) return known;
+    const type = attempt(() => {
+      using native = this.process.typeOf(id);
+      return this.from(native);
+    });
+    if (type) {
+      this.byId.set(id, type);
+      this.ids.set(type, id);
+    }
+    return type;
+  }
+
+  /** Nothing until the runtime has loaded the type. */
+  idOf(type: Type): TypeId | undefined {
+    const known = this.ids.get(type);
+    if (known !== undefined) return known;
+    const id = attempt(() => {
+      using native = this.toNative(type);
+      return native.id;
+    });
+    if (!id) return undefined;
+    this.ids.set(type, id);
+    return id;
+  }
+
+  from(native: CorType): Type {
+    const kind = native.elementType;
+    const primitive = primitiveElements[kind];
+    if (primitive) return this.types.primitive(primitive);
+    if (kind === ElementType.class || kind === ElementType.valueType) return this.fromNamed(native);
+    if (kind === ElementType.functionPointer) return this.types.opaque('delegate*', 'functionPointer');
+    using nativeElement = native.element();
+    const element = this.from(nativeElement);
+    if (kind === ElementType.pointer) return this.types.pointer(element);
+    if (kind === ElementType.byRef) return this.types.byRef(element);
+    return this.types.array(element, native.rank, kind === ElementType.vector);
+  }
+
+  toNative(type: Type): CorType {
+    if (type.kind === 'opaque') throw typeNotLoaded(typeName(type));
+    if (type.kind === 'named') {
+      using args = disposableList<CorType>([]);
+      for (const arg of type.args) args.push(this.toNative(arg));
+      using definition = type.module.native.class(type.definition.token);
+      return definition.instantiate(type.isValueType, args);
+    }
+    using element = this.toNative(type.kind === 'array' ? type.element : type.target);
+    if (type.kind !== 'array') {
+      return this.process.composeType(type.kind === 'pointer' ? ElementType.pointer : ElementType.byRef, element);
+    }
+    return this.process.composeType(type.isVector ? ElementType.vector : ElementType.array, element, type.rank);
+  }
+
+  /** To be called when a module unloads: the ids of its types will be given out again. */
+  forget(): void {
+    this.byId.clear();
+    this.ids = new WeakMap();
+  }
+
+  private fromNamed(native: CorType): Type {
+    using definition = native.class();
+    const module = this.modules.find(definition.moduleIdentity);
+    if (module) {
+      using args = native.args();
+      const row = module.metadata.typeDef(definition.token as Token);
+      return this.types.named(module, row, args.length > 0 ? args.map((arg) => this.from(arg)) : undefined);
+    }
+    const name = this.modules.findEmitted(definition.moduleIdentity)?.emittedTypeName(definition.token);
+    using base = native.base();
+    const shape = native.elementType === ElementType.valueType ? 'struct' : 'class';
+    return this.types.opaque(name ?? '<unknown type>', shape, base && namedPart(this.from(base)));
+  }
+}

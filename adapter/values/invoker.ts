@@ -1,0 +1,11 @@
+import type { Method } from '../target/types/type';
+import type { Value } from './value';
+
+/** Gets the result of a getter, an indexer or a method, or fails with the reason why it cannot be had. */
+export interface Invoker {
+  /**
+   * `receiver` is nothing for a static method. A virtual or interface method is dispatched on the receiver's runtime
+   * type, unless `exact` is set. `args` already have the types of the parameters. A `void` method gives nothing.
+   */
+  invoke(method: Method, receiver: Value | undefined, args: readonly Value[], exact?: boolean): Value | undefined;
+}

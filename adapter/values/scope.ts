@@ -1,0 +1,68 @@
+import type { Import } from '../metadata/portable-pdb';
+import type { IlOffset } from '../metadata/tokens';
+import type { Frame } from '../target/frame';
+import { userType } from '../target/generated-names';
+import type { Target } from '../target/target';
+import type { Field, Method, NamedType, Type } from '../target/types/type';
+import type { Invoker } from './invoker';
+import type { Overlay } from './overlay';
+import { staticValue } from './static-value';
+import { scopesAt, type Variable } from './variables';
+import type { Value } from './value';
+
+/** A position in a method: a frame's, or where a suspended async method waits. */
+export interface Position {
+  readonly method: Method;
+  readonly offset: IlOffset;
+  /** A frame of the thread whose thread statics are meant. */
+  readonly frame: Frame | undefined;
+  readonly variables: () => Variable[];
+}
+
+/** What names mean at one position in the program. */
+export class Scope {
+  private knownVariables: readonly Variable[] | undefined;
+
+  constructor(
+    readonly overlay: Overlay,
+    readonly invoker: Invoker,
+    readonly position: Position,
+  ) {}
+
+  get target(): Target {
+    return this.overlay.target;
+  }
+
+  /** `this`, arguments, locals, and pseudo-variables such as `$exception`. */
+  get variables(): readonly Variable[] {
+    return (this.knownVariables ??= this.position.variables());
+  }
+
+  /** The type in whose source the code was written, which is never a closure or a state machine. */
+  get containingType(): NamedType {
+    const { owner, module, typeArgs } = this.position.method;
+    const definition = userType(owner.definition);
+    return this.target.types.named(module, definition, typeArgs.slice(0, definition.genericParameters.length));
+  }
+
+  /** The usings in force, innermost first. Their tokens are those of the method's module. */
+  get imports(): readonly Import[] {
+    return scopesAt(this.position.method, this.position.offset).at(-1)?.imports ?? [];
+  }
+
+  variable(name: string): Variable | undefined {
+    return this.variables.find((variable) => variable.name === name);
+  }
+
+  typeParameter(name: string): Type | undefined {
+    const { definition, methodArgs, typeArgs } = this.position.method;
+    const indexIn = (parameters: readonly { name: string }[]): number =>
+      parameters.findLastIndex((parameter) => parameter.name === name);
+    return methodArgs[indexIn(definition.genericParameters)] ?? typeArgs[indexIn(definition.owner.genericParameters)];
+  }
+
+  /** A static field or a constant. */
+  staticField(field: Field): Value {
+    return staticValue(this.overlay, field, this.position.frame);
+  }
+}

@@ -1,0 +1,158 @@
+// A method's variables as its source has them. The compiler moves a variable that lives across an await or a yield into
+// a field of the state machine, and one that a lambda or local function captures into a field of a closure.
+import { attempt } from '../errors/failure';
+import type { LocalScope } from '../metadata/portable-pdb';
+import type { TypeSignature } from '../metadata/signatures';
+import type { IlOffset } from '../metadata/tokens';
+import type { Frame, Slot } from '../target/frame';
+import { isClosureType, stateMachineOfType } from '../target/generated-names';
+import { isClosureParameter } from '../target/method-names';
+import { instanceFields } from '../target/types/layouts';
+import { isComplete, type Method, type NamedType, namedPart, type Type } from '../target/types/type';
+import type { Overlay } from './overlay';
+import { declaredNames, type NameList, nameTuples } from './tuple-names';
+import type { Value } from './value';
+
+export interface Variable {
+  readonly name: string;
+  /** For a `ref` variable, what it refers to. */
+  readonly value: Value;
+  readonly isConstant?: boolean;
+}
+
+/** The PDB's scopes that contain this offset, outermost first. */
+export function scopesAt(method: Method, offset: IlOffset): LocalScope[] {
+  const scopes = attempt(() => method.module.pdb?.scopes(method.definition.token)) ?? [];
+  return scopes.filter(({ start, end }) => start <= offset && offset < end);
+}
+
+const isClosureName = (name: string): boolean => /^(CS\$)?<>8__/.test(name);
+const deepestClosure = 64;
+
+/** Variables are added from the outside in, so an inner one replaces an outer one of its name. */
+class VariableList {
+  private readonly byName = new Map<string, Variable>();
+  private closures = 0;
+
+  constructor(
+    private readonly overlay: Overlay,
+    private readonly method: Method,
+    private readonly offset: IlOffset,
+  ) {}
+
+  get all(): Variable[] {
+    const variables = [...this.byName.values()];
+    return [...variables.filter(({ name }) => name === 'this'), ...variables.filter(({ name }) => name !== 'this')];
+  }
+
+  add(name: string, value: Value, isConstant?: boolean): void {
+    this.byName.set(name, { name, value: value.type.kind === 'byref' ? value.dereference() : value, isConstant });
+  }
+
+  /** The receiver of the method, which may be the user's object or one that the compiler made. */
+  addReceiver(receiver: Value): void {
+    const value = receiver.type.kind === 'byref' ? receiver.dereference() : receiver;
+    const type = namedPart(value.type);
+    if (type && isClosureType(type.definition)) this.addClosure(value);
+    else if (type && stateMachineOfType(type.module, type.definition)) this.addStateMachine(value, type);
+    else this.add('this', value);
+  }
+
+  addClosure(holder: Value): void {
+    const closure = holder.type.kind === 'byref' ? holder.dereference() : holder;
+    const type = namedPart(closure.type);
+    // A closure is made when its scope is entered. One that cannot be read still names its variables.
+    if (!type || attempt(() => closure.isNull) || ++this.closures > deepestClosure) return;
+    const fields = instanceFields(type);
+    for (const field of fields) {
+      if (field.name === '<>4__this') this.addReceiver(closure.fieldOf(field));
+      else if (isClosureName(field.name)) this.addClosure(closure.fieldOf(field));
+    }
+    for (const field of fields) if (!field.name.includes('<')) this.add(field.name, closure.fieldOf(field));
+  }
+
+  addConstants(scope: LocalScope): void {
+    for (const { name, type, value } of scope.constants) {
+      const resolved = this.method.resolve(type);
+      if (value.type === 'decimal') this.add(name, this.overlay.holding(resolved, value.bytes), true);
+      else if (value.type !== 'other') this.add(name, this.overlay.constant(resolved, value), true);
+    }
+  }
+
+  private addStateMachine(machine: Value, type: NamedType): void {
+    const fields = instanceFields(type);
+    const receiver = fields.find((field) => field.name === '<>4__this');
+    if (receiver) this.addReceiver(machine.fieldOf(receiver));
+    for (const field of fields) if (!field.name.includes('<')) this.add(field.name, machine.fieldOf(field));
+
+    const moveNext = stateMachineOfType(type.module, type.definition)?.moveNext;
+    const isMoveNext = moveNext === this.method.definition;
+    const scopes = isMoveNext ? attempt(() => type.module.pdb?.hoistedScopes(moveNext.token)) : undefined;
+    for (const field of fields) {
+      const [, name, number] = /^<(.*)>[58]__(\d+)$/.exec(field.name) ?? [];
+      if (name === undefined) continue;
+      const scope = scopes?.[Number(number) - 1];
+      if (scopes && !(scope && scope.start <= this.offset && this.offset < scope.end)) continue;
+      if (name === '') this.addClosure(machine.fieldOf(field));
+      else this.add(name, machine.fieldOf(field));
+    }
+  }
+}
+
+function slotValue(overlay: Overlay, frame: Frame, slot: Slot, signature: TypeSignature, names?: NameList): Value {
+  const declared = frame.method.resolve(signature);
+  const type = (isComplete(declared) ? undefined : attempt(() => frame.exactType(slot))) ?? declared;
+  return overlay.root(type, () => frame.locate(slot), nameTuples(declared, signature, names));
+}
+
+/** `this` as the compiled method has it: it may be a closure or a state machine. */
+export function receiverOf(overlay: Overlay, frame: Frame): Value | undefined {
+  if (frame.definition.isStatic) return undefined;
+  const { owner } = frame.method;
+  const type: Type = owner.isValueType ? overlay.target.types.byRef(owner) : owner;
+  const receiver = overlay.root(type, () => frame.locate({ kind: 'argument', index: 0 }));
+  return owner.isValueType ? receiver.dereference() : receiver;
+}
+
+function addArguments(list: VariableList, overlay: Overlay, frame: Frame): void {
+  const { definition, module } = frame;
+  const args = definition.signature.parameters.map((signature, position) => {
+    const { name, token } = definition.parameters[position] ?? {};
+    const slot: Slot = { kind: 'argument', index: position + (definition.isStatic ? 0 : 1) };
+    return { name, position, value: slotValue(overlay, frame, slot, signature, declaredNames(module, token)) };
+  });
+  for (const { value } of args) if (isClosureParameter(value.type)) list.addClosure(value);
+  for (const { name, position, value } of args) {
+    if (!isClosureParameter(value.type) && !name?.startsWith('<')) list.add(name || `arg${position}`, value);
+  }
+}
+
+/** `this`, the arguments, and the locals that are in scope. */
+export function variablesOf(overlay: Overlay, frame: Frame): Variable[] {
+  const list = new VariableList(overlay, frame.method, frame.offset);
+  const receiver = receiverOf(overlay, frame);
+  if (receiver) list.addReceiver(receiver);
+  addArguments(list, overlay, frame);
+
+  const scopes = scopesAt(frame.method, frame.offset);
+  const signatures = (scopes.length > 0 && frame.method.body?.locals) || [];
+  for (const scope of scopes) {
+    for (const { name, slot, hidden, tupleNames } of scope.variables) {
+      const signature = signatures[slot];
+      if (!signature) continue;
+      const value = slotValue(overlay, frame, { kind: 'local', index: slot }, signature, tupleNames);
+      if (isClosureName(name)) list.addClosure(value);
+      else if (!hidden && !/^(CS\$|<)/.test(name)) list.add(name, value);
+    }
+    list.addConstants(scope);
+  }
+  return list.all;
+}
+
+/** The same for an async method or an iterator that is on no stack. It would go on at `offset` of `moveNext`. */
+export function variablesOfSuspended(overlay: Overlay, machine: Value, moveNext: Method, offset: IlOffset): Variable[] {
+  const list = new VariableList(overlay, moveNext, offset);
+  list.addReceiver(machine);
+  for (const scope of scopesAt(moveNext, offset)) list.addConstants(scope);
+  return list.all;
+}
