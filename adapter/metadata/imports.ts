@@ -25,21 +25,31 @@ const ImportKind = {
 
 const maxNesting = 1000;
 
+/** Names are shared, so a small blob could spell more of them than memory holds. */
+const maxTotalNameSize = 1024 * 1024;
+
 /** Those of an import scope and of all the scopes around it, innermost first. */
 export function readImports({ ImportScope: rows }: Tables, streams: Streams, innermost: Token): Import[] {
   const chain: Token[] = [];
   for (let scope = unlessNil(innermost); scope !== undefined; scope = unlessNil(rows.reference(scope, 'parent'))) {
     if (chain.push(scope) > maxNesting) throw damagedMetadata('a scope of imports lies within itself');
   }
+  let totalNameSize = 0;
+  const nameAt = (offset: number) => {
+    const name = streams.blob(offset);
+    totalNameSize += name.length;
+    if (totalNameSize > maxTotalNameSize) throw damagedMetadata('the imports of a scope are too long');
+    return name.toString('utf8');
+  };
   return chain.flatMap((scope) => {
     const reader = new ByteReader(rows.blob(scope, 'imports'));
-    return reader.untilEnd(() => readImport(reader, streams)).filter((entry) => entry !== undefined);
+    return reader.untilEnd(() => readImport(reader, nameAt)).filter((entry) => entry !== undefined);
   });
 }
 
 /** Nothing for an extern alias or an XML namespace, which name no namespace or type. */
-function readImport(reader: ByteReader, streams: Streams): Import | undefined {
-  const text = () => streams.blob(reader.compressed()).toString('utf8');
+function readImport(reader: ByteReader, nameAt: (offset: number) => string): Import | undefined {
+  const text = () => nameAt(reader.compressed());
   const textAfterAssembly = () => {
     reader.compressed();
     return text();
