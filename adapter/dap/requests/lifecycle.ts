@@ -1,0 +1,89 @@
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import { alreadyStarted, launchCancelled } from '../../errors/launch';
+import { readLaunchConfiguration } from '../../launch/configuration/read';
+import { Deferred } from '../../launch/deferred';
+import { launch } from '../../launch/launch';
+import { Launchers } from '../../launch/launcher/launchers';
+import { requireSupportedPlatform } from '../../launch/platform';
+import type { Connection, Feature, RequestContext } from '../feature';
+import { launchContext, say } from '../run/launch-context';
+import { Run } from '../run/run';
+
+/** Most clients follow `terminate` with `disconnect` and expect an answer. The adapter does not outlast the others. */
+const disconnectGraceMs = 1000;
+
+/** Starting the program and ending it. */
+export function lifecycle(connection: Connection): Feature {
+  const life = new Lifecycle(connection);
+  connection.onClose(() => life.end());
+  return {
+    capabilities: {
+      supportsConfigurationDoneRequest: true,
+      supportsTerminateRequest: true,
+      supportTerminateDebuggee: true,
+    },
+    requests: {
+      launch: (args: unknown, request) => life.launch(args, request),
+      configurationDone: (_args, request) => request.afterResponse(life.configured.resolve),
+      async terminate(_args, request) {
+        request.afterResponse(() => setTimeout(() => connection.close(), disconnectGraceMs));
+        await life.end(true);
+      },
+      async disconnect(args: DebugProtocol.DisconnectArguments | null | undefined, request) {
+        request.afterResponse(() => connection.close());
+        await life.end(args?.terminateDebuggee);
+      },
+    },
+  };
+}
+
+class Lifecycle {
+  readonly configured = new Deferred();
+  /** Present from the moment that a start is asked for. */
+  private launchers: Launchers | undefined;
+  private run: Run | undefined;
+  private ending: Promise<void> | undefined;
+
+  constructor(private readonly connection: Connection) {}
+
+  launch(args: unknown, request: RequestContext): Promise<void> {
+    return this.start(request, async (launchers) => {
+      const configuration = readLaunchConfiguration(args, (warning) => say(this.connection, warning));
+      const debuggee = await launch(configuration, launchContext(this.connection, configuration, launchers));
+      return new Run(this.connection, debuggee, configuration, 'launch');
+    });
+  }
+
+  /** Unless told otherwise, ends a program that was launched and leaves one that was attached to. */
+  end(kill = this.run?.startMethod !== 'attach'): Promise<void> {
+    return (this.ending ??= this.endAll(kill));
+  }
+
+  private async start(request: RequestContext, begin: (launchers: Launchers) => Promise<Run>): Promise<void> {
+    requireSupportedPlatform();
+    if (this.launchers || this.ending) throw alreadyStarted();
+    const launchers = (this.launchers = new Launchers());
+    request.signal.addEventListener('abort', () => void launchers.killAll());
+    try {
+      const run = await begin(launchers);
+      await run.connect();
+      this.run = run;
+      request.afterResponse(() => void run.follow(this.configured.promise));
+    } catch (error) {
+      const failure = launchers.signal.aborted ? launchCancelled() : error;
+      await launchers.killAll();
+      this.launchers = undefined;
+      throw failure;
+    }
+  }
+
+  private async endAll(kill: boolean): Promise<void> {
+    const { run } = this;
+    try {
+      await (kill ? run?.kill() : run?.detach());
+    } finally {
+      await this.launchers?.killAll();
+      if (!run) this.connection.send('terminated');
+    }
+  }
+}

@@ -1,0 +1,7 @@
+import type { EngineSettings } from '../../engine/settings';
+import type { DebuggingConfiguration } from '../../launch/configuration/keys';
+
+/** The part of a configuration that the engine acts on. */
+export function engineSettings(configuration: DebuggingConfiguration & { stopAtEntry?: boolean }): EngineSettings {
+  return { ...configuration, stopAtEntry: configuration.stopAtEntry ?? false };
+}

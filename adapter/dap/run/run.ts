@@ -1,0 +1,86 @@
+import type { DebuggingConfiguration } from '../../launch/configuration/keys';
+import type { Debuggee } from '../../launch/debuggee';
+import { within } from '../../launch/deferred';
+import { describeEnding, type Ending } from '../../launch/ending';
+import { detachTimedOut, endedWhileConnecting } from '../../errors/launch';
+import type { Connection } from '../feature';
+import { engineSettings } from './engine-settings';
+
+const detachSeconds = 5;
+
+/** A started program and what the client hears of it, from `process` to `terminated`. */
+export class Run {
+  private state: 'running' | 'killed' | 'over' = 'running';
+
+  constructor(
+    private readonly connection: Connection,
+    readonly debuggee: Debuggee,
+    private readonly configuration: DebuggingConfiguration & { noDebug?: boolean; stopAtEntry?: boolean },
+    readonly startMethod: 'launch' | 'attach',
+  ) {}
+
+  async connect(): Promise<void> {
+    const { connection, debuggee, configuration, startMethod } = this;
+    const { name, pid, temporaryFolder, attached, write } = debuggee;
+    if (!configuration.noDebug) {
+      const settings = engineSettings(configuration);
+      const connected = connection.engine.call('connect', { pid, temporaryFolder, attached, settings });
+      const died = debuggee.ended.then(() => Promise.reject(endedWhileConnecting(name)));
+      await Promise.race([connected, died]);
+    }
+    connection.beforeStop(() => debuggee.flush());
+    connection.consoleInput = write && ((line) => this.type(line, write));
+    connection.send('process', { name, systemProcessId: pid, isLocalProcess: true, startMethod });
+  }
+
+  /** Lets the program run once the client has set its breakpoints, and reports its end. */
+  async follow(configured: Promise<void>): Promise<void> {
+    void configured.then(() => this.debuggee.go());
+    const ending = await this.debuggee.ended;
+    if (this.state === 'running' && !this.configuration.noDebug) await this.connection.engine.drained();
+    this.conclude(ending);
+  }
+
+  /** Never waits on the engine, whose thread may be stuck in the runtime's library. */
+  async kill(): Promise<void> {
+    if (this.state !== 'running') return;
+    this.state = 'killed';
+    await this.debuggee.kill();
+    this.conclude(await this.debuggee.ended);
+  }
+
+  /** Leaves the program running on its own. */
+  async detach(): Promise<void> {
+    if (this.state !== 'running') return;
+    try {
+      this.debuggee.go();
+      if (!this.configuration.noDebug) {
+        await within(detachSeconds, this.connection.engine.call('detach'), () => detachTimedOut(this.debuggee.name));
+      }
+      await this.debuggee.release();
+    } finally {
+      this.conclude(undefined);
+    }
+  }
+
+  private type(line: string, write: (input: string) => void): boolean {
+    if (this.state !== 'running') return false;
+    write(`${line}\n`);
+    return true;
+  }
+
+  private conclude(ending: Ending | undefined): void {
+    if (this.state === 'over') return;
+    if (ending) this.reportEnding(ending);
+    this.state = 'over';
+    this.connection.send('terminated');
+  }
+
+  private reportEnding(ending: Ending): void {
+    const worthTelling = ending.signal !== undefined || this.configuration.logging.processExit;
+    if (this.state === 'running' && worthTelling) {
+      this.connection.send('output', { category: 'console', output: `The program ${describeEnding(ending)}.\n` });
+    }
+    this.connection.send('exited', { exitCode: ending.exitCode });
+  }
+}

@@ -1,0 +1,115 @@
+import { Failure } from './failure';
+
+export function unsupportedPlatform(platform: string, architecture: string): Failure {
+  return new Failure('environment', `Sharpstep runs on Linux x64 only, and this is ${platform} ${architecture}.`);
+}
+
+export function alreadyStarted(): Failure {
+  return new Failure('user', 'This debugger has had its program. Start another "sharpstep dap" for the next one.');
+}
+
+export function launchCancelled(): Failure {
+  return new Failure('user', 'The launch was cancelled.');
+}
+
+export function programMissing(program: string): Failure {
+  return new Failure('user', `The program ${program} does not exist. Build it first, or correct "program".`);
+}
+
+export function programIsFolder(program: string): Failure {
+  return new Failure(
+    'user',
+    `The program ${program} is a directory. Set "program" to the built dll, or give the folder as "project".`,
+  );
+}
+
+export function programIsSource(program: string): Failure {
+  return new Failure('user', `${program} is not a .NET program until it is built. Give it as "project" instead.`);
+}
+
+export function programUnreadable(program: string, cause: Error): Failure {
+  return new Failure('environment', `The program ${program} cannot be read: ${cause.message}.`, { cause });
+}
+
+export function notDotnet(program: string, nature: string): Failure {
+  return new Failure(
+    'user',
+    `${program} is not a .NET program: it is ${nature}. Set "program" to the dll or the executable that the build made.`,
+  );
+}
+
+export function nativeAot(program: string): Failure {
+  return new Failure(
+    'user',
+    `${program} was compiled with Native AOT, and has no .NET runtime to debug. ` +
+      'Launch the ordinary build of its project, or use a native debugger such as gdb or lldb.',
+  );
+}
+
+export function classLibrary(program: string): Failure {
+  return new Failure(
+    'user',
+    `${program} is a class library: it has no entry point. Set "program" to a program that uses it.`,
+  );
+}
+
+export function runtimeConfigMissing(program: string, runtimeConfig: string): Failure {
+  return new Failure(
+    'user',
+    `${program} cannot be run: ${runtimeConfig}, which names its runtime, is not beside it. ` +
+      'Launch the copy under bin, not obj, of a project that targets .NET 8 or later.',
+  );
+}
+
+export function notExecutable(program: string): Failure {
+  return new Failure('user', `${program} is not marked as executable. Run "chmod +x" on it, or launch its dll.`);
+}
+
+export function workingFolderMissing(folder: string): Failure {
+  return new Failure('user', `The working directory ${folder} does not exist or is no folder. Correct "cwd".`);
+}
+
+export function temporaryFolderUnusable(folder: string): Failure {
+  return new Failure(
+    'environment',
+    `The runtime talks to a debugger through files in ${folder}, which is missing or read-only. Correct TMPDIR.`,
+  );
+}
+
+export function dotnetMissing(): Failure {
+  return new Failure(
+    'environment',
+    'The "dotnet" command is not on PATH, in DOTNET_ROOT or in ~/.dotnet. Install .NET from https://dot.net, or add it to PATH.',
+  );
+}
+
+export function diagnosticsTurnedOff(variable: string): Failure {
+  return new Failure(
+    'user',
+    `The program's environment sets ${variable}=0, which turns debugging off. Remove it, or run without debugging.`,
+  );
+}
+
+export function launcherFailed(detail: string): Failure {
+  return new Failure('environment', `The program could not be started (${detail}).`);
+}
+
+export function endedBeforeRuntime(program: string, ending: string, printed: string): Failure {
+  const said = printed.trim() ? `It printed:\n${printed.trim()}` : 'Run it in a terminal to see why.';
+  return new Failure('environment', `${program} ${ending} before a .NET runtime started in it. ${said}`);
+}
+
+export function runtimeNeverStarted(program: string, seconds: number): Failure {
+  return new Failure(
+    'program',
+    `${program} started no .NET runtime within ${seconds} seconds. If it loads one later, start it yourself and attach.`,
+  );
+}
+
+export function endedWhileConnecting(program: string): Failure {
+  return new Failure('program', `${program} ended while the debugger was connecting to it.`);
+}
+
+export function detachTimedOut(program: string): Failure {
+  return new Failure('program', `${program} did not answer the request to detach, and may still hold breakpoints.`);
+}

@@ -1,0 +1,134 @@
+/** Every key of a launch or attach configuration. docs/configuration.md is checked against this file. */
+import {
+  either,
+  flag,
+  key,
+  mapOf,
+  nothing,
+  oneOf,
+  positiveNumber,
+  record,
+  section,
+  text,
+  textList,
+  type Values,
+} from './shapes';
+
+const logging = section('What is written to the debug console.', {
+  programOutput: key(flag, "The program's output.", true),
+  exceptions: key(flag, 'A line for each exception thrown.', false),
+  moduleLoad: key(flag, 'A line for each module loaded.', false),
+  threadExit: key(flag, 'A line for each thread that ends.', false),
+  processExit: key(flag, 'A line with the exit code when the program ends.', true),
+  elapsedTiming: key(flag, 'How long each request takes.', false),
+  engineLogging: key(flag, 'The old name of `logging.diagnosticsLog.protocolMessages`.', false),
+  diagnosticsLog: section("The debugger's own traffic.", {
+    protocolMessages: key(flag, 'Every message between the editor and the debugger.', false),
+  }),
+});
+
+const symbolOptions = section('Where symbols are looked for.', {
+  searchPaths: key(textList, 'Folders and symbol server URLs.'),
+  searchMicrosoftSymbolServer: key(flag, "Whether to ask Microsoft's symbol server."),
+  searchNuGetOrgSymbolServer: key(flag, "Whether to ask NuGet.org's symbol server."),
+  cachePath: key(text, 'The folder that keeps downloaded symbols.'),
+  moduleFilter: section('Which modules get symbols.', {
+    mode: key(oneOf('loadAllButExcluded', 'loadOnlyIncluded'), 'Which of the two lists applies.', 'loadAllButExcluded'),
+    excludedModules: key(textList, 'File names, with `*`, of modules to leave out.'),
+    includedModules: key(textList, 'File names, with `*`, of modules to take.'),
+    includeSymbolsNextToModules: key(flag, 'Take symbols that lie beside a module that is not included.', true),
+    includeSymbolsOnDemand: key(flag, 'Look for the symbols of a module that is not included when needed.', true),
+  }),
+});
+
+const expressionEvaluationOptions = section('How values are computed and shown.', {
+  allowImplicitFuncEval: key(flag, 'Let the variables view run getters in the program.', false),
+  allowToString: key(flag, 'Show an object by its `ToString`.', true),
+  allowFastEvaluate: key(flag, 'Interpret simple getters instead of running them.', true),
+  showRawValues: key(flag, 'Show fields as they are, with no display attributes or collection views.', false),
+});
+
+const pipeTransport = record({
+  pipeProgram: key(text, 'The program that reaches the other machine, such as `ssh`.'),
+  pipeArgs: key(either(textList, text), 'Its arguments.'),
+  pipeCwd: key(text, 'Its working folder.'),
+  pipeEnv: key(mapOf(text), 'Its environment variables.'),
+  debuggerPath: key(text, 'The path of the debugger on the other machine.'),
+  quoteArgs: key(flag, 'Quote arguments that hold spaces.', true),
+});
+
+const browserCommand = record({
+  command: key(text, 'The command that opens the browser.'),
+  args: key(text, 'Its arguments.'),
+});
+
+const launchBrowser = record({
+  enabled: key(flag, 'Whether to open a browser.', true),
+  args: key(text, "The browser's arguments."),
+  linux: key(browserCommand, 'The command on Linux.'),
+  osx: key(browserCommand, 'The command on macOS.'),
+  windows: key(browserCommand, 'The command on Windows.'),
+});
+
+/** The keys that launching and attaching share. */
+export const debuggingKeys = {
+  justMyCode: key(flag, 'Stop and step only in modules that have symbols and are not optimised.', true),
+  requireExactSource: key(flag, 'Set no breakpoint in a file that differs from the one compiled.', true),
+  enableStepFiltering: key(flag, 'Step over properties and operators.', true),
+  suppressJITOptimizations: key(flag, 'Compile optimised modules without optimisation as they load.', false),
+  firstChanceExceptions: key(flag, 'Stop wherever an exception is thrown, whatever filters the editor sets.', false),
+  sourceFileMap: key(mapOf(text), 'Maps a folder or file of the build to a local one.', {}),
+  logging,
+  expressionEvaluationOptions,
+  symbolOptions,
+  sourceLinkOptions: key(
+    mapOf(record({ enabled: key(flag, 'Whether to fetch them.', true) })),
+    'Maps URL patterns to `{ "enabled": false }` to keep Source Link from them.',
+    {},
+  ),
+  pipeTransport: key(pipeTransport, 'Runs the debugger on another machine.'),
+  targetArchitecture: key(text, 'Accepted, and without effect on Linux.'),
+};
+
+export const launchKeys = {
+  program: key(text, 'A dll, or an executable that hosts .NET.'),
+  project: key(text, 'A project, a solution, a folder or a single `.cs` file, to build and then launch.'),
+  configuration: key(text, 'The configuration in which `project` is built.', 'Debug'),
+  targetFramework: key(text, 'Which target framework of `project` to run. The default is the newest.'),
+  test: key(
+    record({
+      filter: key(text, 'Which tests to run, in the syntax of `dotnet test --filter`. The default is all.'),
+      hostTimeout: key(positiveNumber, "Seconds from the build's end in which the test host must start.", 25),
+    }),
+    'Runs the tests of `project`.',
+  ),
+  args: key(either(textList, text), "The program's arguments, as a list or as one command line.", []),
+  cwd: key(text, "The working folder. The default is the project's folder, or else the program's."),
+  env: key(mapOf(either(text, nothing)), 'Environment variables; `null` removes one.', {}),
+  envFile: key(text, 'A file of `NAME=value` lines.'),
+  launchSettingsFilePath: key(text, 'The file of profiles. The default is `Properties/launchSettings.json`.'),
+  launchSettingsProfile: key(
+    either(text, nothing),
+    'The profile to use; `null` or `""` for none. The default is the first `Project` profile.',
+  ),
+  stopAtEntry: key(flag, 'Stop at the first statement.', false),
+  console: key(
+    oneOf('internalConsole', 'integratedTerminal', 'externalTerminal'),
+    'Where the program reads and writes. The default is `internalConsole`.',
+  ),
+  externalConsole: key(flag, 'The old form of `"console": "externalTerminal"`.', false),
+  targetOutputLogPath: key(text, "A file that gets a copy of the program's output."),
+  terminateChildProcesses: key(flag, 'End the processes that the program started when it ends.', false),
+  noDebug: key(flag, 'Run without the debugger. Editors set it for "Run Without Debugging".', false),
+  launchBrowser: key(launchBrowser, 'Opens a browser on a web program.'),
+  checkForDevCert: key(flag, 'Accepted, and without effect on Linux.'),
+};
+
+export const attachKeys = {
+  processId: key(either(positiveNumber, text), 'The id of the process.'),
+  processName: key(text, 'The name of its executable or of its dll, if only one process has it.'),
+};
+
+export type DebuggingConfiguration = Values<typeof debuggingKeys>;
+export type LaunchConfiguration = Values<typeof launchKeys> & DebuggingConfiguration;
+export type AttachConfiguration = Values<typeof attachKeys> & DebuggingConfiguration;

@@ -1,0 +1,21 @@
+import type { Ending } from './ending';
+
+/** The process to debug, however it came to be: launched, attached to, or started for a test runner. */
+export interface Debuggee {
+  readonly name: string;
+  readonly pid: number;
+  /** Where its runtime keeps the debugger's pipes. */
+  readonly temporaryFolder: string;
+  /** Whether it was already running managed code. Otherwise it is held before any, until `go`. */
+  readonly attached: boolean;
+  /** Resolves after its last output. Only its parent can know how a process ended. */
+  readonly ended: Promise<Ending | undefined>;
+  /** Present when its standard input is ours to write. */
+  readonly write?: (input: string) => void;
+  go(): void;
+  /** Resolves when all that it has printed so far has been passed on. */
+  flush(): Promise<void>;
+  kill(): Promise<void>;
+  /** Lets it outlive the adapter. */
+  release(): Promise<void>;
+}

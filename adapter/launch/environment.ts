@@ -1,0 +1,45 @@
+import path from 'node:path';
+import { badVariableName } from '../errors/configuration';
+import { diagnosticsTurnedOff } from '../errors/launch';
+
+export type Environment = Readonly<Record<string, string>>;
+/** Variables to set, and with `null`, to remove. */
+export type EnvironmentChanges = Readonly<Record<string, string | null | undefined>>;
+
+const debuggerSwitches = ['DOTNET_', 'COMPlus_'].flatMap((prefix) => [
+  `${prefix}EnableDiagnostics`,
+  `${prefix}EnableDiagnostics_Debugger`,
+]);
+
+/** The name of the variable that turns the runtime's debugger off, if one does. */
+export function debuggerTurnedOffBy(variables: EnvironmentChanges): string | undefined {
+  return debuggerSwitches.find((name) => /^\s*(0x)?0+\s*$/i.test(variables[name] ?? ''));
+}
+
+export function changeEnvironment(base: EnvironmentChanges, changes: EnvironmentChanges = {}): Environment {
+  const badName = Object.keys(changes).find((name) => !/^[^=\0]+$/.test(name));
+  if (badName !== undefined) throw badVariableName(badName);
+  // An editor built on Electron sets this for the adapter, and it would turn any Electron program below into Node.
+  const variables = Object.entries<unknown>({ ...base, ELECTRON_RUN_AS_NODE: null, ...changes });
+  return Object.fromEntries(variables.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+}
+
+/** Container images often turn diagnostics off for everything, so an inherited switch is dropped; one's own is refused. */
+export function debuggableEnvironment(base: EnvironmentChanges, changes: EnvironmentChanges): Environment {
+  const explicit = debuggerTurnedOffBy(changes);
+  if (explicit) throw diagnosticsTurnedOff(explicit);
+  return changeEnvironment({ ...base, ...Object.fromEntries(debuggerSwitches.map((name) => [name, null])) }, changes);
+}
+
+/** Reads `NAME=value` entries that each end in a NUL, as the kernel keeps them. */
+export function parseEnvironment(block: string): Environment {
+  const entries = block.split('\0').filter((entry) => entry.indexOf('=') > 0);
+  return Object.fromEntries(
+    entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]),
+  );
+}
+
+/** Where a runtime with this environment makes its debugger pipes and its diagnostics socket. */
+export function temporaryFolderOf(env: Environment, cwd: string): string {
+  return path.resolve(cwd, env.TMPDIR || '/tmp');
+}

@@ -1,0 +1,127 @@
+import { spawn } from 'node:child_process';
+import { constants } from 'node:os';
+import path from 'node:path';
+import type { Duplex } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
+import { launcherFailed } from '../../errors/launch';
+import { Deferred } from '../deferred';
+import { endedBySignal, type Ending } from '../ending';
+import { parseEnvironment, temporaryFolderOf, type Environment } from '../environment';
+import { encodeCommand, encodeFrame, FrameReader, orders, reports, type Command, type Frame } from './protocol';
+
+export const launcherPath = path.join(__dirname, 'native', 'launcher');
+
+export type Stream = 'stdout' | 'stderr';
+export type OutputListener = (stream: Stream, text: string) => void;
+
+/** One run of the native launcher, and so one process. The process dies with the channel, unless it is released. */
+export class Launcher {
+  private readonly environment = new Deferred<Environment>();
+  private readonly start = new Deferred<number>();
+  private readonly ready = new Deferred();
+  private readonly end = new Deferred<Ending>();
+  private readonly flushes: (() => void)[] = [];
+  private readonly decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
+  private onOutput: OutputListener | undefined;
+  private closed = false;
+
+  /** The environment of the terminal, for a launcher that runs in one. */
+  readonly terminalEnvironment = this.environment.promise;
+  /** Resolves when a held runtime waits for `go`. It never does if the process ends first. */
+  readonly runtimeReady = this.ready.promise;
+  /** Resolves after the last output, when nothing of the process is left. */
+  readonly ended = this.end.promise;
+
+  constructor(private readonly channel: Duplex) {
+    const frames = new FrameReader();
+    channel.on('data', (chunk: Buffer) => {
+      for (const frame of frames.read(chunk)) this.receive(frame);
+    });
+    // A write to a launcher that has just ended fails; `close` follows and tells the rest.
+    channel.on('error', () => undefined);
+    // A launcher that is killed cannot report, but takes its child along.
+    channel.on('close', () => this.finish(endedBySignal(constants.signals.SIGKILL)));
+  }
+
+  /** A launcher that relays the streams of its process. */
+  static spawn(): Launcher {
+    const child = spawn(launcherPath, { stdio: ['ignore', 'ignore', 'ignore', 'pipe'], env: {} });
+    const launcher = new Launcher(child.stdio[3] as Duplex);
+    child.on('error', (error) => launcher.start.reject(launcherFailed(error.message)));
+    return launcher;
+  }
+
+  /** Starts the process and gives its id. */
+  launch(command: Command, onOutput: OutputListener): Promise<number> {
+    this.onOutput = onOutput;
+    this.send(orders.launch, encodeCommand(command, temporaryFolderOf(command.env, command.cwd)));
+    return this.start.promise;
+  }
+
+  go(): void {
+    this.send(orders.go);
+  }
+
+  write(input: string): void {
+    this.send(orders.input, input);
+  }
+
+  /** Resolves when all that the process has written so far has been passed to the listener. */
+  flush(): Promise<void> {
+    if (this.closed) return Promise.resolve();
+    this.send(orders.flush);
+    return new Promise((resolve) => this.flushes.push(resolve));
+  }
+
+  async kill(): Promise<void> {
+    this.send(orders.kill);
+    await this.ended;
+  }
+
+  /** Lets the process outlive the adapter. Its output is dropped from then on. */
+  release(): Promise<void> {
+    this.send(orders.release);
+    return this.flush();
+  }
+
+  private send(order: string, payload?: string): void {
+    if (!this.closed) this.channel.write(encodeFrame(order, payload));
+  }
+
+  private receive({ kind, payload }: Frame): void {
+    switch (kind) {
+      case reports.environment:
+        return this.environment.resolve(parseEnvironment(payload.toString()));
+      case reports.started:
+        return this.start.resolve(Number(payload.toString()));
+      case reports.runtimeReady:
+        return this.ready.resolve();
+      case reports.stdout:
+        return this.print('stdout', this.decoders.stdout.write(payload));
+      case reports.stderr:
+        return this.print('stderr', this.decoders.stderr.write(payload));
+      case reports.flushed:
+        return this.flushes.shift()?.();
+      case reports.exited:
+        return this.finish({ exitCode: Number(payload.toString()) });
+      case reports.signalled:
+        return this.finish(endedBySignal(Number(payload.toString())));
+      case reports.error:
+        return this.start.reject(launcherFailed(payload.toString()));
+    }
+  }
+
+  private print(stream: Stream, text: string): void {
+    if (text) this.onOutput?.(stream, text);
+  }
+
+  private finish(ending: Ending): void {
+    if (this.closed) return;
+    this.closed = true;
+    this.print('stdout', this.decoders.stdout.end());
+    this.print('stderr', this.decoders.stderr.end());
+    for (const flushed of this.flushes.splice(0)) flushed();
+    for (const awaited of [this.environment, this.start]) awaited.reject(launcherFailed('the launcher ended early'));
+    this.end.resolve(ending);
+  }
+}

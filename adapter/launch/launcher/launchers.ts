@@ -1,0 +1,34 @@
+import { launchCancelled } from '../../errors/launch';
+import { Launcher } from './launcher';
+
+/** Every process that a session has started, so that it can end them at any moment. */
+export class Launchers {
+  private readonly running = new Set<Launcher>();
+  private readonly closing = new AbortController();
+
+  /** Aborted when no more may start. */
+  readonly signal = this.closing.signal;
+
+  spawn(): Launcher {
+    if (this.signal.aborted) throw launchCancelled();
+    return this.adopt(Launcher.spawn());
+  }
+
+  adopt(launcher: Launcher): Launcher {
+    this.running.add(launcher);
+    void launcher.ended.then(() => this.running.delete(launcher));
+    if (this.signal.aborted) void launcher.kill();
+    return launcher;
+  }
+
+  async release(launcher: Launcher): Promise<void> {
+    this.running.delete(launcher);
+    await launcher.release();
+  }
+
+  /** Resolves when they have all ended and been cleared up after. */
+  async killAll(): Promise<void> {
+    this.closing.abort();
+    await Promise.all([...this.running].map((launcher) => launcher.kill()));
+  }
+}

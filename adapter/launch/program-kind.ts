@@ -1,0 +1,51 @@
+/** Tells from its bytes what a file is, as far as launching it goes. */
+export type ProgramKind = { kind: 'assembly' | 'library' | 'host' | 'nativeAot' } | { kind: 'foreign'; nature: string };
+
+export function programKind(image: Buffer): ProgramKind {
+  const magic = image.toString('latin1', 0, 4);
+  if (magic === '\x7fELF') return elfKind(image);
+  if (magic.startsWith('MZ')) return peKind(image);
+  if (magic.startsWith('#!')) return foreign('a script');
+  if (image.length === 0) return foreign('empty');
+  return foreign(image.subarray(0, 1024).includes(0) ? 'a binary file of another kind' : 'a text file');
+}
+
+const foreign = (nature: string): ProgramKind => ({ kind: 'foreign', nature });
+
+function elfKind(image: Buffer): ProgramKind {
+  const x64 = 62;
+  if (image.length < 20 || image.readUInt16LE(18) !== x64) return foreign('an executable for another processor');
+  // The section that holds the compiled methods.
+  if (image.includes('\0__managedcode\0')) return { kind: 'nativeAot' };
+  // Every host names one of the libraries through which a runtime is loaded.
+  const hostsRuntime = ['hostfxr', 'libcoreclr', 'libnethost'].some((name) => image.includes(name));
+  return hostsRuntime ? { kind: 'host' } : foreign('a native executable that hosts no .NET runtime');
+}
+
+function peKind(image: Buffer): ProgramKind {
+  try {
+    const cliHeader = findCliHeader(image);
+    if (cliHeader === undefined) return foreign('a native Windows file');
+    const entryPointToken = image.readUInt32LE(cliHeader + 20);
+    return { kind: entryPointToken === 0 ? 'library' : 'assembly' };
+  } catch (error) {
+    if (error instanceof RangeError) return foreign('a damaged or truncated dll');
+    throw error;
+  }
+}
+
+/** The file offset of the header that makes a PE file an assembly (ECMA-335 II.25). */
+function findCliHeader(image: Buffer): number | undefined {
+  const coffHeader = image.readUInt32LE(0x3c) + 4;
+  const optionalHeader = coffHeader + 20;
+  const isPe32Plus = image.readUInt16LE(optionalHeader) === 0x20b;
+  const address = image.readUInt32LE(optionalHeader + (isPe32Plus ? 224 : 208));
+
+  const sections = optionalHeader + image.readUInt16LE(coffHeader + 16);
+  for (let index = 0; index < image.readUInt16LE(coffHeader + 2); index++) {
+    const section = sections + index * 40;
+    const offset = address - image.readUInt32LE(section + 12);
+    if (offset >= 0 && offset < image.readUInt32LE(section + 8)) return image.readUInt32LE(section + 20) + offset;
+  }
+  return undefined;
+}

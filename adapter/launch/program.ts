@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import * as errors from '../errors/launch';
+import { findDotnet } from './dotnet';
+import type { EnvironmentChanges } from './environment';
+import { isExecutable, isFile, isFolder } from './files';
+import { programKind } from './program-kind';
+
+/** The full path of `program`, which may be relative to the working folder or to the adapter's, or be plain `dotnet`. */
+export function locateProgram(program: string, cwd: string | undefined, variables: EnvironmentChanges): string {
+  if (program === 'dotnet') return findDotnet(variables);
+  const file = path.resolve(cwd ?? '', program);
+  const found = [file, path.resolve(program)].find(isFile);
+  if (found) return found;
+  throw isFolder(file) ? errors.programIsFolder(file) : errors.programMissing(file);
+}
+
+/** The start of the command line that runs `program`. What cannot be run, or cannot be debugged, is refused. */
+export function commandFor(program: string, variables: EnvironmentChanges, debugging: boolean): string[] {
+  if (/\.(cs|(cs|fs|vb)proj|slnx?)$/i.test(program)) throw errors.programIsSource(program);
+  const found = programKind(readProgram(program));
+  switch (found.kind) {
+    case 'foreign':
+      throw errors.notDotnet(program, found.nature);
+    case 'library':
+      throw errors.classLibrary(program);
+    case 'assembly':
+      requireRuntimeConfig(program);
+      return [findDotnet(variables), program];
+    case 'nativeAot':
+    case 'host':
+      if (found.kind === 'nativeAot' && debugging) throw errors.nativeAot(program);
+      if (!isExecutable(program)) throw errors.notExecutable(program);
+      return [program];
+  }
+}
+
+function readProgram(program: string): Buffer {
+  try {
+    return readFileSync(program);
+  } catch (error) {
+    throw errors.programUnreadable(program, error as Error);
+  }
+}
+
+function requireRuntimeConfig(assembly: string): void {
+  const { dir, name } = path.parse(assembly);
+  const runtimeConfig = `${name}.runtimeconfig.json`;
+  if (!isFile(path.join(dir, runtimeConfig))) throw errors.runtimeConfigMissing(assembly, runtimeConfig);
+}

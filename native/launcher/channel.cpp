@@ -1,0 +1,63 @@
+#include "channel.h"
+
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+namespace launcher {
+
+namespace {
+constexpr size_t headerSize = 1 + sizeof(uint32_t);
+}
+
+Channel Channel::inherited(int number) {
+  checked(fcntl(number, F_SETFL, 0), "open the control channel");
+  return Channel(Descriptor(number));
+}
+
+Channel Channel::connectedTo(const std::string& socketPath) {
+  sockaddr_un address{};
+  address.sun_family = AF_UNIX;
+  socketPath.copy(address.sun_path, sizeof address.sun_path - 1);
+  Descriptor socket(checked(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "create a socket"));
+  checked(connect(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address), "reach the debugger");
+  return Channel(std::move(socket));
+}
+
+bool Channel::receive() {
+  std::array<char, 65536> buffer;
+  ssize_t count = TEMP_FAILURE_RETRY(read(socket_.get(), buffer.data(), buffer.size()));
+  if (count <= 0) {
+    socket_.close();
+    return false;
+  }
+  received_.append(buffer.data(), count);
+  return true;
+}
+
+std::optional<Frame> Channel::next() {
+  if (received_.size() < headerSize) return std::nullopt;
+  uint32_t length;
+  std::memcpy(&length, &received_[1], sizeof length);
+  if (received_.size() < headerSize + length) return std::nullopt;
+  Frame frame{static_cast<Order>(received_[0]), received_.substr(headerSize, length)};
+  received_.erase(0, headerSize + length);
+  return frame;
+}
+
+void Channel::send(Report report, std::string_view payload) const {
+  auto length = static_cast<uint32_t>(payload.size());
+  std::string frame(headerSize, static_cast<char>(report));
+  std::memcpy(&frame[1], &length, sizeof length);
+  frame += payload;
+  for (std::string_view rest = frame; !rest.empty();) {
+    ssize_t count = TEMP_FAILURE_RETRY(::send(socket_.get(), rest.data(), rest.size(), MSG_NOSIGNAL));
+    if (count < 0) return;
+    rest.remove_prefix(count);
+  }
+}
+
+}  // namespace launcher

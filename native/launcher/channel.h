@@ -1,0 +1,62 @@
+// The control channel to the adapter; adapter/launch/launcher/protocol.ts is its other half.
+//
+// A frame is one byte for its kind, its payload's length as four little-endian bytes, and the payload. Numbers in a
+// payload are decimal text, and each string of a list ends in a NUL.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "descriptor.h"
+
+namespace launcher {
+
+enum class Order : char {
+  Launch = 'L',  // See Command::parse.
+  Go = 'G',      // Lets the held runtime run.
+  Input = 'I',
+  Flush = 'F',
+  Kill = 'K',
+  Release = 'R',  // The program is to outlive the channel.
+};
+
+enum class Report : char {
+  Environment = 'V',  // The launcher's own, which in a terminal is not the adapter's.
+  Started = 'P',
+  RuntimeReady = 'R',
+  Stdout = '1',
+  Stderr = '2',
+  Flushed = 'F',
+  Exited = 'X',
+  Signalled = 'S',
+  Error = 'E',
+};
+
+struct Frame {
+  Order order;
+  std::string payload;
+};
+
+class Channel {
+ public:
+  static Channel inherited(int number);
+  static Channel connectedTo(const std::string& socketPath);
+
+  int descriptor() const { return socket_.get(); }
+
+  // Reads once, blocking if nothing has arrived. False when the adapter has gone.
+  bool receive();
+  // The next order that has arrived whole.
+  std::optional<Frame> next();
+  // Sends to an adapter that has gone are dropped: `receive` is the one place that notices.
+  void send(Report report, std::string_view payload = {}) const;
+
+ private:
+  explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
+
+  Descriptor socket_;
+  std::string received_;
+};
+
+}  // namespace launcher

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "descriptor.h"
+#include "processes.h"
+
+namespace launcher {
+
+struct Command {
+  bool holdRuntime;
+  bool endDescendants;
+  std::string workingFolder;
+  std::string temporaryFolder;
+  std::vector<std::string> arguments;  // The first is the executable's path.
+  std::vector<std::string> environment;
+
+  // A list of the fields above in their order, with the flags as 0 or 1 and a count before the arguments.
+  static Command parse(std::string_view payload);
+};
+
+// The program's process. It is forked at once, so that it has an id, and runs the command only on `execute`.
+class Child {
+ public:
+  // With `ownStreams` it gets pipes and a process group; without, it shares the launcher's terminal.
+  Child(const Command& command, bool ownStreams);
+  Child(const Child&) = delete;
+  ~Child();
+
+  const Process& process() const { return process_; }
+  void execute();
+  // Collects whatever has ended, adopted orphans too. Gives the wait status if the program is among them.
+  std::optional<int> reap();
+  void kill() const;
+  // Waits for the program's end, and clears up after it.
+  void finish();
+
+  Descriptor input;
+  Descriptor output;
+  Descriptor errors;
+
+ private:
+  void endDescendants() const;
+
+  const Command& command_;
+  Process process_{};
+  bool running_ = true;
+  Descriptor hold_;
+  Descriptor execError_;
+};
+
+}  // namespace launcher

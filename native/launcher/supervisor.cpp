@@ -1,0 +1,139 @@
+#include "supervisor.h"
+
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/signalfd.h>
+
+#include <array>
+#include <csignal>
+
+namespace launcher {
+
+namespace {
+
+Descriptor captureSignals() {
+  // An inherited SIG_IGN would have the kernel discard the exit status.
+  std::signal(SIGCHLD, SIG_DFL);
+  std::signal(SIGPIPE, SIG_IGN);
+  sigset_t captured;
+  sigemptyset(&captured);
+  for (int number : {SIGCHLD, SIGTERM, SIGHUP, SIGINT, SIGQUIT}) sigaddset(&captured, number);
+  sigprocmask(SIG_BLOCK, &captured, nullptr);
+  return Descriptor(checked(signalfd(-1, &captured, SFD_CLOEXEC), "watch for signals"));
+}
+
+}  // namespace
+
+Supervisor::Supervisor(Channel& channel, const Command& command, bool inTerminal)
+    : channel_(channel), inTerminal_(inTerminal), signals_(captureSignals()), child_(command, !inTerminal) {
+  if (command.holdRuntime) gate_.emplace(child_.process());
+}
+
+int Supervisor::run() {
+  child_.execute();
+  channel_.send(Report::Started, std::to_string(child_.process().id));
+  obeyOrders();
+
+  std::optional<int> status;
+  while (!status) status = serveOnce();
+
+  child_.finish();
+  flush();
+  return *status;
+}
+
+std::optional<int> Supervisor::serveOnce() {
+  std::array<pollfd, 6> watched{{
+      {child_.output.get(), POLLIN, 0},
+      {child_.errors.get(), POLLIN, 0},
+      {pendingInput_.empty() ? -1 : child_.input.get(), POLLOUT, 0},
+      {gate_ ? gate_->arrival() : -1, POLLIN, 0},
+      {channel_.descriptor(), POLLIN, 0},
+      {signals_.get(), POLLIN, 0},
+  }};
+  checked(TEMP_FAILURE_RETRY(poll(watched.data(), watched.size(), -1)), "wait for the program");
+  const auto& [output, errors, input, arrival, orders, signals] = watched;
+
+  if (output.revents) relay(child_.output, Report::Stdout);
+  if (errors.revents) relay(child_.errors, Report::Stderr);
+  if (input.revents) feedInput();
+  if (arrival.revents) {
+    gate_->acknowledgeArrival();
+    channel_.send(Report::RuntimeReady);
+  }
+  if (orders.revents) {
+    if (channel_.receive()) {
+      obeyOrders();
+    } else if (!released_) {
+      child_.kill();
+    }
+  }
+  return signals.revents ? handleSignal() : std::nullopt;
+}
+
+void Supervisor::obeyOrders() {
+  while (auto frame = channel_.next()) {
+    switch (frame->order) {
+      case Order::Go:
+        if (gate_) gate_->open();
+        break;
+      case Order::Input:
+        pendingInput_ += frame->payload;
+        break;
+      case Order::Flush:
+        flush();
+        channel_.send(Report::Flushed);
+        break;
+      case Order::Kill:
+        child_.kill();
+        break;
+      case Order::Release:
+        released_ = true;
+        break;
+      case Order::Launch:
+        break;
+    }
+  }
+}
+
+std::optional<int> Supervisor::handleSignal() {
+  signalfd_siginfo signal{};
+  checked(read(signals_.get(), &signal, sizeof signal), "read a signal");
+  if (signal.ssi_signo == SIGCHLD) return child_.reap();
+
+  // The terminal sends Ctrl+C and Ctrl+\ to the program as well, and what they mean is for the program to say.
+  bool fromKeyboard = inTerminal_ && (signal.ssi_signo == SIGINT || signal.ssi_signo == SIGQUIT);
+  if (!fromKeyboard) child_.kill();
+  return std::nullopt;
+}
+
+void Supervisor::feedInput() {
+  ssize_t count = write(child_.input.get(), pendingInput_.data(), pendingInput_.size());
+  if (count >= 0) {
+    pendingInput_.erase(0, count);
+  } else if (errno != EAGAIN) {
+    pendingInput_.clear();
+  }
+}
+
+size_t Supervisor::relay(Descriptor& stream, Report report) {
+  std::array<char, 65536> buffer;
+  ssize_t count = TEMP_FAILURE_RETRY(read(stream.get(), buffer.data(), buffer.size()));
+  if (count <= 0) {
+    stream.close();
+    return 0;
+  }
+  channel_.send(report, {buffer.data(), static_cast<size_t>(count)});
+  return count;
+}
+
+// Relays what is in the pipes now. Their end is not waited for: a grandchild can keep them open, and keep writing.
+void Supervisor::flush() {
+  for (auto [stream, report] : {std::pair{&child_.output, Report::Stdout}, std::pair{&child_.errors, Report::Stderr}}) {
+    int waiting = 0;
+    ioctl(stream->get(), FIONREAD, &waiting);
+    while (waiting > 0 && *stream) waiting -= static_cast<int>(relay(*stream, report));
+  }
+}
+
+}  // namespace launcher

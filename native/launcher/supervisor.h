@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "channel.h"
+#include "child.h"
+#include "startup-gate.h"
+
+namespace launcher {
+
+// Stands between the adapter and one program, from its start to its end.
+class Supervisor {
+ public:
+  Supervisor(Channel& channel, const Command& command, bool inTerminal);
+
+  // Returns the program's wait status, once its output is relayed and nothing of it is left.
+  int run();
+
+ private:
+  std::optional<int> serveOnce();
+  void obeyOrders();
+  std::optional<int> handleSignal();
+  void feedInput();
+  size_t relay(Descriptor& stream, Report report);
+  void flush();
+
+  Channel& channel_;
+  bool inTerminal_;
+  Descriptor signals_;
+  Child child_;
+  std::optional<StartupGate> gate_;
+  std::string pendingInput_;
+  bool released_ = false;
+};
+
+}  // namespace launcher
