@@ -8,4 +8,7 @@ export interface Invoker {
    * type, unless `exact` is set. `args` already have the types of the parameters. A `void` method gives nothing.
    */
   invoke(method: Method, receiver: Value | undefined, args: readonly Value[], exact?: boolean): Value | undefined;
+
+  /** A new object or struct of the constructor's type. */
+  construct(constructor: Method, args: readonly Value[]): Value;
 }

@@ -20,7 +20,7 @@ export function allInterfaces(type: NamedType): Set<NamedType> {
   return found;
 }
 
-function matchesWithVariance(types: Types, actual: NamedType, wanted: NamedType): boolean {
+export function matchesWithVariance(types: Types, actual: NamedType, wanted: NamedType): boolean {
   if (actual.definition !== wanted.definition || actual.module !== wanted.module) return false;
   return actual.args.every((arg, index) => {
     const other = wanted.args[index];
