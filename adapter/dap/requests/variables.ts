@@ -1,0 +1,87 @@
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import type { Evaluation } from '../../engine/inspection/api';
+import type { ShownRow } from '../../engine/inspection/shown-row';
+import { notAnAddress } from '../../errors/display';
+import type { Connection, Feature } from '../feature';
+
+const addressText = (address: number): string => `0x${address.toString(16).padStart(16, '0')}`;
+
+function hintOf({ kind, isLazy, isStatic, isReadOnly, isString }: ShownRow): Dap.VariablePresentationHint {
+  const attributes = Object.entries({ static: isStatic, readOnly: isReadOnly, rawString: isString })
+    .filter(([, applies]) => applies)
+    .map(([attribute]) => attribute);
+  return { kind, attributes: attributes.length > 0 ? attributes : undefined, lazy: isLazy };
+}
+
+/** What a variable has in common with the answers to `evaluate`, `setVariable` and `setExpression`. */
+export function valueDetails(row: ShownRow): Omit<Dap.Variable, 'name' | 'value' | 'evaluateName'> {
+  return {
+    type: row.type,
+    variablesReference: row.reference,
+    indexedVariables: row.counts?.items,
+    namedVariables: row.counts?.named,
+    memoryReference: row.address === undefined ? undefined : addressText(row.address),
+    presentationHint: hintOf(row),
+  };
+}
+
+/** A context that the protocol does not name gets no more than a hover does. */
+function purposeOf(context = 'watch'): Evaluation['purpose'] {
+  if (context === 'repl') return 'console';
+  return context === 'watch' || context === 'clipboard' ? context : 'hover';
+}
+
+/** Looking at values: scopes, variables, expressions and memory. */
+export function variables(connection: Connection): Feature {
+  const { engine } = connection;
+  return {
+    capabilities: {
+      supportsEvaluateForHovers: true,
+      supportsClipboardContext: true,
+      supportsValueFormattingOptions: true,
+      supportsReadMemoryRequest: true,
+    },
+    requests: {
+      async scopes({ frameId }: Dap.ScopesArguments): Promise<Dap.ScopesResponse['body']> {
+        const variablesReference = await engine.call('locals', { frameId });
+        return { scopes: [{ name: 'Locals', presentationHint: 'locals', variablesReference, expensive: false }] };
+      },
+
+      async variables(args: Dap.VariablesArguments, { signal }): Promise<Dap.VariablesResponse['body']> {
+        const { variablesReference: reference, filter, start, count, format } = args;
+        const only = filter === 'indexed' ? 'items' : filter;
+        const rows = await engine.call('variables', { reference, only, start, count, hex: format?.hex }, signal);
+        return {
+          variables: rows.map((row) => ({
+            name: row.name,
+            value: row.text,
+            evaluateName: row.evaluateName,
+            ...valueDetails(row),
+          })),
+        };
+      },
+
+      async evaluate(args: Dap.EvaluateArguments, { signal }): Promise<Dap.EvaluateResponse['body']> {
+        const { expression, frameId, format } = args;
+        const purpose = purposeOf(args.context);
+        const mayBeInput = purpose === 'console' && connection.consoleInput && !(await engine.call('isStopped'));
+        if (mayBeInput && connection.consoleInput?.(expression)) return { result: '', variablesReference: 0 };
+        const row = await engine.call('evaluate', { expression, frameId, purpose, hex: format?.hex }, signal);
+        return { result: row.text, ...valueDetails(row) };
+      },
+
+      async readMemory(args: Dap.ReadMemoryArguments): Promise<Dap.ReadMemoryResponse['body']> {
+        const { memoryReference, offset = 0, count } = args;
+        const address = Number(memoryReference) + offset;
+        if (!Number.isSafeInteger(address) || address < 0) throw notAnAddress(memoryReference);
+        const bytes = Buffer.from(await engine.call('readMemory', { address, count }));
+        const unreadableBytes = count - bytes.length;
+        return {
+          address: addressText(address),
+          data: bytes.toString('base64'),
+          unreadableBytes: unreadableBytes > 0 ? unreadableBytes : undefined,
+        };
+      },
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import { noSuchRow, staleReference } from '../../errors/display';
+import type { Branch, Row } from '../../values/display/row';
+import type { Format } from '../../values/display/view';
+import type { Scope } from '../../values/scope';
+import type { Stop } from '../stop';
+
+/** Where rows are shown: in which frame, and in what format they and all under them. */
+export interface Setting {
+  readonly scope: Scope;
+  readonly format: Format;
+}
+
+/** Something that the client can expand. */
+export interface Container extends Setting {
+  readonly branch: Branch;
+  /** The rows that the client has been given, by name. */
+  readonly listed: Map<string, Row>;
+}
+
+/** It never starts over, so a number from one stop cannot mean another value at a later one. */
+let lastReference = 0;
+
+const tables = new WeakMap<Stop, References>();
+
+/** The numbers by which the client knows what it can expand during one stop. */
+export class References {
+  private readonly containers = new Map<number, Container>();
+
+  static of(stop: Stop): References {
+    let table = tables.get(stop);
+    if (!table) tables.set(stop, (table = new References()));
+    return table;
+  }
+
+  add(branch: Branch, { scope, format }: Setting): number {
+    this.containers.set(++lastReference, { branch, scope, format, listed: new Map() });
+    return lastReference;
+  }
+
+  container(reference: number): Container {
+    const container = this.containers.get(reference);
+    if (!container) throw staleReference();
+    return container;
+  }
+
+  /** A row that the client has been given. */
+  row(reference: number, name: string): Row {
+    const row = this.container(reference).listed.get(name);
+    if (!row) throw noSuchRow(name);
+    return row;
+  }
+}

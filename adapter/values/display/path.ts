@@ -1,0 +1,63 @@
+import { isAnonymous, typeName } from '../../target/types/names';
+import type { Type } from '../../target/types/type';
+
+const keywords = new Set(
+  `abstract as base bool break byte case catch char checked class const continue decimal default delegate do double else
+  enum event explicit extern false finally fixed float for foreach goto if implicit in int interface internal is lock long
+  namespace new null object operator out override params private protected public readonly ref return sbyte sealed short
+  sizeof stackalloc static string struct switch this throw true try typeof uint ulong unchecked unsafe ushort using
+  virtual void volatile while`.split(/\s+/),
+);
+
+const isIdentifier = (name: string): boolean => /^[\p{L}\p{Nl}_][\p{L}\p{N}\p{M}\p{Pc}\p{Cf}]*$/u.test(name);
+const escaped = (name: string): string => (keywords.has(name) ? `@${name}` : name);
+
+/** Whether C# source can name the type. */
+export function isNameable(type: Type): boolean {
+  if (type.kind === 'opaque') return false;
+  if (type.kind !== 'named') return isNameable(type.kind === 'array' ? type.element : type.target);
+  return !isAnonymous(type) && !type.fullName.includes('<') && type.args.every(isNameable);
+}
+
+/** The C# expression that leads to a row. */
+export class Path {
+  /** `isPrimary` says that a dot or an index may follow with no parentheses. */
+  constructor(
+    readonly text: string,
+    private readonly isPrimary = true,
+  ) {}
+
+  static ofVariable(name: string): Path {
+    return new Path(name === 'this' ? name : escaped(name));
+  }
+
+  static ofType(type: Type): Path | undefined {
+    return isNameable(type) ? new Path(typeName(type)) : undefined;
+  }
+
+  /** Nothing for a name that the compiler made up. */
+  member(name: string): Path | undefined {
+    return isIdentifier(name) ? new Path(`${this.operand}.${escaped(name)}`) : undefined;
+  }
+
+  index(argumentList: string): Path {
+    return new Path(`${this.operand}[${argumentList}]`);
+  }
+
+  call(method: string, argumentList = ''): Path {
+    return new Path(`${this.operand}.${method}(${argumentList})`);
+  }
+
+  dereference(): Path {
+    return new Path(`*${this.operand}`, false);
+  }
+
+  /** A type with no name in C# is left to be found from the object. */
+  cast(type: Type): Path {
+    return isNameable(type) ? new Path(`(${typeName(type)})${this.operand}`, false) : this;
+  }
+
+  private get operand(): string {
+    return this.isPrimary ? this.text : `(${this.text})`;
+  }
+}
