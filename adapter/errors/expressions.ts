@@ -31,3 +31,108 @@ export function dependsOnMachine(result: string): Failure {
       'Keep the result in a variable of the program to see it.',
   );
 }
+
+export function cannotAssign(): Failure {
+  return new Declined('An expression cannot assign. Use == to compare, or set the value in the variables view.');
+}
+
+export function givesNoValue(call: string): Failure {
+  return new Declined(`'${call}' returns nothing, and Sharpstep does not run a call for its effect on the program.`);
+}
+
+export function unknownMethod(type: string, name: string): Failure {
+  return new Declined(`${type} has no method named '${name}', and Sharpstep cannot evaluate extension methods.`);
+}
+
+export function maybeInterned(): Failure {
+  return new Declined(
+    'Whether equal strings are one object depends on interning. Cast both sides to string to compare their text.',
+  );
+}
+
+const mistake = (message: string): Failure => new Failure('user', message);
+
+export function unknownName(name: string): Failure {
+  const [first] = name.split('.');
+  const asType = first === name ? '' : `, and no loaded type is named '${name}'`;
+  return mistake(`The name '${first}' does not exist in this frame${asType}.`);
+}
+
+export function unknownType(name: string): Failure {
+  return mistake(`No loaded type is named '${name}'. Give its namespace too, or wait until its assembly loads.`);
+}
+
+export function ambiguousType(name: string, candidates: readonly string[]): Failure {
+  return mistake(`'${name}' could mean ${candidates.join(' or ')}. Write the one you mean in full.`);
+}
+
+export function unknownMember(type: string, name: string): Failure {
+  return mistake(`${type} has no member named '${name}'.`);
+}
+
+export function notAValue(text: string, kind: 'type' | 'method'): Failure {
+  return mistake(
+    `'${text}' is a ${kind}, not a value. ${kind === 'type' ? 'Name a member of it' : 'Add () to call it'}.`,
+  );
+}
+
+export function wrongKind(text: string, wanted: string): Failure {
+  return mistake(`'${text}' is not ${wanted}.`);
+}
+
+export function needsInstance(member: string): Failure {
+  return mistake(
+    `'${member}' needs an instance, and there is none here: the code is static, or did not capture 'this'.`,
+  );
+}
+
+export function noOperator(operator: string, types: readonly string[]): Failure {
+  return mistake(`The operator ${operator} cannot be applied to ${types.join(' and ')}. A cast may help.`);
+}
+
+export function noConversion(from: string, to: string, castExists = false): Failure {
+  return mistake(`C# cannot convert ${from} to ${to}${castExists ? ' without a cast' : ''}.`);
+}
+
+export function noTypeOfItsOwn(text: string): Failure {
+  return mistake(`'${text}' has no type of its own. Cast it to the type you mean.`);
+}
+
+export function noOverload(method: string, types: readonly string[]): Failure {
+  return new Declined(
+    `No overload of ${method} takes (${types.join(', ')}). Sharpstep cannot evaluate extension methods.`,
+  );
+}
+
+export function ambiguousCall(method: string): Failure {
+  return new Declined(`More than one overload of ${method} fits. Cast the arguments to choose one.`);
+}
+
+export function needsTypeArguments(method: string): Failure {
+  return new Declined(`Sharpstep does not infer type arguments. Write them out, as in ${method}<int>(…).`);
+}
+
+export function badConstant(text: string, exception: ArithmeticException): Failure {
+  return mistake(
+    exception === 'DivideByZeroException'
+      ? `'${text}' divides by a constant zero.`
+      : `The constant '${text}' overflows its type. For integers, unchecked(…) lets it wrap.`,
+  );
+}
+
+export type ArithmeticException = 'OverflowException' | 'DivideByZeroException';
+
+export function throwsException(text: string, exception: string, reason?: string): Failure {
+  return new Failure('program', `'${text}' throws System.${exception}${reason ? `: ${reason}` : ''}.`);
+}
+
+export function nullReceiver(text: string, receiver: string): Failure {
+  return throwsException(text, 'NullReferenceException', `'${receiver}' is null`);
+}
+
+/** A member was sought in an object's runtime type in vain. That is no error where the object is never reached. */
+export class RuntimeLookupFailure extends Failure {
+  constructor(cause: Failure) {
+    super(cause.blame, cause.message, { cause });
+  }
+}

@@ -1,3 +1,4 @@
+import type { ArithmeticException } from '../../errors/expressions';
 import type { Decimal } from '../../values/text/decimal';
 
 const INTEGERS = {
@@ -34,7 +35,7 @@ export interface Arithmetic {
 
 /** The exception that a piece of arithmetic throws. Among constants it is a compile error instead. */
 export class ArithmeticFault extends Error {
-  constructor(readonly exception: 'OverflowException' | 'DivideByZeroException' = 'OverflowException') {
+  constructor(readonly exception: ArithmeticException = 'OverflowException') {
     super(exception);
   }
 }
@@ -45,6 +46,10 @@ export function isIntegerKind(kind: string | undefined): kind is IntegerKind {
 
 export function isInteger(primitive: Primitive): primitive is Integer {
   return typeof primitive.value === 'bigint';
+}
+
+export function isZero({ kind, value }: Numeric): boolean {
+  return Number(kind === 'decimal' ? value.magnitude : value) === 0;
 }
 
 export function isSigned(kind: IntegerKind): boolean {

@@ -1,0 +1,88 @@
+/** What a name or a dotted name means: a value, a type, a namespace, or methods. */
+import { unknownMember, unknownMethod } from '../../errors/expressions';
+import { attempt } from '../../errors/failure';
+import { isComplete, type NamedType, type Type } from '../../target/types/type';
+import { typeName } from '../../target/types/names';
+import type { MethodGroup } from './calls';
+import { dataMember, declaringTypes, inEitherType, tupleElement } from './members';
+import { declaredMethods, type Receiver } from './methods';
+import { known, type Operand, type Site } from './operand';
+import {
+  enclosingTypes,
+  importedTypes,
+  namespacesNamed,
+  nestedType,
+  typeIn,
+  type TypeName,
+  typeNamed,
+  within,
+} from './type-lookup';
+
+export type Meaning =
+  | { kind: 'value'; operand: Receiver }
+  | { kind: 'type'; type: Type }
+  | { kind: 'methods'; group: MethodGroup }
+  /** Also any name that means nothing: only a type found in it shows that a namespace exists. */
+  | { kind: 'namespace'; candidates: readonly string[] };
+
+export interface Use extends TypeName {
+  /** A call passes over fields and properties that are not delegates. */
+  isCalled: boolean;
+}
+
+export function variable({ scope, text }: Site, name: string): Operand | undefined {
+  const found = scope.variable(name);
+  return found && known(text, found.value, found.isConstant);
+}
+
+export function isDelegate(type: Type): type is NamedType {
+  return type.kind === 'named' && type.base?.fullName === 'System.MulticastDelegate';
+}
+
+export function simpleName(site: Site, use: Use): Meaning {
+  const { scope } = site;
+  const local = use.args.length === 0 ? variable(site, use.name) : undefined;
+  if (local) return { kind: 'value', operand: local };
+  const self = variable({ ...site, text: 'this' }, 'this');
+  for (const [depth, type] of [...enclosingTypes(scope), ...importedTypes(scope)].entries()) {
+    // Where the runtime has lost the frame's type arguments, `this` may still know them.
+    const receiver = depth === 0 ? self : undefined;
+    const meaning = memberIn(site, receiver && isComplete(receiver.type) ? receiver.type : type, use, receiver);
+    if (meaning) return meaning;
+  }
+  const type = typeNamed(scope, use);
+  if (type) return { kind: 'type', type };
+  const derived = self && attempt(() => self.read().actual);
+  const meaning = derived && memberIn(site, derived.type, use, known('this', derived));
+  return meaning ?? { kind: 'namespace', candidates: namespacesNamed(scope, use.name) };
+}
+
+export function memberOf(site: Site, target: Exclude<Meaning, { kind: 'methods' }>, use: Use): Meaning {
+  const missing = (type: Type) => (use.isCalled ? unknownMethod : unknownMember)(typeName(type), use.name);
+  if (target.kind === 'namespace') return inNamespace(site, target.candidates, use);
+  if (target.kind === 'value') {
+    return inEitherType(site, target.operand, (receiver) => memberIn(site, receiver.type, use, receiver), missing);
+  }
+  const meaning = memberIn(site, target.type, use, undefined);
+  if (!meaning) throw missing(target.type);
+  return meaning;
+}
+
+function inNamespace({ scope }: Site, namespaces: readonly string[], name: TypeName): Meaning {
+  const type = typeIn(scope, namespaces, name);
+  if (type) return { kind: 'type', type };
+  return { kind: 'namespace', candidates: namespaces.map((namespace) => within(namespace, name.name)) };
+}
+
+/** A static member is found through an instance too, which is what makes `Color.Red` work beside a property `Color`. */
+function memberIn(site: Site, type: Type, use: Use, receiver: Receiver | undefined): Meaning | undefined {
+  const { name, args, isCalled } = use;
+  const data = args.length === 0 ? dataMember(site, type, name, receiver) : undefined;
+  if (data && (!isCalled || isDelegate(data.type))) return { kind: 'value', operand: data };
+  const methods = declaringTypes(site.scope, type).flatMap((owner) => declaredMethods(owner, name));
+  if (methods.length > 0) return { kind: 'methods', group: { name, methods, typeArguments: args, receiver } };
+  const element = receiver && tupleElement(site, receiver, name);
+  if (element) return { kind: 'value', operand: element };
+  const nested = nestedType(site.scope, type, use);
+  return nested && { kind: 'type', type: nested };
+}

@@ -1,0 +1,98 @@
+/**
+ * Binding turns syntax into operands: each has its static type at once, and a value only when it is read. So the side
+ * of `&&` or `?:` that is skipped is checked as the compiler would check it, but never read.
+ */
+import { badConstant, throwsException } from '../../errors/expressions';
+import { typeName } from '../../target/types/names';
+import { isReferenceType, type Type } from '../../target/types/type';
+import type { Scope } from '../../values/scope';
+import type { Value } from '../../values/value';
+import { type Arithmetic, ArithmeticFault, type Primitive } from '../primitives/primitive';
+import { storedKind, typeOfKind, valueOf } from './simple-values';
+
+export interface Operand {
+  /** As the user wrote it. */
+  readonly text: string;
+  readonly type: Type;
+  readonly isConstant?: boolean;
+  /** For what takes its type from its use: `null`, `default`, and `c ? 1 : null`. Its `type` is only `object`. */
+  readonly untyped?: {
+    kind: 'null' | 'default' | 'conditional' | 'unreachable';
+    as(type: Type): Operand | undefined;
+  };
+  read(): Value;
+}
+
+/** Where an operation stands: in which frame, under which overflow keyword, and as what text. */
+export interface Site {
+  readonly scope: Scope;
+  readonly overflow?: 'checked' | 'unchecked';
+  readonly text: string;
+}
+
+/** An operand that is read at most once. */
+export function lazily(text: string, type: Type, read: () => Value, isConstant = false): Operand {
+  let value: Value | undefined;
+  return { text, type, isConstant, read: () => (value ??= read()) };
+}
+
+export function known(text: string, value: Value, isConstant = false): Operand {
+  return { text, type: value.type, isConstant, read: () => value };
+}
+
+export function constant({ scope, text }: Site, literal: Primitive | string): Operand {
+  if (typeof literal !== 'string') return known(text, valueOf(scope, typeOfKind(scope, literal.kind), literal), true);
+  return lazily(text, typeOfKind(scope, 'string'), () => scope.overlay.string(literal), true);
+}
+
+export function truth({ scope, text }: Site, test: () => boolean, isConstant = false): Operand {
+  const type = typeOfKind(scope, 'bool');
+  return lazily(text, type, () => scope.overlay.scalar(type, test()), isConstant);
+}
+
+/** Stands for any value of a type, in a question about types alone. */
+export function anyOf(type: Type): Operand {
+  return lazily('', type, () => {
+    throw new Error('a question about types read a value');
+  });
+}
+
+export function defaultOf({ scope: { overlay }, text }: Site, type: Type): Operand {
+  const read = () => overlay.holding(type, Buffer.alloc(overlay.sizeOf(type)));
+  return lazily(text, type, read, isReferenceType(type) || storedKind(type) !== undefined);
+}
+
+export function untypedLiteral(site: Site, kind: 'null' | 'default'): Operand {
+  const as = (type: Type) => (kind === 'default' || canBeNull(type) ? defaultOf(site, type) : undefined);
+  return { ...known(site.text, site.scope.overlay.null(), true), untyped: { kind, as } };
+}
+
+export function canBeNull(type: Type): boolean {
+  return isReferenceType(type) || type.kind === 'pointer' || (type.kind === 'named' && type.nullableOf !== undefined);
+}
+
+export function describeType(operand: Operand): string {
+  return operand.untyped ? `'${operand.text}'` : typeName(operand.type);
+}
+
+/** The result of arithmetic. Among constants, overflow is checked unless the expression says otherwise. */
+export function calculated(site: Site, type: Type, isConstant: boolean, compute: (how: Arithmetic) => Value): Operand {
+  const { scope, overflow, text } = site;
+  const read = () => {
+    try {
+      if (isConstant) return compute({ checked: overflow !== 'unchecked', by: 'compiler' });
+      const version = scope.target.modules.core.metadata.assembly?.version ?? '';
+      return compute({ checked: overflow === 'checked', by: Number.parseInt(version) });
+    } catch (error) {
+      if (!(error instanceof ArithmeticFault)) throw error;
+      throw (isConstant ? badConstant : throwsException)(text, error.exception);
+    }
+  };
+  return lazily(text, type, read, isConstant);
+}
+
+/** Works a constant out now, as the compiler does, so that it is an error even where it would be skipped. */
+export function folded(operand: Operand): Operand {
+  if (operand.isConstant) operand.read();
+  return operand;
+}
