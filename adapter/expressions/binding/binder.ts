@@ -9,9 +9,9 @@ import {
   wrongKind,
 } from '../../errors/expressions';
 import type { Scope } from '../../values/scope';
-import type { Call, Hole, Index, Interpolation, Is, Member, Name, Syntax, TypeSyntax } from '../syntax/tree';
+import type { Call, Creation, Hole, Index, Interpolation, Is, Member, Name, Syntax, TypeSyntax } from '../syntax/tree';
 import { coalesce, conditional, conditionalAccess, logical } from './branches';
-import { call } from './calls';
+import { type Argument, call, create } from './calls';
 import { cast, convert } from './conversions';
 import { index } from './indexing';
 import { declaredMethods, type Receiver } from './methods';
@@ -94,6 +94,8 @@ export class Binder {
         );
       case 'call':
         return this.call(syntax);
+      case 'new':
+        return create(site, bindType(site.scope, syntax.type), this.arguments(syntax));
       case 'index':
         return this.index(syntax);
       case 'dereference':
@@ -150,12 +152,15 @@ export class Binder {
   private call(syntax: Call): Operand {
     const meaning = this.meaning(syntax.target, true);
     const site = this.siteOf(syntax);
-    const args = () => syntax.arguments.map(({ name, value }) => ({ name, operand: this.bindForConversion(value) }));
-    if (meaning.kind === 'methods') return call(site, meaning.group, args());
+    if (meaning.kind === 'methods') return call(site, meaning.group, this.arguments(syntax));
     const receiver = valueIn(meaning, syntax.target);
     if (!isDelegate(receiver.type)) throw wrongKind(receiver.text, 'a method or a delegate');
     const methods = declaredMethods(receiver.type, 'Invoke');
-    return call(site, { name: receiver.text, methods, typeArguments: [], receiver }, args());
+    return call(site, { name: receiver.text, methods, typeArguments: [], receiver }, this.arguments(syntax));
+  }
+
+  private arguments(syntax: Call | Creation): Argument[] {
+    return syntax.arguments.map(({ name, value }) => ({ name, operand: this.bindForConversion(value) }));
   }
 
   private index(syntax: Index): Operand {

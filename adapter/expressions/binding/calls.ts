@@ -1,10 +1,11 @@
 /** Calls of methods and indexers: which overload is meant, and what each of its parameters gets. */
-import { ambiguousCall, needsCompiler, needsTypeArguments, noOverload } from '../../errors/expressions';
+import { ambiguousCall, needsCompiler, needsTypeArguments, noOverload, wrongKind } from '../../errors/expressions';
 import type { Parameter } from '../../metadata/definitions';
 import { ObjectLayout } from '../../target/memory';
+import { typeName } from '../../target/types/names';
 import { type ArrayType, Method, type NamedType, type Type } from '../../target/types/type';
 import { isAccessible } from './members';
-import { invoke, type Receiver, withoutRef } from './methods';
+import { construct, declaredMethods, invoke, type Receiver, withoutRef } from './methods';
 import { defaultOf, describeType, known, lazily, type Operand, type Site } from './operand';
 import { applicable, best, type Match, type Overload } from './overloads';
 import { orNull, storedKind, underlying } from './simple-values';
@@ -19,7 +20,7 @@ export interface MethodGroup {
   /** Those of derived types first. */
   methods: readonly Method[];
   typeArguments: readonly Type[];
-  receiver: Receiver | undefined;
+  receiver?: Receiver;
 }
 
 /** One way to give the arguments to a method. */
@@ -36,6 +37,21 @@ interface Form extends Overload {
 const Penalty = { defaults: 1, expanded: 2, generic: 4 } as const;
 
 export function call(site: Site, group: MethodGroup, args: readonly Argument[]): Operand {
+  const match = choose(site, group, args);
+  return invoke(site, match.overload.method, group.receiver, byParameter(site, match));
+}
+
+/** `new`. The object is the invoker's: the program never sees it. */
+export function create(site: Site, type: Type, args: readonly Argument[]): Operand {
+  if (type.kind !== 'named' || type.definition.isAbstract) throw wrongKind(typeName(type), 'a type that new can make');
+  const methods = declaredMethods(type, '.ctor');
+  const isZeroed = type.isValueType && args.length === 0 && methods.every((each) => each.parameterTypes.length > 0);
+  if (isZeroed) return defaultOf(site, type);
+  const match = choose(site, { name: `the constructor of ${typeName(type)}`, methods, typeArguments: [] }, args);
+  return construct(site, match.overload.method, byParameter(site, match));
+}
+
+function choose(site: Site, group: MethodGroup, args: readonly Argument[]): Match<Form> {
   const operands = args.map(({ operand }) => operand);
   const all = applicable(site, formsOf(group, args), operands);
   const accessible = all.filter(({ overload: { method } }) =>
@@ -48,7 +64,7 @@ export function call(site: Site, group: MethodGroup, args: readonly Argument[]):
     throw needsTypeArguments(group.name);
   }
   if (!match) throw matches.length > 0 ? ambiguousCall(group.name) : noOverload(group.name, operands.map(describeType));
-  return invoke(site, match.overload.method, group.receiver, byParameter(site, match));
+  return match;
 }
 
 function couldBeInferred(

@@ -36,12 +36,11 @@ export function invoke(
   declaration?: Token,
 ): Operand {
   const { scope, text } = site;
-  const { definition, parameterTypes, returnType } = method;
+  const { definition, returnType } = method;
   if (isCoreType(returnType, 'System.Void')) throw givesNoValue(text);
   return lazily(text, withoutRef(returnType), () => {
     const self = definition.isStatic ? undefined : readReceiver(site, receiver);
-    const values = args.map((arg, index) => passed(site, arg.read(), parameterTypes[index]));
-    const result = scope.invoker.invoke(method, self, values, receiver?.isBase);
+    const result = scope.invoker.invoke(method, self, passed(site, method, args), receiver?.isBase);
     if (!result) throw givesNoValue(text);
     const inherited =
       self?.type.kind === 'named' && self.type.args.length === method.typeArgs.length ? self.tupleNames : undefined;
@@ -56,9 +55,17 @@ export function invoke(
   });
 }
 
+export function construct(site: Site, constructor: Method, args: readonly Operand[]): Operand {
+  const read = () => site.scope.invoker.construct(constructor, passed(site, constructor, args));
+  return lazily(site.text, constructor.owner, read);
+}
+
 /** An `in` parameter gets the address of a copy. */
-function passed({ scope: { overlay } }: Site, value: Value, parameter: Type | undefined): Value {
-  if (parameter?.kind !== 'byref') return value;
-  const copy = offsetAddress(overlay.box(value).objectAddress, ObjectLayout.boxedValue);
-  return overlay.holding(parameter, addressBytes(copy));
+function passed({ scope: { overlay } }: Site, { parameterTypes }: Method, args: readonly Operand[]): Value[] {
+  return args.map((arg, index) => {
+    const parameter = parameterTypes[index];
+    if (parameter?.kind !== 'byref') return arg.read();
+    const copy = offsetAddress(overlay.box(arg.read()).objectAddress, ObjectLayout.boxedValue);
+    return overlay.holding(parameter, addressBytes(copy));
+  });
 }

@@ -2,11 +2,12 @@
 import { needsCompiler } from '../../errors/expressions';
 import { isInstanceOf } from '../../target/types/assignability';
 import type { NamedType } from '../../target/types/type';
+import { enumNames } from '../../values/display/scalar-text';
 import type { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
 import { isIntegerKind } from '../primitives/primitive';
 import { declaredMethods } from './methods';
-import { isEnum, isString, isTrue, present, storedKind } from './simple-values';
+import { isString, isTrue, present, storedKind } from './simple-values';
 
 export function textOf(scope: Scope, source: Value): string {
   const value = present(source)?.actual;
@@ -29,7 +30,9 @@ export function formattedText(scope: Scope, source: Value, format: string | unde
 /** Cultures differ in their minus sign, but all write whole numbers with the same digits. */
 function cultureFreeText(value: Value): string | undefined {
   if (isString(value.type)) return value.text();
-  const kind = isEnum(value.type) ? undefined : storedKind(value.type);
+  const names = value.type.kind === 'named' && value.type.isEnum ? enumNames(value.type, value.bytes()) : [];
+  if (names.length > 0) return names.join(', ');
+  const kind = storedKind(value.type);
   if (kind === 'bool') return isTrue(value) ? 'True' : 'False';
   if (kind === 'char') return String.fromCharCode(value.number());
   return isIntegerKind(kind) && value.number() >= 0 ? String(value.scalar()) : undefined;

@@ -37,7 +37,6 @@ const AWAIT = /await\s+[\p{L}_@(]/uy;
 
 /** The C# that only a compiler can do, by the token that gives it away where an operand starts or has ended. */
 const DECLINED_OPERANDS = new Map([
-  ['new', 'making an object with new'],
   ['stackalloc', 'stackalloc'],
   ['delegate', 'an anonymous method'],
   ['throw', 'a throw expression'],
@@ -151,6 +150,7 @@ export class Parser {
     if (cursor.sees(TEXT_LITERAL)) return parseTextLiteral(cursor, () => this.expression());
     if (cursor.peek() === '(')
       return { kind: 'parenthesized', operand: this.inParentheses(), text: cursor.textFrom(start) };
+    if (cursor.take('new')) return this.creation(start);
     const global = takeGlobal(cursor);
     if (global) return this.member(global, start);
     const keyword = takeTypeKeyword(cursor) ?? this.takeKeywordExpression();
@@ -190,6 +190,14 @@ export class Parser {
         return { kind: word, type, text: cursor.textFrom(start) };
       }
     }
+  }
+
+  private creation(start: number): Syntax {
+    const { cursor } = this;
+    const type = takeType(cursor);
+    const args = type && cursor.take('(') ? this.arguments(')') : undefined;
+    if (!type || !args || cursor.peek() === '{') throw needsCompiler('new in any form but new Type(arguments)');
+    return { kind: 'new', type, arguments: args, text: cursor.textFrom(start) };
   }
 
   private inParentheses(): Syntax {

@@ -32,6 +32,7 @@ export type Logical = Node<'logical', { operator: '&&' | '||'; left: Syntax; rig
 export type Coalesce = Node<'coalesce', { left: Syntax; right: Syntax }>;
 export type Conditional = Node<'conditional', { condition: Syntax; whenTrue: Syntax; whenFalse: Syntax }>;
 export type Call = Node<'call', { target: Syntax; arguments: Argument[] }>;
+export type Creation = Node<'new', { type: TypeSyntax; arguments: Argument[] }>;
 export type Index = Node<'index', { target: Syntax; arguments: Argument[] }>;
 export type Is = Node<'is', { operand: Syntax; pattern: Pattern }>;
 export type Assignment = Node<'assignment', { target: Syntax; operator?: Calculation | '??'; value: Syntax }>;
@@ -56,6 +57,7 @@ export type Syntax =
   | Conditional
   | ConditionalAccess
   | Call
+  | Creation
   | Index
   | Is
   | Interpolation
