@@ -31,6 +31,4 @@ target_link_libraries(addon PRIVATE ${CMAKE_DL_LIBS})
 # The runtime's threads may call back at any time, so the code must outlive the worker that loaded it.
 target_link_options(addon PRIVATE -Wl,-z,nodelete)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/launcher)
-  add_subdirectory(launcher)
-endif()
+add_subdirectory(launcher)

@@ -50,6 +50,12 @@ export class CorFrame extends CorObject {
     return this.com.addressFrom(Slot.stackRange, new BigUint64Array(1));
   }
 
+  /** In its compiled body. For a caller, that is where the call returns to. */
+  get nativeOffset(): number {
+    using native = this.com.as(nativeFrame);
+    return native.number(Slot.getIp);
+  }
+
   function(): CorFunction {
     return new CorFunction(this.com.object(Slot.getFunction));
   }

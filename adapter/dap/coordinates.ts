@@ -4,7 +4,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { BreakpointStatus, SourceRange } from '../engine/events';
 import { badArgument } from '../errors/protocol';
 
-type ClientRange = Omit<SourceRange, 'path'> & { source: DebugProtocol.Source };
+type Span = Omit<SourceRange, 'path'>;
 
 /** Converts places between the client's way of counting and the engine's, which is from 1, with plain paths. */
 export class Coordinates {
@@ -36,9 +36,12 @@ export class Coordinates {
     return { name: path.win32.basename(file), path: this.usesUris ? pathToFileURL(file).href : file };
   }
 
-  range(range: SourceRange): ClientRange {
+  range(range: SourceRange): Span & { source: DebugProtocol.Source } {
+    return { source: this.source(range.path), ...this.span(range) };
+  }
+
+  span(range: SourceRange): Span {
     return {
-      source: this.source(range.path),
       line: range.line - this.lineShift,
       column: range.column - this.columnShift,
       endLine: range.endLine - this.lineShift,

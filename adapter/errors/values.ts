@@ -36,3 +36,6 @@ export const tooLarge = (size: number): Failure =>
 
 export const needsCode = (member: string): Failure =>
   new Failure('user', `${member} cannot be read without running code in the program.`);
+
+export const cannotKeep = (type: string): Failure =>
+  new Failure('program', `A ${type} cannot be kept while the program runs.`);

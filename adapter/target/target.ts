@@ -19,6 +19,7 @@ export class Target {
   readonly layouts: Layouts;
   readonly statics: Statics;
   private readonly threadsById = new Map<number, Thread>();
+  private readonly threadsByIdentity = new Map<number, Thread>();
   private readonly walked = new Set<Thread>();
 
   constructor(
@@ -40,14 +41,21 @@ export class Target {
   /** Takes over `native`. */
   addThread(native: CorThread): Thread {
     const thread = new Thread(this, native, (walking) => this.walked.add(walking));
-    this.removeThread(thread.id);
     this.threadsById.set(thread.id, thread);
+    this.threadsByIdentity.set(native.identity, thread);
     return thread;
   }
 
-  removeThread(id: number): void {
-    this.threadsById.get(id)?.[Symbol.dispose]();
-    this.threadsById.delete(id);
+  /** By identity, as a thread that has ended no longer tells its id. */
+  threadOf(native: CorThread): Thread | undefined {
+    return this.threadsByIdentity.get(native.identity);
+  }
+
+  removeThread(thread: Thread): void {
+    // The system may have given its id to a new thread already.
+    if (this.threadsById.get(thread.id) === thread) this.threadsById.delete(thread.id);
+    this.threadsByIdentity.delete(thread.native.identity);
+    thread[Symbol.dispose]();
   }
 
   /** `release` is given the module while it is still whole. */

@@ -1,0 +1,83 @@
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import type { TriggerOptions } from '../../engine/breakpoints/trigger';
+import { badArgument } from '../../errors/protocol';
+import { Coordinates } from '../coordinates';
+import type { Connection, Feature } from '../feature';
+
+function listOf<T>(name: string, value: T[] | undefined | null): T[] {
+  if (value === undefined || value === null) return [];
+  if (!Array.isArray(value)) throw badArgument(name, 'a list');
+  return value;
+}
+
+function textOf(name: string, value: unknown): string | undefined {
+  if (value === undefined || value === null) return undefined;
+  if (typeof value !== 'string' && typeof value !== 'number') throw badArgument(name, 'a string');
+  return String(value);
+}
+
+const triggerOf = (breakpoint: TriggerOptions): TriggerOptions => ({
+  condition: textOf('condition', breakpoint.condition),
+  hitCondition: textOf('hitCondition', breakpoint.hitCondition),
+  logMessage: textOf('logMessage', breakpoint.logMessage),
+});
+
+export function breakpoints(connection: Connection): Feature {
+  const { engine } = connection;
+  return {
+    capabilities: {
+      supportsConditionalBreakpoints: true,
+      supportsHitConditionalBreakpoints: true,
+      supportsLogPoints: true,
+      supportsFunctionBreakpoints: true,
+      supportsBreakpointLocationsRequest: true,
+    },
+    requests: {
+      async setBreakpoints(args: DebugProtocol.SetBreakpointsArguments) {
+        const coordinates = new Coordinates(connection.client);
+        const asked = listOf<DebugProtocol.SourceBreakpoint>(
+          'breakpoints',
+          args.breakpoints ?? args.lines?.map((line) => ({ line })),
+        );
+        const statuses = await engine.call('setLineBreakpoints', {
+          path: coordinates.path(args.source),
+          breakpoints: asked.map((breakpoint) => ({
+            line: coordinates.line(breakpoint.line),
+            column: coordinates.column(breakpoint.column),
+            ...triggerOf(breakpoint),
+          })),
+        });
+        // Some clients place a breakpoint by the line of the answer, bound or not.
+        return {
+          breakpoints: statuses.map((status, index) => ({
+            line: asked[index]?.line,
+            ...coordinates.breakpoint(status),
+          })),
+        };
+      },
+
+      async setFunctionBreakpoints(args: DebugProtocol.SetFunctionBreakpointsArguments) {
+        const coordinates = new Coordinates(connection.client);
+        const statuses = await engine.call('setFunctionBreakpoints', {
+          breakpoints: listOf('breakpoints', args.breakpoints).map((breakpoint) => ({
+            name: textOf('name', breakpoint.name) ?? '',
+            ...triggerOf(breakpoint),
+          })),
+        });
+        return { breakpoints: statuses.map((status) => coordinates.breakpoint(status)) };
+      },
+
+      async breakpointLocations(args: DebugProtocol.BreakpointLocationsArguments) {
+        const coordinates = new Coordinates(connection.client);
+        const ranges = await engine.call('statementsWithin', {
+          path: coordinates.path(args.source),
+          line: coordinates.line(args.line),
+          column: coordinates.column(args.column) ?? 0,
+          endLine: coordinates.line(args.endLine ?? args.line),
+          endColumn: coordinates.column(args.endColumn) ?? Infinity,
+        });
+        return { breakpoints: ranges.map((range) => coordinates.span(range)) };
+      },
+    },
+  };
+}

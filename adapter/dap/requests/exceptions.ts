@@ -1,0 +1,5 @@
+import type { Feature } from '../feature';
+
+export function exceptions(): Feature {
+  return { requests: { setExceptionBreakpoints: () => ({}) } };
+}

@@ -1,0 +1,19 @@
+import { breakpoints } from './requests/breakpoints';
+import { exceptions } from './requests/exceptions';
+import { lifecycle } from './requests/lifecycle';
+import { stacks } from './requests/stacks';
+import { stepping } from './requests/stepping';
+import { variables } from './requests/variables';
+import { Session } from './session';
+
+/** Serves one client on stdin and stdout, until it disconnects or goes away. */
+export function serveDap(): void {
+  const session = new Session([lifecycle, breakpoints, exceptions, stepping, stacks, variables]);
+  const close = (): void => session.close();
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, close);
+  process.stdin.on('end', close).on('error', close);
+  process.stdout.on('error', close);
+  // A message that is not JSON has no `seq` to answer to.
+  session.on('error', (event: { body?: unknown }) => console.error(event.body));
+  session.start(process.stdin, process.stdout);
+}

@@ -1,0 +1,47 @@
+import type { Debuggee } from '../debuggee';
+import type { BreakpointStatus, SourceRange } from '../events';
+import { functionLocator, lineLocator, statementsOfFile } from './locators';
+import type { TriggerOptions } from './trigger';
+import { UserBreakpoints } from './user-breakpoints';
+
+export interface LineBreakpoint extends TriggerOptions {
+  line: number;
+  column?: number;
+}
+
+export interface FunctionBreakpoint extends TriggerOptions {
+  name: string;
+}
+
+interface BreakpointsApi {
+  /** Replaces those of the file. */
+  setLineBreakpoints(args: { path: string; breakpoints: LineBreakpoint[] }): BreakpointStatus[];
+  setFunctionBreakpoints(args: { breakpoints: FunctionBreakpoint[] }): BreakpointStatus[];
+  /** The statements that start in this range, as far as the loaded modules know them. */
+  statementsWithin(range: SourceRange): SourceRange[];
+}
+
+export function breakpointsApi(debuggee: Debuggee): BreakpointsApi {
+  const all = new UserBreakpoints(debuggee);
+  return {
+    setLineBreakpoints: ({ path, breakpoints }) =>
+      all.replace(`file ${path}`, breakpoints, ({ line, column }) => lineLocator(path, line, column)),
+    setFunctionBreakpoints: ({ breakpoints }) =>
+      all.replace('functions', breakpoints, ({ name }) => functionLocator(name)),
+    statementsWithin(range) {
+      const run = debuggee.runIfStarted;
+      if (!run) return [];
+      const found = new Map<string, SourceRange>();
+      for (const module of run.target.modules) {
+        const statements = statementsOfFile(run, module, range.path);
+        for (const { point } of Array.isArray(statements) ? statements : []) {
+          const startsBefore = (point.line - range.line || point.column - range.column) < 0;
+          const startsAfter = (point.line - range.endLine || point.column - range.endColumn) > 0;
+          if (!startsBefore && !startsAfter)
+            found.set(`${point.line}:${point.column}`, run.sources.rangeOf(module, point));
+        }
+      }
+      return [...found.values()];
+    },
+  };
+}

@@ -1,0 +1,63 @@
+// From a position in a source file to the statements that it means.
+import { attempt } from '../../errors/failure';
+import type { Document, SequencePoint } from '../../metadata/portable-pdb';
+import type { Token } from '../../metadata/tokens';
+import type { Module } from '../../target/module';
+import { sequencePoints } from '../../target/sequence-points';
+
+export interface Statement {
+  method: Token;
+  point: SequencePoint;
+}
+
+interface Position {
+  line: number;
+  column: number;
+}
+
+const compare = (one: Position, other: Position): number => one.line - other.line || one.column - other.column;
+const endOf = ({ endLine, endColumn }: SequencePoint): Position => ({ line: endLine, column: endColumn });
+
+/** In the order of the source. Of those that start together, the shorter comes last. */
+export function statementsIn(module: Module, document: Document): Statement[] {
+  const methods = attempt(() => module.pdb?.methodsIn(document)) ?? [];
+  return methods
+    .flatMap((method) => sequencePoints(module, method).map((point) => ({ method, point })))
+    .filter(({ point }) => !point.hidden && point.document === document)
+    .sort((one, other) => compare(one.point, other.point) || compare(endOf(other.point), endOf(one.point)));
+}
+
+/** A lambda's lines are also covered by the statement around it; the one that starts latest is the innermost. */
+function atColumn(statements: Statement[], position: Position): Statement | undefined {
+  const covering = statements.findLast(
+    ({ point }) => compare(point, position) <= 0 && compare(position, endOf(point)) < 0,
+  );
+  if (covering?.point.line === position.line) return covering;
+  return statements.find(({ point }) => point.line === position.line && point.column >= position.column);
+}
+
+function atLine(statements: Statement[], line: number): Statement | undefined {
+  const next = statements.find(({ point }) => point.line >= line);
+  const covering = statements.findLast(({ point }) => point.line < line && point.endLine >= line);
+  if (!covering || next?.point.line === line) return next;
+  // Between two statements of a lambda's body, the line belongs to the lambda and not to the statement around it.
+  const isInsideLambda = statements.some(
+    ({ method, point }) => method === next?.method && point.line < line && compare(point, covering.point) > 0,
+  );
+  return isInsideLambda ? next : covering;
+}
+
+/** The statement at a position or the next one after it, once for each method that it was compiled into. */
+export function statementsAt(statements: Statement[], line: number, column?: number): Statement[] {
+  const chosen =
+    (column === undefined ? undefined : atColumn(statements, { line, column })) ?? atLine(statements, line);
+  if (!chosen) return [];
+  const byMethod = new Map<Token, Statement>();
+  for (const statement of statements) {
+    const { method, point } = statement;
+    if (compare(point, chosen.point) !== 0 || compare(endOf(point), endOf(chosen.point)) !== 0) continue;
+    // A statement that has a switch expression in it is listed again where it goes on after that.
+    if (point.offset < (byMethod.get(method)?.point.offset ?? Infinity)) byMethod.set(method, statement);
+  }
+  return [...byMethod.values()];
+}

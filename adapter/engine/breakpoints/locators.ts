@@ -1,0 +1,58 @@
+import path from 'node:path';
+import { breakpointNotes } from '../../errors/breakpoints';
+import { attempt } from '../../errors/failure';
+import type { Module } from '../../target/module';
+import type { Run } from '../run';
+import { FunctionName } from './function-name';
+import { type Statement, statementsAt, statementsIn } from './lines';
+import { type Binding, entryOf } from './method-entry';
+
+/** Finds the sites of a breakpoint as it was asked for. */
+export interface Locator {
+  readonly stopKind: 'breakpoint' | 'function breakpoint';
+  /** Its sites in a module, or the reason why a module that has its file gives none. */
+  bindIn(module: Module, run: Run): Binding[] | string;
+  /** Why no module has any. */
+  whyPending(run: Run): string;
+}
+
+/** The statements that a module has of this file, or the reason why they cannot be used. */
+export function statementsOfFile(run: Run, module: Module, file: string): Statement[] | string | undefined {
+  const matches = run.sources.match(module, file);
+  if (matches.length === 0) return undefined;
+  const usable = matches.filter(({ isChanged }) => !isChanged || !run.settings.requireExactSource);
+  if (usable.length === 0) return breakpointNotes.changedSource(module.name, path.basename(file));
+  return usable.flatMap(({ document }) => statementsIn(module, document));
+}
+
+export function lineLocator(file: string, line: number, column: number | undefined): Locator {
+  const name = path.basename(file);
+  return {
+    stopKind: 'breakpoint',
+    bindIn(module, run) {
+      const statements = statementsOfFile(run, module, file);
+      if (!Array.isArray(statements)) return statements ?? [];
+      const found = statementsAt(statements, line, column);
+      if (found.length === 0) return breakpointNotes.noCode(name, line);
+      return found.map(({ method, point }) => ({ site: { module, method, offset: point.offset }, point }));
+    },
+    whyPending(run) {
+      // A Debug build, or the program itself, is likely to be the module that was meant.
+      const notes = [...run.target.modules].flatMap((module) => {
+        const { symbols } = module;
+        const isSuspect = !module.isOptimized || attempt(() => module.image.entryPoint) !== undefined;
+        return !symbols.pdb && isSuspect ? [breakpointNotes.noSymbols(module.name, symbols.reason)] : [];
+      });
+      return [breakpointNotes.noModule(name), ...new Set(notes)].join(' ');
+    },
+  };
+}
+
+export function functionLocator(text: string): Locator {
+  const name = new FunctionName(text);
+  return {
+    stopKind: 'function breakpoint',
+    bindIn: (module, run) => name.methodsIn(module, run.target.types).map(({ token }) => entryOf(module, token)),
+    whyPending: () => breakpointNotes.noFunction(text),
+  };
+}

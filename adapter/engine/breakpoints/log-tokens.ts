@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import { uptime } from 'node:os';
+import type { Frame } from '../../target/frame';
+import { methodSignature, writtenMethod } from '../../target/method-names';
+import type { Thread } from '../../target/thread';
+import type { Run } from '../run';
+import { threadName } from '../stacks/thread-name';
+import type { LogToken } from './log-message';
+
+const deepestLoggedStack = 100;
+
+/** What a `$` token of a logpoint stands for at this hit. */
+export function tokenText(name: LogToken, run: Run, thread: Thread, frame: Frame, hits: number): string {
+  const { target } = run;
+  const nameOf = (any: Frame): string => methodSignature(writtenMethod(target.types, any.method));
+  /** The framework's frames between a state machine and its caller are not what anyone asks for. */
+  const callers = (limit: number): string[] => {
+    const names: string[] = [];
+    for (const caller of thread.frames(1)) {
+      if (caller.statement && names.push(nameOf(caller)) === limit) break;
+    }
+    return names;
+  };
+  switch (name) {
+    case 'FILEPOS':
+      return frame.statement
+        ? `${run.sources.localPath(frame.module, frame.statement.document)}:${frame.statement.line}`
+        : frame.module.name;
+    case 'FUNCTION':
+      return nameOf(frame);
+    case 'ADDRESS':
+      return `${nameOf(frame)} + IL_${frame.offset.toString(16).padStart(4, '0')}`;
+    case 'TID':
+      return String(thread.id);
+    case 'PID':
+      return String(target.pid);
+    case 'TNAME':
+      return threadName(target, thread);
+    case 'PNAME':
+      return readFileSync(`/proc/${target.pid}/comm`, 'utf8').trimEnd();
+    case 'CALLER':
+      return callers(1)[0] ?? '[External Code]';
+    case 'CALLSTACK':
+      return [nameOf(frame), ...callers(deepestLoggedStack)].map((line) => `\n\t${line}`).join('');
+    case 'TICK':
+      return String(Math.round(uptime() * 1000));
+    case 'HITCOUNT':
+      return String(hits);
+  }
+}

@@ -1,0 +1,81 @@
+import { disposeAll } from '../../cordebug/com';
+import { breakpointNotes } from '../../errors/breakpoints';
+import { asFailure } from '../../errors/failure';
+import type { Module } from '../../target/module';
+import type { BreakpointStatus, SourceRange } from '../events';
+import type { Run } from '../run';
+import type { Locator } from './locators';
+import type { Site } from './planted';
+import type { Trigger } from './trigger';
+
+interface Bound extends Disposable {
+  site: Site;
+  range: SourceRange | undefined;
+}
+
+/** A breakpoint as the user asked for it. It is planted at every site that it has, in every module. */
+export class UserBreakpoint implements Disposable {
+  private bound: Bound[] = [];
+  /** Why a module that has its file does not have the breakpoint. */
+  private readonly refusals = new Map<Module, string>();
+
+  constructor(
+    readonly id: number,
+    private readonly locator: Locator,
+    private readonly trigger: Trigger,
+    private readonly onChange: () => void,
+  ) {}
+
+  status(run: Run | undefined): BreakpointStatus {
+    const { id } = this;
+    const [first] = this.bound;
+    if (first) {
+      const optimized = this.bound.find(({ site }) => site.module.isOptimized)?.site.module;
+      return {
+        id,
+        state: 'bound',
+        range: first.range,
+        message: optimized && breakpointNotes.optimized(optimized.name),
+      };
+    }
+    const [refusal] = this.refusals.values();
+    if (refusal !== undefined) return { id, state: 'failed', message: refusal };
+    return { id, state: 'pending', message: run ? this.locator.whyPending(run) : breakpointNotes.notStarted };
+  }
+
+  bindIn(module: Module, run: Run): void {
+    try {
+      const bindings = this.locator.bindIn(module, run);
+      if (typeof bindings === 'string') this.refusals.set(module, bindings);
+      else for (const { site, point } of bindings) this.plant(run, site, point && run.sources.rangeOf(module, point));
+    } catch (error) {
+      this.refusals.set(module, asFailure(error).message);
+    }
+  }
+
+  unbindFrom(module: Module): void {
+    this.remove(({ site }) => site.module === module);
+    this.refusals.delete(module);
+  }
+
+  [Symbol.dispose](): void {
+    this.remove(() => true);
+  }
+
+  private plant(run: Run, site: Site, range: SourceRange | undefined): void {
+    const planted = run.planted.plant(site, {
+      onHit: (thread) => this.trigger.fire(run, thread, { kind: this.locator.stopKind, breakpointIds: [this.id] }),
+      onFailure: () => {
+        this.remove((bound) => bound.site === site);
+        this.refusals.set(site.module, breakpointNotes.compiledAway(site.module.name));
+        this.onChange();
+      },
+    });
+    this.bound.push({ site, range, ...planted });
+  }
+
+  private remove(isMeant: (bound: Bound) => boolean): void {
+    disposeAll(this.bound.filter(isMeant));
+    this.bound = this.bound.filter((bound) => !isMeant(bound));
+  }
+}

@@ -1,0 +1,88 @@
+import { disposeAll } from '../../cordebug/com';
+import { asFailure } from '../../errors/failure';
+import type { Module } from '../../target/module';
+import type { Debuggee } from '../debuggee';
+import type { BreakpointStatus } from '../events';
+import type { Participant } from '../participant';
+import type { Locator } from './locators';
+import { Trigger, type TriggerOptions } from './trigger';
+import { UserBreakpoint } from './user-breakpoint';
+
+interface Entry {
+  /** The request as text. One that is sent again unchanged keeps its id and its count of hits. */
+  request: string;
+  breakpoint: UserBreakpoint;
+  /** Its status as the client last heard it. */
+  told: string;
+}
+
+/** All the user's breakpoints, in the groups that the client replaces at once: those of a file, or of functions. */
+export class UserBreakpoints implements Participant {
+  private readonly groups = new Map<string, Entry[]>();
+  private lastId = 0;
+
+  constructor(private readonly debuggee: Debuggee) {
+    debuggee.onStart((run) => run.join(this));
+  }
+
+  replace<Request extends TriggerOptions>(
+    group: string,
+    requests: Request[],
+    locatorFor: (request: Request) => Locator,
+  ): BreakpointStatus[] {
+    const run = this.debuggee.runIfStarted;
+    const old = this.groups.get(group) ?? [];
+    const entries: Entry[] = [];
+    const apply = (): BreakpointStatus[] => {
+      const statuses = requests.map((request): BreakpointStatus => {
+        try {
+          const text = JSON.stringify(request);
+          const index = old.findIndex((entry) => entry.request === text);
+          const breakpoint =
+            (index >= 0 && old.splice(index, 1)[0]?.breakpoint) || this.create(locatorFor(request), request);
+          const status = breakpoint.status(run);
+          entries.push({ request: text, breakpoint, told: JSON.stringify(status) });
+          return status;
+        } catch (error) {
+          return { id: ++this.lastId, state: 'failed', message: asFailure(error).message };
+        }
+      });
+      // Last, so that a site which stays is never without its breakpoint, and a hit of it that waits is not lost.
+      disposeAll(old.map((entry) => entry.breakpoint));
+      this.groups.set(group, entries);
+      return statuses;
+    };
+    return run ? run.control.whileHeld(apply) : apply();
+  }
+
+  moduleLoaded(module: Module): void {
+    for (const { breakpoint } of this.entries) breakpoint.bindIn(module, this.debuggee.run);
+    // The framework's modules are many, and tell a waiting breakpoint nothing new.
+    if (module.pdb || !module.image.isReadyToRun || !module.isOptimized) this.report();
+  }
+
+  moduleUnloading(module: Module): void {
+    for (const { breakpoint } of this.entries) breakpoint.unbindFrom(module);
+    this.report();
+  }
+
+  private get entries(): Entry[] {
+    return [...this.groups.values()].flat();
+  }
+
+  private create(locator: Locator, options: TriggerOptions): UserBreakpoint {
+    const breakpoint = new UserBreakpoint(++this.lastId, locator, new Trigger(options), () => this.report());
+    const run = this.debuggee.runIfStarted;
+    if (run && run.control.kind !== 'ended') for (const module of run.target.modules) breakpoint.bindIn(module, run);
+    return breakpoint;
+  }
+
+  private report(): void {
+    for (const entry of this.entries) {
+      const status = entry.breakpoint.status(this.debuggee.run);
+      const text = JSON.stringify(status);
+      if (text !== entry.told) this.debuggee.emit({ kind: 'breakpoint', status });
+      entry.told = text;
+    }
+  }
+}

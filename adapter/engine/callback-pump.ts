@@ -1,0 +1,136 @@
+// Each callback, and each `Stop` of ours, holds the program until exactly one `Continue`; one too few is a silent hang.
+// Callbacks come in batches: while more are queued, `Continue` only delivers the next and the program does not move.
+// So a batch is taken whole before anything is decided, and what it says of threads waits in `arrivals`.
+import { type Callback, type CallbackQueue, release } from '../cordebug/callbacks';
+import { CorModule } from '../cordebug/module';
+import { CorThread } from '../cordebug/thread';
+import { asFailure } from '../errors/failure';
+import { HResult, isRefusal, RuntimeRefusal } from '../errors/runtime';
+import type { Target } from '../target/target';
+import { Arrival } from './arrival';
+import type { Emit } from './events';
+import type { Participant } from './participant';
+
+/** How long a queued callback may take to reach us. If it takes longer, it is treated as the start of a new batch. */
+const deliveryLimit = 5000;
+
+export class CallbackPump {
+  readonly arrivals: Arrival[] = [];
+  hasEnded = false;
+  private holds = 0;
+
+  constructor(
+    private readonly target: Target,
+    private readonly queue: CallbackQueue,
+    private readonly participants: readonly Participant[],
+    private readonly emit: Emit,
+  ) {}
+
+  get isHolding(): boolean {
+    return this.holds > 0;
+  }
+
+  /** Takes what has been delivered, waiting up to `patience` milliseconds for it. The program does not move. */
+  take(patience = 0): boolean {
+    let callback = this.queue.take(patience);
+    const any = callback !== undefined;
+    for (; callback; callback = this.queue.take()) this.accept(callback);
+    return any;
+  }
+
+  /** Takes the rest of the batch. */
+  drain(): void {
+    while (this.isHolding && !this.hasEnded && this.target.process.hasQueuedCallbacks) {
+      this.release();
+      this.take(deliveryLimit);
+    }
+  }
+
+  /** Holds a running program. */
+  hold(): void {
+    this.target.process.stop();
+    this.holds++;
+  }
+
+  /** The one place that calls `Continue`. */
+  release(): void {
+    this.target.forget();
+    try {
+      for (; this.holds > 0 && !this.hasEnded; this.holds--) this.target.process.continue();
+    } catch (error) {
+      this.holds = 0;
+      if (!isRefusal(error, HResult.processTerminated)) throw error;
+    }
+  }
+
+  private accept(callback: Callback): void {
+    if (callback.kind === 'processExited') {
+      this.hasEnded = true;
+      return;
+    }
+    this.holds++;
+    const thread = 'thread' in callback && isArrival(callback) ? this.target.threadOf(callback.thread) : undefined;
+    if (thread) {
+      let arrival = this.arrivals.find((waiting) => waiting.thread === thread);
+      if (!arrival) this.arrivals.push((arrival = new Arrival(thread)));
+      arrival.add(callback, this.target.modules);
+      return;
+    }
+    try {
+      this.keepBooks(callback);
+    } catch (error) {
+      // One module or thread that cannot be read must not leave the program held for good.
+      if (!isRefusal(error, HResult.processTerminated)) this.notify(asFailure(error).message);
+    } finally {
+      release(callback);
+    }
+  }
+
+  private keepBooks(callback: Callback): void {
+    const { target, participants } = this;
+    switch (callback.kind) {
+      case 'processStarted':
+        return target.process.enableLogMessages();
+      case 'moduleLoaded': {
+        const module = target.modules.add(new CorModule(callback.module.com.share()));
+        if (module) for (const participant of participants) participant.moduleLoaded?.(module);
+        return;
+      }
+      case 'moduleUnloaded':
+        return target.removeModule(callback.module.identity, (module) => {
+          for (const participant of participants) participant.moduleUnloading?.(module);
+        });
+      case 'threadStarted': {
+        const thread = target.addThread(new CorThread(callback.thread.com.share()));
+        return this.emit({ kind: 'thread', change: 'started', threadId: thread.id });
+      }
+      case 'threadExited':
+        return this.forgetThread(callback.thread);
+      case 'breakpointFailed':
+        for (const participant of participants) participant.breakpointFailed?.(callback.breakpoint.identity);
+        return;
+      case 'log':
+        return this.emit({ kind: 'output', source: 'trace', text: callback.message });
+      case 'debuggerError':
+        return this.notify(
+          `The runtime's debugging support has failed. ${new RuntimeRefusal(callback.result).message}`,
+        );
+      default:
+    }
+  }
+
+  private forgetThread(native: CorThread): void {
+    const thread = this.target.threadOf(native);
+    if (!thread) return;
+    for (const participant of this.participants) participant.threadExited?.(thread.id);
+    this.target.removeThread(thread);
+    this.emit({ kind: 'thread', change: 'exited', threadId: thread.id });
+  }
+
+  private notify(text: string): void {
+    this.emit({ kind: 'output', source: 'notice', text: `${text}\n` });
+  }
+}
+
+const isArrival = ({ kind }: Callback): boolean =>
+  kind === 'breakpoint' || kind === 'stepComplete' || kind === 'break' || kind === 'exception';

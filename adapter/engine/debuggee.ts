@@ -1,0 +1,46 @@
+import type { Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
+import { notStarted } from '../errors/run';
+import type { Target } from '../target/target';
+import type { Emit } from './events';
+import { Run } from './run';
+import type { EngineSettings } from './settings';
+import type { Stop } from './stop';
+
+/** The one program of this engine. Requests can come before it is there; each getter says so in words. */
+export class Debuggee {
+  private current: Run | undefined;
+  private readonly waiting: ((run: Run) => void)[] = [];
+
+  constructor(readonly emit: Emit) {}
+
+  get runIfStarted(): Run | undefined {
+    return this.current;
+  }
+
+  get run(): Run {
+    if (!this.current) throw notStarted();
+    return this.current;
+  }
+
+  get settings(): EngineSettings {
+    return this.run.settings;
+  }
+
+  get target(): Target {
+    return this.run.target;
+  }
+
+  get stop(): Stop {
+    return this.run.control.stop;
+  }
+
+  /** `action` runs before the first callback is taken. */
+  onStart(action: (run: Run) => void): void {
+    this.waiting.push(action);
+  }
+
+  connect(process: ProcessToDebug, settings: EngineSettings): void {
+    const run = (this.current = new Run(process, settings, this.emit));
+    for (const action of this.waiting) action(run);
+  }
+}

@@ -1,0 +1,38 @@
+import type { Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
+import { breakpointsApi } from './breakpoints/api';
+import { Debuggee } from './debuggee';
+import type { Emit } from './events';
+import { exceptionsApi } from './exceptions/api';
+import { inspectionApi } from './inspection/api';
+import type { EngineSettings } from './settings';
+import { stacksApi } from './stacks/api';
+import { steppingApi } from './stepping/api';
+
+interface LifecycleApi {
+  /** Answers once every call before it has. */
+  ping(): void;
+  connect(args: ProcessToDebug & { attached: boolean; settings: EngineSettings }): void;
+  detach(): void;
+}
+
+/** The façade under the DAP requests. Each method takes one argument; it and the result cross between threads. */
+export type Engine = LifecycleApi &
+  ReturnType<typeof breakpointsApi> &
+  ReturnType<typeof steppingApi> &
+  ReturnType<typeof stacksApi> &
+  ReturnType<typeof exceptionsApi> &
+  ReturnType<typeof inspectionApi>;
+
+export function createEngine(emit: Emit): Engine {
+  const debuggee = new Debuggee(emit);
+  return {
+    ping: () => undefined,
+    connect: (args) => debuggee.connect(args, args.settings),
+    detach: () => debuggee.runIfStarted?.control.detach(),
+    ...breakpointsApi(debuggee),
+    ...steppingApi(debuggee),
+    ...stacksApi(debuggee),
+    ...exceptionsApi(debuggee),
+    ...inspectionApi(debuggee),
+  };
+}

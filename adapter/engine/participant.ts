@@ -1,0 +1,23 @@
+import type { Frame } from '../target/frame';
+import type { Module } from '../target/module';
+import type { Overlay } from '../values/overlay';
+import type { Variable } from '../values/variables';
+import type { Arrival } from './arrival';
+import type { StopReason } from './events';
+import type { Stop } from './stop';
+
+/** A part of the engine that follows the run. The program is held during each of these. */
+export interface Participant {
+  moduleLoaded?(module: Module): void;
+  moduleUnloading?(module: Module): void;
+  threadExited?(threadId: number): void;
+  /** The runtime found no place in the compiled code for the breakpoint with this identity. */
+  breakpointFailed?(identity: number): void;
+  /** Every participant sees every arrival. The first reason that one of them gives is the reason of the stop. */
+  judge?(arrival: Arrival): StopReason | undefined;
+  stopped?(stop: Stop): void;
+  /** Such as `$exception`. */
+  pseudoVariables?(frame: Frame, overlay: Overlay): Variable[];
+  /** Takes back all that it has put into the program. */
+  detaching?(): void;
+}

@@ -1,0 +1,156 @@
+import { asFailure } from '../errors/failure';
+import { notStopped, programEnded } from '../errors/run';
+import { HResult, isRefusal } from '../errors/runtime';
+import type { Target } from '../target/target';
+import type { Thread } from '../target/thread';
+import type { Arrival } from './arrival';
+import type { CallbackPump } from './callback-pump';
+import type { Emit, StopReason } from './events';
+import type { Participant } from './participant';
+import { Stop } from './stop';
+
+type RunState =
+  /** The runtime has no thread yet. A pause that is asked for now waits for one. */
+  | { kind: 'starting'; pauseWanted: boolean }
+  | { kind: 'running' }
+  | { kind: 'stopped'; stop: Stop }
+  | { kind: 'ended' };
+
+/** Decides when the program runs. Arrivals are judged one by one, so of many hits at once each gets its own stop. */
+export class RunControl {
+  private state: RunState = { kind: 'starting', pauseWanted: false };
+
+  constructor(
+    private readonly target: Target,
+    private readonly pump: CallbackPump,
+    private readonly participants: readonly Participant[],
+    private readonly emit: Emit,
+  ) {}
+
+  get kind(): RunState['kind'] {
+    return this.state.kind;
+  }
+
+  get stop(): Stop {
+    if (this.state.kind === 'stopped') return this.state.stop;
+    throw this.state.kind === 'ended' ? programEnded() : notStopped();
+  }
+
+  /** To be called when a callback has been queued. One can come during a stop too: it was on its way. */
+  wake(): void {
+    if (this.pump.take()) this.untilEnded(() => this.advance());
+  }
+
+  resume(): void {
+    this.stop[Symbol.dispose]();
+    this.state = { kind: 'running' };
+    this.untilEnded(() => this.advance());
+  }
+
+  pause(threadId: number | undefined): void {
+    if (this.state.kind === 'ended') throw programEnded();
+    if (this.state.kind === 'starting') this.state.pauseWanted = true;
+    if (this.state.kind !== 'running') return;
+    this.pump.hold();
+    this.pump.take();
+    this.advance(() => this.threadToPause(threadId));
+  }
+
+  /** Replaces the stop after the thread has been moved. */
+  restop(thread: Thread, reason: StopReason): void {
+    this.stop[Symbol.dispose]();
+    this.target.forget();
+    this.enter(thread, reason);
+  }
+
+  /** For what the runtime allows only while the program stands still. */
+  whileHeld<T>(action: () => T): T {
+    if (this.state.kind !== 'running' || this.pump.isHolding) return action();
+    this.untilEnded(() => this.pump.hold());
+    try {
+      return action();
+    } finally {
+      this.pump.release();
+    }
+  }
+
+  /** Leaves the program running on its own. */
+  detach(): void {
+    if (this.state.kind === 'ended') return;
+    if (this.state.kind === 'stopped') this.state.stop[Symbol.dispose]();
+    this.state = { kind: 'ended' };
+    this.untilEnded(() => {
+      if (!this.pump.isHolding) this.pump.hold();
+      this.pump.take();
+      this.pump.drain();
+      for (const participant of this.participants) participant.detaching?.();
+      this.target.forget();
+      this.target.process.detach();
+    });
+  }
+
+  private advance(pausedThread?: () => Thread | undefined): void {
+    if (this.isFree()) this.pump.drain();
+    while (this.isFree() && this.pump.isHolding && this.pump.arrivals.length > 0) {
+      using arrival = this.pump.arrivals.shift();
+      const reason = arrival && this.judge(arrival);
+      if (reason) this.enter(arrival.thread, reason);
+    }
+    if (this.pump.hasEnded) this.state = { kind: 'ended' };
+    if (!this.isFree()) return;
+
+    const pauseWanted = this.state.kind === 'starting' && this.state.pauseWanted;
+    if (this.target.threads.size > 0) this.state = { kind: 'running' };
+    const thread = pauseWanted ? this.threadToPause(undefined) : pausedThread?.();
+    if (thread) this.enter(thread, { kind: 'pause' });
+    else this.pump.release();
+  }
+
+  private isFree(): boolean {
+    return !this.pump.hasEnded && (this.state.kind === 'running' || this.state.kind === 'starting');
+  }
+
+  private judge(arrival: Arrival): StopReason | undefined {
+    if (this.target.threads.get(arrival.thread.id) !== arrival.thread) return undefined;
+    const reasons = this.participants.map((participant): StopReason | undefined => {
+      try {
+        return participant.judge?.(arrival);
+      } catch (error) {
+        if (isRefusal(error, HResult.processTerminated)) throw error;
+        // Better a stop that explains itself than a step that runs away.
+        const { blame, message } = asFailure(error);
+        if (blame === 'sharpstep') console.error(error);
+        return { kind: 'pause', description: message };
+      }
+    });
+    return reasons.find((reason) => reason !== undefined);
+  }
+
+  private enter(thread: Thread, reason: StopReason): void {
+    const stop = new Stop(this.target, thread, reason, (frame, overlay) =>
+      this.participants.flatMap((participant) => participant.pseudoVariables?.(frame, overlay) ?? []),
+    );
+    this.state = { kind: 'stopped', stop };
+    for (const participant of this.participants) participant.stopped?.(stop);
+    this.emit({ kind: 'stopped', threadId: thread.id, reason });
+  }
+
+  /** The one asked for, else one that has source to show, else the main thread. */
+  private threadToPause(threadId: number | undefined): Thread | undefined {
+    const { threads, pid } = this.target;
+    const asked = threadId === undefined ? undefined : threads.get(threadId);
+    if (asked) return asked;
+    const hasSource = (thread: Thread): boolean => [...thread.frames()].some((frame) => frame.statement);
+    return [...threads.values()].find(hasSource) ?? threads.get(pid) ?? [...threads.values()][0];
+  }
+
+  /** The program can be killed at any moment. The runtime then reports its end, which is all there is to say. */
+  private untilEnded(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      if (!isRefusal(error, HResult.processTerminated)) throw error;
+      this.state = { kind: 'ended' };
+    }
+  }
+}

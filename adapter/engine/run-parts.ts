@@ -1,0 +1,18 @@
+import type { Target } from '../target/target';
+import type { PlantedBreakpoints } from './breakpoints/planted';
+import type { Emit } from './events';
+import type { RunControl } from './run-control';
+import type { EngineSettings } from './settings';
+import type { SourcePaths } from './sources/source-paths';
+import type { UserCode } from './user-code';
+
+/** What stepping and exceptions have of the run that they are part of. */
+export interface RunParts {
+  readonly target: Target;
+  readonly settings: EngineSettings;
+  readonly emit: Emit;
+  readonly control: RunControl;
+  readonly userCode: UserCode;
+  readonly sources: SourcePaths;
+  readonly planted: PlantedBreakpoints;
+}

@@ -1,0 +1,52 @@
+import { CallbackQueue } from '../cordebug/callbacks';
+import { connect, type Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
+import { Target } from '../target/target';
+import { EntryStop } from './breakpoints/entry-stop';
+import { PlantedBreakpoints } from './breakpoints/planted';
+import { UserBreak } from './breakpoints/user-break';
+import { CallbackPump } from './callback-pump';
+import type { Emit } from './events';
+import { Exceptions } from './exceptions/exceptions';
+import { Journal } from './journal';
+import type { Participant } from './participant';
+import { RunControl } from './run-control';
+import type { EngineSettings } from './settings';
+import { SourcePaths } from './sources/source-paths';
+import { Stepping } from './stepping/stepping';
+import { UserCode } from './user-code';
+
+/** The parts of the engine that exist once there is a program, wired together. */
+export class Run {
+  readonly target: Target;
+  readonly control: RunControl;
+  readonly userCode: UserCode;
+  readonly sources: SourcePaths;
+  readonly planted = new PlantedBreakpoints();
+  readonly stepping: Stepping;
+  readonly exceptions: Exceptions;
+  private readonly participants: Participant[] = [];
+
+  constructor(
+    debuggee: ProcessToDebug,
+    readonly settings: EngineSettings,
+    readonly emit: Emit,
+  ) {
+    const callbacks = new CallbackQueue(() => this.control.wake());
+    this.target = new Target(debuggee.pid, connect(debuggee, callbacks));
+    const pump = new CallbackPump(this.target, callbacks, this.participants, emit);
+    this.control = new RunControl(this.target, pump, this.participants, emit);
+    this.userCode = new UserCode(this.target.modules, settings);
+    this.sources = new SourcePaths(settings);
+    this.stepping = new Stepping(this);
+    this.exceptions = new Exceptions(this);
+
+    // In the order in which their reasons for a stop count.
+    this.participants.push(this.userCode, this.exceptions, this.planted);
+    this.participants.push(new UserBreak(settings, this.stepping), this.stepping, new Journal(settings, emit));
+    if (settings.stopAtEntry) this.participants.push(new EntryStop(this.planted));
+  }
+
+  join(participant: Participant): void {
+    this.participants.push(participant);
+  }
+}

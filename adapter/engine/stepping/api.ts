@@ -1,0 +1,91 @@
+import { noManagedFrame, staleTarget, unknownThread } from '../../errors/run';
+import type { IlOffset } from '../../metadata/tokens';
+import type { Frame } from '../../target/frame';
+import type { Thread } from '../../target/thread';
+import type { Debuggee } from '../debuggee';
+import type { SourceRange } from '../events';
+import type { Stop } from '../stop';
+import { jumpDestination } from './jump';
+import type { StepKind } from './step';
+import { StepInTarget } from './step-in-target';
+
+interface SteppingApi {
+  continue(): void;
+  pause(args: { threadId?: number }): void;
+  step(args: { kind: StepKind; threadId?: number; targetId?: number }): void;
+  stepInTargets(args: { frameId: number }): { id: number; label: string }[];
+  jumpTargets(args: { path: string; line: number; column?: number }): { id: number; range: SourceRange }[];
+  jump(args: { threadId?: number; targetId: number }): void;
+}
+
+/** Things that the client picks from by id, each good for one thread at one stop. */
+class Choices<T> {
+  private readonly byStop = new WeakMap<Stop, Map<number, { threadId: number; choice: T }>>();
+  private lastId = 0;
+
+  offer(stop: Stop, threadId: number, choice: T): number {
+    const choices = this.byStop.get(stop) ?? new Map<number, { threadId: number; choice: T }>();
+    this.byStop.set(stop, choices.set(++this.lastId, { threadId, choice }));
+    return this.lastId;
+  }
+
+  take(stop: Stop, threadId: number, id: number): T {
+    const offered = this.byStop.get(stop)?.get(id);
+    if (offered?.threadId !== threadId) throw staleTarget(id);
+    return offered.choice;
+  }
+}
+
+function threadOf(stop: Stop, id = stop.threadId): Thread {
+  const thread = stop.target.threads.get(id);
+  if (!thread) throw unknownThread(id);
+  return thread;
+}
+
+function topOf(thread: Thread): Frame {
+  if (!thread.top) throw noManagedFrame(thread.id);
+  return thread.top;
+}
+
+export function steppingApi(debuggee: Debuggee): SteppingApi {
+  const calls = new Choices<StepInTarget>();
+  const destinations = new Choices<IlOffset>();
+  return {
+    continue() {
+      const { run } = debuggee;
+      // A client that did not notice one stop may continue twice; it has what it asks for.
+      if (run.control.kind === 'stopped' || run.control.kind === 'ended') run.stepping.continue();
+    },
+    pause: ({ threadId }) => debuggee.run.control.pause(threadId),
+    step({ kind, threadId, targetId }) {
+      const { stop, run } = debuggee;
+      const thread = threadOf(stop, threadId);
+      run.stepping.step(kind, thread, typeof targetId === 'number' ? calls.take(stop, thread.id, targetId) : undefined);
+    },
+    stepInTargets({ frameId }) {
+      const { stop } = debuggee;
+      const frame = stop.frame(frameId);
+      if (frame?.depth !== 0 || !frame.statement) return [];
+      return StepInTarget.allIn(frame).map((call) => ({
+        id: calls.offer(stop, frame.threadId, call),
+        label: call.label,
+      }));
+    },
+    jumpTargets({ path, line, column }) {
+      const { stop, run } = debuggee;
+      const frame = topOf(stop.thread);
+      const point = jumpDestination(run, frame, path, line, column);
+      return [
+        { id: destinations.offer(stop, frame.threadId, point.offset), range: run.sources.rangeOf(frame.module, point) },
+      ];
+    },
+    jump({ threadId, targetId }) {
+      const { stop, run } = debuggee;
+      const thread = threadOf(stop, threadId);
+      topOf(thread)
+        .native()
+        .jump(destinations.take(stop, thread.id, targetId));
+      run.control.restop(thread, { kind: 'goto' });
+    },
+  };
+}

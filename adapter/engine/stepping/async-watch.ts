@@ -1,0 +1,88 @@
+import { disposeAll } from '../../cordebug/com';
+import type { MethodDef } from '../../metadata/definitions';
+import type { IlOffset } from '../../metadata/tokens';
+import type { Frame } from '../../target/frame';
+import type { Module } from '../../target/module';
+import { pointCovering, sequencePoints } from '../../target/sequence-points';
+import type { Thread } from '../../target/thread';
+import type { StopReason } from '../events';
+import type { RunParts } from '../run-parts';
+import type { CallIdentity } from './call-identity';
+import { callsIn } from './call-sites';
+
+/** What an async call can do that a stepper, which follows one thread, cannot follow. */
+export type AsyncEvent = 'yields' | 'resumes' | 'returns' | 'throws';
+
+/** The hidden code that hands the result, or the exception, to whoever awaits. It lies beyond the user's own code. */
+function completions(module: Module, moveNext: MethodDef): [IlOffset, AsyncEvent][] {
+  const start = module.image.methodBody(moveNext)?.handlers.at(-1)?.handlerStart;
+  if (start === undefined) return [];
+  const points = sequencePoints(module, moveNext.token);
+  return callsIn(module, moveNext, { start, end: Infinity }).flatMap(({ name, offset }): [IlOffset, AsyncEvent][] => {
+    const event = name === 'SetResult' ? 'returns' : name === 'SetException' ? 'throws' : undefined;
+    const point = pointCovering(points, offset);
+    return event && point ? [[point.hidden ? point.offset : offset, event]] : [];
+  });
+}
+
+/** Reports what one call of an async method does, while any number of others run the same code. */
+export class AsyncWatch implements Disposable {
+  private readonly sites: Map<IlOffset, AsyncEvent>;
+  private breakpoints: Disposable[] = [];
+  /** The thread that runs the call, while one does. */
+  private threadId: number | undefined;
+
+  constructor(
+    private readonly run: RunParts,
+    readonly module: Module,
+    readonly moveNext: MethodDef,
+    readonly identity: CallIdentity,
+    private readonly report: (event: AsyncEvent, thread: Thread, frame: Frame) => StopReason | undefined,
+  ) {
+    const awaits = module.pdb?.asyncInfo(moveNext.token)?.awaits ?? [];
+    this.sites = new Map([
+      ...awaits.map(({ yieldOffset }) => [yieldOffset, 'yields'] as const),
+      ...awaits.map(({ resumeOffset }) => [resumeOffset, 'resumes'] as const),
+      ...completions(module, moveNext),
+    ]);
+  }
+
+  /** What happens at this very offset. A breakpoint does not report a thread that is already on it. */
+  eventAt(offset: IlOffset): AsyncEvent | undefined {
+    return this.sites.get(offset);
+  }
+
+  whileRunningOn(threadId: number): void {
+    if (this.threadId !== threadId) this.plant(threadId);
+  }
+
+  whileSuspended(): void {
+    this.plant(undefined);
+  }
+
+  [Symbol.dispose](): void {
+    disposeAll(this.breakpoints.splice(0));
+    this.identity[Symbol.dispose]();
+  }
+
+  private plant(threadId: number | undefined): void {
+    this.threadId = threadId;
+    const old = this.breakpoints;
+    this.breakpoints = [...this.sites]
+      .filter(([, event]) => (event === 'resumes') === (threadId === undefined))
+      .map(([offset, event]) =>
+        this.run.planted.plant(
+          { module: this.module, method: this.moveNext.token, offset },
+          { onHit: (thread) => this.onHit(event, thread) },
+        ),
+      );
+    disposeAll(old);
+  }
+
+  private onHit(event: AsyncEvent, thread: Thread): StopReason | undefined {
+    if (this.threadId !== undefined && thread.id !== this.threadId) return undefined;
+    const frame = thread.top;
+    // Where optimized code hides which call this is, a stop in the wrong one is better than a step that runs away.
+    return frame && this.identity.isRunBy(frame) !== false ? this.report(event, thread, frame) : undefined;
+  }
+}

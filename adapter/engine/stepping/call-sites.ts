@@ -1,0 +1,64 @@
+import type { IlRange } from '../../cordebug/stepper';
+import { decodeInstructions, type Instruction } from '../../metadata/instructions';
+import type { MethodDef } from '../../metadata/definitions';
+import type { MethodSignature, TypeSignature } from '../../metadata/signatures';
+import { type IlOffset, Table, tableOf, type Token } from '../../metadata/tokens';
+import type { Frame } from '../../target/frame';
+import type { Module } from '../../target/module';
+import { pointCovering } from '../../target/sequence-points';
+
+export interface CallSite {
+  offset: IlOffset;
+  /** As metadata names the method. */
+  name: string;
+  owner: Token;
+  signature: MethodSignature;
+  methodArgs: readonly TypeSignature[];
+}
+
+const decoded = new WeakMap<MethodDef, Instruction[]>();
+
+export function instructionsOf(module: Module, method: MethodDef): Instruction[] {
+  let instructions = decoded.get(method);
+  if (!instructions) {
+    const body = module.image.methodBody(method);
+    decoded.set(method, (instructions = body ? decodeInstructions(body.il) : []));
+  }
+  return instructions;
+}
+
+function callee(module: Module, token: Token): Omit<CallSite, 'offset'> | undefined {
+  const { metadata } = module;
+  if (tableOf(token) === Table.MethodSpec) {
+    const { method, args } = metadata.methodSpec(token);
+    const generic = callee(module, method);
+    return generic && { ...generic, methodArgs: args };
+  }
+  if (tableOf(token) === Table.MethodDef) {
+    const { name, owner, signature } = metadata.method(token);
+    return { name, owner: owner.token, signature, methodArgs: [] };
+  }
+  const { name, parent, signature } = metadata.memberRef(token);
+  return signature.kind === 'method' ? { name, owner: parent, signature: signature.method, methodArgs: [] } : undefined;
+}
+
+export function callsIn(module: Module, method: MethodDef, { start, end }: IlRange): CallSite[] {
+  return instructionsOf(module, method).flatMap(({ name, offset, operand }) => {
+    const isCall = name === 'call' || name === 'callvirt' || name === 'newobj';
+    const called = isCall && start <= offset && offset < end ? callee(module, operand as Token) : undefined;
+    return called ? [{ ...called, offset }] : [];
+  });
+}
+
+/** The code of the sequence point that the frame is in. */
+export function currentRange(frame: Frame): IlRange {
+  const { points, offset } = frame;
+  const next = points.find((point) => point.offset > offset);
+  const end = next?.offset ?? instructionsOf(frame.module, frame.definition).at(-1)?.next ?? offset + 1;
+  return { start: pointCovering(points, offset)?.offset ?? 0, end };
+}
+
+/** The calls that the frame's statement may still make. */
+export function callsAhead(frame: Frame): CallSite[] {
+  return callsIn(frame.module, frame.definition, { start: frame.offset, end: currentRange(frame).end });
+}

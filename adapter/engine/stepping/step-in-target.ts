@@ -1,0 +1,54 @@
+import { attempt } from '../../errors/failure';
+import type { Frame } from '../../target/frame';
+import { memberName, stateMachineOfType } from '../../target/generated-names';
+import { typeName } from '../../target/types/names';
+import { type CallSite, callsAhead } from './call-sites';
+
+const lastPart = (name: string): string => name.replace(/^.+\./, '');
+
+/** Such as `Cart.Add`, `Cart.Total.get` or `new Cart`. */
+function labelOf(frame: Frame, { name, owner }: CallSite): string {
+  const type = typeName(frame.method.resolve(owner)).replace(/[\p{L}\p{N}_]+\./gu, '');
+  const { member, inner } = memberName(name);
+  if (inner) return inner;
+  return name === '.ctor' ? `new ${type}` : `${type}.${member.replace(/^(get|set)_(.+)/, '$2.$1')}`;
+}
+
+/** The one call of a statement that a step is to enter. */
+export class StepInTarget {
+  private constructor(
+    readonly label: string,
+    private readonly call: CallSite,
+    /** The native offsets that each call of the statement returns to. The runtime tells them only for some calls. */
+    private readonly returnOffsets: ReadonlyMap<CallSite, number[]>,
+  ) {}
+
+  /** Those that the frame has not made yet, in the order in which it will. */
+  static allIn(frame: Frame): StepInTarget[] {
+    const native = frame.native();
+    using code = native.nativeCode();
+    const calls = callsAhead(frame).filter(({ name }) => name !== 'GetAwaiter');
+    const offsets = new Map(calls.map((call) => [call, attempt(() => code.returnValueOffsets(call.offset)) ?? []]));
+    const now = native.nativeOffset;
+    const isMade = (call: CallSite): boolean => offsets.get(call)?.some((offset) => offset <= now) ?? false;
+    return calls
+      .slice(calls.findLastIndex(isMade) + 1)
+      .map((call) => ({ call, label: labelOf(frame, call) }))
+      .filter(({ label }) => !label.includes('<>') && !label.includes('DefaultInterpolatedStringHandler'))
+      .map(({ call, label }) => new StepInTarget(label, call, offsets));
+  }
+
+  /** Whether `callee` was reached through this call of `caller`, directly or by way of library code. */
+  isEntered(caller: Frame, callee: Frame): boolean {
+    const returnsTo = caller.native().nativeOffset;
+    const known = [...this.returnOffsets].find(([, offsets]) => offsets.includes(returnsTo))?.[0];
+    if (known || this.returnOffsets.get(this.call)?.length) return known === this.call;
+
+    const written = stateMachineOfType(callee.module, callee.definition.owner)?.kickoff ?? callee.definition;
+    const namesakes = [...this.returnOffsets.keys()].filter(({ name }) => lastPart(name) === lastPart(written.name));
+    // No namesake: a delegate, or a library's callback.
+    if (namesakes.length === 0) return true;
+    const type = (): string => typeName(caller.method.resolve(this.call.owner));
+    return namesakes.includes(this.call) && (written.name !== '.ctor' || type() === typeName(callee.method.owner));
+  }
+}

@@ -1,0 +1,74 @@
+import type { Frame } from '../../target/frame';
+import type { Module } from '../../target/module';
+import type { Thread } from '../../target/thread';
+import type { Overlay } from '../../values/overlay';
+import type { Variable } from '../../values/variables';
+import type { Arrival } from '../arrival';
+import type { StopReason } from '../events';
+import type { Participant } from '../participant';
+import type { RunParts } from '../run-parts';
+import type { Stop } from '../stop';
+import { ReturnValues } from './return-values';
+import { Step, type StepKind } from './step';
+import type { StepInTarget } from './step-in-target';
+
+/** The one step in progress. Any stop ends it, on whichever thread. */
+export class Stepping implements Participant {
+  private current: { step: Step; returnValues: ReturnValues } | undefined;
+  private last: { threadId: number; returnValues: ReturnValues } | undefined;
+
+  constructor(private readonly run: RunParts) {}
+
+  step(kind: StepKind, thread: Thread, target?: StepInTarget): void {
+    this.run.userCode.setNeeded('step', true);
+    const returnValues = new ReturnValues(this.run);
+    this.current = { step: new Step(this.run, kind, returnValues, target), returnValues };
+    try {
+      this.current.step.begin(thread);
+    } catch (error) {
+      this.cancel();
+      throw error;
+    }
+    this.run.control.resume();
+  }
+
+  continue(): void {
+    this.run.userCode.setNeeded('step', false);
+    this.run.control.resume();
+  }
+
+  isInSteppedStatement(thread: Thread): boolean {
+    return this.current?.step.isInOrigin(thread) ?? false;
+  }
+
+  judge(arrival: Arrival): StopReason | undefined {
+    return this.current?.step.judge(arrival);
+  }
+
+  stopped(stop: Stop): void {
+    const { current } = this;
+    this.current = undefined;
+    current?.step[Symbol.dispose]();
+    current?.returnValues.stopWatching();
+    this.last = current && { threadId: stop.threadId, returnValues: stop.own(current.returnValues) };
+  }
+
+  pseudoVariables(frame: Frame, overlay: Overlay): Variable[] {
+    const isStepped = frame.depth === 0 && frame.threadId === this.last?.threadId;
+    return (isStepped && this.last?.returnValues.variables(frame, overlay)) || [];
+  }
+
+  moduleUnloading(module: Module): void {
+    if (this.current?.step.concerns(module)) this.cancel();
+  }
+
+  detaching(): void {
+    this.cancel();
+  }
+
+  private cancel(): void {
+    this.current?.step[Symbol.dispose]();
+    this.current?.returnValues[Symbol.dispose]();
+    this.current = undefined;
+  }
+}

@@ -1,0 +1,41 @@
+// The engine's thread. Almost any call into ICorDebug can block, and here that holds up nothing but the engine.
+import { parentPort } from 'node:worker_threads';
+import { asFailure } from '../errors/failure';
+import { createEngine } from './engine';
+import type { EngineEvent } from './events';
+import type { CallContext, CallMessage, WorkerMessage } from './messages';
+
+type Method = (args: unknown, context: CallContext) => unknown;
+
+const post = (message: WorkerMessage): void => parentPort?.postMessage(message);
+
+/** While a call runs, the events that it causes: a client must have the answer before the stop that follows it. */
+let heldBack: EngineEvent[] | undefined;
+
+const engine = createEngine((event) => {
+  if (heldBack && event.kind !== 'progress') heldBack.push(event);
+  else post({ kind: 'event', event });
+}) as unknown as Record<string, Method>;
+
+function answer({ id, method, args, cancelled }: CallMessage): void {
+  const succeed = (result: unknown): void => post({ kind: 'result', id, result });
+  const fail = (error: unknown): void => {
+    const { blame, message } = asFailure(error);
+    if (blame === 'sharpstep') console.error(error);
+    post({ kind: 'failure', id, blame, message });
+  };
+  try {
+    const result = engine[method]?.(args, { isCancelled: () => !!cancelled && Atomics.load(cancelled, 0) !== 0 });
+    if (result instanceof Promise) result.then(succeed, fail);
+    else succeed(result);
+  } catch (error) {
+    fail(error);
+  }
+}
+
+parentPort?.on('message', (call: CallMessage) => {
+  const events: EngineEvent[] = (heldBack = []);
+  answer(call);
+  heldBack = undefined;
+  for (const event of events) post({ kind: 'event', event });
+});

@@ -1,0 +1,28 @@
+import { Failure } from './failure';
+
+export const badHitCount = (text: string): Failure =>
+  new Failure('user', `The hit count "${text}" is not understood. Write it as 5, ==5, >5, >=5, <5, <=5 or %5.`);
+
+export const badFunctionName = (text: string): Failure =>
+  new Failure('user', `"${text}" does not name a method. Write it as Method, Type.Method or Type.Method(int, string).`);
+
+export const conditionNotBool = (type: string): Failure => new Failure('user', `It is of type ${type}, not bool.`);
+
+/** What a breakpoint says of itself. */
+export const breakpointNotes = {
+  notStarted: 'The breakpoint binds when its module loads.',
+  noModule: (file: string): string => `No module loaded so far has symbols for ${file}.`,
+  noSymbols: (module: string, reason: string): string => `${module} has no symbols: ${reason}.`,
+  noFunction: (name: string): string => `No module loaded so far has a method ${name}.`,
+  noCode: (file: string, line: number): string => `${file} has no code at or after line ${line}.`,
+  changedSource: (module: string, file: string): string =>
+    `${module} was built from a different ${file} than the one open. Rebuild, or set "requireExactSource": false.`,
+  optimized: (module: string): string =>
+    `${module} is optimized, so this breakpoint may not hit: code can be inlined or removed. ` +
+    'Use a Debug build, or set "suppressJITOptimizations": true.',
+  compiledAway: (module: string): string =>
+    `The compiled code of ${module} has no place for this breakpoint. ` +
+    'Use a Debug build, or set "suppressJITOptimizations": true.',
+  conditionFailed: (condition: string, reason: string): string =>
+    `The breakpoint's condition "${condition}" could not be evaluated. ${reason}`,
+};

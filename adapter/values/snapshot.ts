@@ -1,0 +1,57 @@
+import { disposeAll } from '../cordebug/com';
+import type { CorHandle } from '../cordebug/value';
+import { cannotKeep } from '../errors/values';
+import { addressBytes, addressIn } from '../target/memory';
+import type { Target } from '../target/target';
+import { instanceFields, inlineLength } from '../target/types/layouts';
+import { typeName } from '../target/types/names';
+import { isReferenceType, type Type } from '../target/types/type';
+import type { Overlay } from './overlay';
+import type { Value } from './value';
+
+/** Where in a value of this type the references to objects are. */
+function referenceOffsets(target: Target, type: Type): number[] {
+  if (isReferenceType(type)) return [0];
+  // No handle can follow a pointer into the middle of an object, as a span has.
+  if (type.kind === 'byref' || (type.kind === 'named' && inlineLength(type))) throw cannotKeep(typeName(type));
+  if (type.kind !== 'named' || type.primitive) return [];
+  return instanceFields(type).flatMap((field) =>
+    referenceOffsets(target, field.type).map((offset) => offset + target.layouts.offsetOf(field)),
+  );
+}
+
+/** A copy of a value that stays true while the program runs: the objects that it refers to are kept, and followed. */
+export class Snapshot implements Disposable {
+  private readonly bytes: Buffer;
+  private readonly handles = new Map<number, CorHandle>();
+
+  constructor(
+    target: Target,
+    readonly type: Type,
+    bytes: Buffer,
+  ) {
+    this.bytes = Buffer.from(bytes);
+    for (const offset of referenceOffsets(target, type)) {
+      const address = addressIn(bytes, offset);
+      if (address === 0) continue;
+      using object = target.process.objectAt(address);
+      this.handles.set(offset, object.createHandle());
+    }
+  }
+
+  /** With each reference as it is now. */
+  current(): Buffer {
+    const bytes = Buffer.from(this.bytes);
+    for (const [offset, { referent }] of this.handles)
+      if (referent !== undefined) addressBytes(referent).copy(bytes, offset);
+    return bytes;
+  }
+
+  valueIn(overlay: Overlay): Value {
+    return overlay.root(this.type, () => ({ bytes: this.current() }));
+  }
+
+  [Symbol.dispose](): void {
+    disposeAll(this.handles.values());
+  }
+}
