@@ -25,3 +25,60 @@ export function badVariableName(name: string): Failure {
 export function unclosedQuote(source: string, commandLine: string): Failure {
   return new Failure('user', `${source} opens a quote that it does not close: ${commandLine}`);
 }
+
+export function programAndProject(): Failure {
+  return new Failure('user', 'The configuration has both "program" and "project". Keep one: only a project is built.');
+}
+
+export function testsWithoutProject(): Failure {
+  return new Failure('user', '"test" needs "project": the test project to build and run.');
+}
+
+export function fileUnusable(key: string, file: string, cause: NodeJS.ErrnoException): Failure {
+  const reasons: Record<string, string> = { ENOENT: 'it does not exist', EISDIR: 'it is a directory' };
+  const reason = reasons[cause.code ?? ''] ?? cause.message;
+  return new Failure('user', `${file} cannot be opened: ${reason}. Correct "${key}".`, { cause });
+}
+
+/** A line of a settings file. */
+export interface FileLine {
+  file: string;
+  line: number;
+}
+
+export const atLine = ({ file, line }: FileLine, message: string): string => `${file}:${line}: ${message}`;
+const mistake = (place: FileLine, message: string): Failure => new Failure('user', atLine(place, message));
+
+export function unknownEncoding(place: FileLine): Failure {
+  return mistake(place, 'This line is neither UTF-8 nor UTF-16. Save the file as UTF-8.');
+}
+
+// The lines of an env file hold secrets, so no message quotes a value.
+export function notAnAssignment(place: FileLine): Failure {
+  return mistake(place, 'This line is not of the form NAME=value. Correct it, or start it with "#".');
+}
+
+export function badlyQuotedValue(place: FileLine, name: string): Failure {
+  return mistake(place, `The value of ${name} opens a quote and does not end with it. Put the whole value in quotes.`);
+}
+
+export function setTwiceWarning(place: FileLine, name: string): string {
+  return atLine(place, `${name} is set a second time, and this later value is used.`);
+}
+
+export function notExpandedWarning(place: FileLine, name: string): string {
+  return atLine(place, `The value of ${name} is used as written: variables in it are not expanded.`);
+}
+
+export function malformedJson(place: FileLine, problem: string): Failure {
+  return mistake(place, `This is not valid JSON (${problem}). Correct it, or set "launchSettingsProfile" to null.`);
+}
+
+export function wrongSetting(place: FileLine, name: string, expected: string): Failure {
+  return mistake(place, `${name} must be ${expected}.`);
+}
+
+export function profileMissing(name: string, file: string, present: string[]): Failure {
+  const choice = present.length > 0 ? `Its profiles are ${present.map((it) => `"${it}"`).join(', ')}.` : 'It has none.';
+  return new Failure('user', `${file} has no profile "${name}". ${choice}`);
+}

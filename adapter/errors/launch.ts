@@ -95,7 +95,7 @@ export function launcherFailed(detail: string): Failure {
 }
 
 export function endedBeforeRuntime(program: string, ending: string, printed: string): Failure {
-  const said = printed.trim() ? `It printed:\n${printed.trim()}` : 'Run it in a terminal to see why.';
+  const said = printed.trim() ? `It printed:\n${printed.trim()}` : 'If it ran in a terminal, the reason is there.';
   return new Failure('environment', `${program} ${ending} before a .NET runtime started in it. ${said}`);
 }
 
@@ -113,3 +113,14 @@ export function endedWhileConnecting(program: string): Failure {
 export function detachTimedOut(program: string): Failure {
   return new Failure('program', `${program} did not answer the request to detach, and may still hold breakpoints.`);
 }
+
+export function terminalSilent(seconds: number): Failure {
+  return new Failure(
+    'environment',
+    `The editor's terminal did not start the program within ${seconds} seconds. Look at the terminal, or set "console" to "internalConsole".`,
+  );
+}
+
+export const noTerminalWarning = 'This editor offers no terminal, so the program runs in the debug console.';
+
+export const outputLogWarning = '"targetOutputLogPath" gets no output of a program that runs in a terminal.';

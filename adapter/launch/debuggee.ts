@@ -1,7 +1,7 @@
 import type { Ending } from './ending';
 
 /** The process to debug, however it came to be: launched, attached to, or started for a test runner. */
-export interface Debuggee {
+export interface Debuggee<End = Ending | undefined> {
   readonly name: string;
   readonly pid: number;
   /** Where its runtime keeps the debugger's pipes. */
@@ -9,7 +9,7 @@ export interface Debuggee {
   /** Whether it was already running managed code. Otherwise it is held before any, until `go`. */
   readonly attached: boolean;
   /** Resolves after its last output. Only its parent can know how a process ended. */
-  readonly ended: Promise<Ending | undefined>;
+  readonly ended: Promise<End>;
   /** Present when its standard input is ours to write. */
   readonly write?: (input: string) => void;
   go(): void;

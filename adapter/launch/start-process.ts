@@ -1,11 +1,14 @@
+import path from 'node:path';
 import { endedBeforeRuntime, runtimeNeverStarted, temporaryFolderUnusable } from '../errors/launch';
 import type { LaunchConfiguration } from './configuration/keys';
 import type { Debuggee } from './debuggee';
 import { within } from './deferred';
-import { describeEnding } from './ending';
+import { describeEnding, type Ending } from './ending';
 import { changeEnvironment, debuggableEnvironment, temporaryFolderOf, type EnvironmentChanges } from './environment';
 import { isWritableFolder } from './files';
 import type { LaunchContext } from './launch-context';
+import type { Launcher } from './launcher/launcher';
+import { launcherInTerminal } from './launcher/terminal';
 
 /** A program with everything about it decided. */
 export interface Invocation {
@@ -23,9 +26,15 @@ export async function startProcess(
   { program, argv, cwd, env: changes }: Invocation,
   { noDebug, terminateChildProcesses }: LaunchConfiguration,
   context: LaunchContext,
-): Promise<Debuggee> {
-  const launcher = context.launchers.spawn();
-  const env = (noDebug ? changeEnvironment : debuggableEnvironment)(process.env, changes);
+): Promise<Debuggee<Ending>> {
+  const { launchers, openTerminal } = context;
+  const launcher = openTerminal
+    ? await launcherInTerminal(launchers, (command) =>
+        openTerminal({ argv: command, cwd, title: path.parse(program).name }),
+      )
+    : launchers.spawn();
+  const inherited = { ...process.env, ...(openTerminal && (await launcher.terminalEnvironment)) };
+  const env = (noDebug ? changeEnvironment : debuggableEnvironment)(inherited, changes);
   const temporaryFolder = temporaryFolderOf(env, cwd);
   if (!noDebug && !isWritableFolder(temporaryFolder)) throw temporaryFolderUnusable(temporaryFolder);
 
@@ -36,13 +45,8 @@ export async function startProcess(
     context.programOutput(stream, text);
   });
 
-  if (!noDebug) {
-    const startedOrEnded = Promise.race([launcher.runtimeReady, launcher.ended]);
-    const ending = await within(runtimeStartSeconds, startedOrEnded, () =>
-      runtimeNeverStarted(program, runtimeStartSeconds),
-    );
-    if (ending) throw endedBeforeRuntime(program, describeEnding(ending), hostErrors.slice(0, keptErrorLength));
-  }
+  const ending = noDebug ? undefined : await runtimeOrEnding(launcher, program);
+  if (ending) throw endedBeforeRuntime(program, describeEnding(ending), hostErrors.slice(0, keptErrorLength));
 
   return {
     name: program,
@@ -50,10 +54,16 @@ export async function startProcess(
     temporaryFolder,
     attached: false,
     ended: launcher.ended,
-    write: (input) => launcher.write(input),
+    write: openTerminal ? undefined : (input) => launcher.write(input),
     go: () => launcher.go(),
     flush: () => launcher.flush(),
     kill: () => launcher.kill(),
-    release: () => context.launchers.release(launcher),
+    release: () => launchers.release(launcher),
   };
+}
+
+/** Waits until the runtime is held, and gives the ending if the process ends instead. */
+export function runtimeOrEnding(launcher: Launcher, program: string): Promise<Ending | void> {
+  const first = Promise.race([launcher.runtimeReady, launcher.ended]);
+  return within(runtimeStartSeconds, first, () => runtimeNeverStarted(program, runtimeStartSeconds));
 }

@@ -48,6 +48,12 @@ std::optional<Frame> Channel::next() {
   return frame;
 }
 
+std::optional<Frame> Channel::await() {
+  auto frame = next();
+  while (!frame && receive()) frame = next();
+  return frame;
+}
+
 void Channel::send(Report report, std::string_view payload) const {
   auto length = static_cast<uint32_t>(payload.size());
   std::string frame(headerSize, static_cast<char>(report));

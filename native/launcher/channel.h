@@ -14,6 +14,7 @@ namespace launcher {
 
 enum class Order : char {
   Launch = 'L',  // See Command::parse.
+  Hold = 'H',    // In place of Launch: holds the runtime of the process with this id when it starts.
   Go = 'G',      // Lets the held runtime run.
   Input = 'I',
   Flush = 'F',
@@ -49,6 +50,8 @@ class Channel {
   bool receive();
   // The next order that has arrived whole.
   std::optional<Frame> next();
+  // Waits for the next order. Nothing when the adapter has gone.
+  std::optional<Frame> await();
   // Sends to an adapter that has gone are dropped: `receive` is the one place that notices.
   void send(Report report, std::string_view payload = {}) const;
 

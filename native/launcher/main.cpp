@@ -5,11 +5,13 @@
 //   launcher                  takes orders on descriptor 3, and relays the program's streams there
 //   launcher --terminal PATH  takes orders on a Unix socket, and lends the program its own terminal
 
+#include <poll.h>
 #include <sys/wait.h>
 #include <termios.h>
 
 #include <cstdio>
 #include <cstdlib>
+#include <stdexcept>
 
 #include "channel.h"
 #include "supervisor.h"
@@ -38,27 +40,39 @@ std::string ownEnvironment() {
   return list;
 }
 
-std::optional<Command> awaitCommand(Channel& channel) {
-  std::optional<Frame> frame;
-  while (!frame && channel.receive()) frame = channel.next();
-  if (!frame || frame->order != Order::Launch) return std::nullopt;
-  return Command::parse(frame->payload);
+int launch(Channel& channel, const Command& command, bool inTerminal) {
+  TerminalModes modes;
+  int status = Supervisor(channel, command, inTerminal).run();
+  if (WIFSIGNALED(status)) {
+    channel.send(Report::Signalled, std::to_string(WTERMSIG(status)));
+    return 128 + WTERMSIG(status);
+  }
+  channel.send(Report::Exited, std::to_string(WEXITSTATUS(status)));
+  return WEXITSTATUS(status);
+}
+
+// The process is somebody else's, so whatever comes next, be it Go, Kill or the adapter's end, only lets it run.
+int hold(Channel& channel, pid_t id) {
+  auto process = Process::find(id);
+  if (!process) throw std::runtime_error("the process has ended");
+  StartupGate gate(*process);
+  channel.send(Report::Started, std::to_string(id));
+
+  pollfd watched[] = {{gate.arrival(), POLLIN, 0}, {channel.descriptor(), POLLIN, 0}};
+  TEMP_FAILURE_RETRY(poll(watched, std::size(watched), -1));
+  if (watched[0].revents) channel.send(Report::RuntimeReady);
+  channel.await();
+  gate.open();
+  return EXIT_SUCCESS;
 }
 
 int serve(Channel channel, bool inTerminal) {
   try {
-    TerminalModes modes;
     if (inTerminal) channel.send(Report::Environment, ownEnvironment());
-    auto command = awaitCommand(channel);
-    if (!command) return EXIT_FAILURE;
-
-    int status = Supervisor(channel, *command, inTerminal).run();
-    if (WIFSIGNALED(status)) {
-      channel.send(Report::Signalled, std::to_string(WTERMSIG(status)));
-      return 128 + WTERMSIG(status);
-    }
-    channel.send(Report::Exited, std::to_string(WEXITSTATUS(status)));
-    return WEXITSTATUS(status);
+    auto first = channel.await();
+    if (first && first->order == Order::Launch) return launch(channel, Command::parse(first->payload), inTerminal);
+    if (first && first->order == Order::Hold) return hold(channel, std::stoi(first->payload));
+    return EXIT_FAILURE;
   } catch (const std::exception& error) {
     channel.send(Report::Error, error.what());
     return EXIT_FAILURE;

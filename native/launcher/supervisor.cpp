@@ -91,6 +91,7 @@ void Supervisor::obeyOrders() {
         released_ = true;
         break;
       case Order::Launch:
+      case Order::Hold:
         break;
     }
   }

@@ -1,11 +1,11 @@
 // Connects to a runtime with that runtime's own debugging library, so that their versions always match.
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { debuggingLibraryUnusable, noRuntimeInProcess } from '../../errors/runtime';
+import { debuggingLibraryUnusable } from '../../errors/runtime';
 import { addon } from '../addon';
 import type { CallbackQueue } from '../callbacks';
 import { check, Com, interfaceId } from '../com';
 import { CorProcess } from '../process';
+import { dataAccessLibrary, debuggingLibrary, findRuntime } from './find-runtime';
 
 const corDebug = interfaceId('3d6f5f61-7538-11d3-8d5b-00104b35e7ef');
 const Slot = { initialize: 3, setManagedHandler: 5, debugActiveProcess: 8 };
@@ -16,13 +16,6 @@ export interface Debuggee {
   pid: number;
   /** The program's TMPDIR, where its runtime keeps the pipes that the debugger talks through. */
   temporaryFolder: string;
-}
-
-function findRuntime(pid: number): { folder: string; base: bigint } {
-  const maps = readFileSync(`/proc/${pid}/maps`, 'utf8');
-  const [, base, file] = /^([0-9a-f]+)-\S+ \S+ 0+ \S+ \S+ +(.*\/libcoreclr\.so)$/m.exec(maps) ?? [];
-  if (base === undefined || file === undefined) throw noRuntimeInProcess(pid);
-  return { folder: path.dirname(file), base: BigInt(`0x${base}`) };
 }
 
 /** Loads the library, and returns the way to its exports. */
@@ -47,10 +40,13 @@ function loadLibrary(file: string): (name: string) => number {
 export function connect({ pid, temporaryFolder }: Debuggee, callbacks: CallbackQueue): CorProcess {
   const runtime = findRuntime(pid);
   addon().setEnvironment('TMPDIR', temporaryFolder);
-  const exported = loadLibrary(path.join(runtime.folder, 'libmscordbi.so'));
+  const exported = loadLibrary(path.join(runtime.libraryFolder, debuggingLibrary));
 
   const created = new BigUint64Array(1);
-  check(addon().callFunction(exported('CoreCLRCreateCordbObject'), debuggerVersion, pid, runtime.base, created));
+  // Left to itself, the library looks for its partner beside the runtime, where a single-file program has none.
+  const partner = Buffer.from(`${path.join(runtime.libraryFolder, dataAccessLibrary)}\0`, 'utf16le');
+  const create = exported('CoreCLRCreateCordbObject3');
+  check(addon().callFunction(create, debuggerVersion, pid, 0, partner, runtime.base, created));
   using unknown = new Com(Number(created[0]));
   // Never released: it must outlive the program's last callback, and this process ends with the program.
   const debug = unknown.as(corDebug);

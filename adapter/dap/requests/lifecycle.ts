@@ -1,6 +1,8 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { alreadyStarted, launchCancelled } from '../../errors/launch';
-import { readLaunchConfiguration } from '../../launch/configuration/read';
+import { attach } from '../../launch/attach/attach';
+import { attachableProcesses } from '../../launch/attach/process-list';
+import { readAttachConfiguration, readLaunchConfiguration } from '../../launch/configuration/read';
 import { Deferred } from '../../launch/deferred';
 import { launch } from '../../launch/launch';
 import { Launchers } from '../../launch/launcher/launchers';
@@ -24,6 +26,8 @@ export function lifecycle(connection: Connection): Feature {
     },
     requests: {
       launch: (args: unknown, request) => life.launch(args, request),
+      attach: (args: unknown, request) => life.attach(args, request),
+      'sharpstep/processes': () => ({ processes: attachableProcesses() }),
       configurationDone: (_args, request) => request.afterResponse(life.configured.resolve),
       async terminate(_args, request) {
         request.afterResponse(() => setTimeout(() => connection.close(), disconnectGraceMs));
@@ -50,7 +54,16 @@ class Lifecycle {
     return this.start(request, async (launchers) => {
       const configuration = readLaunchConfiguration(args, (warning) => say(this.connection, warning));
       const debuggee = await launch(configuration, launchContext(this.connection, configuration, launchers));
-      return new Run(this.connection, debuggee, configuration, 'launch');
+      // The entry point of a test host is the runner's, not the user's.
+      const stopAtEntry = configuration.stopAtEntry && !configuration.test;
+      return new Run(this.connection, debuggee, { ...configuration, stopAtEntry }, 'launch');
+    });
+  }
+
+  attach(args: unknown, request: RequestContext): Promise<void> {
+    return this.start(request, async (launchers) => {
+      const configuration = readAttachConfiguration(args, (warning) => say(this.connection, warning));
+      return new Run(this.connection, await attach(configuration, launchers), configuration, 'attach');
     });
   }
 

@@ -1,5 +1,10 @@
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import { mkdirSync, openSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { fileUnusable } from '../../errors/configuration';
+import { noTerminalWarning, outputLogWarning } from '../../errors/launch';
 import type { LaunchConfiguration } from '../../launch/configuration/keys';
-import type { LaunchContext } from '../../launch/launch-context';
+import type { LaunchContext, OpenTerminal, Progress } from '../../launch/launch-context';
 import type { Launchers } from '../../launch/launcher/launchers';
 import type { Connection } from '../feature';
 
@@ -13,11 +18,65 @@ export function launchContext(
   configuration: LaunchConfiguration,
   launchers: Launchers,
 ): LaunchContext {
+  const openTerminal = terminalFor(connection, configuration);
+  const log = openOutputLog(configuration);
+  if (openTerminal && log) say(connection, outputLogWarning);
   return {
     launchers,
+    openTerminal,
     say: (line) => say(connection, line),
+    startProgress: (title) => startProgress(connection, title),
+    testResult: (result) => connection.send('sharpstep/testResult', result),
     programOutput(category, output) {
+      log?.(output);
       if (configuration.logging.programOutput) connection.send('output', { category, output });
     },
   };
+}
+
+function terminalFor(connection: Connection, configuration: LaunchConfiguration): OpenTerminal | undefined {
+  const chosen = configuration.console ?? (configuration.externalConsole ? 'externalTerminal' : 'internalConsole');
+  // The results of tests are read from their output.
+  if (chosen === 'internalConsole' || configuration.test) return undefined;
+  if (!connection.client.supportsRunInTerminalRequest) {
+    say(connection, noTerminalWarning);
+    return undefined;
+  }
+  const kind = chosen === 'externalTerminal' ? 'external' : 'integrated';
+  return ({ argv, cwd, title }) =>
+    connection.request('runInTerminal', {
+      kind,
+      title,
+      cwd,
+      args: argv,
+    } satisfies DebugProtocol.RunInTerminalRequestArguments);
+}
+
+function openOutputLog({ targetOutputLogPath, cwd }: LaunchConfiguration): ((text: string) => void) | undefined {
+  if (!targetOutputLogPath) return undefined;
+  const file = path.resolve(cwd ?? '', targetOutputLogPath);
+  let descriptor: number | undefined;
+  try {
+    mkdirSync(path.dirname(file), { recursive: true });
+    descriptor = openSync(file, 'w');
+  } catch (error) {
+    throw fileUnusable('targetOutputLogPath', file, error as Error);
+  }
+  return (text) => {
+    try {
+      if (descriptor !== undefined) writeFileSync(descriptor, text);
+    } catch {
+      // A full disk ends the copy, not the session.
+      descriptor = undefined;
+    }
+  };
+}
+
+function startProgress(connection: Connection, title: string): Progress {
+  const send = (event: string, body?: object): void => {
+    if (connection.client.supportsProgressReporting) connection.send(event, { progressId: 'build', ...body });
+  };
+  say(connection, `${title}...`);
+  send('progressStart', { title });
+  return { update: (message) => send('progressUpdate', { message }), end: () => send('progressEnd') };
 }

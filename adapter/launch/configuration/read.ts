@@ -1,3 +1,4 @@
+import { closest, distance } from 'fastest-levenshtein';
 import { unknownKeyWarning } from '../../errors/configuration';
 import { attachKeys, debuggingKeys, launchKeys, type AttachConfiguration, type LaunchConfiguration } from './keys';
 import { record, type Shape } from './shapes';
@@ -32,10 +33,12 @@ function read<T>(shape: Shape<T>, raw: unknown, warn: Warn): T {
   });
 }
 
-/** The known key that `name` is a shortening or a lengthening of. */
+/** The known key that `name` is a misspelling, a shortening or a lengthening of. */
 function nearest(name: string, known: string[]): string | undefined {
   const wanted = name.toLowerCase();
   const spellings = new Map(known.map((key) => [key.toLowerCase(), key]));
   const candidates = [...spellings.keys()];
+  const best = closest(wanted, candidates);
+  if (distance(wanted, best) <= Math.max(2, wanted.length / 2)) return spellings.get(best);
   return spellings.get(candidates.find((key) => key.includes(wanted) || wanted.includes(key)) ?? '');
 }

@@ -58,6 +58,12 @@ export class Launcher {
     return this.start.promise;
   }
 
+  /** Launches nothing, but will hold the runtime of another process when that starts. */
+  async hold(pid: number): Promise<void> {
+    this.send(orders.hold, String(pid));
+    await this.start.promise;
+  }
+
   go(): void {
     this.send(orders.go);
   }

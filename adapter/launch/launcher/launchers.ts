@@ -1,4 +1,5 @@
 import { launchCancelled } from '../../errors/launch';
+import { Deferred } from '../deferred';
 import { Launcher } from './launcher';
 
 /** Every process that a session has started, so that it can end them at any moment. */
@@ -24,6 +25,25 @@ export class Launchers {
   async release(launcher: Launcher): Promise<void> {
     this.running.delete(launcher);
     await launcher.release();
+  }
+
+  /** Runs `cleanUp` once: when the session closes, or when the returned function is called. */
+  whenClosing(cleanUp: () => void): () => void {
+    let pending = true;
+    const run = (): void => {
+      this.signal.removeEventListener('abort', run);
+      if (pending) cleanUp();
+      pending = false;
+    };
+    if (this.signal.aborted) run();
+    else this.signal.addEventListener('abort', run);
+    return run;
+  }
+
+  unlessClosing<T>(work: Promise<T>): Promise<T> {
+    const cancelled = new Deferred<never>();
+    const stopWatching = this.whenClosing(() => cancelled.reject(launchCancelled()));
+    return Promise.race([cancelled.promise, work]).finally(stopWatching);
   }
 
   /** Resolves when they have all ended and been cleared up after. */

@@ -1,7 +1,7 @@
 /** The frames of the launcher's control channel. native/launcher/channel.h is the other half, and describes them. */
 import type { Environment } from '../environment';
 
-export const orders = { launch: 'L', go: 'G', input: 'I', flush: 'F', kill: 'K', release: 'R' } as const;
+export const orders = { launch: 'L', hold: 'H', go: 'G', input: 'I', flush: 'F', kill: 'K', release: 'R' } as const;
 
 export const reports = {
   environment: 'V',

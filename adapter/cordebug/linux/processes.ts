@@ -1,0 +1,67 @@
+/** Other processes, as /proc shows them. A process can end between any two reads, so none of these throws for that. */
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import path from 'node:path';
+
+export interface SystemProcess {
+  pid: number;
+  /** In clock ticks since boot. It tells the process from a later one with its id. */
+  startTime: string;
+  argv: string[];
+}
+
+function unlessUnreadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+const readText = (pid: number, name: string): string | undefined =>
+  unlessUnreadable(() => readFileSync(`/proc/${pid}/${name}`, 'utf8'));
+const readLink = (pid: number, name: string): string | undefined =>
+  unlessUnreadable(() => readlinkSync(`/proc/${pid}/${name}`));
+
+/** Nothing if it has ended, even if its parent has yet to notice. */
+export function findProcess(pid: number): SystemProcess | undefined {
+  const stat = readText(pid, 'stat') ?? '';
+  // The second field is the name, which can hold spaces and brackets. The state is the third, the start time the 22nd.
+  const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const startTime = fields[18];
+  if (startTime === undefined || state === 'Z' || state === 'X') return undefined;
+  return { pid, startTime, argv: (readText(pid, 'cmdline') ?? '').replace(/\0$/, '').split('\0') };
+}
+
+export function allProcesses(): SystemProcess[] {
+  return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? (findProcess(Number(name)) ?? []) : []));
+}
+
+export const isRunning = ({ pid, startTime }: SystemProcess): boolean => findProcess(pid)?.startTime === startTime;
+
+/** The variables that it started with, each ended by a NUL. Nothing if this user may not look into the process. */
+export const environmentBlockOf = (pid: number): string | undefined => readText(pid, 'environ');
+export const memoryMapOf = (pid: number): string => readText(pid, 'maps') ?? '';
+export const workingFolderOf = (pid: number): string => readLink(pid, 'cwd') ?? '/';
+export const executableOf = (pid: number): string | undefined => readLink(pid, 'exe');
+
+/** Its executable's bytes, even if the file has been replaced since. */
+export const executableImageOf = (pid: number): Buffer | undefined =>
+  unlessUnreadable(() => readFileSync(`/proc/${pid}/exe`));
+
+/** A path as the process sees it, which differs from ours where a service has a private /tmp. */
+export const seenFrom = (pid: number, file: string): string => path.join(`/proc/${pid}/root`, file);
+
+export function openFilesOf(pid: number): string[] {
+  const descriptors = unlessUnreadable(() => readdirSync(`/proc/${pid}/fd`)) ?? [];
+  return descriptors.flatMap((descriptor) => readLink(pid, `fd/${descriptor}`) ?? []);
+}
+
+/** The names of the files that a runtime makes in its temporary folder. */
+export function runtimeFilesOf({ pid, startTime }: SystemProcess): Record<'pipeIn' | 'pipeOut' | 'socket', string> {
+  const key = `${pid}-${startTime}`;
+  return {
+    pipeIn: `clr-debug-pipe-${key}-in`,
+    pipeOut: `clr-debug-pipe-${key}-out`,
+    socket: `dotnet-diagnostic-${key}-socket`,
+  };
+}

@@ -1,0 +1,52 @@
+import { Failure } from './failure';
+
+const listed = (items: string[]): string => items.map((item) => `\n  ${item}`).join('');
+
+export function projectMissing(project: string): Failure {
+  return new Failure('user', `The project ${project} does not exist. Correct "project".`);
+}
+
+export function notAProject(file: string): Failure {
+  return new Failure(
+    'user',
+    `${file} is not a project, a solution, a folder or a .cs file. If it is already built, give it as "program".`,
+  );
+}
+
+export function noProjectIn(place: string): Failure {
+  return new Failure('user', `There is no project in ${place}. Set "project" to a project file or a .cs file.`);
+}
+
+export function severalProjects(place: string, candidates: string[]): Failure {
+  return new Failure('user', `${place} has several projects. Set "project" to one of them:${listed(candidates)}`);
+}
+
+export function projectUnreadable(project: string, printed: string): Failure {
+  return new Failure('user', `MSBuild cannot read ${project}:\n${printed}`);
+}
+
+export function buildFailed(project: string, errors: string): Failure {
+  return new Failure('user', `The build of ${project} failed:\n${errors}`);
+}
+
+export function frameworkNotTargeted(project: string, framework: string, targeted: string[]): Failure {
+  return new Failure(
+    'user',
+    `${project} does not target ${framework}. Set "targetFramework" to one of: ${targeted.join(', ')}.`,
+  );
+}
+
+export function noRunnableFramework(project: string, targeted: string[]): Failure {
+  return new Failure('user', `${project} targets only ${targeted.join(', ')}. Sharpstep needs .NET 8 or later.`);
+}
+
+export function projectIsLibrary(project: string): Failure {
+  return new Failure(
+    'user',
+    `${project} builds a class library, which cannot be run. Set "project" to a program that uses it, or add "test": {} if it holds tests.`,
+  );
+}
+
+export function testProjectWarning(project: string): string {
+  return `${project} is a test project. To run its tests, add "test": {} to the configuration.`;
+}

@@ -1,0 +1,44 @@
+import { Failure } from './failure';
+
+const quoting = (printed: string): string =>
+  printed.trim() ? `The runner printed:\n${printed.trim()}` : 'The runner printed nothing.';
+
+export function notATestProject(project: string): Failure {
+  return new Failure(
+    'user',
+    `${project} is not a test project: it uses neither Microsoft.NET.Test.Sdk, Microsoft.Testing.Platform nor xunit.v3. Remove "test" to run it as a program.`,
+  );
+}
+
+export function malformedFilter(filter: string, problem: string): Failure {
+  return new Failure(
+    'user',
+    `The test filter "${filter}" ${problem}. A filter reads like "FullyQualifiedName~Cart&Category!=Slow", with a backslash before each of ( ) & | = ! ~ in a value.`,
+  );
+}
+
+export function noTestHostInTime(seconds: number, printed: string): Failure {
+  return new Failure(
+    'environment',
+    `No test host started within ${seconds} seconds of the build ("test.hostTimeout" sets that time). ${quoting(printed)}`,
+  );
+}
+
+export function noTestHost(printed: string): Failure {
+  return new Failure('environment', `The test runner ended without starting a test host. ${quoting(printed)}`);
+}
+
+export function testListingFailed(printed: string): Failure {
+  return new Failure('program', `The tests could not be listed to apply the filter. ${quoting(printed)}`);
+}
+
+export function noTestMatches(filter: string | undefined): string {
+  return filter ? `No test matches the filter "${filter}".` : 'No test was found.';
+}
+
+export const runCutShort = 'The test run was aborted before all tests had run.';
+
+export const rowsNotSelectableWarning =
+  'The filter cannot be translated exactly: this version of xunit.v3 runs all rows of a theory or none. All rows run.';
+
+export const argumentsIgnoredWarning = 'The tests run under VSTest, whose host takes no arguments: "args" is ignored.';

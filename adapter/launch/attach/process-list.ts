@@ -1,0 +1,58 @@
+import path from 'node:path';
+import { allProcesses, findProcess, type SystemProcess } from '../../cordebug/linux/processes';
+import * as errors from '../../errors/attach';
+import type { AttachConfiguration } from '../configuration/keys';
+import { debuggerPortOf } from './debugger-port';
+
+/** An entry in the answer to `sharpstep/processes`. */
+export interface ListedProcess {
+  pid: number;
+  name: string;
+  commandLine: string;
+}
+
+/** The .NET processes that can be attached to now, the newest first. */
+export function attachableProcesses(): ListedProcess[] {
+  return allProcesses()
+    .filter((found) => ['open', 'suspended'].includes(debuggerPortOf(found).state))
+    .sort((a, b) => Number(b.startTime) - Number(a.startTime))
+    .map(listed);
+}
+
+/** The process that a configuration names. */
+export function chooseProcess({ processId, processName }: AttachConfiguration): SystemProcess {
+  if (processId !== undefined && processId !== '') return processWithId(processId);
+  if (processName) return processNamed(processName);
+  throw errors.nothingToAttachTo();
+}
+
+/** `dotnet Shop.dll` is Shop. */
+export function nameOf({ argv: [executable = '', ...args] }: SystemProcess): string {
+  const assembly = path.basename(executable) === 'dotnet' ? args.find((arg) => /\.dll$/i.test(arg)) : undefined;
+  return assembly ? path.parse(assembly).name : path.basename(executable);
+}
+
+function processWithId(id: number | string): SystemProcess {
+  if (!/^\s*[1-9]\d*\s*$/.test(String(id))) throw errors.malformedProcessId(id);
+  const found = findProcess(Number(id));
+  if (!found) throw errors.noSuchProcess(Number(id));
+  return found;
+}
+
+function processNamed(name: string): SystemProcess {
+  const wanted = name.replace(/\.(dll|exe)$/i, '').toLowerCase();
+  const named = allProcesses().filter((found) =>
+    [nameOf(found), path.basename(found.argv[0] ?? '')].some((candidate) => candidate.toLowerCase() === wanted),
+  );
+  // A wrapper script or another user's copy is no rival, but alone it is taken, for the refusal to say what it is.
+  const withRuntime = named.filter((found) => !['absent', 'forbidden'].includes(debuggerPortOf(found).state));
+  const [only, ...others] = withRuntime.length > 0 ? withRuntime : named;
+  if (!only) throw errors.noProcessNamed(name);
+  if (others.length > 0) throw errors.severalProcesses(name, [only, ...others].map(listed));
+  return only;
+}
+
+function listed(found: SystemProcess): ListedProcess {
+  const words = found.argv.map((arg) => (/^$|[\s"]/.test(arg) ? JSON.stringify(arg) : arg));
+  return { pid: found.pid, name: nameOf(found), commandLine: words.join(' ') };
+}

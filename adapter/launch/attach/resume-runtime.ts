@@ -1,0 +1,19 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { resumeFailed } from '../../errors/attach';
+
+/** A bare header of the diagnostics protocol: its name, its size, the process commands (4), and ResumeRuntime (1). */
+const resumeCommand = Buffer.concat([Buffer.from('DOTNET_IPC_V1\0'), Buffer.from([20, 0, 4, 1, 0, 0])]);
+
+/** Lets a runtime go on that DOTNET_DefaultDiagnosticPortSuspend holds at its start. */
+export async function resumeRuntime(pid: number, socketPath: string): Promise<void> {
+  const socket = connect(socketPath);
+  try {
+    socket.write(resumeCommand);
+    await once(socket.resume(), 'end');
+  } catch (error) {
+    throw resumeFailed(pid, (error as Error).message);
+  } finally {
+    socket.destroy();
+  }
+}

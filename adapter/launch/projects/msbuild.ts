@@ -1,0 +1,75 @@
+import path from 'node:path';
+import { buildFailed, projectUnreadable } from '../../errors/projects';
+import type { Launchers } from '../launcher/launchers';
+import { Lines } from '../lines';
+import { runTool } from '../tool';
+
+const propertyNames = [
+  'TargetFramework',
+  'TargetFrameworks',
+  'TargetPath',
+  'OutputType',
+  'SelfContained',
+  'RunCommand',
+  'ProjectAssetsFile',
+  'ProjectDepsFilePath',
+  'IsTestProject',
+  'IsTestingPlatformApplication',
+  'EnableNUnitRunner',
+  'RunSettingsFilePath',
+  'MSBuildToolsPath',
+] as const;
+
+export type Properties = Record<(typeof propertyNames)[number], string>;
+
+/** The terminal logger redraws lines in place, and the first-run banner would precede the JSON. */
+const plainOutput = { MSBUILDTERMINALLOGGER: 'off', DOTNET_NOLOGO: '1' };
+const shownLines = 20;
+
+/** The SDK at work on one project. It runs in the project's folder, where global.json chooses its version. */
+export class MSBuild {
+  constructor(
+    private readonly dotnet: string,
+    private readonly project: string,
+    private readonly launchers: Launchers,
+  ) {}
+
+  /** Evaluates the project, and builds nothing. */
+  async properties(options: string[]): Promise<Properties> {
+    const { succeeded, lines } = await this.run([...options, '--no-restore', `-getProperty:${propertyNames.join()}`]);
+    const json = lines.slice(lines.indexOf('{'), lines.lastIndexOf('}') + 1).join('\n');
+    if (!succeeded || !json) throw projectUnreadable(this.project, errorsIn(lines));
+    return (JSON.parse(json) as { Properties: Properties }).Properties;
+  }
+
+  async build(options: string[], onLine: (line: string) => void): Promise<void> {
+    // A build server would outlive the debugger.
+    const { succeeded, lines } = await this.run([...options, '--disable-build-servers'], onLine);
+    if (!succeeded) throw buildFailed(this.project, errorsIn(lines));
+  }
+
+  private async run(args: string[], onLine?: (line: string) => void): Promise<{ succeeded: boolean; lines: string[] }> {
+    const lines: string[] = [];
+    const output = new Lines((line) => {
+      lines.push(line);
+      onLine?.(line);
+    });
+    const tool = {
+      argv: [this.dotnet, 'build', this.project, ...args],
+      cwd: path.dirname(this.project),
+      env: plainOutput,
+    };
+    const { exitCode } = await runTool(this.launchers, tool, (_, text) => output.add(text));
+    output.end();
+    return { succeeded: exitCode === 0, lines };
+  }
+}
+
+/** MSBuild prints each error twice, with its project behind it. The word "error" is the same in every language. */
+function errorsIn(lines: string[]): string {
+  const errors = lines.filter((line) => /(^|: ?)error( \w+)? ?:/.test(line));
+  const distinct = [...new Set(errors.map((line) => line.replace(/ \[[^[]*proj(::[^[]*)?\]$/, '').trim()))];
+  if (distinct.length === 0) return lines.slice(-shownLines).join('\n').trim();
+  const more = distinct.length > shownLines ? [`and ${distinct.length - shownLines} more`] : [];
+  return [...distinct.slice(0, shownLines), ...more].join('\n');
+}

@@ -1,0 +1,18 @@
+import { once } from 'node:events';
+import { createServer, type AddressInfo, type Socket } from 'node:net';
+import { Deferred } from '../deferred';
+
+export const loopback = '127.0.0.1';
+
+/** Listens for the one connection of a runner, which is told the port. */
+export async function listenForRunner(): Promise<{ port: string; connection: Promise<Socket> }> {
+  const connection = new Deferred<Socket>();
+  const server = createServer({ noDelay: true }, (socket) => {
+    server.close();
+    // A runner that dies resets the connection, and its exit tells more than that does.
+    socket.on('error', () => undefined);
+    connection.resolve(socket);
+  });
+  await once(server.listen(0, loopback), 'listening');
+  return { port: String((server.address() as AddressInfo).port), connection: connection.promise };
+}

@@ -1,0 +1,22 @@
+import type { Ending } from './ending';
+import { changeEnvironment, type EnvironmentChanges } from './environment';
+import type { OutputListener } from './launcher/launcher';
+import type { Launchers } from './launcher/launchers';
+
+export interface Tool {
+  argv: string[];
+  cwd: string;
+  env?: EnvironmentChanges;
+}
+
+/** Runs a process that is not debugged, such as a build or a test runner. Nothing that it starts outlives it. */
+export async function runTool(
+  launchers: Launchers,
+  { argv, cwd, env }: Tool,
+  onOutput: OutputListener,
+): Promise<Ending> {
+  const launcher = launchers.spawn();
+  const command = { argv, cwd, env: changeEnvironment(process.env, env), holdRuntime: false, endDescendants: true };
+  await launcher.launch(command, onOutput);
+  return launcher.ended;
+}
