@@ -76,7 +76,12 @@ export class Binder {
       case 'prefix':
         return prefixOperation(site, syntax.operator, this.bind(syntax.operand));
       case 'binary':
-        return binaryOperation(site, syntax.operator, this.bind(syntax.left), this.bind(syntax.right));
+        return binaryOperation(
+          site,
+          syntax.operator,
+          this.bindForConversion(syntax.left),
+          this.bindForConversion(syntax.right),
+        );
       case 'logical':
         return logical(site, syntax.operator, this.bind(syntax.left), () => this.bind(syntax.right));
       case 'coalesce':

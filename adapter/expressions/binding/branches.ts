@@ -2,7 +2,8 @@
 import { noOperator, noTypeOfItsOwn, RuntimeLookupFailure } from '../../errors/expressions';
 import { isReferenceType, type Type } from '../../target/types/type';
 import { convert, implicitConversion } from './conversions';
-import { canBeNull, describeType, lazily, type Operand, type Site, truth } from './operand';
+import { peek } from './members';
+import { canBeNull, describeType, lazily, type Operand, type Site, truth, untypedLiteral } from './operand';
 import { isTrue, lifted, nullableOf, orNull, present, typeOfKind } from './simple-values';
 import { unwrapped } from './standard-conversions';
 
@@ -61,7 +62,7 @@ export function conditional(
 
 export function coalesce(site: Site, left: Operand, bindRight: () => Operand): Operand {
   const right = skippable(site, bindRight);
-  if (left.untyped?.kind === 'null' && canBeNull(right.type) && !right.untyped) return { ...right, isConstant: false };
+  if (left.untyped?.kind === 'null' && !right.untyped) return { ...right, isConstant: false };
   const value = unwrapped(left);
   const types =
     canBeNull(left.type) && !left.untyped ? [value.type, left.type, ...(right.untyped ? [] : [right.type])] : [];
@@ -75,12 +76,14 @@ export function coalesce(site: Site, left: Operand, bindRight: () => Operand): O
 export function conditionalAccess(site: Site, target: Operand, bindAccess: (receiver: Operand) => Operand): Operand {
   const { scope, text } = site;
   if (!isReferenceType(target.type) && !nullableOf(target.type)) throw noOperator('?.', [describeType(target)]);
-  const access = skippable(site, () => bindAccess(unwrapped(target)));
-  const as = (type: Type) =>
-    lazily(text, type, () => orNull(scope, type, present(target.read()) && present(access.read())));
-  const result = as(lifted(scope, access.type));
-  // With no object to look into, the member's type stays unknown: the result is a null of whatever type is wanted.
-  return access.untyped
-    ? { ...result, untyped: { kind: 'null', as: (type) => (canBeNull(type) ? as(type) : undefined) } }
-    : result;
+  let access: Operand;
+  try {
+    access = bindAccess(unwrapped(target));
+  } catch (error) {
+    if (!(error instanceof RuntimeLookupFailure) || peek(() => present(target.read()))) throw error;
+    // With no object to look into, the member's type stays unknown, and the result is a null of any type.
+    return { ...untypedLiteral(site, 'null'), isConstant: false };
+  }
+  const type = lifted(scope, access.type);
+  return lazily(text, type, () => orNull(scope, type, present(target.read()) && present(access.read())));
 }

@@ -111,7 +111,7 @@ export function inEitherType<T>(
 }
 
 /** Reads while binding, which is before it is known whether the expression will get that far. */
-function peek<T>(read: () => T): T {
+export function peek<T>(read: () => T): T {
   try {
     return read();
   } catch (error) {

@@ -116,7 +116,7 @@ function declared(site: Site, name: string, operands: readonly Operand[]): Opera
 }
 
 function matches(site: Site, symbol: string, operators: Operator[], operands: readonly Operand[]): Match<Operator>[] {
-  const mayLift = operands.some((operand) => nullableOf(operand.type) ?? isNullLiteral(operand));
+  const mayLift = operands.some((operand) => nullableOf(operand.type) ?? operand.untyped);
   const liftable = mayLift
     ? operators.filter(({ parameters, result }) => ![...parameters, result].some(canBeNull))
     : [];
@@ -145,18 +145,23 @@ function lift({ scope }: Site, symbol: string, operator: Operator): Operator {
 }
 
 function applied(site: Site, { overload, args }: Match<Operator>): Operand {
-  const calculate = (isConstant: boolean) =>
-    calculated(site, overload.result, isConstant, (how) => overload.apply(how, ...args.map((arg) => arg.read())));
+  const calculate = (isConstant: boolean, overflow = site.overflow) =>
+    calculated({ ...site, overflow }, overload.result, isConstant, (how) =>
+      overload.apply(how, ...args.map((arg) => arg.read())),
+    );
   if (!overload.folds || !args.every((arg) => arg.isConstant)) return calculate(false);
   const kind = numericKind(overload.result);
   if (kind !== 'nint' && kind !== 'nuint') return folded(calculate(true));
+  // Unchecked, only a division by zero fails.
+  folded(calculate(true, 'unchecked'));
   // The compiler does not know how wide a native integer is, and leaves to the runtime what needs over 32 bits.
-  const value = attempt(() => BigInt(calculate(true).read().scalar()));
+  const value = attempt(() => BigInt(calculate(true, 'checked').read().scalar()));
   return calculate(value !== undefined && fits(value, kind === 'nint' ? 'int' : 'uint'));
 }
 
 /** `==` where no operator applies: a test for null, or of whether two references are one object. */
 function identity(site: Site, operator: BinaryOperator, left: Operand, right: Operand): Operand | undefined {
+  if ([left, right].some((operand) => operand.untyped && !isNullLiteral(operand))) return undefined;
   const answer = (isSame: () => boolean) =>
     truth(site, () => isSame() === (operator === '=='), left.isConstant && right.isConstant);
   const other = isNullLiteral(left) ? right : isNullLiteral(right) ? left : undefined;

@@ -10,7 +10,7 @@ import { dataMember, inEitherType } from './members';
 import { canBeNull, describeType, lazily, type Operand, type Site } from './operand';
 import { haveSameText } from './predefined-operators';
 import { isString, orNull, present, primitiveOf, storedKind, underlying } from './simple-values';
-import { instanceAs, mayBeInstance } from './standard-conversions';
+import { instanceAs, mayBeInstance, standardExplicit } from './standard-conversions';
 import { bindType, findType } from './type-syntax';
 
 export interface PatternSite extends Site {
@@ -26,7 +26,8 @@ interface Test {
 
 export function safeCast(site: Site, operand: Operand, type: Type): Operand {
   if (!canBeNull(type)) throw wrongKind(typeName(type), 'a type that can be null, as the as operator needs');
-  if (!mayBeInstance(site, operand.type, type)) throw noConversion(describeType(operand), typeName(type));
+  const isRelated = mayBeInstance(site, operand.type, type) || standardExplicit(site, operand, type);
+  if (!isRelated) throw noConversion(describeType(operand), typeName(type));
   return lazily(site.text, type, () => orNull(site.scope, type, instanceAs(site, operand.read(), underlying(type))));
 }
 
