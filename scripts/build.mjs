@@ -33,7 +33,6 @@ function buildNative() {
 }
 
 async function bundle(entry, output, options = {}) {
-  if (!fs.existsSync(inRoot(entry))) return;
   await esbuild.build({
     absWorkingDir: root,
     entryPoints: [entry],
@@ -51,13 +50,13 @@ async function bundle(entry, output, options = {}) {
   });
 }
 
-if (fs.existsSync(inRoot('native', 'CMakeLists.txt'))) buildNative();
+buildNative();
 try {
   await Promise.all([
     bundle('adapter/cli/main.ts', 'sharpstep.js', {
       // ASan is preloaded into the sanitised adapter, and the program that it debugs must not inherit that.
       banner: { js: `#!/usr/bin/env node${sanitize ? '\ndelete process.env.LD_PRELOAD;' : ''}` },
-      external: ['./commands', ...(fs.existsSync(inRoot('adapter/dap/serve.ts')) ? [] : ['../dap/serve'])],
+      external: ['./commands'],
       supported: { 'dynamic-import': false },
     }),
     bundle('adapter/cli/commands.ts', 'commands.js'),

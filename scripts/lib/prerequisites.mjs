@@ -25,8 +25,8 @@ export const toolchain = [
     remedy: 'Get it from https://nodejs.org/en/download.',
   },
   {
-    name: 'CMake 3.16 or later',
-    isMet: () => isAtLeast(outputOf('cmake', '--version'), 3, 16),
+    name: 'CMake 3.18 or later',
+    isMet: () => isAtLeast(outputOf('cmake', '--version'), 3, 18),
     remedy: 'Run `sudo apt install cmake` or `sudo dnf install cmake`.',
   },
   {
