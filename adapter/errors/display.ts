@@ -1,4 +1,5 @@
 import { Failure } from './failure';
+import { Unfinished } from './interpreter';
 
 export const staleReference = (): Failure =>
   new Failure('user', 'This value belongs to an earlier stop, and the program has run since. Ask for it again.');
@@ -26,3 +27,8 @@ export const cannotRunCode = (): Failure =>
 
 export const notAnAddress = (reference: string): Failure =>
   new Failure('user', `'${reference}' is not a memory reference. Give an address such as 0x7f3a10002040.`);
+
+export const outOfTime = (): Unfinished => new Unfinished('the values before it took too long');
+
+export const noSuchItem = (index: number, count: number): Failure =>
+  new Failure('program', `There is no item ${index}: the sequence has ${count} (ArgumentOutOfRangeException).`);

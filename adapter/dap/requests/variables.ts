@@ -1,5 +1,5 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
-import type { Evaluation } from '../../engine/inspection/api';
+import type { Evaluation } from '../../engine/inspection/evaluation';
 import type { ShownRow } from '../../engine/inspection/shown-row';
 import { notAnAddress } from '../../errors/display';
 import type { Connection, Feature } from '../feature';

@@ -1,27 +1,16 @@
 import { attempt } from '../../errors/failure';
-import { readExpression } from '../../expressions/reader';
-import { parseExpression } from '../../expressions/syntax/expression';
 import type { Address } from '../../target/memory';
 import type { Page } from '../../values/display/pages';
 import { Path } from '../../values/display/path';
 import type { Row } from '../../values/display/row';
 import type { Format } from '../../values/display/view';
-import { Scope } from '../../values/scope';
+import type { Scope } from '../../values/scope';
 import type { Debuggee } from '../debuggee';
 import type { CallContext } from '../messages';
+import { evaluate, type Evaluation } from './evaluation';
 import { Inspector } from './inspector';
 import { References } from './references';
-import { evaluatingInvoker } from './running';
 import type { ShownRow } from './shown-row';
-import { formatOf } from './text';
-
-export interface Evaluation {
-  expression: string;
-  frameId?: number;
-  /** Only the console and a watch may run code. */
-  purpose: 'console' | 'watch' | 'hover' | 'clipboard';
-  hex?: boolean;
-}
 
 export interface InspectionApi {
   isStopped(): boolean;
@@ -54,34 +43,20 @@ export function inspectionApi(debuggee: Debuggee): InspectionApi {
 
     locals({ frameId }) {
       const scope = debuggee.stop.scope(frameId);
-      const branch = { open: () => ({ named: localRows(scope) }) };
-      return References.of(debuggee.stop).add(branch, { scope, format: configuredFormat() });
+      return References.of(debuggee.stop).add(() => ({ named: localRows(scope) }), {
+        scope,
+        format: configuredFormat(),
+      });
     },
 
     variables({ reference, hex, ...page }, context) {
-      const { scope, format } = References.of(debuggee.stop).container(reference);
-      const setting = { scope, format: { ...format, hex: hex ?? format.hex } };
+      const { scope, format, isPassive } = References.of(debuggee.stop).container(reference);
+      // A client that sends its format with every request does not mean to undo the `h` of a watch.
+      const setting = { scope, isPassive, format: hex ? { ...format, hex } : format };
       return new Inspector(debuggee, setting, context).list(reference, page);
     },
 
-    evaluate({ expression: text, frameId, purpose, hex }, context) {
-      const scope = debuggee.stop.scope(frameId);
-      const expression = parseExpression(text);
-      const mayRun = purpose === 'console' || purpose === 'watch';
-      const invoker = mayRun ? evaluatingInvoker({ debuggee, scope, context }) : scope.invoker;
-      const value = readExpression(expression, mayRun ? new Scope(scope.overlay, invoker, scope.position) : scope);
-      const { raw, unquoted, ...inherited } = formatOf(expression.format);
-      const { syntax } = expression;
-      const row: Row = {
-        name: text,
-        path: new Path(syntax.text, ['name', 'this', 'member', 'index', 'call', 'parenthesized'].includes(syntax.kind)),
-        source: { kind: 'stored', value },
-        format: { ...(raw && { raw }), unquoted, whole: purpose === 'clipboard' },
-      };
-      return new Inspector(debuggee, { scope, format: { ...configuredFormat(), hex, ...inherited } }, context).read(
-        row,
-      );
-    },
+    evaluate: (evaluation, context) => evaluate(debuggee, evaluation, configuredFormat(), context),
 
     readMemory({ address, count }) {
       const { overlay } = debuggee.stop.scope();

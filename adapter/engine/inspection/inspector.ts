@@ -1,61 +1,112 @@
-import { listingCancelled } from '../../errors/display';
-import { asFailure } from '../../errors/failure';
+import { listingCancelled, valueReplaced } from '../../errors/display';
+import { asFailure, attempt } from '../../errors/failure';
+import { Thrown, Unfinished } from '../../errors/interpreter';
 import { typeName } from '../../target/types/names';
-import { branchOf } from '../../values/display/children';
 import { type Page, pageOf } from '../../values/display/pages';
-import type { Branch, Row } from '../../values/display/row';
-import { valueText } from '../../values/display/text';
+import type { Row } from '../../values/display/row';
 import type { Format, View } from '../../values/display/view';
+import type { Invoker } from '../../values/invoker';
 import type { Debuggee } from '../debuggee';
 import type { CallContext } from '../messages';
-import { References, type Setting } from './references';
+import { failureOutcome, type Outcome, outcomeOf } from './outcome';
+import { type Look, type Opener, References, type Setting } from './references';
+import { callingInvoker } from './running';
 import type { ShownRow } from './shown-row';
-import { viewOf } from './text';
+import { viewOf, withInvoker } from './view';
+
+/** Makes a row anew, from the variable or the expression that it comes from. */
+type Again = (look: Look) => Row | undefined;
+
+/** Runs what the interpreter cannot finish. Where that is not possible either, the value stays lazy. */
+function runningUnasked(interpreter: Invoker, caller: () => Invoker): Invoker {
+  const either = <T>(call: (invoker: Invoker) => T): T => {
+    try {
+      return call(interpreter);
+    } catch (unfinished) {
+      if (!(unfinished instanceof Unfinished)) throw unfinished;
+      try {
+        return call(caller());
+      } catch (error) {
+        throw error instanceof Thrown ? error : unfinished;
+      }
+    }
+  };
+  return {
+    invoke: (...args) => either((invoker) => invoker.invoke(...args)),
+    construct: (...args) => interpreter.construct(...args),
+  };
+}
 
 /** Turns rows into what the client is told of them, for one request. */
 export class Inspector {
+  readonly look: Look;
   private readonly references: References;
-  private readonly view: View;
 
   constructor(
     debuggee: Debuggee,
     private readonly setting: Setting,
     private readonly context?: CallContext,
   ) {
+    const { scope, format, isPassive } = setting;
+    const caller = (): Invoker => callingInvoker({ debuggee, scope, context });
+    const isEager = debuggee.settings.expressionEvaluationOptions?.allowImplicitFuncEval && !isPassive;
+    const invoker = isEager ? runningUnasked(scope.invoker, caller) : scope.invoker;
+    this.look = { view: viewOf(withInvoker(scope, invoker), format), caller };
     this.references = References.of(debuggee.stop);
-    this.view = viewOf(setting.scope, setting.format);
   }
 
   list(reference: number, page: Page): ShownRow[] {
-    const { branch, listed } = this.references.container(reference);
-    return pageOf(branch.open(this.view), page).map((row) => {
+    const { open, listed } = this.references.container(reference);
+    return pageOf(open(this.look), page).map((row, position) => {
       if (this.context?.isCancelled()) throw listingCancelled();
       listed.set(row.name, row);
-      return this.show(row);
+      return this.show(row, (look) => {
+        const rows = pageOf(open(look), page);
+        return [rows[position], ...rows].find((each) => each?.name === row.name);
+      });
     });
   }
 
   /** A row that cannot be read shows why, in place of its value. */
-  show(row: Row): ShownRow {
+  show(row: Row, again?: Again): ShownRow {
     try {
-      return this.read(row);
+      return this.read(row, again);
     } catch (error) {
-      return { name: row.name, kind: 'data', reference: 0, text: `<${asFailure(error).message}>` };
+      const failure = asFailure(error);
+      if (failure.blame === 'sharpstep') console.error(error);
+      const { source } = row;
+      const type = source.kind === 'stored' ? attempt(() => typeName(source.value.type)) : undefined;
+      return this.register(row, { ...failureOutcome(failure, this.look.view), type });
     }
   }
 
-  /** Like `show`, but fails for a row that cannot be read. */
-  read({ name, source, path, format }: Row): ShownRow {
-    const head = { name, evaluateName: path?.text };
-    if (source.kind === 'group') return { ...head, kind: 'virtual', text: '', ...this.expansion(source) };
-    if (source.kind !== 'stored') return { ...head, kind: 'virtual', text: '', reference: 0 };
-    const { value } = source;
-    const own: Format = { ...this.view.format, ...format };
-    const text = valueText(value, { ...this.view, format: own });
-    return { ...head, kind: 'data', text, type: typeName(value.actual.type), ...this.expansion(branchOf(value, path)) };
+  /** Like `show`, but fails for a row that cannot be read. `own` applies to the row, and not to those under it. */
+  read(row: Row, again: Again = () => row, own?: Format): ShownRow {
+    const formatted = (view: View): View => ({ ...view, format: { ...view.format, ...own } });
+    const outcome = outcomeOf(row, formatted(this.look.view));
+    if (!outcome.open || outcome.isLazy) return this.register(row, outcome);
+    const open = this.lasting(outcome.open, (look) => {
+      const fresh = again(look);
+      return fresh && outcomeOf(fresh, formatted(look.view));
+    });
+    return this.register(row, { ...outcome, open });
   }
 
-  private expansion(branch: Branch | undefined): Pick<ShownRow, 'reference' | 'counts'> {
-    return { reference: branch ? this.references.add(branch, this.setting) : 0, counts: branch?.counts };
+  /** A call may have moved, changed or replaced the value and all above it, so after one it is found again. */
+  private lasting(first: Opener, find: (look: Look) => Outcome | undefined): Opener {
+    const { memory } = this.setting.scope.target;
+    let known = { epoch: memory.epoch, open: first };
+    return (look) => {
+      if (known.epoch !== memory.epoch) {
+        const outcome = find(look);
+        if (!outcome || outcome.isLazy) throw valueReplaced();
+        known = { epoch: memory.epoch, open: outcome.open ?? (() => ({ named: [] })) };
+      }
+      return known.open(look);
+    };
+  }
+
+  private register({ name, path }: Row, { open, ...shown }: Outcome): ShownRow {
+    return { ...shown, name, evaluateName: path?.text, reference: open ? this.references.add(open, this.setting) : 0 };
   }
 }

@@ -1,6 +1,7 @@
 import { noSuchRow, staleReference } from '../../errors/display';
-import type { Branch, Row } from '../../values/display/row';
-import type { Format } from '../../values/display/view';
+import type { Children, Row } from '../../values/display/row';
+import type { Format, View } from '../../values/display/view';
+import type { Invoker } from '../../values/invoker';
 import type { Scope } from '../../values/scope';
 import type { Stop } from '../stop';
 
@@ -8,11 +9,22 @@ import type { Stop } from '../stop';
 export interface Setting {
   readonly scope: Scope;
   readonly format: Format;
+  /** For a hover, and all that is opened from it: no setting lets it run code unasked. */
+  readonly isPassive?: boolean;
 }
+
+/** What one request has for opening a container. */
+export interface Look {
+  readonly view: View;
+  /** Runs code in the program. Only a lazy row that the user expands may use it. */
+  readonly caller: () => Invoker;
+}
+
+export type Opener = (look: Look) => Children;
 
 /** Something that the client can expand. */
 export interface Container extends Setting {
-  readonly branch: Branch;
+  readonly open: Opener;
   /** The rows that the client has been given, by name. */
   readonly listed: Map<string, Row>;
 }
@@ -32,8 +44,8 @@ export class References {
     return table;
   }
 
-  add(branch: Branch, { scope, format }: Setting): number {
-    this.containers.set(++lastReference, { branch, scope, format, listed: new Map() });
+  add(open: Opener, setting: Setting): number {
+    this.containers.set(++lastReference, { ...setting, open, listed: new Map() });
     return lastReference;
   }
 

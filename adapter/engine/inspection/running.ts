@@ -13,11 +13,12 @@ export interface Occasion {
 }
 
 /** Calls into the program, for what the interpreter could not finish: a lazy value, or a results view. */
-export const callingInvoker: (occasion: Occasion) => Invoker = () => ({
-  invoke() {
+export const callingInvoker: (occasion: Occasion) => Invoker = () => {
+  const decline = (): never => {
     throw cannotRunCode();
-  },
-});
+  };
+  return { invoke: decline, construct: decline };
+};
 
 /** For an expression in the console or a watch, which may run code where it has to. */
 export const evaluatingInvoker = ({ scope }: Occasion): Invoker => scope.invoker;

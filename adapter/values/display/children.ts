@@ -1,31 +1,167 @@
-// The rows under a value.
-import { Field, type NamedType, namedPart } from '../../target/types/type';
+// The rows under a value. For an object, the first of these that it has: its author's `DebuggerTypeProxy`, the items of
+// a known collection, the parts of a well-known form, the framework's proxy, its members. All but the last come with a
+// `Raw View` of the members.
+import { attempt } from '../../errors/failure';
+import { Thrown, Unfinished } from '../../errors/interpreter';
+import { type NamedType, namedPart } from '../../target/types/type';
 import { scalarName, type Value } from '../value';
+import { type Advice, adviceFor, isFramework } from './attributes';
+import { isFixedBuffer } from './collections/arrays';
+import type { Collection } from './collections/collection';
 import { collectionOf } from './collections/known';
-import { membersOf } from './members';
+import { itemRows } from './item-rows';
+import { formOf } from './known/forms';
+import { memberRow, propertyValue, staticRows, visibleMembers } from './member-rows';
+import type { Member } from './members';
 import type { Path } from './path';
-import type { Branch, Row } from './row';
+import { makeProxy } from './proxies';
+import { type Branch, type Children, type Row, storedRow } from './row';
+import { sequenceInterface } from './sequences';
+import { isRecordToString, ownToString } from './to-string';
+import type { View } from './view';
 
-/** Nothing for a value that has no parts. */
-export function branchOf(declared: Value, path: Path | undefined): Branch | undefined {
-  const value = declared.actual;
-  const type = namedPart(value.type);
-  if (value.isNull || scalarName(value.type) || type?.primitive === 'string') return undefined;
-  const own = value.type === declared.type ? path : path?.cast(value.type);
-  const collection = collectionOf(value);
-  if (!collection) return type && { open: () => ({ named: fieldRows(value, type, own) }) };
-  const at = (position: number): Row => {
-    const { value: item, index = String(position) } = collection.at(position);
-    return { name: `[${index}]`, path: own?.index(index), source: { kind: 'stored', value: item } };
-  };
-  const { count } = collection;
-  return { counts: { items: count, named: 0 }, open: () => ({ items: { count, at }, named: [] }) };
+/** An object or a struct by its runtime type, and the expression for it. */
+interface Subject {
+  readonly value: Value;
+  readonly type: NamedType;
+  readonly path: Path | undefined;
+  /** How many members that are `RootHidden` it lies under. They may form a ring. */
+  readonly depth: number;
 }
 
-function fieldRows(value: Value, type: NamedType, path: Path | undefined): Row[] {
-  return membersOf(type).flatMap(({ storage, label, name, isStatic, browsing }): Row[] =>
-    storage instanceof Field && !isStatic && browsing !== 'never'
-      ? [{ name: label, path: path?.member(name), source: { kind: 'stored', value: value.fieldOf(storage) } }]
-      : [],
-  );
+const deepestHiding = 4;
+
+/** Nothing for a value that has no parts. */
+export function branchOf(declared: Value, path: Path | undefined, view: View, depth = 0): Branch | undefined {
+  const value = declared.actual;
+  if (value.isNull || scalarName(value.type)) return undefined;
+  if (value.type.kind === 'pointer') return pointerBranch(value, path);
+  const isExact = value.type === (declared.type.kind === 'byref' ? declared.type.target : declared.type);
+  const own = isExact ? path : path?.cast(value.type);
+  const type = namedPart(value.type);
+  if (!type || isFixedBuffer(type)) {
+    const items = collectionOf(value);
+    return items?.count ? itemsBranch(items, own, () => []) : undefined;
+  }
+  if (type.primitive === 'string' || formOf(type)?.isAtom) return undefined;
+  if (!type.nullableOf) return objectBranch({ value, type, path: own, depth }, view);
+  const hasValue = value.field('hasValue').scalar();
+  return hasValue ? branchOf(value.field('value'), own?.member('Value'), view, depth) : undefined;
+}
+
+function pointerBranch(pointer: Value, path: Path | undefined): Branch | undefined {
+  const referent = pointer.dereference();
+  if (namedPart(referent.type)?.primitive === 'void') return undefined;
+  const own = path?.dereference();
+  return { open: () => ({ named: [storedRow(own?.text ?? '*', referent, own)] }) };
+}
+
+function itemsBranch(items: Collection, path: Path | undefined, named: (view: View) => Row[], view?: View): Branch {
+  return {
+    counts: { items: items.count, named: view ? named(view).length : 0 },
+    open: (later) => ({ items: itemRows(items, path, later), named: named(later) }),
+  };
+}
+
+function objectBranch(subject: Subject, view: View): Branch | undefined {
+  const { value, type, path } = subject;
+  if (view.format.raw) return rawBranch(subject);
+  const advice = adviceFor('DebuggerTypeProxy', type, view.scope.target);
+  const isAuthored = advice && !isFramework(advice.module);
+  const items = isAuthored ? undefined : collectionOf(value);
+  if (items) return itemsBranch(items, path, (later) => [...subclassRows(subject, later), rawViewRow(subject)], view);
+  const isEmpty = !advice && [false, true].every((isStatic) => visibleMembers(type, isStatic, view).length === 0);
+  if (isEmpty && !sequenceInterface(type, view.scope.target.types)) return undefined;
+  return {
+    open: (later) =>
+      (isAuthored ? undefined : formChildren(subject, later)) ??
+      (advice && proxyChildren(subject, advice, later)) ??
+      ownChildren(subject, later),
+  };
+}
+
+/** A tuple or a pair is nothing but its parts. */
+function formChildren(subject: Subject, view: View): Children | undefined {
+  const { value, type, path } = subject;
+  const parts = attempt(() => formOf(type)?.parts?.(value, path, view));
+  return parts && { named: type.isValueType ? parts : [...parts, ...subclassRows(subject, view), rawViewRow(subject)] };
+}
+
+function proxyChildren(subject: Subject, advice: Advice, view: View): Children | undefined {
+  const value = view.isSpent() ? undefined : makeProxy(subject.value, advice, view)?.actual;
+  const type = value && namedPart(value.type);
+  if (!type) return undefined;
+  const members = visibleMembers(type, false, view).filter(({ isPublic }) => isPublic || view.format.hidden);
+  const proxy = { value, type, path: subject.path?.wrappedIn(type), depth: subject.depth };
+  const { items, named } = memberChildren(proxy, members, view);
+  return { items, named: [...named, rawViewRow(subject)] };
+}
+
+/** What the user's class adds to the well-known one that it derives from. */
+function subclassRows({ value, type, path }: Subject, view: View): Row[] {
+  if (type.isValueType || type.definition.name.startsWith('<')) return [];
+  return visibleMembers(type, false, view)
+    .filter(({ owner }) => !isFramework(owner.module))
+    .map((member) => memberRow(member, value, path, view));
+}
+
+const rawViewRow = ({ value, path }: Subject): Row => ({
+  name: 'Raw View',
+  path: path?.formatted('raw'),
+  source: { kind: 'raw', value, path },
+});
+
+function rawBranch({ value, type, path }: Subject): Branch {
+  return {
+    open(view) {
+      const members = visibleMembers(type, false, view).map((member) => memberRow(member, value, path, view));
+      return { named: [...members, ...staticRows(type, view)] };
+    },
+  };
+}
+
+function ownChildren(subject: Subject, view: View): Children {
+  const { value, type, path } = subject;
+  const { items, named } = memberChildren(subject, visibleMembers(type, false, view), view);
+  const isSequence = sequenceInterface(type, view.scope.target.types) !== undefined;
+  const results: Row = { name: 'Results View', source: { kind: 'results', sequence: value, path } };
+  const last = isSequence ? [{ ...results, path: path?.formatted('results') }] : [];
+  return { items, named: [...named, ...unfinishedToString(subject, view), ...staticRows(type, view), ...last] };
+}
+
+/** A `ToString` that the object's text had to do without is offered as a row. */
+function unfinishedToString({ value, type, path }: Subject, view: View): Row[] {
+  const { target, invoker } = view.scope;
+  const getter = ownToString(type, target.types);
+  const hasOtherText = formOf(type) ?? adviceFor('DebuggerDisplay', type, target);
+  if (!getter || hasOtherText || isRecordToString(getter) || view.format.withoutToString) return [];
+  try {
+    invoker.invoke(getter, value, []);
+    return [];
+  } catch (error) {
+    if (!(error instanceof Unfinished || error instanceof Thrown)) throw error;
+    return [
+      { name: 'ToString()', path: path?.call('ToString'), source: { kind: 'property', getter, receiver: value } },
+    ];
+  }
+}
+
+/** A member that is `RootHidden` gives way to its own children. */
+function memberChildren({ value, path, depth }: Subject, members: readonly Member[], view: View): Children {
+  let items: Children['items'];
+  const named = members.flatMap((member) => {
+    const row = memberRow(member, value, path, view);
+    const isHidden = member.browsing === 'rootHidden' && depth < deepestHiding && !view.isSpent();
+    const inner = isHidden ? attempt(() => hiddenChildren(row, view, depth + 1)) : undefined;
+    if (!inner || (inner.items && items)) return [row];
+    items ??= inner.items;
+    return inner.named.filter(({ source }) => source.kind !== 'raw' && source.kind !== 'group');
+  });
+  return { items, named };
+}
+
+function hiddenChildren({ source, path }: Row, view: View, depth: number): Children | undefined {
+  if (source.kind !== 'stored' && source.kind !== 'property') return undefined;
+  const value = source.kind === 'stored' ? source.value : propertyValue(source, view.scope.invoker);
+  return branchOf(value, path, view, depth)?.open(view) ?? { named: [] };
 }

@@ -68,12 +68,13 @@ function propertyMember(owner: NamedType, definition: PropertyDef, getter: Metho
 function fieldMember(field: Field): Member {
   const { owner, definition } = field;
   // An iterator or an async method keeps its locals in fields.
-  const name = /^<(.+)>5__\d+$/.exec(field.name)?.[1] ?? sourceFieldName(field.name);
+  const local = /^<(.+)>5__\d+$/.exec(field.name)?.[1];
+  const name = sourceFieldName(field.name);
   // The compiler hides the fields that it makes for parameters and events, but the user wrote their names.
   const browsing = isGenerated(owner, definition.token) ? 'shown' : browsingOf(owner, definition.token);
-  const isMadeUp = /[<$]/.test(name) || field.name.endsWith('k__BackingField');
+  const isMadeUp = /[<$]/.test(local ?? name) || field.name.endsWith('k__BackingField');
   return {
-    label: isMadeUp ? field.name : name,
+    label: isMadeUp ? field.name : (local ?? name),
     name: isMadeUp ? field.name : name,
     owner,
     storage: field,

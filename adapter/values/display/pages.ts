@@ -1,5 +1,4 @@
-import { asFailure } from '../../errors/failure';
-import { type Children, groupRow, type Items, noteRow, type Row } from './row';
+import { type Children, groupRow, type Items, failedRow, type Row } from './row';
 
 export interface Page {
   only?: 'items' | 'named';
@@ -14,7 +13,7 @@ function itemRow(items: Items, index: number): Row {
   try {
     return items.at(index);
   } catch (error) {
-    return noteRow(`[${index}]`, `<${asFailure(error).message}>`);
+    return failedRow(`[${index}]`, error);
   }
 }
 

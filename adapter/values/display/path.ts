@@ -48,6 +48,16 @@ export class Path {
     return new Path(`${this.operand}.${method}(${argumentList})`);
   }
 
+  /** The expression for a new object of a type, made from this one. */
+  wrappedIn(type: Type): Path | undefined {
+    return isNameable(type) ? new Path(`new ${typeName(type)}(${this.text})`) : undefined;
+  }
+
+  /** With a format specifier. Nothing can follow that. */
+  formatted(specifier: 'raw' | 'results'): Path {
+    return new Path(`${this.text}, ${specifier}`, false);
+  }
+
   dereference(): Path {
     return new Path(`*${this.operand}`, false);
   }

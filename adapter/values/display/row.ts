@@ -1,19 +1,18 @@
+import { asFailure, type Failure } from '../../errors/failure';
 import type { PropertyDef } from '../../metadata/definitions';
 import type { Field, Method } from '../../target/types/type';
 import type { Value } from '../value';
 import type { Path } from './path';
-import type { Format, View } from './view';
+import type { View } from './view';
 
 /** One line of the variables view, before anything is read for it. */
 export interface Row {
   readonly name: string;
   readonly source: Source;
   readonly path?: Path;
-  /** Added to the format of the view, for this row alone. */
-  readonly format?: Format;
 }
 
-export type Source = Stored | Property | Entry | Results | Group | Note;
+export type Source = Stored | Property | Entry | Raw | Results | Group | Note | Failed;
 
 export interface Stored {
   readonly kind: 'stored';
@@ -22,9 +21,10 @@ export interface Stored {
   readonly isReadOnly?: boolean;
 }
 
+/** A property, or a `ToString` that could not be interpreted. */
 export interface Property {
   readonly kind: 'property';
-  readonly definition: PropertyDef;
+  readonly definition?: PropertyDef;
   readonly getter: Method;
   /** Nothing for a static property. */
   readonly receiver: Value | undefined;
@@ -34,24 +34,38 @@ export interface Property {
 export interface Entry {
   readonly kind: 'entry';
   readonly key: Row;
-  readonly value: Row & { readonly source: Stored };
+  readonly value: Row;
+}
+
+/** An object's own members, where something else is shown in their place. */
+export interface Raw {
+  readonly kind: 'raw';
+  readonly value: Value;
+  readonly path: Path | undefined;
 }
 
 /** What a sequence gives when it is enumerated. */
 export interface Results {
   readonly kind: 'results';
   readonly sequence: Value;
+  readonly path: Path | undefined;
 }
 
 /** A heading over other rows. */
 export interface Group extends Branch {
   readonly kind: 'group';
+  readonly text?: string;
 }
 
 /** A sentence in place of a value. */
 export interface Note {
   readonly kind: 'note';
   readonly text: string;
+}
+
+export interface Failed {
+  readonly kind: 'failed';
+  readonly failure: Failure;
 }
 
 /** Rows that are made one by one, so that a page costs only what it holds. */
@@ -75,10 +89,21 @@ export interface Branch {
   open(view: View): Children;
 }
 
-export const groupRow = (name: string, branch: Branch, path?: Path): Row => ({
+export const groupRow = (name: string, branch: Omit<Group, 'kind'>, path?: Path): Row => ({
   name,
   path,
   source: { kind: 'group', ...branch },
 });
 
 export const noteRow = (name: string, text: string): Row => ({ name, source: { kind: 'note', text } });
+
+export const storedRow = (name: string, value: Value, path: Path | undefined, isReadOnly?: boolean): Row => ({
+  name,
+  path,
+  source: { kind: 'stored', value, isReadOnly },
+});
+
+export const failedRow = (name: string, error: unknown): Row => ({
+  name,
+  source: { kind: 'failed', failure: asFailure(error) },
+});

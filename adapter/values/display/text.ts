@@ -1,27 +1,45 @@
-// The one line of text that stands for a value.
+// The one line of text that stands for a value. For an object, the first of these that gives one: its author's
+// `DebuggerDisplay`, a well-known form, the framework's `DebuggerDisplay`, its `ToString`, a summary of its fields.
 import { attempt } from '../../errors/failure';
 import { pointerSize } from '../../target/memory';
-import { simpleName, typeName } from '../../target/types/names';
-import { type ArrayType, Field, type NamedType } from '../../target/types/type';
+import { isAnonymous, simpleName, typeName } from '../../target/types/names';
+import { type ArrayType, Field, type NamedType, namedPart } from '../../target/types/type';
 import type { Value } from '../value';
-import { membersOf } from './members';
-import { hexText, scalarText, stringText } from './scalar-text';
+import { adviceFor, isFramework } from './attributes';
+import { runOf } from './collections/arrays';
+import { collectionOf } from './collections/known';
+import { formOf } from './known/forms';
+import { type Member, membersOf } from './members';
+import { hexText, integerText, scalarText, stringText } from './scalar-text';
+import { displayText } from './templates';
+import { isRecordToString, ownToString } from './to-string';
 import { ellipsis, type Format, type View, type Writer } from './view';
 
-const budget = { depth: 6, parts: 200, summaryMembers: 5, summaryCharacters: 80 };
+const budget = { depth: 5, parts: 100 };
+const fieldBudget = { summary: { members: 5, characters: 80 }, record: { members: 20, characters: 400 } };
 
-export function valueText(value: Value, view: View): string {
+function writerFor(view: View): Writer {
   let parts = 0;
-  const writerAt = (depth: number, format: Format): Writer => ({
+  const at = (depth: number, format: Format): Writer => ({
     ...view,
     format,
     depth,
     inner(part, own) {
       if (depth >= budget.depth || ++parts > budget.parts) return ellipsis;
-      return attempt(() => write(part, writerAt(depth + 1, { ...format, unquoted: false, ...own }))) ?? '?';
+      return attempt(() => write(part, at(depth + 1, { ...format, unquoted: false, ...own }))) ?? '?';
     },
   });
-  return write(value, writerAt(0, view.format));
+  return at(0, view.format);
+}
+
+export const valueText = (value: Value, view: View): string => write(value, writerFor(view));
+
+/** The `Name` or the `Type` that a value's `DebuggerDisplay` gives its row. */
+export function displayedAs(part: 'Name' | 'Type', declared: Value, view: View): string | undefined {
+  const value = declared.actual;
+  const type = value.isNull || view.format.raw ? undefined : namedPart(value.type);
+  const advice = type && !isAnonymous(type) ? adviceFor('DebuggerDisplay', type, view.scope.target) : undefined;
+  return advice && displayText(value, advice, writerFor(view), part);
 }
 
 function write(declared: Value, writer: Writer): string {
@@ -32,10 +50,10 @@ function write(declared: Value, writer: Writer): string {
   }
   if (value.isNull) return 'null';
   if (type.kind === 'array') return arrayText(value, type);
-  if (type.kind !== 'named') return `{${typeName(type)}}`;
-  if (type.primitive === 'string') return stringText(value, writer.format, writer.depth > 0);
-  if (type.nullableOf) return value.field('hasValue').scalar() ? write(value.field('value'), writer) : 'null';
-  return scalarText(value, writer.format) ?? summary(value, type, writer);
+  const named = namedPart(type);
+  if (named?.primitive === 'string') return stringText(value, writer.format, writer.depth > 0);
+  if (named?.nullableOf) return value.field('hasValue').scalar() ? write(value.field('value'), writer) : 'null';
+  return scalarText(value, writer.format) ?? (named && objectText(value, named, writer)) ?? `{${typeName(type)}}`;
 }
 
 /** `{int[2, 3]}`, or `{int[2][]}` for an array of arrays. */
@@ -50,15 +68,56 @@ function arrayText(array: Value, type: ArrayType): string {
   return `{${name}${ranks.replace(/^\[,*\]/, `[${bounds.join(', ')}]`)}}`;
 }
 
-/** The first public fields and automatic properties, for an object that has no text of its own. */
-function summary(value: Value, type: NamedType, writer: Writer): string {
+function objectText(value: Value, type: NamedType, writer: Writer): string | undefined {
+  const form = formOf(type);
+  const formText = (): string | undefined => form && attempt(() => form.text(value, writer));
+  if (writer.format.raw) return form?.parts ? undefined : formText();
+  if (isAnonymous(type)) return fieldsText(value, membersOf(type), writer, fieldBudget.record) ?? '{ }';
+  const advice = adviceFor('DebuggerDisplay', type, writer.scope.target);
+  const display = (): string | undefined => advice && displayText(value, advice, writer);
+  const authored = advice && !isFramework(advice.module) ? display() : undefined;
+  return authored ?? formText() ?? itemsText(value, type, writer) ?? display() ?? ownText(value, type, writer);
+}
+
+function itemsText(value: Value, type: NamedType, { format }: Writer): string | undefined {
+  const buffer = type.isCore ? undefined : attempt(() => runOf(value, type));
+  if (buffer) return `{${typeName(buffer.element)}[${buffer.length}]}`;
+  const items = collectionOf(value);
+  return items && `Count = ${integerText(BigInt(items.count), 4, format)}`;
+}
+
+function ownText(value: Value, type: NamedType, writer: Writer): string | undefined {
+  const method = ownToString(type, writer.scope.target.types);
+  const name = simpleName(type.definition);
+  if (method && isRecordToString(method)) {
+    const members = type.lineage
+      .toReversed()
+      .flatMap((owner) => membersOf(type).filter((each) => each.owner === owner));
+    return `${name} ${fieldsText(value, members, writer, fieldBudget.record) ?? '{ }'}`;
+  }
+  const mayCall = method && !writer.format.withoutToString && !writer.isSpent();
+  const result = mayCall ? attempt(() => writer.scope.invoker.invoke(method, value, [])) : undefined;
+  if (result && !result.isNull) {
+    const text = stringText(result, { ...writer.format, unquoted: true }, writer.depth > 0);
+    return writer.format.unquoted ? text : `{${text}}`;
+  }
+  const fields = writer.depth === 0 ? fieldsText(value, membersOf(type), writer, fieldBudget.summary) : undefined;
+  return fields && `${name} ${fields}`;
+}
+
+/** The first public fields and automatic properties, in braces. Nothing where there are none. */
+function fieldsText(
+  value: Value,
+  members: readonly Member[],
+  writer: Writer,
+  most: { members: number; characters: number },
+): string | undefined {
   const parts: string[] = [];
-  const members = writer.depth > 0 || writer.format.raw ? [] : membersOf(type);
   for (const { storage, label, isPublic, isStatic, browsing } of members) {
     if (!(storage instanceof Field) || !isPublic || isStatic || browsing !== 'shown') continue;
-    const isFull = parts.length === budget.summaryMembers || parts.join().length > budget.summaryCharacters;
+    const isFull = !writer.format.whole && (parts.length === most.members || parts.join().length > most.characters);
     parts.push(isFull ? ellipsis : `${label} = ${writer.inner(value.fieldOf(storage))}`);
     if (isFull) break;
   }
-  return parts.length > 0 ? `${simpleName(type.definition)} { ${parts.join(', ')} }` : `{${typeName(type)}}`;
+  return parts.length > 0 ? `{ ${parts.join(', ')} }` : undefined;
 }

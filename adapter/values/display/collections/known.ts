@@ -1,8 +1,62 @@
+import { unknownLayout } from '../../../errors/display';
+import { attempt } from '../../../errors/failure';
+import { typeName } from '../../../target/types/names';
+import { type NamedType, namedPart } from '../../../target/types/type';
 import type { Value } from '../../value';
-import { arrayItems } from './arrays';
-import type { Collection } from './collection';
+import { arrayItems, runItems, runOf } from './arrays';
+import type { Collection, Reading } from './collection';
+import { concurrentCollections } from './concurrent';
+import { arraySegment, compilerCollections, genericCollections } from './generic';
+import { immutableCollections } from './immutable';
+import { untypedCollections } from './untyped';
 
-/** The items of a value by its runtime type, if that is a collection whose layout is known. */
+const readings = new Map<string, Reading>([
+  ...Object.entries({
+    ...genericCollections,
+    ...untypedCollections,
+    ...concurrentCollections,
+    ...immutableCollections,
+  }).map(([name, reading]): [string, Reading] => [`System.Collections.${name}`, reading]),
+  ...Object.entries(compilerCollections),
+  ['System.ArraySegment`1', arraySegment],
+]);
+
+const deepestWrapping = 16;
+const enumerationMethods = new Set(['get_Count', 'GetEnumerator', 'InOrderTreeWalk']);
+
+/** Such a subclass, like a synchronised table or a view of a sorted set, need not keep its items in its base's fields. */
+const enumeratesItsOwnWay = (type: NamedType): boolean =>
+  type.definition.methods.some(
+    ({ name, isVirtual, isNewSlot }) => isVirtual && !isNewSlot && enumerationMethods.has(name),
+  );
+
+function readingFor(type: NamedType): Reading | undefined {
+  const { lineage } = type;
+  const depth = lineage.findIndex(({ fullName }) => readings.has(fullName));
+  const known = lineage[depth];
+  return known && !lineage.slice(0, depth).some(enumeratesItsOwnWay) ? readings.get(known.fullName) : undefined;
+}
+
+function read(value: Value, depth: number): Collection | undefined {
+  if (value.isNull || depth > deepestWrapping) return undefined;
+  if (value.type.kind === 'array') return arrayItems(value);
+  const type = namedPart(value.type);
+  if (!type) return undefined;
+  const run = runOf(value, type);
+  if (run) return runItems(value, type, run);
+  return readingFor(type)?.(value, (inner) => {
+    const items = read(inner.actual, depth + 1);
+    if (!items) throw unknownLayout(typeName(type));
+    return items;
+  });
+}
+
+/** The items of a value, if its runtime type is a known collection and its fields are as that type's should be. */
 export function collectionOf(value: Value): Collection | undefined {
-  return value.type.kind === 'array' ? arrayItems(value) : undefined;
+  return attempt(() => {
+    const items = read(value.actual, 0);
+    // The first item tries the rest of the layout.
+    if (items && items.count > 0) items.at(0);
+    return items;
+  });
 }

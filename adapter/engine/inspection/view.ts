@@ -1,0 +1,67 @@
+import { type FormatSpecifier, parseExpression, readExpression } from '../../expressions/reader';
+import type { Import } from '../../metadata/portable-pdb';
+import type { NamedType, Type } from '../../target/types/type';
+import type { DisplayReader, Format, View } from '../../values/display/view';
+import type { Invoker } from '../../values/invoker';
+import { Scope } from '../../values/scope';
+import type { Value } from '../../values/value';
+
+/** How long one request may interpret getters and displays, in milliseconds. */
+const interpretingTime = 3000;
+
+const formats: Record<FormatSpecifier, Format> = {
+  d: { hex: false },
+  h: { hex: true },
+  nq: { unquoted: true },
+  raw: { raw: true },
+  hidden: { hidden: true },
+  results: {},
+  ac: {},
+};
+
+export const formatOf = (specifiers: readonly FormatSpecifier[]): Format =>
+  specifiers.reduce<Format>((format, specifier) => ({ ...format, ...formats[specifier] }), {});
+
+export const withInvoker = (scope: Scope, invoker: Invoker): Scope =>
+  invoker === scope.invoker
+    ? scope
+    : new Scope(scope.overlay, invoker, { ...scope.position, variables: () => [...scope.variables] });
+
+/** The inside of a type, with none of the frame's names. */
+class MemberScope extends Scope {
+  constructor(
+    { overlay, invoker, position }: Scope,
+    receiver: Value,
+    private readonly owner: NamedType,
+  ) {
+    super(overlay, invoker, { ...position, variables: () => [{ name: 'this', value: receiver }] });
+  }
+
+  override get containingType(): NamedType {
+    return this.owner;
+  }
+
+  override get imports(): readonly Import[] {
+    return [];
+  }
+
+  override typeParameter(name: string): Type | undefined {
+    return this.owner.args[this.owner.definition.genericParameters.findIndex((each) => each.name === name)];
+  }
+}
+
+const displayReader =
+  (scope: Scope): DisplayReader =>
+  (text, receiver, owner) => {
+    const expression = parseExpression(text);
+    const self = receiver.type === owner ? receiver : receiver.at(owner);
+    return {
+      value: readExpression(expression, new MemberScope(scope, self, owner)),
+      format: formatOf(expression.format),
+    };
+  };
+
+export function viewOf(scope: Scope, format: Format): View {
+  const deadline = performance.now() + interpretingTime;
+  return { scope, format, readDisplay: displayReader(scope), isSpent: () => performance.now() > deadline };
+}

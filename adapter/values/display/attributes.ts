@@ -1,0 +1,75 @@
+// `DebuggerDisplay` and `DebuggerTypeProxy`: on a type, on one of its bases, or on an assembly with the type as `Target`.
+import { attempt } from '../../errors/failure';
+import type { CustomAttribute } from '../../metadata/custom-attributes';
+import { Table, tokenOf } from '../../metadata/tokens';
+import type { Module } from '../../target/module';
+import type { Target } from '../../target/target';
+import type { NamedType } from '../../target/types/type';
+
+export interface Advice {
+  readonly attribute: CustomAttribute;
+  /** The type that it is for. */
+  readonly owner: NamedType;
+  /** The module that has it. */
+  readonly module: Module;
+}
+
+type Kind = 'DebuggerDisplay' | 'DebuggerTypeProxy';
+
+const assemblyToken = tokenOf(Table.Assembly, 1);
+
+/** The well-known forms replace what the framework says of its own types, but not what anyone else says. */
+export const isFramework = (module: Module): boolean => module.assemblyName.startsWith('System.');
+
+/** Such as ``Shop.Cart`1`` of ``Shop.Cart`1[[System.Int32, …]], Shop, Version=1.0.0.0``. */
+export const serializedTypeName = (serialized: string): string => serialized.replace(/[[,].*/s, '').trim();
+
+function targetName({ named }: CustomAttribute): string | undefined {
+  const name = named.get('Target') ?? named.get('TargetTypeName');
+  return typeof name === 'string' ? serializedTypeName(name) : undefined;
+}
+
+const assemblyAttributes = new WeakMap<Module, readonly CustomAttribute[]>();
+
+function onAssembly(module: Module): readonly CustomAttribute[] {
+  let attributes = assemblyAttributes.get(module);
+  if (!attributes) {
+    const all = isFramework(module) ? undefined : attempt(() => module.metadata.attributes(assemblyToken));
+    attributes = (all ?? []).filter(({ typeName }) => typeName.startsWith('System.Diagnostics.Debugger'));
+    assemblyAttributes.set(module, attributes);
+  }
+  return attributes;
+}
+
+function findAdvice(kind: Kind, type: NamedType, { modules }: Target): Advice | undefined {
+  const name = `System.Diagnostics.${kind}Attribute`;
+  const fromAssemblies = [...modules].flatMap((module) =>
+    onAssembly(module)
+      .filter(({ typeName }) => typeName === name)
+      .map((attribute) => ({ module, attribute })),
+  );
+  for (const owner of type.lineage) {
+    const outer = fromAssemblies.find(({ attribute }) => attempt(() => targetName(attribute)) === owner.fullName);
+    const { module } = outer ?? owner;
+    const attribute = outer?.attribute ?? module.metadata.attribute(owner.definition.token, name);
+    if (attribute) return { attribute, owner, module };
+  }
+  return undefined;
+}
+
+/** Another assembly may have loaded whenever the program has run. */
+const known = new WeakMap<NamedType, { epoch: number } & Record<Kind, Advice | undefined>>();
+
+export function adviceFor(kind: Kind, type: NamedType, target: Target): Advice | undefined {
+  const { epoch } = target.memory;
+  let advice = known.get(type);
+  if (advice?.epoch !== epoch) {
+    advice = {
+      epoch,
+      DebuggerDisplay: findAdvice('DebuggerDisplay', type, target),
+      DebuggerTypeProxy: findAdvice('DebuggerTypeProxy', type, target),
+    };
+    known.set(type, advice);
+  }
+  return advice[kind];
+}

@@ -1,0 +1,57 @@
+// The strings of a `DebuggerDisplay`: text, with expressions in braces.
+import { attempt, Failure } from '../../errors/failure';
+import type { Value } from '../value';
+import type { Advice } from './attributes';
+import { failureText } from './failure-text';
+import { ellipsis, type Writer } from './view';
+
+export type TemplatePart = string | { expression: string };
+
+const holeToken = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[{}]/g;
+
+/** The index of the brace that closes a hole, passing over literals and inner braces. */
+function holeEnd(template: string, start: number): number | undefined {
+  let depth = 0;
+  for (const { 0: token, index } of template.slice(start).matchAll(holeToken)) {
+    if (token === '{') depth++;
+    else if (token === '}' && --depth === 0) return start + index;
+  }
+  return undefined;
+}
+
+export function parseTemplate(template: string): TemplatePart[] {
+  const parts: TemplatePart[] = [];
+  let text = '';
+  for (let at = 0; at < template.length; at++) {
+    const end = template[at] === '{' ? holeEnd(template, at) : undefined;
+    if (end === undefined) {
+      if (template[at] === '\\' && /[{}\\]/.test(template.charAt(at + 1))) at++;
+      text += template.charAt(at);
+      continue;
+    }
+    // `nse` asks for no side effects, and there never are any.
+    parts.push(text, { expression: template.slice(at + 1, end).replace(/,\s*nse\b/, '') });
+    [text, at] = ['', end];
+  }
+  return [...parts, text].filter((part) => part !== '');
+}
+
+function holeText(expression: string, receiver: Value, { owner }: Advice, writer: Writer): string {
+  if (writer.isSpent()) return ellipsis;
+  try {
+    const { value, format } = writer.readDisplay(expression, receiver, owner);
+    return writer.inner(value, format);
+  } catch (error) {
+    if (error instanceof Failure) return failureText(error);
+    throw error;
+  }
+}
+
+/** Fills in the attribute's value, or its `Name` or `Type`. Nothing where it has none. */
+export function displayText(value: Value, advice: Advice, writer: Writer, part?: 'Name' | 'Type'): string | undefined {
+  const template = attempt(() => (part ? advice.attribute.named.get(part) : advice.attribute.arguments[0]));
+  if (typeof template !== 'string' || template === '') return undefined;
+  return parseTemplate(template)
+    .map((piece) => (typeof piece === 'string' ? piece : holeText(piece.expression, value, advice, writer)))
+    .join('');
+}
