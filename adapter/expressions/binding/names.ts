@@ -1,8 +1,10 @@
 /** What a name or a dotted name means: a value, a type, a namespace, or methods. */
 import { unknownMember, unknownMethod } from '../../errors/expressions';
 import { attempt } from '../../errors/failure';
-import { isComplete, type NamedType, type Type } from '../../target/types/type';
+import { memberName, stateMachineOfType } from '../../target/generated-names';
+import { isComplete, Method, type NamedType, type Type } from '../../target/types/type';
 import { typeName } from '../../target/types/names';
+import type { Scope } from '../../values/scope';
 import type { MethodGroup } from './calls';
 import { dataMember, declaringTypes, inEitherType, tupleElement } from './members';
 import { declaredMethods, type Receiver } from './methods';
@@ -44,6 +46,9 @@ export function simpleName(site: Site, use: Use): Meaning {
   const local = use.args.length === 0 ? variable(site, use.name) : undefined;
   if (local) return { kind: 'value', operand: local };
   const self = variable({ ...site, text: 'this' }, 'this');
+  const methods = use.isCalled ? localFunctions(scope, use.name) : [];
+  if (methods.length > 0)
+    return { kind: 'methods', group: { name: use.name, methods, typeArguments: use.args, receiver: self } };
   for (const [depth, type] of [...enclosingTypes(scope), ...importedTypes(scope)].entries()) {
     // Where the runtime has lost the frame's type arguments, `this` may still know them.
     const receiver = depth === 0 ? self : undefined;
@@ -55,6 +60,16 @@ export function simpleName(site: Site, use: Use): Meaning {
   const derived = self && attempt(() => self.read().actual);
   const meaning = derived && memberIn(site, derived.type, use, known('this', derived));
   return meaning ?? { kind: 'namespace', candidates: namespacesNamed(scope, use.name) };
+}
+
+/** Those of the frame's own method. One that captures variables has parameters that no call here can give. */
+function localFunctions({ containingType, position }: Scope, name: string): Method[] {
+  const { module, definition } = position.method;
+  const written = stateMachineOfType(module, definition.owner)?.kickoff ?? definition;
+  const { member } = memberName(written.name);
+  return containingType.definition.methods
+    .filter((method) => method.name.includes(`>g__${name}|`) && memberName(method.name).member === member)
+    .map((method) => new Method(containingType, method));
 }
 
 export function memberOf(site: Site, target: Exclude<Meaning, { kind: 'methods' }>, use: Use): Meaning {
