@@ -4,24 +4,24 @@ import { describePlace } from './places';
 
 const lineWidth = 100;
 const indentation = '  ';
-const ellipsis = '...';
+const ellipsis = '…';
 
-export function asText({ frame, sourceLine, values, stack, exception }: Hit): string {
+export function asText({ frame, sourceLine, values, stack, crash }: Hit): string {
   const where = frame?.place ? describePlace(frame.place) : frame?.name;
   const lines = [
-    ...(exception === undefined ? [] : [`Unhandled exception: ${exception}`]),
+    ...(crash ? [['Unhandled exception', crash.exception].filter(Boolean).join(': ')] : []),
     [where, sourceLine].filter(Boolean).join(indentation),
     ...values.flatMap((value) => valueLines(value, indentation)),
-    ...(stack ?? []).map((caller) => indentation + frameLine(caller)),
+    ...stackLines(stack ?? []).map((line) => indentation + line),
   ];
   // The program writes to the same terminal, and may have left a line unfinished.
   return `\n${lines.join('\n')}\n`;
 }
 
-export function asJson({ threadId, frame, sourceLine, values, stack, exception }: Hit): string {
+export function asJson({ threadId, frame, sourceLine, values, stack, crash }: Hit): string {
   const record = {
-    event: exception === undefined ? 'hit' : 'exception',
-    exception,
+    event: crash ? 'exception' : 'hit',
+    exception: crash?.exception,
     ...(frame && frameRecord(frame)),
     source: sourceLine,
     thread: threadId,
@@ -36,6 +36,18 @@ function frameRecord({ name, place, isLabel }: Frame): object {
   return { place: place && describePlace(place), file: place?.path, line: place?.line, method: name };
 }
 
+/** The framework's plumbing would bury the program's own frames, so a long run of it becomes one line. */
+function stackLines(stack: Frame[]): string[] {
+  const hasNoSource = (frame: Frame | undefined): boolean => frame !== undefined && !frame.place && !frame.isLabel;
+  const runs: Frame[][] = [];
+  for (const frame of stack) {
+    const run = runs.at(-1);
+    if (run && hasNoSource(run[0]) && hasNoSource(frame)) run.push(frame);
+    else runs.push([frame]);
+  }
+  return runs.flatMap((run) => (run.length > 2 ? [`[${run.length} frames without source]`] : run.map(frameLine)));
+}
+
 function frameLine({ name, place, isLabel }: Frame): string {
   if (isLabel) return name;
   return place ? `at ${name} in ${describePlace(place)}` : `at ${name}`;
@@ -46,7 +58,7 @@ function valueLines(value: Outline, indent: string): string[] {
   if (line.length <= lineWidth || value.children.length === 0) return [line];
   const inner = indent + indentation;
   return [
-    `${indent}${value.name} = ${heading(value)}`,
+    `${indent}${value.name} = ${value.value}`.trimEnd(),
     ...value.children.flatMap((child) => valueLines(child, inner)),
     ...(value.isCut ? [inner + ellipsis] : []),
   ];
@@ -57,10 +69,5 @@ function onOneLine(value: Outline): string {
   const parts = value.children.map((child, index) =>
     child.name === `[${index}]` ? onOneLine(child) : `${child.name} = ${onOneLine(child)}`,
   );
-  return `${heading(value)} { ${[...parts, ...(value.isCut ? [ellipsis] : [])].join(', ')} }`;
-}
-
-/** The braces of `{Shop.Order}` stand for members that are not shown. */
-function heading({ value }: Outline): string {
-  return value.replace(/^\{(.*)\}$/, '$1');
+  return `${value.value} { ${[...parts, ...(value.isCut ? [ellipsis] : [])].join(', ')} }`.trimStart();
 }

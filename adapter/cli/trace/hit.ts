@@ -19,8 +19,8 @@ export interface Hit {
   sourceLine?: string;
   values: Outline[];
   stack?: Frame[];
-  /** The exception that nothing caught. */
-  exception?: string;
+  /** Present if the stop is for an exception that nothing caught. */
+  crash?: { exception: string | undefined };
 }
 
 export interface Wanted {
@@ -44,9 +44,9 @@ export async function readCrash(client: DapClient, threadId: number, stop: Event
   const exception = await client.request('exceptionInfo', { threadId }).then(
     ({ exceptionId, description, details }) =>
       [details?.fullTypeName ?? exceptionId, details?.message ?? description].filter(Boolean).join(': '),
-    () => stop.text ?? stop.description ?? 'unknown',
+    () => stop.text,
   );
-  return { ...locate(threadId, shown), values, stack: toStack(frames), exception };
+  return { ...locate(threadId, shown), values, stack: toStack(frames), crash: { exception } };
 }
 
 async function readFrames(client: DapClient, threadId: number, levels: number): Promise<Dap.StackFrame[]> {

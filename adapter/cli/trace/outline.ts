@@ -5,6 +5,7 @@ import { Refusal } from '../../errors/client';
 
 export interface Outline {
   name: string;
+  /** The whole text of a value that has no children here, and a heading for those of one that has. */
   value: string;
   children: Outline[];
   /** Whether the value has more children than the budget allowed. */
@@ -13,6 +14,10 @@ export interface Outline {
 
 const budget = { depth: 3, childrenOfOne: 12, childrenInAll: 60 };
 const groupNames = new Set(['Raw View', 'Static members', 'Non-Public members', 'Results View']);
+
+const summary = /^(?<heading>[^{"]*)\{ (?<members>.*) \}$/;
+const hiddenPart = /\{\S|Count = [1-9]|…/;
+const stringLiteral = /"(?:[^"\\]|\\.)*"/g;
 
 /** Reads by breadth, so that one large member cannot use up the budget of those after it. */
 export async function outline(client: DapClient, root: Dap.Variable): Promise<Outline> {
@@ -24,6 +29,7 @@ export async function outline(client: DapClient, root: Dap.Variable): Promise<Ou
     if (!isWorthOpening(variable)) continue;
     const limit = Math.min(budget.childrenOfOne, remaining);
     const children = await firstChildren(client, variable, limit + 1);
+    if (children.length > 0) node.value = headingOf(variable.value);
     node.isCut = children.length > limit;
     for (const child of children.slice(0, limit)) {
       const childNode = leaf(child);
@@ -39,10 +45,20 @@ function leaf({ name, value }: Dap.Variable): Outline {
   return { name, value, children: [], isCut: false };
 }
 
-function isWorthOpening({ value, variablesReference, indexedVariables, presentationHint }: Dap.Variable): boolean {
+function isWorthOpening(variable: Dap.Variable): boolean {
+  const { value, type, variablesReference, indexedVariables, presentationHint } = variable;
   // Opening a lazy value would run code in the program.
   if (variablesReference === 0 || presentationHint?.lazy || value.startsWith('"')) return false;
-  return Boolean(indexedVariables) || /^(Count|Length) = \d+$/.test(value) || /^\{[\p{L}_<][^=:]*\}$/u.test(value);
+  if (indexedVariables || /^Count = \d+$/.test(value)) return true;
+  const members = summary.exec(value)?.groups?.members;
+  if (members !== undefined) return hiddenPart.test(members.replace(stringLiteral, ''));
+  // Braces hold either the name of the type, which says nothing, or what `ToString` gave, which says enough.
+  return value.startsWith('{') && type?.includes(value.slice(1, -1)) === true;
+}
+
+/** What is left of a value's text once its children are listed: `Order` of `{Order}` and of `Order { Id = 7 }`. */
+function headingOf(value: string): string {
+  return summary.exec(value)?.groups?.heading?.trimEnd() ?? value.replace(/^\{(.*)\}$/, '$1');
 }
 
 async function firstChildren(client: DapClient, variable: Dap.Variable, count: number): Promise<Dap.Variable[]> {
