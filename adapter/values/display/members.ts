@@ -14,6 +14,7 @@ export interface Member {
   readonly owner: NamedType;
   /** An automatic property is read as the field that stores it. */
   readonly storage: Field | { readonly definition: PropertyDef; readonly getter: Method };
+  readonly property?: PropertyDef;
   readonly isPublic: boolean;
   readonly isStatic: boolean;
   readonly browsing: 'shown' | 'never' | 'rootHidden';
@@ -54,7 +55,12 @@ function propertyMember(owner: NamedType, definition: PropertyDef, getter: Metho
   const name = definition.name.slice(definition.name.lastIndexOf('.') + 1);
   const isRecordContract = name === 'EqualityContract' && isGenerated(owner, getter.token);
   return {
-    label: definition.name,
+    // An explicit implementation keeps its interface's name, but not the namespaces.
+    label:
+      name === definition.name
+        ? name
+        : `${definition.name.slice(0, -name.length - 1).replace(/\w+(\.|::)/g, '')}.${name}`,
+    property: definition,
     name,
     owner,
     storage: backingField(owner, definition, getter) ?? { definition, getter: new Method(owner, getter) },
@@ -84,13 +90,8 @@ function fieldMember(field: Field): Member {
   };
 }
 
-const getterOf = ({ storage, owner, label }: Member): MethodDef | undefined =>
-  'getter' in storage
-    ? storage.getter.definition
-    : owner.definition.properties.find(({ name }) => name === label)?.getter;
-
 function overridesBase(member: Member): boolean {
-  const getter = getterOf(member);
+  const getter = member.property?.getter;
   if (!getter?.isVirtual) return false;
   // An override with a narrower type takes a new slot, and names the getter that it replaces.
   return !getter.isNewSlot || member.owner.definition.overrides.some(({ body }) => body === getter.token);
@@ -112,7 +113,7 @@ function listMembers(type: NamedType): Member[] {
     const nearer = nearest.get(member.label);
     nearest.set(member.label, member);
     if (!nearer) members.push(member);
-    else if (!overridesBase(nearer) || !getterOf(member)) {
+    else if (!overridesBase(nearer) || !member.property) {
       const label = `${member.label} (${simpleName(member.owner.definition)})`;
       members.push({ ...member, label, through: member.through ?? member.owner });
     }

@@ -25,6 +25,8 @@ export class Path {
   constructor(
     readonly text: string,
     private readonly isPrimary = true,
+    /** If it is a cast: what is cast. */
+    private readonly uncast?: Path,
   ) {}
 
   static ofVariable(name: string): Path {
@@ -55,7 +57,7 @@ export class Path {
 
   /** With a format specifier. Nothing can follow that. */
   formatted(specifier: 'raw' | 'results'): Path {
-    return new Path(`${this.text}, ${specifier}`, false);
+    return new Path(`${(this.uncast ?? this).text}, ${specifier}`, false);
   }
 
   dereference(): Path {
@@ -64,7 +66,8 @@ export class Path {
 
   /** A type with no name in C# is left to be found from the object. */
   cast(type: Type): Path {
-    return isNameable(type) ? new Path(`(${typeName(type)})${this.operand}`, false) : this;
+    const inner = this.uncast ?? this;
+    return isNameable(type) ? new Path(`(${typeName(type)})${inner.operand}`, false, inner) : this;
   }
 
   private get operand(): string {
