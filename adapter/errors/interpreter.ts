@@ -40,9 +40,6 @@ export const dependsOn = (what: string): Unfinished => new Unfinished(`it depend
 
 export const changesProgram = (): Unfinished => new Unfinished('it changes the program');
 
-export const initializerThrows = (type: string): Unfinished =>
-  new Unfinished(`the static constructor of ${type} throws`);
-
 export const unknownCode = (what: string): Unfinished => new Unfinished(`the code of ${what} is not at hand`);
 
 export const invalidCode = (): Unfinished => new Unfinished('its IL is not valid');
@@ -55,3 +52,6 @@ export const interrupted = (cause: Failure): Unfinished =>
     cause.message.replace(/\.$/, '').replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase()),
     { cause },
   );
+
+export const assemblyNotLoaded = (name: string): Failure =>
+  new Failure('program', `The runtime has not loaded the assembly ${name} yet.`);

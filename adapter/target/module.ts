@@ -1,6 +1,8 @@
 import path from 'node:path';
 import type { CorModule } from '../cordebug/module';
 import { attempt } from '../errors/failure';
+import { assemblyNotLoaded } from '../errors/interpreter';
+import { type Manifest, readManifest } from '../metadata/manifest';
 import type { Metadata } from '../metadata/metadata';
 import { type ByteSource, PeImage } from '../metadata/pe-image';
 import type { PortablePdb } from '../metadata/portable-pdb';
@@ -8,26 +10,47 @@ import { FileSource } from '../symbols/file-source';
 import { findLocalSymbols, type SymbolSearch } from '../symbols/local-symbols';
 import { type Memory, offsetAddress } from './memory';
 
-/** One loaded copy of an assembly that has an image. The same assembly in another load context is another module. */
+/** The file that the runtime loaded a module from, if any. */
+export function pathOf(native: CorModule): string | undefined {
+  const { name } = native;
+  return native.isInMemory || !path.isAbsolute(name) ? undefined : name;
+}
+
+/**
+ * One loaded copy of an assembly that has an image. The same assembly in another load context is another module. An
+ * assembly of the framework can be a module before it is loaded, so that its types are the same before and after.
+ */
 export class Module implements Disposable {
   /** Nothing for an assembly that was loaded from bytes. */
   readonly path: string | undefined;
   readonly image: PeImage;
   private readonly file: FileSource | undefined;
+  private readonly source: ByteSource;
+  private loadedAs: CorModule | undefined;
   private search: SymbolSearch | undefined;
   private optimized: boolean | undefined;
+  private knownManifest: Manifest | undefined;
 
+  /** `origin` is the runtime's module, or the path of a file that it has not loaded yet. */
   constructor(
     readonly id: number,
-    readonly native: CorModule,
+    origin: CorModule | string,
     memory: Memory,
   ) {
-    const name = native.name;
-    this.path = native.isInMemory || !path.isAbsolute(name) ? undefined : name;
+    this.loadedAs = typeof origin === 'string' ? undefined : origin;
+    this.path = typeof origin === 'string' ? origin : pathOf(origin);
     this.file = this.path === undefined ? undefined : openIfPresent(this.path);
-    this.image = this.file
-      ? new PeImage(this.file)
-      : new PeImage(imageInMemory(native, memory), native.isMapped ? 'mapped' : 'file');
+    this.source = this.file ?? imageInMemory(this.native, memory);
+    this.image = new PeImage(this.source, !this.file && this.native.isMapped ? 'mapped' : 'file');
+  }
+
+  get isLoaded(): boolean {
+    return this.loadedAs !== undefined;
+  }
+
+  get native(): CorModule {
+    if (!this.loadedAs) throw assemblyNotLoaded(this.assemblyName);
+    return this.loadedAs;
   }
 
   /** Such as `Orders.dll`. */
@@ -44,6 +67,10 @@ export class Module implements Disposable {
     return this.image.metadata;
   }
 
+  get manifest(): Manifest {
+    return (this.knownManifest ??= readManifest(this.source, this.image));
+  }
+
   get symbols(): SymbolSearch {
     return (this.search ??= attempt(() => findLocalSymbols(this.image, this.path)) ?? unreadableImage);
   }
@@ -56,6 +83,12 @@ export class Module implements Disposable {
     return (this.optimized ??= attempt(() => this.native.isOptimized) ?? true);
   }
 
+  /** To be called when the runtime has loaded its file. Takes over `native`. */
+  load(native: CorModule): void {
+    this.loadedAs = native;
+    this.optimized = undefined;
+  }
+
   /** Works only while the module's load is being reported, and never for code that is precompiled. */
   disableOptimization(): void {
     attempt(() => this.native.disableOptimization());
@@ -64,7 +97,7 @@ export class Module implements Disposable {
 
   [Symbol.dispose](): void {
     this.file?.[Symbol.dispose]();
-    this.native[Symbol.dispose]();
+    this.loadedAs?.[Symbol.dispose]();
   }
 }
 

@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import type { CorModule } from '../cordebug/module';
 import { attempt } from '../errors/failure';
 import type { Token } from '../metadata/tokens';
 import type { Memory } from './memory';
-import { Module } from './module';
+import { Module, pathOf } from './module';
 
 const coreLibrary = 'System.Private.CoreLib';
 
@@ -11,6 +13,8 @@ export class Modules implements Iterable<Module> {
   private readonly loaded = new Map<number, Module>();
   /** Made by Reflection.Emit. They have no image, so all that is known of them is the names of things. */
   private readonly emitted = new Map<number, CorModule>();
+  /** Those of the framework that were needed before the runtime loaded them, by path. */
+  private readonly awaited = new Map<string, Module>();
   private lastId = 0;
   private coreModule: Module | undefined;
 
@@ -28,7 +32,7 @@ export class Modules implements Iterable<Module> {
 
   /** Takes over `native`. */
   add(native: CorModule): Module | undefined {
-    const module = native.isDynamic ? undefined : attempt(() => new Module(++this.lastId, native, this.memory));
+    const module = native.isDynamic ? undefined : attempt(() => this.moduleFor(native));
     if (module) this.loaded.set(native.identity, module);
     else this.emitted.set(native.identity, native);
     return module;
@@ -62,5 +66,35 @@ export class Modules implements Iterable<Module> {
     if (copies.length === 1) return copies[0];
     const bound = attempt(() => module.native.boundModule(assemblyRef));
     return bound === undefined ? copies[0] : this.find(bound);
+  }
+
+  /** An assembly of the framework that is not loaded yet, where there is no doubt which file the runtime would take. */
+  inFrameworkFolder(assemblyName: string): Module | undefined {
+    const known = [...this.awaited.values()].find((module) => module.assemblyName === assemblyName);
+    if (known) return known;
+    const folders = new Set([...this].flatMap((module) => (module.path ? path.dirname(module.path) : [])));
+    const [file, other] = [...folders].map((folder) => path.join(folder, `${assemblyName}.dll`)).filter(existsSync);
+    if (!file || other || !this.isFrameworkFolder(path.dirname(file))) return undefined;
+    const module = attempt(() => new Module(++this.lastId, file, this.memory));
+    if (module) this.awaited.set(file, module);
+    return module;
+  }
+
+  /** A shared framework is installed as `NAME/VERSION/NAME.deps.json`. */
+  private isFrameworkFolder(folder: string): boolean {
+    const name = path.basename(path.dirname(folder));
+    return (
+      folder === path.dirname(this.core.path ?? '') ||
+      (name.endsWith('.App') && existsSync(path.join(folder, `${name}.deps.json`)))
+    );
+  }
+
+  private moduleFor(native: CorModule): Module {
+    const file = this.awaited.size > 0 ? pathOf(native) : undefined;
+    const awaited = file === undefined ? undefined : this.awaited.get(file);
+    if (file === undefined || !awaited) return new Module(++this.lastId, native, this.memory);
+    this.awaited.delete(file);
+    awaited.load(native);
+    return awaited;
   }
 }

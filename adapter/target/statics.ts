@@ -6,7 +6,13 @@ import type { Frame } from './frame';
 import { type Location, type Memory, ObjectLayout, offsetAddress } from './memory';
 import type { Layouts } from './types/layouts';
 import type { RuntimeTypes } from './types/runtime-types';
-import type { Field, NamedType } from './types/type';
+import type { Field, NamedType, Type } from './types/type';
+
+/** Whether the runtime has loaded every assembly that the type is made from. */
+function isAtHand(type: Type): boolean {
+  if (type.kind === 'named') return type.module.isLoaded && type.args.every(isAtHand);
+  return type.kind === 'opaque' || isAtHand(type.kind === 'array' ? type.element : type.target);
+}
 
 /** Finds static fields, and tells a 0 that the program stored from one that only waits for the static constructor. */
 export class Statics {
@@ -22,7 +28,8 @@ export class Statics {
   locate(field: Field, frame: Frame | undefined): Location {
     const location = this.storage(field, frame);
     if (!location) throw staticNotInitialised();
-    this.requireInitialised(field.owner, frame);
+    const state = this.initialisation(field.owner, frame);
+    if (state !== 'done') throw state === 'pending' ? staticNotInitialised() : staticMaybeNotInitialised();
     return location;
   }
 
@@ -33,7 +40,8 @@ export class Statics {
   }
 
   /** Nothing while the runtime has not set any aside. */
-  private storage(field: Field, frame: Frame | undefined): Location | undefined {
+  storage(field: Field, frame: Frame | undefined): Location | undefined {
+    if (!isAtHand(field.owner)) return undefined;
     try {
       using root = this.root(field, frame);
       // A struct is kept in a box of its own.
@@ -49,16 +57,18 @@ export class Statics {
 
   // ICorDebug does not say whether a static constructor has run. It has if a static is set, and it has not if it was
   // never prepared to. Generic code is shared, so there its being prepared proves nothing.
-  private requireInitialised(type: NamedType, frame: Frame | undefined): void {
-    if (this.initialised.has(type)) return;
+  initialisation(type: NamedType, frame: Frame | undefined): 'done' | 'pending' | 'unknown' {
+    if (this.initialised.has(type)) return 'done';
+    if (!isAtHand(type)) return 'pending';
     const constructor = type.definition.methods.find((method) => method.name === '.cctor');
     if (constructor && !type.fields.some((field) => this.isSet(field, frame))) {
       using code = type.module.native.function(constructor.token);
       using prepared = attempt(() => code.nativeCode());
-      if (!prepared) throw staticNotInitialised();
-      if (type.args.length > 0) throw staticMaybeNotInitialised();
+      if (!prepared) return 'pending';
+      if (type.args.length > 0) return this.runtimeTypes.idOf(type) === undefined ? 'pending' : 'unknown';
     }
     this.initialised.add(type);
+    return 'done';
   }
 
   private isSet(field: Field, frame: Frame | undefined): boolean {

@@ -1,40 +1,103 @@
+import { conflictingWrites } from '../errors/interpreter';
 import { unreadableMemory } from '../errors/runtime';
 import { notAnObject, notOfKind } from '../errors/values';
 import type { Constant } from '../metadata/constants';
-import { type Address, addressBytes, type Location, type Memory, ObjectLayout, pointerSize } from '../target/memory';
+import {
+  type Address,
+  addressBytes,
+  type Location,
+  type Memory,
+  ObjectLayout,
+  offsetAddress,
+  pointerSize,
+} from '../target/memory';
 import type { Target } from '../target/target';
 import { typeName } from '../target/types/names';
 import type { Field, NamedType, Type } from '../target/types/type';
+import { Blocks, isBlockAddress, pageSize, type Segment, segmentStart } from './blocks';
 import { Place } from './place';
 import { encodeScalar, type Scalar } from './scalars';
 import type { TupleNames } from './tuple-names';
 import { type Layout, scalarName, Value } from './value';
 
-/** Beyond every address that a program can have. Each object takes one stride, so its number is in its address. */
-const firstAddress = 2 ** 48;
-const stride = 2 ** 28;
-
-/** The program's memory, and beside it objects of the debugger's own that the program never sees. */
+/**
+ * The program's memory, and beside it objects of the debugger's own that the program never sees. A child overlay also
+ * takes writes: it copies the page or the object that is written to, so that nobody else sees the change.
+ */
 export class Overlay implements Memory, Layout {
-  private readonly objects: { type: Type; bytes: Buffer }[] = [];
+  /** The copies that have been written to, by their first address. */
+  private patches = new Map<number, Segment>();
 
-  constructor(readonly target: Target) {}
+  constructor(
+    readonly target: Target,
+    readonly blocks = new Blocks(target.memory),
+  ) {}
 
   get epoch(): number {
     return this.target.memory.epoch;
   }
 
+  /** Whether it has written to anything but its own objects. */
+  get hasWritten(): boolean {
+    return [...this.patches.values()].some(({ writer }) => writer === this);
+  }
+
+  child(): Overlay {
+    return new Overlay(this.target, this.blocks);
+  }
+
+  /** Drops its own writes, and sees those that `parents` have made so far. */
+  startFrom(parents: readonly Overlay[]): void {
+    this.patches = new Map();
+    for (const [start, patch] of parents.flatMap((parent) => [...parent.patches])) {
+      if (this.patches.get(start)?.bytes.equals(patch.bytes) === false) throw conflictingWrites();
+      this.patches.set(start, patch);
+    }
+  }
+
   read(address: Address, size: number): Buffer {
-    if (!this.owns(address)) return this.target.memory.read(address, size);
-    const offset = address % stride;
-    const bytes = this.objectAt(address)?.bytes.subarray(offset, offset + size);
-    if (bytes?.length !== size) throw unreadableMemory(address);
+    if (this.patches.size === 0 && !this.owns(address)) return this.target.memory.read(address, size);
+    const offset = address - segmentStart(address);
+    const segment = this.segmentAt(address);
+    if (offset + size <= segment.length) return segment.subarray(offset, offset + size);
+    if (this.owns(address)) throw unreadableMemory(address);
+    const bytes = Buffer.from(this.target.memory.read(address, size));
+    for (let start = segmentStart(address); start < address + size; start = offsetAddress(start, pageSize)) {
+      this.patches.get(start)?.bytes.copy(bytes, Math.max(0, start - address), Math.max(0, address - start));
+    }
+    return bytes;
+  }
+
+  write(address: Address, bytes: Buffer): void {
+    for (let done = 0; done < bytes.length;) {
+      const next = offsetAddress(address, done);
+      const offset = next - segmentStart(next);
+      const segment = this.writableSegmentAt(next);
+      if (offset >= segment.length) throw unreadableMemory(next);
+      done += bytes.copy(segment, offset, done);
+    }
+  }
+
+  /** All of the page or block that the address lies in. */
+  segmentAt(address: Address): Buffer {
+    const start = segmentStart(address);
+    const patch = this.patches.size === 0 ? undefined : this.patches.get(start);
+    if (patch) return patch.bytes;
+    return this.owns(address) ? this.blocks.at(address).bytes : this.target.memory.read(start, pageSize);
+  }
+
+  writableSegmentAt(address: Address): Buffer {
+    const start = segmentStart(address);
+    const known = this.patches.get(start) ?? (this.owns(address) ? this.blocks.at(address) : undefined);
+    if (known?.writer === this) return known.bytes;
+    const bytes = Buffer.from(this.segmentAt(address));
+    this.patches.set(start, { bytes, writer: this });
     return bytes;
   }
 
   typeAt(object: Address): Type {
     if (!this.owns(object)) return this.target.memory.typeAt(object);
-    const type = this.objectAt(object)?.type;
+    const { type } = this.blocks.at(object);
     if (!type) throw notAnObject(object);
     return type;
   }
@@ -48,7 +111,7 @@ export class Overlay implements Memory, Layout {
   }
 
   owns(address: Address): boolean {
-    return address >= firstAddress;
+    return isBlockAddress(address);
   }
 
   /** The value whose root `find` locates. */
@@ -79,16 +142,17 @@ export class Overlay implements Memory, Layout {
 
   string(text: string): Value {
     const type = this.target.types.primitive('string');
-    const bytes = Buffer.alloc(ObjectLayout.characters + (text.length + 1) * 2);
-    bytes.writeInt32LE(text.length, ObjectLayout.length);
-    bytes.write(text, ObjectLayout.characters, 'utf16le');
-    return this.reference(type, this.allocate(type, bytes));
+    return this.reference(type, this.allocate(type, stringBytes(text)));
   }
 
   /** A struct as an `object`. */
   box(value: Value): Value {
-    const bytes = Buffer.concat([Buffer.alloc(ObjectLayout.boxedValue), value.bytes()]);
-    return this.reference(this.target.types.primitive('object'), this.allocate(value.type, bytes));
+    const home = this.homeOf(value);
+    // The struct may hold references, so it is copied again once they may have moved.
+    return home.root(this.target.types.primitive('object'), () => {
+      const bytes = Buffer.concat([Buffer.alloc(ObjectLayout.boxedValue), value.bytes()]);
+      return { bytes: addressBytes(home.allocate(value.type, bytes)) };
+    });
   }
 
   /** `T?`, with or without a value. The runtime need not have loaded it. */
@@ -96,10 +160,12 @@ export class Overlay implements Memory, Layout {
     const inner = type.nullableOf;
     if (!inner) throw notOfKind(typeName(type), 'nullable');
     const offset = this.target.layouts.alignmentOf(inner);
-    const bytes = Buffer.alloc(offset + this.sizeOf(inner));
-    bytes[0] = value ? 1 : 0;
-    value?.bytes().copy(bytes, offset);
-    return this.holding(type, bytes);
+    return (value ? this.homeOf(value) : this).root(type, () => {
+      const bytes = Buffer.alloc(offset + this.sizeOf(inner));
+      bytes[0] = value ? 1 : 0;
+      value?.bytes().copy(bytes, offset);
+      return { bytes };
+    });
   }
 
   constant(type: Type, constant: Constant): Value {
@@ -110,11 +176,20 @@ export class Overlay implements Memory, Layout {
   }
 
   /** `bytes` become the object, from its first word on. */
-  allocate(type: Type, bytes: Buffer): Address {
-    return (firstAddress + (this.objects.push({ type, bytes }) - 1) * stride) as Address;
+  allocate(type: Type | undefined, bytes: Buffer): Address {
+    return this.blocks.add({ type, bytes, writer: this });
   }
 
-  private objectAt(address: Address): { type: Type; bytes: Buffer } | undefined {
-    return this.objects[Math.floor((address - firstAddress) / stride)];
+  /** The overlay through which the value is read. */
+  homeOf({ place }: Value): Overlay {
+    return place.memory instanceof Overlay ? place.memory : this;
   }
+}
+
+/** A string object, from its first word to its terminator. */
+export function stringBytes(text: string): Buffer {
+  const bytes = Buffer.alloc(ObjectLayout.characters + (text.length + 1) * 2);
+  bytes.writeInt32LE(text.length, ObjectLayout.length);
+  bytes.write(text, ObjectLayout.characters, 'utf16le');
+  return bytes;
 }

@@ -1,3 +1,4 @@
+import type { PrimitiveName } from '../../metadata/signatures';
 import { isReferenceType, namedPart, type NamedType, type Type } from './type';
 import type { Types } from './types';
 
@@ -5,6 +6,14 @@ import type { Types } from './types';
 const vectorInterfaces = ['IList', 'ICollection', 'IEnumerable', 'IReadOnlyList', 'IReadOnlyCollection'].map(
   (name) => `System.Collections.Generic.${name}\`1`,
 );
+
+const signedTwins: Partial<Record<PrimitiveName, PrimitiveName>> = {
+  byte: 'sbyte',
+  ushort: 'short',
+  uint: 'int',
+  ulong: 'long',
+  nuint: 'nint',
+};
 
 /** Every interface that the type implements, those of its base types too. */
 export function allInterfaces(type: NamedType): Set<NamedType> {
@@ -34,16 +43,25 @@ export function matchesWithVariance(types: Types, actual: NamedType, wanted: Nam
 const sharesReference = (types: Types, actual: Type, wanted: Type): boolean =>
   actual === wanted || (isReferenceType(actual) && isInstanceOf(types, actual, wanted));
 
+/** Arrays of integers of one size pass for each other, whether they are signed, unsigned or enums. */
+function sharesElements(types: Types, actual: Type, wanted: Type): boolean {
+  const stored = (type: Type): PrimitiveName | undefined => {
+    const name = type.kind === 'named' && type.isValueType ? (type.enumBase ?? type).primitive : undefined;
+    return name && (signedTwins[name] ?? name);
+  };
+  return sharesReference(types, actual, wanted) || (stored(actual) !== undefined && stored(actual) === stored(wanted));
+}
+
 /** Whether an object whose runtime type is `actual`, boxed if need be, is a `wanted`. */
 export function isInstanceOf(types: Types, actual: Type, wanted: Type): boolean {
   if (actual === wanted) return true;
   if (actual.kind === 'array') {
     if (wanted.kind === 'array') {
       const sameShape = actual.rank === wanted.rank && actual.isVector === wanted.isVector;
-      return sameShape && sharesReference(types, actual.element, wanted.element);
+      return sameShape && sharesElements(types, actual.element, wanted.element);
     }
     const [element] = wanted.kind === 'named' && vectorInterfaces.includes(wanted.fullName) ? wanted.args : [];
-    if (element) return actual.isVector && sharesReference(types, actual.element, element);
+    if (element) return actual.isVector && sharesElements(types, actual.element, element);
     return isInstanceOf(types, types.core('System.Array'), wanted);
   }
   const named = namedPart(actual);

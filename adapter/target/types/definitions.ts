@@ -12,6 +12,9 @@ export interface Definition {
 const longestChain = 16;
 const isFrameworkName = (assembly: string): boolean => /^(System|Microsoft|mscorlib|netstandard)(\.|$)/.test(assembly);
 
+/** By its name, so a package of the same makers counts too. */
+export const isFramework = (module: Module): boolean => isFrameworkName(module.assemblyName);
+
 function findIn(module: Module, namespace: string, name: string): Definition | undefined {
   const type = module.metadata.findType(namespace, name);
   return type && { module, type };
@@ -27,7 +30,7 @@ export class Definitions {
 
   constructor(private readonly modules: Modules) {}
 
-  /** For a TypeDef or a TypeRef. Nothing where the defining assembly is not loaded. */
+  /** For a TypeDef or a TypeRef. Nothing where the defining assembly is not at hand. */
   of(module: Module, token: Token, depth = 0): Definition | undefined {
     if (tableOf(token) === Table.TypeDef) return { module, type: module.metadata.typeDef(token) };
     let known = this.references.get(module);
@@ -54,14 +57,17 @@ export class Definitions {
     if (tableOf(scope) !== Table.AssemblyRef) return findIn(module, namespace, name);
 
     let assembly: string | undefined = module.metadata.assemblyRef(scope).name;
-    let home = this.modules.referencedBy(module, scope);
+    let home = this.modules.referencedBy(module, scope) ?? this.modules.inFrameworkFolder(assembly);
     for (let hops = 0; home && hops < longestChain; hops++) {
       const found = findIn(home, namespace, name);
       if (found) return found;
       assembly = home.metadata.forwardedTo(namespace, name)?.name;
-      home = assembly === undefined ? undefined : this.modules.named(assembly)[0];
+      home =
+        assembly === undefined
+          ? undefined
+          : (this.modules.named(assembly)[0] ?? this.modules.inFrameworkFolder(assembly));
     }
-    // The framework's facades load only when code needs them, while the types behind them may long be in use.
+    // In a single-file app the facades cannot be read until code needs them, while the types behind them may long be in use.
     return assembly !== undefined && isFrameworkName(assembly) ? this.inFramework(namespace, name) : undefined;
   }
 

@@ -2,14 +2,16 @@ import type { CorProcess } from '../../cordebug/process';
 import type { TypeId } from '../../cordebug/type';
 import { attempt } from '../../errors/failure';
 import { typeNotLoaded } from '../../errors/values';
-import { pointerSize } from '../memory';
+import { ObjectLayout, pointerSize } from '../memory';
+import { holdsReferences, inlineLength, instanceFields, isComposite } from './fields';
 import { typeName } from './names';
+import { isSequential, placeFields, roundUp } from './placement';
 import { primitives } from './primitives';
 import type { RuntimeTypes } from './runtime-types';
 import { type Field, isReferenceType, type NamedType, type Type } from './type';
 import type { Types } from './types';
 
-const inlineArrayAttribute = 'System.Runtime.CompilerServices.InlineArrayAttribute';
+export { inlineLength, instanceFields, roundUp };
 
 /** The structs that the runtime aligns more widely than their fields ask for. */
 const wideAlignments: Record<string, number> = {
@@ -20,20 +22,11 @@ const wideAlignments: Record<string, number> = {
   'System.Runtime.Intrinsics.Vector512`1': 64,
 };
 
-export const roundUp = (size: number, multiple: number): number => Math.ceil(size / multiple) * multiple;
-
-export const instanceFields = (type: NamedType): Field[] => type.fields.filter((field) => !field.definition.isStatic);
-
-/** For an `[InlineArray]` struct, how many times its one field repeats. */
-export function inlineLength(type: NamedType): number | undefined {
-  const [length] = type.module.metadata.attribute(type.definition.token, inlineArrayAttribute)?.arguments ?? [];
-  return typeof length === 'number' ? length : undefined;
-}
-
-/** Where fields lie and how large values are. The runtime is asked once for each type. */
+/** Where fields lie and how large values are. The runtime is asked once for each type that it has loaded. */
 export class Layouts {
   private readonly offsets = new WeakMap<NamedType, ReadonlyMap<number, number>>();
   private readonly sizes = new WeakMap<Type, number>();
+  private readonly objectSizes = new WeakMap<NamedType, number>();
   /** For a struct that is loaded only as the field of another type, the id that it has there. */
   private readonly standIns = new WeakMap<Type, TypeId>();
 
@@ -43,9 +36,9 @@ export class Layouts {
     private readonly runtime: RuntimeTypes,
   ) {}
 
-  /** From the start of an object, or of a struct's data. Fails for a type that the runtime has not loaded. */
+  /** From the start of an object, or of a struct's data. */
   offsetOf(field: Field): number {
-    // Expressions make nullables that the program never has.
+    if (field.owner.isValueType && !isComposite(field.owner)) return 0;
     if (field.owner.nullableOf) return field.name === 'hasValue' ? 0 : this.alignmentOf(field.type);
     const offset = this.offsetsIn(field.owner).get(field.definition.token);
     if (offset === undefined) throw typeNotLoaded(typeName(field.owner));
@@ -63,10 +56,28 @@ export class Layouts {
     return size;
   }
 
+  /** The size of an object of this class, or of this struct's box, without the header before it. */
+  objectSize(type: NamedType): number {
+    let size = this.objectSizes.get(type);
+    if (size === undefined) {
+      const data = type.isValueType ? this.sizeOf(type) : this.dataSize(type);
+      this.objectSizes.set(type, (size = ObjectLayout.boxedValue + roundUp(Math.max(data, 1), pointerSize)));
+    }
+    return size;
+  }
+
   alignmentOf(type: Type): number {
-    if (type.kind !== 'named' || !type.isValueType || type.primitive) return Math.min(this.sizeOf(type), pointerSize);
+    if (!isComposite(type)) return Math.min(this.sizeOf(type), pointerSize);
+    const wide = wideAlignments[type.fullName];
+    if (wide) return wide;
     const widest = Math.max(1, ...instanceFields(type).map((field) => this.alignmentOf(field.type)));
-    return wideAlignments[type.fullName] ?? Math.min(widest, type.definition.layout?.packing || widest);
+    if (type.definition.layoutKind === 'explicit' || isSequential(type)) {
+      return Math.min(widest, type.definition.layout?.packing || widest);
+    }
+    // A small struct that the runtime lays out freely is padded to a size that fits a register.
+    const end = this.endOfFields(type);
+    if (end <= pointerSize) return 2 ** Math.ceil(Math.log2(Math.max(1, end)));
+    return holdsReferences(type) ? pointerSize : widest;
   }
 
   /** The runtime states the size of a struct only as that of an array's element. */
@@ -76,30 +87,49 @@ export class Layouts {
   }
 
   private sizeByFields(type: NamedType): number {
-    const ends = instanceFields(type).map((field) => this.offsetOf(field) + this.sizeOf(field.type));
-    const end = Math.max(1, ...ends);
-    const declared = type.definition.layout?.size ?? 0;
-    if (declared > 0) return Math.max(declared, end);
-    // A small struct that the runtime lays out freely is padded to a size that fits a register.
-    const isSmall = type.definition.layoutKind === 'auto' && end <= pointerSize;
-    const size = isSmall ? 2 ** Math.ceil(Math.log2(end)) : roundUp(end, this.alignmentOf(type));
-    return size * (inlineLength(type) ?? 1);
+    // Its size is that of the processor's registers.
+    if (type.isCore && type.fullName === 'System.Numerics.Vector`1') throw typeNotLoaded(typeName(type));
+    const end = Math.max(1, this.endOfFields(type));
+    const declared =
+      type.definition.layoutKind === 'explicit' || isSequential(type) ? (type.definition.layout?.size ?? 0) : 0;
+    if (declared > 0) return roundUp(Math.max(declared, end), holdsReferences(type) ? pointerSize : 1);
+    return roundUp(end, this.alignmentOf(type)) * (inlineLength(type) ?? 1);
+  }
+
+  private endOfFields(type: NamedType): number {
+    return Math.max(0, ...instanceFields(type).map((field) => this.offsetOf(field) + this.sizeOf(field.type)));
+  }
+
+  /** What the fields of a class and its bases take. */
+  private dataSize(type: NamedType | undefined): number {
+    if (!type) return 0;
+    const end = Math.max(this.endOfFields(type) - ObjectLayout.boxedValue, this.dataSize(type.base));
+    if (type.definition.layoutKind !== 'explicit' && !isSequential(type)) return end;
+    const widest = Math.max(1, ...instanceFields(type).map((field) => this.alignmentOf(field.type)));
+    return Math.max(roundUp(end, widest), type.definition.layout?.size ?? 0);
   }
 
   private offsetsIn(type: NamedType): ReadonlyMap<number, number> {
-    const known = this.offsets.get(type);
-    if (known) return known;
-    const id = this.runtime.idOf(type) ?? this.standIns.get(type) ?? this.runtime.idOf(this.shared(type));
-    if (id === undefined) throw typeNotLoaded(typeName(type));
+    let offsets = this.offsets.get(type);
+    if (!offsets) this.offsets.set(type, (offsets = this.offsetsInRuntime(type) ?? this.offsetsByRule(type)));
+    return offsets;
+  }
 
+  private offsetsByRule(type: NamedType): ReadonlyMap<number, number> {
+    if (type.isValueType) return placeFields(type, 0, 0, this);
+    if (type.definition.baseType !== undefined && !type.base) throw typeNotLoaded(typeName(type));
+    return placeFields(type, ObjectLayout.boxedValue, this.dataSize(type.base), this);
+  }
+
+  private offsetsInRuntime(type: NamedType): ReadonlyMap<number, number> | undefined {
+    const id = this.runtime.idOf(type) ?? this.standIns.get(type) ?? this.runtime.idOf(this.shared(type));
+    if (id === undefined) return undefined;
     const fields = this.process.fields(id);
     for (const { token, typeId } of fields) {
       const inner = type.fields.find((field) => field.definition.token === token)?.type;
       if (inner?.kind === 'named' && inner.args.length > 0 && inner.isValueType) this.standIns.set(inner, typeId);
     }
-    const offsets = new Map(fields.map(({ token, offset }) => [token, offset]));
-    this.offsets.set(type, offsets);
-    return offsets;
+    return new Map(fields.map(({ token, offset }) => [token, offset]));
   }
 
   /** The instantiation that stands for all those that differ only in reference types; they have one layout. */

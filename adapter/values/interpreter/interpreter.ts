@@ -1,29 +1,187 @@
-import { unknownCode } from '../../errors/interpreter';
-import { decodeInstructions } from '../../metadata/instructions';
-import type { Token } from '../../metadata/tokens';
+// The way into the interpreter: values become slots, a machine runs the method in a child overlay, and the result is a
+// value of that overlay. Its root runs the method again once the program has run, as objects may then have moved.
+import { attempt, Failure } from '../../errors/failure';
+import { changesProgram, dependsOn, interrupted, Thrown, Unfinished, unknownCode } from '../../errors/interpreter';
 import type { Frame } from '../../target/frame';
+import type { Address } from '../../target/memory';
 import { resolveVirtual } from '../../target/types/dispatch';
-import { resolveField } from '../../target/types/members';
+import { typeName } from '../../target/types/names';
+import { isReferenceType, type Method, type Type } from '../../target/types/type';
 import type { Invoker } from '../invoker';
 import type { Overlay } from '../overlay';
+import { declaredNames, nameTuples, type TupleNames } from '../tuple-names';
+import { scalarName, type Value } from '../value';
+import { Unwinding } from './execution';
+import { Machine } from './machine';
+import { Routine } from './routine';
+import { asAddress, type Slot } from './slots';
+import { bytesOf } from './storage';
 
 export { resolveVirtual };
 
-export function createInterpreter(overlay: Overlay, frame: Frame | undefined): Invoker {
-  const { types } = overlay.target;
-  void frame;
-  return {
-    invoke(declared, receiver, _args, exact) {
-      const self = receiver?.actual;
-      const method = self && !exact ? resolveVirtual(types, declared, self.type) : declared;
-      const code = decodeInstructions(method.body?.il ?? Buffer.alloc(0));
-      if (!self || !code[1] || code.map(({ name }) => name).join() !== 'ldarg.0,ldfld,ret') {
-        throw unknownCode(method.definition.name);
+export interface InterpreterOptions {
+  /** Declines code that writes to the program's memory, for a caller whose user wants such writes to happen. */
+  readonly declineWrites?: boolean;
+}
+
+interface Invocation {
+  readonly operands: readonly Value[];
+  readonly resultType: Type;
+  readonly tupleNames?: TupleNames;
+  readonly run: (machine: Machine) => Slot | undefined;
+}
+
+class Interpreter implements Invoker {
+  constructor(
+    private readonly overlay: Overlay,
+    private readonly frame: Frame | undefined,
+    private readonly options: InterpreterOptions,
+  ) {}
+
+  invoke(method: Method, receiver: Value | undefined, args: readonly Value[], exact = false): Value | undefined {
+    const { returnType } = method;
+    const result = this.carryOut({
+      operands: receiver ? [receiver, ...args] : args,
+      resultType: returnType,
+      tupleNames: resultNames(method, receiver),
+      run: (machine) => {
+        const slots = argumentSlots(machine, method, args);
+        if (!receiver) return machine.call(Routine.of(method), slots);
+        const self = receiver.actual;
+        if (isReferenceType(self.type)) machine.heap.nonNull(self.objectAddress);
+        const routine = exact ? Routine.of(method) : Routine.of(method).on(machine.types, self.type);
+        return machine.call(routine, [receiverSlot(machine, routine, receiver), ...slots]);
+      },
+    });
+    if (returnType.kind === 'byref') return result.dereference();
+    return returnType.kind === 'named' && returnType.primitive === 'void' ? undefined : result;
+  }
+
+  construct(constructor: Method, args: readonly Value[]): Value {
+    return this.carryOut({
+      operands: args,
+      resultType: constructor.owner,
+      run: (machine) => machine.construct(Routine.of(constructor), argumentSlots(machine, constructor, args)),
+    });
+  }
+
+  private carryOut(invocation: Invocation): Value {
+    const [parent = this.overlay] = this.parentsOf(invocation.operands);
+    const child = parent.child();
+    const { resultType, tupleNames } = invocation;
+    const result = child.root(resultType, () => ({ bytes: this.runIn(child, invocation) }), tupleNames);
+    // The first run is now, so that a failure is the invocation's and not that of a later read.
+    result.place.read(0);
+    return result;
+  }
+
+  private parentsOf(operands: readonly Value[]): Overlay[] {
+    return [
+      ...new Set(operands.filter((operand) => !isCopied(operand)).map((operand) => this.overlay.homeOf(operand))),
+    ];
+  }
+
+  private runIn(child: Overlay, { operands, resultType, run }: Invocation): Buffer {
+    const machine = new Machine(child, this.frame);
+    // An operand that is itself a result runs again here if it has to, before its writes are taken over.
+    for (const operand of operands) operand.place.read(0);
+    const parents = this.parentsOf(operands);
+    if (parents.some(({ blocks }) => blocks !== child.blocks)) throw dependsOn('values of different frames');
+    try {
+      child.startFrom(parents);
+      const slot = run(machine);
+      if (this.options.declineWrites && child.hasWritten) throw changesProgram();
+      if (slot === undefined) return Buffer.alloc(0);
+      if (isStandInAddress(child, resultType, slot)) throw dependsOn('where the runtime would put something');
+      if (scalarName(resultType)) machine.heap.releaseAll();
+      return bytesOf(machine.storageOf(resultType), slot);
+    } catch (error) {
+      if (error instanceof Unwinding) throw this.thrown(machine, error.exception);
+      machine.heap.releaseAll();
+      throw error instanceof Failure && !(error instanceof Unfinished) ? interrupted(error) : error;
+    }
+  }
+
+  private thrown({ overlay, types, objects }: Machine, exception: Address): Failure {
+    if (this.options.declineWrites && overlay.hasWritten) return changesProgram();
+    const type = objects.typeOf(exception);
+    const machine = new Machine(overlay, this.frame);
+    const message = attempt(() => {
+      try {
+        const getter = machine.routine(types.core('System.Exception'), 'get_Message', 0);
+        const text = asAddress(machine.evaluate(getter, [BigInt(exception)]));
+        return text === 0 ? undefined : machine.objects.text(text);
+      } catch (error) {
+        throw error instanceof Unwinding ? unknownCode('Message') : error;
       }
-      return self.fieldOf(resolveField(types, code[1].operand as Token, method));
-    },
-    construct(constructor) {
-      throw unknownCode(constructor.owner.fullName);
-    },
-  };
+    });
+    return new Thrown<Value>(overlay.reference(type, exception), typeName(type), message);
+  }
+}
+
+/** What refers to nothing that can change needs none of the writes of the overlay that it is in. */
+function isCopied({ type }: Value): boolean {
+  return scalarName(type) !== undefined;
+}
+
+/** Whether a pointer or a handle leads into the debugger's own memory, where the program would have another. */
+function isStandInAddress(overlay: Overlay, type: Type, slot: Slot): boolean {
+  const name = scalarName(type);
+  const isPointer =
+    type.kind === 'pointer' ||
+    (type.kind === 'opaque' && type.shape === 'functionPointer') ||
+    name === 'nint' ||
+    name === 'nuint';
+  if (!isPointer || !overlay.owns(asAddress(slot))) return false;
+  return attempt(() => overlay.blocks.at(asAddress(slot))) !== undefined;
+}
+
+function resultNames(
+  { module, definition, returnType, owner }: Method,
+  receiver: Value | undefined,
+): TupleNames | undefined {
+  const signature = definition.signature.returnType;
+  if (signature.kind === 'primitive') return undefined;
+  const property = definition.owner.properties.find(({ name }) => `get_${name}` === definition.name);
+  const ofOwner = receiver?.type === owner ? receiver.tupleNames : undefined;
+  return nameTuples(returnType, signature, declaredNames(module, property?.token), ofOwner);
+}
+
+function slotOf(machine: Machine, value: Value): Slot {
+  return machine.storageOf(value.type).read(value.bytes(), 0);
+}
+
+/** A value that is not in memory, or is in an overlay whose writes are not seen, is copied. */
+function addressOf(machine: Machine, value: Value): Address {
+  const { location } = value.place;
+  if ('address' in location && !isCopied(value)) return location.address;
+  const bytes = value.bytes();
+  const copy = machine.heap.allocate(bytes.length);
+  machine.heap.write(copy, bytes);
+  return copy;
+}
+
+function receiverSlot(machine: Machine, { method }: Routine, receiver: Value): Slot {
+  const self = receiver.actual;
+  if (method.owner.isValueType) return BigInt(addressOf(machine, self));
+  if (isReferenceType(receiver.type)) return BigInt(receiver.objectAddress);
+  return BigInt(machine.objects.box(self.type, slotOf(machine, self)));
+}
+
+function argumentSlots(machine: Machine, { parameterTypes }: Method, args: readonly Value[]): Slot[] {
+  return args.map((arg, index) => {
+    const parameter = parameterTypes[index] ?? arg.type;
+    if (parameter.kind === 'byref' && arg.type.kind !== 'byref') return BigInt(addressOf(machine, arg));
+    const slot = slotOf(machine, arg);
+    return isReferenceType(parameter) ? BigInt(machine.objects.box(arg.type, slot)) : slot;
+  });
+}
+
+/** `frame` tells which thread the code would run on: whose thread statics it sees, and whose locks it holds. */
+export function createInterpreter(
+  overlay: Overlay,
+  frame: Frame | undefined,
+  options: InterpreterOptions = {},
+): Invoker {
+  return new Interpreter(overlay, frame, options);
 }

@@ -1,0 +1,77 @@
+// The debugger's own memory. It lies beyond every address that a program can have, and each block takes one stride of
+// it, so a block's number is in its address and a stray pointer never leads from one block into the next.
+import { unreadableMemory } from '../errors/runtime';
+import type { Address, Memory } from '../target/memory';
+import type { Type } from '../target/types/type';
+
+const firstAddress = 2 ** 48;
+const stride = 2 ** 28;
+
+/** The unit in which an overlay copies the program's memory. */
+export const pageSize = 256;
+
+/** A block, or a copy of a page or a block. Only its writer changes it in place. */
+export interface Segment {
+  readonly bytes: Buffer;
+  readonly writer: object | undefined;
+}
+
+export interface Block extends Segment {
+  /** Nothing for what is not an object, such as a local variable. */
+  readonly type: Type | undefined;
+}
+
+export const isBlockAddress = (address: number): boolean => address >= firstAddress;
+
+export function segmentStart(address: Address): Address {
+  const size = isBlockAddress(address) ? stride : pageSize;
+  return (Math.floor(address / size) * size) as Address;
+}
+
+const numberOf = (address: Address): number => Math.floor((address - firstAddress) / stride);
+
+/** The blocks of an overlay and all its children. */
+export class Blocks {
+  private readonly blocks: (Block | undefined)[] = [];
+  private readonly vacant: number[] = [];
+  private readonly named = new Map<string, Address>();
+  private namedIn = -1;
+
+  constructor(private readonly memory: Memory) {}
+
+  add(block: Block): Address {
+    const number = this.vacant.pop() ?? this.blocks.length;
+    this.blocks[number] = block;
+    return (firstAddress + number * stride) as Address;
+  }
+
+  /** The block that starts at this address, which may be any number. */
+  find(address: Address): Block | undefined {
+    return isBlockAddress(address) && address === segmentStart(address) ? this.blocks[numberOf(address)] : undefined;
+  }
+
+  at(address: Address): Block {
+    const block = this.blocks[numberOf(address)];
+    if (!block) throw unreadableMemory(address);
+    return block;
+  }
+
+  release(address: Address): void {
+    this.blocks[numberOf(address)] = undefined;
+    this.vacant.push(numberOf(address));
+  }
+
+  /** The one address that all the overlays have for what `name` stands for, until the program runs. */
+  once(name: string, find: () => Address): Address {
+    if (this.namedIn !== this.memory.epoch) this.named.clear();
+    this.namedIn = this.memory.epoch;
+    let address = this.named.get(name);
+    if (address === undefined) this.named.set(name, (address = find()));
+    return address;
+  }
+
+  /** A block that nobody changes in place: each overlay that writes to it gets a copy. */
+  addShared(bytes: Buffer, type?: Type): Address {
+    return this.add({ type, bytes, writer: undefined });
+  }
+}

@@ -1,0 +1,93 @@
+// A delegate has the fields that the runtime would give it. Its code pointer is either the program's, which only the
+// runtime can name, or the address of an empty block that stands for a routine.
+import { functionOfDelegate } from '../../cordebug/delegate';
+import { attempt } from '../../errors/failure';
+import { needsRuntime } from '../../errors/interpreter';
+import { type Address, ObjectLayout, pointerSize } from '../../target/memory';
+import type { Token } from '../../metadata/tokens';
+import { Method, namedPart } from '../../target/types/type';
+import type { Block } from '../blocks';
+import type { Machine } from './machine';
+import { Routine } from './routine';
+import type { Slot } from './slots';
+
+const routinesByBlock = new WeakMap<Block, Routine>();
+
+export class Delegates {
+  constructor(private readonly machine: Machine) {}
+
+  pointerTo(routine: Routine): Address {
+    const { blocks } = this.machine.overlay;
+    const { owner, definition, methodArgs } = routine.method;
+    return blocks.once(`code ${owner.id} ${definition.token} ${methodArgs.map(({ id }) => id).join()}`, () => {
+      const pointer = blocks.addShared(Buffer.alloc(0));
+      routinesByBlock.set(blocks.at(pointer), routine);
+      return pointer;
+    });
+  }
+
+  routineAt(pointer: Address): Routine {
+    const { overlay } = this.machine;
+    const routine = overlay.owns(pointer) ? routinesByBlock.get(overlay.blocks.at(pointer)) : undefined;
+    if (!routine) throw needsRuntime('a call through a function pointer');
+    return routine;
+  }
+
+  /** The constructor of every delegate type. */
+  bind(delegate: Address, target: Address, pointer: Address): void {
+    const { objects } = this.machine;
+    const isOpen = target === 0 && this.routineAt(pointer).method.definition.isStatic;
+    objects.setField(delegate, '_target', isOpen ? delegate : target);
+    objects.setField(delegate, '_methodPtr', pointer);
+    if (isOpen) objects.setField(delegate, '_methodPtrAux', pointer);
+  }
+
+  invoke(delegate: Address, args: readonly Slot[]): Slot | undefined {
+    const { objects, heap } = this.machine;
+    const list = objects.field(delegate, '_invocationList');
+    if (list === 0 || objects.typeOf(list).kind !== 'array') return this.invokeOne(delegate, args);
+    const count = objects.field(delegate, '_invocationCount');
+    let result: Slot | undefined;
+    for (let index = 0; index < count; index++) {
+      result = this.invokeOne(heap.loadAddress(objects.elements(list), index * pointerSize), args);
+    }
+    return result;
+  }
+
+  private invokeOne(delegate: Address, args: readonly Slot[]): Slot | undefined {
+    const { objects, overlay } = this.machine;
+    const pointer = objects.field(delegate, '_methodPtr');
+    const isOpen = objects.field(delegate, '_methodPtrAux') !== 0;
+    const target = isOpen ? undefined : objects.field(delegate, '_target');
+    const routine = this.routineAt(
+      overlay.owns(pointer)
+        ? pointer
+        : overlay.blocks.once(`delegate ${delegate}`, () => this.pointerTo(this.inProgram(delegate, target))),
+    );
+    if (routine.argumentCount !== args.length + (isOpen ? 0 : 1)) throw needsRuntime(`a delegate to ${routine.name}`);
+    if (target === undefined) {
+      const isDispatched = routine.isVirtual && !routine.method.owner.isValueType;
+      return isDispatched ? this.machine.callVirtual(routine, [...args]) : this.machine.call(routine, [...args]);
+    }
+    const { owner, definition } = routine.method;
+    const isBoxed = owner.isValueType && !definition.isStatic;
+    return this.machine.call(routine, [BigInt(target + (isBoxed ? ObjectLayout.boxedValue : 0)), ...args]);
+  }
+
+  /** The runtime names the method without generic arguments. Those of its type can be had from the target. */
+  private inProgram(delegate: Address, target: Address | undefined): Routine {
+    const { objects, types, target: program } = this.machine;
+    using value = program.process.objectAt(delegate);
+    using code = attempt(() => functionOfDelegate(value));
+    const module = code && program.modules.find(code.moduleIdentity);
+    const definition = code && module?.metadata.method(code.token as Token);
+    if (!module || !definition) throw needsRuntime('a delegate to code that was emitted at run time');
+    const lineage = target && !definition.isStatic ? namedPart(objects.typeOf(target))?.lineage : undefined;
+    const owner =
+      definition.owner.genericParameters.length === 0
+        ? types.named(module, definition.owner)
+        : lineage?.find((type) => type.definition === definition.owner);
+    if (!owner || definition.genericParameters.length > 0) throw needsRuntime('a delegate to a generic method');
+    return Routine.of(new Method(owner, definition));
+  }
+}

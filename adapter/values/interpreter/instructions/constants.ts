@@ -1,0 +1,41 @@
+import { needsRuntime } from '../../../errors/interpreter';
+import { Table, tableOf } from '../../../metadata/tokens';
+import { addressBytes } from '../../../target/memory';
+import { literal } from '../literals';
+import type { Step } from '../routine';
+import { Real, type Slot } from '../slots';
+import type { Linkers, Site } from './site';
+
+function pushing(slot: Slot): Step {
+  return (activation) => activation.push(slot);
+}
+
+function numberAt({ instruction, suffixes: [type, value = 's'] }: Site): Slot {
+  if (type === 'r4' || type === 'r8') return new Real(instruction.operand, type === 'r4');
+  return instruction.wide ?? (value === 's' ? instruction.operand : value === 'm1' ? -1 : Number(value));
+}
+
+function loadString({ routine, token }: Site): Step {
+  const text = routine.method.module.metadata.userString(token);
+  return (activation) => activation.push(BigInt(literal(activation.machine, text)));
+}
+
+/** The handle of a type holds its `RuntimeType`. That of a field serves only to find the data of an array literal. */
+function loadToken(site: Site): Step {
+  const table = tableOf(site.token);
+  if (table === Table.TypeDef || table === Table.TypeRef || table === Table.TypeSpec) {
+    const { type } = site;
+    return (activation) => activation.push(addressBytes(activation.machine.typeObjects.objectFor(type)));
+  }
+  const field = table === Table.Field ? site.field : undefined;
+  if (field?.definition.rva === undefined) throw needsRuntime('the handle of a member');
+  return (activation) => activation.push(addressBytes(activation.machine.statics.addressOf(field)));
+}
+
+export const constants: Linkers = {
+  ldc: (site) => pushing(numberAt(site)),
+  ldnull: () => pushing(0n),
+  sizeof: (site) => pushing(site.storage.size),
+  ldstr: loadString,
+  ldtoken: loadToken,
+};

@@ -1,0 +1,53 @@
+import { dependsOn } from '../../../errors/interpreter';
+import type { Method } from '../../../target/types/type';
+import { arrays } from './arrays';
+import type { Intrinsic, Intrinsics } from './call';
+import { comparers } from './comparers';
+import { enums } from './enums';
+import { environment } from './environment';
+import { math } from './math';
+import { memory } from './memory';
+import { objects } from './objects';
+import { reflection } from './reflection';
+import { strings } from './strings';
+import { threading } from './threading';
+
+const tables: Intrinsics[] = [
+  arrays,
+  comparers,
+  enums,
+  environment,
+  math,
+  memory,
+  objects,
+  reflection,
+  strings,
+  threading,
+];
+
+/** The runtime supplies the methods of every delegate type. */
+const delegateMethods: Intrinsics[string] = {
+  '.ctor': (call) => call.machine.delegates.bind(call.address(0), call.address(1), call.address(2)),
+  Invoke: (call) => call.machine.delegates.invoke(call.address(0), call.args.slice(1)),
+};
+
+const isHardwareQuery = ({ owner, definition }: Method): boolean =>
+  definition.name === 'get_IsHardwareAccelerated' ||
+  (definition.name === 'get_IsSupported' &&
+    owner.args.length === 0 &&
+    owner.fullName.startsWith('System.Runtime.Intrinsics.'));
+
+/** The framework gives the same results without vector instructions. Other code might tell. */
+const hardwareQuery: Intrinsic = ({ machine }) => {
+  if (!machine.current?.routine.isFramework) throw dependsOn('what the processor supports');
+  return false;
+};
+
+export function intrinsicFor(method: Method, isFramework: boolean): Intrinsic | undefined {
+  const { owner, definition } = method;
+  const among = (methods: Intrinsics[string] | undefined): Intrinsic | undefined =>
+    methods && Object.hasOwn(methods, definition.name) ? methods[definition.name] : undefined;
+  if (owner.base?.fullName === 'System.MulticastDelegate') return among(delegateMethods);
+  if (owner.isCore && isHardwareQuery(method)) return hardwareQuery;
+  return isFramework ? tables.map((table) => among(table[owner.fullName])).find(Boolean) : undefined;
+}

@@ -1,0 +1,133 @@
+// What the runtime does for every object: its type, its identity, its copies, and handles to it.
+import { dependsOn, needsRuntime } from '../../../errors/interpreter';
+import { type Address, ObjectLayout, offsetAddress, pointerSize } from '../../../target/memory';
+import { headerOf } from '../../../target/object-header';
+import { findMethod } from '../../../target/types/members';
+import { holdsReferences, instanceFields } from '../../../target/types/fields';
+import type { NamedType, Type } from '../../../target/types/type';
+import { scalarName } from '../../value';
+import type { Activation } from '../activation';
+import type { Machine } from '../machine';
+import { Routine } from '../routine';
+import { isZero } from '../slots';
+import { word } from '../storage';
+import { type Call, doNothing, type Intrinsic, type Intrinsics } from './call';
+
+/** The methods whose results are the same whatever hash code a key has. These two keep the order of insertion. */
+function ignoresHashCode({ routine: { method } }: Activation): boolean {
+  const { owner, definition } = method;
+  if (/^System\.Collections\.Generic\.(Dictionary`2|HashSet`1)$/.test(owner.fullName)) return true;
+  const isTable = /^System\.Collections\.(Hashtable|Concurrent\.ConcurrentDictionary`2)$/.test(owner.fullName);
+  return isTable && ['TryGetValue', 'get_Item', 'ContainsKey'].includes(definition.name);
+}
+
+const computesHashCode = ({ routine: { method } }: Activation): boolean =>
+  /Hash/.test(method.definition.name) || method.owner.fullName === 'System.HashCode';
+
+/** 0 where the object has none yet. */
+function assignedHashCode({ overlay, target }: Machine, object: Address): number {
+  if (object === 0 || overlay.owns(object)) return 0;
+  const { hashCode } = headerOf(target.memory, object);
+  if (hashCode === undefined) throw needsRuntime('the hash code of an object that has been locked');
+  return hashCode;
+}
+
+const hashCode: Intrinsic = (call) => {
+  const assigned = assignedHashCode(call.machine, call.address(0));
+  if (assigned !== 0 || call.address(0) === 0) return assigned;
+  let user = call.machine.current;
+  while (user && computesHashCode(user)) user = user.caller;
+  if (!user || !ignoresHashCode(user)) throw dependsOn('a hash code that the runtime has not assigned yet');
+  return call.address(0) % 0x3fffffb;
+};
+
+function isBitwiseEquatable(type: Type): boolean {
+  const name = scalarName(type);
+  return name !== undefined && name !== 'float' && name !== 'double';
+}
+
+/** Field by field. The runtime compares the bytes instead only where that gives the same. */
+const valueEquals: Intrinsic = (call) => {
+  const { machine } = call;
+  const { objects, heap, target, types } = machine;
+  const type = call.typeOf(0);
+  if (call.address(1) === 0 || call.typeOf(1) !== type || type.kind !== 'named') return false;
+  const equals = machine.routine(types.primitive('object'), 'Equals', 2);
+  return instanceFields(type).every((field) => {
+    const offset = ObjectLayout.boxedValue + target.layouts.offsetOf(field);
+    const storage = machine.storageOf(field.type);
+    const boxes = [0, 1].map((index) =>
+      objects.box(field.type, heap.load(storage, offsetAddress(call.address(index), offset))),
+    );
+    return !isZero(machine.evaluate(equals, boxes.map(BigInt)));
+  });
+};
+
+function namedArgument(type: Type): NamedType {
+  if (type.kind !== 'named' || type.definition.isAbstract) throw needsRuntime('creating an object by reflection');
+  return type;
+}
+
+const createInstance: Intrinsic = (call) => {
+  const { machine } = call;
+  const isGeneric = call.routine.method.methodArgs.length > 0;
+  if (!isGeneric && (call.args.length > 1 || !machine.typeObjects.isRuntimeType(call.address(0))))
+    return call.interpret();
+  const type = namedArgument(isGeneric ? call.genericArgument : call.type(0));
+  const constructor = findMethod(type, '.ctor', 0);
+  if (constructor ? !constructor.definition.isPublic : !type.isValueType) return call.interpret();
+  const made = constructor
+    ? machine.withoutThrowing(() => machine.construct(Routine.of(constructor), []))
+    : machine.storageOf(type).zero;
+  return isGeneric ? made : BigInt(machine.objects.box(type, made));
+};
+
+/** A handle is the address of a word that holds the reference. */
+function allocateHandle(call: Call): bigint {
+  const handle = call.machine.heap.allocate(pointerSize);
+  call.machine.heap.store(word, handle, call.slot(0));
+  return BigInt(handle);
+}
+
+const exchangeInHandle: Intrinsic = (call) => {
+  const old = call.machine.heap.load(word, call.address(0));
+  if (old === call.slot(2)) call.machine.heap.store(word, call.address(0), call.slot(1));
+  return old;
+};
+
+const inHandle: Intrinsic = (call) => call.machine.heap.load(word, call.address(0));
+
+export const objects: Intrinsics = {
+  'System.Object': {
+    '.ctor': doNothing,
+    GetType: (call) => call.typeObject(call.typeOf(0)),
+    MemberwiseClone: (call) => BigInt(call.machine.objects.clone(call.address(0))),
+  },
+  'System.ValueType': { Equals: valueEquals },
+  'System.Activator': { CreateInstance: createInstance },
+  'System.Runtime.CompilerServices.RuntimeHelpers': {
+    GetHashCode: hashCode,
+    TryGetHashCode: (call) => assignedHashCode(call.machine, call.address(0)),
+    GetMethodTable: (call) => BigInt(call.machine.typeObjects.handleFor(call.typeOf(0))),
+    ObjectHasComponentSize: (call) =>
+      call.typeOf(0).kind === 'array' || call.typeOf(0) === call.machine.types.primitive('string'),
+    IsReferenceOrContainsReferences: (call) => holdsReferences(call.genericArgument),
+    IsBitwiseEquatable: (call) => isBitwiseEquatable(call.genericArgument),
+    IsKnownConstant: () => false,
+    EnsureSufficientExecutionStack: doNothing,
+    TryEnsureSufficientExecutionStack: () => true,
+  },
+  'System.Runtime.InteropServices.GCHandle': {
+    InternalAlloc: allocateHandle,
+    InternalFree: doNothing,
+    InternalGet: inHandle,
+    InternalSet: (call) => call.machine.heap.store(word, call.address(0), call.slot(1)),
+    InternalCompareExchange: exchangeInHandle,
+  },
+  'System.Runtime.DependentHandle': { InternalGetTarget: inHandle },
+  'System.GC': { KeepAlive: doNothing, SuppressFinalize: doNothing, ReRegisterForFinalize: doNothing },
+  'System.Delegate': {
+    InternalEqualTypes: (call) => call.typeOf(0) === call.typeOf(1),
+    InternalAllocLike: (call) => BigInt(call.machine.objects.create(namedArgument(call.typeOf(0)))),
+  },
+};

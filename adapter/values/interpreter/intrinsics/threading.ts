@@ -1,0 +1,93 @@
+// No other thread runs while the program is held. So an atomic operation is a plain one, and a wait would never end.
+import { attempt } from '../../../errors/failure';
+import { dependsOn, lockHeld, needsRuntime, waits } from '../../../errors/interpreter';
+import type { Address } from '../../../target/memory';
+import type { Machine } from '../machine';
+import { asLong, type Slot } from '../slots';
+import { bytesOf, type Storage, storageNamed } from '../storage';
+import { type Call, doNothing, type Intrinsic, type Intrinsics } from './call';
+
+/** Stores what `change` makes of the referent of the first argument, and gives the old value. */
+function update(change: (call: Call, old: Slot, storage: Storage) => Slot | undefined): Intrinsic {
+  return (call) => {
+    const { machine } = call;
+    const storage = machine.storageOf(call.routine.method.returnType);
+    const old = machine.heap.load(storage, call.address(0));
+    const changed = change(call, old, storage);
+    if (changed !== undefined) machine.heap.store(storage, call.address(0), changed);
+    return old;
+  };
+}
+
+const compareExchange = update((call, old, storage) =>
+  bytesOf(storage, old).equals(bytesOf(storage, call.slot(2))) ? call.slot(1) : undefined,
+);
+
+/** For every form of `Enter` and `TryEnter`. Some report through a `ref bool` at the end. */
+const enter: Intrinsic = (call) => {
+  const { machine } = call;
+  if (call.address(0) === 0) throw machine.raising('ArgumentNullException');
+  machine.locks.enter(call.address(0));
+  if (call.parameter(-1)?.kind === 'byref') return machine.heap.store(storageNamed('u1'), call.address(-1), 1);
+  return call.routine.method.definition.name === 'TryEnter' || undefined;
+};
+
+const exit: Intrinsic = (call) => {
+  if (!call.machine.locks.exit(call.address(0))) throw needsRuntime('leaving a lock that it did not take');
+};
+
+function threadObject({ frame, target, overlay }: Machine): Address {
+  return overlay.blocks.once(`thread ${frame?.threadId}`, () => {
+    using object = frame && attempt(() => target.threads.get(frame.threadId)?.native.object());
+    const address = object?.referent;
+    if (!address) throw dependsOn('the thread that runs it');
+    return address;
+  });
+}
+
+const managedThreadId: Intrinsic = (call) => {
+  const { objects, heap } = call.machine;
+  const thread = call.args.length > 0 ? call.address(0) : threadObject(call.machine);
+  return heap.loadInt(objects.fieldAddress(thread, '_managedThreadId'));
+};
+
+const wait: Intrinsic = () => {
+  throw waits();
+};
+
+const contend: Intrinsic = () => {
+  throw lockHeld();
+};
+
+export const threading: Intrinsics = {
+  'System.Threading.Interlocked': {
+    Exchange: update((call) => call.slot(1)),
+    CompareExchange: compareExchange,
+    ExchangeAdd: update((call, old) => BigInt.asIntN(64, asLong(old) + asLong(call.slot(1)))),
+    MemoryBarrier: doNothing,
+    ReadMemoryBarrier: doNothing,
+    MemoryBarrierProcessWide: doNothing,
+  },
+  'System.Threading.Volatile': { ReadBarrier: doNothing, WriteBarrier: doNothing },
+  'System.Threading.Monitor': {
+    Enter: enter,
+    TryEnter: enter,
+    Exit: exit,
+    IsEntered: (call) => call.machine.locks.isEntered(call.address(0)),
+    Wait: wait,
+  },
+  'System.Threading.Lock': { TryEnterSlow: (call) => call.interpret(), LazyInitializeOrEnter: contend },
+  'System.Threading.Thread': {
+    get_CurrentThread: (call) => BigInt(threadObject(call.machine)),
+    get_ManagedThreadId: managedThreadId,
+    Sleep: wait,
+    SpinWait: wait,
+    Yield: wait,
+    Join: wait,
+  },
+  'System.Threading.SpinWait': { SpinOnce: wait },
+  'System.Threading.WaitHandle': { WaitOneNoCheck: wait },
+  'System.Threading.Tasks.Task': { SpinThenBlockingWait: wait },
+  'System.Environment': { get_CurrentManagedThreadId: managedThreadId },
+  'System.Diagnostics.Debugger': { NotifyOfCrossThreadDependency: doNothing },
+};

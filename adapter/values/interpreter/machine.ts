@@ -1,0 +1,152 @@
+import { callsNativeCode, invalidCode, needsRuntime, tooDeep, unknownCode } from '../../errors/interpreter';
+import type { Frame } from '../../target/frame';
+import { type Address, ObjectLayout } from '../../target/memory';
+import type { Target } from '../../target/target';
+import { findMethod } from '../../target/types/members';
+import type { NamedType, Type } from '../../target/types/type';
+import type { Types } from '../../target/types/types';
+import type { Overlay } from '../overlay';
+import { Activation } from './activation';
+import { Budget, deepestCall } from './budget';
+import { Delegates } from './delegates';
+import { execute, findCatcher, Unwinding } from './execution';
+import { Heap } from './heap';
+import { link } from './instructions/link';
+import { Call } from './intrinsics/call';
+import { Locks } from './locks';
+import { Objects } from './objects';
+import { Routine, type Step } from './routine';
+import { asAddress, type Slot } from './slots';
+import { StaticFields } from './static-fields';
+import { type Storage, storageOf, word } from './storage';
+import { TypeObjects } from './type-objects';
+
+/** What throwing an exception and making a call take, in steps. */
+const Cost = { throw: 500, call: 4 } as const;
+
+/** Carries out one invocation, in an overlay of its own. */
+export class Machine {
+  readonly target: Target;
+  readonly types: Types;
+  readonly budget = new Budget();
+  readonly heap = new Heap(this);
+  readonly objects = new Objects(this);
+  readonly statics = new StaticFields(this);
+  readonly typeObjects = new TypeObjects(this);
+  readonly delegates = new Delegates(this);
+  readonly locks = new Locks(this);
+  /** The innermost call. */
+  current: Activation | undefined;
+
+  constructor(
+    readonly overlay: Overlay,
+    /** A frame of the thread on which the code would run. */
+    readonly frame: Frame | undefined,
+  ) {
+    this.target = overlay.target;
+    this.types = overlay.target.types;
+  }
+
+  storageOf(type: Type): Storage {
+    return storageOf(this.target.layouts, type);
+  }
+
+  /** Takes over `args`. The `this` of a struct's method is the address of its data. */
+  call(routine: Routine, args: Slot[]): Slot | undefined {
+    this.budget.spend(Cost.call);
+    if (!routine.intrinsic) return this.interpret(routine, args);
+    const result = routine.intrinsic(new Call(this, routine, args));
+    return typeof result === 'boolean' ? Number(result) : (result ?? undefined);
+  }
+
+  /** `args` start with a reference to an object, which may be a box. */
+  callVirtual(declared: Routine, args: Slot[]): Slot | undefined {
+    const receiver = this.heap.nonNull(asAddress(args[0] ?? 0));
+    const routine = declared.isVirtual ? declared.on(this.types, this.overlay.typeAt(receiver)) : declared;
+    if (declared.isVirtual && routine.method.owner.isValueType) args[0] = BigInt(receiver + ObjectLayout.boxedValue);
+    return this.call(routine, args);
+  }
+
+  /** Runs the routine's IL even if it has an intrinsic. */
+  interpret(routine: Routine, args: Slot[]): Slot | undefined {
+    const { code, method } = routine;
+    if (!code) throw method.definition.isPInvoke ? callsNativeCode(routine.name) : needsRuntime(routine.name);
+    if (routine.initialisesOwner) this.statics.initialise(method.owner);
+    if (routine.isSynchronized) this.locks.requireFree(this.lockOf(routine, args));
+    const activation = new Activation(this, routine, code, args, this.current);
+    if (activation.depth > deepestCall) throw tooDeep();
+    this.current = activation;
+    try {
+      execute(activation, code);
+      return activation.result;
+    } finally {
+      this.current = activation.caller;
+      activation.end();
+    }
+  }
+
+  /** `newobj`. */
+  construct(constructor: Routine, args: Slot[]): Slot {
+    const { owner } = constructor.method;
+    if (owner.primitive === 'string')
+      return this.evaluate(this.routine(owner, 'Ctor', constructor.method.parameterTypes), args);
+    if (!owner.isValueType) {
+      const object = BigInt(this.objects.create(owner));
+      this.call(constructor, [object, ...args]);
+      return object;
+    }
+    const storage = this.storageOf(owner);
+    const bytes = Buffer.allocUnsafe(storage.size).fill(0);
+    return this.heap.lend(bytes, (address) => {
+      this.call(constructor, [BigInt(address), ...args]);
+      return storage.read(bytes, 0);
+    });
+  }
+
+  /** Calls a method that has a result. */
+  evaluate(routine: Routine, args: Slot[]): Slot {
+    const result = routine.isVirtual ? this.callVirtual(routine, args) : this.call(routine, args);
+    if (result === undefined) throw invalidCode();
+    return result;
+  }
+
+  routine(owner: NamedType, name: string, parameters: number | readonly Type[], methodArgs?: Type[]): Routine {
+    const method = findMethod(owner, name, parameters, methodArgs);
+    if (!method) throw unknownCode(`${owner.fullName}.${name}`);
+    return Routine.of(method);
+  }
+
+  /** To be thrown. */
+  throwing(exception: Address): Unwinding {
+    this.budget.spend(Cost.throw);
+    // With a trace that is no array, the framework asks the runtime for the frames, and the interpreter declines.
+    const trace = this.objects.fieldAddress(exception, '_stackTrace');
+    if (this.heap.load(word, trace) === 0n) this.heap.store(word, trace, BigInt(exception));
+    return findCatcher(this.current, exception);
+  }
+
+  /** An exception that the runtime itself throws, by its name in `System`. To be thrown. */
+  raising(name: string, message?: string): Unwinding {
+    const args = message === undefined ? [] : [BigInt(this.objects.string(message))];
+    const parameters = args.map(() => this.types.primitive('string'));
+    const constructor = this.routine(this.types.core(`System.${name}`), '.ctor', parameters);
+    return this.throwing(asAddress(this.construct(constructor, args)));
+  }
+
+  /** For calls whose exceptions the runtime would wrap in one of its own. */
+  withoutThrowing<T>(action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      throw error instanceof Unwinding ? needsRuntime('an exception in a constructor that the runtime calls') : error;
+    }
+  }
+
+  link(activation: Activation, index: number): Step {
+    return link(this.target, activation.routine, activation.code, index);
+  }
+
+  private lockOf({ method }: Routine, [self = 0]: Slot[]): Address {
+    return method.definition.isStatic ? this.typeObjects.objectFor(method.owner) : asAddress(self);
+  }
+}

@@ -1,0 +1,73 @@
+// A static field is the program's own where the runtime has set one aside, and otherwise a block of zeros. A static
+// constructor that the program has not run yet runs in the overlay, like any other code.
+import { dependsOn } from '../../errors/interpreter';
+import type { Address } from '../../target/memory';
+import { findMethod } from '../../target/types/members';
+import { typeName } from '../../target/types/names';
+import type { Field, NamedType } from '../../target/types/type';
+import type { Machine } from './machine';
+import { Routine } from './routine';
+import { int32 } from './storage';
+
+const isThreadStatic = ({ owner, definition }: Field): boolean =>
+  owner.module.metadata.attribute(definition.token, 'System.ThreadStaticAttribute') !== undefined;
+
+const noConstructorToRun = 0 as Address;
+
+export class StaticFields {
+  private readonly addresses = new Map<Field, Address>();
+  private readonly initialised = new Set<NamedType>();
+
+  constructor(private readonly machine: Machine) {}
+
+  addressOf(field: Field): Address {
+    let address = this.addresses.get(field);
+    if (address === undefined) {
+      if (field.definition.rva === undefined) this.initialise(field.owner);
+      const thread = isThreadStatic(field) ? this.threadId : 0;
+      const name = `static ${field.owner.id} ${field.definition.token} ${thread}`;
+      address = this.machine.overlay.blocks.once(name, () => this.find(field));
+      this.addresses.set(field, address);
+    }
+    return address;
+  }
+
+  /** Runs the static constructor, unless the program or an invocation that this one builds on has. */
+  initialise(type: NamedType): void {
+    if (this.initialised.has(type)) return;
+    this.initialised.add(type);
+    const { heap, overlay } = this.machine;
+    const constructor = findMethod(type, '.cctor', 0);
+    if (!constructor) return;
+    const hasRun = overlay.blocks.once(`constructed ${type.id}`, () =>
+      this.isInitialisedInProgram(type) ? noConstructorToRun : overlay.blocks.addShared(Buffer.alloc(int32.size)),
+    );
+    if (hasRun === noConstructorToRun || heap.loadInt(hasRun) !== 0) return;
+    heap.store(int32, hasRun, 1);
+    this.machine.withoutThrowing(() => this.machine.call(Routine.of(constructor), []));
+  }
+
+  private get threadId(): number {
+    if (!this.machine.frame) throw dependsOn('the thread that runs it');
+    return this.machine.frame.threadId;
+  }
+
+  private isInitialisedInProgram(type: NamedType): boolean {
+    const state = this.machine.target.statics.initialisation(type, this.machine.frame);
+    // A constructor that has left only zeros behind gives the same again, unless the program has changed them since.
+    const mayHaveChanged = type.fields.some(
+      ({ definition }) => definition.isStatic && !definition.isReadOnly && !definition.isLiteral,
+    );
+    if (state === 'unknown' && mayHaveChanged) throw dependsOn(`whether ${typeName(type)} has been initialised`);
+    return state === 'done';
+  }
+
+  private find(field: Field): Address {
+    const { target, overlay, frame } = this.machine;
+    const { owner, definition, type } = field;
+    const { size } = this.machine.storageOf(type);
+    if (definition.rva !== undefined) return overlay.blocks.addShared(owner.module.image.bytesAt(definition.rva, size));
+    const location = target.statics.storage(field, frame) ?? { bytes: Buffer.alloc(size) };
+    return 'address' in location ? location.address : overlay.blocks.addShared(location.bytes);
+  }
+}

@@ -1,0 +1,88 @@
+// Ties types to the `RuntimeType` objects and method tables by which interpreted code knows them. Code compares these
+// by reference, so the program's own are used wherever it has them, and stand-ins only where it has none yet.
+import type { TypeId } from '../../cordebug/type';
+import { attempt } from '../../errors/failure';
+import { needsRuntime } from '../../errors/interpreter';
+import { type Address, addressBytes, pointerSize } from '../../target/memory';
+import { typeName } from '../../target/types/names';
+import type { NamedType, Type } from '../../target/types/type';
+import type { Machine } from './machine';
+
+/** Where a method table points at its writable part, and where that has the `RuntimeType`. */
+const MethodTable = { writablePart: 32, typeObject: 16, typeObjectInNet8: 8 } as const;
+
+/** Set in the handle of a pointer, by-ref or parameter type, which has no method table. */
+const descriptorBit = 2;
+
+export class TypeObjects {
+  private readonly objects = new Map<Type, Address>();
+
+  constructor(private readonly machine: Machine) {}
+
+  /** The method table. That of a type which is not loaded has no bytes, so code that reads it is declined. */
+  handleFor(type: Type): Address {
+    const { overlay, target } = this.machine;
+    if (type.kind === 'pointer' || type.kind === 'byref' || (type.kind === 'opaque' && !type.base)) {
+      throw needsRuntime(`the type ${typeName(type)}`);
+    }
+    return overlay.blocks.once(`handle ${type.id}`, () => {
+      const id: number | undefined = target.runtimeTypes.idOf(type);
+      return (id as Address | undefined) ?? overlay.blocks.addShared(Buffer.alloc(0), type);
+    });
+  }
+
+  withHandle(handle: Address): Type {
+    const { overlay, target } = this.machine;
+    if (overlay.owns(handle)) return overlay.typeAt(handle);
+    const type =
+      handle % pointerSize === descriptorBit ? undefined : target.runtimeTypes.withId(handle as number as TypeId);
+    if (!type) throw needsRuntime('a type that only reflection knows');
+    return type;
+  }
+
+  objectFor(type: Type): Address {
+    let object = this.objects.get(type);
+    if (object === undefined) {
+      object = this.machine.overlay.blocks.once(`type ${type.id}`, () => this.inProgram(type) ?? this.standIn(type));
+      this.objects.set(type, object);
+    }
+    return object;
+  }
+
+  /** The type that a `RuntimeType` stands for. */
+  typeOf(object: Address): Type {
+    return this.withHandle(this.machine.objects.field(object, 'm_handle'));
+  }
+
+  /** False for null, and for a `Type` of the program's own making. */
+  isRuntimeType(object: Address): boolean {
+    return object !== 0 && this.machine.objects.typeOf(object) === this.runtimeType;
+  }
+
+  private get runtimeType(): NamedType {
+    return this.machine.types.core('System.RuntimeType');
+  }
+
+  private inProgram(type: Type): Address | undefined {
+    const { heap, overlay, types } = this.machine;
+    const handle = this.handleFor(type);
+    if (overlay.owns(handle)) return undefined;
+    const offset = types.runtimeVersion === 8 ? MethodTable.typeObjectInNet8 : MethodTable.typeObject;
+    const stored = heap.loadAddress(heap.loadAddress(handle, MethodTable.writablePart), offset);
+    if (stored === 0) return undefined;
+    // The low bit may be a tag. A collectible type has a handle here, which fails the check.
+    const object = (stored - (stored % 2)) as Address;
+    if (attempt(() => this.isRuntimeType(object) && this.typeOf(object) === type)) return object;
+    throw needsRuntime(`the type ${typeName(type)}`);
+  }
+
+  private standIn(type: Type): Address {
+    const { overlay, target } = this.machine;
+    const { runtimeType } = this;
+    const bytes = Buffer.alloc(target.layouts.objectSize(runtimeType));
+    const field = runtimeType.findField('m_handle');
+    if (!field) throw needsRuntime(`the type ${typeName(type)}`);
+    addressBytes(this.handleFor(type)).copy(bytes, target.layouts.offsetOf(field));
+    return overlay.blocks.addShared(bytes, runtimeType);
+  }
+}
