@@ -32,9 +32,13 @@ export class TestReport {
   }
 
   readonly print: LaunchContext['programOutput'] = (stream, text) => {
-    this.printed = (this.printed + text).slice(-keptLength);
+    this.remember(text);
     this.context.programOutput(stream, text);
   };
+
+  remember(text: string): void {
+    this.printed = (this.printed + text).slice(-keptLength);
+  }
 
   record(result: TestResult): void {
     const { name, outcome, durationMs, message, stackTrace, output } = result;
@@ -50,7 +54,7 @@ export class TestReport {
     if (!completed) this.context.say(runCutShort);
     else if (this.total === 0) this.context.say(noTestMatches(filter));
     if (this.total === 0) return;
-    const verdict = completed && failed === 0 ? 'Passed!' : 'Failed!';
+    const verdict = !completed || failed > 0 ? 'Failed!' : passed > 0 ? 'Passed!' : 'Skipped!';
     this.context.say(`${verdict} Failed: ${failed}, Passed: ${passed}, Skipped: ${skipped}, Total: ${this.total}`);
   }
 }

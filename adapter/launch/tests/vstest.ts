@@ -29,7 +29,9 @@ export async function vstest(run: TestRun): Promise<RunningTests> {
   const { port, connection } = await listenForRunner();
   const runner = path.join(built.properties.MSBuildToolsPath, 'vstest.console.dll');
   const argv = [findDotnet(), 'exec', runner, `--port:${port}`, `--parentprocessid:${process.pid}`];
-  const runnerEnded = runTool(context.launchers, { argv, cwd: path.dirname(built.file), env: noWaiting }, report.print);
+  const tool = { argv, cwd: path.dirname(built.file), env: noWaiting };
+  // Once it has connected, the runner sends its messages and results, and what it prints only repeats them.
+  const runnerEnded = runTool(context.launchers, tool, (_, text) => report.remember(text));
   const talked = Promise.race([connection, runnerEnded.then(() => undefined)]).then(
     (socket) => socket && conversation.hold(socket),
   );
