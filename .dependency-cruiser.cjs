@@ -19,6 +19,7 @@ const allowed = {
 };
 
 const entryPoint = '^adapter/cli/main\\.ts$';
+const protocol = '^adapter/client/protocol\\.ts$';
 
 module.exports = {
   forbidden: [
@@ -26,7 +27,7 @@ module.exports = {
       name: `layer-${folder}`,
       comment: `${folder} may import only: ${[...imports, 'errors'].join(', ')}.`,
       severity: 'error',
-      from: { path: inFolders(folder), pathNot: entryPoint },
+      from: { path: inFolders(folder), pathNot: [entryPoint, protocol] },
       to: { path: '^adapter/', pathNot: inFolders(folder, 'errors', ...imports) },
     })),
     {
@@ -35,6 +36,13 @@ module.exports = {
       severity: 'error',
       from: { path: entryPoint },
       to: { path: '^adapter/', pathNot: [inFolders('cli'), '^adapter/dap/serve\\.ts$'] },
+    },
+    {
+      name: 'protocol',
+      comment: 'The protocol names the types of its custom messages where they are made, and takes no code from there.',
+      severity: 'error',
+      from: { path: protocol },
+      to: { path: '^adapter/', dependencyTypesNot: ['type-only'] },
     },
     {
       name: 'unplaced-folder',

@@ -1,4 +1,8 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import type { ListedProcess } from '../launch/attach/process-list';
+import type { TestResult } from '../launch/tests/test-report';
+
+export type { ListedProcess, TestResult };
 
 /** A request's arguments and its response's body. */
 export interface Exchange<Arguments, Response extends { body?: unknown }> {
@@ -35,6 +39,8 @@ export interface Requests {
   setExpression: Exchange<Dap.SetExpressionArguments, Dap.SetExpressionResponse>;
   setFunctionBreakpoints: Exchange<Dap.SetFunctionBreakpointsArguments, Dap.SetFunctionBreakpointsResponse>;
   setVariable: Exchange<Dap.SetVariableArguments, Dap.SetVariableResponse>;
+  /** The .NET processes that can be attached to. It needs no launch or attach before it. */
+  'sharpstep/processes': Exchange<Record<string, never>, { body: { processes: ListedProcess[] } }>;
   source: Exchange<Dap.SourceArguments, Dap.SourceResponse>;
   stackTrace: Exchange<Dap.StackTraceArguments, Dap.StackTraceResponse>;
   stepIn: Exchange<Dap.StepInArguments, Dap.StepInResponse>;
@@ -72,6 +78,7 @@ export interface Events {
   progressEnd: Dap.ProgressEndEvent['body'];
   progressStart: Dap.ProgressStartEvent['body'];
   progressUpdate: Dap.ProgressUpdateEvent['body'];
+  'sharpstep/testResult': TestResult;
   stopped: Dap.StoppedEvent['body'];
   terminated: Dap.TerminatedEvent['body'];
   thread: Dap.ThreadEvent['body'];

@@ -95,7 +95,10 @@ describe('attaching', () => {
     const { client } = await initializedSession();
     const { processes } = await client.request('sharpstep/processes', {});
     const ours = processes.filter((listed) => [pid, ...others.map((other) => other.pid)].includes(listed.pid));
-    assert.deepEqual(ours.map((listed) => [listed.pid, listed.name]), [[pid, name]]);
+    assert.deepEqual(
+      ours.map((listed) => [listed.pid, listed.name]),
+      [[pid, name]],
+    );
     assert.match(ours[0].commandLine, /^dotnet \S+\.dll tick "\S+tick count"$/);
   });
 });
@@ -115,7 +118,10 @@ describe('an attach that cannot work', () => {
   });
 
   it('says that a process is not .NET', async () => {
-    assert.match(await refusalOf('attach', { processId: run('sleep', ['600']).pid }), /\(sleep\) is not a .NET process/);
+    assert.match(
+      await refusalOf('attach', { processId: run('sleep', ['600']).pid }),
+      /\(sleep\) is not a .NET process/,
+    );
   });
 
   it('says that diagnostics are off', async () => {

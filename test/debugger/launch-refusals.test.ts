@@ -8,7 +8,8 @@ describe('a launch that cannot work', () => {
   let dll: string;
   before(async () => ({ dll } = await compile('Launched')));
 
-  const fileOf = (content: string | Buffer, others = {}) => path.join(folderWith({ 'App.dll': content, ...others }), 'App.dll');
+  const fileOf = (content: string | Buffer, others = {}) =>
+    path.join(folderWith({ 'App.dll': content, ...others }), 'App.dll');
   const withoutCliHeader = () => {
     const image = fs.readFileSync(dll);
     return image.fill(0, image.readUInt32LE(0x3c) + 232, image.readUInt32LE(0x3c) + 240);

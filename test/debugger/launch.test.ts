@@ -58,7 +58,9 @@ describe('launching a program', () => {
     assert.equal(BigInt(`0x${/SigIgn:\s*(\w+)/.exec(status)?.[1]}`) & 0x7fffffffn & ~brokenPipe, 0n);
     assert.match(fs.readlinkSync(`/proc/${program.pid}/fd/1`), /^pipe:/);
     const launcher = /PPid:\s*(\d+)/.exec(status)?.[1];
-    const files = fs.readdirSync(`/proc/${program.pid}/fd`).map((fd) => fs.readlinkSync(`/proc/${program.pid}/fd/${fd}`));
+    const files = fs
+      .readdirSync(`/proc/${program.pid}/fd`)
+      .map((fd) => fs.readlinkSync(`/proc/${program.pid}/fd/${fd}`));
     assert.ok(!files.includes(fs.readlinkSync(`/proc/${launcher}/fd/3`)));
   });
 
@@ -104,15 +106,24 @@ describe("a program's streams", () => {
 
   it('delivers all output before a stop', async () => {
     const program = await debug('Launched', { breakAt: 'flooded', launch: { args: ['flood'] } });
-    const beforeStop = program.log.slice(0, program.log.findIndex(({ event }) => event === 'stopped'));
-    const printed = beforeStop.map(({ event, body }) => (event === 'output' && body.category === 'stdout' ? body.output : ''));
-    assert.equal(printed.join(''), `${Array.from({ length: 20_000 }, (_, line) => `line ${line}\n`).join('')}no newline`);
+    const beforeStop = program.log.slice(
+      0,
+      program.log.findIndex(({ event }) => event === 'stopped'),
+    );
+    const printed = beforeStop.map(({ event, body }) =>
+      event === 'output' && body.category === 'stdout' ? body.output : '',
+    );
+    assert.equal(
+      printed.join(''),
+      `${Array.from({ length: 20_000 }, (_, line) => `line ${line}\n`).join('')}no newline`,
+    );
   });
 
   it('gives lines typed in the console to the running program', async () => {
     const program = await start('Launched', { launch: { args: ['echo'] } });
     await program.waitForOutput('ready');
-    for (const expression of ['grüß dich', 'quit']) await program.client.request('evaluate', { expression, context: 'repl' });
+    for (const expression of ['grüß dich', 'quit'])
+      await program.client.request('evaluate', { expression, context: 'repl' });
     assert.equal(await program.runToEnd(), 0);
     assert.equal(program.output.stdout, 'ready\ngot grüß dich\n');
   });

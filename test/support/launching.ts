@@ -50,6 +50,8 @@ export function leftoversOf(pid: number | undefined, temporaryFolder = process.e
   assert.ok(pid);
   return [
     ...fs.readdirSync(temporaryFolder).filter((name) => name.includes(`-${pid}-`)),
-    ...fs.readdirSync('/dev/shm').filter((name) => name.startsWith(pid.toString(16).padStart(8, '0'), 'sem.clrst'.length)),
+    ...fs
+      .readdirSync('/dev/shm')
+      .filter((name) => name.startsWith(pid.toString(16).padStart(8, '0'), 'sem.clrst'.length)),
   ];
 }
