@@ -11,4 +11,10 @@ export interface Invoker {
 
   /** A new object or struct of the constructor's type. */
   construct(constructor: Method, args: readonly Value[]): Value;
+
+  /**
+   * Invokes a method that is there to change its object, as `MoveNext` is, and also gives the object as the method left
+   * it. An invoker whose calls change the object itself has no need of this.
+   */
+  advance?(method: Method, object: Value): { result: Value; object: Value };
 }

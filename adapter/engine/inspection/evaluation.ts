@@ -3,9 +3,11 @@ import type { Syntax } from '../../expressions/syntax/tree';
 import { Path } from '../../values/display/path';
 import { type Row, storedRow } from '../../values/display/row';
 import type { Format } from '../../values/display/view';
+import type { Invoker } from '../../values/invoker';
 import type { Value } from '../../values/value';
 import type { Debuggee } from '../debuggee';
 import type { CallContext } from '../messages';
+import { searchingByKey } from './by-key';
 import { readWithItems } from './element-at';
 import { Inspector } from './inspector';
 import { resultsRow } from './outcome';
@@ -35,7 +37,8 @@ export function evaluate(
   const { memory } = scope.target;
   const { epoch } = memory;
   const invoker = isPassive ? scope.invoker : evaluatingInvoker({ debuggee, scope, context });
-  const value = readWithItems(syntax, withInvoker(scope, invoker));
+  const readBy = (by: Invoker): Value => readWithItems(syntax, withInvoker(scope, searchingByKey(by)));
+  const value = readBy(invoker);
 
   const { raw = configured.raw, unquoted, ...inherited } = formatOf(specifiers);
   const inspector = new Inspector(
@@ -50,6 +53,6 @@ export function evaluate(
   }
   const rowOf = (result: Value): Row => storedRow(expression, result, path);
   // What ran in the program must not run a second time.
-  const again = memory.epoch === epoch ? () => rowOf(readWithItems(syntax, scope)) : undefined;
+  const again = memory.epoch === epoch ? () => rowOf(readBy(scope.invoker)) : undefined;
   return inspector.read(rowOf(value), again, { raw, unquoted, whole: purpose === 'clipboard' });
 }

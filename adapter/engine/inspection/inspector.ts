@@ -34,6 +34,7 @@ function runningUnasked(interpreter: Invoker, caller: () => Invoker): Invoker {
   return {
     invoke: (...args) => either((invoker) => invoker.invoke(...args)),
     construct: (...args) => interpreter.construct(...args),
+    advance: interpreter.advance?.bind(interpreter),
   };
 }
 

@@ -1,11 +1,11 @@
 // Enumerating what is no known collection, as `foreach` would.
 import { gaveNoResult, notASequence } from '../../errors/display';
 import { attempt, type Failure } from '../../errors/failure';
-import { Thrown } from '../../errors/interpreter';
+import { Thrown, unknownCode } from '../../errors/interpreter';
 import { allInterfaces } from '../../target/types/assignability';
 import { findMethod } from '../../target/types/members';
 import { typeName } from '../../target/types/names';
-import { type NamedType, namedPart, type Type } from '../../target/types/type';
+import { type Method, type NamedType, namedPart, type Type } from '../../target/types/type';
 import type { Types } from '../../target/types/types';
 import type { Invoker } from '../invoker';
 import type { Value } from '../value';
@@ -20,6 +20,12 @@ export function sequenceInterface(type: Type, types: Types): NamedType | undefin
   const interfaces = named ? [...allInterfaces(named)] : [];
   const find = (name: string): NamedType | undefined => interfaces.find(({ fullName }) => fullName === name);
   return find(typedSequence) ?? find(untypedSequence);
+}
+
+function methodOf(owner: NamedType, name: string): Method {
+  const method = findMethod(owner, name, 0);
+  if (!method) throw unknownCode(`${owner.fullName}.${name}`);
+  return method;
 }
 
 export interface Enumerated {
@@ -37,18 +43,22 @@ export function enumerate(
   const enumerable = sequence.isNull ? undefined : sequenceInterface(type, types);
   if (!enumerable) throw notASequence(sequence.isNull ? 'null' : typeName(type));
   const call = (owner: NamedType, name: string, receiver: Value): Value => {
-    const method = findMethod(owner, name, 0);
-    const result = method && invoker.invoke(method, receiver, []);
+    const result = invoker.invoke(methodOf(owner, name), receiver, []);
     if (!result) throw gaveNoResult(name);
     return result;
   };
   const untyped = types.core('System.Collections.IEnumerator');
   const isTyped = enumerable.args.length > 0;
   const typed = isTyped ? types.core('System.Collections.Generic.IEnumerator`1', ...enumerable.args) : untyped;
-  const enumerator = call(enumerable, 'GetEnumerator', sequence);
+  let enumerator = call(enumerable, 'GetEnumerator', sequence);
+  const moveNext = (): Value => {
+    const step = invoker.advance?.(methodOf(untyped, 'MoveNext'), enumerator);
+    enumerator = step?.object ?? enumerator;
+    return step?.result ?? call(untyped, 'MoveNext', enumerator);
+  };
   const items: Value[] = [];
   try {
-    while (call(untyped, 'MoveNext', enumerator).scalar()) {
+    while (moveNext().scalar()) {
       if (!wantsMore(items.length)) return { items, end: 'cut' };
       items.push(call(typed, 'get_Current', enumerator));
     }

@@ -28,6 +28,8 @@ interface Invocation {
   readonly operands: readonly Value[];
   readonly resultType: Type;
   readonly tupleNames?: TupleNames;
+  /** Whether its writes will be read, so that what it allocates may be reached from more than its result. */
+  readonly keepsWrites?: boolean;
   readonly run: (machine: Machine) => Slot | undefined;
 }
 
@@ -65,6 +67,20 @@ class Interpreter implements Invoker {
     });
   }
 
+  advance(method: Method, object: Value): { result: Value; object: Value } {
+    const result = this.carryOut({
+      operands: [object],
+      resultType: method.returnType,
+      keepsWrites: true,
+      run: (machine) => machine.callVirtual(Routine.of(method), [BigInt(object.objectAddress)]),
+    });
+    const changed = this.overlay.homeOf(result).root(object.type, () => {
+      result.place.read(0);
+      return object.place.location;
+    });
+    return { result, object: changed };
+  }
+
   private carryOut(invocation: Invocation): Value {
     const [parent = this.overlay] = this.parentsOf(invocation.operands);
     const child = parent.child();
@@ -81,7 +97,7 @@ class Interpreter implements Invoker {
     ];
   }
 
-  private runIn(child: Overlay, { operands, resultType, run }: Invocation): Buffer {
+  private runIn(child: Overlay, { operands, resultType, keepsWrites, run }: Invocation): Buffer {
     const machine = new Machine(child, this.frame);
     // An operand that is itself a result runs again here if it has to, before its writes are taken over.
     for (const operand of operands) operand.place.read(0);
@@ -93,7 +109,7 @@ class Interpreter implements Invoker {
       if (this.options.declineWrites && child.hasWritten) throw changesProgram();
       if (slot === undefined) return Buffer.alloc(0);
       if (isStandInAddress(child, resultType, slot)) throw dependsOn('where the runtime would put something');
-      if (scalarName(resultType)) machine.heap.releaseAll();
+      if (scalarName(resultType) && !keepsWrites) machine.heap.releaseAll();
       return bytesOf(machine.storageOf(resultType), slot);
     } catch (error) {
       if (error instanceof Unwinding) throw this.thrown(machine, error.exception);
