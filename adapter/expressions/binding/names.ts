@@ -46,9 +46,8 @@ export function simpleName(site: Site, use: Use): Meaning {
   const local = use.args.length === 0 ? variable(site, use.name) : undefined;
   if (local) return { kind: 'value', operand: local };
   const self = variable({ ...site, text: 'this' }, 'this');
-  const methods = use.isCalled ? localFunctions(scope, use.name) : [];
-  if (methods.length > 0)
-    return { kind: 'methods', group: { name: use.name, methods, typeArguments: use.args, receiver: self } };
+  const group = use.isCalled ? localFunction(scope, use, self) : undefined;
+  if (group) return { kind: 'methods', group };
   for (const [depth, type] of [...enclosingTypes(scope), ...importedTypes(scope)].entries()) {
     // Where the runtime has lost the frame's type arguments, `this` may still know them.
     const receiver = depth === 0 ? self : undefined;
@@ -62,14 +61,20 @@ export function simpleName(site: Site, use: Use): Meaning {
   return meaning ?? { kind: 'namespace', candidates: namespacesNamed(scope, use.name) };
 }
 
-/** Those of the frame's own method. One that captures variables has parameters that no call here can give. */
-function localFunctions({ containingType, position }: Scope, name: string): Method[] {
-  const { module, definition } = position.method;
-  const written = stateMachineOfType(module, definition.owner)?.kickoff ?? definition;
-  const { member } = memberName(written.name);
-  return containingType.definition.methods
+/** Of the frame's own method. One that captures variables has parameters that no call here can give. */
+function localFunction(scope: Scope, { name, args }: Use, receiver: Operand | undefined): MethodGroup | undefined {
+  const { containingType } = scope;
+  const { module, definition } = scope.position.method;
+  const { member } = memberName((stateMachineOfType(module, definition.owner)?.kickoff ?? definition).name);
+  const methods = containingType.definition.methods
     .filter((method) => method.name.includes(`>g__${name}|`) && memberName(method.name).member === member)
     .map((method) => new Method(containingType, method));
+  // It is compiled with the type parameters of the method around it before its own.
+  const parameters = methods[0]?.definition.genericParameters;
+  const outer = parameters
+    ?.slice(0, parameters.length - args.length)
+    .flatMap((each) => scope.typeParameter(each.name) ?? []);
+  return outer && { name, methods, typeArguments: [...outer, ...args], receiver };
 }
 
 export function memberOf(site: Site, target: Exclude<Meaning, { kind: 'methods' }>, use: Use): Meaning {
