@@ -11,6 +11,11 @@ type ArgumentsOf<Method extends keyof Engine> =
 
 const drainLimit = 1000;
 
+function raise(flag: Int32Array): void {
+  Atomics.store(flag, 0, 1);
+  Atomics.notify(flag, 0);
+}
+
 /** The main thread's end of the engine. Calls are answered in the order they were made. */
 export class EngineConnection {
   private readonly worker = new Worker(path.join(__dirname, 'engine.js'));
@@ -39,7 +44,7 @@ export class EngineConnection {
   ): Promise<Awaited<ReturnType<Engine[Method]>>> {
     if (this.crash) return Promise.reject(this.crash);
     const cancelled = signal && new Int32Array(new SharedArrayBuffer(4));
-    if (cancelled) signal.addEventListener('abort', () => Atomics.store(cancelled, 0, 1), { once: true });
+    if (cancelled) signal.addEventListener('abort', () => raise(cancelled), { once: true });
     const message: CallMessage = { id: ++this.lastId, method, args, cancelled };
     return new Promise((resolve, reject) => {
       this.waiting.set(message.id, { resolve, reject });
@@ -55,7 +60,11 @@ export class EngineConnection {
 
   private receive(message: WorkerMessage): void {
     if (message.kind === 'event') {
-      this.delivered = this.delivered.then(() => this.deliver(message.event)).catch(console.error);
+      const { event, delivered } = message;
+      this.delivered = this.delivered
+        .then(() => this.deliver(event))
+        .catch(console.error)
+        .then(() => delivered && raise(delivered));
       return;
     }
     const call = this.waiting.get(message.id);

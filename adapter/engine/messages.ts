@@ -13,7 +13,8 @@ export interface CallMessage {
 export type WorkerMessage =
   | { kind: 'result'; id: number; result: unknown }
   | { kind: 'failure'; id: number; blame: Blame; message: string }
-  | { kind: 'event'; event: EngineEvent };
+  /** The worker waits until `delivered`, where there is one, is set to 1. */
+  | { kind: 'event'; event: EngineEvent; delivered?: Int32Array };
 
 /** What an engine method is given beside its arguments. */
 export interface CallContext {

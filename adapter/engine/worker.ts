@@ -12,8 +12,19 @@ const post = (message: WorkerMessage): void => parentPort?.postMessage(message);
 /** While a call runs, the events that it causes: a client must have the answer before the stop that follows it. */
 let heldBack: EngineEvent[] | undefined;
 
+const deliveryLimit = 1000;
+const delivered = new Int32Array(new SharedArrayBuffer(4));
+
+/** The program is held meanwhile, so a logged line comes out exactly between the program's own, and cannot pile up. */
+function postAndWait(event: EngineEvent): void {
+  Atomics.store(delivered, 0, 0);
+  post({ kind: 'event', event, delivered });
+  Atomics.wait(delivered, 0, 0, deliveryLimit);
+}
+
 const engine = createEngine((event) => {
-  if (heldBack && event.kind !== 'progress') heldBack.push(event);
+  if (event.kind === 'output' && event.source !== 'notice') postAndWait(event);
+  else if (heldBack && event.kind !== 'progress') heldBack.push(event);
   else post({ kind: 'event', event });
 }) as unknown as Record<string, Method>;
 
