@@ -88,13 +88,18 @@ class VariableList {
     const moveNext = stateMachineOfType(type.module, type.definition)?.moveNext;
     const isMoveNext = moveNext === this.method.definition;
     const scopes = isMoveNext ? attempt(() => type.module.pdb?.hoistedScopes(moveNext.token)) : undefined;
-    for (const field of fields) {
+    const hoisted = fields.flatMap((field) => {
       const [, name, number] = /^<(.*)>[58]__(\d+)$/.exec(field.name) ?? [];
-      if (name === undefined) continue;
       const scope = scopes?.[Number(number) - 1];
-      if (scopes && !(scope && scope.start <= this.offset && this.offset < scope.end)) continue;
+      const isInScope = !scopes || (scope && scope.start <= this.offset && this.offset < scope.end);
+      return name !== undefined && isInScope ? [{ name, field }] : [];
+    });
+    for (const { name, field } of hoisted) {
+      // Without scopes there is no telling which of two variables of one name is the live one, so neither passes for it.
+      const namesakes = scopes ? [] : hoisted.filter((other) => other.name === name).map((other) => other.field);
+      const suffix = namesakes.length > 1 ? ` (${namesakes.indexOf(field) + 1})` : '';
       if (name === '') this.addClosure(machine.fieldOf(field));
-      else this.add(name, machine.fieldOf(field));
+      else this.add(name + suffix, machine.fieldOf(field));
     }
   }
 }

@@ -3,12 +3,11 @@ import type { MethodDef } from '../../metadata/definitions';
 import type { IlOffset } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
 import type { Module } from '../../target/module';
-import { pointCovering, sequencePoints } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
 import type { StopReason } from '../events';
 import type { RunParts } from '../run-parts';
 import type { CallIdentity } from './call-identity';
-import { callsIn } from './call-sites';
+import { callsIn, instructionsOf } from './call-sites';
 
 /** What an async call can do that a stepper, which follows one thread, cannot follow. */
 export type AsyncEvent = 'yields' | 'resumes' | 'returns' | 'throws';
@@ -17,11 +16,14 @@ export type AsyncEvent = 'yields' | 'resumes' | 'returns' | 'throws';
 function completions(module: Module, moveNext: MethodDef): [IlOffset, AsyncEvent][] {
   const start = module.image.methodBody(moveNext)?.handlers.at(-1)?.handlerStart;
   if (start === undefined) return [];
-  const points = sequencePoints(module, moveNext.token);
+  const instructions = instructionsOf(module, moveNext);
   return callsIn(module, moveNext, { start, end: Infinity }).flatMap(({ name, offset }): [IlOffset, AsyncEvent][] => {
     const event = name === 'SetResult' ? 'returns' : name === 'SetException' ? 'throws' : undefined;
-    const point = pointCovering(points, offset);
-    return event && point ? [[point.hidden ? point.offset : offset, event]] : [];
+    // A breakpoint needs an empty stack, and that is where the code starts to load the builder.
+    const load = instructions.findLast(
+      (instruction, index) => instruction.offset < offset && instructions[index + 1]?.name === 'ldflda',
+    );
+    return event && load ? [[load.offset, event]] : [];
   });
 }
 

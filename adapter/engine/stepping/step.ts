@@ -48,7 +48,9 @@ export class Step implements Disposable {
     // A breakpoint can stop in a method that steps keep out of. Once there, the user may step through it.
     const frame = top?.statement ? top : this.firstShownFrame(thread, 0);
     this.origin = frame && new Origin(frame);
-    if (!frame || (frame.depth > 0 && this.kind === 'out')) this.leave(thread);
+    // From a pause in a library, the way out leads to the statement after the user's call.
+    if (frame && frame.depth > 0 && this.kind === 'out') this.kind = 'over';
+    if (!frame) this.leave(thread);
     else if (this.kind !== 'out') this.cross(thread, frame);
     else if (isAsync(frame)) this.follow(frame);
     else this.returnFrom(thread, frame);
