@@ -20,6 +20,11 @@ describe('a first run', () => {
     assert.deepEqual([program.stopped.reason, program.marker], ['entry', 'entry']);
   });
 
+  it('stops at the first statement of an async Main, not in the wrapper around it', async () => {
+    const program = await debug('Hoisted', { launch: { stopAtEntry: true } });
+    assert.deepEqual([program.stopped.reason, program.marker], ['entry', 'entry']);
+  });
+
   it('steps over, into and out by statement', async () => {
     const program = await debug('Basics', { breakAt: 'second' });
     await program.stepOver();

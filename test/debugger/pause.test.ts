@@ -1,0 +1,56 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { start, temporaryDirectory } from '../support';
+
+async function running() {
+  const done = path.join(temporaryDirectory(), 'done');
+  const program = await start('Waiting', { launch: { args: [done] }, breakAt: 'tick' });
+  await program.nextStop();
+  await program.setBreakpoints([]);
+  await program.resume();
+  await program.waitForOutput('worker is up');
+  return { program, finish: () => fs.writeFileSync(done, '') };
+}
+
+describe('a running program', () => {
+  it('lists its threads by name', async () => {
+    const { program } = await running();
+    const { threads } = await program.client.request('threads', {});
+    const names = threads.map(({ name }) => name);
+    assert.ok(names.includes('Main Thread') && names.includes('Käse worker'), names.join());
+  });
+
+  it('pauses, shows its variables, and steps back into its own code', async () => {
+    const { program, finish } = await running();
+    for (let round = 0; round < 5; round++) {
+      const { reason, allThreadsStopped } = await program.pause(program.pid);
+      assert.deepEqual([reason, allThreadsStopped, program.threadId], ['pause', true, program.pid]);
+      const own = (await program.stack()).findIndex(({ source }) => source?.path);
+      assert.match(await program.valueOf('ticks', own), /^\d+$/);
+      // The pause may fall in Main itself, and a step out of that ends the program.
+      await (round % 2 === 0 || own === 0 ? program.stepOver() : program.stepOut());
+      assert.equal(program.topFrame.name, 'Program.Main(string[] args)');
+      await program.resume();
+    }
+    finish();
+    assert.equal(await program.runToEnd(), 0);
+  });
+
+  it('takes a breakpoint, and refuses what needs a stop', async () => {
+    const { program, finish } = await running();
+    await assert.rejects(program.client.request('stackTrace', { threadId: program.pid ?? 0 }), /is running/);
+    await assert.rejects(program.client.request('next', { threadId: program.pid ?? 0 }), /is running/);
+    assert.equal((await program.setBreakpoints('done'))[0].verified, true);
+    finish();
+    await program.nextStop();
+    assert.equal(program.marker, 'done');
+  });
+
+  it('can be paused at once after its launch', async () => {
+    const program = await start('Waiting', { launch: { args: ['/nowhere'] } });
+    assert.equal((await program.pause(0)).reason, 'pause');
+    await program.resume();
+    await program.waitForOutput('worker is up');
+  });
+});
