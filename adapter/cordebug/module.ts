@@ -19,12 +19,17 @@ const Slot = {
 const Module2Slot = { setJmcStatus: 3, setJitFlags: 5, getJitFlags: 6, resolveAssembly: 7 };
 const Module4Slot = { isMappedLayout: 3 };
 const AssemblySlot = { enumerateModules: 5 };
+const ClassSlot = { getModule: 3 };
 const ImportSlot = { typeDefProps: 12, methodProps: 30 };
 
 const optimizationDisabled = 3;
 const longestName = 4096;
 
 export class CorModule extends CorObject {
+  static of(definition: CorClass): CorModule {
+    return new CorModule(definition.com.object(ClassSlot.getModule));
+  }
+
   /** Its path, or a plain name where it has no file. */
   get name(): string {
     const text = Buffer.alloc(longestName * 2);

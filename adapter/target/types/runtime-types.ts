@@ -1,10 +1,12 @@
 import { disposableList } from '../../cordebug/com';
+import { CorModule } from '../../cordebug/module';
 import type { CorProcess } from '../../cordebug/process';
-import { type CorType, ElementType, type TypeId } from '../../cordebug/type';
+import { type CorClass, type CorType, ElementType, type TypeId } from '../../cordebug/type';
 import { attempt } from '../../errors/failure';
 import { typeNotLoaded } from '../../errors/values';
 import type { PrimitiveName } from '../../metadata/signatures';
 import type { Token } from '../../metadata/tokens';
+import type { Module } from '../module';
 import type { Modules } from '../modules';
 import { typeName } from './names';
 import { namedPart, type Type } from './type';
@@ -92,15 +94,34 @@ export class RuntimeTypes {
 
   private fromNamed(native: CorType): Type {
     using definition = native.class();
-    const module = this.modules.find(definition.moduleIdentity);
+    const module = this.modules.find(definition.moduleIdentity) ?? this.moduleByTwin(native, definition);
     if (module) {
       using args = native.args();
       const row = module.metadata.typeDef(definition.token as Token);
       return this.types.named(module, row, args.length > 0 ? args.map((arg) => this.from(arg)) : undefined);
     }
-    const name = this.modules.findEmitted(definition.moduleIdentity)?.emittedTypeName(definition.token);
+    using emitted = CorModule.of(definition);
+    const name = attempt(() => emitted.emittedTypeName(definition.token));
     using base = native.base();
     const shape = native.elementType === ElementType.valueType ? 'struct' : 'class';
     return this.types.opaque(name ?? '<unknown type>', shape, base && namedPart(this.from(base)));
+  }
+
+  /**
+   * Before .NET 10, a type that was found by its id comes with a twin of its module. The twin has the module's address,
+   * but so has each copy of the same file in another load context.
+   */
+  private moduleByTwin(native: CorType, definition: CorClass): Module | undefined {
+    using twin = CorModule.of(definition);
+    const { baseAddress } = twin;
+    const copies = [...this.modules].filter((module) => module.native.baseAddress === baseAddress);
+    if (copies.length < 2) return copies[0];
+    using args = native.args();
+    const idIn = (module: Module): TypeId => {
+      using own = module.native.class(definition.token);
+      using type = own.instantiate(native.elementType === ElementType.valueType, args);
+      return type.id;
+    };
+    return copies.find((module) => attempt(() => idIn(module) === native.id));
   }
 }
