@@ -50,13 +50,14 @@ export class FunctionName {
     this.parameters = list === undefined ? undefined : splitList(list).map(plainType);
   }
 
-  /** A module without symbols is searched only for a name with its namespace: the framework has a `Parse` or two. */
+  /** A library is searched only for a name with its namespace: the framework has a `Parse` or two. */
   methodsIn(module: Module, types: Types): MethodDef[] {
-    if (!module.pdb && this.owner.length < 2) return [];
+    const isLibrary = module.isOptimized && (!module.pdb || module.image.isReadyToRun);
+    if (isLibrary && this.owner.length < 2) return [];
     const { metadata } = module;
-    const candidates = module.pdb
-      ? [...metadata.typeDefs()].flatMap((type) => type.methods)
-      : metadata.methodsNamed(this.member);
+    const candidates = isLibrary
+      ? metadata.methodsNamed(this.member)
+      : [...metadata.typeDefs()].flatMap((type) => type.methods);
     return candidates.filter(
       (method) => method.rva !== 0 && this.isNameOf(method) && this.hasParametersOf(module, method, types),
     );
