@@ -13,6 +13,8 @@ export interface Feature {
   requests: Record<string, (args: never, request: RequestContext) => unknown>;
 }
 
+export type TrafficListener = (direction: 'received' | 'sent', message: DebugProtocol.ProtocolMessage) => void;
+
 /** What a feature has of the client and the engine. */
 export interface Connection {
   readonly client: DebugProtocol.InitializeRequestArguments;
@@ -22,6 +24,8 @@ export interface Connection {
   send(event: string, body?: object): void;
   /** A request to the client. */
   request(command: string, args: object): Promise<unknown>;
+  /** `listener` hears each later message, as it is received or sent. */
+  onTraffic(listener: TrafficListener): void;
   /** `barrier` is awaited before each stop or line of the engine's, so that earlier output of the program comes first. */
   beforeStop(barrier: () => Promise<void>): void;
   /** `cleanUp` runs once, for a limited time, however the adapter comes to end. */

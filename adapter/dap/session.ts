@@ -7,7 +7,7 @@ import { asFailure, type Blame } from '../errors/failure';
 import { clientRefused, unknownRequest } from '../errors/protocol';
 import { EngineConnection } from './engine-connection';
 import { sendEngineEvent } from './events';
-import type { Connection, Feature, RequestContext } from './feature';
+import type { Connection, Feature, RequestContext, TrafficListener } from './feature';
 import { settleWithin } from './time-limit';
 
 const cleanUpLimit = 2000;
@@ -32,6 +32,7 @@ export class Session extends ProtocolServer implements Connection {
   private readonly cleanUps: (() => Promise<void>)[] = [];
   private readonly running = new Map<number, AbortController>();
   private readonly features: Feature[];
+  private trafficListener: TrafficListener | undefined;
   private closing = false;
 
   constructor(features: ((connection: Connection) => Feature)[]) {
@@ -50,6 +51,16 @@ export class Session extends ProtocolServer implements Connection {
         else reject(clientRefused(command, response.message));
       });
     });
+  }
+
+  onTraffic(listener: TrafficListener): void {
+    this.trafficListener = listener;
+    this.onDidSendMessage((message) => listener('sent', message as DebugProtocol.ProtocolMessage));
+  }
+
+  override handleMessage(message: DebugProtocol.ProtocolMessage): void {
+    this.trafficListener?.('received', message);
+    super.handleMessage(message);
   }
 
   beforeStop(barrier: () => Promise<void>): void {

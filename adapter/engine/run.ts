@@ -42,7 +42,7 @@ export class Run {
 
     // In the order in which their reasons for a stop count.
     this.participants.push(this.userCode, this.exceptions, this.planted);
-    this.participants.push(new UserBreak(settings, this.stepping), this.stepping, new Journal(settings, emit));
+    this.participants.push(new UserBreak(this.stepping), this.stepping, new Journal(settings, emit));
     if (settings.stopAtEntry) this.participants.push(new EntryStop(this.planted));
   }
 

@@ -8,8 +8,6 @@ export interface EngineSettings {
   firstChanceExceptions: boolean;
   /** From a path at build time, of a folder or a file, to the path on this machine. */
   sourceFileMap: Record<string, string>;
-  /** A test host calls `Debugger.Break` once a debugger is there; that is no stop of the user's. */
-  hideFirstBreak?: boolean;
   logging?: { exceptions?: boolean; moduleLoad?: boolean; threadExit?: boolean };
   expressionEvaluationOptions?: {
     allowImplicitFuncEval?: boolean;

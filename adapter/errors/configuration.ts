@@ -82,3 +82,7 @@ export function profileMissing(name: string, file: string, present: string[]): F
   const choice = present.length > 0 ? `Its profiles are ${present.map((it) => `"${it}"`).join(', ')}.` : 'It has none.';
   return new Failure('user', `${file} has no profile "${name}". ${choice}`);
 }
+
+export function noProjectProfileWarning(file: string): string {
+  return `${file} has no profile whose "commandName" is "Project", so none is used. "launchSettingsProfile" can name another.`;
+}

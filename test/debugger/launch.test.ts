@@ -75,6 +75,15 @@ describe('launching a program', () => {
     assert.match((await surroundingsOf({ stopOnEntry: true })).console, /"stopOnEntry".*Did you mean "stopAtEntry"/);
   });
 
+  it("logs the protocol's messages and each request's time on request", async () => {
+    const logging = { elapsedTiming: true, diagnosticsLog: { protocolMessages: true } };
+    const program = await debug('Launched', { breakAt: 'entry', launch: { logging } });
+    await program.waitForOutput(/^stackTrace took \d+\.\d ms\.$/m);
+    assert.match(program.output.console, /^-> .*"event":"stopped"/m);
+    assert.match(program.output.console, /^<- .*"command":"stackTrace"/m);
+    assert.doesNotMatch(program.output.console, /"event":"output"/);
+  });
+
   it('stops at no breakpoint without debugging', async () => {
     const program = await start('Launched', { breakAt: 'exit', launch: { noDebug: true, args: ['exit', '4'] } });
     assert.equal(await program.runToEnd(), 4);

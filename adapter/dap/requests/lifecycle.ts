@@ -10,6 +10,7 @@ import { requireSupportedPlatform } from '../../launch/platform';
 import type { Connection, Feature, RequestContext } from '../feature';
 import { launchContext, say } from '../run/launch-context';
 import { Run } from '../run/run';
+import { logTraffic } from '../run/traffic-log';
 
 /** Most clients follow `terminate` with `disconnect` and expect an answer. The adapter does not outlast the others. */
 const disconnectGraceMs = 1000;
@@ -53,6 +54,7 @@ class Lifecycle {
   launch(args: unknown, request: RequestContext): Promise<void> {
     return this.start(request, async (launchers) => {
       const configuration = readLaunchConfiguration(args, (warning) => say(this.connection, warning));
+      logTraffic(this.connection, configuration.logging);
       const debuggee = await launch(configuration, launchContext(this.connection, configuration, launchers));
       // The entry point of a test host is the runner's, not the user's.
       const stopAtEntry = configuration.stopAtEntry && !configuration.test;
@@ -63,6 +65,7 @@ class Lifecycle {
   attach(args: unknown, request: RequestContext): Promise<void> {
     return this.start(request, async (launchers) => {
       const configuration = readAttachConfiguration(args, (warning) => say(this.connection, warning));
+      logTraffic(this.connection, configuration.logging);
       return new Run(this.connection, await attach(configuration, launchers), configuration, 'attach');
     });
   }

@@ -33,12 +33,15 @@ function read<T>(shape: Shape<T>, raw: unknown, warn: Warn): T {
   });
 }
 
-/** The known key that `name` is a misspelling, a shortening or a lengthening of. */
+/** The known key that `name` is a misspelling, a shortening or a lengthening of, or else starts like. */
 function nearest(name: string, known: string[]): string | undefined {
   const wanted = name.toLowerCase();
   const spellings = new Map(known.map((key) => [key.toLowerCase(), key]));
   const candidates = [...spellings.keys()];
   const best = closest(wanted, candidates);
   if (distance(wanted, best) <= Math.max(2, wanted.length / 2)) return spellings.get(best);
-  return spellings.get(candidates.find((key) => key.includes(wanted) || wanted.includes(key)) ?? '');
+  const related =
+    candidates.find((key) => key.includes(wanted) || wanted.includes(key)) ??
+    candidates.find((key) => key.startsWith(wanted.slice(0, 3)));
+  return spellings.get(related ?? '');
 }

@@ -21,11 +21,12 @@ export function readLaunchProfile(
   const profiles = settings.members(settings.member(settings.root, 'profiles'), '"profiles"');
   const names = [...profiles.keys()];
   const runsProject = (candidate: string): boolean =>
-    settings.textOf(profiles.get(candidate), 'commandName')?.toLowerCase() === 'project';
+    settings.textOf(profiles.get(candidate), 'commandName')?.trim().toLowerCase() === 'project';
 
   const chosen = name === undefined ? names.find(runsProject) : findName(names, name);
   if (chosen !== undefined) return settings.profile(chosen, profiles.get(chosen));
   if (name !== undefined) throw errors.profileMissing(name, file, names);
+  warn(errors.noProjectProfileWarning(file));
   return undefined;
 }
 

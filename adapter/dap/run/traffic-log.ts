@@ -1,0 +1,26 @@
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import type { DebuggingConfiguration } from '../../launch/configuration/keys';
+import type { Connection } from '../feature';
+import { say } from './launch-context';
+
+type Message = DebugProtocol.ProtocolMessage & Partial<DebugProtocol.Response & DebugProtocol.Event>;
+
+/** Writes the conversation with the client to the console, as far as the `logging` key asks for it. */
+export function logTraffic(connection: Connection, logging: DebuggingConfiguration['logging']): void {
+  const showsMessages = logging.diagnosticsLog.protocolMessages || logging.engineLogging;
+  if (!showsMessages && !logging.elapsedTiming) return;
+
+  const arrivals = new Map<number | undefined, number>();
+  connection.onTraffic((direction, message: Message) => {
+    // The console shows these already, and each line of this log is one.
+    if (message.event === 'output') return;
+    if (showsMessages) say(connection, `${direction === 'sent' ? '->' : '<-'} ${JSON.stringify(message)}`);
+    if (!logging.elapsedTiming) return;
+
+    if (direction === 'received' && message.type === 'request') arrivals.set(message.seq, performance.now());
+    const arrival = direction === 'sent' ? arrivals.get(message.request_seq) : undefined;
+    if (arrival === undefined) return;
+    arrivals.delete(message.request_seq);
+    say(connection, `${message.command} took ${(performance.now() - arrival).toFixed(1)} ms.`);
+  });
+}
