@@ -13,6 +13,32 @@ export interface Exchange<Arguments, Response extends { body?: unknown }> {
 /** The keys of a launch or attach configuration. The adapter validates them. */
 export type Configuration = Record<string, unknown>;
 
+/** Suspended async calls that wait at the same awaits, from the innermost out to its last caller. */
+export interface TaskChain {
+  count: number;
+  isUserCode: boolean;
+  /** Those of one of the equal chains. `scopes` and `evaluate` accept their ids until the program resumes. */
+  stackFrames: Dap.StackFrame[];
+}
+
+export interface BlockedThread {
+  threadId: number;
+  /** Missing where the thread that took the lock has ended. */
+  ownerThreadId?: number;
+  /** The type of the object that is locked. */
+  lockType: string;
+  isDeadlocked: boolean;
+  /** Such as `deadlock: waits for a lock held by Worker`. */
+  description: string;
+}
+
+export interface Tasks {
+  suspendedCalls: number;
+  /** The user's first, and then the most frequent first. */
+  chains: TaskChain[];
+  blockedThreads: BlockedThread[];
+}
+
 /** The requests that a client may send. A custom one is named `sharpstep/…` and is listed here too. */
 export interface Requests {
   attach: Exchange<Configuration, Dap.AttachResponse>;
@@ -41,6 +67,8 @@ export interface Requests {
   setVariable: Exchange<Dap.SetVariableArguments, Dap.SetVariableResponse>;
   /** The .NET processes that can be attached to. It needs no launch or attach before it. */
   'sharpstep/processes': Exchange<Record<string, never>, { body: { processes: ListedProcess[] } }>;
+  /** Why a stopped program is not moving: its suspended async calls, and its threads that wait for locks. */
+  'sharpstep/tasks': Exchange<{ format?: Dap.StackFrameFormat }, { body: Tasks }>;
   source: Exchange<Dap.SourceArguments, Dap.SourceResponse>;
   stackTrace: Exchange<Dap.StackTraceArguments, Dap.StackTraceResponse>;
   stepIn: Exchange<Dap.StepInArguments, Dap.StepInResponse>;

@@ -17,9 +17,16 @@ function stoppedBody(threadId: number, reason: StopReason): DebugProtocol.Stoppe
 
 function sendProgress(connection: Connection, event: Extract<EngineEvent, { kind: 'progress' }>): void {
   if (!connection.client.supportsProgressReporting) return;
-  const { id: progressId, title, message, percentage } = event;
+  const { id: progressId, title, message, percentage, cancellable } = event;
   if (event.done) connection.send('progressEnd', { progressId, message });
-  else connection.send(title ? 'progressStart' : 'progressUpdate', { progressId, title, message, percentage });
+  else
+    connection.send(title ? 'progressStart' : 'progressUpdate', {
+      progressId,
+      title,
+      message,
+      percentage,
+      cancellable,
+    });
 }
 
 export function sendEngineEvent(connection: Connection, event: EngineEvent): void {

@@ -4,6 +4,8 @@ import type { EngineConnection } from './engine-connection';
 export interface RequestContext {
   /** Aborted by the client's `cancel`. */
   signal: AbortSignal;
+  /** For the progress of this request. A `cancel` that names it cancels the request. */
+  progressId: string;
   afterResponse(action: () => void): void;
 }
 

@@ -89,7 +89,11 @@ export class Session extends ProtocolServer implements Connection {
     const response: DebugProtocol.Response = new Response(request);
     const cancellation = new AbortController();
     const followUps: (() => void)[] = [];
-    const context: RequestContext = { signal: cancellation.signal, afterResponse: (action) => followUps.push(action) };
+    const context: RequestContext = {
+      signal: cancellation.signal,
+      progressId: String(request.seq),
+      afterResponse: (action) => followUps.push(action),
+    };
     this.running.set(request.seq, cancellation);
     try {
       const handler = this.features.find(({ requests }) => Object.hasOwn(requests, request.command))?.requests[
@@ -119,8 +123,8 @@ export class Session extends ProtocolServer implements Connection {
           request.afterResponse(() => this.send('initialized'));
           return this.features.reduce((all, feature) => ({ ...all, ...feature.capabilities }), {});
         },
-        cancel: ({ requestId }: DebugProtocol.CancelArguments) => {
-          if (requestId !== undefined) this.running.get(requestId)?.abort();
+        cancel: ({ requestId, progressId }: DebugProtocol.CancelArguments) => {
+          this.running.get(requestId ?? Number(progressId))?.abort();
         },
       },
     };

@@ -30,6 +30,14 @@ export type EngineEvent =
   /** `trace` is what the program gave to `Debug.WriteLine`; `notice` is the debugger speaking. */
   | { kind: 'output'; source: 'trace' | 'logpoint' | 'notice'; text: string; range?: SourceRange }
   /** One piece of long work has one `id`, from the event that has its `title` to the one that is `done`. */
-  | { kind: 'progress'; id: string; title?: string; message?: string; percentage?: number; done?: boolean };
+  | {
+      kind: 'progress';
+      id: string;
+      title?: string;
+      message?: string;
+      percentage?: number;
+      cancellable?: boolean;
+      done?: boolean;
+    };
 
 export type Emit = (event: EngineEvent) => void;

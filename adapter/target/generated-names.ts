@@ -81,5 +81,6 @@ export interface MemberName {
 export function memberName(name: string): MemberName {
   const [, outer, local] = /^<(.+)>(?:b__[\d_]+|g__(.+)\|[\d_]+)$/.exec(name) ?? [];
   const member = outer ?? name;
-  return { member: member === '<Main>$' ? 'Main' : member, inner: outer && (local ?? 'lambda') };
+  // Top-level statements are `<Main>$`, and `<Main>` is the entry point that waits for an async `Main`.
+  return { member: /^<Main>\$?$/.test(member) ? 'Main' : member, inner: outer && (local ?? 'lambda') };
 }

@@ -35,15 +35,26 @@ export function methodName(method: Method): string {
 export const isClosureParameter = (type: Type): boolean =>
   type.kind === 'byref' && type.target.kind === 'named' && isClosureType(type.target.definition);
 
-/** The name with the types and names of the parameters. */
-export function methodSignature(method: Method): string {
-  const parameters = method.parameterTypes.flatMap((type, index) => {
+export interface Parameter {
+  name: string | undefined;
+  /** With `ref`, `out` or `in`. */
+  type: string;
+}
+
+/** Those that the user wrote. */
+export function parametersOf(method: Method): Parameter[] {
+  return method.parameterTypes.flatMap((type, index) => {
     if (isClosureParameter(type)) return [];
     const { name, isOut, isIn } = method.definition.parameters[index] ?? {};
     const modifier = isOut && !isIn ? 'out' : isIn && !isOut ? 'in' : 'ref';
     const text = type.kind === 'byref' ? `${modifier} ${typeName(type.target)}` : typeName(type);
     // A discard in a lambda is given a name such as `<p0>`.
-    return [name ? `${text} ${name.startsWith('<') ? '_' : name}` : text];
+    return [{ name: name?.startsWith('<') ? '_' : name, type: text }];
   });
+}
+
+/** The name with the types and names of the parameters. */
+export function methodSignature(method: Method): string {
+  const parameters = parametersOf(method).map(({ name, type }) => (name ? `${type} ${name}` : type));
   return `${methodName(method)}(${parameters.join(', ')})`;
 }

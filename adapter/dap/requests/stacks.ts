@@ -1,28 +1,52 @@
-import type { DebugProtocol } from '@vscode/debugprotocol';
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import type { FrameView } from '../../engine/stacks/frame-views';
+import type { StackFormat } from '../../engine/stacks/stacks';
+import { badArgument } from '../../errors/protocol';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
 
+/** A client that names some parts of a parameter gets only those. Otherwise it gets type and name, less what it declines. */
+function formatOf(format: Dap.StackFrameFormat | null | undefined): StackFormat {
+  const { parameters, parameterTypes, parameterNames, parameterValues, module, line, hex, includeAll } = format ?? {};
+  const byDefault = !parameterTypes && !parameterNames && !parameterValues;
+  const parts = { types: parameterTypes ?? byDefault, names: parameterNames ?? byDefault, values: !!parameterValues };
+  return { parameters: parameters === false ? undefined : parts, module, line, hex, unfolded: includeAll };
+}
+
+function frameCount(name: string, value: number | null | undefined): number {
+  const count = value ?? 0;
+  if (!Number.isInteger(count) || count < 0) throw badArgument(name, 'a whole number that is not negative');
+  return count;
+}
+
 export function stacks(connection: Connection): Feature {
   const { engine } = connection;
+  const stackFrame = ({ id, name, isLabel, range }: FrameView): Dap.StackFrame =>
+    range
+      ? { id, name, ...new Coordinates(connection.client).range(range) }
+      : { id, name, line: 0, column: 0, presentationHint: isLabel ? 'label' : 'subtle' };
+
   return {
     capabilities: { supportsDelayedStackTraceLoading: true },
     requests: {
       threads: async () => ({ threads: await engine.call('threads') }),
-      async stackTrace({ threadId, startFrame, levels }: DebugProtocol.StackTraceArguments) {
-        const coordinates = new Coordinates(connection.client);
+
+      async stackTrace({ threadId, startFrame, levels, format }: Dap.StackTraceArguments) {
         const { frames, total } = await engine.call('stack', {
           threadId,
-          start: startFrame ?? 0,
-          count: levels || Infinity,
+          start: frameCount('startFrame', startFrame),
+          count: frameCount('levels', levels) || Infinity,
+          format: formatOf(format),
         });
-        const stackFrames = frames.map(({ id, name, range }): DebugProtocol.StackFrame => {
-          return {
-            id,
-            name,
-            ...(range ? coordinates.range(range) : { line: 0, column: 0, presentationHint: 'subtle' }),
-          };
-        });
-        return { stackFrames, totalFrames: total };
+        return { stackFrames: frames.map(stackFrame), totalFrames: total };
+      },
+
+      async 'sharpstep/tasks'({ format }: { format?: Dap.StackFrameFormat }, { signal, progressId }) {
+        const { chains, ...rest } = await engine.call('tasks', { progressId, format: formatOf(format) }, signal);
+        return {
+          ...rest,
+          chains: chains.map(({ frames, ...chain }) => ({ ...chain, stackFrames: frames.map(stackFrame) })),
+        };
       },
     },
   };

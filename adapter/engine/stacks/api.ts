@@ -1,46 +1,70 @@
 import { unknownThread } from '../../errors/run';
-import { methodSignature, writtenMethod } from '../../target/method-names';
 import type { Debuggee } from '../debuggee';
-import type { SourceRange } from '../events';
+import type { CallContext } from '../messages';
+import type { Stop } from '../stop';
+import { chainsOf } from './chains';
+import type { FrameView } from './frame-views';
+import { type BlockedThread, blockedThreads } from './locks';
+import { SearchProgress } from './search-progress';
+import { type StackFormat, type StackPage, Stacks } from './stacks';
+import { suspendedCalls } from './suspended-calls';
 import { threadName } from './thread-name';
 
-export interface FrameView {
-  id: number;
-  name: string;
-  range?: SourceRange;
+interface Tasks {
+  suspendedCalls: number;
+  chains: { count: number; isUserCode: boolean; frames: FrameView[] }[];
+  blockedThreads: BlockedThread[];
 }
 
 interface StacksApi {
   threads(): { id: number; name: string }[];
-  /** `total` is known only once the stack has been walked to its end. */
-  stack(args: { threadId: number; start: number; count: number }): { frames: FrameView[]; total?: number };
+  stack(args: { threadId: number; start: number; count: number; format: StackFormat }): StackPage;
+  tasks(args: { progressId: string; format: StackFormat }, context?: CallContext): Tasks;
 }
 
 export function stacksApi(debuggee: Debuggee): StacksApi {
+  const known = new WeakMap<Stop, Stacks>();
+  const stacksAt = (stop: Stop): Stacks => {
+    const stacks = known.get(stop) ?? new Stacks(debuggee.run, stop);
+    known.set(stop, stacks);
+    return stacks;
+  };
+
   return {
     threads() {
       const run = debuggee.runIfStarted;
       if (!run || run.control.kind === 'ended') return [];
-      const { target } = run;
-      return run.control.whileHeld(() =>
-        [...target.threads.values()].map((thread) => ({ id: thread.id, name: threadName(target, thread) })),
+      const { target, control } = run;
+      // While the program runs, a wait would be over before anybody read of it.
+      const blocked = control.kind === 'stopped' ? blockedThreads(target) : [];
+      return control.whileHeld(() =>
+        [...target.threads.values()].map((thread) => {
+          const wait = blocked.find(({ threadId }) => threadId === thread.id);
+          return { id: thread.id, name: threadName(target, thread) + (wait ? ` (${wait.description})` : '') };
+        }),
       );
     },
-    stack({ threadId, start, count }) {
-      const { stop, target, run } = debuggee;
+
+    stack({ threadId, start, count, format }) {
+      const { stop, target } = debuggee;
       const thread = target.threads.get(threadId);
       if (!thread) throw unknownThread(threadId);
-      const frames: FrameView[] = [];
-      for (const frame of thread.stack(start)) {
-        if (frames.length === count) return { frames };
-        if (frame.kind === 'emitted') {
-          frames.push({ id: stop.register(), name: frame.name });
-          continue;
-        }
-        const range = frame.statement && run.sources.rangeOf(frame.module, frame.statement);
-        frames.push({ id: stop.idOf(frame), name: methodSignature(writtenMethod(target.types, frame.method)), range });
-      }
-      return { frames, total: frames.length > 0 || start === 0 ? start + frames.length : undefined };
+      return stacksAt(stop).page(thread, start, count, format);
+    },
+
+    tasks({ progressId, format }, context) {
+      const { stop, target, run } = debuggee;
+      using progress = new SearchProgress(progressId, debuggee.emit, context);
+      const calls = suspendedCalls(target, progress.phase(0, 60));
+      const found = chainsOf(run, calls, progress.phase(60, 90));
+      const report = progress.phase(90, 100);
+      const chains = found.map(({ rows, count, isUserCode }, index) => {
+        report(index / found.length);
+        // Folded, a chain of the framework's own would say nothing at all.
+        const frames = stacksAt(stop).framesOf(rows, isUserCode ? format : { ...format, unfolded: true });
+        return { count, isUserCode, frames };
+      });
+      return { suspendedCalls: calls.length, chains, blockedThreads: blockedThreads(target) };
     },
   };
 }

@@ -1,9 +1,10 @@
 // Who waits for an async call. A task lists what runs once it completes, and somewhere behind each entry of that list
 // is the state machine of the method that awaits it. All of it is read from memory.
-import { type StateMachine, stateMachineOfType } from '../../target/generated-names';
+import { type StateMachine, stateMachineOfType, userType } from '../../target/generated-names';
 import type { Address } from '../../target/memory';
-import { typeName } from '../../target/types/names';
-import { type NamedType, namedPart } from '../../target/types/type';
+import { instanceFields } from '../../target/types/layouts';
+import { qualifiedName } from '../../target/types/names';
+import { type Field, type NamedType, namedPart } from '../../target/types/type';
 import type { Value } from '../../values/value';
 
 export interface AsyncCall {
@@ -17,18 +18,41 @@ export type Waiter =
   | { kind: 'call'; call: AsyncCall }
   /** A thread in `Wait` or `Result`, and the event that it waits on. */
   | { kind: 'thread'; event: Value }
+  /** A callback that is no await. What it goes on to complete is known only to its code. */
   | { kind: 'unknown'; typeName: string };
 
-const taskType = 'System.Threading.Tasks.Task';
 const mostContinuations = 1000;
 
-/** For a continuation that only passes the completion on: its type, and the field that leads further. */
-const relays = [
-  ['System.Delegate', '_target'],
-  ['System.Threading.Tasks.AwaitTaskContinuation', 'm_action'],
-  ['System.Threading.Tasks.ContinueWithTaskContinuation', 'm_task'],
-  ['System.Runtime.CompilerServices.AsyncMethodBuilderCore+ContinuationWrapper', '_continuation'],
-] as const;
+/** What an object in a list of continuations is for, and the field that leads further. */
+type Role = 'box' | 'task' | 'relay' | 'continueWith' | 'source' | 'list' | 'event';
+
+const roles: [type: string, role: Role, field?: string][] = [
+  ['System.Threading.Tasks.Task', 'task'],
+  ['System.Delegate', 'relay', '_target'],
+  ['System.Threading.Tasks.AwaitTaskContinuation', 'relay', 'm_action'],
+  ['System.Runtime.CompilerServices.AsyncMethodBuilderCore+ContinuationWrapper', 'relay', '_continuation'],
+  ['System.Threading.Tasks.ContinueWithTaskContinuation', 'continueWith', 'm_task'],
+  ['System.Threading.Tasks.Task+WhenEachState', 'source', '_waitForNextCompletedTask'],
+  ['System.Collections.Generic.List`1', 'list'],
+  ['System.Threading.ManualResetEventSlim', 'event'],
+];
+
+/** Where one of the framework's boxes has its state machine. */
+export const machineField = (type: NamedType): Field | undefined =>
+  type.isCore ? type.findField('StateMachine') : undefined;
+
+const knownRoles = new WeakMap<NamedType, { role?: Role; field?: Field }>();
+
+function roleOf(type: NamedType): { role?: Role; field?: Field } {
+  let known = knownRoles.get(type);
+  if (!known) {
+    const machine = machineField(type);
+    const [, role, field] = roles.find(([name]) => type.ancestor(name)) ?? [];
+    known = machine ? { role: 'box', field: machine } : { role, field: field ? type.findField(field) : undefined };
+    knownRoles.set(type, known);
+  }
+  return known;
+}
 
 export function asAsyncCall(value: Value): AsyncCall | undefined {
   const machine = value.actual;
@@ -44,15 +68,31 @@ export function taskOf({ machine }: AsyncCall): Value | undefined {
   return task?.isNull === false ? task : undefined;
 }
 
+/** The object that a call lives in: its state machine where that is a class, and otherwise its box, once it has one. */
+export const objectOf = (call: AsyncCall): Value | undefined => (call.type.isValueType ? taskOf(call) : call.machine);
+
+/** Tells calls apart until the program runs. */
+export const addressOf = ({ machine, type }: AsyncCall): Address =>
+  type.isValueType ? machine.place.address : machine.objectAddress;
+
+/** Nobody awaits a worker of `Parallel.ForEachAsync`. The last one to finish completes the task of the whole loop. */
+function loopOf({ machine, type }: AsyncCall): Value | undefined {
+  if (userType(type.definition).fullName !== 'System.Threading.Tasks.Parallel') return undefined;
+  const isLoop = (field: Field): boolean =>
+    !!namedPart(field.type)?.ancestor('System.Threading.Tasks.TaskCompletionSource');
+  const loop = instanceFields(type).find(isLoop);
+  return loop && machine.fieldOf(loop).findField('_task');
+}
+
 class Walk {
   readonly found: Waiter[] = [];
   private readonly visited = new Set<Address>();
 
   /** For a task, or a pooled box. */
   afterCompletionOf(task: Value): void {
-    const source = task.findField('_valueTaskSource');
-    if (source) this.afterSource(source);
-    else this.follow(task.field('m_continuationObject'));
+    const continuation = task.findField('m_continuationObject');
+    if (continuation) this.follow(continuation);
+    else this.afterSource(task.field('_valueTaskSource'));
   }
 
   /** For a `ManualResetValueTaskSourceCore`. An awaiting method leaves its box as the state, others a delegate. */
@@ -69,16 +109,36 @@ class Walk {
     // A plain object is the mark of a task that has finished.
     if (!type || type.primitive === 'object') return;
 
-    const machine = type.isCore ? continuation.findField('StateMachine') : undefined;
-    const call = asAsyncCall(machine ?? continuation);
-    const relay = relays.find(([name]) => type.ancestor(name));
-    if (call) this.found.push({ kind: 'call', call });
-    else if (type.ancestor(taskType)) this.afterCompletionOf(continuation);
-    else if (relay) this.follow(continuation.field(relay[1]));
-    else if (type.fullName === 'System.Collections.Generic.List`1') this.followAll(continuation);
-    else if (type.ancestor('System.Threading.ManualResetEventSlim'))
-      this.found.push({ kind: 'thread', event: reference });
-    else this.found.push({ kind: 'unknown', typeName: typeName(type) });
+    const { role, field } = roleOf(type);
+    const next = field ? continuation.fieldOf(field) : continuation;
+    switch (role) {
+      case 'box':
+      case undefined: {
+        const call = asAsyncCall(next);
+        if (call) this.found.push({ kind: 'call', call });
+        else if (role) this.afterCompletionOf(continuation);
+        else this.found.push({ kind: 'unknown', typeName: qualifiedName(userType(type.definition), []) });
+        return;
+      }
+      case 'task':
+        return this.afterCompletionOf(continuation);
+      case 'relay':
+        return this.follow(next);
+      case 'continueWith':
+        return this.followContinueWith(next);
+      case 'source':
+        return this.afterSource(next);
+      case 'list':
+        return this.followAll(continuation);
+      case 'event':
+        this.found.push({ kind: 'thread', event: reference });
+    }
+  }
+
+  private followContinueWith(task: Value): void {
+    if (task.isNull) return;
+    if (task.field('m_continuationObject').isNull) this.found.push({ kind: 'unknown', typeName: 'Task.ContinueWith' });
+    else this.follow(task);
   }
 
   private followAll(list: Value): void {
@@ -88,12 +148,20 @@ class Walk {
   }
 }
 
-/** Those who wait for this call itself, through any combinators such as `WhenAll`. */
-export function waitersOf(call: AsyncCall): Waiter[] {
+/** Those who wait for a task, through any combinators such as `WhenAll`. */
+export function waitersOfTask(task: Value): Waiter[] {
   const walk = new Walk();
-  const promise = call.machine.findField('<>v__promiseOfValueOrEnd');
-  const task = promise ? undefined : taskOf(call);
-  if (promise) walk.afterSource(promise);
-  if (task) walk.afterCompletionOf(task);
+  walk.afterCompletionOf(task);
   return walk.found;
+}
+
+/** The same for a call. */
+export function waitersOf(call: AsyncCall): Waiter[] {
+  if (call.method.kind === 'asyncIterator') {
+    const walk = new Walk();
+    walk.afterSource(call.machine.field('<>v__promiseOfValueOrEnd'));
+    return walk.found;
+  }
+  const task = loopOf(call) ?? taskOf(call);
+  return task ? waitersOfTask(task) : [];
 }

@@ -6,9 +6,8 @@ import { type Address, addressIn } from '../../target/memory';
 import type { Target } from '../../target/target';
 import { Overlay } from '../../values/overlay';
 import { Snapshot } from '../../values/snapshot';
-import type { Value } from '../../values/value';
 import { receiverOf } from '../../values/variables';
-import { asAsyncCall, type AsyncCall, taskOf } from '../stacks/waiters';
+import { asAsyncCall, type AsyncCall, objectOf } from '../stacks/waiters';
 
 /** Nothing where optimized code has lost its `this`. */
 export function asyncCallOf(target: Target, frame: Frame): AsyncCall | undefined {
@@ -18,8 +17,6 @@ export function asyncCallOf(target: Target, frame: Frame): AsyncCall | undefined
     return receiver?.place.location && asAsyncCall(receiver);
   });
 }
-
-const objectOf = (call: AsyncCall): Value | undefined => (call.type.isValueType ? taskOf(call) : call.machine);
 
 export class CallIdentity implements Disposable {
   private object: Snapshot | undefined;

@@ -1,0 +1,49 @@
+import { heapInUse } from '../errors/stacks';
+import type { Address } from './addon';
+import type { CorProcess } from './process';
+import type { TypeId } from './type';
+
+const Process5Slot = { heapInformation: 3, enumerateHeap: 4, enumerateRegions: 5 };
+const enumeratorNext = 7;
+
+// COR_HEAPINFO, COR_HEAPOBJECT and COR_SEGMENT, counted in 32-bit words.
+const HeapInfo = { words: 5, isWalkable: 0 };
+const HeapObject = { words: 8, address: 0, size: 2, typeId: 4 };
+const Segment = { words: 6, start: 0, end: 2 };
+const objectsPerCall = 4096;
+
+const longAt = (words: Uint32Array, index: number): number => (words[index] ?? 0) + (words[index + 1] ?? 0) * 2 ** 32;
+
+function sizeOfRegions({ heap }: CorProcess): number {
+  using regions = heap.object(Process5Slot.enumerateRegions);
+  const region = new Uint32Array(Segment.words);
+  let size = 0;
+  while (regions.number(enumeratorNext, 1, region) === 1) {
+    size += longAt(region, Segment.end) - longAt(region, Segment.start);
+  }
+  return size;
+}
+
+/** Visits every object, dead ones too. Between batches, `report` is told what part of the heap has been passed. */
+export function walkHeap(
+  process: CorProcess,
+  visit: (object: Address, type: TypeId) => void,
+  report: (fraction: number) => void,
+): void {
+  const information = new Uint32Array(HeapInfo.words);
+  process.heap.call(Process5Slot.heapInformation, information);
+  if (information[HeapInfo.isWalkable] === 0) throw heapInUse();
+
+  const size = sizeOfRegions(process);
+  using objects = process.heap.object(Process5Slot.enumerateHeap);
+  const batch = new Uint32Array(objectsPerCall * HeapObject.words);
+  let passed = 0;
+  for (let count = objectsPerCall; count === objectsPerCall;) {
+    count = objects.number(enumeratorNext, objectsPerCall, batch);
+    for (let at = 0; at < count * HeapObject.words; at += HeapObject.words) {
+      passed += longAt(batch, at + HeapObject.size);
+      visit(longAt(batch, at + HeapObject.address) as Address, longAt(batch, at + HeapObject.typeId) as TypeId);
+    }
+    report(Math.min(1, passed / size));
+  }
+}

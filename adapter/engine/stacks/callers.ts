@@ -1,0 +1,57 @@
+// One link of an async chain: from a call to the rows for those who wait for it.
+import { attempt } from '../../errors/failure';
+import { memberName } from '../../target/generated-names';
+import { typeName } from '../../target/types/names';
+import type { Target } from '../../target/target';
+import type { RunParts } from '../run-parts';
+import { threadWaitingFor } from './locks';
+import { type AwaitingRow, isFramework, label, type LabelRow } from './rows';
+import { resumeOffsetOf } from './suspension';
+import { threadName } from './thread-name';
+import { type AsyncCall, type Waiter, waitersOf } from './waiters';
+
+export type Caller = AwaitingRow | LabelRow;
+
+export const deepestChain = 50;
+export const cutMarker = label(`Cut: more than ${deepestChain} awaiting callers`);
+
+/** Nothing unless the call waits at an await. */
+export function awaitingRow(call: AsyncCall): AwaitingRow | undefined {
+  const offset = resumeOffsetOf(call);
+  return offset === undefined ? undefined : { kind: 'awaiting', call, offset };
+}
+
+export function asCallers(target: Target, waiters: Waiter[]): Caller[] {
+  return waiters.flatMap((waiter): Caller | Caller[] => {
+    if (waiter.kind === 'call') return awaitingRow(waiter.call) ?? [];
+    if (waiter.kind === 'unknown') return label(`Cannot be followed: a callback of ${waiter.typeName} comes next`);
+    const thread = threadWaitingFor(target, waiter.event);
+    return label(`Blocks ${thread ? threadName(target, thread) : 'a thread'}, which waits for the result`);
+  });
+}
+
+const builderOf = ({ type }: AsyncCall): string => {
+  const builder = type.findField('<>t__builder');
+  return builder ? typeName(builder.type) : '';
+};
+
+function isMain({ method: { kickoff } }: AsyncCall): boolean {
+  const { member, inner } = memberName(kickoff.name);
+  return kickoff.isStatic && member === 'Main' && !inner;
+}
+
+export function callersOf(target: Target, call: AsyncCall): Caller[] {
+  const waiters = attempt(() => waitersOf(call));
+  if (!waiters) return [label('Cannot be followed: the task of this call cannot be read')];
+  // That the main thread waits for `Main` is not worth a line.
+  return asCallers(target, isMain(call) ? waiters.filter(({ kind }) => kind !== 'thread') : waiters);
+}
+
+/** For a call that has no callers. That is the true end of a chain only where nobody can await it. */
+export function endMarker({ userCode }: RunParts, call: AsyncCall): LabelRow[] {
+  if (isMain(call) || isFramework(call.type.module, userCode)) return [];
+  const builder = builderOf(call);
+  if (builder === 'System.Runtime.CompilerServices.AsyncVoidMethodBuilder') return [];
+  const cause = builder.startsWith('System.') ? 'nothing awaits this call directly' : `its builder is ${builder}`;
+  return [label(`Cannot be followed: ${cause}`)];
+}

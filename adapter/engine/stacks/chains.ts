@@ -1,0 +1,74 @@
+// Links suspended calls into chains, from the innermost call out to its last caller, and counts the equal ones.
+import type { Address } from '../../target/memory';
+import type { RunParts } from '../run-parts';
+import { type Caller, callersOf, cutMarker, deepestChain, endMarker } from './callers';
+import { type AwaitingRow, label, type LabelRow } from './rows';
+import { addressOf } from './waiters';
+
+export interface Chain {
+  /** Of the first that was found. */
+  rows: Caller[];
+  count: number;
+  isUserCode: boolean;
+}
+
+interface Link {
+  row: AwaitingRow;
+  caller?: Link;
+  /** What stands in place of a caller. */
+  ending: LabelRow[];
+  isAwaitingAnother?: boolean;
+  isInChain?: boolean;
+}
+
+const linksPerReport = 512;
+const forkMarker = label('Forks: several await this call, and each has a chain of its own');
+const circleMarker = label('Deadlock: these calls await each other');
+
+function link(run: RunParts, calls: AwaitingRow[], report: (fraction: number) => void): Link[] {
+  const byAddress = new Map<Address, Link>(calls.map((row) => [addressOf(row.call), { row, ending: [] }]));
+  const links = [...byAddress.values()];
+  for (const [index, each] of links.entries()) {
+    if (index % linksPerReport === 0) report(index / links.length);
+    const callers = callersOf(run.target, each.row.call);
+    const [first, ...others] = callers.filter((caller) => caller.kind === 'awaiting');
+    if (others.length > 0) each.ending = [forkMarker];
+    else if (first) each.caller = byAddress.get(addressOf(first.call));
+    else if (callers.length > 0) each.ending = callers.filter((caller) => caller.kind === 'label');
+    else each.ending = endMarker(run, each.row.call);
+    if (each.caller) each.caller.isAwaitingAnother = true;
+  }
+  return links;
+}
+
+function rowsFrom(start: Link): Caller[] {
+  for (let next: Link | undefined = start; next && !next.isInChain; next = next.caller) next.isInChain = true;
+  const rows: Caller[] = [];
+  for (let next = start; ; next = next.caller) {
+    rows.push(next.row);
+    if (!next.caller) return [...rows, ...next.ending];
+    if (rows.includes(next.caller.row)) return [...rows, circleMarker];
+    if (rows.length === deepestChain) return [...rows, cutMarker];
+  }
+}
+
+const keyOf = (rows: Caller[]): string =>
+  rows.map((row) => (row.kind === 'label' ? row.name : `${row.call.type.id}:${row.offset}`)).join();
+
+/** The user's come first, and among equals the most frequent. */
+export function chainsOf(run: RunParts, calls: AwaitingRow[], report: (fraction: number) => void): Chain[] {
+  const isUsers = (row: Caller): boolean => row.kind === 'awaiting' && run.userCode.isUserModule(row.call.type.module);
+  const chains = new Map<string, Chain>();
+  const add = (start: Link): void => {
+    const rows = rowsFrom(start);
+    const key = keyOf(rows);
+    const chain = chains.get(key) ?? { rows, count: 0, isUserCode: rows.some(isUsers) };
+    chain.count++;
+    chains.set(key, chain);
+  };
+  const links = link(run, calls, report);
+  for (const each of links) if (!each.isAwaitingAnother) add(each);
+  // A circle has no innermost call.
+  for (const each of links) if (!each.isInChain) add(each);
+  return [...chains.values()].sort((a, b) => Number(b.isUserCode) - Number(a.isUserCode) || b.count - a.count);
+}

@@ -1,0 +1,70 @@
+import type { EmittedFrame, Frame } from '../../target/frame';
+import type { IlOffset } from '../../metadata/tokens';
+import type { Module } from '../../target/module';
+import type { UserCode } from '../user-code';
+import type { AsyncCall } from './waiters';
+
+export interface RunningRow {
+  kind: 'running';
+  frame: Frame;
+  /** An async call that has its result. It is on the stack only because it resumes its own caller, which is above it. */
+  isFinished?: boolean;
+  /** The program was stopped at this very frame, so it is shown whoever wrote it. */
+  isStopLocation?: boolean;
+}
+
+export interface AwaitingRow {
+  kind: 'awaiting';
+  call: AsyncCall;
+  /** Where it goes on. */
+  offset: IlOffset;
+}
+
+export interface LabelRow {
+  kind: 'label';
+  name: string;
+}
+
+export type MethodRow = RunningRow | AwaitingRow;
+
+/** Stands for a run of the framework's frames. `entry` is the outermost: the one that the frame below called, if any. */
+export interface FoldRow {
+  kind: 'fold';
+  entry: MethodRow;
+  hasCaller: boolean;
+}
+
+/** One line of a stack as the user sees it. */
+export type Row = MethodRow | FoldRow | LabelRow | EmittedFrame;
+
+export const label = (text: string): LabelRow => ({ kind: 'label', name: `[${text}]` });
+
+export const moduleOf = (row: MethodRow): Module => (row.kind === 'running' ? row.frame.module : row.call.type.module);
+
+/** By name, as a self-contained program has the framework in its own folder. Other libraries keep their frames. */
+export const isFramework = (module: Module, userCode: UserCode): boolean =>
+  /^(System|Microsoft)\./.test(module.assemblyName) && !userCode.isDebuggable(module);
+
+function foldOf(run: MethodRow[], hasCaller: boolean): Row[] {
+  const entry = run.at(-1);
+  return entry && run.length > 1 ? [{ kind: 'fold', entry, hasCaller }] : run;
+}
+
+/** Takes from `rows` no further than to the end of the run that it is asked for. */
+export function* folded(rows: Iterable<Row>, userCode: UserCode): Generator<Row, void> {
+  const isPlumbing = (row: MethodRow): boolean =>
+    row.kind === 'running' && (row.isFinished || row.isStopLocation)
+      ? !row.isStopLocation
+      : isFramework(moduleOf(row), userCode);
+  let run: MethodRow[] = [];
+  for (const row of rows) {
+    if ((row.kind === 'running' || row.kind === 'awaiting') && isPlumbing(row)) {
+      run.push(row);
+      continue;
+    }
+    yield* foldOf(run, row.kind !== 'label');
+    run = [];
+    yield row;
+  }
+  yield* foldOf(run, false);
+}

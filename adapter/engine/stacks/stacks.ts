@@ -1,0 +1,69 @@
+import type { Thread } from '../../target/thread';
+import type { RunParts } from '../run-parts';
+import type { Stop } from '../stop';
+import { awaitingRows } from './awaiting-rows';
+import type { NameFormat } from './frame-name';
+import { type FrameView, FrameViews } from './frame-views';
+import { folded, type Row } from './rows';
+import { runningRows } from './running-rows';
+
+export interface StackFormat extends NameFormat {
+  /** Whatever Just My Code says. */
+  unfolded?: boolean;
+}
+
+export interface StackPage {
+  frames: FrameView[];
+  /** Known only once the stack has been walked to its end. */
+  total?: number;
+}
+
+interface WalkedStack {
+  rows: Row[];
+  rest: Iterator<Row, void> | undefined;
+}
+
+/** The stacks of one stop. Each is walked once, and only as far as it is asked for. */
+export class Stacks {
+  private readonly walked = new Map<string, WalkedStack>();
+  private readonly views: FrameViews;
+
+  constructor(
+    private readonly run: RunParts,
+    private readonly stop: Stop,
+  ) {
+    this.views = new FrameViews(run, stop);
+  }
+
+  page(thread: Thread, start: number, count: number, format: StackFormat): StackPage {
+    const key = `${thread.id} ${format.unfolded === true}`;
+    const stack = this.walked.get(key) ?? { rows: [], rest: this.rowsOf(thread, format) };
+    this.walked.set(key, stack);
+    while (stack.rest && stack.rows.length < start + count) {
+      const next = stack.rest.next();
+      if (next.done) stack.rest = undefined;
+      else stack.rows.push(next.value);
+    }
+    const frames = stack.rows.slice(start, start + count).map((row) => this.views.of(row, format));
+    return { frames, total: stack.rest ? undefined : stack.rows.length };
+  }
+
+  /** For rows that belong to no thread. */
+  framesOf(rows: Row[], format: StackFormat): FrameView[] {
+    return [...this.foldedIfWanted(rows, format)].map((row) => this.views.of(row, format));
+  }
+
+  private *rowsOf(thread: Thread, format: StackFormat): Generator<Row, void> {
+    const { kind } = this.stop.reason;
+    const isStopLocation = thread === this.stop.thread && kind !== 'pause' && kind !== 'exception';
+    yield* this.foldedIfWanted(runningRows(thread, this.run.userCode, isStopLocation), format);
+    // All at once: code may run in the program between two pages.
+    const awaiting = [...this.foldedIfWanted(awaitingRows(this.run, thread), format)];
+    for (const row of awaiting) this.views.idOf(row);
+    yield* awaiting;
+  }
+
+  private foldedIfWanted(rows: Iterable<Row>, { unfolded }: StackFormat): Iterable<Row> {
+    return this.run.settings.justMyCode && !unfolded ? folded(rows, this.run.userCode) : rows;
+  }
+}
