@@ -12,7 +12,6 @@ export interface EngineSettings {
   expressionEvaluationOptions?: {
     allowImplicitFuncEval?: boolean;
     allowToString?: boolean;
-    allowFastEvaluate?: boolean;
     showRawValues?: boolean;
   };
   symbolOptions?: object;

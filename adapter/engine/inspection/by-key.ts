@@ -3,7 +3,7 @@
 import { Failure } from '../../errors/failure';
 import { Thrown } from '../../errors/interpreter';
 import { type Method, namedPart } from '../../target/types/type';
-import { isFramework } from '../../values/display/attributes';
+import { isBaseLibrary } from '../../values/display/attributes';
 import { collectionOf } from '../../values/display/collections/known';
 import type { Invoker } from '../../values/invoker';
 import type { Value } from '../../values/value';
@@ -16,7 +16,7 @@ const textIn = (key: Value | undefined): string | undefined =>
 function entryFor(indexer: Method, dictionary: Value, key: Value | undefined): Value | undefined {
   const type = namedPart(dictionary.actual.type);
   const wanted = textIn(key);
-  if (indexer.definition.name !== 'get_Item' || wanted === undefined || !type || !isFramework(type.module)) {
+  if (indexer.definition.name !== 'get_Item' || wanted === undefined || !type || !isBaseLibrary(type.module)) {
     return undefined;
   }
   const items = collectionOf(dictionary);

@@ -44,7 +44,7 @@ const symbolOptions = section('Where symbols are looked for.', {
 const expressionEvaluationOptions = section('How values are computed and shown.', {
   allowImplicitFuncEval: key(flag, 'Let the variables view run getters in the program.', false),
   allowToString: key(flag, 'Show an object by its `ToString`.', true),
-  allowFastEvaluate: key(flag, 'Interpret simple getters instead of running them.', true),
+  allowFastEvaluate: key(flag, 'Accepted, and without effect: getters are always interpreted first.', true),
   showRawValues: key(flag, 'Show fields as they are, with no display attributes or collection views.', false),
 });
 

@@ -5,6 +5,7 @@ import { Table, tokenOf } from '../../metadata/tokens';
 import type { Module } from '../../target/module';
 import type { Target } from '../../target/target';
 import type { NamedType } from '../../target/types/type';
+import { definitionName } from './serialized-types';
 
 export interface Advice {
   readonly attribute: CustomAttribute;
@@ -19,14 +20,11 @@ type Kind = 'DebuggerDisplay' | 'DebuggerTypeProxy';
 const assemblyToken = tokenOf(Table.Assembly, 1);
 
 /** The well-known forms replace what the framework says of its own types, but not what anyone else says. */
-export const isFramework = (module: Module): boolean => module.assemblyName.startsWith('System.');
-
-/** Such as ``Shop.Cart`1`` of ``Shop.Cart`1[[System.Int32, …]], Shop, Version=1.0.0.0``. */
-export const serializedTypeName = (serialized: string): string => serialized.replace(/[[,].*/s, '').trim();
+export const isBaseLibrary = (module: Module): boolean => module.assemblyName.startsWith('System.');
 
 function targetName({ named }: CustomAttribute): string | undefined {
   const name = named.get('Target') ?? named.get('TargetTypeName');
-  return typeof name === 'string' ? serializedTypeName(name) : undefined;
+  return typeof name === 'string' ? definitionName(name) : undefined;
 }
 
 const assemblyAttributes = new WeakMap<Module, readonly CustomAttribute[]>();
@@ -34,7 +32,7 @@ const assemblyAttributes = new WeakMap<Module, readonly CustomAttribute[]>();
 function onAssembly(module: Module): readonly CustomAttribute[] {
   let attributes = assemblyAttributes.get(module);
   if (!attributes) {
-    const all = isFramework(module) ? undefined : attempt(() => module.metadata.attributes(assemblyToken));
+    const all = isBaseLibrary(module) ? undefined : attempt(() => module.metadata.attributes(assemblyToken));
     attributes = (all ?? []).filter(({ typeName }) => typeName.startsWith('System.Diagnostics.Debugger'));
     assemblyAttributes.set(module, attributes);
   }

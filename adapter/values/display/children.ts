@@ -5,7 +5,7 @@ import { attempt } from '../../errors/failure';
 import { Thrown, Unfinished } from '../../errors/interpreter';
 import { type NamedType, namedPart } from '../../target/types/type';
 import { scalarName, type Value } from '../value';
-import { type Advice, adviceFor, isFramework } from './attributes';
+import { type Advice, adviceFor, isBaseLibrary } from './attributes';
 import { isFixedBuffer } from './collections/arrays';
 import type { Collection } from './collections/collection';
 import { collectionOf } from './collections/known';
@@ -67,7 +67,7 @@ function objectBranch(subject: Subject, view: View): Branch | undefined {
   const { value, type, path } = subject;
   if (view.format.raw) return rawBranch(subject);
   const advice = adviceFor('DebuggerTypeProxy', type, view.scope.target);
-  const isAuthored = advice && !isFramework(advice.module);
+  const isAuthored = advice && !isBaseLibrary(advice.module);
   const items = isAuthored ? undefined : collectionOf(value);
   if (items) return itemsBranch(items, path, (later) => [...subclassRows(subject, later), rawViewRow(subject)], view);
   const isEmpty = !advice && [false, true].every((isStatic) => visibleMembers(type, isStatic, view).length === 0);
@@ -101,7 +101,7 @@ function proxyChildren(subject: Subject, advice: Advice, view: View): Children |
 function subclassRows({ value, type, path }: Subject, view: View): Row[] {
   if (type.isValueType || type.definition.name.startsWith('<')) return [];
   return visibleMembers(type, false, view)
-    .filter(({ owner }) => !isFramework(owner.module))
+    .filter(({ owner }) => !isBaseLibrary(owner.module))
     .map((member) => memberRow(member, value, path, view));
 }
 

@@ -62,19 +62,28 @@ function entryRow(
   return { name, path, source: { kind: 'entry', ...parts } };
 }
 
+/** For each collection, the position of the item that was first given each name. */
+const namesTaken = new WeakMap<Collection, Map<string, number>>();
+
+/** Different keys may read the same, and a client tells which row to change by its name alone. */
+function distinctlyNamed(row: Row, collection: Collection, position: number): Row {
+  let taken = namesTaken.get(collection);
+  if (!taken) namesTaken.set(collection, (taken = new Map<string, number>()));
+  if (!taken.has(row.name)) taken.set(row.name, position);
+  return taken.get(row.name) === position ? row : { ...row, name: `${row.name} #${position}` };
+}
+
 /** `owner` is the expression for the collection. */
 export function itemRows(collection: Collection, owner: Path | undefined, view: View): Items {
   const { count, isIndexable, isReadOnly, through } = collection;
   const path = owner && through ? through(owner) : owner;
-  return {
-    count,
-    at(position) {
-      const item = collection.at(position);
-      const enumerated = path?.call('ElementAt', String(position));
-      if (item.key) return entryRow(item, item.key, { path, pair: enumerated, isReadOnly }, view);
-      const { value, index = String(position) } = item;
-      const name = attempt(() => displayedAs('Name', value, view)) ?? `[${index}]`;
-      return storedRow(name, value, isIndexable ? path?.index(index) : enumerated, isReadOnly);
-    },
+  const rowAt = (position: number): Row => {
+    const item = collection.at(position);
+    const enumerated = path?.call('ElementAt', String(position));
+    if (item.key) return entryRow(item, item.key, { path, pair: enumerated, isReadOnly }, view);
+    const { value, index = String(position) } = item;
+    const name = attempt(() => displayedAs('Name', value, view)) ?? `[${index}]`;
+    return storedRow(name, value, isIndexable ? path?.index(index) : enumerated, isReadOnly);
   };
+  return { count, at: (position) => distinctlyNamed(rowAt(position), collection, position) };
 }

@@ -2,17 +2,15 @@ import { attempt } from '../../errors/failure';
 import { isInstanceOf } from '../../target/types/assignability';
 import { isReferenceType, Method, type NamedType } from '../../target/types/type';
 import type { Value } from '../value';
-import { type Advice, serializedTypeName } from './attributes';
+import type { Advice } from './attributes';
+import { serializedType } from './serialized-types';
 import type { View } from './view';
 
-/** A generic proxy takes the type arguments of the type that it is for. */
+/** An open generic proxy takes the type arguments of the type that it is for. */
 function proxyType({ attribute, owner, module }: Advice, { scope }: View): NamedType | undefined {
-  const { types } = scope.target;
   const [name] = attribute.arguments;
-  const found = typeof name === 'string' ? types.definitions.named(serializedTypeName(name), module) : undefined;
-  const arity = found?.type.genericParameters.length;
-  if (!found || (arity !== 0 && arity !== owner.args.length)) return undefined;
-  return types.named(found.module, found.type, arity === 0 ? [] : owner.args);
+  const type = typeof name === 'string' && serializedType(name, { types: scope.target.types, module }, owner.args);
+  return type && type.kind === 'named' ? type : undefined;
 }
 
 /** The object that a `DebuggerTypeProxy` names, made for this value. Nothing where it cannot be made. */

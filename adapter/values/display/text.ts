@@ -5,7 +5,7 @@ import { pointerSize } from '../../target/memory';
 import { isAnonymous, simpleName, typeName } from '../../target/types/names';
 import { type ArrayType, Field, type NamedType, namedPart } from '../../target/types/type';
 import type { Value } from '../value';
-import { adviceFor, isFramework } from './attributes';
+import { adviceFor, isBaseLibrary } from './attributes';
 import { runOf } from './collections/arrays';
 import { collectionOf } from './collections/known';
 import { formOf } from './known/forms';
@@ -75,7 +75,7 @@ function objectText(value: Value, type: NamedType, writer: Writer): string | und
   if (isAnonymous(type)) return fieldsText(value, membersOf(type), writer, fieldBudget.record) ?? '{ }';
   const advice = adviceFor('DebuggerDisplay', type, writer.scope.target);
   const display = (): string | undefined => advice && displayText(value, advice, writer);
-  const authored = advice && !isFramework(advice.module) ? display() : undefined;
+  const authored = advice && !isBaseLibrary(advice.module) ? display() : undefined;
   return authored ?? formText() ?? itemsText(value, type, writer) ?? display() ?? ownText(value, type, writer);
 }
 

@@ -8,6 +8,8 @@ const shownAs: Record<string, [text: string, ...rows: string[]]> = {
   byColour: ['Count = 1', '[Green] = "go"'],
   byLetter: ['Count = 1', "['a'] = Spot { X = 1, Y = 2 }"],
   bySpot: ['Count = 1', '[Spot { X = 1, Y = 2 }] = 3'],
+  byTicket: ['Count = 2', '[{Shop.Ticket}] = 1', '[{Shop.Ticket}] #1 = 2'],
+  matches: ['Count = 2', '[0] = {to}', '[1] = {be}'],
   span: ['Count = 2', '[0] = 3', '[1] = 8'],
   onStack: ['Count = 2', '[0] = 7', '[1] = 8'],
   blank: ['Count = 0'],
@@ -54,6 +56,16 @@ describe('collections', () => {
 
   it('does not take an ImmutableArray that was never made for an empty one', async () => {
     assert.equal((await shared().variable('unset')).value, 'Uninitialized');
+  });
+
+  it('makes up no items for a damaged collection, and still shows its fields', async () => {
+    for (const [name, field, text] of [
+      ['overlong', '_size', '2147483647'],
+      ['headless', 'head', 'null'],
+    ]) {
+      assert.equal((await shared().variable(name)).indexedVariables, undefined);
+      assert.equal((await shared().children(name, 'Raw View'))[field], text);
+    }
   });
 
   it('gives each item an expression for its value', async () => {

@@ -111,6 +111,7 @@ const types = {
   pair: '(int count, string name)',
   function: 'delegate*<int, int>',
   bound: 'System.Func<int, string, int>',
+  waiting: 'System.Threading.Tasks.Task',
 };
 
 const parts: [path: string[], rows: string[]][] = [

@@ -21,14 +21,16 @@ export async function everyRow(
 }
 
 /** Checks that each row that shows a value has an `evaluateName`, which gives that value in a hover. */
-export async function assertEvaluateBack(program: Program, rows: Dap.Variable[]): Promise<void> {
+export async function assertEvaluateBack(program: Program, rows: Dap.Variable[], frameIndex = 0): Promise<void> {
   const shown = rows.filter(
     ({ name, value, presentationHint }) =>
       name !== 'Static members' && !value.startsWith('<') && !presentationHint?.lazy,
   );
   const differences: string[] = [];
   for (const { name, value, evaluateName = '' } of shown) {
-    const text = await program.evaluate(evaluateName, { context: 'hover' }).then(({ result }) => result, String);
+    const text = await program
+      .evaluate(evaluateName, { frameIndex, context: 'hover' })
+      .then(({ result }) => result, String);
     if (text !== value) differences.push(`${name} = ${value}, but "${evaluateName}" gives ${text}`);
   }
   assert.ok(shown.length > 0);

@@ -1,7 +1,8 @@
 import { unknownLayout } from '../../../errors/display';
 import { attempt } from '../../../errors/failure';
 import { typeName } from '../../../target/types/names';
-import { type NamedType, namedPart } from '../../../target/types/type';
+import { type NamedType, namedPart, type Type } from '../../../target/types/type';
+import type { Place } from '../../place';
 import type { Value } from '../../value';
 import { arrayItems, runItems, runOf } from './arrays';
 import type { Collection, Reading } from './collection';
@@ -51,12 +52,24 @@ function read(value: Value, depth: number): Collection | undefined {
   });
 }
 
-/** The items of a value, if its runtime type is a known collection and its fields are as that type's should be. */
-export function collectionOf(value: Value): Collection | undefined {
+function tryReading(value: Value): Collection | undefined {
   return attempt(() => {
     const items = read(value.actual, 0);
     // The first item tries the rest of the layout.
     if (items && items.count > 0) items.at(0);
     return items;
   });
+}
+
+/** A value's text and its rows both ask, and a collection that keeps no count is walked to its end for one. */
+const lastRead = new WeakMap<Place, { type: Type; epoch: number; items: Collection | undefined }>();
+
+/** The items of a value, if its runtime type is a known collection and its fields are as that type's should be. */
+export function collectionOf(value: Value): Collection | undefined {
+  const { place, type } = value;
+  const { epoch } = place.memory;
+  let known = lastRead.get(place);
+  if (known?.type !== type || known.epoch !== epoch)
+    lastRead.set(place, (known = { type, epoch, items: tryReading(value) }));
+  return known.items;
 }

@@ -106,12 +106,21 @@ export function usedSlots(
   requireValid(slots, count >= 0 && count <= end && end <= slots.length);
   if (type.kind !== 'array') return noItems;
   const [size, offset] = [layout.sizeOf(type.element), layout.offsetOf(fieldIn(type.element, field))];
-  const slotOf = remembered(slots, function* () {
-    for (let start = 0; start < end; start += slotsInChunk) {
-      const bytes = slots.elements.read(Math.min(slotsInChunk, end - start) * size, start * size);
-      for (let slot = 0; slot * size < bytes.length; slot++)
-        if (isUsed(bytes, slot * size + offset)) yield start + slot;
-    }
+  const usedFrom = (start: number): number[] => {
+    const length = Math.min(slotsInChunk, end - start);
+    const bytes = slots.elements.read(length * size, start * size);
+    const used: number[] = [];
+    for (let slot = 0; slot < length; slot++) if (isUsed(bytes, slot * size + offset)) used.push(start + slot);
+    return used;
+  };
+  const chunkAt = remembered(slots, function* () {
+    for (let start = 0; start < end; start += slotsInChunk) yield usedFrom(start);
   });
+  const slotOf = (index: number): number => {
+    for (let [chunk, rest] = [0, index]; ; rest -= chunkAt(chunk++).length) {
+      const slot = chunkAt(chunk)[rest];
+      if (slot !== undefined) return slot;
+    }
+  };
   return { count, at: (index) => ({ value: slots.element(slotOf(index)) }) };
 }

@@ -1,5 +1,5 @@
 // Values that come later: tasks and lazies. Asking them for their result would wait for it, or start the work.
-import { namedPart } from '../../../target/types/type';
+import { namedPart, type Type } from '../../../target/types/type';
 import type { Value } from '../../value';
 import { collectionOf } from '../collections/known';
 import type { Path } from '../path';
@@ -24,9 +24,11 @@ function statusOf(task: Value): string {
 }
 
 /** The task of an `async Task` method has a result too, of an empty type. */
+export const isNoResult = (type: Type): boolean => namedPart(type)?.definition.name === 'VoidTaskResult';
+
 function resultOf(task: Value): Value | undefined {
   const result = statusOf(task) === 'RanToCompletion' ? task.findField('m_result') : undefined;
-  return result && namedPart(result.type)?.definition.name !== 'VoidTaskResult' ? result : undefined;
+  return result && !isNoResult(result.type) ? result : undefined;
 }
 
 function faultOf(task: Value): Value | undefined {
