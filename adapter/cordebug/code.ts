@@ -4,7 +4,7 @@ const function2 = interfaceId('EF0C490B-94C3-4e4d-B629-DDC134C532D8');
 const code3 = interfaceId('D13D3E88-E1F2-4020-AA1D-3D162DCBE966');
 const FunctionSlot = { getModule: 3, getToken: 5, getIlCode: 6, getNativeCode: 7 };
 const Function2Slot = { setJmcStatus: 3 };
-const CodeSlot = { createBreakpoint: 7 };
+const CodeSlot = { getAddress: 5, createBreakpoint: 7, ilToNativeMapping: 10 };
 const Code3Slot = { returnValueLiveOffsets: 3 };
 const BreakpointSlot = { activate: 3 };
 
@@ -20,6 +20,17 @@ export class CorCode extends CorObject {
   /** The breakpoint is active from the start. */
   createBreakpoint(offset: number): CorBreakpoint {
     return new CorBreakpoint(this.com.object(CodeSlot.createBreakpoint, offset));
+  }
+
+  /** For a compiled body. Nothing for an address outside it, or in its prologue or epilogue. */
+  ilOffsetAt(address: number): number | undefined {
+    const offset = address - this.com.number(CodeSlot.getAddress);
+    const map = this.com.list(CodeSlot.ilToNativeMapping, 3);
+    for (let index = 0; index < map.length; index += 3) {
+      const [il = -1, start = 0, end = 0] = new Int32Array(map.subarray(index, index + 3));
+      if (il >= 0 && start <= offset && offset < end) return il;
+    }
+    return undefined;
   }
 
   /** The native offsets at which the result of the call at this IL offset can be read. */

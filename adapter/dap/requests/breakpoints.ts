@@ -1,20 +1,8 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { TriggerOptions } from '../../engine/breakpoints/trigger';
-import { badArgument } from '../../errors/protocol';
+import { listOf, textOf } from '../arguments';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
-
-function listOf<T>(name: string, value: T[] | undefined | null): T[] {
-  if (value === undefined || value === null) return [];
-  if (!Array.isArray(value)) throw badArgument(name, 'a list');
-  return value;
-}
-
-function textOf(name: string, value: unknown): string | undefined {
-  if (value === undefined || value === null) return undefined;
-  if (typeof value !== 'string' && typeof value !== 'number') throw badArgument(name, 'a string');
-  return String(value);
-}
 
 const triggerOf = (breakpoint: TriggerOptions): TriggerOptions => ({
   condition: textOf('condition', breakpoint.condition),

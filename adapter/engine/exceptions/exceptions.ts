@@ -1,21 +1,251 @@
-import type { Arrival } from '../arrival';
+// The runtime reports a throw in stages: it is thrown, it reaches code marked as the user's, and then a handler is found
+// or none is. Nothing has been unwound until after the last, so a stop at any stage is a stop at the throw. Each report
+// costs milliseconds, so the runtime is asked for no more of them than the filters need.
+import { attempt } from '../../errors/failure';
+import { noException } from '../../errors/exceptions';
+import type { MethodDef } from '../../metadata/definitions';
+import type { Frame } from '../../target/frame';
+import type { Module } from '../../target/module';
+import type { Thread } from '../../target/thread';
+import { Overlay } from '../../values/overlay';
+import type { Variable } from '../../values/variables';
+import type { Arrival, ExceptionNotice } from '../arrival';
 import type { StopReason } from '../events';
 import type { Participant } from '../participant';
 import type { RunParts } from '../run-parts';
+import type { Stop } from '../stop';
+import { asyncMethodOf } from './clauses';
+import { detailsOf, type ExceptionDetails } from './details';
+import { Exception, summary } from './exception';
+import { ExceptionSet } from './exception-set';
+import { type FatalError, fatalErrorOf } from './fatal';
+import { type Fate, FateSearch } from './fate';
+import { Filters } from './filters';
+import { awaitLibraryCall, exceptionPassed } from './library-call';
+import { findFrame, interruptsSearch, isThrownByUser, logLine, mayCatch, passes } from './throw-site';
+
+const descriptions = {
+  always: 'Exception thrown',
+  userUnhandled: 'Exception not handled by your code',
+  unhandled: 'Unhandled exception',
+};
+type BreakMode = keyof typeof descriptions;
+
+export interface ExceptionInfo {
+  breakMode: BreakMode | 'never';
+  details: ExceptionDetails;
+}
+
+/** Why a thread was stopped. */
+interface Verdict {
+  reason: StopReason;
+  mode: BreakMode;
+  fatal?: FatalError;
+  /** The exception, where the thread is not throwing it. */
+  find?: (overlay: Overlay) => Exception | undefined;
+}
+
+/** How many other exceptions are looked at for one whose fate is open, before it is taken for forgotten. */
+const patience = 20;
+const deepestWrapper = 4;
+const wrappers = /^System\.(Aggregate|TypeInitialization|Reflection\.TargetInvocation)Exception$/;
 
 /** Decides which exceptions stop the program. */
 export class Exceptions implements Participant {
-  private isConfigured = false;
+  private filters = new Filters();
+  /** Those that the user has been stopped for since their code last threw them. */
+  private readonly shown: ExceptionSet;
+  /** Those that may yet leave the user's code. A library can get one from a task without its passing that code again. */
+  private readonly open: ExceptionSet;
+  private missesOfOpen = 0;
+  private reportsAll: boolean | undefined;
+  private libraryCall: Disposable | undefined;
+  private verdict: Verdict | undefined;
+  private stop: { threadId: number; verdict: Verdict | undefined } | undefined;
 
-  constructor(private readonly run: RunParts) {}
-
-  moduleLoaded(): void {
-    if (!this.isConfigured) this.run.target.process.reportExceptionsOutsideUserCode(false);
-    this.isConfigured = true;
+  constructor(private readonly run: RunParts) {
+    this.shown = new ExceptionSet(run.target);
+    this.open = new ExceptionSet(run.target);
   }
 
-  judge({ exceptions }: Arrival): StopReason | undefined {
-    const isUnhandled = exceptions.some(({ stage }) => stage === 'unhandled');
-    return isUnhandled ? { kind: 'exception', description: 'Unhandled exception' } : undefined;
+  setFilters(filters: Filters): void {
+    this.filters = filters;
+    if (this.reportsAll !== undefined && this.run.control.kind !== 'ended')
+      this.run.control.whileHeld(() => this.askRuntime());
+  }
+
+  info(thread: Thread): ExceptionInfo {
+    const verdict = this.verdictOn(thread);
+    const exception = this.exceptionOf(new Overlay(this.run.target), thread);
+    if (!exception) throw noException(thread.id);
+    const details = detailsOf(this.run, exception, verdict && !verdict.find ? thread : undefined);
+    return {
+      breakMode: verdict?.mode ?? 'never',
+      details: { ...details, message: verdict?.fatal?.message ?? details.message },
+    };
+  }
+
+  moduleLoaded(): void {
+    if (this.reportsAll === undefined) this.askRuntime();
+  }
+
+  judge({ thread, exceptions }: Arrival): StopReason | undefined {
+    for (const notice of exceptions) {
+      const verdict = this.judgeNotice(thread, notice);
+      if (verdict) return (this.verdict = verdict).reason;
+    }
+    return undefined;
+  }
+
+  stopped({ threadId, reason }: Stop): void {
+    this.stop = { threadId, verdict: reason === this.verdict?.reason ? this.verdict : undefined };
+  }
+
+  pseudoVariables({ threadId }: Frame, overlay: Overlay): Variable[] {
+    const thread = this.run.target.threads.get(threadId);
+    const exception = thread && this.exceptionOf(overlay, thread);
+    return exception ? [{ name: '$exception', value: exception.value }] : [];
+  }
+
+  detaching(): void {
+    this.shown[Symbol.dispose]();
+    this.open[Symbol.dispose]();
+  }
+
+  private get stopsAtThrows(): boolean {
+    return this.run.settings.firstChanceExceptions || this.filters.has('all');
+  }
+
+  private readonly isUsers = (module: Module, method: MethodDef): boolean =>
+    this.run.userCode.isDebuggable(module) && this.run.userCode.isShown(module, method);
+
+  /** Optimized code cannot be marked, but its throws can be told. */
+  private readonly hasSource = (module: Module, method: MethodDef): boolean =>
+    this.run.userCode.isShown(module, method);
+
+  private verdictOn(thread: Thread): Verdict | undefined {
+    return this.stop?.threadId === thread.id ? this.stop.verdict : undefined;
+  }
+
+  private exceptionOf(overlay: Overlay, thread: Thread): Exception | undefined {
+    return this.verdictOn(thread)?.find?.(overlay) ?? Exception.current(overlay, thread);
+  }
+
+  /** The program must be held. */
+  private askRuntime(): void {
+    const { target, settings, userCode } = this.run;
+    const watchesUserCode = this.filters.has('user-unhandled');
+    const reportsAll = this.stopsAtThrows || !!settings.logging?.exceptions || (watchesUserCode && !this.open.isEmpty);
+    userCode.setNeeded('exceptions', watchesUserCode);
+    if (reportsAll !== this.reportsAll) target.process.reportExceptionsOutsideUserCode(reportsAll);
+    this.reportsAll = reportsAll;
+  }
+
+  private judgeNotice(thread: Thread, { stage, site }: ExceptionNotice): Verdict | undefined {
+    const overlay = new Overlay(this.run.target);
+    if (stage === 'unhandled') return this.onUnhandled(overlay, thread);
+    if (stage === 'thrown') return this.onThrow(overlay, thread);
+    // A step has the user's code marked too.
+    if (!this.stopsAtThrows && !this.filters.has('user-unhandled')) return undefined;
+    return stage === 'reachedUserCode'
+      ? this.onReachingUserCode(overlay, thread)
+      : this.onHandler(overlay, thread, site);
+  }
+
+  /** A stop for `all` waits for the last stage, which tells more, unless that would come late or not at all. */
+  private onThrow(overlay: Overlay, thread: Thread): Verdict | undefined {
+    const exception = Exception.current(overlay, thread);
+    if (!exception) return undefined;
+    if (isThrownByUser(thread, this.hasSource)) this.shown.delete(exception);
+    if (this.run.settings.logging?.exceptions)
+      this.run.emit({ kind: 'output', source: 'notice', text: logLine(thread, exception) });
+    const obstacle = this.isWantedAtThrow(exception) ? findFrame(thread, interruptsSearch) : undefined;
+    return obstacle && this.concernsUser(thread, obstacle.depth) ? this.show(exception, 'always') : undefined;
+  }
+
+  /** No handler is reported for an exception that ends a static constructor. */
+  private onReachingUserCode(overlay: Overlay, thread: Thread): Verdict | undefined {
+    const isAnew = !this.reportsAll && !this.shown.isEmpty && isThrownByUser(thread, this.hasSource);
+    const endsInitializer = findFrame(thread, mayCatch)?.definition.name === '.cctor';
+    const exception = isAnew || endsInitializer ? Exception.current(overlay, thread) : undefined;
+    if (exception && isAnew) this.shown.delete(exception);
+    if (!exception || !endsInitializer) return undefined;
+    return this.onFate(exception, () => new FateSearch(overlay, this.isUsers).fromFrame(thread, 0, exception.type));
+  }
+
+  private onHandler(overlay: Overlay, thread: Thread, site: ExceptionNotice['site']): Verdict | undefined {
+    const isCaught = site && this.isUsers(site.module, site.definition) && !asyncMethodOf(site.module, site.definition);
+    const exception = isCaught && !this.reportsAll ? undefined : Exception.current(overlay, thread);
+    if (!exception) return undefined;
+    const handler =
+      site &&
+      findFrame(thread, (frame) => frame.definition === site.definition && frame.stackAddress === site.stackAddress);
+    const depth = handler?.depth ?? Infinity;
+    const isFirstChance = this.isWantedAtThrow(exception) && this.concernsUser(thread, depth);
+    const isFollowed = this.open.has(exception) || passes(thread, depth, this.isUsers);
+    if (!this.open.has(exception) && ++this.missesOfOpen > patience) this.open[Symbol.dispose]();
+
+    const search = new FateSearch(overlay, this.isUsers);
+    const fate = (): Fate =>
+      handler
+        ? search.fromHandler(thread, handler, site.offset, exception.type)
+        : search.fromFrame(thread, 0, exception.type);
+    const verdict =
+      (isFollowed ? this.onFate(exception, fate) : undefined) ??
+      (isFirstChance ? this.show(exception, 'always') : undefined);
+    // If it is ever thrown again, that is news.
+    if (isCaught) this.shown.delete(exception);
+    this.askRuntime();
+    return verdict;
+  }
+
+  private onFate(exception: Exception, find: () => Fate): Verdict | undefined {
+    if (!this.filters.admits('user-unhandled', exception.type) || this.wasShown(exception)) return undefined;
+    const fate = find();
+    if (fate === 'open') {
+      this.open.add(exception);
+      this.missesOfOpen = 0;
+    } else this.open.delete(exception);
+    if (fate === 'deferred') this.libraryCall ??= awaitLibraryCall(this.run, (thread) => this.onLibraryCall(thread));
+    return fate === 'leaves' ? this.show(exception, 'userUnhandled') : undefined;
+  }
+
+  private onLibraryCall(thread: Thread): StopReason | undefined {
+    const find = (overlay: Overlay): Exception | undefined => exceptionPassed(overlay, thread);
+    const exception = find(new Overlay(this.run.target));
+    const verdict = exception && this.onFate(exception, () => 'leaves');
+    return verdict && (this.verdict = { ...verdict, find }).reason;
+  }
+
+  private onUnhandled(overlay: Overlay, thread: Thread): Verdict | undefined {
+    const exception = Exception.current(overlay, thread);
+    if (!exception) return { mode: 'unhandled', reason: { kind: 'exception', description: descriptions.unhandled } };
+    const fatal = fatalErrorOf(overlay, thread, exception);
+    const isNews = fatal ?? (this.isWantedAtThrow(exception) || !this.wasShown(exception));
+    return isNews ? this.show(exception, 'unhandled', fatal) : undefined;
+  }
+
+  private isWantedAtThrow(exception: Exception): boolean {
+    const isAdmitted = this.run.settings.firstChanceExceptions || this.filters.admits('all', exception.type);
+    return isAdmitted && !this.shown.has(exception);
+  }
+
+  /** Under Just My Code, an exception that a library throws and catches by itself is none of the user's concern. */
+  private concernsUser(thread: Thread, handlerDepth: number): boolean {
+    return !this.run.settings.justMyCode || passes(thread, handlerDepth, this.hasSource);
+  }
+
+  /** The wrapper in which the framework passes exceptions on is no news if they were shown. */
+  private wasShown(exception: Exception, depth = 0): boolean {
+    if (this.shown.isEmpty) return false;
+    if (this.shown.has(exception)) return true;
+    const causes = depth < deepestWrapper && wrappers.test(exception.type.fullName) ? exception.causes : [];
+    return causes.length > 0 && causes.every((cause) => this.wasShown(cause, depth + 1));
+  }
+
+  private show(exception: Exception, mode: BreakMode, fatal?: FatalError): Verdict {
+    attempt(() => this.shown.add(exception));
+    const text = summary(exception.typeName, fatal?.message ?? exception.message);
+    return { mode, fatal, reason: { kind: 'exception', description: fatal?.description ?? descriptions[mode], text } };
   }
 }

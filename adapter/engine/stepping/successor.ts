@@ -21,7 +21,7 @@ const mostCalls = 200;
 const deepestWait = 8;
 
 /** The wait's own variables are optimized away, but the event that it sleeps on is somewhere in its frames. */
-function isBlockedOn(target: Target, thread: Thread, event: Value): boolean {
+export function isBlockedOn(target: Target, thread: Thread, event: Value): boolean {
   const frames = Array.from({ length: deepestWait }, (_, depth) => thread.frame(depth));
   const wait = frames.find((frame) => frame?.kind === 'managed' && frame.definition.name === 'SpinThenBlockingWait');
   const start = thread.top?.stackAddress;

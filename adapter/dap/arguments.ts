@@ -1,0 +1,13 @@
+import { badArgument } from '../errors/protocol';
+
+export function listOf<T>(name: string, value: T[] | undefined | null): T[] {
+  if (value === undefined || value === null) return [];
+  if (!Array.isArray(value)) throw badArgument(name, 'a list');
+  return value;
+}
+
+export function textOf(name: string, value: unknown): string | undefined {
+  if (value === undefined || value === null) return undefined;
+  if (typeof value !== 'string' && typeof value !== 'number') throw badArgument(name, 'a string');
+  return String(value);
+}

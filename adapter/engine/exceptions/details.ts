@@ -1,0 +1,42 @@
+import type { Address } from '../../target/memory';
+import type { Thread } from '../../target/thread';
+import { simpleName } from '../../target/types/names';
+import type { RunParts } from '../run-parts';
+import type { Exception } from './exception';
+import { stackTraceOf } from './stack-trace';
+
+export interface ExceptionDetails {
+  typeName: string;
+  fullTypeName: string;
+  message: string | undefined;
+  /** The expression that gives the object. */
+  evaluateName: string;
+  stackTrace: string | undefined;
+  innerException: ExceptionDetails[];
+}
+
+const deepestCause = 100;
+const mostExceptions = 2000;
+
+export function detailsOf(run: RunParts, outermost: Exception, thrower: Thread | undefined): ExceptionDetails {
+  let count = 0;
+  const describe = (exception: Exception, evaluateName: string, outer: readonly Address[]): ExceptionDetails => {
+    const path = [...outer, exception.value.objectAddress];
+    const nameOf = (index: number): string =>
+      exception.isAggregate
+        ? `((System.AggregateException)${evaluateName}).InnerExceptions[${index}]`
+        : `${evaluateName}.InnerException`;
+    const causes = path.length < deepestCause && ++count < mostExceptions ? exception.causes : [];
+    return {
+      typeName: simpleName(exception.type.definition),
+      fullTypeName: exception.typeName,
+      message: exception.message,
+      evaluateName,
+      stackTrace: stackTraceOf(run, exception, exception === outermost ? thrower : undefined) || undefined,
+      innerException: causes.flatMap((cause, index) =>
+        path.includes(cause.value.objectAddress) ? [] : [describe(cause, nameOf(index), path)],
+      ),
+    };
+  };
+  return describe(outermost, '$exception', []);
+}

@@ -1,0 +1,73 @@
+import { type RecordedFrame, recordedFrames } from '../../cordebug/exception-trace';
+import { attempt } from '../../errors/failure';
+import type { SequencePoint } from '../../metadata/portable-pdb';
+import type { IlOffset, Token } from '../../metadata/tokens';
+import { methodSignature, writtenMethod } from '../../target/method-names';
+import { sequencePoints, statementAt } from '../../target/sequence-points';
+import type { Target } from '../../target/target';
+import type { Thread } from '../../target/thread';
+import type { Method } from '../../target/types/type';
+import type { RunParts } from '../run-parts';
+import { liveFrames } from './clauses';
+import type { Exception } from './exception';
+
+interface TracedFrame {
+  method: Method;
+  statement: SequencePoint | undefined;
+  endsThrow?: boolean;
+}
+
+const mostFrames = 200;
+const hiddenFromTraces = 'System.Diagnostics.StackTraceHiddenAttribute';
+
+function resolved(target: Target, { moduleIdentity, token, address, endsThrow }: RecordedFrame): TracedFrame[] {
+  const module = target.modules.find(moduleIdentity);
+  const definition = module && attempt(() => module.metadata.method(token as Token));
+  if (!module || !definition) return [];
+  const points = sequencePoints(module, definition.token);
+  const offset = attempt(() => {
+    if (points.length === 0) return undefined;
+    using method = module.native.function(token);
+    using code = method.nativeCode();
+    return code.ilOffsetAt(address);
+  });
+  const statement = offset === undefined ? undefined : statementAt(points, offset as IlOffset);
+  return [{ method: target.types.method(module, definition), statement, endsThrow }];
+}
+
+/** The runtime notes a frame only when its search for a handler comes to it. These are the frames beyond. */
+function framesAhead(thread: Thread, recorded: TracedFrame[]): TracedFrame[] {
+  const live: TracedFrame[] = [];
+  for (const { method, statement } of liveFrames(thread)) if (live.push({ method, statement }) > mostFrames) break;
+  const thisThrow = recorded.slice(recorded.findLastIndex(({ endsThrow }) => endsThrow) + 1);
+  let passed = 0;
+  for (const { method } of thisThrow) {
+    const index = live.findIndex((frame, at) => at >= passed && frame.method.definition === method.definition);
+    if (index >= 0) passed = index + 1;
+  }
+  return live.slice(passed);
+}
+
+const isHidden = ({ module, definition }: Method): boolean =>
+  [definition, definition.owner].some(({ token }) => module.metadata.attribute(token, hiddenFromTraces));
+
+/** In the layout of .NET's own, which editors turn into links. `thrower` is the thread that is throwing it now. */
+export function stackTraceOf({ target, sources }: RunParts, exception: Exception, thrower?: Thread): string {
+  const recorded = (
+    attempt(() => {
+      using object = target.process.objectAt(exception.value.objectAddress);
+      return recordedFrames(object, mostFrames + 1);
+    }) ?? []
+  ).flatMap((frame) => resolved(target, frame));
+  const frames = [...recorded, ...(thrower ? framesAhead(thrower, recorded) : [])];
+  const lines = frames
+    .slice(0, mostFrames)
+    .filter(({ method }) => !isHidden(method))
+    .map(({ method, statement }) => {
+      const range = statement && sources.rangeOf(method.module, statement);
+      const place = range ? ` in ${range.path}:line ${range.line}` : '';
+      return `   at ${methodSignature(writtenMethod(target.types, method))}${place}`;
+    });
+  const remote = exception.text('_remoteStackTraceString')?.trimEnd();
+  return [...(remote ? [remote] : []), ...lines, ...(frames.length > mostFrames ? ['   ...'] : [])].join('\n');
+}
