@@ -21,6 +21,7 @@ const Slot = {
   getArgument: 16,
   canSetIp: 19,
 };
+const NativeSlot = { memoryValue: 16 };
 const Frame2Slot = { typeParameters: 4 };
 const Frame3Slot = { returnValue: 3 };
 
@@ -78,6 +79,12 @@ export class CorFrame extends CorObject {
 
   local(slot: number): CorValue {
     return new CorValue(this.com.object(Slot.getLocal, slot));
+  }
+
+  /** Any place in the program's memory, as a primitive or an `object` by this element type. It need not be a local. */
+  valueAt(address: Address, kind: number): CorValue {
+    using native = this.com.as(nativeFrame);
+    return new CorValue(native.object(NativeSlot.memoryValue, address, 1, Uint8Array.of(kind)));
   }
 
   /** Works only at one of the code's `returnValueOffsets` for this call. */

@@ -12,6 +12,7 @@ const Slot = {
   hasQueuedCallbacks: 6,
   detach: 9,
   readMemory: 21,
+  writeMemory: 22,
   logMessages: 24,
   appDomains: 26,
 };
@@ -56,6 +57,11 @@ export class CorProcess extends CorObject {
   /** Unlike a direct read, this hides the breakpoints in code. Returns how many bytes it read. */
   readMemory(address: Address, buffer: Buffer): number {
     return this.com.number(Slot.readMemory, address, buffer.length, buffer);
+  }
+
+  /** Not for references: the collector would not learn of them. */
+  writeMemory(address: Address, bytes: Buffer): void {
+    this.com.number(Slot.writeMemory, address, bytes.length, bytes);
   }
 
   enableLogMessages(): void {

@@ -1,9 +1,10 @@
 import { CorObject, interfaceId } from './com';
+import { CorEval } from './eval';
 import { CorFrame } from './frame';
 import { CorValue } from './value';
 
 const thread3 = interfaceId('F8544EC3-5E4E-46c7-8D3E-A52B8405B1F5');
-const Slot = { getId: 4, currentException: 10, getObject: 18 };
+const Slot = { getId: 4, setDebugState: 7, currentException: 10, createEval: 17, getObject: 18 };
 const Thread3Slot = { createStackWalk: 3 };
 const WalkSlot = { next: 5, getFrame: 6 };
 const atEndOfStack = 0x131324;
@@ -27,6 +28,15 @@ export class CorThread extends CorObject {
   /** The operating system's. */
   get id(): number {
     return this.com.number(Slot.getId);
+  }
+
+  /** A frozen thread stays where it is when the program is continued. */
+  setFrozen(isFrozen: boolean): void {
+    this.com.call(Slot.setDebugState, Number(isFrozen));
+  }
+
+  createEval(): CorEval {
+    return new CorEval(this.com.object(Slot.createEval));
   }
 
   walk(): CorStackWalk {

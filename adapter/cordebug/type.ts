@@ -8,6 +8,7 @@ export const ElementType = {
   class: 0x12,
   array: 0x14,
   functionPointer: 0x1b,
+  object: 0x1c,
   vector: 0x1d,
 } as const;
 

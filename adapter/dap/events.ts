@@ -44,6 +44,9 @@ export function sendEngineEvent(connection: Connection, event: EngineEvent): voi
         : ({} as Partial<DebugProtocol.StackFrame>);
       return connection.send('output', { category: 'console', output: event.text, source, line, column });
     }
+    case 'invalidated':
+      if (connection.client.supportsInvalidatedEvent) connection.send('invalidated', { areas: event.areas });
+      return;
     case 'progress':
       return sendProgress(connection, event);
   }

@@ -1,3 +1,4 @@
+import { assignment } from './requests/assignment';
 import { breakpoints } from './requests/breakpoints';
 import { exceptions } from './requests/exceptions';
 import { lifecycle } from './requests/lifecycle';
@@ -8,7 +9,7 @@ import { Session } from './session';
 
 /** Serves one client on stdin and stdout, until it disconnects or goes away. */
 export function serveDap(): void {
-  const session = new Session([lifecycle, breakpoints, exceptions, stepping, stacks, variables]);
+  const session = new Session([lifecycle, breakpoints, exceptions, stepping, stacks, variables, assignment]);
   const close = (): void => session.close();
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, close);
   process.stdin.on('end', close).on('error', close);

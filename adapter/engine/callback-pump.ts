@@ -7,6 +7,7 @@ import { CorThread } from '../cordebug/thread';
 import { asFailure } from '../errors/failure';
 import { HResult, isRefusal, RuntimeRefusal } from '../errors/runtime';
 import type { Target } from '../target/target';
+import type { Thread } from '../target/thread';
 import { Arrival } from './arrival';
 import type { Emit } from './events';
 import type { Participant } from './participant';
@@ -14,7 +15,11 @@ import type { Participant } from './participant';
 /** How long a queued callback may take to reach us. If it takes longer, it is treated as the start of a new batch. */
 const deliveryLimit = 5000;
 
+export type CallEnding = 'returned' | 'threw' | 'threadExited';
+
 export class CallbackPump {
+  /** The threads that run a call of the debugger's, and who is told of its end. Whatever they meet in it is no stop. */
+  readonly calling = new Map<Thread, (ending: CallEnding) => void>();
   readonly arrivals: Arrival[] = [];
   hasEnded = false;
   private holds = 0;
@@ -70,7 +75,7 @@ export class CallbackPump {
     }
     this.holds++;
     const thread = 'thread' in callback && isArrival(callback) ? this.target.threadOf(callback.thread) : undefined;
-    if (thread) {
+    if (thread && !this.calling.has(thread)) {
       let arrival = this.arrivals.find((waiting) => waiting.thread === thread);
       if (!arrival) this.arrivals.push((arrival = new Arrival(thread)));
       arrival.add(callback, this.target.modules);
@@ -106,6 +111,8 @@ export class CallbackPump {
       }
       case 'threadExited':
         return this.forgetThread(callback.thread);
+      case 'callComplete':
+        return this.endCall(target.threadOf(callback.thread), callback.threw ? 'threw' : 'returned');
       case 'breakpointFailed':
         for (const participant of participants) participant.breakpointFailed?.(callback.breakpoint.identity);
         return;
@@ -122,9 +129,16 @@ export class CallbackPump {
   private forgetThread(native: CorThread): void {
     const thread = this.target.threadOf(native);
     if (!thread) return;
+    this.endCall(thread, 'threadExited');
     for (const participant of this.participants) participant.threadExited?.(thread.id);
     this.target.removeThread(thread);
     this.emit({ kind: 'thread', change: 'exited', threadId: thread.id });
+  }
+
+  private endCall(thread: Thread | undefined, ending: CallEnding): void {
+    if (!thread) return;
+    this.calling.get(thread)?.(ending);
+    this.calling.delete(thread);
   }
 
   private notify(text: string): void {

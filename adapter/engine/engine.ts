@@ -1,4 +1,5 @@
 import type { Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
+import { assignmentApi } from './assignment/api';
 import { breakpointsApi } from './breakpoints/api';
 import { Debuggee } from './debuggee';
 import type { Emit } from './events';
@@ -21,7 +22,8 @@ export type Engine = LifecycleApi &
   ReturnType<typeof steppingApi> &
   ReturnType<typeof stacksApi> &
   ReturnType<typeof exceptionsApi> &
-  ReturnType<typeof inspectionApi>;
+  ReturnType<typeof inspectionApi> &
+  ReturnType<typeof assignmentApi>;
 
 export function createEngine(emit: Emit): Engine {
   const debuggee = new Debuggee(emit);
@@ -34,5 +36,6 @@ export function createEngine(emit: Emit): Engine {
     ...stacksApi(debuggee),
     ...exceptionsApi(debuggee),
     ...inspectionApi(debuggee),
+    ...assignmentApi(debuggee),
   };
 }

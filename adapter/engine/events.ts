@@ -27,6 +27,8 @@ export type EngineEvent =
   | { kind: 'stopped'; threadId: number; reason: StopReason }
   | { kind: 'thread'; change: 'started' | 'exited'; threadId: number }
   | { kind: 'breakpoint'; status: BreakpointStatus }
+  /** What the client has been told of these during this stop may no longer hold. */
+  | { kind: 'invalidated'; areas: ('threads' | 'stacks' | 'variables')[] }
   /** `trace` is what the program gave to `Debug.WriteLine`; `notice` is the debugger speaking. */
   | { kind: 'output'; source: 'trace' | 'logpoint' | 'notice'; text: string; range?: SourceRange }
   /** One piece of long work has one `id`, from the event that has its `title` to the one that is `done`. */

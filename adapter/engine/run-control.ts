@@ -14,6 +14,8 @@ type RunState =
   | { kind: 'starting'; pauseWanted: boolean }
   | { kind: 'running' }
   | { kind: 'stopped'; stop: Stop }
+  /** A call of the debugger's runs, during a stop or while an arrival is judged. */
+  | { kind: 'evaluating' }
   | { kind: 'ended' };
 
 /** Decides when the program runs. Arrivals are judged one by one, so of many hits at once each gets its own stop. */
@@ -74,6 +76,20 @@ export class RunControl {
     }
   }
 
+  /** Lends the held program to a call. `work` leaves it held again, unless it has ended. */
+  evaluate<T>(work: (pump: CallbackPump, stop: Stop | undefined) => T): T {
+    const before = this.state;
+    if (before.kind === 'ended') throw programEnded();
+    const stop = before.kind === 'stopped' ? before.stop : undefined;
+    this.state = { kind: 'evaluating' };
+    try {
+      return work(this.pump, stop);
+    } finally {
+      this.state = this.pump.hasEnded ? { kind: 'ended' } : before;
+      if (this.pump.hasEnded) stop?.[Symbol.dispose]();
+    }
+  }
+
   /** Leaves the program running on its own. */
   detach(): void {
     if (this.state.kind === 'ended') return;
@@ -85,7 +101,9 @@ export class RunControl {
       this.pump.drain();
       for (const participant of this.participants) participant.detaching?.();
       this.target.forget();
-      this.target.process.detach();
+      // The runtime refuses to detach while a call is stuck. It lets go by itself once the adapter has ended.
+      if (this.pump.calling.size > 0) this.pump.release();
+      else this.target.process.detach();
     });
   }
 
@@ -94,7 +112,7 @@ export class RunControl {
     while (this.isFree() && this.pump.isHolding && this.pump.arrivals.length > 0) {
       using arrival = this.pump.arrivals.shift();
       const reason = arrival && this.judge(arrival);
-      if (reason) this.enter(arrival.thread, reason);
+      if (reason && this.isFree()) this.enter(arrival.thread, reason);
     }
     if (this.pump.hasEnded) this.state = { kind: 'ended' };
     if (!this.isFree()) return;

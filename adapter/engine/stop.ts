@@ -21,6 +21,8 @@ let lastId = 0;
 
 /** The program at rest, as the user sees it. It owns all that is made meanwhile, and frees that on resume. */
 export class Stop implements Disposable {
+  /** How often a thread has been let run during it. */
+  threadMoves = 0;
   private readonly frames = new Map<number, FrameEntry>();
   private readonly frameIds = new Map<string, number>();
   private readonly resources: Disposable[] = [];
@@ -65,6 +67,12 @@ export class Stop implements Disposable {
     const entry = this.entry(frameId);
     if (!entry.position) throw frameWithoutVariables();
     return (entry.scope ??= createScope(this.target, entry.position));
+  }
+
+  /** To be called when the thread has been let run, so that its new frames get new ids. */
+  forgetFramesOf(thread: Thread): void {
+    this.threadMoves++;
+    for (const key of this.frameIds.keys()) if (key.startsWith(`${thread.id}:`)) this.frameIds.delete(key);
   }
 
   own<T extends Disposable>(resource: T): T {

@@ -22,9 +22,6 @@ export const gaveNoResult = (member: string): Failure => new Failure('program', 
 
 export const listingCancelled = (): Failure => new Failure('user', 'The request was cancelled.');
 
-export const cannotRunCode = (): Failure =>
-  new Failure('user', 'This needs code to run in the program, and Sharpstep cannot call into it.');
-
 export const notAnAddress = (reference: string): Failure =>
   new Failure('user', `'${reference}' is not a memory reference. Give an address such as 0x7f3a10002040.`);
 

@@ -33,11 +33,11 @@ export function dependsOnMachine(result: string): Failure {
 }
 
 export function cannotAssign(): Failure {
-  return new Declined('An expression cannot assign. Use == to compare, or set the value in the variables view.');
+  return new Declined('An expression cannot assign. Use == to compare, or assign on a line of its own in the console.');
 }
 
 export function givesNoValue(call: string): Failure {
-  return new Declined(`'${call}' returns nothing, and Sharpstep does not run a call for its effect on the program.`);
+  return new Declined(`'${call}' returns nothing. To run it for its effect, enter it alone in the console.`);
 }
 
 export function unknownMethod(type: string, name: string): Failure {

@@ -32,7 +32,12 @@ export const waits = (): Unfinished => new Unfinished('it waits for another thre
 
 export const tooManySteps = (): Unfinished => new Unfinished('it takes too many steps, and may never end');
 
-export const tooDeep = (): Unfinished => new Unfinished('its calls nest too deeply, and may never end');
+/** `method` is the innermost, and so a part of any recursion. */
+export class TooDeep<Method = unknown> extends Unfinished {
+  constructor(readonly method: Method) {
+    super('its calls nest too deeply, and may never end');
+  }
+}
 
 export const tooMuchMemory = (): Unfinished => new Unfinished('it needs too much memory');
 

@@ -6,9 +6,13 @@ export const HResult = {
   classNotLoaded: 0x80131303,
   variableNotAvailable: 0x80131304,
   staticNotAvailable: 0x8013131a,
+  stackOverflowed: 0x80131c22,
   alreadyAttached: 0x8013132e,
   timeout: 0x80131c08,
 } as const;
+
+/** Why the runtime will not start a call on a thread. For a thread that sleeps, it blames optimised code. */
+export const unsafePoints = [0x80131313, 0x8013132d, 0x80131c23, 0x80131c24, 0x80131c25, 0x80131c26];
 
 const meanings: Record<number, string> = {
   0x80004001: 'The runtime does not support this',

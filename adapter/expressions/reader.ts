@@ -7,9 +7,13 @@ import type { Expression } from './syntax/expression';
 
 export { type Expression, type FormatSpecifier, parseExpression } from './syntax/expression';
 
-/** The result has the expression's static type. For a variable, a field or an element it is that very place. */
-export function readExpression({ syntax }: Expression, scope: Scope): Value {
-  const operand = Binder.at(scope).bind(syntax);
+/**
+ * The result has the expression's static type. For a variable, a field or an element it is that very place. As a
+ * statement it may be a call that gives nothing, and then its type is `void`.
+ */
+export function readExpression({ syntax }: Expression, scope: Scope, isStatement = false): Value {
+  const binder = Binder.at(scope);
+  const operand = isStatement ? binder.bindStatement(syntax) : binder.bind(syntax);
   if (operand.untyped?.kind === 'default') throw noTypeOfItsOwn(operand.text);
   return operand.read();
 }

@@ -4,12 +4,17 @@ import type { CorStackWalk, CorThread } from '../cordebug/thread';
 import { attempt } from '../errors/failure';
 import { frameGone } from '../errors/values';
 import { Frame, type FrameWorld, identify, type StackEntry } from './frame';
+import type { Address } from './memory';
 
 export class Thread implements Disposable {
   readonly id: number;
   private walk: CorStackWalk | undefined;
   private natives: CorFrame[] = [];
   private entries = new Map<number, StackEntry>();
+  /** How often it has run while the program counted as stopped. */
+  private moves = 0;
+  /** Frames further in than this are those of a call of the debugger's. */
+  private innermost: Address | undefined;
 
   constructor(
     private readonly world: FrameWorld,
@@ -31,11 +36,12 @@ export class Thread implements Disposable {
     const known = this.entries.get(depth);
     const native = known ? undefined : this.nativeAt(depth);
     if (!native) return known;
+    const { moves } = this;
     const found = identify(this.world.modules, native);
     const entry =
       found.kind === 'emitted'
         ? found
-        : new Frame(this.world, this.id, depth, found.module, found.definition, () => this.requireNative(depth));
+        : new Frame(this.world, this.id, depth, found.module, found.definition, () => this.requireNative(depth, moves));
     this.entries.set(depth, entry);
     return entry;
   }
@@ -48,6 +54,16 @@ export class Thread implements Disposable {
   /** The same without emitted code. */
   *frames(from = 0): Generator<Frame, void> {
     for (const entry of this.stack(from)) if (entry.kind === 'managed') yield entry;
+  }
+
+  /** To be called when it has been let run during a stop: its frames so far are gone. */
+  moved(): void {
+    this.moves++;
+  }
+
+  /** Leaves out of its stack what lies further in than the frame at this address. Without one, it is whole again. */
+  hideFramesWithin(stackAddress: Address | undefined): void {
+    this.innermost = stackAddress;
   }
 
   forgetStack(): void {
@@ -63,8 +79,8 @@ export class Thread implements Disposable {
     this.native[Symbol.dispose]();
   }
 
-  private requireNative(depth: number): CorFrame {
-    const native = this.nativeAt(depth);
+  private requireNative(depth: number, moves: number): CorFrame {
+    const native = moves === this.moves ? this.nativeAt(depth) : undefined;
     if (!native) throw frameGone();
     return native;
   }
@@ -78,7 +94,8 @@ export class Thread implements Disposable {
     while (this.natives.length <= depth) {
       const next = this.walk?.next();
       if (!next) return undefined;
-      this.natives.push(next);
+      if (this.innermost !== undefined && next.stackAddress < this.innermost) next[Symbol.dispose]();
+      else this.natives.push(next);
     }
     return this.natives[depth];
   }

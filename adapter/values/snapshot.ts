@@ -3,21 +3,18 @@ import type { CorHandle } from '../cordebug/value';
 import { cannotKeep } from '../errors/values';
 import { addressBytes, addressIn } from '../target/memory';
 import type { Target } from '../target/target';
-import { instanceFields, inlineLength } from '../target/types/layouts';
+import { addressSlots } from '../target/types/address-slots';
 import { typeName } from '../target/types/names';
-import { isReferenceType, type Type } from '../target/types/type';
+import type { Type } from '../target/types/type';
 import type { Overlay } from './overlay';
 import type { Value } from './value';
 
 /** Where in a value of this type the references to objects are. */
 function referenceOffsets(target: Target, type: Type): number[] {
-  if (isReferenceType(type)) return [0];
+  const slots = addressSlots(target.layouts, type);
   // No handle can follow a pointer into the middle of an object, as a span has.
-  if (type.kind === 'byref' || (type.kind === 'named' && inlineLength(type))) throw cannotKeep(typeName(type));
-  if (type.kind !== 'named' || type.primitive) return [];
-  return instanceFields(type).flatMap((field) =>
-    referenceOffsets(target, field.type).map((offset) => offset + target.layouts.offsetOf(field)),
-  );
+  if (slots.some(({ kind }) => kind === 'interior')) throw cannotKeep(typeName(type));
+  return slots.filter(({ kind }) => kind === 'reference').map(({ offset }) => offset);
 }
 
 /** A copy of a value that stays true while the program runs: the objects that it refers to are kept, and followed. */

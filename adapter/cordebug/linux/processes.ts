@@ -22,11 +22,19 @@ const readText = (pid: number, name: string): string | undefined =>
 const readLink = (pid: number, name: string): string | undefined =>
   unlessUnreadable(() => readlinkSync(`/proc/${pid}/${name}`));
 
+/** From the state, the third field, on. The second is the name, which can hold spaces and brackets. */
+function statFields(pid: number, name: string): string[] {
+  const stat = readText(pid, name) ?? '';
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+/** Whether the thread waits for something, rather than runs or waits for its turn to. */
+export const isAsleep = (pid: number, threadId: number): boolean => statFields(pid, `task/${threadId}/stat`)[0] === 'S';
+
 /** Nothing if it has ended, even if its parent has yet to notice. */
 export function findProcess(pid: number): SystemProcess | undefined {
-  const stat = readText(pid, 'stat') ?? '';
-  // The second field is the name, which can hold spaces and brackets. The state is the third, the start time the 22nd.
-  const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const [state, ...fields] = statFields(pid, 'stat');
+  // The 22nd field of all.
   const startTime = fields[18];
   if (startTime === undefined || state === 'Z' || state === 'X') return undefined;
   return { pid, startTime, argv: (readText(pid, 'cmdline') ?? '').replace(/\0$/, '').split('\0') };

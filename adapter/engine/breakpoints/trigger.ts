@@ -1,11 +1,13 @@
+import { disposableList } from '../../cordebug/com';
 import { breakpointNotes, conditionNotBool } from '../../errors/breakpoints';
 import { asFailure } from '../../errors/failure';
 import { type Expression, parseExpression, readExpression } from '../../expressions/reader';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import { typeName } from '../../target/types/names';
-import type { Scope } from '../../values/scope';
-import { scalarName } from '../../values/value';
+import { scalarName, type Value } from '../../values/value';
+import type { Occasion } from '../calls/caller';
+import { compute } from '../calls/computing';
 import type { StopReason } from '../events';
 import { textOf } from '../inspection/text';
 import type { Run } from '../run';
@@ -19,6 +21,9 @@ export interface TriggerOptions {
   hitCondition?: string;
   logMessage?: string;
 }
+
+const valueOf = (expression: Expression, occasion: Occasion): Value =>
+  compute(occasion, 'value', (scope) => readExpression(expression, scope));
 
 /** What a hit leads to. It counts if the condition holds; one that the hit count accepts logs, or else stops. */
 export class Trigger {
@@ -37,10 +42,12 @@ export class Trigger {
   /** The stack is not touched unless a condition or a message needs it, as that is most of what a hit costs. */
   fire(run: Run, thread: Thread, stop: StopReason): StopReason | undefined {
     const frame = this.condition !== undefined || this.message ? thread.top : undefined;
+    using results = disposableList<Disposable>([]);
     const scope = frame && createScope(run.target, framePosition(frame));
-    if (this.condition !== undefined && scope) {
+    const occasion = scope && { run, scope, thread, own: (result: Disposable) => results.push(result) };
+    if (this.condition !== undefined && occasion) {
       try {
-        if (!this.holds(this.condition, scope)) return undefined;
+        if (!this.holds(this.condition, occasion)) return undefined;
       } catch (error) {
         const description = breakpointNotes.conditionFailed(this.condition, asFailure(error).message);
         run.emit({ kind: 'output', source: 'notice', text: `${description}\n` });
@@ -49,24 +56,25 @@ export class Trigger {
     }
     this.hits++;
     if (this.acceptsCount?.(this.hits) === false) return undefined;
-    if (!this.message || !frame || !scope) return stop;
-    this.log(this.message, run, thread, frame, scope);
+    if (!this.message || !frame || !occasion) return stop;
+    this.log(this.message, run, frame, occasion);
     return undefined;
   }
 
-  private holds(condition: string, scope: Scope): boolean {
-    const result = readExpression(this.parse(condition), scope);
+  private holds(condition: string, occasion: Occasion): boolean {
+    const result = valueOf(this.parse(condition), occasion);
     if (scalarName(result.type) !== 'bool') throw conditionNotBool(typeName(result.type));
     return result.scalar() === true;
   }
 
-  private log(message: LogPart[], run: Run, thread: Thread, frame: Frame, scope: Scope): void {
+  private log(message: LogPart[], run: Run, frame: Frame, occasion: Occasion): void {
+    const { thread, scope } = occasion;
     const texts = message.map((part) => {
       if (part.kind === 'text') return part.text;
       try {
         if (part.kind === 'token') return tokenText(part.name, run, thread, frame, this.hits);
         const expression = this.parse(part.text);
-        return textOf(readExpression(expression, scope), scope, expression.format);
+        return textOf(valueOf(expression, occasion), scope, expression.format);
       } catch (error) {
         return `<error: ${asFailure(error).message}>`;
       }

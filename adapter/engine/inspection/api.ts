@@ -3,7 +3,6 @@ import type { Address } from '../../target/memory';
 import type { Page } from '../../values/display/pages';
 import { Path } from '../../values/display/path';
 import type { Row } from '../../values/display/row';
-import type { Format } from '../../values/display/view';
 import type { Scope } from '../../values/scope';
 import type { Debuggee } from '../debuggee';
 import type { CallContext } from '../messages';
@@ -11,6 +10,7 @@ import { evaluate, type Evaluation } from './evaluation';
 import { Inspector } from './inspector';
 import { References } from './references';
 import type { ShownRow } from './shown-row';
+import { configuredFormat } from './view';
 
 export interface InspectionApi {
   isStopped(): boolean;
@@ -33,11 +33,6 @@ const localRows = (scope: Scope): Row[] =>
   }));
 
 export function inspectionApi(debuggee: Debuggee): InspectionApi {
-  const configuredFormat = (): Format => {
-    const { showRawValues, allowToString } = debuggee.settings.expressionEvaluationOptions ?? {};
-    return { raw: showRawValues, withoutToString: allowToString === false };
-  };
-
   return {
     isStopped: () => attempt(() => debuggee.stop) !== undefined,
 
@@ -45,7 +40,7 @@ export function inspectionApi(debuggee: Debuggee): InspectionApi {
       const scope = debuggee.stop.scope(frameId);
       return References.of(debuggee.stop).add(() => ({ named: localRows(scope) }), {
         scope,
-        format: configuredFormat(),
+        format: configuredFormat(debuggee.settings),
       });
     },
 
@@ -56,7 +51,7 @@ export function inspectionApi(debuggee: Debuggee): InspectionApi {
       return new Inspector(debuggee, setting, context).list(reference, page);
     },
 
-    evaluate: (evaluation, context) => evaluate(debuggee, evaluation, configuredFormat(), context),
+    evaluate: (evaluation, context) => evaluate(debuggee, evaluation, context),
 
     readMemory({ address, count }) {
       const { overlay } = debuggee.stop.scope();

@@ -72,10 +72,16 @@ class ItemFinder {
   }
 }
 
-export function readWithItems(syntax: Syntax, scope: Scope): Value {
+/** The expression without such calls, and the scope in which it means the same. */
+export function withItems(written: Syntax, scope: Scope): { syntax: Syntax; scope: Scope } {
   const finder = new ItemFinder(scope);
-  const expression = { syntax: finder.resolve(syntax), format: [] };
-  if (finder.found.length === 0) return readExpression(expression, scope);
+  const syntax = finder.resolve(written);
+  if (finder.found.length === 0) return { syntax, scope };
   const variables = (): Variable[] => [...scope.variables, ...finder.found];
-  return readExpression(expression, new Scope(scope.overlay, scope.invoker, { ...scope.position, variables }));
+  return { syntax, scope: new Scope(scope.overlay, scope.invoker, { ...scope.position, variables }) };
+}
+
+export function readWithItems(written: Syntax, around: Scope, isStatement = false): Value {
+  const { syntax, scope } = withItems(written, around);
+  return readExpression({ syntax, format: [] }, scope, isStatement);
 }

@@ -1,19 +1,23 @@
+import { readAssignment } from '../../expressions/assignment';
 import { parseExpression } from '../../expressions/reader';
 import type { Syntax } from '../../expressions/syntax/tree';
+import { namedPart } from '../../target/types/type';
 import { Path } from '../../values/display/path';
 import { type Row, storedRow } from '../../values/display/row';
-import type { Format } from '../../values/display/view';
-import type { Invoker } from '../../values/invoker';
+import type { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
+import { assign } from '../assignment/assign';
+import type { Occasion } from '../calls/caller';
+import { compute } from '../calls/computing';
 import type { Debuggee } from '../debuggee';
 import type { CallContext } from '../messages';
 import { searchingByKey } from './by-key';
 import { readWithItems } from './element-at';
 import { Inspector } from './inspector';
 import { resultsRow } from './outcome';
-import { evaluatingInvoker } from './running';
+import { announcingChanges, occasionOf } from './running';
 import type { ShownRow } from './shown-row';
-import { formatOf, withInvoker } from './view';
+import { configuredFormat, formatOf, withInvoker } from './view';
 
 export interface Evaluation {
   expression: string;
@@ -25,10 +29,26 @@ export interface Evaluation {
 
 const primaries = new Set<Syntax['kind']>(['name', 'this', 'member', 'index', 'call', 'new', 'parenthesized']);
 
-export function evaluate(
+export const pathOf = (syntax: Syntax): Path => new Path(syntax.text, primaries.has(syntax.kind));
+
+const read = (syntax: Syntax, scope: Scope, isStatement = false): Value =>
+  readWithItems(syntax, withInvoker(scope, searchingByKey(scope.invoker)), isStatement);
+
+function run(occasion: Occasion, syntax: Syntax, isConsole: boolean): Value {
+  if (isConsole && syntax.kind === 'assignment') {
+    return assign(occasion, syntax.target.text, (scope) => readAssignment(syntax, scope));
+  }
+  return compute(occasion, isConsole ? 'command' : 'value', (scope) => read(syntax, scope, true));
+}
+
+export function evaluate(debuggee: Debuggee, evaluation: Evaluation, context: CallContext | undefined): ShownRow {
+  const answer = (): ShownRow => answerTo(debuggee, evaluation, context);
+  return evaluation.purpose === 'console' ? announcingChanges(debuggee, answer) : answer();
+}
+
+function answerTo(
   debuggee: Debuggee,
   { expression, frameId, purpose, hex }: Evaluation,
-  configured: Format,
   context: CallContext | undefined,
 ): ShownRow {
   const scope = debuggee.stop.scope(frameId);
@@ -36,23 +56,25 @@ export function evaluate(
   const isPassive = purpose === 'hover' || purpose === 'clipboard';
   const { memory } = scope.target;
   const { epoch } = memory;
-  const invoker = isPassive ? scope.invoker : evaluatingInvoker({ debuggee, scope, context });
-  const readBy = (by: Invoker): Value => readWithItems(syntax, withInvoker(scope, searchingByKey(by)));
-  const value = readBy(invoker);
+  const value = isPassive
+    ? read(syntax, scope)
+    : run(occasionOf(debuggee, scope, context), syntax, purpose === 'console');
+  if (namedPart(value.type)?.primitive === 'void') return { name: expression, text: '', reference: 0, kind: 'data' };
 
+  const configured = configuredFormat(debuggee.settings);
   const { raw = configured.raw, unquoted, ...inherited } = formatOf(specifiers);
   const inspector = new Inspector(
     debuggee,
     { scope, isPassive, format: { ...configured, hex, ...inherited } },
     context,
   );
-  const path = new Path(syntax.text, primaries.has(syntax.kind));
+  const path = pathOf(syntax.kind === 'assignment' ? syntax.target : syntax);
   if (specifiers.includes('results')) {
     const { view, caller } = inspector.look;
     return inspector.read(resultsRow(expression, { sequence: value, path }, view, isPassive ? undefined : caller));
   }
   const rowOf = (result: Value): Row => storedRow(expression, result, path);
   // What ran in the program must not run a second time.
-  const again = memory.epoch === epoch ? () => rowOf(readBy(scope.invoker)) : undefined;
+  const again = memory.epoch === epoch && syntax.kind !== 'assignment' ? () => rowOf(read(syntax, scope)) : undefined;
   return inspector.read(rowOf(value), again, { raw, unquoted, whole: purpose === 'clipboard' });
 }

@@ -1,4 +1,4 @@
-import { listingCancelled, valueReplaced } from '../../errors/display';
+import { listingCancelled, noSuchRow, valueReplaced } from '../../errors/display';
 import { asFailure, attempt } from '../../errors/failure';
 import { Thrown, Unfinished } from '../../errors/interpreter';
 import { typeName } from '../../target/types/names';
@@ -10,7 +10,7 @@ import type { Debuggee } from '../debuggee';
 import type { CallContext } from '../messages';
 import { failureOutcome, type Outcome, outcomeOf } from './outcome';
 import { type Look, type Opener, References, type Setting } from './references';
-import { callingInvoker } from './running';
+import { callingInvoker, occasionOf } from './running';
 import type { ShownRow } from './shown-row';
 import { viewOf, withInvoker } from './view';
 
@@ -18,14 +18,14 @@ import { viewOf, withInvoker } from './view';
 type Again = (look: Look) => Row | undefined;
 
 /** Runs what the interpreter cannot finish. Where that is not possible either, the value stays lazy. */
-function runningUnasked(interpreter: Invoker, caller: () => Invoker): Invoker {
+function runningUnasked(interpreter: Invoker, caller: Look['caller']): Invoker {
   const either = <T>(call: (invoker: Invoker) => T): T => {
     try {
       return call(interpreter);
     } catch (unfinished) {
       if (!(unfinished instanceof Unfinished)) throw unfinished;
       try {
-        return call(caller());
+        return call(caller(unfinished));
       } catch (error) {
         throw error instanceof Thrown ? error : unfinished;
       }
@@ -49,7 +49,7 @@ export class Inspector {
     private readonly context?: CallContext,
   ) {
     const { scope, format, isPassive } = setting;
-    const caller = (): Invoker => callingInvoker({ debuggee, scope, context });
+    const caller: Look['caller'] = (unfinished) => callingInvoker(occasionOf(debuggee, scope, context), unfinished);
     const isEager = debuggee.settings.expressionEvaluationOptions?.allowImplicitFuncEval && !isPassive;
     const invoker = isEager ? runningUnasked(scope.invoker, caller) : scope.invoker;
     this.look = { view: viewOf(withInvoker(scope, invoker), format), caller };
@@ -66,6 +66,16 @@ export class Inspector {
         return [rows[position], ...rows].find((each) => each?.name === row.name);
       });
     });
+  }
+
+  /** The row of this name: the one that the client has been given, or else one of those that it would be. */
+  find(reference: number, name: string): Row {
+    const { open, listed } = this.references.container(reference);
+    const position = Number(/^\[(\d+)\]$/.exec(name)?.[1] ?? 0);
+    const within = (page: Page): Row | undefined => pageOf(open(this.look), page).find((row) => row.name === name);
+    const row = listed.get(name) ?? within({ start: position, count: 1 }) ?? within({});
+    if (!row) throw noSuchRow(name);
+    return row;
   }
 
   /** A row that cannot be read shows why, in place of its value. */

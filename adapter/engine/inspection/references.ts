@@ -1,4 +1,5 @@
-import { noSuchRow, staleReference } from '../../errors/display';
+import { staleReference } from '../../errors/display';
+import type { Unfinished } from '../../errors/interpreter';
 import type { Children, Row } from '../../values/display/row';
 import type { Format, View } from '../../values/display/view';
 import type { Invoker } from '../../values/invoker';
@@ -17,7 +18,7 @@ export interface Setting {
 export interface Look {
   readonly view: View;
   /** Runs code in the program. Only a lazy row that the user expands may use it. */
-  readonly caller: () => Invoker;
+  readonly caller: (unfinished: Unfinished) => Invoker;
 }
 
 export type Opener = (look: Look) => Children;
@@ -53,12 +54,5 @@ export class References {
     const container = this.containers.get(reference);
     if (!container) throw staleReference();
     return container;
-  }
-
-  /** A row that the client has been given. */
-  row(reference: number, name: string): Row {
-    const row = this.container(reference).listed.get(name);
-    if (!row) throw noSuchRow(name);
-    return row;
   }
 }

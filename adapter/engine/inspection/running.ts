@@ -1,24 +1,29 @@
 // The only way by which looking at values can come to run the program's code.
-import { cannotRunCode } from '../../errors/display';
+import type { Unfinished } from '../../errors/interpreter';
 import type { Invoker } from '../../values/invoker';
 import type { Scope } from '../../values/scope';
+import type { Occasion } from '../calls/caller';
+import { callerAfter } from '../calls/computing';
 import type { Debuggee } from '../debuggee';
 import type { CallContext } from '../messages';
 
-/** For whom, and in which frame, code is to run. */
-export interface Occasion {
-  readonly debuggee: Debuggee;
-  readonly scope: Scope;
-  readonly context: CallContext | undefined;
+/** For a request that is made during a stop. What its calls give lasts as long as the stop. */
+export function occasionOf({ run, stop }: Debuggee, scope: Scope, context: CallContext | undefined): Occasion {
+  return { run, scope, thread: stop.thread, own: (resource) => stop.own(resource), isCancelled: context?.isCancelled };
 }
 
 /** Calls into the program, for what the interpreter could not finish: a lazy value, or a results view. */
-export const callingInvoker: (occasion: Occasion) => Invoker = () => {
-  const decline = (): never => {
-    throw cannotRunCode();
-  };
-  return { invoke: decline, construct: decline };
-};
+export const callingInvoker = (occasion: Occasion, unfinished: Unfinished): Invoker =>
+  callerAfter(occasion, unfinished, { copiesObjects: true });
 
-/** For an expression in the console or a watch, which may run code where it has to. */
-export const evaluatingInvoker = ({ scope }: Occasion): Invoker => scope.invoker;
+/** Tells the client if `action` has changed the program. Not for a watch, which the client would then run again. */
+export function announcingChanges<T>({ run, stop }: Debuggee, action: () => T): T {
+  const { epoch } = run.target.memory;
+  const { threadMoves } = stop;
+  try {
+    return action();
+  } finally {
+    if (stop.threadMoves !== threadMoves) run.emit({ kind: 'invalidated', areas: ['threads', 'stacks', 'variables'] });
+    else if (run.target.memory.epoch !== epoch) run.emit({ kind: 'invalidated', areas: ['variables'] });
+  }
+}

@@ -5,6 +5,7 @@ import type { DisplayReader, Format, View } from '../../values/display/view';
 import type { Invoker } from '../../values/invoker';
 import { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
+import type { EngineSettings } from '../settings';
 
 /** How long one request may interpret getters and displays, in milliseconds. */
 const interpretingTime = 3000;
@@ -21,6 +22,10 @@ const formats: Record<FormatSpecifier, Format> = {
 
 export const formatOf = (specifiers: readonly FormatSpecifier[]): Format =>
   specifiers.reduce<Format>((format, specifier) => ({ ...format, ...formats[specifier] }), {});
+
+export function configuredFormat({ expressionEvaluationOptions: options = {} }: EngineSettings): Format {
+  return { raw: options.showRawValues, withoutToString: options.allowToString === false };
+}
 
 export const withInvoker = (scope: Scope, invoker: Invoker): Scope =>
   invoker === scope.invoker

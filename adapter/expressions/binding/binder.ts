@@ -49,6 +49,11 @@ export class Binder {
     return operand;
   }
 
+  /** The same, but a call need not give a value. */
+  bindStatement(syntax: Syntax): Receiver {
+    return syntax.kind === 'call' ? this.call(syntax, true) : this.bind(syntax);
+  }
+
   /** For an operand that is about to be converted, and so needs no type of its own. */
   bindForConversion(syntax: Syntax): Receiver {
     const site = this.siteOf(syntax);
@@ -154,9 +159,9 @@ export class Binder {
     return memberOf(this.siteOf(syntax), target, use);
   }
 
-  private call(syntax: Call): Operand {
+  private call(syntax: Call, isStatement = false): Operand {
     const meaning = this.meaning(syntax.target, true);
-    const site = this.siteOf(syntax);
+    const site = { ...this.siteOf(syntax), isStatement };
     if (meaning.kind === 'methods') return call(site, meaning.group, this.arguments(syntax));
     const receiver = valueIn(meaning, syntax.target);
     if (!isDelegate(receiver.type)) throw wrongKind(receiver.text, 'a method or a delegate');

@@ -1,7 +1,7 @@
 /** Calls of methods and indexers: which overload is meant, and what each of its parameters gets. */
 import { ambiguousCall, needsCompiler, needsTypeArguments, noOverload, wrongKind } from '../../errors/expressions';
 import type { Parameter } from '../../metadata/definitions';
-import { ObjectLayout } from '../../target/memory';
+import { addressBytes, ObjectLayout } from '../../target/memory';
 import { typeName } from '../../target/types/names';
 import { type ArrayType, Method, type NamedType, type Type } from '../../target/types/type';
 import { isAccessible } from './members';
@@ -176,7 +176,11 @@ function arrayOf({ scope: { overlay }, text }: Site, type: ArrayType, elements: 
   return lazily(text, type, () => {
     const header = Buffer.alloc(ObjectLayout.elements);
     header.writeInt32LE(elements.length, ObjectLayout.length);
-    const bytes = Buffer.concat([header, ...elements.map((element) => element.read().bytes())]);
-    return overlay.reference(type, overlay.allocate(type, bytes));
+    const values = elements.map((element) => element.read());
+    // It is made again after a call, which may have moved what its elements refer to.
+    return overlay.root(type, () => {
+      const bytes = Buffer.concat([header, ...values.map((value) => value.bytes())]);
+      return { bytes: addressBytes(overlay.allocate(type, bytes)) };
+    });
   });
 }

@@ -29,9 +29,10 @@ export function readProperty(site: Site, getter: Method, receiver: Receiver | un
   const mayBeOverridden = definition.isVirtual && !(definition.flags & FINAL) && !receiver?.isBase;
   const field = mayBeOverridden ? undefined : returnedField(getter);
   if (field?.type !== returnType) return invoke(site, getter, receiver, [], property);
-  return lazily(text, returnType, () =>
+  const operand = lazily(text, returnType, () =>
     field.definition.isStatic ? scope.staticField(field) : readReceiver(site, receiver).fieldOf(field),
   );
+  return { ...operand, origin: { kind: 'call', method: getter, receiver, args: [] } };
 }
 
 function returnedField(getter: Method): Field | undefined {

@@ -85,7 +85,7 @@ function arrayIndex(site: Site, index: Operand): Operand {
 function arrayElement(site: Site, target: Operand, type: ArrayType, subscripts: readonly Operand[]): Operand {
   if (subscripts.length !== type.rank) throw wrongKind(target.text, `an array of rank ${subscripts.length}`);
   const indices = subscripts.map((subscript) => arrayIndex(site, subscript));
-  return lazily(site.text, type.element, () => {
+  const operand = lazily(site.text, type.element, () => {
     const array = readReceiver(site, target);
     const position = array.dimensions.reduce((outer, dimension, axis) => {
       const index = indices[axis];
@@ -93,6 +93,7 @@ function arrayElement(site: Site, target: Operand, type: ArrayType, subscripts: 
     }, 0);
     return array.element(position);
   });
+  return { ...operand, origin: { kind: 'element', array: target } };
 }
 
 function character(site: Site, target: Operand, subscript: Operand): Operand {

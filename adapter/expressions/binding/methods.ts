@@ -37,11 +37,11 @@ export function invoke(
 ): Operand {
   const { scope, text } = site;
   const { definition, returnType } = method;
-  if (isCoreType(returnType, 'System.Void')) throw givesNoValue(text);
-  return lazily(text, withoutRef(returnType), () => {
+  if (isCoreType(returnType, 'System.Void') && !site.isStatement) throw givesNoValue(text);
+  const operand = lazily(text, withoutRef(returnType), () => {
     const self = definition.isStatic ? undefined : readReceiver(site, receiver);
     const result = scope.invoker.invoke(method, self, passed(site, method, args), receiver?.isBase);
-    if (!result) throw givesNoValue(text);
+    if (!result) return scope.overlay.holding(returnType, Buffer.alloc(0));
     const inherited =
       self?.type.kind === 'named' && self.type.args.length === method.typeArgs.length ? self.tupleNames : undefined;
     const names = nameTuples(
@@ -53,6 +53,7 @@ export function invoke(
     const named = result.at(result.type, result.place, names ?? result.tupleNames);
     return named.type.kind === 'byref' ? named.dereference() : named;
   });
+  return { ...operand, origin: { kind: 'call', method, receiver, args } };
 }
 
 export function construct(site: Site, constructor: Method, args: readonly Operand[]): Operand {
@@ -65,7 +66,8 @@ function passed({ scope: { overlay } }: Site, { parameterTypes }: Method, args: 
   return args.map((arg, index) => {
     const parameter = parameterTypes[index];
     if (parameter?.kind !== 'byref') return arg.read();
-    const copy = offsetAddress(overlay.box(arg.read()).objectAddress, ObjectLayout.boxedValue);
-    return overlay.holding(parameter, addressBytes(copy));
+    const box = overlay.box(arg.read());
+    const address = () => offsetAddress(box.objectAddress, ObjectLayout.boxedValue);
+    return overlay.homeOf(box).root(parameter, () => ({ bytes: addressBytes(address()) }));
   });
 }

@@ -4,7 +4,7 @@
  */
 import { badConstant, throwsException } from '../../errors/expressions';
 import { typeName } from '../../target/types/names';
-import { isReferenceType, type Type } from '../../target/types/type';
+import { isReferenceType, type Method, type Type } from '../../target/types/type';
 import type { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
 import { type Arithmetic, ArithmeticFault, type Primitive } from '../primitives/primitive';
@@ -20,6 +20,10 @@ export interface Operand {
     kind: 'null' | 'default' | 'conditional' | 'unreachable';
     as(type: Type): Operand | undefined;
   };
+  /** What an assignment to it needs beside its place. */
+  readonly origin?:
+    | { kind: 'call'; method: Method; receiver: (Operand & { isBase?: boolean }) | undefined; args: readonly Operand[] }
+    | { kind: 'element'; array: Operand };
   read(): Value;
 }
 
@@ -28,6 +32,8 @@ export interface Site {
   readonly scope: Scope;
   readonly overflow?: 'checked' | 'unchecked';
   readonly text: string;
+  /** For a call that is all there is, and so need not give a value. */
+  readonly isStatement?: boolean;
 }
 
 /** An operand that is read at most once. */

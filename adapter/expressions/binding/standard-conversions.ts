@@ -1,6 +1,7 @@
 /** The conversions that the language defines. Each gives the converted operand, or nothing if there is no such one. */
 import { nullReceiver, throwsException } from '../../errors/expressions';
 import { isInstanceOf } from '../../target/types/assignability';
+import { isRefLike } from '../../target/types/fields';
 import { typeName } from '../../target/types/names';
 import { isReferenceType, type Type } from '../../target/types/type';
 import type { Value } from '../../values/value';
@@ -101,7 +102,7 @@ function upcast({ scope }: Site, operand: Operand, target: Type): Operand | unde
   const isUnloadedClass = source.kind === 'opaque' && source.shape === 'class' && typeName(target) === 'object';
   if (!isUnloadedClass && !isInstanceOf(scope.target.types, source, target)) return undefined;
   if (isReferenceType(source)) return retyped(operand, target);
-  if (source.kind === 'named' && source.hasAttribute('System.Runtime.CompilerServices.IsByRefLikeAttribute')) {
+  if (isRefLike(source)) {
     return undefined;
   }
   return lazily(operand.text, target, () => {

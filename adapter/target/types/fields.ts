@@ -19,3 +19,7 @@ export function holdsReferences(type: Type): boolean {
   if (isComposite(type)) return instanceFields(type).some((field) => holdsReferences(field.type));
   return isReferenceType(type) || type.kind === 'byref';
 }
+
+/** A `ref struct`, which lives only on a stack. */
+export const isRefLike = (type: Type): boolean =>
+  type.kind === 'named' && type.hasAttribute('System.Runtime.CompilerServices.IsByRefLikeAttribute');

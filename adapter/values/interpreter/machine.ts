@@ -1,4 +1,4 @@
-import { callsNativeCode, invalidCode, needsRuntime, tooDeep, unknownCode } from '../../errors/interpreter';
+import { callsNativeCode, invalidCode, needsRuntime, TooDeep, unknownCode } from '../../errors/interpreter';
 import type { Frame } from '../../target/frame';
 import { type Address, ObjectLayout } from '../../target/memory';
 import type { Target } from '../../target/target';
@@ -74,7 +74,7 @@ export class Machine {
     if (routine.initialisesOwner) this.statics.initialise(method.owner);
     if (routine.isSynchronized) this.locks.requireFree(this.lockOf(routine, args));
     const activation = new Activation(this, routine, code, args, this.current);
-    if (activation.depth > deepestCall) throw tooDeep();
+    if (activation.depth > deepestCall) throw new TooDeep(method);
     this.current = activation;
     try {
       execute(activation, code);

@@ -1,0 +1,24 @@
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import type { ShownRow } from '../../engine/inspection/shown-row';
+import type { Connection, Feature } from '../feature';
+import { valueDetails } from './variables';
+
+const newValue = (row: ShownRow): Dap.SetExpressionResponse['body'] => ({ value: row.text, ...valueDetails(row) });
+
+/** Changing values. */
+export function assignment({ engine }: Connection): Feature {
+  return {
+    capabilities: { supportsSetVariable: true, supportsSetExpression: true },
+    requests: {
+      async setVariable(args: Dap.SetVariableArguments, { signal }): Promise<Dap.SetVariableResponse['body']> {
+        const { variablesReference: reference, name, value, format } = args;
+        return newValue(await engine.call('setVariable', { reference, name, value, hex: format?.hex }, signal));
+      },
+
+      async setExpression(args: Dap.SetExpressionArguments, { signal }): Promise<Dap.SetExpressionResponse['body']> {
+        const { expression, frameId, value, format } = args;
+        return newValue(await engine.call('setExpression', { expression, frameId, value, hex: format?.hex }, signal));
+      },
+    },
+  };
+}

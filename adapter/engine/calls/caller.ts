@@ -1,0 +1,194 @@
+import { disposableList } from '../../cordebug/com';
+import type { CorEval } from '../../cordebug/eval';
+import type { CorType } from '../../cordebug/type';
+import { CorHandle, type CorValue } from '../../cordebug/value';
+import { cannotCallBase, cannotReturn, noResult } from '../../errors/calls';
+import { attempt } from '../../errors/failure';
+import { Thrown } from '../../errors/interpreter';
+import { type Address, addressBytes } from '../../target/memory';
+import { methodName } from '../../target/method-names';
+import type { Thread } from '../../target/thread';
+import { resolveVirtual } from '../../target/types/dispatch';
+import { isRefLike } from '../../target/types/fields';
+import { findMethod } from '../../target/types/members';
+import { typeName } from '../../target/types/names';
+import { isReferenceType, type Method, namedPart, type Type } from '../../target/types/type';
+import type { Invoker } from '../../values/invoker';
+import type { Scope } from '../../values/scope';
+import { Snapshot } from '../../values/snapshot';
+import type { Value } from '../../values/value';
+import type { RunParts } from '../run-parts';
+import { type Argument, boxedIn, boxes, parameterArgument, type Passing, receiverArgument } from './argument';
+import { type CallRequest, runCall } from './call';
+import { type Blank, Parcel } from './parcel';
+
+/** For whom, and where, code runs. */
+export interface Occasion {
+  readonly run: RunParts;
+  readonly scope: Scope;
+  /** The thread that the program is held for. Methods run on that of the scope's frame, where it has one. */
+  readonly thread: Thread;
+  /** Keeps results alive, and frees them once nobody can look at them any more. */
+  readonly own: (resource: Disposable) => void;
+  readonly isCancelled?: () => boolean;
+}
+
+export interface CallerOptions {
+  /** Whether the program is given copies of objects that the interpreter made. Strings, boxes and arrays it always is. */
+  readonly copiesObjects?: boolean;
+  /** A method that is feared to recurse without end. */
+  readonly recursing?: Method;
+}
+
+/**
+ * Runs methods in the program. Arguments may be the debugger's own strings, boxes and arrays, which are made there
+ * first. For a `ref` parameter, give the variable itself. A result stays true across later calls.
+ */
+export class Caller implements Invoker {
+  private readonly passing: Passing;
+
+  constructor(
+    private readonly occasion: Occasion,
+    private readonly options: CallerOptions = {},
+  ) {
+    const { overlay, position } = occasion.scope;
+    this.passing = {
+      overlay,
+      frame: position.frame,
+      pack: (value) => new Parcel(overlay.target, value, options.copiesObjects ?? false),
+      make: (blank) => this.make(blank),
+    };
+  }
+
+  invoke(method: Method, receiver: Value | undefined, args: readonly Value[], exact = false): Value | undefined {
+    const self = receiver?.type.kind === 'byref' ? receiver.dereference() : receiver;
+    const meant = self ? this.dispatched(method, self, exact) : method;
+    if (isRefLike(method.returnType)) throw cannotReturn(methodName(method), typeName(method.returnType));
+    const result = this.call('call', meant, self, args);
+    // The call may have loaded the assembly that the type is from, so only now is it asked for.
+    return result && this.valueOf(result, method.returnType);
+  }
+
+  construct(constructor: Method, args: readonly Value[]): Value {
+    const { owner } = constructor;
+    if (isRefLike(owner)) throw cannotReturn(methodName(constructor), typeName(owner));
+    // A string's constructor is no constructor to the runtime: it stands for a static method that makes the string.
+    const maker = owner.primitive === 'string' ? findMethod(owner, 'Ctor', constructor.parameterTypes) : undefined;
+    const result = this.call(maker ? 'call' : 'construct', maker ?? constructor, undefined, args);
+    if (!result) throw noResult(methodName(constructor));
+    return this.valueOf(result, owner);
+  }
+
+  /** Writes over a variable in the program's memory. Code runs only if the value has objects that must be made. */
+  store(variable: Value, value: Value): void {
+    using parcel = this.passing.pack(value);
+    parcel.prepare(this.passing.make);
+    parcel.writeTo(variable.place.address);
+  }
+
+  /** The runtime dispatches by itself, but only on an object: a struct's own method has to be named. */
+  private dispatched(method: Method, receiver: Value, exact: boolean): Method {
+    const isStruct = !isReferenceType(receiver.type);
+    if (!isStruct && !exact) return method;
+    const override = resolveVirtual(this.occasion.run.target.types, method, receiver.actual.type);
+    if (exact && override.definition !== method.definition) throw cannotCallBase(methodName(method));
+    return override;
+  }
+
+  private call(
+    how: 'call' | 'construct',
+    method: Method,
+    receiver: Value | undefined,
+    args: readonly Value[],
+  ): CorValue | undefined {
+    const { passing, occasion } = this;
+    using all = disposableList<Argument>([]);
+    if (receiver) all.push(receiverArgument(passing, receiver, method.owner));
+    const { parameterTypes } = method;
+    for (const [index, arg] of args.entries()) {
+      all.push(parameterArgument(passing, arg, parameterTypes[index] ?? arg.type));
+    }
+    for (const argument of all) argument.prepare?.();
+
+    const start = (evaluation: CorEval): void => {
+      using natives = disposableList<CorValue>([]);
+      for (const argument of all) natives.push(argument.native(evaluation));
+      using typeArgs = this.nativeTypes([...method.typeArgs, ...method.methodArgs]);
+      using code = method.module.native.function(method.definition.token);
+      evaluation[how](code, typeArgs, natives);
+    };
+    const thread = occasion.run.target.threads.get(passing.frame?.threadId ?? -1) ?? occasion.thread;
+    const request = { name: methodName(method), thread, start, recursing: this.options.recursing };
+    return this.carryOut(request, () => all.forEach((argument) => argument.afterwards?.()));
+  }
+
+  private make(blank: Blank): CorHandle {
+    const start = (evaluation: CorEval): void => {
+      if (blank.kind === 'string') return evaluation.newString(blank.text);
+      if (blank.kind === 'array') {
+        using element = this.occasion.run.target.runtimeTypes.toNative(blank.element);
+        return evaluation.newArray(element, blank.length);
+      }
+      using typeArgs = this.nativeTypes(blank.type.args);
+      using type = blank.type.module.native.class(blank.type.definition.token);
+      evaluation.allocate(type, typeArgs);
+    };
+    const name = `new ${blank.kind === 'object' ? typeName(blank.type) : blank.kind}`;
+    const made = this.carryOut({ name, thread: this.occasion.thread, start });
+    if (made instanceof CorHandle) return made;
+    made?.[Symbol.dispose]();
+    throw noResult(name);
+  }
+
+  private carryOut(request: CallRequest, afterwards?: () => void): CorValue | undefined {
+    const { run, isCancelled } = this.occasion;
+    const { threw, value } = runCall(run, { ...request, isCancelled });
+    afterwards?.();
+    if (!threw) return value;
+    throw value ? this.thrown(value) : noResult(request.name);
+  }
+
+  private nativeTypes(types: readonly Type[]): CorType[] & Disposable {
+    const natives = disposableList<CorType>([]);
+    for (const type of types) natives.push(this.occasion.run.target.runtimeTypes.toNative(type));
+    return natives;
+  }
+
+  /** Takes over `result`. */
+  private valueOf(result: CorValue, type: Type): Value {
+    const { overlay } = this.passing;
+    if (result instanceof CorHandle && type.kind !== 'byref') {
+      this.occasion.own(result);
+      if (!isReferenceType(type)) return this.unboxed(result, type);
+      return overlay.root(type, () => ({ bytes: addressBytes(result.referent ?? (0 as Address)) }));
+    }
+    using plain = result;
+    const { referent } = plain;
+    if (type.kind !== 'byref' || referent === undefined) return overlay.holding(type, plain.bytes());
+    // No handle can follow a `ref`, so what it refers to is copied.
+    const snapshot = new Snapshot(overlay.target, type.target, overlay.read(referent, overlay.sizeOf(type.target)));
+    this.occasion.own(snapshot);
+    return snapshot.valueIn(overlay);
+  }
+
+  /** A struct comes in a box, and a nullable one as C# would box it. */
+  private unboxed(box: CorHandle, type: Type): Value {
+    const { overlay } = this.passing;
+    const nullable = type.kind === 'named' && type.nullableOf ? type : undefined;
+    if (nullable && !box.referent) return overlay.nullable(nullable, undefined);
+    const boxed = box.referent ? overlay.typeAt(box.referent) : type;
+    const value = overlay.root(boxed, () => ({ bytes: boxedIn(overlay, box, boxed) }));
+    if (nullable && boxed !== nullable) return overlay.nullable(nullable, value);
+    boxes.set(value.place, box);
+    return value;
+  }
+
+  private thrown(result: CorValue): Thrown<Value> {
+    const { invoker, target } = this.occasion.scope;
+    const base = target.types.core('System.Exception');
+    const exception = this.valueOf(result, base).actual;
+    const getter = namedPart(exception.type)?.ancestor(base.fullName) && findMethod(base, 'get_Message', 0);
+    const message = (getter && attempt(() => invoker.invoke(getter, exception, []))) ?? exception.findField('_message');
+    return new Thrown(exception, typeName(exception.type), message?.isNull === false ? message.text() : undefined);
+  }
+}

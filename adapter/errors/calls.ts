@@ -1,0 +1,72 @@
+import { Failure } from './failure';
+import { Unfinished } from './interpreter';
+
+/** No code has run, as the runtime would not start a call. */
+export class CannotCall extends Failure {
+  constructor(reason: string) {
+    super('program', `This needs code to run in the program, and none can run now: ${reason}`);
+  }
+}
+
+export const notAtSafePoint = (threadId: number, isPaused: boolean): Failure =>
+  new CannotCall(
+    (isPaused
+      ? `thread ${threadId} was paused in a sleep, a wait, or native or optimized code.`
+      : `thread ${threadId} is in a sleep, a wait, or native or optimized code.`) +
+      ' Values can still be viewed. Step, or stop at a breakpoint, and try again.',
+  );
+
+export const stackOverflowed = (threadId: number): Failure =>
+  new CannotCall(`thread ${threadId} has overflowed its stack.`);
+
+export const threadStuck = (threadId: number): Failure =>
+  new CannotCall(`thread ${threadId} is still in an earlier call that could not be aborted.`);
+
+export type GivenUp = { kind: 'cancelled' } | { kind: 'timedOut'; seconds: number };
+
+const givenUp = (why: GivenUp): string =>
+  why.kind === 'cancelled' ? 'was cancelled' : `timed out after ${why.seconds} seconds`;
+
+export const callAborted = (name: string, why: GivenUp): Failure =>
+  new Failure(
+    why.kind === 'cancelled' ? 'user' : 'program',
+    `The call to ${name} ${givenUp(why)} and was aborted. What it had changed by then stays changed.`,
+  );
+
+export const callStuck = (name: string, why: GivenUp, threadId: number): Failure =>
+  new Failure(
+    'program',
+    `The call to ${name} ${givenUp(why)} and could not be aborted. Thread ${threadId} stays in it until it returns. ` +
+      'You can still view values, continue or disconnect.',
+  );
+
+export const callCancelled = (): Failure => new Failure('user', 'The evaluation was cancelled.');
+
+export const endedDuringCall = (name: string): Failure =>
+  new Failure('program', `The program, or the thread, ended during the call to ${name}.`);
+
+export const wouldOverflow = (name: string): Failure =>
+  new Failure(
+    'program',
+    `The call to ${name} was aborted: its calls nest so deeply that it could overflow the stack and end the program.`,
+  );
+
+export const noResult = (name: string): Failure =>
+  new Failure('environment', `The runtime gave no result for ${name}.`);
+
+export const cannotPass = (type: string): Failure =>
+  new Failure('user', `A ${type} can be given to the program only from one of the frame's own variables.`);
+
+export const cannotReturn = (name: string, type: string): Failure =>
+  new Failure('user', `The runtime cannot hand the ${type} that ${name} returns to a debugger.`);
+
+export const cannotCallBase = (name: string): Failure =>
+  new Failure('user', `The runtime would call the override of ${name} in its place. Call that, without base.`);
+
+/** Such a value is made afresh by running the code that made it. */
+export const cannotCopy = (type: string): Unfinished => new Unfinished(`the program has to make the ${type} itself`);
+
+export const callNotes = {
+  othersRan: (name: string): string =>
+    `The call to ${name} did not return by itself, so the program's other threads were let run meanwhile.`,
+};
