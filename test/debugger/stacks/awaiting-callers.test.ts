@@ -55,10 +55,12 @@ describe('awaiting callers', () => {
 
   it('shows each call once, whether it is on the real stack, finished, or awaiting', async () => {
     const program = await debug('stacks/Awaits', { breakAt: 'helper', launch: { args: ['Nested'] } });
-    assert.deepEqual(outline(program, await program.stack()), [
+    // Only newer runtimes start a thread in managed code.
+    const stack = outline(program, await program.stack()).filter((row) => !row.includes('StartCallback'));
+    assert.deepEqual(stack, [
       ...['helper', 'bottom', 'recurse', 'recurse', 'resumed'],
       '[External Code] System.Threading.Tasks.TaskCompletionSource.SetResult',
-      ...['open', 'System.Threading.Thread.StartCallback()', asyncLabel, 'nested', 'main'],
+      ...['open', asyncLabel, 'nested', 'main'],
     ]);
   });
 
