@@ -62,7 +62,7 @@ export function caughtType(method: Method, clause: ExceptionHandler): Type | und
 }
 
 /** The calls with which libraries hand an exception on: into a task, to a list, or to be thrown elsewhere. */
-const handsOn = /^(Capture|Throw|Enqueue|Add|(Set|TrySet|From|Handle|Record|Add)Exception)$/;
+const handsOn = /^(Capture|Throw\w*|Enqueue|Add|(Set|TrySet|From|Handle|Record|Add)Exception)$/;
 
 /** The exceptions that a library's catch may wrap the caught one in. Nothing if the exception ends there. */
 export function wrappersOf(method: Method, clause: ExceptionHandler): NamedType[] | undefined {

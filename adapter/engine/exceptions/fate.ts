@@ -11,14 +11,15 @@ import type { Thread } from '../../target/thread';
 import { isInstanceOf } from '../../target/types/assignability';
 import { type Method, type NamedType, namedPart } from '../../target/types/type';
 import type { Overlay } from '../../values/overlay';
+import { staticValue } from '../../values/static-value';
 import type { Value } from '../../values/value';
 import { resumeOffsetOf } from '../stacks/suspension';
-import { type AsyncCall, type Waiter, waitersOf } from '../stacks/waiters';
+import { type AsyncCall, taskOf, type Waiter, waitersOf, waitersOfTask } from '../stacks/waiters';
 import { asyncCallOf } from '../stepping/call-identity';
 import { isBlockedOn } from '../stepping/successor';
 import { asyncMethodOf, caughtType, clausesAround, handlerAt, liveFrames, wrappersOf } from './clauses';
 import { taskUse } from './task-use';
-import type { MethodTest } from './throw-site';
+import { findFrame, type MethodTest } from './throw-site';
 
 export type Fate =
   /** A catch of the user's takes it. */
@@ -33,32 +34,41 @@ export type Fate =
 /** Of several ways that an exception takes, the first in this order counts. */
 const precedence: readonly Fate[] = ['caught', 'open', 'deferred', 'leaves'];
 
+const firstOf = (fates: (Fate | undefined)[]): Fate | undefined => precedence.find((fate) => fates.includes(fate));
+
 /** An exception on its way. */
 interface Flight {
   /** What it may be by now: libraries wrap it. */
   readonly types: readonly NamedType[];
-  /** Whether a library's catch has had it. From then on it takes a catch of the user's to call off the stop. */
+  /** Whether a library other than the core one has caught it. Then only a catch of the user's calls off the stop. */
   readonly hasLeft: boolean;
 }
 
 const mostCalls = 1000;
 const mostFrames = 2000;
 const taskType = 'System.Threading.Tasks.Task';
+const loopType = 'System.Threading.Tasks.TaskReplicator';
 const disablesStops = 'System.Diagnostics.DebuggerDisableUserUnhandledExceptionsAttribute';
 
 /** Tasks that succeed whatever becomes of the one they wait for. */
 const absorbsFailure = /WhenAny|CompleteOnInvokePromise|Continuation(Result)?Task/;
 const suppressThrowing = 2;
 
-/** Whether the await at which the call is suspended throws when the task behind it fails. */
-function awaitThrows({ machine, type }: AsyncCall): boolean {
-  return !type.fields.some((field) => {
+/** What the call is awaiting: the fields for its other awaits are cleared. */
+function awaited({ machine, type }: AsyncCall): { task: Value; options: number } | undefined {
+  for (const field of type.fields) {
     const awaiter = field.name.startsWith('<>u__') ? machine.fieldOf(field) : undefined;
-    const task = awaiter?.findField('m_task')?.actual;
-    const options = awaiter?.findField('m_options')?.number() ?? 0;
-    if (!task || task.isNull) return false;
-    return (options & suppressThrowing) !== 0 || absorbsFailure.test(namedPart(task.type)?.definition.name ?? '');
-  });
+    const task = awaiter?.findField('m_task') ?? awaiter?.findField('_value')?.findField('_obj');
+    if (task?.isNull === false) return { task, options: awaiter?.findField('m_options')?.number() ?? 0 };
+  }
+  return undefined;
+}
+
+/** Whether the await at which the call is suspended throws when the task behind it fails. */
+function awaitThrows(call: AsyncCall): boolean {
+  const { task, options = 0 } = awaited(call) ?? {};
+  const kind = task && namedPart(task.actual.type)?.definition.name;
+  return (options & suppressThrowing) === 0 && !absorbsFailure.test(kind ?? '');
 }
 
 /** ASP.NET Core's error pages have the attribute, but call the debugger only when the throwing frames are gone. */
@@ -122,7 +132,8 @@ export class FateSearch {
       if (frame.depth > depth + mostFrames) return 'open';
       const { module, definition } = frame;
       const machine = asyncMethodOf(module, definition);
-      if (runsTask(frame)) return this.among([], flight);
+      if (runsTask(frame)) return this.afterRunningTask(frame, flight);
+      if (definition.owner.fullName === `${loopType}+Replica`) return this.inParallelLoop(thread, flight);
 
       let { offset } = frame;
       if (callee !== undefined) {
@@ -167,7 +178,7 @@ export class FateSearch {
       if (!isCertain) continue;
       const wrappers = wrappersOf(method, clause);
       if (!wrappers) return 'leaves';
-      flight = { types: [...flight.types, ...wrappers], hasLeft: true };
+      flight = { types: [...flight.types, ...wrappers], hasLeft: flight.hasLeft || !method.owner.isCore };
       entered = clause;
     }
     return flight;
@@ -180,15 +191,58 @@ export class FateSearch {
     if (starter?.kind === 'managed')
       return this.upStack(thread, starter.depth + 1, flight, { callee: starter.definition.name });
     const call = asyncCallOf(this.overlay.target, frame);
-    return this.among(call && attempt(() => waitersOf(call)), flight);
+    return call ? this.afterCall(call, flight) : this.among([], undefined, flight);
   }
 
-  private among(waiters: Waiter[] = [], flight: Flight): Fate {
+  private afterCall(call: AsyncCall, flight: Flight): Fate {
+    return this.among(
+      attempt(() => waitersOf(call)) ?? [],
+      attempt(() => taskOf(call)),
+      flight,
+    );
+  }
+
+  /** The frame's own `this` is optimized away, but the task is also the thread's current one. */
+  private afterRunningTask(frame: Frame, flight: Flight): Fate {
+    const current = this.overlay.target.types.core(taskType).findField('t_currentTask');
+    const task = current && staticValue(this.overlay, current, frame);
+    return this.among((task && attempt(() => waitersOfTask(task))) ?? [], task, flight);
+  }
+
+  /** A worker of `Parallel.For` does not tell whose loop it serves. Unless its own thread runs one, any may be it. */
+  private inParallelLoop(worker: Thread, flight: Flight): Fate {
+    const gathered = this.wrapped(flight, 'System.AggregateException');
+    const fateIn = (thread: Thread): Fate | undefined => {
+      const loop = findFrame(thread, ({ definition }) => definition.owner.fullName === loopType);
+      return loop && this.upStack(thread, loop.depth + 1, gathered);
+    };
+    return fateIn(worker) ?? firstOf([...this.overlay.target.threads.values()].map(fateIn)) ?? 'leaves';
+  }
+
+  private among(waiters: Waiter[], task: Value | undefined, flight: Flight): Fate {
     const fates = waiters.map((waiter) => {
       if (waiter.kind === 'call') return this.inSuspendedCall(waiter.call, flight);
       return waiter.kind === 'thread' ? this.inBlockedThread(waiter.event, flight) : undefined;
     });
-    return precedence.find((fate) => fates.includes(fate)) ?? (flight.hasLeft ? 'leaves' : 'open');
+    const early = task && waiters.length === 0 ? attempt(() => this.inCallAboutToAwait(task, flight)) : undefined;
+    return firstOf(fates) ?? early ?? (flight.hasLeft ? 'leaves' : 'open');
+  }
+
+  /** The first await at any place takes milliseconds to compile, and a task often fails before it is listed as waiting. */
+  private inCallAboutToAwait(task: Value, flight: Flight): Fate | undefined {
+    const { target } = this.overlay;
+    for (const thread of target.threads.values()) {
+      const frame = findFrame(thread, ({ module }) => module !== target.modules.core);
+      const call = frame && asyncMethodOf(frame.module, frame.definition) && asyncCallOf(target, frame);
+      if (
+        call &&
+        awaited(call)?.task.objectAddress === task.objectAddress &&
+        awaitThrows(call) &&
+        ++this.calls <= mostCalls
+      )
+        return this.upStack(thread, frame.depth, flight);
+    }
+    return undefined;
   }
 
   private inSuspendedCall(call: AsyncCall, flight: Flight): Fate | undefined {
@@ -202,12 +256,7 @@ export class FateSearch {
       flight,
     );
     if (typeof outcome === 'string') return outcome;
-    return endsProgram(module, call.method)
-      ? 'leaves'
-      : this.among(
-          attempt(() => waitersOf(call)),
-          outcome,
-        );
+    return endsProgram(module, call.method) ? 'leaves' : this.afterCall(call, outcome);
   }
 
   private inBlockedThread(event: Value, flight: Flight): Fate | undefined {
