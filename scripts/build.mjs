@@ -61,6 +61,7 @@ try {
     }),
     bundle('adapter/cli/commands.ts', 'commands.js'),
     bundle('adapter/engine/worker.ts', 'engine.js'),
+    bundle('adapter/symbols/http/thread.ts', 'downloads.js'),
   ]);
 } catch (error) {
   // esbuild has printed its own errors.

@@ -1,6 +1,8 @@
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
 import { asFailure } from '../errors/failure';
+import { addSymbolFlags } from './symbol-flags';
+import { surveyPackages } from './symbols/survey';
 import { trace, type TraceOptions } from './trace/trace';
 
 /** The two ways to the debugger: starting it as a process, or being that process. */
@@ -23,12 +25,12 @@ export async function runCommand(args: string[], adapter: Adapter): Promise<void
     .version(version)
     .showHelpAfterError('Add --help to see the usage.');
 
-  sharpstep
+  const dap = sharpstep
     .command('dap')
     .description('serve the Debug Adapter Protocol on standard input and output')
     .action(() => adapter.serveDap());
 
-  sharpstep
+  const tracing = sharpstep
     .command('trace')
     .description('run a program, and print its values each time it reaches a line')
     .usage('<program-or-project> --at <file:line> [options] [-- args...]')
@@ -42,6 +44,14 @@ export async function runCommand(args: string[], adapter: Adapter): Promise<void
     .action(async (target: string, programArgs: string[], options: TraceOptions) => {
       process.exitCode = await trace(adapter.script, target, programArgs, options);
     });
+
+  const symbols = sharpstep
+    .command('symbols')
+    .description("tell what share of a project's packages have symbols and source")
+    .argument('[project]', 'a restored project, or a folder of them', '.')
+    .action((target: string) => surveyPackages(adapter.script, target));
+
+  [dap, tracing, symbols].forEach(addSymbolFlags);
 
   try {
     await sharpstep.parseAsync(args, { from: 'user' });

@@ -1,6 +1,8 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import type { FileReport } from '../engine/modules/file-report';
 import type { ListedProcess } from '../launch/attach/process-list';
 import type { TestResult } from '../launch/tests/test-report';
+import type { LogLevel, Place } from '../symbols/report';
 
 export type { ListedProcess, TestResult };
 
@@ -69,6 +71,13 @@ export interface Requests {
   'sharpstep/processes': Exchange<Record<string, never>, { body: { processes: ListedProcess[] } }>;
   /** Why a stopped program is not moving: its suspended async calls, and its threads that wait for locks. */
   'sharpstep/tasks': Exchange<{ format?: Dap.StackFrameFormat }, { body: Tasks }>;
+  /** Of one module, by its id or name, or of all. `load` searches anew, and answers when that has ended. */
+  'sharpstep/symbols': Exchange<
+    { moduleId?: number | string; load?: boolean },
+    { body: { modules: (Dap.Module & { places: Place[] })[] } }
+  >;
+  /** Needs no program. */
+  'sharpstep/symbolsOfFile': Exchange<{ path: string }, { body: FileReport }>;
   source: Exchange<Dap.SourceArguments, Dap.SourceResponse>;
   stackTrace: Exchange<Dap.StackTraceArguments, Dap.StackTraceResponse>;
   stepIn: Exchange<Dap.StepInArguments, Dap.StepInResponse>;
@@ -107,6 +116,7 @@ export interface Events {
   progressStart: Dap.ProgressStartEvent['body'];
   progressUpdate: Dap.ProgressUpdateEvent['body'];
   'sharpstep/testResult': TestResult;
+  'sharpstep/log': { level: LogLevel; message: string };
   stopped: Dap.StoppedEvent['body'];
   terminated: Dap.TerminatedEvent['body'];
   thread: Dap.ThreadEvent['body'];

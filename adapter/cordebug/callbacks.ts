@@ -4,6 +4,7 @@ import { Com, interfaceId } from './com';
 import { CorFrame } from './frame';
 import { CorModule } from './module';
 import { CorStepper, type StepReason, stepReasons } from './stepper';
+import { CorStream } from './stream';
 import { CorThread } from './thread';
 
 /** CorDebugExceptionCallbackType, which counts from 1. */
@@ -18,6 +19,7 @@ export type Callback =
   | { kind: 'callComplete'; thread: CorThread; threw: boolean }
   | { kind: 'break' | 'threadStarted' | 'threadExited' | 'notification'; thread: CorThread }
   | { kind: 'moduleLoaded' | 'moduleUnloaded'; module: CorModule }
+  | { kind: 'symbolsSupplied'; module: CorModule; stream: CorStream }
   | { kind: 'log'; category: string; message: string }
   | { kind: 'debuggerError'; result: number }
   | { kind: 'processStarted' | 'processExited' | 'other' };
@@ -90,6 +92,11 @@ const exception: Method = [
   }),
 ];
 
+const symbolsSupplied: Method = [
+  '-oo',
+  (args) => ({ kind: 'symbolsSupplied', module: new CorModule(args.object()), stream: new CorStream(args.object()) }),
+];
+
 const firstSlot = 3;
 
 /** ICorDebugManagedCallback 1 to 4: the last slot of each, and the methods that matter, by slot. */
@@ -112,6 +119,7 @@ const interfaces: { id: string; lastSlot: number; methods: Record<number, Method
       14: onModule('moduleUnloaded'),
       17: ['-i', (args) => ({ kind: 'debuggerError', result: args.number() })],
       18: ['---ss', (args) => ({ kind: 'log', category: args.text(), message: args.text() })],
+      26: symbolsSupplied,
       28: onBreakpoint('breakpointFailed'),
     },
   },
@@ -154,6 +162,7 @@ export function release(callback: Callback): void {
   if ('thread' in callback) callback.thread[Symbol.dispose]();
   if ('module' in callback) callback.module[Symbol.dispose]();
   if ('breakpoint' in callback) callback.breakpoint[Symbol.dispose]();
+  if ('stream' in callback) callback.stream[Symbol.dispose]();
   if ('stepper' in callback) callback.stepper[Symbol.dispose]();
   if ('frame' in callback) callback.frame?.[Symbol.dispose]();
 }

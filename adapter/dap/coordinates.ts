@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import type { BreakpointStatus, SourceRange } from '../engine/events';
+import type { BreakpointStatus, SourceFile, SourceRange } from '../engine/events';
 import { badArgument } from '../errors/protocol';
 
-type Span = Omit<SourceRange, 'path'>;
+type Span = Omit<SourceRange, keyof SourceFile>;
 
 /** Converts places between the client's way of counting and the engine's, which is from 1, with plain paths. */
 export class Coordinates {
@@ -18,9 +18,12 @@ export class Coordinates {
     this.usesUris = client.pathFormat === 'uri';
   }
 
-  path(source: DebugProtocol.Source | undefined): string {
-    if (typeof source?.path !== 'string' || source.path === '') throw badArgument('source.path', 'the path of a file');
-    return source.path.startsWith('file://') ? fileURLToPath(source.path) : source.path;
+  /** A source that the debugger serves may be named by its reference alone. */
+  file(source: DebugProtocol.Source | undefined): SourceFile {
+    const file = typeof source?.path === 'string' ? source.path : '';
+    const reference = source?.sourceReference || undefined;
+    if (file === '' && !reference) throw badArgument('source.path', 'the path of a file');
+    return { path: file.startsWith('file://') ? fileURLToPath(file) : file, reference };
   }
 
   line(line: unknown): number {
@@ -32,12 +35,13 @@ export class Coordinates {
     return typeof column === 'number' ? column + this.columnShift : undefined;
   }
 
-  source(file: string): DebugProtocol.Source {
-    return { name: path.win32.basename(file), path: this.usesUris ? pathToFileURL(file).href : file };
+  source({ path: file, reference, origin }: SourceFile): DebugProtocol.Source {
+    const name = path.win32.basename(file);
+    return { name, path: this.usesUris ? pathToFileURL(file).href : file, sourceReference: reference, origin };
   }
 
   range(range: SourceRange): Span & { source: DebugProtocol.Source } {
-    return { source: this.source(range.path), ...this.span(range) };
+    return { source: this.source(range), ...this.span(range) };
   }
 
   span(range: SourceRange): Span {

@@ -47,6 +47,12 @@ export function sendEngineEvent(connection: Connection, event: EngineEvent): voi
     case 'invalidated':
       if (connection.client.supportsInvalidatedEvent) connection.send('invalidated', { areas: event.areas });
       return;
+    case 'module':
+      return connection.send('module', { reason: event.change, module: event.module });
+    case 'source':
+      return connection.send('loadedSource', { reason: 'new', source: coordinates.source(event.file) });
+    case 'log':
+      return connection.send('sharpstep/log', { level: event.level, message: event.message });
     case 'progress':
       return sendProgress(connection, event);
   }

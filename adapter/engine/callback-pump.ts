@@ -105,6 +105,12 @@ export class CallbackPump {
         return target.removeModule(callback.module.identity, (module) => {
           for (const participant of participants) participant.moduleUnloading?.(module);
         });
+      case 'symbolsSupplied': {
+        const module = target.modules.find(callback.module.identity);
+        module?.symbols.supply(callback.stream.readAll());
+        if (module) for (const participant of participants) participant.symbolsChanged?.(module);
+        return;
+      }
       case 'threadStarted': {
         const thread = target.addThread(new CorThread(callback.thread.com.share()));
         return this.emit({ kind: 'thread', change: 'started', threadId: thread.id });

@@ -5,6 +5,7 @@ import { Debuggee } from './debuggee';
 import type { Emit } from './events';
 import { exceptionsApi } from './exceptions/api';
 import { inspectionApi } from './inspection/api';
+import { modulesApi } from './modules/api';
 import type { EngineSettings } from './settings';
 import { stacksApi } from './stacks/api';
 import { steppingApi } from './stepping/api';
@@ -21,6 +22,7 @@ export type Engine = LifecycleApi &
   ReturnType<typeof breakpointsApi> &
   ReturnType<typeof steppingApi> &
   ReturnType<typeof stacksApi> &
+  ReturnType<typeof modulesApi> &
   ReturnType<typeof exceptionsApi> &
   ReturnType<typeof inspectionApi> &
   ReturnType<typeof assignmentApi>;
@@ -34,6 +36,7 @@ export function createEngine(emit: Emit): Engine {
     ...breakpointsApi(debuggee),
     ...steppingApi(debuggee),
     ...stacksApi(debuggee),
+    ...modulesApi(debuggee),
     ...exceptionsApi(debuggee),
     ...inspectionApi(debuggee),
     ...assignmentApi(debuggee),

@@ -1,3 +1,6 @@
+import type { LogLevel } from '../symbols/report';
+import type { ModuleView } from './modules/module-view';
+
 export interface StopReason {
   kind: 'entry' | 'step' | 'pause' | 'goto' | 'breakpoint' | 'function breakpoint' | 'break' | 'exception';
   /** A sentence on why, where the kind does not say it all. */
@@ -7,8 +10,14 @@ export interface StopReason {
   breakpointIds?: number[];
 }
 
-export interface SourceRange {
+export interface SourceFile {
   path: string;
+  /** For a text that the client gets from the debugger. Its `path` is then only a name. */
+  reference?: number;
+  origin?: string;
+}
+
+export interface SourceRange extends SourceFile {
   line: number;
   column: number;
   endLine: number;
@@ -29,6 +38,9 @@ export type EngineEvent =
   | { kind: 'breakpoint'; status: BreakpointStatus }
   /** What the client has been told of these during this stop may no longer hold. */
   | { kind: 'invalidated'; areas: ('threads' | 'stacks' | 'variables')[] }
+  | { kind: 'module'; change: 'new' | 'changed' | 'removed'; module: ModuleView }
+  | { kind: 'source'; file: SourceFile }
+  | { kind: 'log'; level: LogLevel; message: string }
   /** `trace` is what the program gave to `Debug.WriteLine`; `notice` is the debugger speaking. */
   | { kind: 'output'; source: 'trace' | 'logpoint' | 'notice'; text: string; range?: SourceRange }
   /** One piece of long work has one `id`, from the event that has its `title` to the one that is `done`. */

@@ -12,8 +12,7 @@ export class Journal implements Participant {
 
   moduleLoaded(module: Module): void {
     if (!this.settings.logging?.moduleLoad) return;
-    const symbols = module.pdb ? 'Symbols loaded.' : 'No symbols.';
-    this.write(`Loaded ${module.path ?? module.name}. ${symbols}`);
+    this.write(`Loaded ${module.path ?? module.name}. Symbols ${module.symbols.status}.`);
   }
 
   threadExited(threadId: number): void {

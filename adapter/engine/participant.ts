@@ -10,6 +10,10 @@ import type { Stop } from './stop';
 export interface Participant {
   moduleLoaded?(module: Module): void;
   moduleUnloading?(module: Module): void;
+  /** A search for the symbols of a loaded module has ended. Unless it found them, the program may be running. */
+  symbolsChanged?(module: Module): void;
+  /** Whether it could do more with the symbols of this module, which are then fetched sooner. */
+  awaitsSymbols?(module: Module): boolean;
   threadExited?(threadId: number): void;
   /** The runtime found no place in the compiled code for the breakpoint with this identity. */
   breakpointFailed?(identity: number): void;

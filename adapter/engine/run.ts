@@ -1,5 +1,7 @@
 import { CallbackQueue } from '../cordebug/callbacks';
 import { connect, type Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
+import { readSymbolOptions } from '../symbols/options';
+import { SymbolStores } from '../symbols/stores';
 import { Target } from '../target/target';
 import { EntryStop } from './breakpoints/entry-stop';
 import { PlantedBreakpoints } from './breakpoints/planted';
@@ -8,6 +10,8 @@ import { CallbackPump } from './callback-pump';
 import type { Emit } from './events';
 import { Exceptions } from './exceptions/exceptions';
 import { Journal } from './journal';
+import { clientReporter } from './modules/reporter';
+import { SymbolLoader } from './modules/symbol-loader';
 import type { Participant } from './participant';
 import { RunControl } from './run-control';
 import type { EngineSettings } from './settings';
@@ -21,6 +25,8 @@ export class Run {
   readonly control: RunControl;
   readonly userCode: UserCode;
   readonly sources: SourcePaths;
+  readonly symbolStores: SymbolStores;
+  readonly symbolLoader: SymbolLoader;
   readonly planted = new PlantedBreakpoints();
   readonly stepping: Stepping;
   readonly exceptions: Exceptions;
@@ -31,17 +37,20 @@ export class Run {
     readonly settings: EngineSettings,
     readonly emit: Emit,
   ) {
+    const symbolOptions = readSymbolOptions(settings, process.env);
+    this.symbolStores = new SymbolStores(symbolOptions, clientReporter(emit, symbolOptions));
     const callbacks = new CallbackQueue(() => this.control.wake());
-    this.target = new Target(debuggee.pid, connect(debuggee, callbacks));
+    this.target = new Target(debuggee.pid, connect(debuggee, callbacks), this.symbolStores);
     const pump = new CallbackPump(this.target, callbacks, this.participants, emit);
     this.control = new RunControl(this.target, pump, this.participants, emit);
     this.userCode = new UserCode(this.target.modules, settings);
-    this.sources = new SourcePaths(settings);
+    this.sources = new SourcePaths(settings, this.symbolStores.sources);
+    this.symbolLoader = new SymbolLoader(this, symbolOptions, this.participants);
     this.stepping = new Stepping(this);
     this.exceptions = new Exceptions(this);
 
     // In the order in which their reasons for a stop count.
-    this.participants.push(this.userCode, this.exceptions, this.planted);
+    this.participants.push(this.userCode, this.symbolLoader, this.exceptions, this.planted);
     this.participants.push(new UserBreak(this.stepping), this.stepping, new Journal(settings, emit));
     if (settings.stopAtEntry) this.participants.push(new EntryStop(this.planted));
   }

@@ -1,5 +1,7 @@
+import type { SymbolKeys } from '../symbols/options';
+
 /** The launch keys that the engine acts on. */
-export interface EngineSettings {
+export interface EngineSettings extends SymbolKeys {
   stopAtEntry: boolean;
   justMyCode: boolean;
   requireExactSource: boolean;
@@ -14,6 +16,4 @@ export interface EngineSettings {
     allowToString?: boolean;
     showRawValues?: boolean;
   };
-  symbolOptions?: object;
-  sourceLinkOptions?: object;
 }

@@ -75,6 +75,11 @@ export class Stop implements Disposable {
     for (const key of this.frameIds.keys()) if (key.startsWith(`${thread.id}:`)) this.frameIds.delete(key);
   }
 
+  /** Has variables listed anew, as symbols that have just come give them names. */
+  forgetScopes(): void {
+    for (const entry of this.frames.values()) entry.scope = undefined;
+  }
+
   own<T extends Disposable>(resource: T): T {
     this.resources.push(resource);
     return resource;

@@ -84,6 +84,10 @@ export class UserCode implements Participant {
     this.mark(module);
   }
 
+  symbolsChanged(module: Module): void {
+    this.mark(module);
+  }
+
   moduleUnloading(module: Module): void {
     this.marked.delete(module);
   }

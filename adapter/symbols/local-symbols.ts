@@ -1,39 +1,66 @@
-import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { asFailure } from '../errors/failure';
+import { Failure } from '../errors/failure';
+import { codeOf, placeNotes } from '../errors/symbols';
 import type { PeImage } from '../metadata/pe-image';
-import { PortablePdb } from '../metadata/portable-pdb';
+import type { PortablePdb } from '../metadata/portable-pdb';
+import { readIfFile } from './files';
+import type { Place } from './report';
+import type { SymbolCache } from './symbol-cache';
+import type { WantedPdb } from './wanted-pdb';
 
-/** A module's symbols, or why it has none. */
-export type SymbolSearch = { pdb: PortablePdb; from: string } | { pdb: undefined; reason: string };
-
-function candidates(modulePath: string | undefined, buildPath: string): string[] {
-  const name = path.win32.basename(buildPath);
-  const beside = modulePath ? [path.join(path.dirname(modulePath), name), modulePath.replace(/\.\w+$/, '.pdb')] : [];
-  return [...new Set([...beside, buildPath])].filter((file) => path.isAbsolute(file) && existsSync(file));
+/** What symbols are looked for: a loaded module, or a dll on disk. */
+export interface Assembly {
+  readonly name: string;
+  readonly path: string | undefined;
+  readonly image: PeImage;
 }
 
-/** Looks beside the module, where the compiler wrote the PDB, and in the module itself. */
-export function findLocalSymbols(image: PeImage, modulePath: string | undefined): SymbolSearch {
-  const { codeView } = image;
-  if (!codeView) return { pdb: undefined, reason: 'it was built without them' };
-  if (!codeView.isPortable)
-    return { pdb: undefined, reason: 'it was built with a Windows PDB, which is not supported' };
+export interface Finding {
+  place: Place;
+  pdb?: PortablePdb;
+  /** Where the PDB lies on this machine, if it is a file. */
+  file?: string;
+}
 
-  let reason = `${path.win32.basename(codeView.path)} was not found`;
-  const sources = [
-    ...candidates(modulePath, codeView.path).map((file) => ({ from: file, read: () => readFileSync(file) })),
-    { from: 'the embedded PDB', read: () => image.embeddedPdb() },
-  ];
-  for (const { from, read } of sources) {
-    try {
-      const bytes = read();
-      const pdb = bytes && new PortablePdb(bytes);
-      if (pdb?.id.equals(codeView.pdbId)) return { pdb, from };
-      if (pdb) reason = `${from} belongs to another build`;
-    } catch (error) {
-      reason = `${from} cannot be read (${error instanceof Error ? error.message : asFailure(error).message})`;
-    }
+/** `open` gives the PDB, why what lies there is not it, or nothing where nothing does. */
+export function lookAt(location: string, open: () => PortablePdb | string | undefined, absence?: string): Finding {
+  let found;
+  try {
+    found = open();
+  } catch (error) {
+    found = error instanceof Failure ? placeNotes.notPdb : placeNotes.unreadable(codeOf(error));
   }
-  return { pdb: undefined, reason };
+  if (found === undefined) return { place: { location, outcome: 'missing', reason: absence ?? placeNotes.noFile } };
+  if (typeof found === 'string') return { place: { location, outcome: 'rejected', reason: found } };
+  return { place: { location, outcome: 'loaded' }, pdb: found };
+}
+
+/** Looks in each place on this machine in turn, for as long as the caller asks for more. */
+export function* localFindings(
+  assembly: Assembly,
+  wanted: WantedPdb,
+  further: { folders: string[]; cache: SymbolCache } | undefined,
+): Generator<Finding> {
+  const { name, key, buildPath } = wanted;
+  const open = (bytes: Buffer | undefined): PortablePdb | string | undefined => bytes && wanted.open(bytes);
+  const dll = assembly.path === undefined ? undefined : path.parse(assembly.path);
+  const files = new Set([
+    ...(dll ? [path.join(dll.dir, name), path.join(dll.dir, `${dll.name}.pdb`)] : []),
+    ...(further && path.isAbsolute(buildPath) ? [buildPath] : []),
+    // A search folder holds PDBs side by side, or as a server does.
+    ...(further?.folders ?? []).flatMap((folder) => [[name], key ?? [name]].map((end) => path.join(folder, ...end))),
+  ]);
+  for (const file of files) yield { file, ...lookAt(file, () => open(readIfFile(file))) };
+  yield lookAt(
+    `the PDB embedded in ${assembly.name}`,
+    () => open(assembly.image.embeddedPdb()),
+    placeNotes.notEmbedded,
+  );
+  if (!further || !key) return;
+  const cached = further.cache.pdbFile(key);
+  const openCached = (): PortablePdb | string | undefined => {
+    const bytes = readIfFile(cached);
+    return bytes && wanted.openDownloaded(bytes);
+  };
+  yield { file: cached, ...lookAt(`the cache, ${cached}`, openCached) };
 }

@@ -7,7 +7,8 @@ import type { Metadata } from '../metadata/metadata';
 import { type ByteSource, PeImage } from '../metadata/pe-image';
 import type { PortablePdb } from '../metadata/portable-pdb';
 import { FileSource } from '../symbols/file-source';
-import { findLocalSymbols, type SymbolSearch } from '../symbols/local-symbols';
+import type { SymbolStores } from '../symbols/stores';
+import { SymbolSearch } from '../symbols/symbol-search';
 import { type Memory, offsetAddress } from './memory';
 
 /** The file that the runtime loaded a module from, if any. */
@@ -36,6 +37,7 @@ export class Module implements Disposable {
     readonly id: number,
     origin: CorModule | string,
     memory: Memory,
+    private readonly stores: SymbolStores,
   ) {
     this.loadedAs = typeof origin === 'string' ? undefined : origin;
     this.path = typeof origin === 'string' ? origin : pathOf(origin);
@@ -55,7 +57,7 @@ export class Module implements Disposable {
 
   /** Such as `Orders.dll`. */
   get name(): string {
-    return this.path === undefined ? this.metadata.moduleName : path.basename(this.path);
+    return this.path === undefined ? (attempt(() => this.metadata.moduleName) ?? '') : path.basename(this.path);
   }
 
   /** Such as `Orders`. A file is taken at its name, which spares reading the metadata of every module. */
@@ -72,7 +74,7 @@ export class Module implements Disposable {
   }
 
   get symbols(): SymbolSearch {
-    return (this.search ??= attempt(() => findLocalSymbols(this.image, this.path)) ?? unreadableImage);
+    return (this.search ??= new SymbolSearch(this, this.stores));
   }
 
   get pdb(): PortablePdb | undefined {
@@ -100,8 +102,6 @@ export class Module implements Disposable {
     this.loadedAs?.[Symbol.dispose]();
   }
 }
-
-const unreadableImage: SymbolSearch = { pdb: undefined, reason: 'its image cannot be read' };
 
 /** An assembly in a single-file bundle has a path but no file. */
 function openIfPresent(file: string): FileSource | undefined {

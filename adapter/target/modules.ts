@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { CorModule } from '../cordebug/module';
 import { attempt } from '../errors/failure';
 import type { Token } from '../metadata/tokens';
+import type { SymbolStores } from '../symbols/stores';
 import type { Memory } from './memory';
 import { Module, pathOf } from './module';
 
@@ -18,7 +19,10 @@ export class Modules implements Iterable<Module> {
   private lastId = 0;
   private coreModule: Module | undefined;
 
-  constructor(private readonly memory: Memory) {}
+  constructor(
+    private readonly memory: Memory,
+    private readonly stores: SymbolStores,
+  ) {}
 
   get core(): Module {
     this.coreModule ??= this.named(coreLibrary)[0];
@@ -75,7 +79,7 @@ export class Modules implements Iterable<Module> {
     const folders = new Set([...this].flatMap((module) => (module.path ? path.dirname(module.path) : [])));
     const [file, other] = [...folders].map((folder) => path.join(folder, `${assemblyName}.dll`)).filter(existsSync);
     if (!file || other || !this.isFrameworkFolder(path.dirname(file))) return undefined;
-    const module = attempt(() => new Module(++this.lastId, file, this.memory));
+    const module = attempt(() => new Module(++this.lastId, file, this.memory, this.stores));
     if (module) this.awaited.set(file, module);
     return module;
   }
@@ -92,7 +96,7 @@ export class Modules implements Iterable<Module> {
   private moduleFor(native: CorModule): Module {
     const file = this.awaited.size > 0 ? pathOf(native) : undefined;
     const awaited = file === undefined ? undefined : this.awaited.get(file);
-    if (file === undefined || !awaited) return new Module(++this.lastId, native, this.memory);
+    if (file === undefined || !awaited) return new Module(++this.lastId, native, this.memory, this.stores);
     this.awaited.delete(file);
     awaited.load(native);
     return awaited;

@@ -1,6 +1,7 @@
 import { openMemory } from '../cordebug/linux/process-memory';
 import type { CorProcess } from '../cordebug/process';
 import type { CorThread } from '../cordebug/thread';
+import type { SymbolStores } from '../symbols/stores';
 import type { Module } from './module';
 import { Modules } from './modules';
 import { ProgramMemory } from './program-memory';
@@ -25,9 +26,10 @@ export class Target {
   constructor(
     readonly pid: number,
     readonly process: CorProcess,
+    symbolStores: SymbolStores,
   ) {
     this.memory = new ProgramMemory(openMemory(pid, process), (id) => this.runtimeTypes.withId(id));
-    this.modules = new Modules(this.memory);
+    this.modules = new Modules(this.memory, symbolStores);
     this.types = new Types(this.modules);
     this.runtimeTypes = new RuntimeTypes(process, this.modules, this.types);
     this.layouts = new Layouts(process, this.types, this.runtimeTypes);

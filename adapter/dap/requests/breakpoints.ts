@@ -28,7 +28,7 @@ export function breakpoints(connection: Connection): Feature {
           args.breakpoints ?? args.lines?.map((line) => ({ line })),
         );
         const statuses = await engine.call('setLineBreakpoints', {
-          path: coordinates.path(args.source),
+          ...coordinates.file(args.source),
           breakpoints: asked.map((breakpoint) => ({
             line: coordinates.line(breakpoint.line),
             column: coordinates.column(breakpoint.column),
@@ -58,7 +58,7 @@ export function breakpoints(connection: Connection): Feature {
       async breakpointLocations(args: DebugProtocol.BreakpointLocationsArguments) {
         const coordinates = new Coordinates(connection.client);
         const ranges = await engine.call('statementsWithin', {
-          path: coordinates.path(args.source),
+          ...coordinates.file(args.source),
           line: coordinates.line(args.line),
           column: coordinates.column(args.column) ?? 0,
           endLine: coordinates.line(args.endLine ?? args.line),

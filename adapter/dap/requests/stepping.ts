@@ -24,7 +24,7 @@ export function stepping(connection: Connection): Feature {
       async gotoTargets({ source, line, column }: DebugProtocol.GotoTargetsArguments) {
         const coordinates = new Coordinates(connection.client);
         const targets = await engine.call('jumpTargets', {
-          path: coordinates.path(source),
+          ...coordinates.file(source),
           line: coordinates.line(line),
           column: coordinates.column(column),
         });

@@ -1,5 +1,5 @@
 import type { Debuggee } from '../debuggee';
-import type { BreakpointStatus, SourceRange } from '../events';
+import type { BreakpointStatus, SourceFile, SourceRange } from '../events';
 import { functionLocator, lineLocator, statementsOfFile } from './locators';
 import type { TriggerOptions } from './trigger';
 import { UserBreakpoints } from './user-breakpoints';
@@ -15,7 +15,7 @@ export interface FunctionBreakpoint extends TriggerOptions {
 
 interface BreakpointsApi {
   /** Replaces those of the file. */
-  setLineBreakpoints(args: { path: string; breakpoints: LineBreakpoint[] }): BreakpointStatus[];
+  setLineBreakpoints(args: SourceFile & { breakpoints: LineBreakpoint[] }): BreakpointStatus[];
   setFunctionBreakpoints(args: { breakpoints: FunctionBreakpoint[] }): BreakpointStatus[];
   /** The statements that start in this range, as far as the loaded modules know them. */
   statementsWithin(range: SourceRange): SourceRange[];
@@ -24,8 +24,10 @@ interface BreakpointsApi {
 export function breakpointsApi(debuggee: Debuggee): BreakpointsApi {
   const all = new UserBreakpoints(debuggee);
   return {
-    setLineBreakpoints: ({ path, breakpoints }) =>
-      all.replace(`file ${path}`, breakpoints, ({ line, column }) => lineLocator(path, line, column)),
+    setLineBreakpoints({ breakpoints, ...file }) {
+      const path = debuggee.runIfStarted?.sources.served.pathOf(file) ?? file.path;
+      return all.replace(`file ${path}`, breakpoints, ({ line, column }) => lineLocator(path, line, column));
+    },
     setFunctionBreakpoints: ({ breakpoints }) =>
       all.replace('functions', breakpoints, ({ name }) => functionLocator(name)),
     statementsWithin(range) {
@@ -33,7 +35,7 @@ export function breakpointsApi(debuggee: Debuggee): BreakpointsApi {
       if (!run) return [];
       const found = new Map<string, SourceRange>();
       for (const module of run.target.modules) {
-        const statements = statementsOfFile(run, module, range.path);
+        const statements = statementsOfFile(run, module, run.sources.served.pathOf(range));
         for (const { point } of Array.isArray(statements) ? statements : []) {
           const startsBefore = (point.line - range.line || point.column - range.column) < 0;
           const startsAfter = (point.line - range.endLine || point.column - range.endColumn) > 0;

@@ -38,7 +38,7 @@ const endsWith = (path: readonly string[], ending: readonly string[]): boolean =
 /** The name of a function breakpoint: `Method`, `Type.Method` or `Namespace.Type.Method(int, string)`. */
 export class FunctionName {
   private readonly owner: string[];
-  private readonly member: string;
+  readonly member: string;
   private readonly parameters: string[] | undefined;
 
   constructor(text: string) {

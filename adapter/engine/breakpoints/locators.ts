@@ -2,6 +2,7 @@ import path from 'node:path';
 import { breakpointNotes } from '../../errors/breakpoints';
 import { attempt } from '../../errors/failure';
 import type { Module } from '../../target/module';
+import { mayHaveFile, mayHaveMethod } from '../modules/guesses';
 import type { Run } from '../run';
 import { FunctionName } from './function-name';
 import { type Statement, statementsAt, statementsIn } from './lines';
@@ -12,6 +13,8 @@ export interface Locator {
   readonly stopKind: 'breakpoint' | 'function breakpoint';
   /** Its sites in a module, or the reason why a module that has its file gives none. */
   bindIn(module: Module, run: Run): Binding[] | string;
+  /** Whether a module that has no symbols yet is likely to have a site. */
+  suggests(module: Module): boolean;
   /** Why no module has any. */
   whyPending(run: Run): string;
 }
@@ -36,6 +39,7 @@ export function lineLocator(file: string, line: number, column: number | undefin
       if (found.length === 0) return breakpointNotes.noCode(name, line);
       return found.map(({ method, point }) => ({ site: { module, method, offset: point.offset }, point }));
     },
+    suggests: mayHaveFile(file),
     whyPending(run) {
       // A Debug build, or the program itself, is likely to be the module that was meant.
       const notes = [...run.target.modules].flatMap((module) => {
@@ -53,6 +57,7 @@ export function functionLocator(text: string): Locator {
   return {
     stopKind: 'function breakpoint',
     bindIn: (module, run) => name.methodsIn(module, run.target.types).map(({ token }) => entryOf(module, token)),
+    suggests: mayHaveMethod(name.member),
     whyPending: () => breakpointNotes.noFunction(text),
   };
 }

@@ -24,7 +24,7 @@ export function tokenText(name: LogToken, run: Run, thread: Thread, frame: Frame
   switch (name) {
     case 'FILEPOS':
       return frame.statement
-        ? `${run.sources.localPath(frame.module, frame.statement.document)}:${frame.statement.line}`
+        ? `${run.sources.fileOf(frame.module, frame.statement.document).path}:${frame.statement.line}`
         : frame.module.name;
     case 'FUNCTION':
       return nameOf(frame);

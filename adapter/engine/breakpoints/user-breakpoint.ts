@@ -53,6 +53,10 @@ export class UserBreakpoint implements Disposable {
     }
   }
 
+  awaitsSymbols(module: Module): boolean {
+    return this.bound.length === 0 && this.locator.suggests(module);
+  }
+
   unbindFrom(module: Module): void {
     this.remove(({ site }) => site.module === module);
     this.refusals.delete(module);

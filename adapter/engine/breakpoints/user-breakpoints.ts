@@ -61,6 +61,19 @@ export class UserBreakpoints implements Participant {
     if (module.pdb || !module.image.isReadyToRun || !module.isOptimized) this.report();
   }
 
+  symbolsChanged(module: Module): void {
+    for (const { breakpoint } of module.pdb ? this.entries : []) {
+      // A function breakpoint that has bound without symbols now has a line.
+      breakpoint.unbindFrom(module);
+      breakpoint.bindIn(module, this.debuggee.run);
+    }
+    this.report();
+  }
+
+  awaitsSymbols(module: Module): boolean {
+    return this.entries.some(({ breakpoint }) => breakpoint.awaitsSymbols(module));
+  }
+
   moduleUnloading(module: Module): void {
     for (const { breakpoint } of this.entries) breakpoint.unbindFrom(module);
     this.report();

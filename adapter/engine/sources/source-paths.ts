@@ -4,10 +4,12 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../../errors/failure';
 import type { Document, SequencePoint } from '../../metadata/portable-pdb';
+import { compareWithFile } from '../../symbols/source-checksum';
+import type { SourceStore, SourceText } from '../../symbols/source-store';
 import type { Module } from '../../target/module';
-import type { SourceRange } from '../events';
+import type { SourceFile, SourceRange } from '../events';
 import type { EngineSettings } from '../settings';
-import { compareWithFile } from './checksum';
+import { ServedSources } from './served-sources';
 
 const isWindowsPath = (file: string): boolean => /^([A-Za-z]:[\\/]|[A-Za-z]:$|\\\\)/.test(file);
 const segmentsOf = (file: string): string[] => file.split(/[\\/]+/).filter((segment) => segment !== '');
@@ -43,38 +45,39 @@ export interface DocumentMatch {
 }
 
 export class SourcePaths {
+  readonly served = new ServedSources();
   private readonly map: { from: string[]; ignoreCase: boolean; to: string }[];
-  private readonly located = new WeakMap<Document, string>();
+  private readonly located = new WeakMap<Document, SourceFile>();
   /** The files that the client has named, as it spelled them, by their canonical paths. */
   private readonly spellings = new Map<string, string>();
 
-  constructor(private readonly settings: EngineSettings) {
+  constructor(
+    private readonly settings: EngineSettings,
+    private readonly store: SourceStore,
+  ) {
     this.map = Object.entries(settings.sourceFileMap)
       .map(([from, to]) => ({ from: segmentsOf(from), ignoreCase: isWindowsPath(from), to }))
       .sort((one, other) => other.from.length - one.from.length);
   }
 
   /** Where the client finds this document: as it has named the file before, so that no second copy opens. */
-  localPath(module: Module, document: Document): string {
-    let file = this.located.get(document);
-    if (file === undefined) {
-      const mapped = this.mapped(document);
-      file = existsSync(mapped) ? mapped : this.search(document, [module.path, ...this.spellings.values()]);
-      if (file === undefined) return mapped;
-      this.located.set(document, (file = this.spellings.get(canonical(file)) ?? path.normalize(file)));
-    }
-    return file;
+  fileOf(module: Module, document: Document): SourceFile {
+    const file = this.located.get(document) ?? this.locate(module, document);
+    if (file) this.located.set(document, file);
+    return file ?? { path: this.mapped(document) };
   }
 
   rangeOf(module: Module, { document, line, column, endLine, endColumn }: SequencePoint): SourceRange {
-    return { path: this.localPath(module, document), line, column, endLine, endColumn };
+    return { ...this.fileOf(module, document), line, column, endLine, endColumn };
   }
 
   /** The documents of a module that are this file. One file can be several, if it was compiled under two spellings. */
   match(module: Module, file: string): DocumentMatch[] {
+    const documents = attempt(() => module.pdb?.documents) ?? [];
+    const served = this.served.documentsAt(file, documents);
+    if (served) return served.map((document) => ({ document, isChanged: false }));
     const real = canonical(file);
     this.spellings.set(real, file);
-    const documents = attempt(() => module.pdb?.documents) ?? [];
     const names = [nameOf(file).toLowerCase(), nameOf(real).toLowerCase()];
     const namesakes = documents.filter((document) => names.includes(nameOf(this.mapped(document)).toLowerCase()));
     const isFile = (document: Document): boolean => canonical(this.mapped(document)) === real;
@@ -85,9 +88,27 @@ export class SourcePaths {
     if (found.length === 0 && !module.isOptimized) found = documents.filter(isFile);
     return found.map((document) => {
       const isChanged = compareWithFile(document, file) === 'different';
-      if (!isChanged || !this.settings.requireExactSource) this.located.set(document, file);
+      if (existsSync(file) && (!isChanged || !this.settings.requireExactSource))
+        this.located.set(document, { path: file });
       return { document, isChanged };
     });
+  }
+
+  private locate(module: Module, document: Document): SourceFile | undefined {
+    const mapped = this.mapped(document);
+    const file = existsSync(mapped) ? mapped : this.search(document, [module.path, ...this.spellings.values()]);
+    const text = this.textInPlaceOf(file, module, document);
+    if (text) return this.served.offer(module, document, text);
+    return file === undefined ? undefined : { path: this.spellings.get(canonical(file)) ?? path.normalize(file) };
+  }
+
+  /** A file of the user's that was edited during the run is still the one to show; a library's namesake is not. */
+  private textInPlaceOf(file: string | undefined, module: Module, document: Document): SourceText | undefined {
+    const { pdb } = module;
+    const isWrong = (found: string): boolean =>
+      module.isOptimized && this.settings.requireExactSource && compareWithFile(document, found) === 'different';
+    if (!pdb || (file !== undefined && !isWrong(file))) return undefined;
+    return this.store.embedded(pdb, document) ?? this.store.linked(pdb, document);
   }
 
   private mapped(document: Document): string {

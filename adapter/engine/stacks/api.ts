@@ -23,7 +23,15 @@ interface StacksApi {
 }
 
 export function stacksApi(debuggee: Debuggee): StacksApi {
-  const known = new WeakMap<Stop, Stacks>();
+  let known = new WeakMap<Stop, Stacks>();
+  // Symbols can make the user's code of frames that were folded.
+  debuggee.onStart((run) =>
+    run.join({
+      symbolsChanged: (module) => {
+        if (module.pdb && !module.isOptimized) known = new WeakMap();
+      },
+    }),
+  );
   const stacksAt = (stop: Stop): Stacks => {
     const stacks = known.get(stop) ?? new Stacks(debuggee.run, stop);
     known.set(stop, stacks);

@@ -3,7 +3,7 @@ import type { IlOffset } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import type { Debuggee } from '../debuggee';
-import type { SourceRange } from '../events';
+import type { SourceFile, SourceRange } from '../events';
 import type { Stop } from '../stop';
 import { jumpDestination } from './jump';
 import type { StepKind } from './step';
@@ -14,7 +14,7 @@ interface SteppingApi {
   pause(args: { threadId?: number }): void;
   step(args: { kind: StepKind; threadId?: number; targetId?: number }): void;
   stepInTargets(args: { frameId: number }): { id: number; label: string }[];
-  jumpTargets(args: { path: string; line: number; column?: number }): { id: number; range: SourceRange }[];
+  jumpTargets(args: SourceFile & { line: number; column?: number }): { id: number; range: SourceRange }[];
   jump(args: { threadId?: number; targetId: number }): void;
 }
 
@@ -71,10 +71,10 @@ export function steppingApi(debuggee: Debuggee): SteppingApi {
         label: call.label,
       }));
     },
-    jumpTargets({ path, line, column }) {
+    jumpTargets({ line, column, ...file }) {
       const { stop, run } = debuggee;
       const frame = topOf(stop.thread);
-      const point = jumpDestination(run, frame, path, line, column);
+      const point = jumpDestination(run, frame, run.sources.served.pathOf(file), line, column);
       return [
         { id: destinations.offer(stop, frame.threadId, point.offset), range: run.sources.rangeOf(frame.module, point) },
       ];

@@ -32,6 +32,11 @@ const symbolOptions = section('Where symbols are looked for.', {
   searchMicrosoftSymbolServer: key(flag, "Whether to ask Microsoft's symbol server."),
   searchNuGetOrgSymbolServer: key(flag, "Whether to ask NuGet.org's symbol server."),
   cachePath: key(text, 'The folder that keeps downloaded symbols.'),
+  headers: key(mapOf(mapOf(text)), "Maps a server's URL to the headers that it needs. `$NAME` stands for a variable."),
+  maxConcurrentDownloads: key(positiveNumber, 'How many downloads run at once. The default is 4.'),
+  downloadTimeout: key(positiveNumber, 'The seconds that each download has. The default is 30.'),
+  maxDownloadSize: key(positiveNumber, 'The megabytes that each download may have. The default is 100.'),
+  logLevel: key(oneOf('debug', 'info', 'warning', 'off'), 'What the console is told. The default is `warning`.'),
   moduleFilter: section('Which modules get symbols.', {
     mode: key(oneOf('loadAllButExcluded', 'loadOnlyIncluded'), 'Which of the two lists applies.', 'loadAllButExcluded'),
     excludedModules: key(textList, 'File names, with `*`, of modules to leave out.'),

@@ -1,0 +1,126 @@
+import { asFailure, attempt } from '../../errors/failure';
+import { loadsOnDemand } from '../../symbols/module-filter';
+import type { SymbolOptions } from '../../symbols/options';
+import type { Module } from '../../target/module';
+import type { Thread } from '../../target/thread';
+import type { Participant } from '../participant';
+import type { RunParts } from '../run-parts';
+import type { Stop } from '../stop';
+import { seemsOfFramework } from './guesses';
+import { viewOf } from './module-view';
+
+const Rank = { askedFor: 0, onStack: 1, awaitedByBreakpoint: 2, library: 3, framework: 4 };
+
+/** Deeper than a client looks at first. A stack that has overflowed is not walked to its end. */
+const framesConsidered = 200;
+
+function modulesOnStack(thread: Thread): Set<Module> {
+  const modules = new Set<Module>();
+  attempt(() => {
+    for (const { module, depth } of thread.frames()) {
+      if (depth > framesConsidered) break;
+      modules.add(module);
+    }
+  });
+  return modules;
+}
+
+/** Tells the client of each module, has its symbols downloaded, and hands them to the engine when they come. */
+export class SymbolLoader implements Participant {
+  /** The modules that are loaded, with the status that the client last heard. */
+  private readonly told = new Map<Module, string>();
+  private readonly askedFor = new WeakSet<Module>();
+  private readonly stacks = new WeakMap<Stop, Set<Module>>();
+
+  constructor(
+    private readonly run: RunParts,
+    private readonly options: SymbolOptions,
+    private readonly participants: readonly Participant[],
+  ) {}
+
+  moduleLoaded(module: Module): void {
+    this.tell(module, 'new');
+    if (module.symbols.state === 'downloading') this.inBackground(this.download(module));
+  }
+
+  moduleUnloading(module: Module): void {
+    this.tell(module, 'removed');
+    this.told.delete(module);
+  }
+
+  symbolsChanged(module: Module): void {
+    this.tellIfChanged(module);
+    const { stop } = this;
+    if (!stop || !module.pdb) return;
+    // A refresh folds what the user has opened, and the framework's PDBs come by the dozen.
+    const isOnAStack = (): boolean =>
+      [...this.run.target.threads.values()].some((thread) => modulesOnStack(thread).has(module));
+    if (seemsOfFramework(module) && !this.askedFor.has(module) && !isOnAStack()) return;
+    stop.forgetScopes();
+    this.run.emit({ kind: 'invalidated', areas: ['stacks', 'variables'] });
+  }
+
+  stopped(stop: Stop): void {
+    if (this.run.settings.justMyCode || !loadsOnDemand(this.options)) return;
+    for (const module of this.stackOf(stop)) {
+      if (module.symbols.isFiltered) this.inBackground(this.search(module, { afresh: false }));
+    }
+  }
+
+  /** Looks everywhere again, ahead of all other downloads. */
+  load(module: Module): Promise<void> {
+    this.askedFor.add(module);
+    return this.search(module, { afresh: true });
+  }
+
+  private get stop(): Stop | undefined {
+    const { control } = this.run;
+    return control.kind === 'stopped' ? control.stop : undefined;
+  }
+
+  private async search(module: Module, how: { afresh: boolean }): Promise<void> {
+    if (module.pdb) return;
+    module.symbols.widen(how);
+    if (module.symbols.state === 'downloading') this.tellIfChanged(module);
+    await this.download(module);
+  }
+
+  private async download(module: Module): Promise<void> {
+    await module.symbols.download(() => this.rankOf(module));
+    const status = this.told.get(module);
+    const { control } = this.run;
+    if (status === undefined || status === module.symbols.status || control.kind === 'ended') return;
+    const announce = (): void => this.participants.forEach((participant) => participant.symbolsChanged?.(module));
+    if (module.pdb) control.whileHeld(announce);
+    else announce();
+  }
+
+  private rankOf(module: Module): number {
+    const { stop } = this;
+    if (this.askedFor.has(module)) return Rank.askedFor;
+    if (stop && this.stackOf(stop).has(module)) return Rank.onStack;
+    if (this.participants.some((participant) => participant.awaitsSymbols?.(module))) return Rank.awaitedByBreakpoint;
+    return seemsOfFramework(module) ? Rank.framework : Rank.library;
+  }
+
+  private stackOf(stop: Stop): Set<Module> {
+    const modules = this.stacks.get(stop) ?? modulesOnStack(stop.thread);
+    this.stacks.set(stop, modules);
+    return modules;
+  }
+
+  private tellIfChanged(module: Module): void {
+    if (this.told.get(module) !== module.symbols.status) this.tell(module, 'changed');
+  }
+
+  private tell(module: Module, change: 'new' | 'changed' | 'removed'): void {
+    const view = viewOf(module, this.run.userCode);
+    this.told.set(module, view.symbolStatus);
+    this.run.emit({ kind: 'module', change, module: view });
+  }
+
+  /** No request waits for this work, and a failure that nothing catches would end the engine. */
+  private inBackground(work: Promise<void>): void {
+    work.catch((error) => this.run.emit({ kind: 'log', level: 'warning', message: asFailure(error).message }));
+  }
+}

@@ -1,0 +1,10 @@
+// The thread that downloads. Loading TLS takes time that the engine must not lose, and a time limit must not run out
+// because the engine was blocked in the runtime's library.
+import { parentPort } from 'node:worker_threads';
+import type { Numbered, Order } from './messages';
+import { Transfer } from './transfer';
+
+parentPort?.on('message', ({ id, message: order }: Numbered<Order>) => {
+  const post = (message: unknown): void => parentPort?.postMessage({ id, message });
+  void new Transfer(order, post).run().then(post);
+});

@@ -1,0 +1,74 @@
+import path from 'node:path';
+import { attempt } from '../errors/failure';
+import { sourceUnavailable, symbolLog, transferNotes } from '../errors/symbols';
+import type { Document, PortablePdb } from '../metadata/portable-pdb';
+import type { Downloads } from './http/downloads';
+import { shownUrl } from './http/url';
+import type { Reporter } from './report';
+import { hasChecksum, isTextOf, readSourceFile } from './source-checksum';
+import { SourceLink } from './source-link';
+import type { SymbolCache } from './symbol-cache';
+import { isAllowed, type UrlRules } from './wildcard';
+
+/** The text of a document that is no file on this machine. Nothing is fetched before `read`. */
+export interface SourceText {
+  /** Where it comes from, in a few words. */
+  origin: string;
+  read(): Promise<string>;
+}
+
+/** As the compiler reads a file: by its byte order mark, else as UTF-8, else in an old code page. */
+function decode(bytes: Buffer): string {
+  const mark = bytes.toString('hex', 0, 2);
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder('windows-1252').decode(bytes);
+  }
+}
+
+/** The sources that a PDB holds or points to. */
+export class SourceStore {
+  private readonly links = new WeakMap<PortablePdb, SourceLink>();
+
+  constructor(
+    private readonly rules: UrlRules,
+    private readonly cache: SymbolCache,
+    private readonly downloads: Downloads,
+    private readonly reporter: Reporter,
+  ) {}
+
+  embedded(pdb: PortablePdb, document: Document): SourceText | undefined {
+    const bytes = attempt(() => pdb.embeddedSource(document));
+    return bytes && { origin: 'embedded source', read: () => Promise.resolve(decode(bytes)) };
+  }
+
+  /** Nothing for a document without a checksum, as whatever came could not be told from the right text. */
+  linked(pdb: PortablePdb, document: Document): SourceText | undefined {
+    const link = this.links.get(pdb) ?? new SourceLink(attempt(() => pdb.sourceLink()));
+    this.links.set(pdb, link);
+    const url = link.urlOf(document.path);
+    if (!url || !hasChecksum(document) || !isAllowed(url.href, this.rules)) return undefined;
+    return { origin: `Source Link, ${url.host}`, read: () => this.fetch(document, url).then(decode) };
+  }
+
+  private async fetch(document: Document, url: URL): Promise<Buffer> {
+    const name = path.win32.basename(document.path);
+    const file = this.cache.sourceFile(document);
+    const cached = readSourceFile(file);
+    if (cached && isTextOf(document, cached)) {
+      this.reporter.log('debug', symbolLog.sourceCached(name));
+      return cached;
+    }
+    const result = await this.downloads.get(name, url, { rules: this.rules });
+    if (result.kind !== 'body' || !isTextOf(document, result.bytes)) {
+      const reason = result.kind === 'body' ? transferNotes.otherSource : result.reason;
+      this.reporter.log('warning', symbolLog.notDownloaded(name, shownUrl(url), reason));
+      throw sourceUnavailable(name, shownUrl(url), reason);
+    }
+    this.cache.store(file, result.bytes);
+    this.reporter.log('info', symbolLog.downloaded(name, shownUrl(url)));
+    return result.bytes;
+  }
+}
