@@ -11,7 +11,7 @@ import { propertyValue } from '../../values/display/member-rows';
 import type { Path } from '../../values/display/path';
 import { resultsOf } from '../../values/display/results';
 import { type Branch, groupRow, type Property, type Results, type Row, storedRow } from '../../values/display/row';
-import { displayedAs, valueText } from '../../values/display/text';
+import { displayedAs, memberDisplay, valueText } from '../../values/display/text';
 import { typeText } from '../../values/display/type-text';
 import type { View } from '../../values/display/view';
 import type { Invoker } from '../../values/invoker';
@@ -103,7 +103,7 @@ function propertyOutcome(row: Row, property: Property, view: View): Outcome {
   }
 }
 
-export function outcomeOf(row: Row, view: View): Outcome {
+function sourceOutcome(row: Row, view: View): Outcome {
   const { name, source, path } = row;
   switch (source.kind) {
     case 'stored': {
@@ -114,7 +114,7 @@ export function outcomeOf(row: Row, view: View): Outcome {
       return propertyOutcome(row, source, view);
     case 'entry': {
       const parts = expansion({ open: () => ({ named: [source.key, source.value] }) });
-      return { ...outcomeOf(source.value, view), ...parts };
+      return { ...sourceOutcome(source.value, view), ...parts };
     }
     case 'raw': {
       const raw = { ...view, format: { ...view.format, raw: true } };
@@ -131,4 +131,13 @@ export function outcomeOf(row: Row, view: View): Outcome {
     case 'failed':
       return failureOutcome(source.failure, view);
   }
+}
+
+export function outcomeOf(row: Row, view: View): Outcome {
+  const outcome = sourceOutcome(row, view);
+  const { display } = row;
+  if (!display) return outcome;
+  const type = memberDisplay(display, view, 'Type') ?? outcome.type;
+  const text = memberDisplay(display, view);
+  return text === undefined ? { ...outcome, type } : { ...outcome, type, text, isString: false };
 }

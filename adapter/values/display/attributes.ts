@@ -1,7 +1,7 @@
 // `DebuggerDisplay` and `DebuggerTypeProxy`: on a type, on one of its bases, or on an assembly with the type as `Target`.
 import { attempt } from '../../errors/failure';
 import type { CustomAttribute } from '../../metadata/custom-attributes';
-import { Table, tokenOf } from '../../metadata/tokens';
+import { Table, type Token, tokenOf } from '../../metadata/tokens';
 import type { Module } from '../../target/module';
 import type { Target } from '../../target/target';
 import type { NamedType } from '../../target/types/type';
@@ -37,6 +37,12 @@ function onAssembly(module: Module): readonly CustomAttribute[] {
     assemblyAttributes.set(module, attributes);
   }
   return attributes;
+}
+
+export function memberAdvice(owner: NamedType, member: Token): Advice | undefined {
+  const { module } = owner;
+  const attribute = module.metadata.attribute(member, 'System.Diagnostics.DebuggerDisplayAttribute');
+  return attribute && { attribute, owner, module };
 }
 
 function findAdvice(kind: Kind, type: NamedType, { modules }: Target): Advice | undefined {

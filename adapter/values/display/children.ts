@@ -114,7 +114,8 @@ const rawViewRow = ({ value, path }: Subject): Row => ({
 function rawBranch({ value, type, path }: Subject): Branch {
   return {
     open(view) {
-      const members = visibleMembers(type, false, view).map((member) => memberRow(member, value, path, view));
+      const raw = { ...view, format: { ...view.format, raw: true } };
+      const members = visibleMembers(type, false, view).map((member) => memberRow(member, value, path, raw));
       return { named: [...members, ...staticRows(type, view)] };
     },
   };

@@ -7,6 +7,7 @@ import type { Value } from '../value';
 import { type Member, membersOf } from './members';
 import { Path } from './path';
 import { groupRow, failedRow, type Property, type Row, type Source } from './row';
+import { memberDisplay } from './text';
 import type { View } from './view';
 
 export const visibleMembers = (type: NamedType, isStatic: boolean, { format }: View): Member[] =>
@@ -22,8 +23,10 @@ function sourceOf({ storage }: Member, receiver: Value | undefined, { scope }: V
 export function memberRow(member: Member, receiver: Value | undefined, path: Path | undefined, view: View): Row {
   const { label, name, owner, through } = member;
   const holder = receiver ? (through ? path?.cast(through) : path) : Path.ofType(owner);
+  const display = member.display && receiver && !view.format.raw ? { advice: member.display, receiver } : undefined;
   try {
-    return { name: label, path: holder?.member(name), source: sourceOf(member, receiver, view) };
+    const shownName = (display && memberDisplay(display, view, 'Name')) ?? label;
+    return { name: shownName, path: holder?.member(name), display, source: sourceOf(member, receiver, view) };
   } catch (error) {
     return failedRow(label, error);
   }

@@ -5,6 +5,7 @@ import { Table, tableOf, type Token } from '../../metadata/tokens';
 import { sourceFieldName } from '../../target/generated-names';
 import { simpleName } from '../../target/types/names';
 import { type Field, Method, type NamedType, type Type } from '../../target/types/type';
+import { type Advice, memberAdvice } from './attributes';
 
 export interface Member {
   /** Unique among the members of a type: one that is hidden by another says whose it is. */
@@ -18,6 +19,7 @@ export interface Member {
   readonly isPublic: boolean;
   readonly isStatic: boolean;
   readonly browsing: 'shown' | 'never' | 'rootHidden';
+  readonly display?: Advice;
   /** What the receiver must be cast to, where the name alone means another member or none. */
   readonly through?: Type;
 }
@@ -67,6 +69,7 @@ function propertyMember(owner: NamedType, definition: PropertyDef, getter: Metho
     isPublic: getter.isPublic && !isRecordContract,
     isStatic: getter.isStatic,
     browsing: browsingOf(owner, definition.token),
+    display: memberAdvice(owner, definition.token),
     through: name === definition.name ? undefined : implementedInterface(owner, getter),
   };
 }
@@ -87,6 +90,7 @@ function fieldMember(field: Field): Member {
     isPublic: definition.isPublic,
     isStatic: definition.isStatic,
     browsing: isMadeUp ? 'never' : browsing,
+    display: memberAdvice(owner, definition.token),
   };
 }
 

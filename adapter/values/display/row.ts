@@ -2,6 +2,7 @@ import { asFailure, type Failure } from '../../errors/failure';
 import type { PropertyDef } from '../../metadata/definitions';
 import type { Field, Method } from '../../target/types/type';
 import type { Value } from '../value';
+import type { Advice } from './attributes';
 import type { Path } from './path';
 import type { View } from './view';
 
@@ -10,6 +11,12 @@ export interface Row {
   readonly name: string;
   readonly source: Source;
   readonly path?: Path;
+  readonly display?: MemberAdvice;
+}
+
+export interface MemberAdvice {
+  readonly advice: Advice;
+  readonly receiver: Value;
 }
 
 export type Source = Stored | Property | Entry | Raw | Results | Group | Note | Failed;

@@ -10,8 +10,8 @@ import type { Types } from '../../target/types/types';
 import type { Invoker } from '../invoker';
 import type { Value } from '../value';
 
-const untypedSequence = 'System.Collections.IEnumerable';
-const typedSequence = 'System.Collections.Generic.IEnumerable`1';
+export const untypedSequence = 'System.Collections.IEnumerable';
+export const typedSequence = 'System.Collections.Generic.IEnumerable`1';
 
 /** The `IEnumerable` that the type implements; the generic one if it can. */
 export function sequenceInterface(type: Type, types: Types): NamedType | undefined {

@@ -7,6 +7,8 @@ import { ellipsis, type Writer } from './view';
 
 export type TemplatePart = string | { expression: string };
 
+export type Part = 'Name' | 'Type';
+
 const holeToken = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[{}]/g;
 
 /** The index of the brace that closes a hole, passing over literals and inner braces. */
@@ -40,6 +42,8 @@ function holeText(expression: string, receiver: Value, { owner }: Advice, writer
   if (writer.isSpent()) return ellipsis;
   try {
     const { value, format } = writer.readDisplay(expression, receiver, owner);
+    // A value that cannot be read says why here, where `inner` would only mark it.
+    value.place.read(0);
     return writer.inner(value, format);
   } catch (error) {
     if (error instanceof Failure) return failureText(error);
@@ -48,7 +52,7 @@ function holeText(expression: string, receiver: Value, { owner }: Advice, writer
 }
 
 /** Fills in the attribute's value, or its `Name` or `Type`. Nothing where it has none. */
-export function displayText(value: Value, advice: Advice, writer: Writer, part?: 'Name' | 'Type'): string | undefined {
+export function displayText(value: Value, advice: Advice, writer: Writer, part?: Part): string | undefined {
   const template = attempt(() => (part ? advice.attribute.named.get(part) : advice.attribute.arguments[0]));
   if (typeof template !== 'string' || template === '') return undefined;
   return parseTemplate(template)

@@ -10,9 +10,11 @@ import { runOf } from './collections/arrays';
 import { collectionOf } from './collections/known';
 import { formOf } from './known/forms';
 import { type Member, membersOf } from './members';
+import type { MemberAdvice } from './row';
 import { hexText, integerText, scalarText, stringText } from './scalar-text';
-import { displayText } from './templates';
+import { displayText, type Part } from './templates';
 import { isRecordToString, ownToString } from './to-string';
+import { sourceType } from './type-text';
 import { ellipsis, type Format, type View, type Writer } from './view';
 
 const budget = { depth: 5, parts: 100 };
@@ -34,8 +36,12 @@ function writerFor(view: View): Writer {
 
 export const valueText = (value: Value, view: View): string => write(value, writerFor(view));
 
+/** The `DebuggerDisplay` of a field or a property, which speaks of the object that has it. */
+export const memberDisplay = ({ receiver, advice }: MemberAdvice, view: View, part?: Part): string | undefined =>
+  displayText(receiver, advice, writerFor(view), part);
+
 /** The `Name` or the `Type` that a value's `DebuggerDisplay` gives its row. */
-export function displayedAs(part: 'Name' | 'Type', declared: Value, view: View): string | undefined {
+export function displayedAs(part: Part, declared: Value, view: View): string | undefined {
   const value = declared.actual;
   const type = value.isNull || view.format.raw ? undefined : namedPart(value.type);
   const advice = type && !isAnonymous(type) ? adviceFor('DebuggerDisplay', type, view.scope.target) : undefined;
@@ -53,7 +59,8 @@ function write(declared: Value, writer: Writer): string {
   const named = namedPart(type);
   if (named?.primitive === 'string') return stringText(value, writer.format, writer.depth > 0);
   if (named?.nullableOf) return value.field('hasValue').scalar() ? write(value.field('value'), writer) : 'null';
-  return scalarText(value, writer.format) ?? (named && objectText(value, named, writer)) ?? `{${typeName(type)}}`;
+  const text = scalarText(value, writer.format) ?? (named && objectText(value, named, writer));
+  return text ?? `{${typeName(writer.format.raw ? type : sourceType(type))}}`;
 }
 
 /** `{int[2, 3]}`, or `{int[2][]}` for an array of arrays. */
@@ -86,9 +93,11 @@ function itemsText(value: Value, type: NamedType, { format }: Writer): string | 
   return items && `Count = ${integerText(BigInt(items.count), 4, format)}`;
 }
 
+const isClosure = (type: NamedType): boolean => type.definition.name.startsWith('<>c__DisplayClass');
+
 function ownText(value: Value, type: NamedType, writer: Writer): string | undefined {
   const method = ownToString(type, writer.scope.target.types);
-  const name = simpleName(type.definition);
+  const name = isClosure(type) ? 'Captured' : simpleName(type.definition);
   if (method && isRecordToString(method)) {
     const members = type.lineage
       .toReversed()
@@ -113,8 +122,8 @@ function fieldsText(
   most: { members: number; characters: number },
 ): string | undefined {
   const parts: string[] = [];
-  for (const { storage, label, isPublic, isStatic, browsing } of members) {
-    if (!(storage instanceof Field) || !isPublic || isStatic || browsing !== 'shown') continue;
+  for (const { storage, label, isPublic, isStatic, browsing, display } of members) {
+    if (!(storage instanceof Field) || !isPublic || isStatic || browsing !== 'shown' || display) continue;
     const isFull = !writer.format.whole && (parts.length === most.members || parts.join().length > most.characters);
     parts.push(isFull ? ellipsis : `${label} = ${writer.inner(value.fieldOf(storage))}`);
     if (isFull) break;

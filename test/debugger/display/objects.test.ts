@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { debug, debugOnce, type Program } from '../../support';
-import { assertEvaluateBack, everyRow, lines } from './tree';
+import { assertEvaluateBack, awaken, everyRow, lines } from './tree';
 
 const fixture = 'display/Objects';
 
@@ -15,13 +15,12 @@ const texts = {
   misspelt: "<The name 'Missing' does not exist in this frame.>",
   mirror: 'in in in in in in …',
   hostile: 'Hostile { Reads = 0 }',
+  squares: '{System.Collections.Generic.IEnumerable<int>}',
   after: '1',
 };
 
 async function resultsOf(program: Program, name: string): Promise<[text: string, ...rows: string[]]> {
-  const view = await program.variable(name, 'Results View');
-  assert.ok(view.presentationHint?.lazy);
-  const [results] = await program.expand(view);
+  const results = await awaken(program, await program.variable(name, 'Results View'));
   return [results.value, ...lines(await program.expand(results))];
 }
 
@@ -61,6 +60,15 @@ describe('objects', () => {
   it("takes an item's name and type from its display", async () => {
     const [{ name, value, type }] = await shared().childVariables('settings');
     assert.deepEqual({ name, value, type }, { name: 'volume', value: '11', type: 'setting' });
+  });
+
+  it('follows the display of a member, except in the raw view', async () => {
+    assert.deepEqual(await shared().children('login'), { Secret: '4 letters' });
+    assert.deepEqual(lines(await shared().expand(await shared().evaluate('login, raw'))), ['Password = "hush"']);
+  });
+
+  it('shows what a lambda has captured', async () => {
+    assert.match((await shared().variable('isSmall', 'Target')).value, /^Captured \{ .*limit = 2/);
   });
 
   it('shows a proxy in place of the members, which the raw view and the raw specifier keep', async () => {

@@ -109,6 +109,7 @@ const types = {
   price: 'decimal',
   jagged: 'int[][]',
   pair: '(int count, string name)',
+  corners: 'System.Collections.Generic.List<(int x, int y)>',
   function: 'delegate*<int, int>',
   bound: 'System.Func<int, string, int>',
   waiting: 'System.Threading.Tasks.Task',

@@ -36,3 +36,10 @@ export async function assertEvaluateBack(program: Program, rows: Dap.Variable[],
   assert.ok(shown.length > 0);
   assert.deepEqual(differences, []);
 }
+
+/** The row that takes the place of a lazy one when it is expanded. */
+export async function awaken(program: Program, lazy: Dap.Variable): Promise<Dap.Variable> {
+  assert.ok(lazy.presentationHint?.lazy, `${lazy.name} is not lazy.`);
+  const [row] = await program.expand(lazy);
+  return row;
+}

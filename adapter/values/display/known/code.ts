@@ -55,7 +55,9 @@ const delegate: Form = {
   parts(value, path): Row[] {
     const list = invocationList(value);
     const target = targetOf(value);
-    if (!list) return target ? [storedRow('Target', target, path?.member('Target'), true)] : [];
+    // The lambdas that capture nothing share one empty object.
+    const isShown = target && namedPart(target.actual.type)?.definition.name !== '<>c';
+    if (!list) return isShown ? [storedRow('Target', target, path?.member('Target'), true)] : [];
     const listPath = path?.call('GetInvocationList');
     return Array.from({ length: Math.min(list.count, mostTargets.inRows) }, (_, index) =>
       storedRow(`[${index}]`, list.at(index).value, listPath?.index(String(index)), true),
