@@ -101,9 +101,9 @@ export class DapClient {
   }
 
   /** Disconnects and waits until the adapter is gone. One that does not go by itself is killed. */
-  async close(): Promise<AdapterExit> {
+  async close(args: Dap.DisconnectArguments = {}): Promise<AdapterExit> {
     const timer = setTimeout(() => this.adapter.kill('SIGKILL'), closingGraceMs);
-    await this.request('disconnect', {}).catch(() => undefined);
+    await this.request('disconnect', args).catch(() => undefined);
     this.adapter.stdin.end();
     return this.closed.finally(() => clearTimeout(timer));
   }

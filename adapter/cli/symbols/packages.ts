@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { targetMissing } from '../../errors/cli';
 import { notRestored, unreadableAssets } from '../../errors/symbols';
-import { entriesOf } from '../trace/target';
+import { entriesOf } from '../../client/target';
 
 export interface Package {
   /** Such as `Serilog/4.2.0`. */

@@ -1,10 +1,9 @@
+import { ellipsis, onOneLine, type Outline } from '../../client/outline';
 import type { Frame, Hit } from './hit';
-import type { Outline } from './outline';
 import { describePlace } from './places';
 
 const lineWidth = 100;
 const indentation = '  ';
-const ellipsis = '…';
 
 export function asText({ frame, sourceLine, values, stack, crash }: Hit): string {
   const where = frame?.place ? describePlace(frame.place) : frame?.name;
@@ -62,12 +61,4 @@ function valueLines(value: Outline, indent: string): string[] {
     ...value.children.flatMap((child) => valueLines(child, inner)),
     ...(value.isCut ? [inner + ellipsis] : []),
   ];
-}
-
-function onOneLine(value: Outline): string {
-  if (value.children.length === 0) return value.value;
-  const parts = value.children.map((child, index) =>
-    child.name === `[${index}]` ? onOneLine(child) : `${child.name} = ${onOneLine(child)}`,
-  );
-  return `${value.value} { ${[...parts, ...(value.isCut ? [ellipsis] : [])].join(', ')} }`.trimStart();
 }

@@ -1,9 +1,9 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import type { DapClient } from '../../client/dap-client';
+import { type Outline, outlineExpression, outlineLocals } from '../../client/outline';
 import type { Events } from '../../client/protocol';
-import { Refusal } from '../../errors/client';
-import { type Outline, outline } from './outline';
-import { type Place, sourceLines } from './places';
+import { sourceLines } from '../../client/source-files';
+import type { Place } from './places';
 
 export interface Frame {
   name: string;
@@ -72,25 +72,11 @@ function toStack(frames: Dap.StackFrame[]): Frame[] {
 }
 
 async function readValues(client: DapClient, frameId: number, expressions?: string[]): Promise<Outline[]> {
+  if (!expressions) return outlineLocals(client, frameId);
   const values: Outline[] = [];
   // Each is read whole before the next is evaluated, which may run code that changes it.
-  for (const expression of expressions ?? []) {
-    values.push(await outline(client, await evaluate(client, frameId, expression)));
+  for (const expression of expressions) {
+    values.push(await outlineExpression(client, { expression, frameId, context: 'watch' }));
   }
-  if (expressions) return values;
-  const [locals] = (await client.request('scopes', { frameId })).scopes;
-  if (!locals) return [];
-  const { variables } = await client.request('variables', { variablesReference: locals.variablesReference });
-  return Promise.all(variables.map((variable) => outline(client, variable)));
-}
-
-/** An expression may be out of scope at one place and not at the next, so its failure is only its value. */
-async function evaluate(client: DapClient, frameId: number, expression: string): Promise<Dap.Variable> {
-  try {
-    const { result, ...rest } = await client.request('evaluate', { expression, frameId, context: 'watch' });
-    return { ...rest, name: expression, value: result };
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return { name: expression, value: `<error: ${error.message}>`, variablesReference: 0 };
-  }
+  return values;
 }

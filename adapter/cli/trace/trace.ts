@@ -1,12 +1,12 @@
 import { DapClient } from '../../client/dap-client';
 import type { Configuration, Events } from '../../client/protocol';
 import { initialize } from '../../client/start-up';
+import { findTarget } from '../../client/target';
 import { endedWithoutExit } from '../../errors/cli';
 import { Refusal } from '../../errors/client';
 import { asJson, asText } from './format';
 import { readCrash, readHit, type Wanted } from './hit';
 import { findPlace } from './places';
-import { findTarget } from './target';
 import { Terminal } from './terminal';
 import { Tracepoints } from './tracepoints';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { findPlace } from '../../../adapter/cli/trace/places';
-import { findTarget } from '../../../adapter/cli/trace/target';
+import { findTarget } from '../../../adapter/client/target';
 import { temporaryDirectory } from '../../support';
 
 describe('finding what to trace', () => {

@@ -1,7 +1,7 @@
-// A terminal has no triangles to click, so a value that says nothing by itself is opened for the reader, within a budget.
+// A terminal or an agent has no triangles to click, so a value that says nothing by itself is opened, within a budget.
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
-import type { DapClient } from '../../client/dap-client';
-import { Refusal } from '../../errors/client';
+import { Refusal } from '../errors/client';
+import type { DapClient } from './dap-client';
 
 export interface Outline {
   name: string;
@@ -12,12 +12,33 @@ export interface Outline {
   isCut: boolean;
 }
 
+export const ellipsis = '…';
+
 const budget = { depth: 3, childrenOfOne: 12, childrenInAll: 60 };
 const groupNames = new Set(['Raw View', 'Static members', 'Non-Public members', 'Results View']);
 
 const summary = /^(?<heading>[^{"]*)\{ (?<members>.*) \}$/;
 const hiddenPart = /\{\S|Count = [1-9]|…/;
 const stringLiteral = /"(?:[^"\\]|\\.)*"/g;
+
+export async function outlineLocals(client: DapClient, frameId: number): Promise<Outline[]> {
+  const [locals] = (await client.request('scopes', { frameId })).scopes;
+  if (!locals) return [];
+  const { variables } = await client.request('variables', { variablesReference: locals.variablesReference });
+  return Promise.all(variables.map((variable) => outline(client, variable)));
+}
+
+/** An expression may be out of scope at one place and not at the next, so its failure is only its value. */
+export async function outlineExpression(client: DapClient, args: Dap.EvaluateArguments): Promise<Outline> {
+  const name = args.expression;
+  try {
+    const { result, ...rest } = await client.request('evaluate', args);
+    return await outline(client, { ...rest, name, value: result });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return leaf({ name, value: `<error: ${error.message}>`, variablesReference: 0 });
+  }
+}
 
 /** Reads by breadth, so that one large member cannot use up the budget of those after it. */
 export async function outline(client: DapClient, root: Dap.Variable): Promise<Outline> {
@@ -41,14 +62,26 @@ export async function outline(client: DapClient, root: Dap.Variable): Promise<Ou
   return top;
 }
 
+export function onOneLine(value: Outline): string {
+  if (value.children.length === 0) return value.value;
+  const parts = value.children.map((child, index) =>
+    child.name === `[${index}]` ? onOneLine(child) : `${child.name} = ${onOneLine(child)}`,
+  );
+  return `${value.value} { ${[...parts, ...(value.isCut ? [ellipsis] : [])].join(', ')} }`.trimStart();
+}
+
 function leaf({ name, value }: Dap.Variable): Outline {
   return { name, value, children: [], isCut: false };
 }
 
+/** Whether it has children of its own. Opening a lazy value would run code in the program. */
+export function isOpenable({ name, value, variablesReference, presentationHint }: Dap.Variable): boolean {
+  return variablesReference !== 0 && !presentationHint?.lazy && !value.startsWith('"') && !groupNames.has(name);
+}
+
 function isWorthOpening(variable: Dap.Variable): boolean {
-  const { value, type, variablesReference, indexedVariables, presentationHint } = variable;
-  // Opening a lazy value would run code in the program.
-  if (variablesReference === 0 || presentationHint?.lazy || value.startsWith('"')) return false;
+  const { value, type, indexedVariables } = variable;
+  if (!isOpenable(variable)) return false;
   if (indexedVariables || /^Count = \d+$/.test(value)) return true;
   const members = summary.exec(value)?.groups?.members;
   if (members !== undefined) return hiddenPart.test(members.replace(stringLiteral, ''));

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Configuration } from '../../client/protocol';
-import { targetMissing } from '../../errors/cli';
+import { targetMissing } from '../errors/cli';
+import type { Configuration } from './protocol';
 
 const projectFile = /\.(cs|fs|vb)proj$/i;
 const solutionFile = /\.slnx?$/i;
