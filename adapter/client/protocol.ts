@@ -67,6 +67,8 @@ export interface Requests {
   setExpression: Exchange<Dap.SetExpressionArguments, Dap.SetExpressionResponse>;
   setFunctionBreakpoints: Exchange<Dap.SetFunctionBreakpointsArguments, Dap.SetFunctionBreakpointsResponse>;
   setVariable: Exchange<Dap.SetVariableArguments, Dap.SetVariableResponse>;
+  /** Writes to the standard input of a program in the internal console, stopped or not. `end` then closes it. */
+  'sharpstep/input': Exchange<{ text?: string; end?: boolean }, { body?: undefined }>;
   /** The .NET processes that can be attached to. It needs no launch or attach before it. */
   'sharpstep/processes': Exchange<Record<string, never>, { body: { processes: ListedProcess[] } }>;
   /** Why a stopped program is not moving: its suspended async calls, and its threads that wait for locks. */

@@ -114,6 +114,13 @@ export function detachTimedOut(program: string): Failure {
   return new Failure('program', `${program} did not answer the request to detach, and may still hold breakpoints.`);
 }
 
+export function noInput(): Failure {
+  return new Failure(
+    'user',
+    'Only a program that was launched in the internal console takes its input from the debugger.',
+  );
+}
+
 export function terminalSilent(seconds: number): Failure {
   return new Failure(
     'environment',

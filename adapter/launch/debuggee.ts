@@ -10,7 +10,7 @@ export interface Debuggee<End = Ending | undefined> {
   readonly attached: boolean;
   /** Resolves after its last output. Only its parent can know how a process ended. */
   readonly ended: Promise<End>;
-  /** Present when its standard input is ours to write. */
+  /** Present when its standard input is ours to write. An empty text closes it. */
   readonly write?: (input: string) => void;
   go(): void;
   /** Resolves when all that it has printed so far has been passed on. */

@@ -16,7 +16,7 @@ enum class Order : char {
   Launch = 'L',  // See Command::parse.
   Hold = 'H',    // In place of Launch: holds the runtime of the process with this id when it starts.
   Go = 'G',      // Lets the held runtime run.
-  Input = 'I',
+  Input = 'I',   // With no text: the end of the input.
   Flush = 'F',
   Kill = 'K',
   Release = 'R',  // The program is to outlive the channel.

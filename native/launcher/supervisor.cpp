@@ -43,6 +43,7 @@ int Supervisor::run() {
 }
 
 std::optional<int> Supervisor::serveOnce() {
+  if (inputEnded_ && pendingInput_.empty()) child_.input.close();
   std::array<pollfd, 6> watched{{
       {child_.output.get(), POLLIN, 0},
       {child_.errors.get(), POLLIN, 0},
@@ -78,7 +79,8 @@ void Supervisor::obeyOrders() {
         if (gate_) gate_->open();
         break;
       case Order::Input:
-        pendingInput_ += frame->payload;
+        if (!inputEnded_) pendingInput_ += frame->payload;
+        inputEnded_ = inputEnded_ || frame->payload.empty();
         break;
       case Order::Flush:
         flush();

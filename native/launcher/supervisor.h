@@ -31,6 +31,7 @@ class Supervisor {
   Child child_;
   std::optional<StartupGate> gate_;
   std::string pendingInput_;
+  bool inputEnded_ = false;
   bool released_ = false;
 };
 

@@ -1,5 +1,5 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import { alreadyStarted, launchCancelled } from '../../errors/launch';
+import { alreadyStarted, launchCancelled, noInput } from '../../errors/launch';
 import { attach } from '../../launch/attach/attach';
 import { attachableProcesses } from '../../launch/attach/process-list';
 import { readAttachConfiguration, readLaunchConfiguration } from '../../launch/configuration/read';
@@ -7,6 +7,7 @@ import { Deferred } from '../../launch/deferred';
 import { launch } from '../../launch/launch';
 import { Launchers } from '../../launch/launcher/launchers';
 import { requireSupportedPlatform } from '../../launch/platform';
+import { textOf } from '../arguments';
 import type { Connection, Feature, RequestContext } from '../feature';
 import { launchContext, say } from '../run/launch-context';
 import { Run } from '../run/run';
@@ -29,6 +30,7 @@ export function lifecycle(connection: Connection): Feature {
       launch: (args: unknown, request) => life.launch(args, request),
       attach: (args: unknown, request) => life.attach(args, request),
       'sharpstep/processes': () => ({ processes: attachableProcesses() }),
+      'sharpstep/input': (args: { text?: unknown; end?: unknown }) => life.input(textOf('text', args.text), !!args.end),
       configurationDone: (_args, request) => request.afterResponse(life.configured.resolve),
       async terminate(_args, request) {
         request.afterResponse(() => setTimeout(() => connection.close(), disconnectGraceMs));
@@ -68,6 +70,13 @@ class Lifecycle {
       logTraffic(this.connection, configuration.logging);
       return new Run(this.connection, await attach(configuration, launchers), configuration, 'attach');
     });
+  }
+
+  input(text: string | undefined, isLast: boolean): void {
+    const write = this.run?.debuggee.write;
+    if (!write) throw noInput();
+    if (text) write(text);
+    if (isLast) write('');
   }
 
   /** Unless told otherwise, ends a program that was launched and leaves one that was attached to. */
