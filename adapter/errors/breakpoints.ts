@@ -14,6 +14,8 @@ export const breakpointNotes = {
   noModule: (file: string): string => `No module loaded so far has symbols for ${file}.`,
   noSymbols: (module: string, reason: string): string => `${module} has no symbols: ${reason}.`,
   noFunction: (name: string): string => `No module loaded so far has a method ${name}.`,
+  severalFiles: (module: string, files: string[]): string =>
+    `${module} has several files of that name. Give the path of one: ${files.join(', ')}`,
   noCode: (file: string, line: number): string => `${file} has no code at or after line ${line}.`,
   changedSource: (module: string, file: string): string =>
     `${module} was built from a different ${file} than the one open. Rebuild, or set "requireExactSource": false.`,

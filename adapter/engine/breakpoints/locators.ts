@@ -19,9 +19,18 @@ export interface Locator {
   whyPending(run: Run): string;
 }
 
+/** A relative path names the compiled file whose path ends in it. */
+function filesEndingIn(run: Run, module: Module, ending: string): string[] {
+  const documents = attempt(() => module.pdb?.documents) ?? [];
+  const fitting = documents.filter((document) => `/${document.path.replaceAll('\\', '/')}`.endsWith(`/${ending}`));
+  return [...new Set(fitting.map((document) => run.sources.fileOf(module, document).path))];
+}
+
 /** The statements that a module has of this file, or the reason why they cannot be used. */
 export function statementsOfFile(run: Run, module: Module, file: string): Statement[] | string | undefined {
-  const matches = run.sources.match(module, file);
+  const [meant = file, ...others] = path.isAbsolute(file) ? [] : filesEndingIn(run, module, file);
+  if (others.length > 0) return breakpointNotes.severalFiles(module.name, [meant, ...others]);
+  const matches = run.sources.match(module, meant);
   if (matches.length === 0) return undefined;
   const usable = matches.filter(({ isChanged }) => !isChanged || !run.settings.requireExactSource);
   if (usable.length === 0) return breakpointNotes.changedSource(module.name, path.basename(file));
