@@ -50,6 +50,16 @@ async function bundle(entry, output, options = {}) {
   });
 }
 
+/** A server with large libraries is a bundle of its own, which the other commands never read. */
+const serversApart = {
+  name: 'servers-apart',
+  setup: (build) =>
+    build.onResolve({ filter: /^\.\.\/\w+\/serve$/ }, (imported) => ({
+      path: `./${path.basename(path.dirname(imported.path))}.js`,
+      external: true,
+    })),
+};
+
 buildNative();
 try {
   await Promise.all([
@@ -59,7 +69,8 @@ try {
       external: ['./commands'],
       supported: { 'dynamic-import': false },
     }),
-    bundle('adapter/cli/commands.ts', 'commands.js'),
+    bundle('adapter/cli/commands.ts', 'commands.js', { plugins: [serversApart], supported: { 'dynamic-import': false } }),
+    bundle('adapter/mcp/serve.ts', 'mcp.js'),
     bundle('adapter/engine/worker.ts', 'engine.js'),
     bundle('adapter/symbols/http/thread.ts', 'downloads.js'),
   ]);

@@ -30,6 +30,11 @@ export async function runCommand(args: string[], adapter: Adapter): Promise<void
     .description('serve the Debug Adapter Protocol on standard input and output')
     .action(() => adapter.serveDap());
 
+  const mcp = sharpstep
+    .command('mcp')
+    .description('serve the Model Context Protocol on standard input and output')
+    .action(async () => (await import('../mcp/serve')).serveMcp(adapter.script));
+
   const tracing = sharpstep
     .command('trace')
     .description('run a program, and print its values each time it reaches a line')
@@ -51,7 +56,7 @@ export async function runCommand(args: string[], adapter: Adapter): Promise<void
     .argument('[project]', 'a restored project, or a folder of them', '.')
     .action((target: string) => surveyPackages(adapter.script, target));
 
-  [dap, tracing, symbols].forEach(addSymbolFlags);
+  [dap, mcp, tracing, symbols].forEach(addSymbolFlags);
 
   try {
     await sharpstep.parseAsync(args, { from: 'user' });

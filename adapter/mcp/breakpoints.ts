@@ -1,0 +1,126 @@
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import path from 'node:path';
+import type { DapClient } from '../client/dap-client';
+import { findSource } from '../client/source-files';
+
+interface Trigger {
+  condition?: string;
+  hitCondition?: string;
+  logMessage?: string;
+}
+
+export type Where = { sourceFile: string; line: number; column?: number } | { functionName: string };
+
+/** A breakpoint as the agent asked for it. Its id is the bridge's, and the same in each run that it is part of. */
+export interface WantedBreakpoint {
+  id: number;
+  where: Where;
+  trigger: Trigger;
+}
+
+export interface BreakpointReport extends Trigger {
+  id: number;
+  sourceFile?: string;
+  line?: number;
+  functionName?: string;
+  verified: boolean;
+  /** Why it is not bound, or may not hit. */
+  message?: string;
+  stops?: number;
+}
+
+interface Entry extends WantedBreakpoint {
+  status?: Dap.Breakpoint;
+  stops: number;
+}
+
+export const isSamePlace = (one: Where, other: Where): boolean =>
+  'functionName' in one
+    ? 'functionName' in other && one.functionName === other.functionName
+    : 'line' in other && one.sourceFile === other.sourceFile && one.line === other.line && one.column === other.column;
+
+const fileOf = ({ where }: WantedBreakpoint): string | undefined => ('line' in where ? where.sourceFile : undefined);
+
+/** The breakpoints of one run. DAP replaces those of a file, or of all functions, at once. */
+export class Breakpoints {
+  private entries: Entry[] = [];
+
+  constructor(
+    private readonly client: DapClient,
+    /** Where a relative path or a bare name is looked for. */
+    private readonly sourceFolders: string[],
+  ) {
+    client.onEvent(({ event, body }) => {
+      if (event === 'breakpoint') for (const entry of this.named([body.breakpoint.id])) entry.status = body.breakpoint;
+      if (event === 'stopped') for (const entry of this.named(body.hitBreakpointIds ?? [])) entry.stops++;
+    });
+  }
+
+  get reports(): BreakpointReport[] {
+    return this.entries.map(({ id, where, trigger, status, stops }) => ({
+      id,
+      ...where,
+      ...(status?.verified && status.source && { sourceFile: status.source.path, line: status.line }),
+      ...trigger,
+      verified: status?.verified ?? false,
+      message: status?.message,
+      stops: stops || undefined,
+    }));
+  }
+
+  /** A name that is in none of the folders is left for the debugger to find among the files that were compiled. */
+  private locate(where: Where): Where {
+    if (!('line' in where)) return where;
+    return {
+      ...where,
+      sourceFile: findSource(where.sourceFile, this.sourceFolders) ?? path.normalize(where.sourceFile),
+    };
+  }
+
+  /** Each takes the place of any that is at the same place. */
+  async add(wanted: WantedBreakpoint[]): Promise<void> {
+    const located = wanted.map((one) => ({ ...one, where: this.locate(one.where), stops: 0 }));
+    for (const entry of located) {
+      this.entries = [...this.entries.filter(({ where }) => !isSamePlace(where, entry.where)), entry];
+    }
+    await this.send(located);
+  }
+
+  async remove(ids: number[]): Promise<void> {
+    const removed = this.entries.filter(({ id }) => ids.includes(id));
+    this.entries = this.entries.filter((entry) => !removed.includes(entry));
+    await this.send(removed);
+  }
+
+  idsAt(where: Where): number[] {
+    const located = this.locate(where);
+    // The answer to setting it gave the line that it moved to, so either line names it.
+    const isThere = ({ where: own, status }: Entry): boolean =>
+      isSamePlace(own, located) || ('line' in own && isSamePlace({ ...own, line: status?.line ?? 0 }, located));
+    return this.entries.filter(isThere).map(({ id }) => id);
+  }
+
+  idsHitIn({ hitBreakpointIds = [] }: Dap.StoppedEvent['body']): number[] {
+    return this.named(hitBreakpointIds).map(({ id }) => id);
+  }
+
+  private named(adapterIds: (number | undefined)[]): Entry[] {
+    return this.entries.filter(({ status }) => status && adapterIds.includes(status.id));
+  }
+
+  private async send(changed: WantedBreakpoint[]): Promise<void> {
+    for (const file of new Set(changed.map(fileOf))) {
+      const group = this.entries.filter((entry) => fileOf(entry) === file);
+      const lines = group.flatMap(({ where, trigger }) =>
+        'line' in where ? [{ line: where.line, column: where.column, ...trigger }] : [],
+      );
+      const functions = group.flatMap(({ where, trigger }) =>
+        'functionName' in where ? [{ name: where.functionName, ...trigger }] : [],
+      );
+      const { breakpoints } = await (file === undefined
+        ? this.client.request('setFunctionBreakpoints', { breakpoints: functions })
+        : this.client.request('setBreakpoints', { source: { path: file }, breakpoints: lines }));
+      group.forEach((entry, index) => (entry.status = breakpoints[index]));
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import path from 'node:path';
+import type { DapClient } from '../client/dap-client';
+import { sourceLines, splitLines } from '../client/source-files';
+import { noFrames } from '../errors/mcp';
+import { cut } from './answer';
+
+/** A frame, or a heading such as the one above awaiting callers. */
+export type FrameRow = { frameId?: number; function: string; at?: string } | { label: string };
+
+const searchedFrames = 200;
+const linesAround = 3;
+const asyncLabel = '[Async Call Stack]';
+
+/** From the bridge's folder where the file is under it, which is how an agent names files too. */
+export function shortPath(file: string): string {
+  const relative = path.relative('', file);
+  return relative.startsWith('..') ? file : relative;
+}
+
+export function frameRow({ id, name, source, line, presentationHint }: Dap.StackFrame): FrameRow {
+  if (presentationHint === 'label') return { label: name };
+  return { frameId: id, function: cut(name, 200), at: source?.path && `${shortPath(source.path)}:${line}` };
+}
+
+export async function readStack(client: DapClient, threadId: number): Promise<Dap.StackFrame[]> {
+  return (await client.request('stackTrace', { threadId, levels: searchedFrames })).stackFrames;
+}
+
+/** Where the agent most likely wants to look: the innermost frame that has source, if any has. */
+export const focusOf = (stack: Dap.StackFrame[]): Dap.StackFrame | undefined =>
+  stack.find(({ source }) => source) ?? stack.find(({ presentationHint }) => presentationHint !== 'label');
+
+export async function defaultFrameId(client: DapClient, threadId: number): Promise<number> {
+  const frame = focusOf(await readStack(client, threadId));
+  if (!frame) throw noFrames(threadId);
+  return frame.id;
+}
+
+/** The first few running frames, down to one with source, and the first few awaiting callers however deep they lie. */
+export function topOf(stack: Dap.StackFrame[], count: number): FrameRow[] {
+  const focus = stack.findIndex(({ source }) => source);
+  const awaiting = stack.findIndex(({ name }) => name === asyncLabel);
+  const isShown = (index: number): boolean =>
+    index < count || index === focus || (awaiting >= 0 && index >= awaiting && index <= awaiting + count);
+  return stack.flatMap((frame, index): FrameRow[] => {
+    if (isShown(index)) return [frameRow(frame)];
+    return isShown(index - 1) ? [{ label: `[More frames: debug_stacktrace with start ${index}]` }] : [];
+  });
+}
+
+/** The frame's line, marked with `>`, among its neighbours. */
+export async function sourceAround(client: DapClient, { source, line }: Dap.StackFrame): Promise<string[] | undefined> {
+  const sourceReference = source?.sourceReference;
+  const lines = sourceReference
+    ? await client.request('source', { source, sourceReference }).then(
+        ({ content }) => splitLines(content),
+        () => [],
+      )
+    : sourceLines(source?.path ?? '');
+  if (lines.length < line || line === 0) return undefined;
+  const first = Math.max(1, line - linesAround);
+  const shown = lines.slice(first - 1, line + linesAround);
+  const indent = Math.min(...shown.map((text) => text.search(/\S/)).filter((column) => column >= 0));
+  return shown.map((text, index) =>
+    cut(`${first + index === line ? '>' : ' '}${first + index} ${text.slice(indent)}`.trimEnd(), 160),
+  );
+}

@@ -1,0 +1,152 @@
+// The answer of every call that lets the program run: all that an agent would otherwise ask for next.
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import { z } from 'zod';
+import { onOneLine, outlineLocals } from '../client/outline';
+import type { TestResult } from '../client/protocol';
+import { cut, firstWithin } from './answer';
+import type { BreakpointReport } from './breakpoints';
+import { type ExceptionReport, readException } from './exception';
+import { focusOf, type FrameRow, readStack, sourceAround, topOf } from './frames';
+import type { Session, Stopped } from './session';
+import { type Call, listOf, objectOf } from './tool';
+
+interface Local {
+  name: string;
+  value: string;
+  changed?: true;
+}
+
+interface TestSummary extends Record<TestResult['outcome'], number> {
+  failures?: { name: string; message?: string }[];
+}
+
+export const reportShape = {
+  state: z.enum(['stopped', 'running', 'exited', 'detached']),
+  location: objectOf<{ file?: string; line?: number; function: string; frameId: number }>(),
+  stack: listOf<FrameRow>(),
+  locals: listOf<Local>(),
+};
+
+export type Report = Partial<z.output<z.ZodObject<typeof reportShape>>> & {
+  sessionId: number;
+  reason?: string;
+  description?: string;
+  threadId?: number;
+  source?: string[];
+  exception?: ExceptionReport;
+  exitCode?: number;
+  tests?: TestSummary;
+  breakpoints?: BreakpointReport[];
+  output?: string;
+  more?: string;
+};
+
+const lengths = { value: 300, locals: 2600, output: 1200, failures: 2500, breakpoints: 1500 };
+const framesShown = 5;
+
+/** The locals of each session's last report, to tell which ones a step has changed. */
+const lastLocals = new WeakMap<Session, { method: string; values: Map<string, string> }>();
+
+async function readLocals(session: Session, frame: Dap.StackFrame, isStep: boolean): Promise<Local[]> {
+  const outlines = await outlineLocals(session.client, frame.id);
+  const values = new Map(outlines.map((outline) => [outline.name, onOneLine(outline)]));
+  const last = lastLocals.get(session);
+  const before = isStep && last?.method === frame.name ? last.values : undefined;
+  lastLocals.set(session, { method: frame.name, values });
+  // With many locals each gets less room, so that more of them show.
+  const room = Math.max(80, Math.min(lengths.value, lengths.locals / values.size));
+  return [...values]
+    .filter(([name]) => name !== '$exception')
+    .map(([name, value]) => ({
+      name,
+      value: cut(value, room),
+      changed: (before && before.get(name) !== value) || undefined,
+    }));
+}
+
+async function stopReport(session: Session, { stop, threadId }: Stopped): Promise<Partial<Report>> {
+  const { client } = session;
+  const { reason, description } = stop;
+  const stack = await readStack(client, threadId);
+  const frame = focusOf(stack);
+  const all = frame ? await readLocals(session, frame, reason === 'step') : [];
+  const locals = firstWithin(all, lengths.locals);
+  const changedLater = all.slice(locals.length).filter(({ changed }) => changed);
+  const isPartial = locals.length < all.length || locals.some(({ value }) => value.includes('…'));
+  return {
+    state: 'stopped',
+    reason,
+    description,
+    threadId,
+    exception: reason === 'exception' ? await readException(client, threadId) : undefined,
+    location: frame && {
+      file: frame.source?.path,
+      line: frame.line || undefined,
+      function: cut(frame.name, 200),
+      frameId: frame.id,
+    },
+    source: frame && (await sourceAround(client, frame)),
+    stack: topOf(stack, framesShown),
+    locals: [...locals, ...changedLater.slice(0, 5)],
+    more: [
+      ...(isPartial ? [`debug_variables shows all ${all.length} locals, or one in full by its path.`] : []),
+      ...(reason === 'pause' ? ['debug_tasks shows what async calls and locked threads wait for.'] : []),
+    ].join(' '),
+  };
+}
+
+export function testSummary(results: TestResult[]): TestSummary | undefined {
+  if (results.length === 0) return undefined;
+  const having = (wanted: TestResult['outcome']): TestResult[] => results.filter(({ outcome }) => outcome === wanted);
+  const failures = having('failed').map(({ name, message }) => ({ name, message: message && cut(message, 500) }));
+  return {
+    passed: having('passed').length,
+    failed: failures.length,
+    skipped: having('skipped').length,
+    failures: failures.length > 0 ? firstWithin(failures, lengths.failures) : undefined,
+  };
+}
+
+/** The end of the output that the agent has not seen, which then counts as seen. */
+export function newOutput({ output }: Session, call: Call): Pick<Report, 'output' | 'more'> {
+  const { unread } = output;
+  const { text, offset } = output.unreadEnd(lengths.output);
+  if (!call.signal.aborted) output.unread = output.length;
+  const more = `${offset - unread} characters of output came before this: debug_output with offset ${unread}.`;
+  return { output: text || undefined, more: offset > unread ? more : undefined };
+}
+
+async function stateReport(session: Session): Promise<Partial<Report>> {
+  const { state, exitCode, isDetached, breakpoints } = session;
+  if (state.kind === 'stopped') return stopReport(session, state);
+  // Whoever waited for a stop in vain wants to know which breakpoints were not reached, and why.
+  const missed = firstWithin(
+    breakpoints.reports.filter(({ stops, logMessage, verified }) => !stops && !(logMessage && verified)),
+    lengths.breakpoints,
+  );
+  const common = { breakpoints: missed.length > 0 ? missed : undefined };
+  if (state.kind === 'running') {
+    return { state: 'running', ...common, more: 'Still running. Call debug_continue to wait on, or debug_pause.' };
+  }
+  return { state: isDetached ? 'detached' : 'exited', exitCode, ...common };
+}
+
+/** What the agent is shown here is not shown again, unless it has cancelled the call. */
+export async function report(session: Session, call: Call): Promise<Report> {
+  const { state } = session;
+  const { more, ...details } = await stateReport(session);
+  if (!call.signal.aborted) session.seen = state;
+  const written = newOutput(session, call);
+  return {
+    sessionId: session.id,
+    ...details,
+    tests: testSummary(session.testResults),
+    output: written.output,
+    more: [more, written.more].filter(Boolean).join(' ') || undefined,
+  };
+}
+
+export async function waitAndReport(session: Session, timeoutMs: number, call: Call): Promise<Report> {
+  await session.waitWhileRunning(timeoutMs, call);
+  return report(session, call);
+}

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { findSource } from '../../client/source-files';
+import { unknownBreakpoint } from '../../errors/mcp';
+import { type BreakpointReport, isSamePlace, type WantedBreakpoint } from '../breakpoints';
+import type { Sessions } from '../sessions';
+import { listOf, type Tool, tool } from '../tool';
+import { breakpoint, breakpointOf, place, positive, sessionId, whereOf } from './parameters';
+
+export const aheadReport = ({ id, where, trigger }: WantedBreakpoint): BreakpointReport => ({
+  id,
+  ...where,
+  ...trigger,
+  verified: false,
+  message: 'No program is being debugged yet. It is set in each later launch, whose answer says whether it bound.',
+});
+
+export function breakpointTools(sessions: Sessions): Tool[] {
+  return [
+    tool({
+      name: 'debug_set_breakpoint',
+      description:
+        'Set a breakpoint by sourceFile (a path or unique name) and line, or by functionName (Type.Method). ' +
+        'condition is C#; hitCondition is 5, >5 or %5; logMessage, with {expression}, logs instead of stopping. ' +
+        'One that is set before a launch holds for all later launches.',
+      advice: 'Call debug_set_breakpoint again.',
+      input: { ...breakpoint.shape, sessionId },
+      output: { id: positive, verified: z.boolean(), message: z.string() },
+      async run(args) {
+        const session = sessions.pickLive(args.sessionId);
+        const wanted = sessions.newBreakpoint(breakpointOf(args));
+        if (session) {
+          await session.breakpoints.add([wanted]);
+          return { ...session.breakpoints.reports.find(({ id }) => id === wanted.id) };
+        }
+        // Only a full path can be checked before it is known which project is meant.
+        if ('line' in wanted.where) findSource(wanted.where.sourceFile, []);
+        sessions.setAhead(wanted);
+        return aheadReport(wanted);
+      },
+    }),
+
+    tool({
+      name: 'debug_remove_breakpoint',
+      description: 'Remove a breakpoint by its id or its place.',
+      input: { id: positive.optional(), ...place, sessionId },
+      output: { removed: listOf<number>() },
+      async run(args) {
+        const live =
+          args.id !== undefined && args.sessionId === undefined ? sessions.live : [sessions.pickLive(args.sessionId)];
+        const where = args.id === undefined ? whereOf(args) : undefined;
+        const isMeant = (one: WantedBreakpoint): boolean =>
+          where ? isSamePlace(one.where, where) : one.id === args.id;
+        const removed = new Set(sessions.ahead.filter(isMeant).map(({ id }) => id));
+        for (const { breakpoints } of live.filter((session) => session !== undefined)) {
+          const ids = where
+            ? breakpoints.idsAt(where)
+            : breakpoints.reports.map(({ id }) => id).filter((id) => id === args.id);
+          for (const id of ids) removed.add(id);
+          await breakpoints.remove(ids);
+        }
+        if (removed.size === 0) throw unknownBreakpoint(where ? 'at that place' : String(args.id));
+        sessions.ahead = sessions.ahead.filter(({ id }) => !removed.has(id));
+        return { removed: [...removed] };
+      },
+    }),
+
+    tool({
+      name: 'debug_set_exception_breakpoints',
+      description:
+        'Choose where exceptions stop: all (every throw), user-unhandled (the default), or [] for a crash only. ' +
+        'condition lists types, with ! to ignore one. Before a launch, it holds for the next only.',
+      input: { filters: z.array(z.enum(['all', 'user-unhandled'])), condition: z.string().optional(), sessionId },
+      output: { filters: listOf<string>() },
+      async run({ filters, condition, sessionId: id }) {
+        const session = sessions.pickLive(id);
+        if (session) await session.setExceptionFilters({ filters, condition });
+        else sessions.nextExceptions = { filters, condition };
+        return { filters, condition };
+      },
+    }),
+  ];
+}

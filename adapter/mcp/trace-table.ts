@@ -1,0 +1,79 @@
+import path from 'node:path';
+import { onOneLine, type Outline, outlineExpression, outlineLocals } from '../client/outline';
+import { cut, pageLength, sizeOf } from './answer';
+import { report, type Report } from './report';
+import type { Session, Stopped } from './session';
+import type { Call } from './tool';
+
+export interface TraceRow {
+  at: string;
+  values: Record<string, string>;
+}
+
+/** Without expressions, a point captures the locals. */
+export type Captures = Map<number, string[] | undefined>;
+
+const longestValue = 200;
+/** The rest of the answer is for the output, and for a crash. */
+const tableLength = pageLength - 1000;
+
+/** Runs a program, and takes a row at each hit until the table is full. */
+export class TraceTable {
+  readonly rows: TraceRow[] = [];
+  isFull = false;
+  crash: Report | undefined;
+  private used = 0;
+
+  constructor(
+    private readonly session: Session,
+    /** By the id of the breakpoint. */
+    private readonly captures: Captures,
+    private readonly context: 'hover' | 'watch',
+  ) {}
+
+  /** Until the program ends, the time is up or the call is cancelled. */
+  async fill(timeoutMs: number, call: Call): Promise<void> {
+    const { session } = this;
+    const deadline = Date.now() + timeoutMs;
+    while (session.isLive && !call.signal.aborted && Date.now() < deadline) {
+      const { state } = session;
+      if (state.kind === 'stopped') await this.takeAndContinue(state, call);
+      else await session.waitWhileRunning(deadline - Date.now(), call);
+    }
+  }
+
+  private async takeAndContinue({ stop, threadId }: Stopped, call: Call): Promise<void> {
+    const { session } = this;
+    if (stop.reason === 'exception') this.crash = await report(session, call);
+    for (const id of session.breakpoints.idsHitIn(stop)) {
+      const [frame] = (await session.client.request('stackTrace', { threadId, levels: 1 })).stackFrames;
+      if (!frame) continue;
+      const values = (await this.read(frame.id, this.captures.get(id))).map(
+        (outline) => [outline.name, cut(onOneLine(outline), longestValue)] as const,
+      );
+      // A condition that cannot be evaluated stops as well, and must not pass for one that holds.
+      if (stop.description) values.unshift(['<error>', stop.description]);
+      await this.add({
+        at: `${path.basename(frame.source?.path ?? '')}:${frame.line}`,
+        values: Object.fromEntries(values),
+      });
+    }
+    await session.move('continue');
+  }
+
+  private async read(frameId: number, expressions: string[] | undefined): Promise<Outline[]> {
+    const { session, context } = this;
+    if (!expressions) return outlineLocals(session.client, frameId);
+    const outlines: Outline[] = [];
+    for (const expression of expressions) {
+      outlines.push(await outlineExpression(session.client, { expression, frameId, context }));
+    }
+    return outlines;
+  }
+
+  private async add(row: TraceRow): Promise<void> {
+    this.isFull = (this.used += sizeOf(row)) > tableLength && this.rows.length > 0;
+    if (this.isFull) await this.session.breakpoints.remove([...this.captures.keys()]);
+    else this.rows.push(row);
+  }
+}

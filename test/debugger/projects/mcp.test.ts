@@ -1,0 +1,63 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { eventually, newProject } from '../../support';
+import { Agent } from '../../support/agent';
+
+const tests = `public class VatTests
+{
+    [Fact]
+    public void AddsVat()
+    {
+        var gross = Vat.Add(199);
+        Assert.Equal(239, gross);
+    }
+
+    [Fact]
+    public void LeavesZero() => Assert.Equal(0, Vat.Add(0));
+}
+
+static class Vat
+{
+    public static int Add(int net)
+    {
+        var tax = net / 100 * 20;
+        return net + tax;
+    }
+}`;
+
+describe('an agent with a project', () => {
+  it('finds why an xUnit test fails in two calls, and hears of the build', async () => {
+    const projectPath = await newProject('xunit', 'Shop.Tests');
+    fs.writeFileSync(path.join(projectPath, 'UnitTest1.cs'), tests);
+    const agent = await Agent.connect();
+    const progress: unknown[] = [];
+    const stop = await agent.call(
+      'debug_launch_test',
+      { projectPath },
+      { onprogress: ({ message }) => progress.push(message) },
+    );
+    assert.equal(progress[0], 'Building Shop.Tests.csproj');
+    assert.deepEqual([stop.reason, stop.location.line], ['exception', 7]);
+    assert.match(stop.exception.message, /Expected: 239\s+Actual: +219/);
+
+    const points = [{ sourceFile: 'UnitTest1.cs', line: 19 }];
+    const { rows, tests: summary } = await agent.call('debug_trace', { projectPath, filter: 'AddsVat', points });
+    assert.deepEqual(rows, [{ at: 'UnitTest1.cs:19', values: { net: '199', tax: '20' } }]);
+    assert.deepEqual([summary.passed, summary.failures[0].name], [0, 'VatTests.AddsVat']);
+
+    const end = await agent.call('debug_continue');
+    assert.deepEqual([end.state, end.exitCode, end.tests.passed, end.tests.failed], ['exited', 1, 1, 1]);
+  });
+
+  it("can cancel a build, and gets the compiler's errors from one that fails", async () => {
+    const projectPath = await newProject('console', 'Broken');
+    fs.writeFileSync(path.join(projectPath, 'Program.cs'), 'Console.WriteLine(missing);');
+    const agent = await Agent.connect();
+    const cancellation = new AbortController();
+    const options = { signal: cancellation.signal, onprogress: () => cancellation.abort() };
+    await assert.rejects(agent.call('debug_launch', { projectPath }, options), /abort/i);
+    assert.ok(await eventually(() => agent.processes.length === 0));
+    assert.match(await agent.refusal('debug_launch', { projectPath }), /Program.cs\(1,19\).*CS0103/);
+  });
+});
