@@ -102,13 +102,13 @@ export class SourcePaths {
     return file === undefined ? undefined : { path: this.spellings.get(canonical(file)) ?? path.normalize(file) };
   }
 
-  /** A file of the user's that was edited during the run is still the one to show; a library's namesake is not. */
   private textInPlaceOf(file: string | undefined, module: Module, document: Document): SourceText | undefined {
     const { pdb } = module;
-    const isWrong = (found: string): boolean =>
-      module.isOptimized && this.settings.requireExactSource && compareWithFile(document, found) === 'different';
-    if (!pdb || (file !== undefined && !isWrong(file))) return undefined;
-    return this.store.embedded(pdb, document) ?? this.store.linked(pdb, document);
+    if (!pdb || (file !== undefined && !this.settings.requireExactSource)) return undefined;
+    // The SDK gives every build Source Link, but what the user has built from edited files is on no server.
+    const mayBeLinked = file === undefined || module.isOptimized;
+    const text = this.store.embedded(pdb, document) ?? (mayBeLinked ? this.store.linked(pdb, document) : undefined);
+    return text && (file === undefined || compareWithFile(document, file) === 'different') ? text : undefined;
   }
 
   private mapped(document: Document): string {
