@@ -1,4 +1,5 @@
 import { asFailure, attempt } from '../../errors/failure';
+import { Deferred } from '../../launch/deferred';
 import { loadsOnDemand } from '../../symbols/module-filter';
 import type { SymbolOptions } from '../../symbols/options';
 import type { Module } from '../../target/module';
@@ -10,6 +11,9 @@ import { seemsOfFramework } from './guesses';
 import { viewOf } from './module-view';
 
 const Rank = { askedFor: 0, onStack: 1, awaitedByBreakpoint: 2, library: 3, framework: 4 };
+
+/** The framework loads first. Its downloads would take every turn, and the processor from a program that is starting. */
+const frameworkDelayMs = 1000;
 
 /** Deeper than a client looks at first. A stack that has overflowed is not walked to its end. */
 const framesConsidered = 200;
@@ -31,16 +35,21 @@ export class SymbolLoader implements Participant {
   private readonly told = new Map<Module, string>();
   private readonly askedFor = new WeakSet<Module>();
   private readonly stacks = new WeakMap<Stop, Set<Module>>();
+  private readonly startUp = new Deferred();
 
   constructor(
     private readonly run: RunParts,
     private readonly options: SymbolOptions,
     private readonly participants: readonly Participant[],
-  ) {}
+  ) {
+    setTimeout(this.startUp.resolve, frameworkDelayMs);
+  }
 
   moduleLoaded(module: Module): void {
     this.tell(module, 'new');
-    if (module.symbols.state === 'downloading') this.inBackground(this.download(module));
+    if (module.symbols.state !== 'downloading') return;
+    const due = seemsOfFramework(module) ? this.startUp.promise : Promise.resolve();
+    this.inBackground(due.then(() => this.download(module)));
   }
 
   moduleUnloading(module: Module): void {
@@ -61,6 +70,7 @@ export class SymbolLoader implements Participant {
   }
 
   stopped(stop: Stop): void {
+    this.startUp.resolve();
     if (this.run.settings.justMyCode || !loadsOnDemand(this.options)) return;
     for (const module of this.stackOf(stop)) {
       if (module.symbols.isFiltered) this.inBackground(this.search(module, { afresh: false }));
