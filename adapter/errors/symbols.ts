@@ -43,6 +43,8 @@ export const placeNotes = {
   altered: 'its checksum does not match',
   missRemembered: 'the server answered 404 less than a day ago',
   checksumWanted: 'the server answered 403, as NuGet.org does for a dll that has no PDB checksum',
+  nowhere: (pdb: string, hasServers: boolean): string =>
+    `${pdb} is not on this machine, ${hasServers ? 'nor on a symbol server' : 'and the symbol servers are off'}`,
   unreadable: (cause: string): string => `it cannot be read (${cause})`,
 };
 

@@ -20,6 +20,7 @@ export interface Section {
 
 export interface PeHeaders {
   sections: readonly Section[];
+  resources: Directory | undefined;
   debug: Directory | undefined;
   cli: Directory | undefined;
 }
@@ -27,7 +28,7 @@ export interface PeHeaders {
 const dosHeaderSize = 64;
 const fileHeaderSize = 24;
 const sectionHeaderSize = 40;
-const DirectoryIndex = { debug: 6, cli: 14 } as const;
+const DirectoryIndex = { resources: 2, debug: 6, cli: 14 } as const;
 
 /** Where the optional header counts its directories, by its magic number: PE32 and PE32+. */
 const directoryCountOffsets = new Map([
@@ -61,6 +62,7 @@ export function readPeHeaders(source: ByteSource): PeHeaders | undefined {
   const directories = readDirectories(reader.bytes(optionalSize));
   return {
     sections: reader.repeat(sectionCount, () => sectionOf(reader.bytes(sectionHeaderSize))),
+    resources: directories[DirectoryIndex.resources],
     debug: directories[DirectoryIndex.debug],
     cli: directories[DirectoryIndex.cli],
   };

@@ -16,6 +16,7 @@ import { Metadata } from './metadata';
 import { readMethodBody, type MethodBody } from './method-body';
 import { readDirectory, readExactly, readPeHeaders, type ByteSource } from './pe-headers';
 import { Table, tableOf, unlessNil, type Token } from './tokens';
+import { statedVersion } from './version-resource';
 
 export type { ByteSource, CodeView, PdbChecksum };
 
@@ -23,6 +24,8 @@ const cliHeaderSize = 72;
 const nativeHeaderOffset = 64;
 const nativeEntryPointFlag = 0x10;
 const codeTypeMask = 0x03;
+/** Resources that are larger hold icons. */
+const smallResources = 0x4000;
 
 export function bufferSource(bytes: Buffer): ByteSource {
   return { read: (offset, length) => bytes.subarray(offset, offset + length) };
@@ -56,6 +59,13 @@ export class PeImage {
 
   get metadata(): Metadata {
     return this.openMetadata();
+  }
+
+  /** From the resources where they tell it, as opening the metadata of every module would slow a program's start. */
+  get assemblyVersion(): string | undefined {
+    const directory = this.headers()?.resources;
+    const resources = directory && this.bytesAt(directory.rva, Math.min(directory.size, smallResources));
+    return (resources && statedVersion(resources)) ?? this.metadata.assembly?.version;
   }
 
   /** A ReadyToRun dll also has an entry for the symbols of its native code, which may come first. */

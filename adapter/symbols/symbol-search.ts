@@ -65,7 +65,7 @@ export class SymbolSearch {
     if (this.query) return `${this.wanted.name} is being downloaded`;
     const told = this.placesWith('failed', 'rejected').map(({ location, reason }) => `${location}: ${reason}`);
     if (this.isFiltered) told.push(placeNotes.filtered);
-    return told.join('; ') || `${this.wanted.name} is in none of the places searched`;
+    return told.join('; ') || placeNotes.nowhere(this.wanted.name, this.stores.options.servers.length > 0);
   }
 
   /** Asks the servers, if the search has come to them. */

@@ -19,7 +19,7 @@ export function viewOf(module: Module, userCode: UserCode): ModuleView {
     id: module.id,
     name: module.name,
     path: module.path,
-    version: attempt(() => module.metadata.assembly?.version),
+    version: attempt(() => module.image.assemblyVersion),
     isOptimized: module.isOptimized,
     isUserCode: userCode.isUserModule(module),
     symbolStatus: module.symbols.status,
