@@ -12,11 +12,24 @@ export function writtenMethod(types: Types, method: Method): Method {
   return types.method(method.module, machine.kickoff, method.typeArgs);
 }
 
+// prettier-ignore
+const operators: Record<string, string> = {
+  Addition: '+', Subtraction: '-', Multiply: '*', Division: '/', Modulus: '%', UnaryPlus: '+', UnaryNegation: '-',
+  Increment: '++', Decrement: '--', Equality: '==', Inequality: '!=', LessThan: '<', GreaterThan: '>',
+  LessThanOrEqual: '<=', GreaterThanOrEqual: '>=', BitwiseAnd: '&', BitwiseOr: '|', ExclusiveOr: '^', LogicalNot: '!',
+  OnesComplement: '~', LeftShift: '<<', RightShift: '>>', UnsignedRightShift: '>>>', True: 'true', False: 'false',
+};
+
 function spelled(member: string, method: MethodDef): string {
+  const operator = member.startsWith('op_') ? operators[member.slice('op_'.length)] : undefined;
+  if (operator) return `operator ${operator}`;
+  if (member === 'op_Implicit' || member === 'op_Explicit')
+    return `${member.slice('op_'.length).toLowerCase()} operator`;
   if (member === '.ctor' || member === '.cctor') return simpleName(userType(method.owner));
   const [, prefix = '', accessor, property] = /^(.*\.)?(get|set|add|remove)_([^.]+)$/.exec(member) ?? [];
   const isAccessor = accessor !== undefined && (method.isSpecialName || member !== method.name);
-  return isAccessor ? `${prefix}${property}.${accessor}` : member;
+  const isIndexer = property === 'Item' && method.signature.parameters.length > (accessor === 'get' ? 0 : 1);
+  return isAccessor ? `${prefix}${isIndexer ? 'this[]' : property}.${accessor}` : member;
 }
 
 /** Such as `Shop.Cart<int>.Add`, `Shop.Cart<int>.Total.get` or `Program.Main.lambda`. */

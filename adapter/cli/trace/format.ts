@@ -11,7 +11,7 @@ export function asText({ frame, sourceLine, values, stack, crash }: Hit): string
     ...(crash ? [['Unhandled exception', crash.exception].filter(Boolean).join(': ')] : []),
     [where, sourceLine].filter(Boolean).join(indentation),
     ...values.flatMap((value) => valueLines(value, indentation)),
-    ...stackLines(stack ?? []).map((line) => indentation + line),
+    ...(stack ?? []).map((each) => indentation + frameLine(each)),
   ];
   // The program writes to the same terminal, and may have left a line unfinished.
   return `\n${lines.join('\n')}\n`;
@@ -35,20 +35,9 @@ function frameRecord({ name, place, isLabel }: Frame): object {
   return { place: place && describePlace(place), file: place?.path, line: place?.line, method: name };
 }
 
-/** The framework's plumbing would bury the program's own frames, so a long run of it becomes one line. */
-function stackLines(stack: Frame[]): string[] {
-  const hasNoSource = (frame: Frame | undefined): boolean => frame !== undefined && !frame.place && !frame.isLabel;
-  const runs: Frame[][] = [];
-  for (const frame of stack) {
-    const run = runs.at(-1);
-    if (run && hasNoSource(run[0]) && hasNoSource(frame)) run.push(frame);
-    else runs.push([frame]);
-  }
-  return runs.flatMap((run) => (run.length > 2 ? [`[${run.length} frames without source]`] : run.map(frameLine)));
-}
-
-function frameLine({ name, place, isLabel }: Frame): string {
-  if (isLabel) return name;
+function frameLine({ name, place }: Frame): string {
+  // A heading, a marker, or frames that are folded.
+  if (name.startsWith('[')) return name;
   return place ? `at ${name} in ${describePlace(place)}` : `at ${name}`;
 }
 

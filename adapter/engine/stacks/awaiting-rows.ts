@@ -9,10 +9,11 @@ import { staticValue } from '../../values/static-value';
 import { receiverOf } from '../../values/variables';
 import type { RunParts } from '../run-parts';
 import { asyncCallOf } from '../stepping/call-identity';
-import { asCallers, type Caller, callersOf, cutMarker, deepestChain, endMarker } from './callers';
+import { asCallers, type Caller, callersOf, cutMarker, deepestChain, endMarker, expectsCaller } from './callers';
 import { label, type Row } from './rows';
 import { asyncMachineOf, isFinished } from './running-rows';
-import { addressOf, asAsyncCall, type AsyncCall, machineField, waitersOfTask } from './waiters';
+import { starterBelow, starterOf, type StarterRow } from './starter';
+import { addressOf, asAsyncCall, type AsyncCall, machineField, objectsAfter, taskOf, waitersOfTask } from './waiters';
 
 /** Optimized code loses its `this`. If the call has been resumed, the box that did so is a few frames further down. */
 function callOfResumer(target: Target, thread: Thread, frame: Frame): AsyncCall | undefined {
@@ -28,32 +29,52 @@ function callOfResumer(target: Target, thread: Thread, frame: Frame): AsyncCall 
   return undefined;
 }
 
+type ChainRow = Caller | StarterRow;
+
 /** The delegate given to `Task.Run` is no async call, and yet it is awaited. */
-function callersOfCurrentTask(target: Target, frame: Frame): Caller[] | undefined {
+function callersOfCurrentTask(target: Target, thread: Thread, frame: Frame): ChainRow[] {
   const field = frame.method.owner.findField('t_currentTask');
-  return attempt(() => {
-    const task = field && staticValue(new Overlay(target), field, frame);
-    return task && !task.isNull ? asCallers(target, waitersOfTask(task)) : [];
+  const task = field && staticValue(new Overlay(target), field, frame);
+  if (!task || task.isNull) return [];
+  const callers = asCallers(target, waitersOfTask(task));
+  const starter = callers.length > 0 ? undefined : starterOf(target, thread, { objects: objectsAfter(task) });
+  return starter ? [starter] : callers;
+}
+
+/** `frame` is where the call still runs on another thread than this, if it does. */
+function callersOrStarter(run: RunParts, thread: Thread, call: AsyncCall, frame?: Frame): ChainRow[] {
+  const { target } = run;
+  const callers = callersOf(target, call);
+  if (callers.length > 0 || !expectsCaller(run, call)) return callers;
+  const starter = attempt(() => {
+    const task = taskOf(call);
+    const work = { call, objects: [addressOf(call), ...(task ? objectsAfter(task) : [])] };
+    return frame ? starterBelow(target, frame, work) : task && starterOf(target, thread, work);
   });
+  return starter ? [starter] : [];
 }
 
 /** Of the innermost work that has any. A caller that is running on this very thread is left out. */
-function nearestCallers(target: Target, thread: Thread): Caller[] {
+function nearestCallers(run: RunParts, thread: Thread): ChainRow[] {
+  const { target } = run;
   const running = new Set<Address | undefined>();
-  const candidates: Caller[][] = [];
+  const candidates: (() => ChainRow[])[] = [];
   for (const frame of thread.frames()) {
     if (frame.module === target.modules.core && frame.definition.name === 'ExecuteWithThreadLocal') {
-      candidates.push(callersOfCurrentTask(target, frame) ?? []);
+      candidates.push(() => callersOfCurrentTask(target, thread, frame));
     }
     if (!asyncMachineOf(frame) || isFinished(frame)) continue;
     const resumed = frame.module.isOptimized ? callOfResumer(target, thread, frame) : undefined;
     const call = resumed ?? asyncCallOf(target, frame);
     if (!call) continue;
     running.add(attempt(() => addressOf(call)));
-    candidates.push(callersOf(target, call));
+    candidates.push(() => callersOrStarter(run, thread, call));
   }
-  const isElsewhere = (caller: Caller): boolean => caller.kind === 'label' || !running.has(addressOf(caller.call));
-  return candidates.map((callers) => callers.filter(isElsewhere)).find((callers) => callers.length > 0) ?? [];
+  for (const candidate of candidates) {
+    const callers = attempt(candidate)?.filter((row) => row.kind === 'label' || !running.has(addressOf(row.call)));
+    if (callers?.length) return callers;
+  }
+  return [];
 }
 
 /** Where several await one call, each has its branch, and a branch ends where it meets one that is shown already. */
@@ -61,15 +82,15 @@ export function* awaitingRows(run: RunParts, thread: Thread): Generator<Row, voi
   const shown = new Set<Address>();
 
   /** Tells whether there is room for more. */
-  function* branches(callers: Caller[]): Generator<Row, boolean> {
+  function* branches(callers: ChainRow[]): Generator<Row, boolean> {
     for (const [index, caller] of callers.entries()) {
-      if (shown.size === deepestChain && callers.slice(index).some(({ kind }) => kind === 'awaiting')) return false;
+      if (shown.size === deepestChain && callers.slice(index).some(({ kind }) => kind !== 'label')) return false;
       if (callers.length > 1) yield label(`Forks: several await this call; branch ${index + 1}`);
       if (caller.kind === 'label') yield caller;
       else if (shown.has(addressOf(caller.call))) yield label('Joins a caller that is shown above');
       else {
         shown.add(addressOf(caller.call));
-        const next = callersOf(run.target, caller.call);
+        const next = callersOrStarter(run, thread, caller.call, caller.kind === 'running' ? caller.frame : undefined);
         yield caller;
         if (!(yield* branches(next.length > 0 ? next : endMarker(run, caller.call)))) return false;
       }
@@ -77,7 +98,7 @@ export function* awaitingRows(run: RunParts, thread: Thread): Generator<Row, voi
     return true;
   }
 
-  const callers = nearestCallers(run.target, thread);
+  const callers = nearestCallers(run, thread);
   if (callers.length === 0) return;
   yield label('Async Call Stack');
   if (!(yield* branches(callers))) yield cutMarker;

@@ -47,11 +47,16 @@ export function callersOf(target: Target, call: AsyncCall): Caller[] {
   return asCallers(target, isMain(call) ? waiters.filter(({ kind }) => kind !== 'thread') : waiters);
 }
 
-/** For a call that has no callers. That is the true end of a chain only where nobody can await it. */
-export function endMarker({ userCode }: RunParts, call: AsyncCall): LabelRow[] {
-  if (isMain(call) || isFramework(call.type.module, userCode)) return [];
+/** A chain has its true end at `Main`, at an `async void` method, or in one of the framework's own loops. */
+export const expectsCaller = ({ userCode }: RunParts, call: AsyncCall): boolean =>
+  !isMain(call) &&
+  !isFramework(call.type.module, userCode) &&
+  builderOf(call) !== 'System.Runtime.CompilerServices.AsyncVoidMethodBuilder';
+
+/** For a call that has no callers. */
+export function endMarker(run: RunParts, call: AsyncCall): LabelRow[] {
+  if (!expectsCaller(run, call)) return [];
   const builder = builderOf(call);
-  if (builder === 'System.Runtime.CompilerServices.AsyncVoidMethodBuilder') return [];
   const cause = builder.startsWith('System.') ? 'nothing awaits this call directly' : `its builder is ${builder}`;
   return [label(`Cannot be followed: ${cause}`)];
 }

@@ -36,7 +36,7 @@ export class Stacks {
   }
 
   page(thread: Thread, start: number, count: number, format: StackFormat): StackPage {
-    const key = `${thread.id} ${format.unfolded === true}`;
+    const key = `${thread.id} ${this.stop.threadMoves} ${format.unfolded === true}`;
     const stack = this.walked.get(key) ?? { rows: [], rest: this.rowsOf(thread, format) };
     this.walked.set(key, stack);
     while (stack.rest && stack.rows.length < start + count) {

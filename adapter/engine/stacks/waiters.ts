@@ -86,7 +86,7 @@ function loopOf({ machine, type }: AsyncCall): Value | undefined {
 
 class Walk {
   readonly found: Waiter[] = [];
-  private readonly visited = new Set<Address>();
+  readonly visited = new Set<Address>();
 
   /** For a task, or a pooled box. */
   afterCompletionOf(task: Value): void {
@@ -155,7 +155,14 @@ export function waitersOfTask(task: Value): Waiter[] {
   return walk.found;
 }
 
-/** The same for a call. */
+/** A task, and the objects that its completion passes through, such as the promise of a `WhenAll`. */
+export function objectsAfter(task: Value): Address[] {
+  const walk = new Walk();
+  walk.afterCompletionOf(task);
+  return [task.objectAddress, ...walk.visited];
+}
+
+/** Those who wait for a call. */
 export function waitersOf(call: AsyncCall): Waiter[] {
   if (call.method.kind === 'asyncIterator') {
     const walk = new Walk();

@@ -80,6 +80,39 @@ describe('awaiting callers', () => {
     assert.deepEqual(outline(program, await program.stack()), ['middle', 'plain', 'main']);
   });
 
+  const early: [what: string, scenario: string, breakAt: string, callers: string[]][] = [
+    ['shows the callers of a call', 'Early', 'leaf', ['early-middle', 'early']],
+    ['shows the caller of Task.Run', 'EarlyWork', 'helper', ['early-work']],
+    ['shows none that only started the call', 'Unrelated', 'leaf', []],
+  ];
+  for (const [what, scenario, breakAt, callers] of early) {
+    it(`${what}, where the thread that started it has yet to suspend`, async () => {
+      const program = await debug('stacks/Awaits', { breakAt, launch: { args: [scenario] } });
+      const placed = belowLabel(await program.stack()).filter(({ source }) => source);
+      assert.deepEqual(
+        outline(program, placed).filter((row) => row !== 'main'),
+        callers,
+      );
+    });
+  }
+
+  for (const optimize of [false, true]) {
+    it(`can be changed, and outlast a collection, in a ${optimize ? 'Release' : 'Debug'} build`, async () => {
+      // Optimized code can make no call, so the collection is made by a frame that is not.
+      const launch = { args: ['Names'], justMyCode: false, suppressJITOptimizations: true };
+      const program = await debug('stacks/Awaits', { breakAt: 'leaf', compile: { optimize }, launch });
+      const [{ id: frameId }] = belowLabel(await program.stack());
+      const evaluate = async (expression: string) =>
+        (await program.client.request('evaluate', { expression, frameId, context: 'repl' })).result;
+
+      assert.notEqual(await evaluate('Collect()'), '0');
+      assert.equal(await evaluate('shelf[0] + count'), '"pear7"');
+      await evaluate('item = "plum"');
+      await program.runToEnd();
+      assert.match(program.output.stdout, /^plum 7 /);
+    });
+  }
+
   describe('as frames', () => {
     const stopped = debugOnce('stacks/Awaits', { breakAt: 'leaf', launch: { args: ['Names'] } });
     const indexOf = async (marker: string) => outline(stopped(), await stopped().stack()).indexOf(marker);

@@ -33,9 +33,10 @@ describe('threads and stacks', () => {
         `${slot}.Total.get.lambda(int item)`,
       ]);
       assert.match(names[7], /^\[External Code\] System\.Linq\.Enumerable\.Sum/);
-      assert.deepEqual(names.slice(8, 12), [
+      assert.deepEqual(names.slice(8, 13), [
         `${slot}.Total.get()`,
-        `${slot}.Item.get(int index)`,
+        `${slot}.this[].get(int index)`,
+        `${slot}.operator +(${slot} slot, int index)`,
         `${slot}.Slot(int size)`,
         'Shop.Frames.Main.lambda()',
       ]);
@@ -49,7 +50,7 @@ describe('threads and stacks', () => {
       const placed = (await stopped().stack()).filter((frame) => frame.source);
       assert.deepEqual(
         outline(stopped(), placed),
-        'put local iterator foreach select total indexer constructor start'.split(' '),
+        'put local iterator foreach select total indexer operator constructor start'.split(' '),
       );
     });
 
