@@ -12,7 +12,7 @@ import { asyncCallOf } from '../stepping/call-identity';
 import { asCallers, type Caller, callersOf, cutMarker, deepestChain, endMarker, expectsCaller } from './callers';
 import { label, type Row } from './rows';
 import { asyncMachineOf, isFinished } from './running-rows';
-import { starterBelow, starterOf, type StarterRow } from './starter';
+import { starterOf, starterOn, type StarterRow, type Work } from './starter';
 import { addressOf, asAsyncCall, type AsyncCall, machineField, objectsAfter, taskOf, waitersOfTask } from './waiters';
 
 /** Optimized code loses its `this`. If the call has been resumed, the box that did so is a few frames further down. */
@@ -31,6 +31,9 @@ function callOfResumer(target: Target, thread: Thread, frame: Frame): AsyncCall 
 
 type ChainRow = Caller | StarterRow;
 
+const runsTask = (target: Target, { module, definition }: Frame): boolean =>
+  module === target.modules.core && definition.name === 'ExecuteWithThreadLocal';
+
 /** The delegate given to `Task.Run` is no async call, and yet it is awaited. */
 function callersOfCurrentTask(target: Target, thread: Thread, frame: Frame): ChainRow[] {
   const field = frame.method.owner.findField('t_currentTask');
@@ -41,17 +44,27 @@ function callersOfCurrentTask(target: Target, thread: Thread, frame: Frame): Cha
   return starter ? [starter] : callers;
 }
 
-/** `frame` is where the call still runs on another thread than this, if it does. */
-function callersOrStarter(run: RunParts, thread: Thread, call: AsyncCall, frame?: Frame): ChainRow[] {
-  const { target } = run;
-  const callers = callersOf(target, call);
+function workOf(call: AsyncCall): Work {
+  const task = taskOf(call);
+  return { call, objects: [addressOf(call), ...(task ? objectsAfter(task) : [])] };
+}
+
+function callersOrStarter(run: RunParts, thread: Thread, call: AsyncCall): ChainRow[] {
+  const callers = callersOf(run.target, call);
   if (callers.length > 0 || !expectsCaller(run, call)) return callers;
-  const starter = attempt(() => {
-    const task = taskOf(call);
-    const work = { call, objects: [addressOf(call), ...(task ? objectsAfter(task) : [])] };
-    return frame ? starterBelow(target, frame, work) : task && starterOf(target, thread, work);
-  });
+  const starter = attempt(() => taskOf(call) && starterOf(run.target, thread, workOf(call)));
   return starter ? [starter] : [];
+}
+
+/** A starter that has never been suspended has its own caller further down the same stack. */
+function callersOfStarter({ target }: RunParts, thread: Thread, { call, frame }: StarterRow): ChainRow[] {
+  const callers = callersOf(target, call);
+  const home = target.threads.get(frame.threadId);
+  if (callers.length > 0 || !home) return callers;
+  const starter = attempt(() => starterOn(target, home, workOf(call), frame.depth + 1));
+  if (starter) return [starter];
+  const runner = [...home.frames(frame.depth + 1)].find((below) => runsTask(target, below));
+  return (runner && attempt(() => callersOfCurrentTask(target, thread, runner))) ?? [];
 }
 
 /** Of the innermost work that has any. A caller that is running on this very thread is left out. */
@@ -60,9 +73,7 @@ function nearestCallers(run: RunParts, thread: Thread): ChainRow[] {
   const running = new Set<Address | undefined>();
   const candidates: (() => ChainRow[])[] = [];
   for (const frame of thread.frames()) {
-    if (frame.module === target.modules.core && frame.definition.name === 'ExecuteWithThreadLocal') {
-      candidates.push(() => callersOfCurrentTask(target, thread, frame));
-    }
+    if (runsTask(target, frame)) candidates.push(() => callersOfCurrentTask(target, thread, frame));
     if (!asyncMachineOf(frame) || isFinished(frame)) continue;
     const resumed = frame.module.isOptimized ? callOfResumer(target, thread, frame) : undefined;
     const call = resumed ?? asyncCallOf(target, frame);
@@ -90,7 +101,7 @@ export function* awaitingRows(run: RunParts, thread: Thread): Generator<Row, voi
       else if (shown.has(addressOf(caller.call))) yield label('Joins a caller that is shown above');
       else {
         shown.add(addressOf(caller.call));
-        const next = callersOrStarter(run, thread, caller.call, caller.kind === 'running' ? caller.frame : undefined);
+        const next = caller.kind === 'running' ? callersOfStarter(run, thread, caller) : callersOrStarter(run, thread, caller.call);
         yield caller;
         if (!(yield* branches(next.length > 0 ? next : endMarker(run, caller.call)))) return false;
       }

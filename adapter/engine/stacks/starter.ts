@@ -2,7 +2,7 @@
 // caller. No task knows of that caller yet: it is a frame on the other thread, in the middle of its await.
 import { attempt } from '../../errors/failure';
 import type { Frame } from '../../target/frame';
-import { type Address, addressBytes, offsetAddress } from '../../target/memory';
+import { type Address, addressBytes } from '../../target/memory';
 import { statementAt } from '../../target/sequence-points';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
@@ -24,8 +24,6 @@ export interface Work {
 }
 
 const deepestSearch = 200;
-/** Only the outer end of a frame is known. The innermost is taken to be no larger than this. */
-const largestFrame = 1024;
 const startingMethods = ['Invoke', 'MoveNextAsync', 'Run', 'StartNew', 'WhenAll', 'WhenAny'];
 
 function isAtAwait({ module, definition, points, statement }: Frame): boolean {
@@ -45,15 +43,19 @@ function hasAwaiterFor({ machine, type }: AsyncCall, { objects }: Work): boolean
 function hasStarted(target: Target, thread: Thread, frame: Frame, { objects, call }: Work): boolean {
   const { module, definition, statement, offset } = frame;
   const name = call?.method.kickoff.name;
-  const made = callsIn(module, definition, { start: statement?.offset ?? offset, end: offset + 1 });
-  const pending = callsIn(module, definition, { start: offset, end: Infinity }).slice(0, 1);
-  if (![...made, ...pending].some((site) => site.name === name || startingMethods.includes(site.name))) return false;
-  const from = offsetAddress((thread.top ?? frame).stackAddress, -largestFrame);
-  const stack = target.memory.read(from, frame.stackAddress - from);
+  // The offset of a caller is where the call's arguments begin, or even its statement.
+  const end = frame.points.find((point) => point.offset > offset)?.offset ?? Infinity;
+  const calls = callsIn(module, definition, { start: statement?.offset ?? offset, end });
+  if (!calls.some((site) => site.name === name || startingMethods.includes(site.name))) return false;
+  // A frame's variables lie between its own address and that of its caller.
+  const [caller = frame] = thread.frames(frame.depth + 1);
+  const from = (thread.top ?? frame).stackAddress;
+  const stack = target.memory.read(from, caller.stackAddress - from);
   return objects.some((object) => stack.includes(addressBytes(object)));
 }
 
-function starterOn(target: Target, thread: Thread, work: Work, from: number): StarterRow | undefined {
+/** Looks at the frames of one thread, outwards from a depth. */
+export function starterOn(target: Target, thread: Thread, work: Work, from: number): StarterRow | undefined {
   for (const frame of thread.frames(from)) {
     if (frame.depth > from + deepestSearch) return undefined;
     const call = isAtAwait(frame) ? asyncCallOf(target, frame) : undefined;
@@ -70,10 +72,4 @@ export function starterOf(target: Target, own: Thread, work: Work): StarterRow |
     if (starter) return starter;
   }
   return undefined;
-}
-
-/** The same for a call that is a starter itself, and so has its own further down the same stack. */
-export function starterBelow(target: Target, { threadId, depth }: Frame, work: Work): StarterRow | undefined {
-  const thread = target.threads.get(threadId);
-  return thread && attempt(() => starterOn(target, thread, work, depth + 1));
 }

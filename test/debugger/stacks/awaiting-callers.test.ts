@@ -83,6 +83,7 @@ describe('awaiting callers', () => {
   const early: [what: string, scenario: string, breakAt: string, callers: string[]][] = [
     ['shows the callers of a call', 'Early', 'leaf', ['early-middle', 'early']],
     ['shows the caller of Task.Run', 'EarlyWork', 'helper', ['early-work']],
+    ['shows the callers of a lambda in Task.Run', 'EarlyRun', 'leaf', ['early-lambda', 'early-run']],
     ['shows none that only started the call', 'Unrelated', 'leaf', []],
   ];
   for (const [what, scenario, breakAt, callers] of early) {
