@@ -44,6 +44,7 @@ export function variables(connection: Connection): Feature {
     requests: {
       async scopes({ frameId }: Dap.ScopesArguments): Promise<Dap.ScopesResponse['body']> {
         const variablesReference = await engine.call('locals', { frameId });
+        if (variablesReference === undefined) return { scopes: [] };
         return { scopes: [{ name: 'Locals', presentationHint: 'locals', variablesReference, expensive: false }] };
       },
 

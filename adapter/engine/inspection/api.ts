@@ -14,8 +14,8 @@ import { configuredFormat } from './view';
 
 export interface InspectionApi {
   isStopped(): boolean;
-  /** The reference of a frame's `this`, arguments and locals. */
-  locals(args: { frameId: number }): number;
+  /** The reference of a frame's `this`, arguments and locals. A label among the frames has none. */
+  locals(args: { frameId: number }): number | undefined;
   variables(args: Page & { reference: number; hex?: boolean }, context?: CallContext): ShownRow[];
   evaluate(args: Evaluation, context?: CallContext): ShownRow;
   /** As many of the bytes as can be read, from the first on. */
@@ -37,6 +37,7 @@ export function inspectionApi(debuggee: Debuggee): InspectionApi {
     isStopped: () => attempt(() => debuggee.stop) !== undefined,
 
     locals({ frameId }) {
+      if (!debuggee.stop.hasScope(frameId)) return undefined;
       const scope = debuggee.stop.scope(frameId);
       return References.of(debuggee.stop).add(() => ({ named: localRows(scope) }), {
         scope,

@@ -72,12 +72,14 @@ function nearestCallers(run: RunParts, thread: Thread): ChainRow[] {
   const { target } = run;
   const running = new Set<Address | undefined>();
   const candidates: (() => ChainRow[])[] = [];
+  let outermost: AsyncCall | undefined;
   for (const frame of thread.frames()) {
     if (runsTask(target, frame)) candidates.push(() => callersOfCurrentTask(target, thread, frame));
     if (!asyncMachineOf(frame) || isFinished(frame)) continue;
     const resumed = frame.module.isOptimized ? callOfResumer(target, thread, frame) : undefined;
     const call = resumed ?? asyncCallOf(target, frame);
     if (!call) continue;
+    outermost = call;
     running.add(attempt(() => addressOf(call)));
     candidates.push(() => callersOrStarter(run, thread, call));
   }
@@ -85,7 +87,8 @@ function nearestCallers(run: RunParts, thread: Thread): ChainRow[] {
     const callers = attempt(candidate)?.filter((row) => row.kind === 'label' || !running.has(addressOf(row.call)));
     if (callers?.length) return callers;
   }
-  return [];
+  // Until a call has been suspended, its callers are on the real stack.
+  return attempt(() => outermost && taskOf(outermost) && endMarker(run, outermost)) ?? [];
 }
 
 /** Where several await one call, each has its branch, and a branch ends where it meets one that is shown already. */
@@ -101,7 +104,10 @@ export function* awaitingRows(run: RunParts, thread: Thread): Generator<Row, voi
       else if (shown.has(addressOf(caller.call))) yield label('Joins a caller that is shown above');
       else {
         shown.add(addressOf(caller.call));
-        const next = caller.kind === 'running' ? callersOfStarter(run, thread, caller) : callersOrStarter(run, thread, caller.call);
+        const next =
+          caller.kind === 'running'
+            ? callersOfStarter(run, thread, caller)
+            : callersOrStarter(run, thread, caller.call);
         yield caller;
         if (!(yield* branches(next.length > 0 ? next : endMarker(run, caller.call)))) return false;
       }

@@ -23,6 +23,12 @@ const shapes: [what: string, scenario: string, callers: (string | RegExp)[]][] =
   ['a long chain, to a cut', 'Deep', [...Array<string>(50).fill('descend'), '[Cut: more than 50 awaiting callers]']],
   ['to an unknown IValueTaskSource', 'Source', ['middle', '[Cannot be followed: a callback of OwnSource comes next]']],
   ['to a TaskCompletionSource', 'Detached', ['complete', '[Cannot be followed: nothing awaits this call directly]']],
+  [
+    'to the call itself, if nothing awaits it',
+    'Forgotten',
+    ['[Cannot be followed: nothing awaits this call directly]'],
+  ],
+  ['to a builder of its own', 'Built', ['job', '[Cannot be followed: its builder is JobBuilder]']],
   ['to an async void method', 'Void', ['handle']],
   ['to a blocked thread', 'Blocking', ['middle', fork(1), /^\[Blocks Waiter, /, fork(2), 'main']],
   ['lambdas, local functions and generics', 'Names', ['keep', 'in-lambda', 'local', 'names', 'main']],
@@ -136,6 +142,11 @@ describe('awaiting callers', () => {
       const { item, count, shelf, captured, round, limit } = locals;
       assert.deepEqual([item, count, shelf, captured, round, limit], ['"pear"', '7', 'Count = 1', '5', '4', '3']);
       assert.deepEqual(Object.keys(locals).sort(), 'captured count item limit read round shelf this'.split(' '));
+    });
+
+    it('come under a label that has no variables', async () => {
+      const { id: frameId } = await stopped().frame(await indexOf(asyncLabel));
+      assert.deepEqual(await stopped().client.request('scopes', { frameId }), { scopes: [] });
     });
 
     it('evaluate expressions', async () => {
