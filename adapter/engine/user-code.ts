@@ -6,6 +6,7 @@ import type { Modules } from '../target/modules';
 import { sequencePoints } from '../target/sequence-points';
 import type { Participant } from './participant';
 import type { EngineSettings } from './settings';
+import { isTestInvoker } from './test-frameworks';
 
 const hidden = 'System.Diagnostics.DebuggerHiddenAttribute';
 const stepThrough = 'System.Diagnostics.DebuggerStepThroughAttribute';
@@ -54,7 +55,7 @@ export class UserCode implements Participant {
 
   /** Whether it has statements, and no attribute asks to keep out of them. The runtime ignores those attributes. */
   isShown(module: Module, method: MethodDef): boolean {
-    if (!sequencePoints(module, method.token).some((point) => !point.hidden)) return false;
+    if (!sequencePoints(module, method.token).some((point) => !point.hidden) || isTestInvoker(method)) return false;
     const attributes = [hidden, stepThrough, ...(this.settings.justMyCode ? [nonUserCode] : [])];
     return !attributes.some((name) => hasAttribute(module, method, name));
   }

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
 import path from 'node:path';
 import type { AdapterOptions } from '../../adapter/client/dap-client';
 import type { Configuration } from '../../adapter/client/protocol';
@@ -54,4 +56,12 @@ export function leftoversOf(pid: number | undefined, temporaryFolder = process.e
       .readdirSync('/dev/shm')
       .filter((name) => name.startsWith(pid.toString(16).padStart(8, '0'), 'sem.clrst'.length)),
   ];
+}
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
 }

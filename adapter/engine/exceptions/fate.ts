@@ -17,12 +17,13 @@ import { resumeOffsetOf } from '../stacks/suspension';
 import { type AsyncCall, taskOf, type Waiter, waitersOf, waitersOfTask } from '../stacks/waiters';
 import { asyncCallOf } from '../stepping/call-identity';
 import { isBlockedOn } from '../stepping/successor';
+import { endsTestEarly, expectsExceptions } from '../test-frameworks';
 import { asyncMethodOf, caughtType, clausesAround, handlerAt, liveFrames, wrappersOf } from './clauses';
 import { taskUse } from './task-use';
 import { findFrame, type MethodTest } from './throw-site';
 
 export type Fate =
-  /** A catch of the user's takes it. */
+  /** A catch of the user's takes it, or a test framework does as the test has asked. */
   | 'caught'
   /** It depends on a `when` filter, or on a task that nobody awaits yet. */
   | 'open'
@@ -111,6 +112,7 @@ export class FateSearch {
 
   /** From the handler that the runtime has chosen. */
   fromHandler(thread: Thread, frame: Frame, handlerOffset: IlOffset, type: NamedType): Fate {
+    if (endsTestEarly(type)) return 'caught';
     return this.upStack(thread, frame.depth, { types: [type], hasLeft: false }, { chosen: handlerOffset });
   }
 
@@ -176,6 +178,7 @@ export class FateSearch {
       if (this.isUsers(method.module, method.definition)) return isCertain ? 'caught' : 'open';
       if (tellsDebuggerItself(method)) return 'deferred';
       if (!isCertain) continue;
+      if (expectsExceptions(method.definition)) return 'caught';
       const wrappers = wrappersOf(method, clause);
       if (!wrappers) return 'leaves';
       flight = { types: [...flight.types, ...wrappers], hasLeft: flight.hasLeft || !method.owner.isCore };

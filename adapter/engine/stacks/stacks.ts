@@ -2,6 +2,7 @@ import type { Thread } from '../../target/thread';
 import type { RunParts } from '../run-parts';
 import type { Stop } from '../stop';
 import { awaitingRows } from './awaiting-rows';
+import { fromAssertion } from './failed-assertion';
 import type { NameFormat } from './frame-name';
 import { type FrameView, FrameViews } from './frame-views';
 import { folded, type Row } from './rows';
@@ -56,7 +57,10 @@ export class Stacks {
   private *rowsOf(thread: Thread, format: StackFormat): Generator<Row, void> {
     const { kind } = this.stop.reason;
     const isStopLocation = thread === this.stop.thread && kind !== 'pause' && kind !== 'exception';
-    yield* this.foldedIfWanted(runningRows(thread, this.run.userCode, isStopLocation), format);
+    const rows = runningRows(thread, this.run.userCode, isStopLocation);
+    const mayBeTest =
+      thread === this.stop.thread && kind === 'exception' && this.run.settings.justMyCode && !format.unfolded;
+    yield* this.foldedIfWanted(mayBeTest ? fromAssertion(this.run, thread, rows) : rows, format);
     // All at once: code may run in the program between two pages.
     const awaiting = [...this.foldedIfWanted(awaitingRows(this.run, thread), format)];
     for (const row of awaiting) this.views.idOf(row);
