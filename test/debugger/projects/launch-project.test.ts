@@ -1,0 +1,145 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { debug, dotnet, eventually, isRunning, newProject, runtimeMajor, start } from '../../support';
+import { folderWith, freePort, initializedSession, refusalOf } from '../../support/launching';
+import { descendantsOf } from '../../support/processes';
+import { editProject, type Project, projectIn } from '../../support/projects';
+
+const greeter = `var name = args.FirstOrDefault() ?? "nobody";
+Console.WriteLine($"{name} {AppContext.BaseDirectory} {Environment.CurrentDirectory}"); // @greet
+`;
+
+async function projectWith(source: string, template = 'console', ...options: string[]): Promise<Project> {
+  const folder = await newProject(template, 'Grüße 世界', ...options);
+  const main = fs.readdirSync(folder).find((name) => name.startsWith('Program.')) ?? assert.fail();
+  fs.writeFileSync(path.join(folder, main), source);
+  return projectIn(folder);
+}
+
+describe('launching a project', () => {
+  let project: Project;
+  before(async () => (project = await projectWith(greeter)));
+
+  it('builds the project of a folder, with progress, and runs it in that folder', async () => {
+    const launch = { project: project.directory, args: ['Ada'] };
+    const program = await debug(project, { breakAt: 'greet', launch, client: { supportsProgressReporting: true } });
+    assert.equal((await program.locals()).name, '"Ada"');
+    assert.match(program.events('progressStart')[0].title, /^Building .*\.csproj$/);
+    assert.equal(program.events('progressEnd').length, 1);
+    assert.equal(await program.runToEnd(), 0);
+    const { directory } = project;
+    assert.equal(program.output.stdout, `Ada ${directory}/bin/Debug/net${runtimeMajor}.0/ ${directory}\n`);
+  });
+
+  it('builds the chosen configuration and framework, wherever the project puts its output', async () => {
+    const several = await projectWith(greeter);
+    const TargetFrameworks = `net${runtimeMajor}.0;net8.0`;
+    editProject(several.directory, { TargetFramework: '', TargetFrameworks, RollForward: 'Major', OutputPath: 'out' });
+    const launch = { project: several.directory, configuration: 'Release', targetFramework: 'net8.0' };
+    const program = await start(several, { launch });
+    assert.equal(await program.runToEnd(), 0);
+    assert.match(program.output.stdout, /\/out\/net8.0\/ /);
+    assert.deepEqual(fs.readdirSync(path.join(several.directory, 'obj', 'Release')), ['net8.0']);
+    assert.match(await refusalOf('launch', { ...launch, targetFramework: 'net6.0' }), /one of: net\d+.0, net8.0/);
+  });
+
+  it('builds a single .cs file, and takes its profile', async function () {
+    if (runtimeMajor < 10) this.skip();
+    const profiles = { local: { commandName: 'Project', commandLineArgs: 'Grace' } };
+    const file = projectIn(folderWith({ 'greet.cs': greeter, 'greet.run.json': JSON.stringify({ profiles }) }));
+    const program = await debug(file, { breakAt: 'greet', launch: { project: file.sources[0] } });
+    assert.equal((await program.locals()).name, '"Grace"');
+  });
+
+  it('stops, steps and shows locals in F#', async () => {
+    const source = [
+      'let double (number: int) =',
+      '    let twice = number * 2 // @multiply',
+      '    twice + 0 // @result',
+      '[<EntryPoint>]',
+      'let main _ =',
+      '    let word = "F#"',
+      '    let answer = double 21 // @call',
+      '    printfn "%s %d" word answer // @print',
+      '    0',
+    ].join('\n');
+    const fsharp = await projectWith(source, 'console', '--language', 'F#');
+    const program = await debug(fsharp, { breakAt: 'call', launch: { project: fsharp.directory } });
+    await program.stepIn();
+    assert.equal(program.marker, 'multiply');
+    await program.stepOver();
+    assert.deepEqual(await program.locals(), { number: '21', twice: '42' });
+    await program.stepOut();
+    await program.stepOver();
+    assert.equal(program.marker, 'print');
+    const { word, answer } = await program.locals();
+    assert.deepEqual([word, answer], ['"F#"', '42']);
+  });
+
+  it("starts a web API on its profile's URL, and stops in a handler", async () => {
+    const folder = await newProject('webapi', 'Weather');
+    const url = `http://localhost:${await freePort()}`;
+    const edit = (name: string, from: string | RegExp, to: string) =>
+      fs.writeFileSync(path.join(folder, name), fs.readFileSync(path.join(folder, name), 'utf8').replace(from, to));
+    edit('Program.cs', 'return forecast;', '$& // @handler');
+    edit('Properties/launchSettings.json', /http:\/\/localhost:\d+/, url);
+
+    const program = await start(projectIn(folder), { breakAt: 'handler', launch: { project: folder } });
+    await program.waitForOutput(`Now listening on: ${url}`);
+    const response = fetch(`${url}/weatherforecast`);
+    await program.nextStop();
+    assert.equal(program.marker, 'handler');
+    await program.resume();
+    assert.equal((await response).status, 200);
+    assert.match(program.output.stdout, /Hosting environment: Development/);
+  });
+
+  it("fails with the compiler's errors, once each and in any language", async () => {
+    const { directory } = await projectWith('Console.WriteLine(missing);');
+    const message = await refusalOf('launch', { project: directory }, { env: { DOTNET_CLI_UI_LANGUAGE: 'de' } });
+    assert.match(message, /failed:\n[^\n]*Program.cs\(1,19\): error CS0103: Der Name "missing"[^\n]*$/);
+  });
+
+  it('leaves nothing of a build when the editor disconnects', async () => {
+    const { directory } = await projectWith(greeter);
+    const stall = '<Target Name="Stall" BeforeTargets="Compile"><Exec Command="sleep 600" /></Target>';
+    fs.writeFileSync(path.join(directory, 'Directory.Build.targets'), `<Project>${stall}</Project>`);
+    const { client } = await initializedSession();
+    const refused = assert.rejects(client.request('launch', { project: directory }), /cancelled/);
+    const started = () => descendantsOf(Number(client.adapter.pid));
+    assert.ok(await eventually(() => started().some(({ name }) => name === 'sleep')));
+    const build = started();
+    await client.request('disconnect', {});
+    await refused;
+    assert.deepEqual(build.filter(isRunning), []);
+  });
+
+  describe('that is published', () => {
+    async function publish(...properties: string[]): Promise<string> {
+      const output = folderWith({});
+      const options = ['--configuration', 'Debug', '--output', output, '--use-current-runtime'];
+      await dotnet(project.directory, 'publish', ...options, ...properties.map((property) => `-p:${property}`));
+      return path.join(output, project.name);
+    }
+
+    const forms = {
+      'with an app host': ['SelfContained=false'],
+      'self-contained': ['SelfContained=true'],
+      'as a single file': ['SelfContained=false', 'PublishSingleFile=true'],
+      'as a single file with its runtime': ['SelfContained=true', 'PublishSingleFile=true'],
+    };
+    for (const [form, properties] of Object.entries(forms)) {
+      it(`${form} stops at a breakpoint`, async () => {
+        const launch = { program: await publish(...properties), args: ['Ada'] };
+        const program = await debug(project, { breakAt: 'greet', launch });
+        assert.equal((await program.locals()).name, '"Ada"');
+        assert.equal(await program.runToEnd(), 0);
+      });
+    }
+
+    it('with Native AOT is refused', async () => {
+      assert.match(await refusalOf('launch', { program: await publish('PublishAot=true') }), /Native AOT/);
+    });
+  });
+});
