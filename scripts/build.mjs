@@ -69,7 +69,10 @@ try {
       external: ['./commands'],
       supported: { 'dynamic-import': false },
     }),
-    bundle('adapter/cli/commands.ts', 'commands.js', { plugins: [serversApart], supported: { 'dynamic-import': false } }),
+    bundle('adapter/cli/commands.ts', 'commands.js', {
+      plugins: [serversApart],
+      supported: { 'dynamic-import': false },
+    }),
     bundle('adapter/mcp/serve.ts', 'mcp.js'),
     bundle('adapter/engine/worker.ts', 'engine.js'),
     bundle('adapter/symbols/http/thread.ts', 'downloads.js'),

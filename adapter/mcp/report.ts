@@ -21,23 +21,23 @@ interface TestSummary extends Record<TestResult['outcome'], number> {
 }
 
 export const reportShape = {
+  sessionId: z.int(),
   state: z.enum(['stopped', 'running', 'exited', 'detached']),
+  reason: z.string(),
+  exception: objectOf<ExceptionReport>(),
   location: objectOf<{ file?: string; line?: number; function: string; frameId: number }>(),
+  source: z.array(z.string()),
   stack: listOf<FrameRow>(),
   locals: listOf<Local>(),
+  exitCode: z.int(),
+  output: z.string(),
 };
 
 export type Report = Partial<z.output<z.ZodObject<typeof reportShape>>> & {
-  sessionId: number;
-  reason?: string;
   description?: string;
   threadId?: number;
-  source?: string[];
-  exception?: ExceptionReport;
-  exitCode?: number;
   tests?: TestSummary;
   breakpoints?: BreakpointReport[];
-  output?: string;
   more?: string;
 };
 
@@ -64,7 +64,7 @@ async function readLocals(session: Session, frame: Dap.StackFrame, isStep: boole
     }));
 }
 
-async function stopReport(session: Session, { stop, threadId }: Stopped): Promise<Partial<Report>> {
+async function stopReport(session: Session, { stop, threadId }: Stopped): Promise<Report> {
   const { client } = session;
   const { reason, description } = stop;
   const stack = await readStack(client, threadId);
@@ -116,7 +116,7 @@ export function newOutput({ output }: Session, call: Call): Pick<Report, 'output
   return { output: text || undefined, more: offset > unread ? more : undefined };
 }
 
-async function stateReport(session: Session): Promise<Partial<Report>> {
+async function stateReport(session: Session): Promise<Report> {
   const { state, exitCode, isDetached, breakpoints } = session;
   if (state.kind === 'stopped') return stopReport(session, state);
   // Whoever waited for a stop in vain wants to know which breakpoints were not reached, and why.

@@ -43,7 +43,8 @@ export async function serveMcp(script: string): Promise<void> {
     };
     const tool = tools.get(params.name);
     return (
-      tool?.call(params.arguments, { signal, progress }) ?? failure(unknownTool(params.name, [...tools.keys()]).message)
+      tool?.call(params.arguments ?? {}, { signal, progress }) ??
+      failure(unknownTool(params.name, [...tools.keys()]).message)
     );
   });
 

@@ -41,6 +41,7 @@ export class Session {
   /** The last state that the agent was shown. A stop that came between its calls is not yet that. */
   seen: State | undefined;
   private readonly changes = new EventEmitter().setMaxListeners(0);
+  private isBuilding = false;
   private closing: Promise<unknown> | undefined;
 
   constructor(
@@ -138,7 +139,12 @@ export class Session {
   private note({ event, body }: DapEvent): void {
     switch (event) {
       case 'output':
-        if (body.category !== 'telemetry') this.output.add(body.output);
+        // A build that fails has its errors in the launch's refusal; one that succeeds has nothing to say.
+        if (body.category !== 'telemetry' && !this.isBuilding) this.output.add(body.output);
+        return;
+      case 'progressStart':
+      case 'progressEnd':
+        if (body.progressId === 'build') this.isBuilding = event === 'progressStart';
         return;
       case 'module':
         if (body.reason === 'removed') this.modules.delete(body.module.id);
@@ -149,7 +155,9 @@ export class Session {
       case 'process':
         return void (this.processId = body.systemProcessId);
       case 'exited':
-        return void (this.exitCode = body.exitCode);
+        // The code of a program that was killed on request is not its own.
+        if (!this.closing) this.exitCode = body.exitCode;
+        return;
       case 'stopped':
         return this.enter({ kind: 'stopped', stop: body, threadId: body.threadId ?? 0 });
       case 'terminated':

@@ -13,7 +13,7 @@ export interface Call {
 
 export interface Tool {
   listing: ListedTool;
-  call(args: unknown, call: Call): Promise<CallToolResult>;
+  call(args: Record<string, unknown>, call: Call): Promise<CallToolResult>;
 }
 
 interface Definition<Input extends z.ZodRawShape, Output extends z.ZodRawShape> {
@@ -43,7 +43,10 @@ function schemaOf(object: z.ZodObject): ListedTool['inputSchema'] {
 
 /** In a tool's output: an object, or a list of them, whose keys explain themselves. */
 export const objectOf = <T extends object>(): z.ZodType<T> => z.custom<T>().meta({ type: 'object' });
-export const listOf = <T>(): z.ZodType<T[]> => z.custom<T[]>().meta({ type: 'array' });
+export const listOf = <T extends object>(): z.ZodType<T[]> => z.array(objectOf<T>());
+
+/** Some models send null for each parameter that they mean to leave out. */
+const isGiven = ([, value]: [string, unknown]): boolean => value !== null;
 
 export function tool<Input extends z.ZodRawShape, Output extends z.ZodRawShape>(
   definition: Definition<Input, Output>,
@@ -60,7 +63,7 @@ export function tool<Input extends z.ZodRawShape, Output extends z.ZodRawShape>(
     },
     async call(args, call) {
       try {
-        const parsed = input.safeParse(args ?? {});
+        const parsed = input.safeParse(Object.fromEntries(Object.entries(args).filter(isGiven)));
         if (parsed.success) return success(await definition.run(parsed.data, call));
         const problems = parsed.error.issues.map(({ path, message }) =>
           path.length > 0 ? `${path.join('.')}: ${message}` : message,

@@ -3,7 +3,7 @@ import { findSource } from '../../client/source-files';
 import { unknownBreakpoint } from '../../errors/mcp';
 import { type BreakpointReport, isSamePlace, type WantedBreakpoint } from '../breakpoints';
 import type { Sessions } from '../sessions';
-import { listOf, type Tool, tool } from '../tool';
+import { type Tool, tool } from '../tool';
 import { breakpoint, breakpointOf, place, positive, sessionId, whereOf } from './parameters';
 
 export const aheadReport = ({ id, where, trigger }: WantedBreakpoint): BreakpointReport => ({
@@ -43,7 +43,7 @@ export function breakpointTools(sessions: Sessions): Tool[] {
       name: 'debug_remove_breakpoint',
       description: 'Remove a breakpoint by its id or its place.',
       input: { id: positive.optional(), ...place, sessionId },
-      output: { removed: listOf<number>() },
+      output: { removed: z.array(positive) },
       async run(args) {
         const live =
           args.id !== undefined && args.sessionId === undefined ? sessions.live : [sessions.pickLive(args.sessionId)];
@@ -70,7 +70,7 @@ export function breakpointTools(sessions: Sessions): Tool[] {
         'Choose where exceptions stop: all (every throw), user-unhandled (the default), or [] for a crash only. ' +
         'condition lists types, with ! to ignore one. Before a launch, it holds for the next only.',
       input: { filters: z.array(z.enum(['all', 'user-unhandled'])), condition: z.string().optional(), sessionId },
-      output: { filters: listOf<string>() },
+      output: { filters: z.array(z.string()) },
       async run({ filters, condition, sessionId: id }) {
         const session = sessions.pickLive(id);
         if (session) await session.setExceptionFilters({ filters, condition });

@@ -57,7 +57,7 @@ export function traceTools(sessions: Sessions): Tool[] {
         return {
           sessionId: session.id,
           state: hasEnded ? ('exited' as const) : ('timedOut' as const),
-          exitCode: hasEnded ? session.exitCode : undefined,
+          exitCode: session.exitCode,
           rows: table.rows,
           notReached: missed.length > 0 ? missed : undefined,
           crash: crash && { exception: crash.exception, location: crash.location, locals: crash.locals },

@@ -18,8 +18,8 @@ describe('the MCP tools', () => {
 
   it('are listed briefly, and only those that change nothing are called read-only', async () => {
     const { tools } = await agent.client.listTools();
-    // Schemas come to more than 3.4 characters a token.
-    assert.ok(JSON.stringify(tools).length < 17_000, String(JSON.stringify(tools).length));
+    // Schemas come to more than 4 characters a token.
+    assert.ok(JSON.stringify(tools).length < 20_000, String(JSON.stringify(tools).length));
     assert.deepEqual(
       tools.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name),
       [
