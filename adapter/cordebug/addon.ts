@@ -23,6 +23,8 @@ interface Addon {
   callMethod(object: number, slot: number, ...args: NativeArgument[]): number;
   callFunction(address: number, ...args: NativeArgument[]): number;
   createReceiver(interfaces: { id: Uint8Array; signatures: string[] }[], wake: () => void): Receiver;
+  /** Runs `hold`. If that takes long, those of the threads that are running are signalled to come to a halt. */
+  whileInterrupting(pid: number, threadIds: Int32Array, hold: () => void): void;
   openLibrary(file: string): number;
   /** 0 when the library has no such export. */
   findExport(library: number, name: string): number;

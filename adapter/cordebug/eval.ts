@@ -62,4 +62,8 @@ export class CorEval extends CorObject {
   }
 }
 
-const counted = (objects: readonly CorObject[]): [number, BigUint64Array] => [objects.length, pointersOf(objects)];
+/** An empty array would be passed as a null pointer, which the runtime rejects even with a count of 0. */
+const counted = (objects: readonly CorObject[]): [number, BigUint64Array] => [
+  objects.length,
+  BigUint64Array.of(...pointersOf(objects), 0n),
+];

@@ -1,4 +1,4 @@
-import type { Address } from './addon';
+import { addon, type Address } from './addon';
 import { type Com, CorObject, disposableList, interfaceId } from './com';
 import { CorType, ElementType, type TypeId } from './type';
 import { CorValue } from './value';
@@ -38,8 +38,8 @@ export class CorProcess extends CorObject {
   readonly heap: Com = this.com.as(process5);
 
   /** Returns once the program is held. Raises no callback, and needs a `continue` like one. */
-  stop(): void {
-    this.com.call(Slot.stop, 0);
+  stop(pid: number, threadIds: Iterable<number>): void {
+    addon().whileInterrupting(pid, Int32Array.from(threadIds), () => this.com.call(Slot.stop, 0));
   }
 
   continue(): void {

@@ -19,7 +19,10 @@ function raise(flag: Int32Array): void {
 /** The main thread's end of the engine. Calls are answered in the order they were made. */
 export class EngineConnection {
   private readonly worker = new Worker(path.join(__dirname, 'engine.js'));
-  private readonly waiting = new Map<number, { resolve(result: unknown): void; reject(failure: Failure): void }>();
+  private readonly waiting = new Map<
+    number,
+    { resolve(result: unknown): void; reject(failure: Failure): void; cancelled?: Int32Array }
+  >();
   private lastId = 0;
   private delivered = Promise.resolve();
   private crash: Failure | undefined;
@@ -47,9 +50,14 @@ export class EngineConnection {
     if (cancelled) signal.addEventListener('abort', () => raise(cancelled), { once: true });
     const message: CallMessage = { id: ++this.lastId, method, args, cancelled };
     return new Promise((resolve, reject) => {
-      this.waiting.set(message.id, { resolve, reject });
+      this.waiting.set(message.id, { resolve, reject, cancelled });
       this.worker.postMessage(message);
     });
+  }
+
+  /** Cancels whatever the engine is at, or has yet to get to. */
+  cancelAll(): void {
+    for (const { cancelled } of this.waiting.values()) if (cancelled) raise(cancelled);
   }
 
   /** Waits until the client has every event so far, unless the engine is stuck. */

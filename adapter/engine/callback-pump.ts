@@ -53,7 +53,8 @@ export class CallbackPump {
 
   /** Holds a running program. */
   hold(): void {
-    this.target.process.stop();
+    const { process, pid, threads } = this.target;
+    process.stop(pid, threads.keys());
     this.holds++;
   }
 

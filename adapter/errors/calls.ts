@@ -45,11 +45,8 @@ export const callCancelled = (): Failure => new Failure('user', 'The evaluation 
 export const endedDuringCall = (name: string): Failure =>
   new Failure('program', `The program, or the thread, ended during the call to ${name}.`);
 
-export const wouldOverflow = (name: string): Failure =>
-  new Failure(
-    'program',
-    `The call to ${name} was aborted: its calls nest so deeply that it could overflow the stack and end the program.`,
-  );
+export const wouldOverflow = (): Failure =>
+  new Failure('program', 'It was not run: it recurses without end, and the stack overflow would end the program.');
 
 export const noResult = (name: string): Failure =>
   new Failure('environment', `The runtime gave no result for ${name}.`);

@@ -32,9 +32,9 @@ export const waits = (): Unfinished => new Unfinished('it waits for another thre
 
 export const tooManySteps = (): Unfinished => new Unfinished('it takes too many steps, and may never end');
 
-/** `method` is the innermost, and so a part of any recursion. */
-export class TooDeep<Method = unknown> extends Unfinished {
-  constructor(readonly method: Method) {
+export class TooDeep extends Unfinished {
+  /** `isEndless` if a method has come to call itself with the very arguments that it has. */
+  constructor(readonly isEndless: boolean) {
     super('its calls nest too deeply, and may never end');
   }
 }

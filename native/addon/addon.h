@@ -18,6 +18,7 @@ inline Word MethodAt(Word object, std::uint32_t slot) { return (*reinterpret_cas
 
 void ExportCalls(Napi::Env env, Napi::Object exports);
 void ExportCallbacks(Napi::Env env, Napi::Object exports);
+void ExportInterrupter(Napi::Env env, Napi::Object exports);
 void ExportSystem(Napi::Env env, Napi::Object exports);
 
 }  // namespace sharpstep

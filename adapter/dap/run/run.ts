@@ -55,6 +55,7 @@ export class Run {
     try {
       this.debuggee.go();
       if (!this.configuration.noDebug) {
+        this.connection.engine.cancelAll();
         await within(detachSeconds, this.connection.engine.call('detach'), () => detachTimedOut(this.debuggee.name));
       }
       await this.debuggee.release();

@@ -15,13 +15,10 @@ import {
   notAtSafePoint,
   stackOverflowed,
   threadStuck,
-  wouldOverflow,
 } from '../../errors/calls';
 import { attempt } from '../../errors/failure';
 import { HResult, isRefusal, unsafePoints } from '../../errors/runtime';
-import type { IlOffset } from '../../metadata/tokens';
 import type { Thread } from '../../target/thread';
-import type { Method } from '../../target/types/type';
 import type { CallbackPump, CallEnding } from '../callback-pump';
 import type { RunParts } from '../run-parts';
 import type { Stop } from '../stop';
@@ -36,8 +33,6 @@ export interface CallRequest {
   readonly name: string;
   readonly thread: Thread;
   readonly isCancelled?: () => boolean;
-  /** A method that the interpreter found to nest very deeply. */
-  readonly recursing?: Method;
   /** Tells the runtime what to run. The addresses that it reads hold until the call starts. */
   readonly start: (evaluation: CorEval) => void;
 }
@@ -63,6 +58,7 @@ class Call {
   private readonly others: OtherThreads;
   private ending: CallEnding | undefined;
   private givenUp: GivenUp | undefined;
+  private releasedAt = 0;
 
   constructor(
     private readonly run: RunParts,
@@ -79,7 +75,6 @@ class Call {
     this.pump.drain();
     if (this.pump.calling.has(thread)) throw threadStuck(thread.id);
     const innermost = attempt(() => thread.top?.stackAddress);
-    using _brake = this.brake();
     using evaluation = this.start();
     this.pump.calling.set(thread, (ending) => {
       this.ending = ending;
@@ -99,21 +94,8 @@ class Call {
       throw callStuck(name, why, thread.id);
     }
     const value = evaluation.result();
-    if (value === 'aborted') {
-      throw this.request.recursing && why.kind === 'timedOut' ? wouldOverflow(name) : callAborted(name, why);
-    }
+    if (value === 'aborted') throw callAborted(name, why);
     return { threw: this.ending === 'threw', value };
-  }
-
-  /**
-   * A stack overflow ends the program, and takes milliseconds. A breakpoint in the recursion slows it to a few thousand
-   * levels a second, so that the time limit comes first.
-   */
-  private brake(): Disposable | undefined {
-    const { recursing } = this.request;
-    if (!recursing?.module.isLoaded) return undefined;
-    const site = { module: recursing.module, method: recursing.definition.token, offset: 0 as IlOffset };
-    return this.run.planted.plant(site, { onHit: () => undefined });
   }
 
   private start(): CorEval {
@@ -146,17 +128,17 @@ class Call {
       return this.givenUp !== undefined;
     });
     if (this.isOver) return;
-    this.abort(evaluation);
+    this.whileHeld(() => evaluation.abort());
     const aborted = performance.now();
     this.runUntil((now) => now - aborted > Limit.abort);
   }
 
-  private abort(evaluation: CorEval): void {
-    this.whileHeld(() => evaluation.abort());
-  }
-
   private release(freedom: Freedom): void {
-    if (this.others.freedom !== freedom) this.whileHeld(() => this.others.release(freedom));
+    // On .NET 8 nothing that another thread reports gets through while the call loops, until the program is held.
+    const isDue = freedom === 'all' && performance.now() - this.releasedAt > Limit.asleep;
+    if (this.others.freedom === freedom && !isDue) return;
+    this.whileHeld(() => this.others.release(freedom));
+    this.releasedAt = performance.now();
   }
 
   /** Lets the program run until the call is over, or `isEnough`. */

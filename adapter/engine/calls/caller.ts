@@ -36,8 +36,6 @@ export interface Occasion {
 export interface CallerOptions {
   /** Whether the program is given copies of objects that the interpreter made. Strings, boxes and arrays it always is. */
   readonly copiesObjects?: boolean;
-  /** A method that is feared to recurse without end. */
-  readonly recursing?: Method;
 }
 
 /**
@@ -118,7 +116,7 @@ export class Caller implements Invoker {
       evaluation[how](code, typeArgs, natives);
     };
     const thread = occasion.run.target.threads.get(passing.frame?.threadId ?? -1) ?? occasion.thread;
-    const request = { name: methodName(method), thread, start, recursing: this.options.recursing };
+    const request = { name: methodName(method), thread, start };
     return this.carryOut(request, () => all.forEach((argument) => argument.afterwards?.()));
   }
 

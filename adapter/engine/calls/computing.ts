@@ -1,7 +1,7 @@
 // An expression that may run code is first worked out by the interpreter, which harms nothing and works after a pause.
 // If any part is beyond it, or is there for its effect, the whole is worked out again by real calls. So the program is
 // never handed half of what the interpreter made up, and no effect happens twice.
-import { CannotCall } from '../../errors/calls';
+import { CannotCall, wouldOverflow } from '../../errors/calls';
 import { changesProgram, TooDeep, Unfinished } from '../../errors/interpreter';
 import type { Method } from '../../target/types/type';
 import { createInterpreter } from '../../values/interpreter/interpreter';
@@ -19,11 +19,11 @@ export type Aim = 'value' | 'command' | 'store';
 /** What only tells about an object. Whatever it writes, such as a cache or a counter, nobody has asked for. */
 const onlyLooks = ({ definition: { name } }: Method): boolean => /(^|\.)(get_\w+|ToString|GetEnumerator)$/.test(name);
 
-export const callerAfter = (occasion: Occasion, unfinished: Unfinished, options?: CallerOptions): Caller =>
-  new Caller(occasion, {
-    ...options,
-    recursing: unfinished instanceof TooDeep ? (unfinished.method as Method) : undefined,
-  });
+/** For what the interpreter has left unfinished, unless it has shown that the call would be the program's last. */
+export function callerAfter(occasion: Occasion, unfinished: Unfinished, options?: CallerOptions): Caller {
+  if (unfinished instanceof TooDeep && unfinished.isEndless) throw wouldOverflow();
+  return new Caller(occasion, options);
+}
 
 /** `work` may be run more than once. It must leave any effect of its own, through `caller`, to its very end. */
 export function compute<T>(occasion: Occasion, aim: Aim, work: (scope: Scope, caller: Caller) => T): T {

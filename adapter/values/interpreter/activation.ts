@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { invalidCode } from '../../errors/interpreter';
 import type { Address } from '../../target/memory';
 import type { Machine } from './machine';
@@ -35,6 +36,17 @@ export class Activation {
     readonly caller: Activation | undefined,
   ) {
     this.depth = (caller?.depth ?? 0) + 1;
+  }
+
+  /** Whether any method on the way to it has been called twice with the same arguments. */
+  get isRepeating(): boolean {
+    const calls: Activation[] = [this];
+    for (let outer = this.caller; outer; outer = outer.caller) calls.push(outer);
+    const argumentsOf = ({ routine: { method }, variables }: Activation): (Slot | undefined)[] =>
+      variables.slice(0, method.parameterTypes.length + Number(!method.definition.isStatic));
+    const isSame = (one: Activation, other: Activation): boolean =>
+      one.routine === other.routine && isDeepStrictEqual(argumentsOf(one), argumentsOf(other));
+    return calls.some((one, index) => calls.slice(index + 1).some((other) => isSame(one, other)));
   }
 
   push(slot: Slot): void {

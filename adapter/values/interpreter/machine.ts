@@ -74,7 +74,7 @@ export class Machine {
     if (routine.initialisesOwner) this.statics.initialise(method.owner);
     if (routine.isSynchronized) this.locks.requireFree(this.lockOf(routine, args));
     const activation = new Activation(this, routine, code, args, this.current);
-    if (activation.depth > deepestCall) throw new TooDeep(method);
+    if (activation.depth > deepestCall) throw new TooDeep(activation.isRepeating);
     this.current = activation;
     try {
       execute(activation, code);

@@ -1,0 +1,136 @@
+import assert from 'node:assert/strict';
+import { debug, eventually, isRunning, type Program, start } from '../../support';
+
+const run = async (program: Program, expression: string, signal?: AbortSignal): Promise<string> =>
+  (await program.client.request('evaluate', { expression, context: 'repl', frameId: program.topFrame.id }, signal))
+    .result;
+
+async function cancelOnceStarted(program: Program, expression: string): Promise<string> {
+  const cancellation = new AbortController();
+  const [result] = await Promise.all([
+    run(program, expression, cancellation.signal),
+    program.waitForOutput('started').then(() => cancellation.abort()),
+  ]);
+  return result;
+}
+
+async function assertGoesOn(program: Program): Promise<void> {
+  assert.equal(await program.runToEnd(), 0);
+  assert.match(program.output.stdout, /^done 42$/m);
+}
+
+describe('a call that does not simply return', () => {
+  it('leaves the other threads where they are while it does not wait for them', async () => {
+    const program = await debug('calls/Blocking', { breakAt: 'ready' });
+    await run(program, 'MayLeave.Release()');
+    await run(program, 'Console.Out.Flush()');
+    assert.equal(await program.valueOf('effects'), '0');
+  });
+
+  it('gets the lock that another thread holds, and gives that thread new frames', async () => {
+    const program = await debug('calls/Blocking', { breakAt: 'ready', client: { supportsInvalidatedEvent: true } });
+    const { threads } = await program.client.request('threads', {});
+    const threadId = threads.find(({ name }) => name.includes('holder'))?.id;
+    const frameInHold = async () => (await program.stack({ threadId })).find(({ name }) => name.includes('Hold'))?.id;
+    const before = await frameInHold();
+    assert.equal(await run(program, 'Locked()'), '"got it"');
+    assert.ok((await program.waitForEvent('invalidated')).areas?.includes('stacks'));
+    await program.waitForOutput('other threads were let run');
+    await assert.rejects(
+      program.client.request('evaluate', { expression: 'entered', frameId: before }),
+      /no longer on its stack/,
+    );
+    assert.notEqual(await frameInHold(), before);
+    await assertGoesOn(program);
+  });
+
+  it('spins until a thread that has come to a breakpoint meanwhile is let run', async () => {
+    const program = await debug('calls/Blocking', { breakAt: ['ready', 'leaving'] });
+    assert.equal(await run(program, 'Spin()'), '"seen"');
+    assert.equal(await run(program, 'OnPool()'), '2');
+    await assertGoesOn(program);
+  });
+
+  it('is aborted at the time limit', async () => {
+    const program = await debug('calls/Blocking', { breakAt: 'ready' });
+    await assert.rejects(run(program, 'Endless()'), /Endless timed out after 5 seconds and was aborted/);
+    assert.equal(await run(program, 'Depth(1000)'), '1000');
+    await assertGoesOn(program);
+  });
+
+  it('is aborted when it is cancelled', async () => {
+    const program = await debug('calls/Blocking', { breakAt: 'ready' });
+    await assert.rejects(cancelOnceStarted(program, 'Endless()'), /was cancelled and was aborted/);
+    await assertGoesOn(program);
+  });
+
+  it('says that it cannot be aborted, and lets the user view and continue', async () => {
+    const program = await debug('calls/Blocking', { breakAt: ['ready', 'done'] });
+    await assert.rejects(run(program, 'Wait()'), /could not be aborted/);
+    assert.equal((await program.stack())[0].name, program.topFrame.name);
+    assert.equal(await program.valueOf('mine'), '42');
+    await assert.rejects(run(program, 'OnPool()'), /still in an earlier call/);
+    await program.resume();
+    await program.client.request('evaluate', { expression: 'rescue', context: 'repl' });
+    await program.nextStop();
+    assert.equal(program.marker, 'done');
+    await assertGoesOn(program);
+  });
+
+  it('does not hold up a disconnect', async () => {
+    const program = await debug('calls/Blocking', { breakAt: 'ready' });
+    const call = assert.rejects(run(program, 'Wait()'));
+    await program.waitForOutput('started');
+    await program.end();
+    await call;
+  });
+
+  it('is given up for a detach, after which the program goes on', async () => {
+    const program = await debug('calls/Blocking', { breakAt: 'ready' });
+    const { pid = 0 } = program;
+    const call = assert.rejects(run(program, 'Endless()'), /cancelled/);
+    await program.waitForOutput('started');
+    await program.client.request('disconnect', { terminateDebuggee: false });
+    await call;
+    assert.ok(await eventually(() => !isRunning(pid)));
+  });
+
+  it('is not run if it would overflow the stack', async () => {
+    const program = await debug('calls/Blocking', { breakAt: 'ready' });
+    await assert.rejects(program.valueOf('Recursing'), /recurses without end/);
+    await assertGoesOn(program);
+  });
+
+  it('fails when it ends the program', async () => {
+    const program = await debug('calls/Blocking', { breakAt: 'ready' });
+    await assert.rejects(run(program, 'Quit()'), /ended during the call/);
+    assert.equal((await program.waitForEvent('exited')).exitCode, 3);
+  });
+});
+
+describe('calls outside a stop at a breakpoint', () => {
+  it('run for a condition and a logpoint', async () => {
+    const program = await debug('calls/Orders', { breakAt: 'order', when: 'Audit.IsDue(id)' });
+    assert.equal(await program.valueOf('id'), '3');
+    await program.setBreakpoints({ marker: 'order', logMessage: '{id} is in {Audit.Where("/")}' });
+    await program.resume();
+    await program.waitForOutput('4 is in /');
+    await program.waitForOutput('audits 4');
+  });
+
+  it('say why they cannot run after a pause, where viewing and plain writes work', async () => {
+    const program = await start('calls/Orders', { launch: { justMyCode: false } });
+    await program.waitForOutput('sleeping');
+    await eventually(async () => {
+      await program.pause(program.pid);
+      return program.topFrame.name.includes('Sleep') || program.resume().then(() => false);
+    });
+    const frameIndex = (await program.stack()).findIndex(({ source }) => source?.name === 'Orders.cs');
+    const enter = async (line: string) => (await program.evaluate(line, { context: 'repl', frameIndex })).result;
+    for (const line of ['state.Next()', 'state.HasHome', 'state.Text = "new"']) {
+      await assert.rejects(enter(line), /none can run now: thread \d+ was paused in a sleep/);
+    }
+    assert.equal(await program.valueOf('state.Next()', frameIndex), '2');
+    assert.deepEqual([await enter('state.Number = 5'), await enter('state.Text = state.Other')], ['5', '"other"']);
+  });
+});
