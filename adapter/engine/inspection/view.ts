@@ -7,8 +7,18 @@ import { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
 import type { EngineSettings } from '../settings';
 
-/** How long one request may interpret getters and displays, in milliseconds. */
-const interpretingTime = 3000;
+/** How long one request may spend on getters, displays and results, in milliseconds. */
+const allowedTime = { working: 3000, elapsed: 15_000 };
+
+/** Time without a processor counts for less, so that a busy machine shows the same values as an idle one. */
+function startClock(): () => boolean {
+  const [started, usage] = [performance.now(), process.cpuUsage()];
+  return () => {
+    const elapsed = performance.now() - started;
+    if (elapsed < allowedTime.working) return false;
+    return elapsed > allowedTime.elapsed || process.cpuUsage(usage).user / 1000 > allowedTime.working;
+  };
+}
 
 const formats: Record<FormatSpecifier, Format> = {
   d: { hex: false },
@@ -67,6 +77,5 @@ const displayReader =
   };
 
 export function viewOf(scope: Scope, format: Format): View {
-  const deadline = performance.now() + interpretingTime;
-  return { scope, format, readDisplay: displayReader(scope), isSpent: () => performance.now() > deadline };
+  return { scope, format, readDisplay: displayReader(scope), isSpent: startClock() };
 }
