@@ -1,6 +1,6 @@
 /** Assignments: where a value is to go, and what C# would store there. Nothing here writes. */
 import { notAssignable } from '../errors/assignment';
-import type { Method, Type } from '../target/types/type';
+import type { Field, Method, Type } from '../target/types/type';
 import type { Scope } from '../values/scope';
 import type { Value } from '../values/value';
 import { Binder } from './binding/binder';
@@ -14,7 +14,7 @@ import type { Assignment, Syntax } from './syntax/tree';
 
 export type Destination =
   /** For an element, `array` is what it lies in. */
-  | { readonly kind: 'variable'; readonly variable: Value; readonly array?: Value }
+  | { readonly kind: 'variable'; readonly variable: Value; readonly array?: Value; readonly field?: Field }
   /** A property or an indexer, by its getter. */
   | {
       readonly kind: 'property';
@@ -88,6 +88,7 @@ function destinationOf(site: Site, operand: Operand): Destination {
       kind: 'variable',
       variable: operand.read(),
       array: origin?.kind === 'element' ? origin.array.read() : undefined,
+      field: origin?.kind === 'field' ? origin.field : undefined,
     };
   }
   const { method: getter, receiver, args } = origin;

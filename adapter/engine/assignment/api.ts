@@ -33,7 +33,7 @@ function destinationOfRow({ name, source }: Row): Destination {
   if (source.kind === 'property')
     return { kind: 'property', getter: source.getter, receiver: source.receiver, args: [] };
   if (source.kind !== 'stored' || source.isReadOnly) throw readOnlyRow(name);
-  return { kind: 'variable', variable: source.value };
+  return { kind: 'variable', variable: source.value, field: source.field };
 }
 
 /** Of the items that are named by `ElementAt`, only an entry's value can be replaced without harm to the collection. */

@@ -16,6 +16,10 @@ const generatedAttribute = 'System.Runtime.CompilerServices.CompilerGeneratedAtt
 /** Changes the program. `name` is what the user calls the destination. */
 export function store(destination: Destination, value: Value, name: string, scope: Scope, caller: Caller): void {
   if (destination.kind === 'variable') {
+    const { field } = destination;
+    // A static constructor that ran later would undo the assignment.
+    if (field?.definition.isStatic && !attempt(() => destination.variable.place.location))
+      caller.initialise(field.owner);
     if (addressInProgram(destination.variable) === undefined) throw notInProgram(name);
     if (destination.array) requireFit(destination.array, value, scope);
     return caller.store(destination.variable, value);

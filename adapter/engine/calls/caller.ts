@@ -5,6 +5,7 @@ import { CorHandle, type CorValue } from '../../cordebug/value';
 import { cannotCallBase, cannotReturn, noResult } from '../../errors/calls';
 import { attempt } from '../../errors/failure';
 import { Thrown } from '../../errors/interpreter';
+import { staticNotInitialised } from '../../errors/values';
 import { type Address, addressBytes } from '../../target/memory';
 import { methodName } from '../../target/method-names';
 import type { Thread } from '../../target/thread';
@@ -12,7 +13,7 @@ import { resolveVirtual } from '../../target/types/dispatch';
 import { isRefLike } from '../../target/types/fields';
 import { findMethod } from '../../target/types/members';
 import { typeName } from '../../target/types/names';
-import { isReferenceType, type Method, namedPart, type Type } from '../../target/types/type';
+import { isReferenceType, type Method, namedPart, type NamedType, type Type } from '../../target/types/type';
 import type { Invoker } from '../../values/invoker';
 import type { Scope } from '../../values/scope';
 import { Snapshot } from '../../values/snapshot';
@@ -20,7 +21,7 @@ import type { Value } from '../../values/value';
 import type { RunParts } from '../run-parts';
 import { type Argument, boxedIn, boxes, parameterArgument, type Passing, receiverArgument } from './argument';
 import { type CallRequest, runCall } from './call';
-import { type Blank, Parcel } from './parcel';
+import { type Blank, hasFinalizer, Parcel } from './parcel';
 
 /** For whom, and where, code runs. */
 export interface Occasion {
@@ -82,6 +83,13 @@ export class Caller implements Invoker {
     using parcel = this.passing.pack(value);
     parcel.prepare(this.passing.make);
     parcel.writeTo(variable.place.address);
+  }
+
+  /** Has the runtime set the type's statics aside, and run its static constructor if that is still due. */
+  initialise(type: NamedType): void {
+    // That happens on the way to a blank object, whose finalizer would then find it unconstructed.
+    if (hasFinalizer(type)) throw staticNotInitialised();
+    using _blank = this.make({ kind: 'object', type });
   }
 
   /** The runtime dispatches by itself, but only on an object: a struct's own method has to be named. */

@@ -44,10 +44,12 @@ interface Draft extends Referent {
 const nullAddress = 0 as Address;
 const addressOf = (referent: Referent | undefined): Address => referent?.handle?.referent ?? nullAddress;
 
+export const hasFinalizer = (type: NamedType): boolean =>
+  type.lineage.some((each) => each.base && each.definition.methods.some(({ name }) => name === 'Finalize'));
+
 /** The runtime ties these to things of its own, which a copy would not have. */
 const isTiedToRuntime = (type: NamedType): boolean =>
-  ['System.Delegate', 'System.Reflection.MemberInfo'].some((name) => type.ancestor(name)) ||
-  type.lineage.some((each) => each.base && each.definition.methods.some(({ name }) => name === 'Finalize'));
+  hasFinalizer(type) || ['System.Delegate', 'System.Reflection.MemberInfo'].some((name) => type.ancestor(name));
 
 function fitsNewArray(element: Type): boolean {
   if (element.kind !== 'named' || isReferenceType(element)) return isReferenceType(element);

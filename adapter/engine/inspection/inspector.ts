@@ -1,6 +1,6 @@
 import { listingCancelled, noSuchRow, valueReplaced } from '../../errors/display';
 import { asFailure, attempt } from '../../errors/failure';
-import { Thrown, Unfinished } from '../../errors/interpreter';
+import { Thrown, TooDeep, Unfinished } from '../../errors/interpreter';
 import { typeName } from '../../target/types/names';
 import { type Page, pageOf } from '../../values/display/pages';
 import type { Row } from '../../values/display/row';
@@ -23,7 +23,8 @@ function runningUnasked(interpreter: Invoker, caller: Look['caller']): Invoker {
     try {
       return call(interpreter);
     } catch (unfinished) {
-      if (!(unfinished instanceof Unfinished)) throw unfinished;
+      // What nests that deeply may overflow the stack, a risk that only the user can take.
+      if (!(unfinished instanceof Unfinished) || unfinished instanceof TooDeep) throw unfinished;
       try {
         return call(caller(unfinished));
       } catch (error) {

@@ -73,7 +73,7 @@ function readField(site: Site, field: Field, receiver: Operand | undefined): Ope
     const value = isStatic ? site.scope.staticField(field) : readReceiver(site, receiver).fieldOf(field);
     return value.type.kind === 'byref' ? value.dereference() : value;
   };
-  return lazily(site.text, withoutRef(field.type), read, isConstant);
+  return { ...lazily(site.text, withoutRef(field.type), read, isConstant), origin: { kind: 'field', field } };
 }
 
 /** By its given name, or as `Item8` and beyond, which are fields of `Rest`. */

@@ -4,7 +4,7 @@
  */
 import { badConstant, throwsException } from '../../errors/expressions';
 import { typeName } from '../../target/types/names';
-import { isReferenceType, type Method, type Type } from '../../target/types/type';
+import { type Field, isReferenceType, type Method, type Type } from '../../target/types/type';
 import type { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
 import { type Arithmetic, ArithmeticFault, type Primitive } from '../primitives/primitive';
@@ -23,7 +23,8 @@ export interface Operand {
   /** What an assignment to it needs beside its place. */
   readonly origin?:
     | { kind: 'call'; method: Method; receiver: (Operand & { isBase?: boolean }) | undefined; args: readonly Operand[] }
-    | { kind: 'element'; array: Operand };
+    | { kind: 'element'; array: Operand }
+    | { kind: 'field'; field: Field };
   read(): Value;
 }
 

@@ -84,6 +84,8 @@ describe('changing values', () => {
       ['settings.Next', 'new Settings()', 'settings.Next.Title', '"title"'],
       ['loud.Level', '2', 'loud.Level', '200'],
       ['Settings.Default', 'settings.Inner', 'Settings.Default.Name', '"inner"'],
+      ['Untouched.Mode', '"set"', 'Untouched.Mode + Untouched.Other', '"setkept"'],
+      ['Cache<string>.Size', '2', 'Cache<string>.Size', '2'],
       ['Settings.PerThread', '4', 'Settings.PerThread', '4'],
     ];
     for (const [expression, value, check, shown] of expressions) {

@@ -118,6 +118,33 @@ describe('calls outside a stop at a breakpoint', () => {
     await program.waitForOutput('audits 4');
   });
 
+  it('lose no hit of a condition that many threads come to at once', async () => {
+    const program = await debug('calls/Workers', { breakAt: 'work', when: 'IsLast(round)' });
+    const seen = [await program.valueOf('worker')];
+    while (seen.length < 4) {
+      await program.continue();
+      seen.push(await program.valueOf('worker'));
+    }
+    assert.deepEqual(seen.sort(), ['0', '1', '2', '3']);
+    assert.equal(await program.runToEnd(), 0);
+    assert.equal(program.output.stdout, '20 asked\n');
+  });
+
+  it('do not end a step that passes their condition', async () => {
+    const breakAt = ['audit', { marker: 'in-audit', condition: 'Directory.Exists("/no/such/folder")' }];
+    const program = await debug('calls/Orders', { breakAt });
+    await program.stepOver();
+    assert.deepEqual([program.stopped.reason, program.marker], ['step', 'audited']);
+  });
+
+  it('run at an exception, which stays the one that is thrown', async () => {
+    const program = await debug('calls/Orders', { exceptionFilters: ['all'] });
+    await assert.rejects(run(program, 'File.ReadAllText("/no/such/file")'), /DirectoryNotFoundException/);
+    assert.equal(await run(program, 'Audit.Where("/") + $exception.Message'), '"/late"');
+    await program.resume();
+    await program.waitForOutput('sleeping');
+  });
+
   it('say why they cannot run after a pause, where viewing and plain writes work', async () => {
     const program = await start('calls/Orders', { launch: { justMyCode: false } });
     await program.waitForOutput('sleeping');
