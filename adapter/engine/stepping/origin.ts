@@ -6,6 +6,7 @@ import type { Module } from '../../target/module';
 
 /** The call and the statement that a step is leaving. */
 export class Origin {
+  readonly threadId: number;
   readonly module: Module;
   readonly definition: MethodDef;
   readonly statement: SequencePoint | undefined;
@@ -15,6 +16,7 @@ export class Origin {
 
   constructor(frame: Frame) {
     const { offset } = frame;
+    this.threadId = frame.threadId;
     this.module = frame.module;
     this.definition = frame.definition;
     this.statement = frame.statement;
@@ -30,6 +32,10 @@ export class Origin {
 
   isCallerOf(frame: Frame): boolean {
     return frame.stackAddress < this.stackAddress;
+  }
+
+  isUnwoundBy(handlerFrame: Address): boolean {
+    return this.stackAddress < handlerFrame;
   }
 
   /** The compiler lists a statement again where it goes on after a switch expression inside it. */

@@ -8,7 +8,7 @@ import type { Frame } from '../../target/frame';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
-import type { Arrival } from '../arrival';
+import type { Arrival, ExceptionNotice } from '../arrival';
 import type { StopReason } from '../events';
 import type { RunParts } from '../run-parts';
 import type { AsyncCall } from '../stacks/waiters';
@@ -21,6 +21,12 @@ import type { StepInTarget } from './step-in-target';
 import { successorOf } from './successor';
 
 export type StepKind = 'over' | 'in' | 'out';
+
+/** The handler to which a thread is about to unwind. */
+export interface ComingCatch {
+  thread: Thread;
+  site: NonNullable<ExceptionNotice['site']>;
+}
 
 /** A reason to stop, or nothing where the step goes on. */
 type Outcome = StopReason | undefined;
@@ -61,6 +67,14 @@ export class Step implements Disposable {
     if (!leg || !steps.some(({ stepper }) => stepper === leg.stepper.identity)) return undefined;
     this.endLeg();
     return leg.onComplete(thread);
+  }
+
+  /** The runtime loses a step over or in whose frame is unwound by a catch that is not shown. A step out survives. */
+  beforeCatch({ thread, site }: ComingCatch): void {
+    const { origin } = this;
+    if (!this.leg || origin?.threadId !== thread.id || this.canStopIn(site.module, site.definition)) return;
+    const frame = origin.isUnwoundBy(site.stackAddress) ? this.firstShownFrame(thread, 0) : undefined;
+    if (frame) this.returnFrom(thread, frame);
   }
 
   /** Whether the thread is still in the statement that the step started from. */

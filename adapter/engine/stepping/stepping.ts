@@ -9,13 +9,15 @@ import type { Participant } from '../participant';
 import type { RunParts } from '../run-parts';
 import type { Stop } from '../stop';
 import { ReturnValues } from './return-values';
-import { Step, type StepKind } from './step';
+import { type ComingCatch, Step, type StepKind } from './step';
 import type { StepInTarget } from './step-in-target';
 
 /** The one step in progress. Any stop ends it, on whichever thread. */
 export class Stepping implements Participant {
   private current: { step: Step; returnValues: ReturnValues } | undefined;
   private last: { threadId: number; returnValues: ReturnValues } | undefined;
+  /** Of the last arrival, from which a step may begin. */
+  private comingCatch: ComingCatch | undefined;
 
   constructor(private readonly run: RunParts) {}
 
@@ -25,6 +27,7 @@ export class Stepping implements Participant {
     this.current = { step: new Step(this.run, kind, returnValues, target), returnValues };
     try {
       this.current.step.begin(thread);
+      if (this.comingCatch) this.current.step.beforeCatch(this.comingCatch);
     } catch (error) {
       this.cancel();
       throw error;
@@ -42,12 +45,16 @@ export class Stepping implements Participant {
   }
 
   judge(arrival: Arrival): StopReason | undefined {
+    const site = arrival.exceptions.find(({ stage }) => stage === 'handlerFound')?.site;
+    this.comingCatch = site && { thread: arrival.thread, site };
+    if (this.comingCatch) this.current?.step.beforeCatch(this.comingCatch);
     return this.current?.step.judge(arrival);
   }
 
   stopped(stop: Stop): void {
     const { current } = this;
     this.current = undefined;
+    if (stop.reason.kind !== 'exception') this.comingCatch = undefined;
     current?.step[Symbol.dispose]();
     current?.returnValues.stopWatching();
     this.last = current && { threadId: stop.threadId, returnValues: stop.own(current.returnValues) };
