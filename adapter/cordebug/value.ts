@@ -16,7 +16,7 @@ const ReferenceSlot = { getValue: 8, setValue: 9, dereference: 10 };
 const BoxSlot = { getObject: 9 };
 const HeapValue2Slot = { createHandle: 3 };
 const HandleSlot = { dispose: 13 };
-const strongHandle = 1;
+const handleKinds = { strong: 1, weak: 2 };
 
 /** A root that the runtime handed out. Everything beyond it is read from memory. */
 export class CorValue extends CorObject {
@@ -79,10 +79,10 @@ export class CorValue extends CorObject {
     return new CorValue(this.com.as(anyValue));
   }
 
-  /** For an object on the heap: keeps it alive, and follows it when the collector moves it. */
-  createHandle(): CorHandle {
+  /** For an object on the heap: follows it when the collector moves it and, unless it is weak, keeps it alive. */
+  createHandle(kind: keyof typeof handleKinds = 'strong'): CorHandle {
     using heap = this.com.as(heapValue2);
-    return new CorHandle(heap.object(HeapValue2Slot.createHandle, strongHandle));
+    return new CorHandle(heap.object(HeapValue2Slot.createHandle, handleKinds[kind]));
   }
 }
 

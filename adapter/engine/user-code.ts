@@ -34,6 +34,8 @@ function hasAttribute(module: Module, method: MethodDef, name: string): boolean 
 export class UserCode implements Participant {
   private readonly needs = new Set<'step' | 'exceptions'>();
   private readonly marked = new Set<Module>();
+  /** Marked modules in which some methods are muted. */
+  private readonly muted = new Set<Module>();
 
   constructor(
     private readonly modules: Modules,
@@ -70,6 +72,8 @@ export class UserCode implements Participant {
     if (needed === this.needs.has(by)) return;
     if (needed) this.needs.add(by);
     else this.needs.delete(by);
+    for (const module of this.muted) attempt(() => module.native.markAsUserCode(true));
+    this.muted.clear();
     for (const module of this.modules) this.mark(module);
   }
 
@@ -78,6 +82,13 @@ export class UserCode implements Participant {
     if (!this.marked.has(module)) return;
     using code = module.native.function(method.token);
     code.markAsUserCode(false);
+  }
+
+  /** Takes a method out so that its exceptions are not reported, until a step needs it again. */
+  mute(module: Module, method: MethodDef): void {
+    if (this.needs.has('step') || !this.marked.has(module)) return;
+    this.exclude(module, method);
+    this.muted.add(module);
   }
 
   moduleLoaded(module: Module): void {
@@ -90,6 +101,7 @@ export class UserCode implements Participant {
   }
 
   moduleUnloading(module: Module): void {
+    this.muted.delete(module);
     this.marked.delete(module);
   }
 

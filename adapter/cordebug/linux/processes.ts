@@ -1,5 +1,6 @@
 /** Other processes, as /proc shows them. A process can end between any two reads, so none of these throws for that. */
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { constants } from 'node:os';
 import path from 'node:path';
 
 export interface SystemProcess {
@@ -30,6 +31,14 @@ function statFields(pid: number, name: string): string[] {
 
 /** Whether the thread waits for something, rather than runs or waits for its turn to. */
 export const isAsleep = (pid: number, threadId: number): boolean => statFields(pid, `task/${threadId}/stat`)[0] === 'S';
+
+/** Whether the thread sleeps inside a handler of SIGSEGV: that signal is then blocked, and unrelated ones are not. */
+export function sleepsInFaultHandler(pid: number, threadId: number): boolean {
+  if (!readText(pid, `task/${threadId}/wchan`)?.includes('nanosleep')) return false;
+  const blocked = BigInt(`0x${/^SigBlk:\s*(\w+)/m.exec(readText(pid, `task/${threadId}/status`) ?? '')?.[1] ?? 0}`);
+  const isBlocked = (signal: number): boolean => ((blocked >> BigInt(signal - 1)) & 1n) === 1n;
+  return isBlocked(constants.signals.SIGSEGV) && !isBlocked(constants.signals.SIGINT);
+}
 
 /** Nothing if it has ended, even if its parent has yet to notice. */
 export function findProcess(pid: number): SystemProcess | undefined {

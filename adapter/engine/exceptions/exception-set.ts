@@ -22,7 +22,7 @@ export class ExceptionSet implements Disposable {
   add(exception: Exception): void {
     if (this.has(exception)) return;
     using object = this.target.process.objectAt(exception.value.objectAddress);
-    if (this.handles.push(object.createHandle()) > capacity) this.handles.shift()?.[Symbol.dispose]();
+    if (this.handles.push(object.createHandle('weak')) > capacity) this.handles.shift()?.[Symbol.dispose]();
   }
 
   delete(exception: Exception): void {

@@ -18,10 +18,11 @@ import { asyncMethodOf } from './clauses';
 import { detailsOf, type ExceptionDetails } from './details';
 import { Exception, summary } from './exception';
 import { ExceptionSet } from './exception-set';
-import { type FatalError, fatalErrorOf } from './fatal';
+import { type FatalError, fatalErrorOf, watchForStuckOverflow } from './fatal';
 import { type Fate, FateSearch } from './fate';
 import { Filters } from './filters';
 import { awaitLibraryCall, exceptionPassed } from './library-call';
+import { Storms } from './storms';
 import { findFrame, interruptsSearch, isThrownByUser, logLine, mayCatch, passes } from './throw-site';
 
 const descriptions = {
@@ -57,6 +58,7 @@ export class Exceptions implements Participant {
   private readonly shown: ExceptionSet;
   /** Those that may yet leave the user's code. A library can get one from a task without its passing that code again. */
   private readonly open: ExceptionSet;
+  private readonly storms: Storms;
   private missesOfOpen = 0;
   private reportsAll: boolean | undefined;
   private libraryCall: Disposable | undefined;
@@ -64,6 +66,7 @@ export class Exceptions implements Participant {
   private stop: { threadId: number; verdict: Verdict | undefined } | undefined;
 
   constructor(private readonly run: RunParts) {
+    this.storms = new Storms(run);
     this.shown = new ExceptionSet(run.target);
     this.open = new ExceptionSet(run.target);
   }
@@ -86,7 +89,9 @@ export class Exceptions implements Participant {
   }
 
   moduleLoaded(): void {
-    if (this.reportsAll === undefined) this.askRuntime();
+    if (this.reportsAll !== undefined) return;
+    this.askRuntime();
+    watchForStuckOverflow(this.run);
   }
 
   judge({ thread, exceptions }: Arrival): StopReason | undefined {
@@ -175,6 +180,7 @@ export class Exceptions implements Participant {
 
   private onHandler(overlay: Overlay, thread: Thread, site: ExceptionNotice['site']): Verdict | undefined {
     const isCaught = site && this.isUsers(site.module, site.definition) && !asyncMethodOf(site.module, site.definition);
+    if (isCaught) this.storms.caughtBy(thread, site.definition);
     const exception = isCaught && !this.reportsAll ? undefined : Exception.current(overlay, thread);
     if (!exception) return undefined;
     const handler =
@@ -220,7 +226,7 @@ export class Exceptions implements Participant {
   private onUnhandled(overlay: Overlay, thread: Thread): Verdict | undefined {
     const exception = Exception.current(overlay, thread);
     if (!exception) return { mode: 'unhandled', reason: { kind: 'exception', description: descriptions.unhandled } };
-    const fatal = fatalErrorOf(overlay, thread, exception);
+    const fatal = fatalErrorOf(thread, exception);
     const isNews = fatal ?? (this.isWantedAtThrow(exception) || !this.wasShown(exception));
     return isNews ? this.show(exception, 'unhandled', fatal) : undefined;
   }

@@ -1,10 +1,8 @@
 // The runtime reports a stack overflow and `Environment.FailFast` as unhandled exceptions, with objects that it made at
 // start-up and that say nothing of what happened.
-import { attempt } from '../../errors/failure';
-import type { Frame } from '../../target/frame';
+import { sleepsInFaultHandler } from '../../cordebug/linux/processes';
 import type { Thread } from '../../target/thread';
-import type { Overlay } from '../../values/overlay';
-import { variablesOf } from '../../values/variables';
+import type { RunParts } from '../run-parts';
 import type { Exception } from './exception';
 
 export interface FatalError {
@@ -12,36 +10,48 @@ export interface FatalError {
   message: string;
 }
 
-const longestReason = 10_000;
-
-const isFailFast = ({ definition }: Frame): boolean =>
-  definition.name.includes('FailFast') && definition.owner.fullName === 'System.Environment';
-
-function failFastReason(overlay: Overlay, thread: Thread): string | undefined {
-  for (const frame of thread.frames()) {
-    if (!isFailFast(frame)) break;
-    const reason = attempt(() => {
-      const message = variablesOf(overlay, frame).find(({ name }) => name === 'message')?.value;
-      return message?.isNull === false ? message.text(longestReason) : undefined;
-    });
-    if (reason) return reason;
-  }
-  return undefined;
-}
+const overflow: FatalError = {
+  description: 'Stack overflow',
+  message: 'Stack overflow: calls are nested too deeply, and the program must end.',
+};
+const failFast: FatalError = {
+  description: 'Environment.FailFast',
+  message: 'The program called Environment.FailFast, and must end. Its error output has the reason.',
+};
+const runtimeFailure: FatalError = {
+  description: 'Fatal error',
+  message: 'Environment.FailFast or a fatal error in the runtime ends the program. Its error output has the reason.',
+};
 
 /** For an exception that was reported as unhandled. One that the program threw itself has a trace. */
-export function fatalErrorOf(overlay: Overlay, thread: Thread, exception: Exception): FatalError | undefined {
-  if (exception.value.findField('_stackTrace')?.isNull === false) return undefined;
-  if (exception.type.fullName === 'System.StackOverflowException') {
-    return {
-      description: 'Stack overflow',
-      message: 'Stack overflow: calls are nested too deeply, and the program must end.',
-    };
-  }
-  if (exception.type.fullName !== 'System.ExecutionEngineException') return undefined;
-  const reason = failFastReason(overlay, thread);
-  return {
-    description: 'Environment.FailFast',
-    message: `Environment.FailFast or a fatal error in the runtime ends the program${reason ? `: ${reason}` : '. Its error output has the reason.'}`,
-  };
+export function fatalErrorOf({ top }: Thread, { value, type }: Exception): FatalError | undefined {
+  if (value.findField('_stackTrace')?.isNull === false) return undefined;
+  if (type.fullName === 'System.StackOverflowException') return overflow;
+  if (type.fullName !== 'System.ExecutionEngineException') return undefined;
+  // .NET 8 has no frame for the call.
+  return top?.definition.name.includes('FailFast') ? failFast : runtimeFailure;
+}
+
+const overflowCheckMs = 1000;
+
+/**
+ * .NET 9 can run out of the small stack on which it handles an overflow, while it tells the debugger. The thread then
+ * sleeps for ever, and no stop is possible. The program is ended as the runtime would have ended it.
+ */
+export function watchForStuckOverflow({ target, control, emit }: RunParts): void {
+  const { pid, threads, modules } = target;
+  // The runtime's handler takes the first abort.
+  const signals = ['SIGABRT', 'SIGABRT'];
+  let sightings = 0;
+  const timer = setInterval(() => {
+    if (control.kind === 'ended' || !modules.core.metadata.assembly?.version.startsWith('9.'))
+      return clearInterval(timer);
+    const isStuck = control.kind === 'running' && [...threads.keys()].some((id) => sleepsInFaultHandler(pid, id));
+    sightings = isStuck ? sightings + 1 : 0;
+    if (sightings === 2) {
+      const text = `${overflow.message} .NET 9 could not stop for the debugger; the error output has the stack.\n`;
+      emit({ kind: 'output', source: 'notice', text });
+    }
+    if (sightings >= 2) process.kill(pid, signals.shift() ?? 'SIGKILL');
+  }, overflowCheckMs).unref();
 }

@@ -27,7 +27,7 @@ export function instructionsOf(module: Module, method: MethodDef): Instruction[]
   return instructions;
 }
 
-function callee(module: Module, token: Token): Omit<CallSite, 'offset'> | undefined {
+export function callee(module: Module, token: Token): Omit<CallSite, 'offset'> | undefined {
   const { metadata } = module;
   if (tableOf(token) === Table.MethodSpec) {
     const { method, args } = metadata.methodSpec(token);
