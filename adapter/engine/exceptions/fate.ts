@@ -5,7 +5,7 @@ import { attempt } from '../../errors/failure';
 import type { ExceptionHandler } from '../../metadata/method-body';
 import type { IlOffset } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
-import { type StateMachine, userType } from '../../target/generated-names';
+import type { StateMachine } from '../../target/generated-names';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import { isInstanceOf } from '../../target/types/assignability';
@@ -51,9 +51,6 @@ const taskType = 'System.Threading.Tasks.Task';
 const loopType = 'System.Threading.Tasks.TaskReplicator';
 const disablesStops = 'System.Diagnostics.DebuggerDisableUserUnhandledExceptionsAttribute';
 
-const expectingTypes =
-  /^(Xunit\.(Assert|Record)$|NUnit\.Framework\.(Assert$|Internal\.ExceptionHelper$)|Microsoft\.VisualStudio\.TestTools\.UnitTesting\.Assert$|(Fluent|Awesome)Assertions\.Specialized\.|Shouldly\.Should$)/;
-
 /** Tasks that succeed whatever becomes of the one they wait for. */
 const absorbsFailure = /WhenAny|CompleteOnInvokePromise|Continuation(Result)?Task/;
 const suppressThrowing = 2;
@@ -73,11 +70,6 @@ function awaitThrows(call: AsyncCall): boolean {
   const { task, options = 0 } = awaited(call) ?? {};
   const kind = task && namedPart(task.actual.type)?.definition.name;
   return (options & suppressThrowing) === 0 && !absorbsFailure.test(kind ?? '');
-}
-
-/** Such as `Assert.Throws`: the catch is the test framework's, but it is the user who has asked for it. */
-function expectsException({ definition }: Method): boolean {
-  return expectingTypes.test(userType(definition.owner).fullName);
 }
 
 /** ASP.NET Core's error pages have the attribute, but call the debugger only when the throwing frames are gone. */
@@ -184,7 +176,6 @@ export class FateSearch {
       if (!isChosen && wanted && !flight.types.some((type) => isInstanceOf(types, type, wanted))) continue;
       const isCertain = isChosen || clause.kind === 'catch';
       if (this.isUsers(method.module, method.definition)) return isCertain ? 'caught' : 'open';
-      if (expectsException(method)) return 'caught';
       if (tellsDebuggerItself(method)) return 'deferred';
       if (!isCertain) continue;
       if (expectsExceptions(method.definition)) return 'caught';
