@@ -1,0 +1,86 @@
+// Holds what the variables view shows for each public property to what the program computes for it afterwards.
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import fs from 'node:fs';
+import path from 'node:path';
+import { debug, type DebugOptions } from './debug';
+import { compile, type Fixture } from './fixtures';
+import { temporaryDirectory } from './paths';
+import type { Program } from './program';
+
+interface Member {
+  index: number;
+  type: string;
+  name: string;
+  thrown: string | null;
+}
+
+export interface Finding {
+  /** Such as `Uri.Host`. */
+  member: string;
+  /** An automatic property is `stored`. */
+  kind: 'getter' | 'stored' | 'ToString';
+  /** Whether it needs a click. */
+  isLazy: boolean;
+  shown: string;
+  actual: string;
+}
+
+type Seen = Pick<Finding, 'kind' | 'isLazy' | 'shown'>;
+
+const textOf = ({ value, type }: Pick<Dap.Variable, 'value' | 'type'>): string =>
+  // The declared type differs: the program's answers are held as objects.
+  value === 'null' || value.startsWith('<') ? value : `${value} as ${/\{(.*)\}$/.exec(type ?? '')?.[1] ?? type?.replace(/\?$/, '')}`;
+
+const hover = (program: Program, expression: string) => program.evaluate(expression, { context: 'hover' });
+
+async function look(program: Program, index: number): Promise<Map<string, Seen>> {
+  const rows = await program.expand(await hover(program, `subjects[${index}], raw, hidden`));
+  const seen = new Map<string, Seen>();
+  for (const { name, presentationHint: hint, ...row } of rows) {
+    seen.set(name, { kind: hint?.kind === 'property' ? 'getter' : 'stored', isLazy: !!hint?.lazy, shown: textOf(row) });
+  }
+  const text = await hover(program, `subjects[${index}].ToString()`).then(
+    ({ result, type }) => ({ isLazy: false, shown: textOf({ value: result, type }) }),
+    (error: Error) => ({ isLazy: true, shown: error.message }),
+  );
+  return seen.set('ToString()', { kind: 'ToString', ...text });
+}
+
+/** The fixture hands its objects to `Survey.Run`. */
+export async function survey(name: string, options: DebugOptions = {}): Promise<Finding[]> {
+  const references = [await compile('interpreter/Survey', { library: true }), ...(options.compile?.references ?? [])];
+  const report = path.join(temporaryDirectory(), 'members.json');
+  const program = await debug(name, {
+    compile: { ...options.compile, references },
+    breakAt: ['before', 'after'],
+    launch: { args: [report], ...options.launch },
+  });
+  const count = Number(await program.valueOf('subjects.Length'));
+  const seen: Map<string, Seen>[] = [];
+  for (let index = 0; index < count; index++) seen.push(await look(program, index));
+
+  await program.continue();
+  const answers: Dap.Variable[][] = [];
+  for (const row of await program.childVariables('answers')) answers.push(await program.expand(row));
+  return (JSON.parse(fs.readFileSync(report, 'utf8')) as Member[]).map(({ index, type, name, thrown }) => {
+    const answer = answers[index].find((row) => row.name === `["${name}"]`);
+    return {
+      member: `${type}.${name}`,
+      ...(seen[index].get(name) ?? { kind: 'getter', isLazy: false, shown: 'no row' }),
+      actual: answer ? textOf(answer) : `<throws ${thrown}>`,
+    };
+  });
+}
+
+/** Assemblies that were built elsewhere, to compile a fixture against. They are copied to `directory`. */
+export function prebuilt(directory: string, dlls: string[]): Fixture[] {
+  fs.mkdirSync(directory, { recursive: true });
+  return dlls.map((source) => {
+    const dll = path.join(directory, path.basename(source));
+    fs.copyFileSync(source, dll);
+    const marker = (): never => {
+      throw new Error(`${dll} has no source, and so no markers.`);
+    };
+    return { name: path.basename(dll, '.dll'), dll, directory, sources: [], markers: [], marker };
+  });
+}
