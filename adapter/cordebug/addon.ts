@@ -22,6 +22,10 @@ export interface Receiver {
 interface Addon {
   callMethod(object: number, slot: number, ...args: NativeArgument[]): number;
   callFunction(address: number, ...args: NativeArgument[]): number;
+  callOnDoubles(address: number, ...args: number[]): number;
+  callOnFloats(address: number, ...args: number[]): number;
+  /** Passes first a callback that takes a UTF-16 text, and gives the texts that it was called with. */
+  callCollecting(address: number, ...args: NativeArgument[]): { result: number; texts: string[] };
   createReceiver(interfaces: { id: Uint8Array; signatures: string[] }[], wake: () => void): Receiver;
   /** Runs `hold`. If that takes long, those of the threads that are running are signalled to come to a halt. */
   whileInterrupting(pid: number, threadIds: Int32Array, hold: () => void): void;

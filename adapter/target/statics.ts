@@ -2,8 +2,10 @@ import { CorValue } from '../cordebug/value';
 import { attempt } from '../errors/failure';
 import { HResult, isRefusal } from '../errors/runtime';
 import { staticMaybeNotInitialised, staticNotInitialised } from '../errors/values';
+import type { Token } from '../metadata/tokens';
 import type { Frame } from './frame';
 import { type Location, type Memory, ObjectLayout, offsetAddress } from './memory';
+import type { Module } from './module';
 import type { Layouts } from './types/layouts';
 import type { RuntimeTypes } from './types/runtime-types';
 import type { Field, NamedType, Type } from './types/type';
@@ -12,6 +14,13 @@ import type { Field, NamedType, Type } from './types/type';
 function isAtHand(type: Type): boolean {
   if (type.kind === 'named') return type.module.isLoaded && type.args.every(isAtHand);
   return type.kind === 'opaque' || isAtHand(type.kind === 'array' ? type.element : type.target);
+}
+
+/** Whether the runtime has code for the method. Until it has, the method has not been called. */
+export function isPrepared(module: Module, method: Token): boolean {
+  using code = module.native.function(method);
+  using prepared = attempt(() => code.nativeCode());
+  return prepared !== undefined;
 }
 
 /** Finds static fields, and tells a 0 that the program stored from one that only waits for the static constructor. */
@@ -62,9 +71,7 @@ export class Statics {
     if (!isAtHand(type)) return 'pending';
     const constructor = type.definition.methods.find((method) => method.name === '.cctor');
     if (constructor && !type.fields.some((field) => this.isSet(field, frame))) {
-      using code = type.module.native.function(constructor.token);
-      using prepared = attempt(() => code.nativeCode());
-      if (!prepared) return 'pending';
+      if (!isPrepared(type.module, constructor.token)) return 'pending';
       if (type.args.length > 0) return this.runtimeTypes.idOf(type) === undefined ? 'pending' : 'unknown';
     }
     this.initialised.add(type);

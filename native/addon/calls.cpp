@@ -1,7 +1,9 @@
 // Calls from JavaScript into native code. The caller removes the arguments, so a function that takes fewer than
 // kMaxArguments never notices the rest, and one signature serves every method.
 #include <array>
+#include <string>
 #include <tuple>
+#include <vector>
 
 #include "addon.h"
 
@@ -48,11 +50,39 @@ Napi::Value CallMethod(const Napi::CallbackInfo& info) {
 
 Napi::Value CallFunction(const Napi::CallbackInfo& info) { return Apply(NonNull(info[0]), {}, 0, info, 1); }
 
+// Reals travel in registers of their own, so they need a signature of their own.
+template <typename Real>
+Napi::Value CallOnReals(const Napi::CallbackInfo& info) {
+  const auto function = reinterpret_cast<Real (*)(Real, Real, Real)>(NonNull(info[0]));
+  const auto at = [&](std::size_t index) {
+    return static_cast<Real>(index < info.Length() ? info[index].As<Napi::Number>().DoubleValue() : 0);
+  };
+  return Napi::Number::New(info.Env(), function(at(1), at(2), at(3)));
+}
+
+thread_local std::vector<std::u16string> collected;
+
+void Collect(const char16_t* text, Word) { collected.emplace_back(text); }
+
+// For a function that hands texts to the callback that is its first argument.
+Napi::Value CallCollecting(const Napi::CallbackInfo& info) {
+  collected.clear();
+  auto outcome = Napi::Object::New(info.Env());
+  outcome.Set("result", Apply(NonNull(info[0]), {reinterpret_cast<Word>(&Collect)}, 1, info, 1));
+  auto texts = Napi::Array::New(info.Env());
+  for (const auto& text : collected) texts.Set(texts.Length(), text);
+  outcome.Set("texts", texts);
+  return outcome;
+}
+
 }  // namespace
 
 void ExportCalls(Napi::Env env, Napi::Object exports) {
   exports.Set("callMethod", Napi::Function::New<CallMethod>(env));
   exports.Set("callFunction", Napi::Function::New<CallFunction>(env));
+  exports.Set("callOnDoubles", Napi::Function::New<CallOnReals<double>>(env));
+  exports.Set("callOnFloats", Napi::Function::New<CallOnReals<float>>(env));
+  exports.Set("callCollecting", Napi::Function::New<CallCollecting>(env));
 }
 
 }  // namespace sharpstep

@@ -53,7 +53,7 @@ export async function survey(name: string, options: DebugOptions = {}): Promise<
   const program = await debug(name, {
     compile: { ...options.compile, references },
     breakAt: ['before', 'after'],
-    launch: { args: [report], ...options.launch },
+    launch: { args: [report], expressionEvaluationOptions: { allowToString: false }, ...options.launch },
   });
   const count = Number(await program.valueOf('subjects.Length'));
   const seen: Map<string, Seen>[] = [];
@@ -66,7 +66,7 @@ export async function survey(name: string, options: DebugOptions = {}): Promise<
     const answer = answers[index].find((row) => row.name === `["${name}"]`);
     return {
       member: `${type}.${name}`,
-      ...(seen[index].get(name) ?? { kind: 'getter', isLazy: false, shown: 'no row' }),
+      ...(seen[index].get(name) ?? { kind: 'getter', isLazy: true, shown: 'no row' }),
       actual: answer ? textOf(answer) : `<throws ${thrown}>`,
     };
   });

@@ -123,8 +123,9 @@ export class Layouts {
 
   private offsetsInRuntime(type: NamedType): ReadonlyMap<number, number> | undefined {
     const id = this.runtime.idOf(type) ?? this.standIns.get(type) ?? this.runtime.idOf(this.shared(type));
-    if (id === undefined) return undefined;
-    const fields = this.process.fields(id);
+    // The runtime refuses where it has not loaded the type of one of the fields.
+    const fields = id === undefined ? undefined : attempt(() => this.process.fields(id));
+    if (!fields) return undefined;
     for (const { token, typeId } of fields) {
       const inner = type.fields.find((field) => field.definition.token === token)?.type;
       if (inner?.kind === 'named' && inner.args.length > 0 && inner.isValueType) this.standIns.set(inner, typeId);

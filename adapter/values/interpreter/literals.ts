@@ -1,5 +1,6 @@
 // The runtime has one object for all literals with the same text, and ICorDebug cannot find it. The interpreter's own
 // literal serves for everything but the question whether one of the program's strings is that very object.
+import { isFrozen } from '../../cordebug/frozen-heap';
 import { dependsOn } from '../../errors/interpreter';
 import type { Address } from '../../target/memory';
 import { stringBytes } from '../overlay';
@@ -14,14 +15,15 @@ export function literal({ overlay, types, statics, heap }: Machine, text: string
   });
 }
 
-/** For two references that differ: declines if they might not in the program. */
-export function requireDistinct(machine: Machine, left: Address, right: Address): void {
-  const { overlay, objects } = machine;
+/** For two references with different addresses: whether they would be one object in the program. */
+export function areOneLiteral(machine: Machine, left: Address, right: Address): boolean {
+  const { overlay, objects, target } = machine;
   const [own, other] = overlay.owns(left) ? [left, right] : [right, left];
-  if (other <= 0 || overlay.owns(other)) return;
+  if (other <= 0 || overlay.owns(other)) return false;
   const block = overlay.blocks.find(own);
-  if (block?.writer || block?.type?.kind !== 'named' || block.type.primitive !== 'string') return;
-  if (objects.typeOf(other) === block.type && objects.text(other) === objects.text(own)) {
-    throw dependsOn('whether a string is interned');
-  }
+  if (block?.writer || block?.type?.kind !== 'named' || block.type.primitive !== 'string') return false;
+  if (objects.typeOf(other) !== block.type || objects.text(other) !== objects.text(own)) return false;
+  // Only literals are frozen. Any other string stands for its literal if the program interned it first.
+  if (isFrozen(target.process, other)) return true;
+  throw dependsOn('whether a string is interned');
 }

@@ -102,7 +102,10 @@ export class Routine {
   }
 
   get name(): string {
-    return `${this.method.owner.fullName.replaceAll('+', '.').replace(/`\d+/g, '')}.${this.method.definition.name}`;
+    const { owner, definition } = this.method;
+    // A generated stub for a native call is a local function of the method that was declared.
+    const name = /^<(.+)>g__/.exec(definition.name)?.[1] ?? definition.name;
+    return `${owner.fullName.replaceAll('+', '.').replace(/`\d+/g, '')}.${name}`;
   }
 
   /** Nothing for a method without IL. */

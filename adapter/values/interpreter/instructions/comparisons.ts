@@ -1,5 +1,5 @@
 import type { Activation } from '../activation';
-import { requireDistinct } from '../literals';
+import { areOneLiteral } from '../literals';
 import { asAddress, asLong, asReal, isZero, Real } from '../slots';
 import type { Linker, Linkers, Site } from './site';
 
@@ -39,7 +39,7 @@ function equality(expected: boolean): (site: Site) => Test {
       if (left instanceof Real) return (left.value === asReal(right).value) === expected;
       if (typeof left !== typeof right) return (asLong(left) === asLong(right)) === expected;
       if (left !== right && mindsInterning && typeof left === 'bigint') {
-        requireDistinct(activation.machine, asAddress(left), asAddress(right));
+        return areOneLiteral(activation.machine, asAddress(left), asAddress(right)) === expected;
       }
       return (left === right) === expected;
     };

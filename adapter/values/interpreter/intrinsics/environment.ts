@@ -1,30 +1,16 @@
-// What the framework asks the system once, when it is first needed, and what is known of the answers.
+// What the framework asks of the system, and what is known of the answers.
 import { environmentOf } from '../../../cordebug/linux/process-environment';
 import { callsNativeCode, dependsOn } from '../../../errors/interpreter';
-import { word } from '../storage';
-import { type Call, doNothing, type Intrinsic, type Intrinsics } from './call';
+import { isPrepared } from '../../../target/statics';
+import { doNothing, type Intrinsic, type Intrinsics } from './call';
 
-function variable({ machine, routine }: Call, name: string): string | undefined {
-  const variables = environmentOf(machine.target.pid);
-  if (!variables) throw callsNativeCode(routine.name);
-  return variables.get(name);
-}
-
-const getEnv: Intrinsic = (call) => {
-  const value = variable(call, call.text(0));
-  if (value === undefined) return 0n;
-  const bytes = Buffer.from(`${value}\0`);
-  const address = call.machine.heap.allocate(bytes.length);
-  call.machine.heap.write(address, bytes);
-  return BigInt(address);
-};
-
-/** The C locale means the invariant culture. The data of any other come from ICU. */
-const defaultLocaleName: Intrinsic = (call) => {
-  const locale = variable(call, 'LC_ALL') ?? variable(call, 'LC_MESSAGES') ?? variable(call, 'LANG') ?? 'C';
-  if (!/^(C|POSIX)(\.|$)/.test(locale)) throw dependsOn('culture data that the program has not loaded yet');
-  call.machine.heap.store(word, call.address(0), call.string(''));
-  return true;
+/** The runtime keeps its own copy of the variables, which is that of the start until the program sets one. */
+const variable: Intrinsic = (call) => {
+  const { module, owner } = call.routine.method;
+  const setters = owner.definition.methods.filter(({ name }) => name.startsWith('SetEnvironmentVariable'));
+  const variables = environmentOf(call.machine.target.pid);
+  if (!variables || setters.some(({ token }) => isPrepared(module, token))) throw callsNativeCode(call.routine.name);
+  return call.string(variables.get(call.text(0)));
 };
 
 function unknowable(what: string): Intrinsic {
@@ -37,16 +23,17 @@ const clock = unknowable('the time');
 
 export const environment: Intrinsics = {
   'Interop+Sys': {
-    GetEnv: getEnv,
+    // So that the reason names the call that follows.
+    SetErrNo: doNothing,
     GetTimestamp: clock,
     GetSystemTimeAsTicks: clock,
     GetNonCryptographicallySecureRandomBytes: unknowable('random numbers'),
     GetCryptographicallySecureRandomBytes: unknowable('random numbers'),
   },
-  'System.Environment': { get_TickCount: clock, get_TickCount64: clock },
-  // A program that cannot load ICU ends there.
-  'System.Globalization.GlobalizationMode': { LoadICU: () => 1 },
-  'System.Globalization.CultureData': { GetDefaultLocaleName: defaultLocaleName },
+  'System.Environment': {
+GetEnvironmentVariableCore: variable,
+GetEnvironmentVariableCore_NoArrayPool: variable, get_TickCount: clock, get_TickCount64: clock },
+  'System.Threading.Tasks.Task': { NewId: unknowable('an id that the program has not given out yet') },
   // A source that nobody listens to, as no listener could be told.
   'System.Diagnostics.Tracing.EventSource': { '.ctor': doNothing },
   'System.Diagnostics.Debugger': { get_IsAttached: () => true },

@@ -5,10 +5,12 @@ import type { Intrinsic, Intrinsics } from './call';
 import { comparers } from './comparers';
 import { enums } from './enums';
 import { environment } from './environment';
+import { globalization } from './globalization';
 import { math } from './math';
 import { memory } from './memory';
 import { objects } from './objects';
 import { reflection } from './reflection';
+import { searches, searchValuesMethods } from './searches';
 import { strings } from './strings';
 import { threading } from './threading';
 
@@ -17,10 +19,12 @@ const tables: Intrinsics[] = [
   comparers,
   enums,
   environment,
+  globalization,
   math,
   memory,
   objects,
   reflection,
+  searches,
   strings,
   threading,
 ];
@@ -48,6 +52,7 @@ export function intrinsicFor(method: Method, isFramework: boolean): Intrinsic | 
   const among = (methods: Intrinsics[string] | undefined): Intrinsic | undefined =>
     methods && Object.hasOwn(methods, definition.name) ? methods[definition.name] : undefined;
   if (owner.base?.fullName === 'System.MulticastDelegate') return among(delegateMethods);
+  if (owner.base?.fullName === 'System.Buffers.SearchValues`1') return among(searchValuesMethods);
   if (owner.isCore && isHardwareQuery(method)) return hardwareQuery;
   return isFramework ? tables.map((table) => among(table[owner.fullName])).find(Boolean) : undefined;
 }

@@ -3,6 +3,7 @@ import { dependsOn, needsRuntime } from '../../../errors/interpreter';
 import { type Address, ObjectLayout, offsetAddress, pointerSize } from '../../../target/memory';
 import { headerOf } from '../../../target/object-header';
 import { findMethod } from '../../../target/types/members';
+import { typeName } from '../../../target/types/names';
 import { holdsReferences, instanceFields } from '../../../target/types/fields';
 import type { NamedType, Type } from '../../../target/types/type';
 import { scalarName } from '../../value';
@@ -13,13 +14,9 @@ import { isZero } from '../slots';
 import { word } from '../storage';
 import { type Call, doNothing, type Intrinsic, type Intrinsics } from './call';
 
-/** The methods whose results are the same whatever hash code a key has. These two keep the order of insertion. */
-function ignoresHashCode({ routine: { method } }: Activation): boolean {
-  const { owner, definition } = method;
-  if (/^System\.Collections\.Generic\.(Dictionary`2|HashSet`1)$/.test(owner.fullName)) return true;
-  const isTable = /^System\.Collections\.(Hashtable|Concurrent\.ConcurrentDictionary`2)$/.test(owner.fullName);
-  return isTable && ['TryGetValue', 'get_Item', 'ContainsKey'].includes(definition.name);
-}
+/** A hash code is assigned at random, and a table finds the same entries whichever a key has. */
+const isHashTable = ({ routine: { method } }: Activation): boolean =>
+  /^System\.(Collections\.|Linq\.|Runtime\.CompilerServices\.ConditionalWeakTable)/.test(method.owner.fullName);
 
 const computesHashCode = ({ routine: { method } }: Activation): boolean =>
   /Hash/.test(method.definition.name) || method.owner.fullName === 'System.HashCode';
@@ -37,7 +34,7 @@ const hashCode: Intrinsic = (call) => {
   if (assigned !== 0 || call.address(0) === 0) return assigned;
   let user = call.machine.current;
   while (user && computesHashCode(user)) user = user.caller;
-  if (!user || !ignoresHashCode(user)) throw dependsOn('a hash code that the runtime has not assigned yet');
+  if (!user || !isHashTable(user)) throw dependsOn('a hash code that the runtime has not assigned yet');
   return call.address(0) % 0x3fffffb;
 };
 
@@ -97,6 +94,10 @@ const exchangeInHandle: Intrinsic = (call) => {
 
 const inHandle: Intrinsic = (call) => call.machine.heap.load(word, call.address(0));
 
+/** The runtime makes one exception of each of these types at its start. */
+const isPreallocated: Intrinsic = (call) =>
+  /^System\.(OutOfMemory|StackOverflow|ExecutionEngine)Exception$/.test(typeName(call.typeOf(0))) && call.interpret();
+
 export const objects: Intrinsics = {
   'System.Object': {
     '.ctor': doNothing,
@@ -104,6 +105,7 @@ export const objects: Intrinsics = {
     MemberwiseClone: (call) => BigInt(call.machine.objects.clone(call.address(0))),
   },
   'System.ValueType': { Equals: valueEquals },
+  'System.Exception': { IsImmutableAgileException: isPreallocated },
   'System.Activator': { CreateInstance: createInstance },
   'System.Runtime.CompilerServices.RuntimeHelpers': {
     GetHashCode: hashCode,

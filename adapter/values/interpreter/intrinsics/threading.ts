@@ -78,7 +78,7 @@ export const threading: Intrinsics = {
     IsEntered: (call) => call.machine.locks.isEntered(call.address(0)),
     Wait: wait,
   },
-  'System.Threading.Lock': { TryEnterSlow: (call) => call.interpret(), LazyInitializeOrEnter: contend },
+  'System.Threading.Lock': { LazyInitializeOrEnter: contend },
   'System.Threading.Thread': {
     get_CurrentThread: (call) => BigInt(threadObject(call.machine)),
     get_ManagedThreadId: managedThreadId,
