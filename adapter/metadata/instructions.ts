@@ -25,7 +25,7 @@ export function decodeInstructions(il: Buffer): Instruction[] {
     const opcode = opcodes.get(first === twoBytePrefix ? (first << 8) | reader.u8() : first);
     if (!opcode) throw damagedMetadata(`a method has an unknown instruction at IL offset ${offset}`);
     const operand = readOperand(reader, opcode.operandType);
-    return { offset, next: reader.position as IlOffset, name: opcode.name, ...operand };
+    return Object.assign(operand, { offset, next: reader.position as IlOffset, name: opcode.name });
   });
 }
 

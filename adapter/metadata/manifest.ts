@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { notAnAssembly } from '../errors/metadata';
 import { ByteReader } from './byte-reader';
-import { lazy } from './memo';
+import { memo } from './memo';
 import { type ByteSource, readDirectory, readPeHeaders } from './pe-headers';
 import type { PeImage } from './pe-image';
 import { stringResources } from './resources';
@@ -15,8 +15,9 @@ const CliHeader = { metadata: 8, resources: 24 } as const;
 export interface Manifest {
   /** In hexadecimal. Nothing for an assembly without a strong name. */
   readonly publicKeyToken: string | undefined;
-  /** Those of all its embedded `.resources` files, by name. */
-  readonly strings: () => ReadonlyMap<string, string>;
+  readonly embeds: (file: string) => boolean;
+  /** Those of an embedded `.resources` file, by name. */
+  readonly strings: (file: string) => ReadonlyMap<string, string>;
 }
 
 export function readManifest(source: ByteSource, image: PeImage): Manifest {
@@ -28,18 +29,19 @@ export function readManifest(source: ByteSource, image: PeImage): Manifest {
   };
   const { Assembly: assemblies, ManifestResource: rows } = readTables(new Streams(directory(CliHeader.metadata)));
   const [key] = assemblies.all().map((row) => assemblies.blob(row, 'publicKey'));
-  const embedded = rows
+  const embedded = new Map(rows
     .all()
     .filter((row) => rowOf(rows.reference(row, 'implementation')) === 0)
-    .map((row) => rows.number(row, 'offset'));
+    .map((row) => [rows.string(row, 'name'), rows.number(row, 'offset')]));
   return {
     publicKeyToken: key?.length
       ? createHash('sha1').update(key).digest().subarray(-8).reverse().toString('hex')
       : undefined,
-    strings: lazy(() => {
-      const resources = directory(CliHeader.resources);
-      const files = embedded.map((offset) => new ByteReader(resources, offset)).map((file) => file.bytes(file.u32()));
-      return new Map(files.flatMap((file) => [...stringResources(file)]));
+    embeds: (file) => embedded.has(file),
+    strings: memo((file: string) => {
+      const offset = embedded.get(file);
+      const reader = offset === undefined ? undefined : new ByteReader(directory(CliHeader.resources), offset);
+      return new Map(reader ? stringResources(reader.bytes(reader.u32())) : []);
     }),
   };
 }

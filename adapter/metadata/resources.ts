@@ -1,5 +1,5 @@
-// A `.resources` file has a header, a table of where each name is, the
-// names with the position of each one's value, and then the values.
+// A `.resources` file has a header, a table of where each name is, the names with the position of each one's value,
+// and then the values.
 import { ByteReader } from './byte-reader';
 
 const magic = 0xbeefcace;

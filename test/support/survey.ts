@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { debug, type DebugOptions } from './debug';
 import { compile, type Fixture } from './fixtures';
-import { temporaryDirectory } from './paths';
+import { repositoryRoot, temporaryDirectory } from './paths';
 import type { Program } from './program';
 
 interface Member {
@@ -33,8 +33,20 @@ const textOf = ({ value, type }: Pick<Dap.Variable, 'value' | 'type'>): string =
 
 const hover = (program: Program, expression: string) => program.evaluate(expression, { context: 'hover' });
 
+/** A busy machine can use up the time of one request, which says nothing of the getters. They are asked for singly. */
+export async function expandPatiently(
+  program: Program,
+  parent: { variablesReference: number },
+): Promise<Dap.Variable[]> {
+  const rows = await program.expand(parent);
+  for (const [start, { value }] of rows.entries()) {
+    if (/took too long|…/.test(value)) [rows[start]] = await program.expand(parent, { start, count: 1 });
+  }
+  return rows;
+}
+
 async function look(program: Program, index: number): Promise<Map<string, Seen>> {
-  const rows = await program.expand(await hover(program, `subjects[${index}], raw, hidden`));
+  const rows = await expandPatiently(program, await hover(program, `subjects[${index}], raw, hidden`));
   const seen = new Map<string, Seen>();
   for (const { name, presentationHint: hint, ...row } of rows) {
     seen.set(name, { kind: hint?.kind === 'property' ? 'getter' : 'stored', isLazy: !!hint?.lazy, shown: textOf(row) });
@@ -61,7 +73,7 @@ export async function survey(name: string, options: DebugOptions = {}): Promise<
 
   await program.continue();
   const answers: Dap.Variable[][] = [];
-  for (const row of await program.childVariables('answers')) answers.push(await program.expand(row));
+  for (const row of await program.childVariables('answers')) answers.push(await expandPatiently(program, row));
   return (JSON.parse(fs.readFileSync(report, 'utf8')) as Member[]).map(({ index, type, name, thrown }) => {
     const answer = answers[index].find((row) => row.name === `["${name}"]`);
     return {
@@ -72,8 +84,10 @@ export async function survey(name: string, options: DebugOptions = {}): Promise<
   });
 }
 
-/** Assemblies that were built elsewhere, to compile a fixture against. They are copied to `directory`. */
-export function prebuilt(directory: string, dlls: string[]): Fixture[] {
+/** Assemblies that were built elsewhere, to compile a fixture against. */
+export function prebuilt(dlls: string[]): Fixture[] {
+  // All in the folder of a reference is copied beside the fixture.
+  const directory = path.join(repositoryRoot, 'build', 'prebuilt', path.basename(dlls[0], '.dll'));
   fs.mkdirSync(directory, { recursive: true });
   return dlls.map((source) => {
     const dll = path.join(directory, path.basename(source));

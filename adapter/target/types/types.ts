@@ -23,6 +23,7 @@ export class Types implements TypeResolver {
   readonly definitions: Definitions;
   private readonly interned = new Map<string, Type>();
   private readonly coreTypes = new Map<string, TypeDef>();
+  private readonly primitiveTypes = new Map<PrimitiveName, NamedType>();
   private lastId = 0;
 
   constructor(private readonly modules: Modules) {
@@ -49,7 +50,9 @@ export class Types implements TypeResolver {
   }
 
   primitive(name: PrimitiveName): NamedType {
-    return this.core(`System.${primitives[name].name}`);
+    let type = this.primitiveTypes.get(name);
+    if (!type) this.primitiveTypes.set(name, (type = this.core(`System.${primitives[name].name}`)));
+    return type;
   }
 
   array(element: Type, rank = 1, isVector = rank === 1): ArrayType {

@@ -18,7 +18,7 @@ import { Objects } from './objects';
 import { Routine, type Step } from './routine';
 import { asAddress, type Slot } from './slots';
 import { StaticFields } from './static-fields';
-import { type Storage, storageOf, word } from './storage';
+import { type Storage, storageOf } from './storage';
 import { TypeObjects } from './type-objects';
 
 /** What throwing an exception and making a call take, in steps. */
@@ -119,9 +119,8 @@ export class Machine {
   /** To be thrown. */
   throwing(exception: Address): Unwinding {
     this.budget.spend(Cost.throw);
-    // With a trace that is no array, the framework asks the runtime for the frames, and the interpreter declines.
-    const trace = this.objects.fieldAddress(exception, '_stackTrace');
-    if (this.heap.load(word, trace) === 0n) this.heap.store(word, trace, BigInt(exception));
+    // The exception as its own trace marks it as thrown, with frames that are not known.
+    this.objects.setField(exception, '_stackTrace', exception);
     return findCatcher(this.current, exception);
   }
 

@@ -20,6 +20,10 @@ function unknowable(what: string): Intrinsic {
 }
 
 const clock = unknowable('the time');
+const randomness = unknowable('random numbers');
+
+/** A generator that interpreted code makes gets no seed, which matters only once a number is drawn. */
+const draw: Intrinsic = (call) => (call.machine.overlay.owns(call.address(0)) ? randomness(call) : call.interpret());
 
 export const environment: Intrinsics = {
   'Interop+Sys': {
@@ -27,9 +31,10 @@ export const environment: Intrinsics = {
     SetErrNo: doNothing,
     GetTimestamp: clock,
     GetSystemTimeAsTicks: clock,
-    GetNonCryptographicallySecureRandomBytes: unknowable('random numbers'),
-    GetCryptographicallySecureRandomBytes: unknowable('random numbers'),
+    GetNonCryptographicallySecureRandomBytes: randomness,
+    GetCryptographicallySecureRandomBytes: randomness,
   },
+  'System.Random+XoshiroImpl': { '.ctor': doNothing, NextUInt32: draw, NextUInt64: draw, NextBytes: draw },
   'System.Environment': {
 GetEnvironmentVariableCore: variable,
 GetEnvironmentVariableCore_NoArrayPool: variable, get_TickCount: clock, get_TickCount64: clock },

@@ -5,11 +5,14 @@ import type { Intrinsic, Intrinsics } from './call';
 import { comparers } from './comparers';
 import { enums } from './enums';
 import { environment } from './environment';
+import { exceptions } from './exceptions';
 import { globalization } from './globalization';
+import { hashCodes } from './hash-codes';
 import { math } from './math';
 import { memory } from './memory';
 import { objects } from './objects';
 import { reflection } from './reflection';
+import { resources } from './resources';
 import { searches, searchValuesMethods } from './searches';
 import { strings } from './strings';
 import { threading } from './threading';
@@ -19,15 +22,23 @@ const tables: Intrinsics[] = [
   comparers,
   enums,
   environment,
+  exceptions,
   globalization,
+  hashCodes,
   math,
   memory,
   objects,
   reflection,
+  resources,
   searches,
   strings,
   threading,
 ];
+
+const byType = new Map<string, Intrinsics[string]>();
+for (const [type, methods] of tables.flatMap((table) => Object.entries(table))) {
+  byType.set(type, { ...byType.get(type), ...methods });
+}
 
 /** The runtime supplies the methods of every delegate type. */
 const delegateMethods: Intrinsics[string] = {
@@ -54,5 +65,5 @@ export function intrinsicFor(method: Method, isFramework: boolean): Intrinsic | 
   if (owner.base?.fullName === 'System.MulticastDelegate') return among(delegateMethods);
   if (owner.base?.fullName === 'System.Buffers.SearchValues`1') return among(searchValuesMethods);
   if (owner.isCore && isHardwareQuery(method)) return hardwareQuery;
-  return isFramework ? tables.map((table) => among(table[owner.fullName])).find(Boolean) : undefined;
+  return isFramework ? among(byType.get(owner.fullName)) : undefined;
 }

@@ -1,42 +1,14 @@
-// What the runtime does for every object: its type, its identity, its copies, and handles to it.
-import { dependsOn, needsRuntime } from '../../../errors/interpreter';
-import { type Address, ObjectLayout, offsetAddress, pointerSize } from '../../../target/memory';
-import { headerOf } from '../../../target/object-header';
+// What the runtime does for every object: its type, its copies, and handles to it.
+import { needsRuntime } from '../../../errors/interpreter';
+import { ObjectLayout, offsetAddress, pointerSize } from '../../../target/memory';
 import { findMethod } from '../../../target/types/members';
-import { typeName } from '../../../target/types/names';
 import { holdsReferences, instanceFields } from '../../../target/types/fields';
 import type { NamedType, Type } from '../../../target/types/type';
 import { scalarName } from '../../value';
-import type { Activation } from '../activation';
-import type { Machine } from '../machine';
 import { Routine } from '../routine';
 import { isZero } from '../slots';
 import { word } from '../storage';
 import { type Call, doNothing, type Intrinsic, type Intrinsics } from './call';
-
-/** A hash code is assigned at random, and a table finds the same entries whichever a key has. */
-const isHashTable = ({ routine: { method } }: Activation): boolean =>
-  /^System\.(Collections\.|Linq\.|Runtime\.CompilerServices\.ConditionalWeakTable)/.test(method.owner.fullName);
-
-const computesHashCode = ({ routine: { method } }: Activation): boolean =>
-  /Hash/.test(method.definition.name) || method.owner.fullName === 'System.HashCode';
-
-/** 0 where the object has none yet. */
-function assignedHashCode({ overlay, target }: Machine, object: Address): number {
-  if (object === 0 || overlay.owns(object)) return 0;
-  const { hashCode } = headerOf(target.memory, object);
-  if (hashCode === undefined) throw needsRuntime('the hash code of an object that has been locked');
-  return hashCode;
-}
-
-const hashCode: Intrinsic = (call) => {
-  const assigned = assignedHashCode(call.machine, call.address(0));
-  if (assigned !== 0 || call.address(0) === 0) return assigned;
-  let user = call.machine.current;
-  while (user && computesHashCode(user)) user = user.caller;
-  if (!user || !isHashTable(user)) throw dependsOn('a hash code that the runtime has not assigned yet');
-  return call.address(0) % 0x3fffffb;
-};
 
 function isBitwiseEquatable(type: Type): boolean {
   const name = scalarName(type);
@@ -79,6 +51,14 @@ const createInstance: Intrinsic = (call) => {
   return isGeneric ? made : BigInt(machine.objects.box(type, made));
 };
 
+/** The framework's way to pick a generic class by what its arguments implement. */
+const createWithArguments: Intrinsic = (call) => {
+  const { machine } = call;
+  const { module, definition } = namedArgument(call.type(0));
+  const args = call.args.slice(1).map((_, index) => call.type(index + 1));
+  return machine.construct(machine.routine(machine.types.named(module, definition, args), '.ctor', 0), []);
+};
+
 /** A handle is the address of a word that holds the reference. */
 function allocateHandle(call: Call): bigint {
   const handle = call.machine.heap.allocate(pointerSize);
@@ -94,10 +74,6 @@ const exchangeInHandle: Intrinsic = (call) => {
 
 const inHandle: Intrinsic = (call) => call.machine.heap.load(word, call.address(0));
 
-/** The runtime makes one exception of each of these types at its start. */
-const isPreallocated: Intrinsic = (call) =>
-  /^System\.(OutOfMemory|StackOverflow|ExecutionEngine)Exception$/.test(typeName(call.typeOf(0))) && call.interpret();
-
 export const objects: Intrinsics = {
   'System.Object': {
     '.ctor': doNothing,
@@ -105,11 +81,9 @@ export const objects: Intrinsics = {
     MemberwiseClone: (call) => BigInt(call.machine.objects.clone(call.address(0))),
   },
   'System.ValueType': { Equals: valueEquals },
-  'System.Exception': { IsImmutableAgileException: isPreallocated },
+  'System.RuntimeTypeHandle': { CreateInstanceForAnotherGenericParameter: createWithArguments },
   'System.Activator': { CreateInstance: createInstance },
   'System.Runtime.CompilerServices.RuntimeHelpers': {
-    GetHashCode: hashCode,
-    TryGetHashCode: (call) => assignedHashCode(call.machine, call.address(0)),
     GetMethodTable: (call) => BigInt(call.machine.typeObjects.handleFor(call.typeOf(0))),
     ObjectHasComponentSize: (call) =>
       call.typeOf(0).kind === 'array' || call.typeOf(0) === call.machine.types.primitive('string'),

@@ -89,6 +89,10 @@ const elementType: Intrinsic = (call) => {
   return call.typeObject(type.kind === 'array' ? type.element : undefined);
 };
 
+/** Without the cache, which takes the runtime to make. */
+const typeCode: Intrinsic = ({ machine, args }) =>
+  machine.evaluate(machine.routine(machine.types.core('System.Type'), 'GetRuntimeTypeCode', 1), args);
+
 export const reflection: Intrinsics = {
   'System.Type': {
     GetTypeFromHandle: (call) => BigInt(addressIn(asStruct(call.slot(0)))),
@@ -106,6 +110,7 @@ export const reflection: Intrinsics = {
         call.typeObject(enclosing && call.machine.types.named(module, enclosing)),
       0n,
     ),
+    GetTypeCodeImpl: typeCode,
     GetElementType: elementType,
     GetGenericArguments: genericArguments,
     GetGenericTypeDefinition: genericDefinition,

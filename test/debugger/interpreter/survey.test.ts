@@ -1,0 +1,34 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { sdkDirectory } from '../../support/dotnet';
+import { type Finding, prebuilt, survey } from '../../support/survey';
+
+const described = ({ member, shown, actual }: Finding): string => `${member} shows ${shown}, and is ${actual}`;
+
+function assertMostlyShown(findings: Finding[], changedByLaterGetters: string[]): void {
+  const wrong = findings.filter(({ isLazy, shown, actual }) => !isLazy && shown !== actual);
+  assert.deepEqual(wrong.filter(({ member }) => !changedByLaterGetters.includes(member)).map(described), []);
+  const properties = findings.filter(({ kind }) => kind !== 'ToString');
+  const shown = properties.filter(({ isLazy }) => !isLazy).length;
+  const figure = `${shown} of ${properties.length} properties show without a click`;
+  console.log(`      ${figure}`);
+  assert.ok(shown / properties.length >= 0.85, figure);
+}
+
+describe('the getter interpreter', () => {
+  for (const optimize of [false, true]) {
+    it(`gives what the program computes, in a ${optimize ? 'release' : 'debug'} build`, async () => {
+      const env = { LC_ALL: optimize ? 'fr_FR.UTF-8' : 'C' };
+      const findings = await survey('interpreter/Language', { compile: { optimize }, launch: { env } });
+      const comparable = findings.filter(({ member }) => !member.endsWith('Exception.TargetSite'));
+      assert.ok(comparable.length > 100);
+      assert.deepEqual(comparable.filter(({ shown, actual }) => shown !== actual).map(described), []);
+    });
+  }
+
+  it('shows at least 85% of the properties of real objects, and each as the program computes it', async () => {
+    const references = prebuilt([path.join(sdkDirectory, 'Newtonsoft.Json.dll')]);
+    const findings = await survey('interpreter/RealObjects', { compile: { aspNet: true, references } });
+    assertMostlyShown(findings, ['DefaultHttpContext.Features']);
+  });
+});
