@@ -12,6 +12,7 @@ export type AttributeValue = boolean | number | bigint | string | null | readonl
 
 /** What decoding needs to know of an attribute's constructor, and of the module around it. */
 export interface AttributeConstructor {
+  readonly token: Token;
   readonly typeName: string;
   parameters(): readonly TypeSignature[];
   /** The type beneath an enum, given by token or by serialized name, if this module defines it. */
@@ -34,6 +35,10 @@ export class CustomAttribute {
 
   get typeName(): string {
     return this.method.typeName;
+  }
+
+  get constructorToken(): Token {
+    return this.method.token;
   }
 
   get arguments(): readonly AttributeValue[] {

@@ -29,10 +29,12 @@ export function readManifest(source: ByteSource, image: PeImage): Manifest {
   };
   const { Assembly: assemblies, ManifestResource: rows } = readTables(new Streams(directory(CliHeader.metadata)));
   const [key] = assemblies.all().map((row) => assemblies.blob(row, 'publicKey'));
-  const embedded = new Map(rows
-    .all()
-    .filter((row) => rowOf(rows.reference(row, 'implementation')) === 0)
-    .map((row) => [rows.string(row, 'name'), rows.number(row, 'offset')]));
+  const embedded = new Map(
+    rows
+      .all()
+      .filter((row) => rowOf(rows.reference(row, 'implementation')) === 0)
+      .map((row) => [rows.string(row, 'name'), rows.number(row, 'offset')]),
+  );
   return {
     publicKeyToken: key?.length
       ? createHash('sha1').update(key).digest().subarray(-8).reverse().toString('hex')

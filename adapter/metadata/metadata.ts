@@ -194,6 +194,7 @@ export class Metadata {
     const generic = type?.kind === 'named' ? type : undefined;
     const rows = isOwn ? this.tables.MethodDef : this.tables.MemberRef;
     return {
+      token,
       typeName: fullNameOf(this.tables, generic?.token ?? parent),
       parameters: lazy(() =>
         decodeMethodSignature(rows.blob(token, 'signature')).parameters.map((parameter) =>

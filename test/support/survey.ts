@@ -29,7 +29,9 @@ type Seen = Pick<Finding, 'kind' | 'isLazy' | 'shown'>;
 
 const textOf = ({ value, type }: Pick<Dap.Variable, 'value' | 'type'>): string =>
   // The declared type differs: the program's answers are held as objects.
-  value === 'null' || value.startsWith('<') ? value : `${value} as ${/\{(.*)\}$/.exec(type ?? '')?.[1] ?? type?.replace(/\?$/, '')}`;
+  value === 'null' || value.startsWith('<')
+    ? value
+    : `${value} as ${/\{(.*)\}$/.exec(type ?? '')?.[1] ?? type?.replace(/\?$/, '')}`;
 
 const hover = (program: Program, expression: string) => program.evaluate(expression, { context: 'hover' });
 

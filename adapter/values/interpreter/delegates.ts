@@ -42,6 +42,16 @@ export class Delegates {
     if (isOpen) objects.setField(delegate, '_methodPtrAux', pointer);
   }
 
+  /** One of the same type as `like` that calls the first `count` delegates of the array `list`. */
+  combined(like: Address, list: Address, count: number): Address {
+    const { objects } = this.machine;
+    const delegate = objects.clone(like);
+    objects.setField(delegate, '_target', delegate);
+    objects.setField(delegate, '_invocationList', list);
+    objects.setField(delegate, '_invocationCount', count as Address);
+    return delegate;
+  }
+
   invoke(delegate: Address, args: readonly Slot[]): Slot | undefined {
     const { objects, heap } = this.machine;
     const list = objects.field(delegate, '_invocationList');
@@ -80,7 +90,7 @@ export class Delegates {
     using value = program.process.objectAt(delegate);
     using code = attempt(() => functionOfDelegate(value));
     const module = code && program.modules.find(code.moduleIdentity);
-    const definition = code && module?.metadata.method(code.token as Token);
+    const definition = code && attempt(() => module?.metadata.method(code.token as Token));
     if (!module || !definition) throw needsRuntime('a delegate to code that was emitted at run time');
     const lineage = target && !definition.isStatic ? namedPart(objects.typeOf(target))?.lineage : undefined;
     const owner =

@@ -1,10 +1,19 @@
 // The way into the interpreter: values become slots, a machine runs the method in a child overlay, and the result is a
 // value of that overlay. Its root runs the method again once the program has run, as objects may then have moved.
 import { attempt, Failure } from '../../errors/failure';
-import { changesProgram, dependsOn, interrupted, Thrown, Unfinished, unknownCode } from '../../errors/interpreter';
+import {
+  changesProgram,
+  dependsOn,
+  interrupted,
+  needsRuntime,
+  Thrown,
+  Unfinished,
+  unknownCode,
+} from '../../errors/interpreter';
 import type { Frame } from '../../target/frame';
 import type { Address } from '../../target/memory';
 import { resolveVirtual } from '../../target/types/dispatch';
+import { holdsReferences } from '../../target/types/fields';
 import { typeName } from '../../target/types/names';
 import { isReferenceType, type Method, type Type } from '../../target/types/type';
 import type { Invoker } from '../invoker';
@@ -109,6 +118,9 @@ class Interpreter implements Invoker {
       if (this.options.declineWrites && child.hasWritten) throw changesProgram();
       if (slot === undefined) return Buffer.alloc(0);
       if (isStandInAddress(child, resultType, slot)) throw dependsOn('where the runtime would put something');
+      const mayHoldStandIns =
+        machine.members.isInUse && holdsReferences(resultType) && resultType !== machine.types.primitive('string');
+      if (mayHoldStandIns) throw needsRuntime('an object that comes from reflection');
       if (scalarName(resultType) && !keepsWrites) machine.heap.releaseAll();
       return bytesOf(machine.storageOf(resultType), slot);
     } catch (error) {

@@ -1,4 +1,4 @@
-import { callsNativeCode, invalidCode, needsRuntime, TooDeep, unknownCode } from '../../errors/interpreter';
+import { callsNativeCode, dependsOn, invalidCode, needsRuntime, TooDeep, unknownCode } from '../../errors/interpreter';
 import type { Frame } from '../../target/frame';
 import { type Address, ObjectLayout } from '../../target/memory';
 import type { Target } from '../../target/target';
@@ -15,6 +15,7 @@ import { link } from './instructions/link';
 import { Call } from './intrinsics/call';
 import { Locks } from './locks';
 import { Objects } from './objects';
+import { ReflectedMembers } from './reflected-members';
 import { Routine, type Step } from './routine';
 import { asAddress, type Slot } from './slots';
 import { StaticFields } from './static-fields';
@@ -33,6 +34,7 @@ export class Machine {
   readonly objects = new Objects(this);
   readonly statics = new StaticFields(this);
   readonly typeObjects = new TypeObjects(this);
+  readonly members = new ReflectedMembers(this);
   readonly delegates = new Delegates(this);
   readonly locks = new Locks(this);
   /** The innermost call. */
@@ -45,6 +47,11 @@ export class Machine {
   ) {
     this.target = overlay.target;
     this.types = overlay.target.types;
+  }
+
+  get threadId(): number {
+    if (!this.frame) throw dependsOn('the thread that runs it');
+    return this.frame.threadId;
   }
 
   storageOf(type: Type): Storage {
@@ -137,7 +144,7 @@ export class Machine {
     try {
       return action();
     } catch (error) {
-      throw error instanceof Unwinding ? needsRuntime('an exception in a constructor that the runtime calls') : error;
+      throw error instanceof Unwinding ? needsRuntime('an exception in code that it calls itself') : error;
     }
   }
 

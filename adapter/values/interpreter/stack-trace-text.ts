@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type RecordedFrame, recordedFrames } from '../../cordebug/exception-trace';
+import { attempt } from '../../errors/failure';
 import { needsRuntime } from '../../errors/interpreter';
 import type { IlOffset, Token } from '../../metadata/tokens';
 import { stateMachineOfType } from '../../target/generated-names';
@@ -24,8 +25,9 @@ export function tracedCalls(target: Target, exception: Address): TracedCall[] {
   if (frames.length === mostFrames) throw needsRuntime('so long a stack trace');
   return frames.map((frame) => {
     const module = target.modules.find(frame.moduleIdentity);
-    if (!module?.path) throw needsRuntime('a stack trace through code that has no file');
-    return { ...frame, method: target.types.method(module, module.metadata.method(frame.token as Token)) };
+    const definition = attempt(() => module?.metadata.method(frame.token as Token));
+    if (!module?.path || !definition) throw needsRuntime('a stack trace through code that has no file');
+    return { ...frame, method: target.types.method(module, definition) };
   });
 }
 
@@ -45,8 +47,9 @@ function placeOf({ method: { module, definition }, address }: TracedCall): strin
   const points = programHasSymbols(module) ? sequencePoints(module, definition.token) : [];
   if (points.length === 0) return '';
   using method = module.native.function(definition.token);
-  using code = method.nativeCode();
-  const offset = code.ilOffsetAt(address) as IlOffset | undefined;
+  // Of a generic method, ICorDebug knows only code that it has seen on a stack.
+  using code = attempt(() => method.nativeCode());
+  const offset = code?.ilOffsetAt(address) as IlOffset | undefined;
   if (offset === undefined) throw needsRuntime('a line of the stack trace');
   const point = points.findLast((each) => !each.hidden && each.offset <= offset);
   return point ? ` in ${point.document.path}:line ${point.line}` : '';
@@ -61,8 +64,10 @@ function signatureOf({ owner, definition, parameterTypes }: Method): string {
 }
 
 function linesOf({ types }: Target, call: TracedCall): string[] {
-  const { module, definition } = call.method;
-  const machine = stateMachineOfType(module, definition.owner);
+  const { module, definition, owner } = call.method;
+  // The machine of an async lambda is not marked, and keeps its made-up name.
+  const isMarked = owner.hasAttribute('System.Runtime.CompilerServices.CompilerGeneratedAttribute');
+  const machine = isMarked ? stateMachineOfType(module, definition.owner) : undefined;
   const signature = signatureOf(machine ? types.method(module, machine.kickoff) : call.method);
   const step = machine && machine.kind !== 'async' ? `+${definition.name}()` : '';
   const line = `   at ${signature}${step}${placeOf(call)}`;

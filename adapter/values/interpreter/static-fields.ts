@@ -24,7 +24,7 @@ export class StaticFields {
     let address = this.addresses.get(field);
     if (address === undefined) {
       if (field.definition.rva === undefined) this.initialise(field.owner);
-      const thread = isThreadStatic(field) ? this.threadId : 0;
+      const thread = isThreadStatic(field) ? this.machine.threadId : 0;
       const name = `static ${field.owner.id} ${field.definition.token} ${thread}`;
       address = this.machine.overlay.blocks.once(name, () => this.find(field));
       this.addresses.set(field, address);
@@ -45,11 +45,6 @@ export class StaticFields {
     if (hasRun === noConstructorToRun || heap.loadInt(hasRun) !== 0) return;
     heap.store(int32, hasRun, 1);
     this.machine.withoutThrowing(() => this.machine.call(Routine.of(constructor), []));
-  }
-
-  private get threadId(): number {
-    if (!this.machine.frame) throw dependsOn('the thread that runs it');
-    return this.machine.frame.threadId;
   }
 
   private isInitialisedInProgram(type: NamedType): boolean {

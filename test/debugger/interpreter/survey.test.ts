@@ -20,7 +20,9 @@ describe('the getter interpreter', () => {
     it(`gives what the program computes, in a ${optimize ? 'release' : 'debug'} build`, async () => {
       const env = { LC_ALL: optimize ? 'fr_FR.UTF-8' : 'C' };
       const findings = await survey('interpreter/Language', { compile: { optimize }, launch: { env } });
-      const comparable = findings.filter(({ member }) => !member.endsWith('Exception.TargetSite'));
+      // Optimised generic code has no lines to go by.
+      const mayBeLazy = optimize ? /Exception\.(TargetSite|StackTrace|ToString)/ : /Exception\.TargetSite/;
+      const comparable = findings.filter(({ member, isLazy }) => !isLazy || !mayBeLazy.test(member));
       assert.ok(comparable.length > 100);
       assert.deepEqual(comparable.filter(({ shown, actual }) => shown !== actual).map(described), []);
     });
@@ -30,5 +32,10 @@ describe('the getter interpreter', () => {
     const references = prebuilt([path.join(sdkDirectory, 'Newtonsoft.Json.dll')]);
     const findings = await survey('interpreter/RealObjects', { compile: { aspNet: true, references } });
     assertMostlyShown(findings, ['DefaultHttpContext.Features']);
+  });
+
+  it('does as well on a second set, with a request in flight', async () => {
+    const findings = await survey('interpreter/OtherObjects', { compile: { aspNet: true } });
+    assertMostlyShown(findings, ['ThreadLocal`1.IsValueCreated']);
   });
 });

@@ -36,8 +36,11 @@ export const environment: Intrinsics = {
   },
   'System.Random+XoshiroImpl': { '.ctor': doNothing, NextUInt32: draw, NextUInt64: draw, NextBytes: draw },
   'System.Environment': {
-GetEnvironmentVariableCore: variable,
-GetEnvironmentVariableCore_NoArrayPool: variable, get_TickCount: clock, get_TickCount64: clock },
+    GetEnvironmentVariableCore: variable,
+    GetEnvironmentVariableCore_NoArrayPool: variable,
+    get_TickCount: clock,
+    get_TickCount64: clock,
+  },
   'System.Threading.Tasks.Task': { NewId: unknowable('an id that the program has not given out yet') },
   // A source that nobody listens to, as no listener could be told.
   'System.Diagnostics.Tracing.EventSource': { '.ctor': doNothing },

@@ -89,7 +89,8 @@ const enumerateCalendar: Intrinsic = (call) => {
   const details = [knownLocale(call, 1), call.number(2), call.number(3)];
   const { result, texts } = icuFor(call).collect(call.routine.method.definition.name, ...details);
   const callback = machine.delegates.routineAt(call.address(0));
-  for (const text of texts) machine.heap.lend(terminated(text), (at) => machine.call(callback, [BigInt(at), call.slot(4)]));
+  for (const text of texts)
+    machine.heap.lend(terminated(text), (at) => machine.call(callback, [BigInt(at), call.slot(4)]));
   return result !== 0;
 };
 
@@ -119,7 +120,15 @@ export const globalization: Intrinsics = {
     ...all(ofLocale, ['GetCalendars', 'GetCalendarInfo', 'GetTimeZoneDisplayName']),
     ...all(lookUp, ['GetLocaleName', 'IsPredefinedLocale', 'GetLatestJapaneseEra', 'GetJapaneseEraStartDate']),
     ...all(lookUp, ['ChangeCase', 'ChangeCaseInvariant', 'ChangeCaseTurkish', 'InitOrdinalCasingPage']),
-    ...all(lookUp, ['CompareString', 'IndexOf', 'LastIndexOf', 'StartsWith', 'EndsWith', 'GetSortKey', 'GetSortVersion']),
+    ...all(lookUp, [
+      'CompareString',
+      'IndexOf',
+      'LastIndexOf',
+      'StartsWith',
+      'EndsWith',
+      'GetSortKey',
+      'GetSortVersion',
+    ]),
     ...all(lookUp, ['ToAscii', 'ToUnicode', 'IsNormalized', 'NormalizeString', 'GetICUVersion', 'IanaIdToWindowsId']),
     EnumCalendarInfo: enumerateCalendar,
     GetDefaultLocaleName: defaultLocaleName,

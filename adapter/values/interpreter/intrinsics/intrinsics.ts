@@ -1,6 +1,7 @@
 import { dependsOn } from '../../../errors/interpreter';
 import type { Method } from '../../../target/types/type';
 import { arrays } from './arrays';
+import { attributes } from './attributes';
 import type { Intrinsic, Intrinsics } from './call';
 import { comparers } from './comparers';
 import { enums } from './enums';
@@ -9,6 +10,7 @@ import { exceptions } from './exceptions';
 import { globalization } from './globalization';
 import { hashCodes } from './hash-codes';
 import { math } from './math';
+import { members } from './members';
 import { memory } from './memory';
 import { objects } from './objects';
 import { reflection } from './reflection';
@@ -19,6 +21,7 @@ import { threading } from './threading';
 
 const tables: Intrinsics[] = [
   arrays,
+  attributes,
   comparers,
   enums,
   environment,
@@ -26,6 +29,7 @@ const tables: Intrinsics[] = [
   globalization,
   hashCodes,
   math,
+  members,
   memory,
   objects,
   reflection,

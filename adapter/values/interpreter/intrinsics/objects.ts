@@ -104,6 +104,9 @@ export const objects: Intrinsics = {
   'System.GC': { KeepAlive: doNothing, SuppressFinalize: doNothing, ReRegisterForFinalize: doNothing },
   'System.Delegate': {
     InternalEqualTypes: (call) => call.typeOf(0) === call.typeOf(1),
-    InternalAllocLike: (call) => BigInt(call.machine.objects.create(namedArgument(call.typeOf(0)))),
+  },
+  'System.MulticastDelegate': {
+    NewMulticastDelegate: (call) =>
+      BigInt(call.machine.delegates.combined(call.address(0), call.address(1), call.number(2))),
   },
 };

@@ -68,7 +68,9 @@ const getString: Intrinsic = (call) => {
 /** The core library has its messages in one language only. */
 const coreString: Intrinsic = (call) => {
   const { module, owner } = call.routine.method;
-  const text = owner.isCore ? module.manifest.strings(`${module.assemblyName}.Strings.resources`).get(call.text(0)) : undefined;
+  const text = owner.isCore
+    ? module.manifest.strings(`${module.assemblyName}.Strings.resources`).get(call.text(0))
+    : undefined;
   return text === undefined ? call.interpret() : call.string(text);
 };
 

@@ -36,9 +36,9 @@ const exit: Intrinsic = (call) => {
   if (!call.machine.locks.exit(call.address(0))) throw needsRuntime('leaving a lock that it did not take');
 };
 
-function threadObject({ frame, target, overlay }: Machine): Address {
-  return overlay.blocks.once(`thread ${frame?.threadId}`, () => {
-    using object = frame && attempt(() => target.threads.get(frame.threadId)?.native.object());
+function threadObject({ threadId, target, overlay }: Machine): Address {
+  return overlay.blocks.once(`thread ${threadId}`, () => {
+    using object = attempt(() => target.threads.get(threadId)?.native.object());
     const address = object?.referent;
     if (!address) throw dependsOn('the thread that runs it');
     return address;
@@ -52,6 +52,9 @@ const managedThreadId: Intrinsic = (call) => {
   const thread = call.args.length > 0 ? call.address(0) : threadObject(call.machine);
   return heap.loadInt(objects.fieldAddress(thread, '_managedThreadId'));
 };
+
+const systemThreadId: Intrinsic = ({ machine, routine }) =>
+  machine.storageOf(routine.method.returnType).fit(machine.threadId);
 
 const wait: Intrinsic = () => {
   throw waits();
@@ -87,6 +90,7 @@ export const threading: Intrinsics = {
     Yield: wait,
     Join: wait,
   },
+  'Interop+Sys': { TryGetUInt32OSThreadId: systemThreadId, GetUInt64OSThreadId: systemThreadId },
   'System.Threading.SpinWait': { SpinOnce: wait },
   'System.Threading.WaitHandle': { WaitOneNoCheck: wait },
   'System.Threading.Tasks.Task': { SpinThenBlockingWait: wait },

@@ -1,0 +1,138 @@
+// Finding fields and properties by reflection, and reading them.
+import { needsRuntime } from '../../../errors/interpreter';
+import { type Address, ObjectLayout, offsetAddress } from '../../../target/memory';
+import { isComplete, type NamedType } from '../../../target/types/type';
+import { literal } from '../literals';
+import { isPlain, type ReflectedMember, reflectedMembers } from '../reflected-members';
+import { Routine } from '../routine';
+import type { Slot } from '../slots';
+import type { Call, Intrinsic, Intrinsics } from './call';
+
+type Kind = ReflectedMember['kind'];
+
+const infoTypes = { field: 'System.Reflection.FieldInfo', property: 'System.Reflection.PropertyInfo' };
+
+function subject(call: Call): NamedType {
+  const type = call.type(0);
+  if (type.kind !== 'named' || !isComplete(type)) throw needsRuntime('reflection over this type');
+  return type;
+}
+
+function objectsFor(call: Call, kind: Kind, binding: number, name?: string): Slot[] {
+  const type = subject(call);
+  return reflectedMembers(type, kind, binding)
+    .filter((member) => name === undefined || member.name === name)
+    .map((member) => BigInt(call.machine.members.objectFor(member, type)));
+}
+
+const arrayOf = ({ machine }: Call, element: string, items: Slot[]): Slot =>
+  BigInt(machine.objects.vectorOf(machine.types.core(element), items));
+
+function all(kind: Kind): Intrinsic {
+  return (call) => arrayOf(call, infoTypes[kind], objectsFor(call, kind, call.number(1)));
+}
+
+/** The arguments after the name and the flags choose among indexers. */
+function named(kind: Kind): Intrinsic {
+  return (call) => {
+    if (call.address(1) === 0 || call.args.slice(3).some((arg) => arg !== 0n)) return call.interpret();
+    const [found = 0n, other] = objectsFor(call, kind, call.number(2), call.text(1));
+    return other === undefined ? found : call.interpret();
+  };
+}
+
+/** The usual way to an enum's attributes. */
+const enumMember: Intrinsic = (call) => {
+  const isForAnyKind = call.number(2) === 0xbf && call.address(1) !== 0 && subject(call).isEnum;
+  const fields = isForAnyKind ? objectsFor(call, 'field', call.number(3), call.text(1)) : [];
+  const isMethodToo = (): boolean =>
+    subject(call).lineage.some(({ definition }) => definition.methods.some(({ name }) => name === call.text(1)));
+  return fields.length === 0 || isMethodToo()
+    ? call.interpret()
+    : arrayOf(call, 'System.Reflection.MemberInfo', fields);
+};
+
+function ofStandIn(answer: (member: ReflectedMember, call: Call) => Slot | boolean | undefined): Intrinsic {
+  return (call) => {
+    const member = call.machine.members.at(call.address(0));
+    const result = member && answer(member, call);
+    if (member && result === undefined) throw needsRuntime(call.routine.name);
+    return result ?? call.interpret();
+  };
+}
+
+function read(member: ReflectedMember, object: Address, { machine }: Call): Slot | undefined {
+  const { heap, statics, target } = machine;
+  if (member.kind === 'property') {
+    if (!member.getter || !isPlain(member)) return undefined;
+    const getter = Routine.of(member.getter);
+    const isUnboxed = member.owner.isValueType && !getter.isVirtual;
+    const args = member.isStatic ? [] : [BigInt(object + (isUnboxed ? ObjectLayout.boxedValue : 0))];
+    return machine.withoutThrowing(() => machine.evaluate(getter, args));
+  }
+  const { field } = member;
+  const { constant } = field.definition;
+  const storage = machine.storageOf(field.type);
+  if (constant?.type === 'null') return 0n;
+  if (constant?.type === 'string') return BigInt(literal(machine, constant.bytes.toString('utf16le')));
+  if (constant) return storage.read(constant.bytes, 0);
+  if (member.isStatic) return heap.load(storage, statics.addressOf(field));
+  const data = member.owner.isValueType ? offsetAddress(object, ObjectLayout.boxedValue) : object;
+  return heap.load(storage, offsetAddress(data, target.layouts.offsetOf(field)));
+}
+
+const getValue = ofStandIn((member, call) => {
+  const { objects } = call.machine;
+  const isRefStruct =
+    member.type.kind === 'named' && member.type.hasAttribute('System.Runtime.CompilerServices.IsByRefLikeAttribute');
+  const hasIndex = member.kind === 'property' && call.address(2) !== 0;
+  if (isRefStruct || hasIndex || call.args.length > 3) return undefined;
+  if (!member.isStatic && !objects.isInstance(call.address(1), member.owner)) return undefined;
+  const value = read(member, call.address(1), call);
+  return value === undefined ? undefined : BigInt(objects.box(member.type, value));
+});
+
+/** A stand-in may be for the very member that an object of the program's is for. */
+const equals: Intrinsic = (call) => {
+  const [left, right] = [0, 1].map((index) => call.machine.members.at(call.address(index)));
+  if (left && right) return call.address(0) === call.address(1);
+  if (left ?? right) throw needsRuntime('comparing members');
+  return call.interpret();
+};
+
+const common: Intrinsics[string] = {
+  get_Name: ofStandIn(({ name }, call) => call.string(name)),
+  get_DeclaringType: ofStandIn(({ owner }, call) => call.typeObject(owner)),
+  GetValue: getValue,
+  Equals: equals,
+};
+
+const declaredType = ofStandIn(({ type }, call) => call.typeObject(type));
+
+const hasAccessor = (accessor: 'getter' | 'setter'): Intrinsic =>
+  ofStandIn((member) => member.kind === 'property' && member.definition[accessor] !== undefined);
+
+export const members: Intrinsics = {
+  'System.RuntimeType': {
+    GetFields: all('field'),
+    GetProperties: all('property'),
+    GetField: named('field'),
+    GetPropertyImpl: named('property'),
+    GetMember: enumMember,
+  },
+  'System.Reflection.RuntimeFieldInfo': common,
+  'System.Reflection.RtFieldInfo': {
+    ...common,
+    get_FieldType: declaredType,
+    get_Attributes: ofStandIn((member) => (member.kind === 'field' ? member.field.definition.flags : undefined)),
+  },
+  'System.Reflection.RuntimePropertyInfo': {
+    ...common,
+    get_PropertyType: declaredType,
+    get_CanRead: hasAccessor('getter'),
+    get_CanWrite: hasAccessor('setter'),
+    GetIndexParameters: ofStandIn((member, call) =>
+      isPlain(member) ? arrayOf(call, 'System.Reflection.ParameterInfo', []) : undefined,
+    ),
+  },
+};

@@ -1,0 +1,109 @@
+// Fields and properties as reflection lists them, worked out from metadata. The object for one is a stand-in with no
+// data, so whatever is asked of it either has an intrinsic or is declined.
+import { needsRuntime } from '../../errors/interpreter';
+import type { PropertyDef } from '../../metadata/definitions';
+import type { Address } from '../../target/memory';
+import { type Field, Method, type NamedType, type Type } from '../../target/types/type';
+import type { Machine } from './machine';
+
+interface Declaration {
+  readonly owner: NamedType;
+  readonly name: string;
+  readonly type: Type;
+  readonly access: number;
+  readonly isStatic: boolean;
+}
+
+export type ReflectedMember = Declaration &
+  ({ kind: 'field'; field: Field } | { kind: 'property'; definition: PropertyDef; getter: Method | undefined });
+
+const Binding = { declaredOnly: 2, instance: 4, static: 8, public: 16, nonPublic: 32 } as const;
+const knownBindings = Object.values(Binding).reduce<number>((all, flag) => all | flag, 0);
+const Access = { mask: 7, private: 1, public: 6 } as const;
+
+/** The runtime lists the instance fields, then the static ones, then the constants. */
+function declaredFields(owner: NamedType): ReflectedMember[] {
+  const rank = ({ definition }: Field): number => Number(definition.isStatic) + Number(definition.isLiteral);
+  return owner.fields
+    .toSorted((left, right) => rank(left) - rank(right))
+    .map((field) => {
+      const { name, type, definition } = field;
+      return {
+        kind: 'field',
+        field,
+        owner,
+        name,
+        type,
+        access: definition.flags & Access.mask,
+        isStatic: definition.isStatic,
+      };
+    });
+}
+
+function declaredProperties(owner: NamedType): ReflectedMember[] {
+  return owner.definition.properties.map((definition) => {
+    const { name, getter, setter, signature } = definition;
+    const accessors = [getter, setter].filter((accessor) => accessor !== undefined);
+    return {
+      kind: 'property',
+      definition,
+      getter: getter && new Method(owner, getter),
+      owner,
+      name,
+      type: owner.resolver.resolve(signature.returnType, owner),
+      access: Math.max(...accessors.map(({ flags }) => flags & Access.mask)),
+      isStatic: accessors.some(({ isStatic }) => isStatic),
+    };
+  });
+}
+
+/** Those that `Type.GetFields` or `Type.GetProperties` gives for these `BindingFlags`. */
+export function reflectedMembers(type: NamedType, kind: ReflectedMember['kind'], binding: number): ReflectedMember[] {
+  if ((binding & ~knownBindings) !== 0) throw needsRuntime('reflection with these binding flags');
+  const listed: ReflectedMember[] = [];
+  for (const owner of binding & Binding.declaredOnly ? [type] : type.lineage) {
+    for (const member of kind === 'field' ? declaredFields(owner) : declaredProperties(owner)) {
+      if (owner !== type && (member.access === Access.private || member.isStatic)) continue;
+      const nearer = kind === 'property' ? listed.find(({ name }) => name === member.name) : undefined;
+      if (!nearer) listed.push(member);
+      else if (!isPlain(member) || !isPlain(nearer) || nearer.type !== member.type) {
+        throw needsRuntime(`reflection over the properties named ${member.name}`);
+      }
+    }
+  }
+  return listed.filter(
+    ({ access, isStatic }) =>
+      binding & (access === Access.public ? Binding.public : Binding.nonPublic) &&
+      binding & (isStatic ? Binding.static : Binding.instance),
+  );
+}
+
+/** Whether it is no indexer. */
+export const isPlain = (member: ReflectedMember): boolean =>
+  member.kind === 'field' || member.definition.signature.parameters.length === 0;
+
+export class ReflectedMembers {
+  private readonly members = new Map<Address, ReflectedMember>();
+
+  constructor(private readonly machine: Machine) {}
+
+  get isInUse(): boolean {
+    return this.members.size > 0;
+  }
+
+  /** `reflectedType` is the type that was asked: each has objects of its own for the members that it inherits. */
+  objectFor(member: ReflectedMember, reflectedType: NamedType): Address {
+    const { overlay, types } = this.machine;
+    const { token } = member.kind === 'field' ? member.field.definition : member.definition;
+    const type = types.core(`System.Reflection.${member.kind === 'field' ? 'RtFieldInfo' : 'RuntimePropertyInfo'}`);
+    const name = `member ${reflectedType.id} ${member.owner.id} ${token}`;
+    const object = overlay.blocks.once(name, () => overlay.blocks.addShared(Buffer.alloc(0), type));
+    this.members.set(object, member);
+    return object;
+  }
+
+  /** Nothing for an object of the program's. */
+  at(object: Address): ReflectedMember | undefined {
+    return this.members.get(object);
+  }
+}
