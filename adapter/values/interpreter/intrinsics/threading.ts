@@ -81,7 +81,8 @@ export const threading: Intrinsics = {
     IsEntered: (call) => call.machine.locks.isEntered(call.address(0)),
     Wait: wait,
   },
-  'System.Threading.Lock': { LazyInitializeOrEnter: contend },
+  'System.Threading.Lock': { CreateWaitEvent: contend },
+  'System.Threading.LowLevelSpinWaiter': { Wait: contend },
   'System.Threading.Thread': {
     get_CurrentThread: (call) => BigInt(threadObject(call.machine)),
     get_ManagedThreadId: managedThreadId,
