@@ -1,3 +1,4 @@
+import { callNotes, cannotMoveStuck } from '../errors/calls';
 import { asFailure } from '../errors/failure';
 import { notStopped, programEnded } from '../errors/run';
 import { HResult, isRefusal } from '../errors/runtime';
@@ -90,6 +91,11 @@ export class RunControl {
     }
   }
 
+  /** For what would move the thread within frames that lie under a call that could not be aborted. */
+  requireNotStuck(thread: Thread): void {
+    if (this.pump.calling.has(thread)) throw cannotMoveStuck(thread.id);
+  }
+
   /** Leaves the program running on its own. */
   detach(): void {
     if (this.state.kind === 'ended') return;
@@ -101,9 +107,9 @@ export class RunControl {
       this.pump.drain();
       for (const participant of this.participants) participant.detaching?.();
       this.target.forget();
-      // The runtime refuses to detach while a call is stuck. It lets go by itself once the adapter has ended.
-      if (this.pump.calling.size > 0) this.pump.release();
-      else this.target.process.detach();
+      if (this.pump.calling.size === 0) return this.target.process.detach();
+      this.pump.release();
+      this.emit({ kind: 'output', source: 'notice', text: `${callNotes.cannotDetach}\n` });
     });
   }
 

@@ -16,11 +16,17 @@ export const notAtSafePoint = (threadId: number, isPaused: boolean): Failure =>
       ' Values can still be viewed. Step, or stop at a breakpoint, and try again.',
   );
 
+export const inOptimizedCode = (module: string): Failure =>
+  new CannotCall(`${module} is optimized. Use a Debug build, or set "suppressJITOptimizations": true.`);
+
 export const stackOverflowed = (threadId: number): Failure =>
   new CannotCall(`thread ${threadId} has overflowed its stack.`);
 
 export const threadStuck = (threadId: number): Failure =>
   new CannotCall(`thread ${threadId} is still in an earlier call that could not be aborted.`);
+
+export const cannotMoveStuck = (threadId: number): Failure =>
+  new Failure('program', `Thread ${threadId} is still in a call that could not be aborted. Continue instead.`);
 
 export type GivenUp = { kind: 'cancelled' } | { kind: 'timedOut'; seconds: number };
 
@@ -64,6 +70,9 @@ export const cannotCallBase = (name: string): Failure =>
 export const cannotCopy = (type: string): Unfinished => new Unfinished(`the program has to make the ${type} itself`);
 
 export const callNotes = {
+  cannotDetach:
+    'The runtime cannot detach during a call that could not be aborted. The program is left running, but it will ' +
+    'hang when the runtime next has something to tell a debugger. Restart it.',
   othersRan: (name: string): string =>
     `The call to ${name} did not return by itself, so the program's other threads were let run meanwhile.`,
 };

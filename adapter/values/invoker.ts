@@ -12,6 +12,9 @@ export interface Invoker {
   /** A new object or struct of the constructor's type. */
   construct(constructor: Method, args: readonly Value[]): Value;
 
+  /** What a variable holds now, safe from later calls. An invoker that never changes the program has no need of this. */
+  keep?(value: Value): Value;
+
   /**
    * Invokes a method that is there to change its object, as `MoveNext` is, and also gives the object as the method left
    * it. An invoker whose calls change the object itself has no need of this.

@@ -57,6 +57,7 @@ export class Run {
       if (!this.configuration.noDebug) {
         this.connection.engine.cancelAll();
         await within(detachSeconds, this.connection.engine.call('detach'), () => detachTimedOut(this.debuggee.name));
+        await this.connection.engine.drained();
       }
       await this.debuggee.release();
     } finally {

@@ -12,11 +12,12 @@ import {
   callStuck,
   endedDuringCall,
   type GivenUp,
+  inOptimizedCode,
   notAtSafePoint,
   stackOverflowed,
   threadStuck,
 } from '../../errors/calls';
-import { attempt } from '../../errors/failure';
+import { attempt, type Failure } from '../../errors/failure';
 import { HResult, isRefusal, unsafePoints } from '../../errors/runtime';
 import type { Thread } from '../../target/thread';
 import type { CallbackPump, CallEnding } from '../callback-pump';
@@ -107,11 +108,18 @@ class Call {
     } catch (error) {
       evaluation?.[Symbol.dispose]();
       if (isRefusal(error, HResult.stackOverflowed)) throw stackOverflowed(thread.id);
-      throw isRefusal(error, ...unsafePoints) ? notAtSafePoint(thread.id, this.stop?.reason.kind === 'pause') : error;
+      throw isRefusal(error, ...unsafePoints) ? this.whyNotHere() : error;
     }
   }
 
-  private get isOver(): boolean {
+  private whyNotHere(): Failure {
+    const { thread } = this.request;
+    const isPaused = this.stop?.reason.kind === 'pause';
+    const module = isPaused || (this.stop && this.stop.thread !== thread) ? undefined : thread.top?.module;
+    return module?.isOptimized ? inOptimizedCode(module.name) : notAtSafePoint(thread.id, isPaused);
+  }
+
+  private isOver(): boolean {
     return this.ending !== undefined || this.pump.hasEnded;
   }
 
@@ -127,7 +135,7 @@ class Call {
       else if (now - started > Limit.call) this.givenUp = { kind: 'timedOut', seconds: Limit.call / 1000 };
       return this.givenUp !== undefined;
     });
-    if (this.isOver) return;
+    if (this.isOver()) return;
     this.whileHeld(() => evaluation.abort());
     const aborted = performance.now();
     this.runUntil((now) => now - aborted > Limit.abort);
@@ -143,19 +151,19 @@ class Call {
 
   /** Lets the program run until the call is over, or `isEnough`. */
   private runUntil(isEnough: (now: number) => boolean): void {
-    while (!this.isOver) {
+    while (!this.isOver()) {
       if (this.pump.isHolding) {
         this.others.holdArrivals();
         this.pump.release();
       }
       this.pump.take(pollInterval);
-      if (!this.isOver && isEnough(performance.now())) return;
+      if (!this.isOver() && isEnough(performance.now())) return;
     }
   }
 
   private whileHeld(action: () => void): void {
     this.hold();
-    if (!this.isOver) action();
+    if (!this.isOver()) action();
   }
 
   private hold(): void {

@@ -19,7 +19,15 @@ import type { Scope } from '../../values/scope';
 import { Snapshot } from '../../values/snapshot';
 import type { Value } from '../../values/value';
 import type { RunParts } from '../run-parts';
-import { type Argument, boxedIn, boxes, parameterArgument, type Passing, receiverArgument } from './argument';
+import {
+  addressInProgram,
+  type Argument,
+  boxedIn,
+  boxes,
+  parameterArgument,
+  type Passing,
+  receiverArgument,
+} from './argument';
 import { type CallRequest, runCall } from './call';
 import { type Blank, hasFinalizer, Parcel } from './parcel';
 
@@ -78,6 +86,11 @@ export class Caller implements Invoker {
     return this.valueOf(result, owner);
   }
 
+  keep(value: Value): Value {
+    if (addressInProgram(value) === undefined || isRefLike(value.type)) return value;
+    return value.at(value.type, this.copyOf(value.type, value.bytes()).place, value.tupleNames);
+  }
+
   /** Writes over a variable in the program's memory. Code runs only if the value has objects that must be made. */
   store(variable: Value, value: Value): void {
     using parcel = this.passing.pack(value);
@@ -89,7 +102,7 @@ export class Caller implements Invoker {
   initialise(type: NamedType): void {
     // That happens on the way to a blank object, whose finalizer would then find it unconstructed.
     if (hasFinalizer(type)) throw staticNotInitialised();
-    using _blank = this.make({ kind: 'object', type });
+    this.make({ kind: 'object', type })[Symbol.dispose]();
   }
 
   /** The runtime dispatches by itself, but only on an object: a struct's own method has to be named. */
@@ -172,7 +185,12 @@ export class Caller implements Invoker {
     const { referent } = plain;
     if (type.kind !== 'byref' || referent === undefined) return overlay.holding(type, plain.bytes());
     // No handle can follow a `ref`, so what it refers to is copied.
-    const snapshot = new Snapshot(overlay.target, type.target, overlay.read(referent, overlay.sizeOf(type.target)));
+    return this.copyOf(type.target, overlay.read(referent, overlay.sizeOf(type.target)));
+  }
+
+  private copyOf(type: Type, bytes: Buffer): Value {
+    const { overlay } = this.passing;
+    const snapshot = new Snapshot(overlay.target, type, bytes);
     this.occasion.own(snapshot);
     return snapshot.valueIn(overlay);
   }

@@ -40,5 +40,6 @@ export const searchingByKey = (invoker: Invoker): Invoker => ({
     }
   },
   construct: (...args) => invoker.construct(...args),
+  keep: invoker.keep?.bind(invoker),
   advance: invoker.advance?.bind(invoker),
 });

@@ -60,6 +60,7 @@ export function steppingApi(debuggee: Debuggee): SteppingApi {
     step({ kind, threadId, targetId }) {
       const { stop, run } = debuggee;
       const thread = threadOf(stop, threadId);
+      run.control.requireNotStuck(thread);
       run.stepping.step(kind, thread, typeof targetId === 'number' ? calls.take(stop, thread.id, targetId) : undefined);
     },
     stepInTargets({ frameId }) {
@@ -82,6 +83,7 @@ export function steppingApi(debuggee: Debuggee): SteppingApi {
     jump({ threadId, targetId }) {
       const { stop, run } = debuggee;
       const thread = threadOf(stop, threadId);
+      run.control.requireNotStuck(thread);
       topOf(thread)
         .native()
         .jump(destinations.take(stop, thread.id, targetId));

@@ -6,7 +6,7 @@ import { typeName } from '../../target/types/names';
 import { type ArrayType, Method, type NamedType, type Type } from '../../target/types/type';
 import { isAccessible } from './members';
 import { construct, declaredMethods, invoke, type Receiver, withoutRef } from './methods';
-import { defaultOf, describeType, known, lazily, type Operand, type Site } from './operand';
+import { defaultOf, describeType, known, lazily, type Operand, readInOrder, type Site } from './operand';
 import { applicable, best, type Match, type Overload } from './overloads';
 import { orNull, storedKind, underlying } from './simple-values';
 
@@ -172,11 +172,12 @@ function defaultArgument(site: Site, { definition, module }: Method, index: numb
   return known(text, orNull(scope, type, scope.overlay.constant(underlying(type), constant)));
 }
 
-function arrayOf({ scope: { overlay }, text }: Site, type: ArrayType, elements: readonly Operand[]): Operand {
-  return lazily(text, type, () => {
+function arrayOf(site: Site, type: ArrayType, elements: readonly Operand[]): Operand {
+  const { overlay } = site.scope;
+  return lazily(site.text, type, () => {
     const header = Buffer.alloc(ObjectLayout.elements);
     header.writeInt32LE(elements.length, ObjectLayout.length);
-    const values = elements.map((element) => element.read());
+    const values = readInOrder(site, elements);
     // It is made again after a call, which may have moved what its elements refer to.
     return overlay.root(type, () => {
       const bytes = Buffer.concat([header, ...values.map((value) => value.bytes())]);

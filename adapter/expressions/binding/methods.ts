@@ -5,7 +5,7 @@ import { addressBytes, ObjectLayout, offsetAddress } from '../../target/memory';
 import { Method, type NamedType, type Type } from '../../target/types/type';
 import { declaredNames, nameTuples } from '../../values/tuple-names';
 import type { Value } from '../../values/value';
-import { lazily, type Operand, type Site } from './operand';
+import { lazily, type Operand, readInOrder, type Site } from './operand';
 import { isCoreType } from './simple-values';
 
 /** What a member is reached through. Through `base`, a virtual one is not dispatched. */
@@ -62,11 +62,12 @@ export function construct(site: Site, constructor: Method, args: readonly Operan
 }
 
 /** An `in` parameter gets the address of a copy. */
-function passed({ scope: { overlay } }: Site, { parameterTypes }: Method, args: readonly Operand[]): Value[] {
-  return args.map((arg, index) => {
+function passed(site: Site, { parameterTypes }: Method, args: readonly Operand[]): Value[] {
+  const { overlay } = site.scope;
+  return readInOrder(site, args).map((arg, index) => {
     const parameter = parameterTypes[index];
-    if (parameter?.kind !== 'byref') return arg.read();
-    const box = overlay.box(arg.read());
+    if (parameter?.kind !== 'byref') return arg;
+    const box = overlay.box(arg);
     const address = () => offsetAddress(box.objectAddress, ObjectLayout.boxedValue);
     return overlay.homeOf(box).root(parameter, () => ({ bytes: addressBytes(address()) }));
   });

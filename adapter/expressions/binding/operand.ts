@@ -98,6 +98,14 @@ export function calculated(site: Site, type: Type, isConstant: boolean, compute:
   return lazily(text, type, read, isConstant);
 }
 
+/** From left to right, each as it is then: a call further right may change a variable that has been read. */
+export function readInOrder({ scope: { invoker } }: Site, operands: readonly Operand[]): Value[] {
+  return operands.map((operand, index) => {
+    const value = operand.read();
+    return (index < operands.length - 1 && invoker.keep?.(value)) || value;
+  });
+}
+
 /** Works a constant out now, as the compiler does, so that it is an error even where it would be skipped. */
 export function folded(operand: Operand): Operand {
   if (operand.isConstant) operand.read();

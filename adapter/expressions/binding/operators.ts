@@ -9,7 +9,17 @@ import { fits } from '../primitives/primitive';
 import type { BinaryOperator } from '../syntax/tree';
 import { convert, declaredOperators } from './conversions';
 import { invoke, withoutRef } from './methods';
-import { calculated, canBeNull, describeType, folded, known, type Operand, type Site, truth } from './operand';
+import {
+  calculated,
+  canBeNull,
+  describeType,
+  folded,
+  known,
+  type Operand,
+  readInOrder,
+  type Site,
+  truth,
+} from './operand';
 import { applicable, best, type Match } from './overloads';
 import { pointerOperation } from './pointers';
 import {
@@ -147,7 +157,7 @@ function lift({ scope }: Site, symbol: string, operator: Operator): Operator {
 function applied(site: Site, { overload, args }: Match<Operator>): Operand {
   const calculate = (isConstant: boolean, overflow = site.overflow) =>
     calculated({ ...site, overflow }, overload.result, isConstant, (how) =>
-      overload.apply(how, ...args.map((arg) => arg.read())),
+      overload.apply(how, ...readInOrder(site, args)),
     );
   if (!overload.folds || !args.every((arg) => arg.isConstant)) return calculate(false);
   const kind = numericKind(overload.result);

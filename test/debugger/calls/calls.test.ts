@@ -61,6 +61,13 @@ describe('calls in the program', () => {
       assert.equal(await program().valueOf('Effects'), String(before + 2));
     });
 
+    it('reads a variable before the calls that follow it', async () => {
+      for (const expression of ['Effects + Echo<int>(0)', 'Add(Effects, Echo<int>(0))', 'Effects += Echo<int>(0)']) {
+        const before = await program().valueOf('Effects');
+        assert.equal(await run(program(), expression), before, expression);
+      }
+    });
+
     it('names the exception of a call that throws', async () => {
       await assert.rejects(run(program(), 'Fail()'), /InvalidOperationException: out of stock/);
     });

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { debug, eventually, isRunning, type Program, start } from '../../support';
+import { afterTest, debug, eventually, isRunning, type Program, start } from '../../support';
+import { findProcess, kill } from '../../support/processes';
 
 const run = async (program: Program, expression: string, signal?: AbortSignal): Promise<string> =>
   (await program.client.request('evaluate', { expression, context: 'repl', frameId: program.topFrame.id }, signal))
@@ -70,6 +71,7 @@ describe('a call that does not simply return', () => {
     assert.equal((await program.stack())[0].name, program.topFrame.name);
     assert.equal(await program.valueOf('mine'), '42');
     await assert.rejects(run(program, 'OnPool()'), /still in an earlier call/);
+    await assert.rejects(program.stepOver(), /Continue instead/);
     await program.resume();
     await program.client.request('evaluate', { expression: 'rescue', context: 'repl' });
     await program.nextStop();
@@ -93,6 +95,16 @@ describe('a call that does not simply return', () => {
     await program.client.request('disconnect', { terminateDebuggee: false });
     await call;
     assert.ok(await eventually(() => !isRunning(pid)));
+  });
+
+  it('lets the user detach though it is stuck, with a warning', async () => {
+    const program = await debug('calls/Blocking', { breakAt: 'ready' });
+    const seen = findProcess(program.pid ?? 0) ?? assert.fail('The program is not running.');
+    afterTest(() => kill([seen]));
+    await assert.rejects(run(program, 'Thread.Sleep(-1)'), /could not be aborted/);
+    await program.client.request('disconnect', { terminateDebuggee: false });
+    assert.match(program.output.console, /cannot detach/);
+    assert.ok(isRunning(seen));
   });
 
   it('is not run if it would overflow the stack', async () => {
@@ -143,6 +155,11 @@ describe('calls outside a stop at a breakpoint', () => {
     assert.equal(await run(program, 'Audit.Where("/") + $exception.Message'), '"/late"');
     await program.resume();
     await program.waitForOutput('sleeping');
+  });
+
+  it('say that optimized code is why they cannot run', async () => {
+    const program = await debug('calls/Calls', { breakAt: 'ready', compile: { optimize: true } });
+    await assert.rejects(run(program, 'Fail()'), /Calls.dll is optimized/);
   });
 
   it('say why they cannot run after a pause, where viewing and plain writes work', async () => {
