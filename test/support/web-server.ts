@@ -30,12 +30,8 @@ export class WebServer {
   async start(): Promise<this> {
     await once(this.listener.listen(0, '127.0.0.1'), 'listening');
     this.url = `http://127.0.0.1:${(this.listener.address() as AddressInfo).port}`;
-    afterTest(() => this.close());
+    afterTest(() => this.listener.close().closeAllConnections());
     return this;
-  }
-
-  close(): void {
-    this.listener.close().closeAllConnections();
   }
 
   requestsFor(part: string): WebServer['requests'] {

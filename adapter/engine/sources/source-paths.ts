@@ -122,7 +122,9 @@ export class SourcePaths {
     const candidates = namesakes.filter((document) => !this.isAnotherFile(module, document, file));
     const identical = candidates.filter((document) => compareWithFile(document, file) === 'same');
     const pool = identical.length > 0 ? identical : candidates.filter((document) => !existsSync(this.mapped(document)));
-    const longest = Math.max(1, ...pool.map((document) => sharedEnding(document.path, file)));
+    // Libraries have files of every common name, so there the name alone is no sign of an edited copy.
+    const least = identical.length === 0 && module.isOptimized && module.image.entryPoint === undefined ? 2 : 1;
+    const longest = Math.max(least, ...pool.map((document) => sharedEnding(document.path, file)));
     const best = pool.filter((document) => sharedEnding(document.path, file) === longest);
     return best.length === 1 ? best : [];
   }

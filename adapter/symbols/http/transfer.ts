@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -27,6 +28,8 @@ export class Transfer {
     private readonly onProgress: (progress: Received) => void,
   ) {
     this.deadline = AbortSignal.timeout(Math.min(Math.ceil(order.seconds * 1000), longestTimerMs));
+    // Each redirect and retry listens to it.
+    setMaxListeners(0, this.deadline);
   }
 
   /** Never rejects. */
@@ -81,7 +84,11 @@ export class Transfer {
         this.hasConnected = true;
         resolve(response);
       });
-      request.on('finish', () => (this.hasConnected = true));
+      request.on('socket', (socket) => {
+        // A plain proxy's socket is connected by the time that it is handed over.
+        if (request.reusedSocket || (agent && !isSecure)) this.hasConnected = true;
+        else socket.once(isSecure ? 'secureConnect' : 'connect', () => (this.hasConnected = true));
+      });
       request.on('error', (error) => {
         // The server may close an idle connection just as it is used again.
         if (request.reusedSocket && codeOf(error) === 'ECONNRESET') resolve(this.request(url, headers));

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import path from 'node:path';
-import { eventually, type Program, temporaryDirectory } from '../../support';
+import { debug, eventually, type Program, temporaryDirectory } from '../../support';
 import {
   buildTill,
   checksumOf,
@@ -104,18 +104,19 @@ describe('symbol servers', () => {
   });
 
   it('are passed over when they are down or too slow', async () => {
-    const [down, slow] = [await new WebServer().start(), await new SymbolServer().start()];
-    down.close();
+    const slow = await new SymbolServer().start();
+    // It speaks no TLS, so no connection comes about.
+    const down = slow.url.replace('http:', 'https:');
     slow.publish(till, (response) => response.write('BSJB'));
     server.publish(till);
-    const env = { ...symbolVariables(`${down.url};${slow.url};${server.url}`), SHARPSTEP_SYMBOL_TIMEOUT: '3' };
+    const env = { ...symbolVariables(`${down};${slow.url};${server.url}`), SHARPSTEP_SYMBOL_TIMEOUT: '3' };
     const program = await debugTill(till, env);
     await settledModule(program);
     const [first, second, third] = (await retry(program)).places.slice(-3);
     assert.match(first.reason ?? '', /cannot be reached/);
     assert.match(second.reason ?? '', /timed out after 3 s/);
     assert.equal(third.outcome, 'loaded');
-    assert.equal(program.output.console.split(`No symbols come from ${down.url}`).length, 2);
+    assert.equal(program.output.console.split(`No symbols come from ${down}`).length, 2);
   });
 
   it('hold up neither a stop nor the exit when silent, and are asked four at a time', async () => {
@@ -136,15 +137,18 @@ describe('symbol servers', () => {
     const { answer, held } = holding();
     server.otherwise = answer;
     const launch = { symbolOptions: { maxConcurrentDownloads: 1, downloadTimeout: 3600 } };
-    const program = await debugTill(till, symbolVariables(server.url), { breakAt: 'visited', launch });
-    const source = { path: '/runtime/src/System.Console/src/Console.cs' };
+    const adapter = { env: symbolVariables(server.url) };
+    const program = await debug('symbols/Callback', { breakAt: ['start', 'in-callback'], launch, adapter });
+    assert.ok(await eventually(() => held.length > 0));
+    await program.continue();
+    const source = { path: '/runtime/src/System.Threading/src/Barrier.cs' };
     await program.client.request('setBreakpoints', { source, breakpoints: [{ line: 1 }] });
     for (let answered = 0; answered < 3; answered++) {
       assert.ok(await eventually(() => held.length > answered));
       held[answered].writeHead(404).end();
     }
     const names = server.requests.slice(1, 3).map((request) => path.basename(request.path));
-    assert.deepEqual(names, ['pricing.pdb', 'system.console.pdb']);
+    assert.deepEqual(names, ['system.linq.pdb', 'system.threading.pdb']);
   });
 
   it('bind a waiting breakpoint and refresh the stack when they answer during a stop', async () => {

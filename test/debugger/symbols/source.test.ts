@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { compile, debug, type Program, temporaryDirectory } from '../../support';
+import { referenceAssemblies } from '../../support/dotnet';
 import {
   buildTill,
   debugTill,
@@ -72,6 +73,18 @@ describe('source that is not on this machine', () => {
     await assert.rejects(program.client.request('source', { sourceReference: 999 }), /no source with the reference/);
   });
 
+  it("steps into a source generator's output", async () => {
+    const pack = path.join(referenceAssemblies('Microsoft.NETCore.App')[0], '..', '..', '..');
+    const generator = path.join(pack, 'analyzers', 'dotnet', 'cs', 'System.Text.RegularExpressions.Generator.dll');
+    const program = await debug('symbols/Generated', {
+      breakAt: 'call',
+      compile: { extraArguments: [`/analyzer:${generator}`] },
+    });
+    await program.stepIn();
+    assert.equal(program.topFrame.source?.name, 'RegexGenerator.g.cs');
+    assert.match((await textOfTopFrame(program)).split('\n')[program.line - 1], /Regex Digits\(\) =>/);
+  });
+
   it('binds a breakpoint that the client kept from an earlier run, and lists the file', async () => {
     const till = await buildTill({ symbols: 'embedded', extraArguments: ['/embed'] });
     const program = await debugTill(till, symbolVariables('off'), { breakAt: [], launch: { stopAtEntry: true } });
@@ -94,6 +107,16 @@ describe('source that is not on this machine', () => {
     const program = await stopInLibrary(till, everyLibrary.launch);
     assert.notEqual(program.topFrame.source?.path, path.join(folder, 'Discounts.cs'));
     assert.equal(await textOfTopFrame(program), till.source);
+  });
+
+  it("does not take a file of the user's for a library's of the same name", async () => {
+    const till = await buildTill({ optimize: true, symbols: 'embedded' });
+    const file = path.join(temporaryDirectory(), 'Discounts.cs');
+    fs.writeFileSync(file, till.source.replace('Pricing', 'Mine'));
+    const { client } = await debugTill(till, symbolVariables('off'), { launch: { requireExactSource: false } });
+    const breakpoints = [{ line: till.marker('result').line }];
+    const answer = await client.request('setBreakpoints', { source: { path: file }, breakpoints });
+    assert.equal(answer.breakpoints[0].reason, 'pending');
   });
 
   it('keeps a fetched source, and fetches it again once the copy is damaged', async () => {
