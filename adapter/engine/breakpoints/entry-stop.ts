@@ -7,7 +7,7 @@ import { entryOf } from './method-entry';
 import type { PlantedBreakpoints } from './planted';
 
 /** The entry point of a program with an async Main is a wrapper that the compiler made, which first calls that Main. */
-function writtenMain(module: Module, entryPoint: Token): Token {
+export function writtenMain(module: Module, entryPoint: Token): Token {
   const method = module.metadata.method(entryPoint);
   if (method.name !== '<Main>') return entryPoint;
   const called = instructionsOf(module, method).find(({ name }) => name === 'call')?.operand as Token | undefined;

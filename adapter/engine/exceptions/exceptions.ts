@@ -175,7 +175,7 @@ export class Exceptions implements Participant {
     const exception = isAnew || endsInitializer ? Exception.current(overlay, thread) : undefined;
     if (exception && isAnew) this.shown.delete(exception);
     if (!exception || !endsInitializer) return undefined;
-    return this.onFate(exception, () => new FateSearch(overlay, this.isUsers).fromFrame(thread, 0, exception.type));
+    return this.onFate(exception, () => new FateSearch(overlay, this.isUsers, thread).fromTop(exception.type));
   }
 
   private onHandler(overlay: Overlay, thread: Thread, site: ExceptionNotice['site']): Verdict | undefined {
@@ -191,11 +191,9 @@ export class Exceptions implements Participant {
     const isFollowed = this.open.has(exception) || passes(thread, depth, this.isUsers);
     if (!this.open.has(exception) && ++this.missesOfOpen > patience) this.open[Symbol.dispose]();
 
-    const search = new FateSearch(overlay, this.isUsers);
+    const search = new FateSearch(overlay, this.isUsers, thread);
     const fate = (): Fate =>
-      handler
-        ? search.fromHandler(thread, handler, site.offset, exception.type)
-        : search.fromFrame(thread, 0, exception.type);
+      handler ? search.fromHandler(handler, site.offset, exception.type) : search.fromTop(exception.type);
     const verdict =
       (isFollowed ? this.onFate(exception, fate) : undefined) ??
       (isFirstChance ? this.show(exception, 'always') : undefined);

@@ -13,9 +13,12 @@ import { type Method, type NamedType, namedPart } from '../../target/types/type'
 import type { Overlay } from '../../values/overlay';
 import { staticValue } from '../../values/static-value';
 import type { Value } from '../../values/value';
+import { writtenMain } from '../breakpoints/entry-stop';
+import { starterOf } from '../stacks/starter';
 import { resumeOffsetOf } from '../stacks/suspension';
-import { type AsyncCall, taskOf, type Waiter, waitersOf, waitersOfTask } from '../stacks/waiters';
+import { addressOf, type AsyncCall, taskOf, type Waiter, waitersOf, waitersOfTask } from '../stacks/waiters';
 import { asyncCallOf } from '../stepping/call-identity';
+import { callsAhead } from '../stepping/call-sites';
 import { isBlockedOn } from '../stepping/successor';
 import { endsTestEarly, expectsExceptions } from '../test-frameworks';
 import { asyncMethodOf, caughtType, clausesAround, handlerAt, liveFrames, wrappersOf } from './clauses';
@@ -43,6 +46,12 @@ interface Flight {
   readonly types: readonly NamedType[];
   /** Whether a library other than the core one has caught it. Then only a catch of the user's calls off the stop. */
   readonly hasLeft: boolean;
+}
+
+/** The work whose task takes the exception, as far as it is known. */
+interface Failing {
+  readonly task?: Value;
+  readonly call?: AsyncCall;
 }
 
 const mostCalls = 1000;
@@ -81,11 +90,11 @@ function tellsDebuggerItself({ module, definition }: Method): boolean {
 }
 
 /** Nobody can catch what an `async void` method or an async `Main` throws. */
-function endsProgram(module: Module, { kickoff, moveNext }: StateMachine): boolean {
+function endsProgram(module: Module, { kickoff }: StateMachine): boolean {
   const { returnType } = kickoff.signature;
-  const entryPoint = module.pdb?.entryPoint;
+  const { entryPoint } = module.image;
   const isVoid = returnType.kind === 'primitive' && returnType.name === 'void';
-  return isVoid || entryPoint === kickoff.token || entryPoint === moveNext.token;
+  return isVoid || (entryPoint !== undefined && writtenMain(module, entryPoint) === kickoff.token);
 }
 
 /** The depth of the method that started the async call, or asked for its next item, if that is still on the stack. */
@@ -108,17 +117,18 @@ export class FateSearch {
   constructor(
     private readonly overlay: Overlay,
     private readonly isUsers: MethodTest,
+    private readonly thrower: Thread,
   ) {}
 
   /** From the handler that the runtime has chosen. */
-  fromHandler(thread: Thread, frame: Frame, handlerOffset: IlOffset, type: NamedType): Fate {
+  fromHandler(frame: Frame, handlerOffset: IlOffset, type: NamedType): Fate {
     if (endsTestEarly(type)) return 'caught';
-    return this.upStack(thread, frame.depth, { types: [type], hasLeft: false }, { chosen: handlerOffset });
+    return this.upStack(this.thrower, frame.depth, { types: [type], hasLeft: false }, { chosen: handlerOffset });
   }
 
-  /** From a frame that it is about to enter. */
-  fromFrame(thread: Thread, depth: number, type: NamedType): Fate {
-    return this.upStack(thread, depth, { types: [type], hasLeft: false });
+  /** Where the runtime names no handler. */
+  fromTop(type: NamedType): Fate {
+    return this.upStack(this.thrower, 0, { types: [type], hasLeft: false });
   }
 
   /** `callee` is set while the exception lies in a task which that method is about to return. */
@@ -194,22 +204,18 @@ export class FateSearch {
     if (starter?.kind === 'managed')
       return this.upStack(thread, starter.depth + 1, flight, { callee: starter.definition.name });
     const call = asyncCallOf(this.overlay.target, frame);
-    return call ? this.afterCall(call, flight) : this.among([], undefined, flight);
+    return call ? this.afterCall(call, flight) : this.among([], {}, flight);
   }
 
   private afterCall(call: AsyncCall, flight: Flight): Fate {
-    return this.among(
-      attempt(() => waitersOf(call)) ?? [],
-      attempt(() => taskOf(call)),
-      flight,
-    );
+    return this.among(attempt(() => waitersOf(call)) ?? [], { call, task: attempt(() => taskOf(call)) }, flight);
   }
 
   /** The frame's own `this` is optimized away, but the task is also the thread's current one. */
   private afterRunningTask(frame: Frame, flight: Flight): Fate {
     const current = this.overlay.target.types.core(taskType).findField('t_currentTask');
     const task = current && staticValue(this.overlay, current, frame);
-    return this.among((task && attempt(() => waitersOfTask(task))) ?? [], task, flight);
+    return this.among((task && attempt(() => waitersOfTask(task))) ?? [], { task }, flight);
   }
 
   /** A worker of `Parallel.For` does not tell whose loop it serves. Unless its own thread runs one, any may be it. */
@@ -222,30 +228,24 @@ export class FateSearch {
     return fateIn(worker) ?? firstOf([...this.overlay.target.threads.values()].map(fateIn)) ?? 'leaves';
   }
 
-  private among(waiters: Waiter[], task: Value | undefined, flight: Flight): Fate {
+  private among(waiters: Waiter[], failing: Failing, flight: Flight): Fate {
     const fates = waiters.map((waiter) => {
       if (waiter.kind === 'call') return this.inSuspendedCall(waiter.call, flight);
       return waiter.kind === 'thread' ? this.inBlockedThread(waiter.event, flight) : undefined;
     });
-    const early = task && waiters.length === 0 ? attempt(() => this.inCallAboutToAwait(task, flight)) : undefined;
+    const early = waiters.length === 0 ? attempt(() => this.inStarter(failing, flight)) : undefined;
     return firstOf(fates) ?? early ?? (flight.hasLeft ? 'leaves' : 'open');
   }
 
-  /** The first await at any place takes milliseconds to compile, and a task often fails before it is listed as waiting. */
-  private inCallAboutToAwait(task: Value, flight: Flight): Fate | undefined {
+  /** Work on the thread pool often fails before the thread that started it has come to its await. */
+  private inStarter({ task, call }: Failing, flight: Flight): Fate | undefined {
     const { target } = this.overlay;
-    for (const thread of target.threads.values()) {
-      const frame = findFrame(thread, ({ module }) => module !== target.modules.core);
-      const call = frame && asyncMethodOf(frame.module, frame.definition) && asyncCallOf(target, frame);
-      if (
-        call &&
-        awaited(call)?.task.objectAddress === task.objectAddress &&
-        awaitThrows(call) &&
-        ++this.calls <= mostCalls
-      )
-        return this.upStack(thread, frame.depth, flight);
-    }
-    return undefined;
+    const objects = [...(task ? [task.objectAddress] : []), ...(call ? [addressOf(call)] : [])];
+    const starter = starterOf(target, this.thrower, { objects, call });
+    const thread = starter && target.threads.get(starter.frame.threadId);
+    if (!thread || ++this.calls > mostCalls || !awaitThrows(starter.call)) return undefined;
+    const mayAbsorb = callsAhead(starter.frame).some(({ name }) => name === 'WhenAny' || name === 'ContinueWith');
+    return mayAbsorb ? undefined : this.upStack(thread, starter.frame.depth, flight);
   }
 
   private inSuspendedCall(call: AsyncCall, flight: Flight): Fate | undefined {
