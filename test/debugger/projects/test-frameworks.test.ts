@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict';
+import { debug, type Program, start } from '../../support';
+import type { Project } from '../../support/projects';
+import { testProjects } from '../../support/test-projects';
+
+/** The exit codes of each runner: when a test fails, and when none runs. */
+const exitCodes: Record<keyof typeof testProjects, { failed: number; none: number }> = {
+  'xUnit 2': { failed: 1, none: 0 },
+  'xUnit 3 with the VSTest adapter': { failed: 1, none: 0 },
+  'xUnit 3 on the platform': { failed: 1, none: 0 },
+  'NUnit under VSTest': { failed: 1, none: 0 },
+  'NUnit on the platform': { failed: 2, none: 8 },
+  'MSTest under VSTest': { failed: 1, none: 0 },
+  'MSTest on the platform': { failed: 2, none: 8 },
+  TUnit: { failed: 2, none: 8 },
+};
+
+function outcomesOf(program: Program): string[] {
+  const results = program.events('sharpstep/testResult');
+  return results.map(({ name, outcome }) => `${name.replace(/^Shop.CartTests.| ?\(.*/g, '')} ${outcome}`).sort();
+}
+
+for (const [framework, { failed, none }] of Object.entries(exitCodes)) {
+  describe(`the tests of ${framework}`, () => {
+    let project: Project;
+    before(async () => (project = await testProjects[framework as keyof typeof testProjects]()));
+    const keys = (test: object, noDebug = false) => ({ project: project.directory, test, noDebug });
+
+    it('stop at a breakpoint and a failing assertion and nowhere else, and are each reported', async () => {
+      const options = { breakAt: 'first-test', exceptionFilters: ['user-unhandled'], launch: keys({}) };
+      const program = await debug(project, options);
+      const stops: string[] = [];
+      do {
+        stops.push(`${program.stopped.reason} at ${program.marker} with ${(await program.locals()).total}`);
+        await program.resume();
+      } while (await program.nextStopOrEnd());
+
+      assert.deepEqual(outcomesOf(program), [
+        'Adds passed',
+        'Doubles passed',
+        'Doubles passed',
+        'Fails failed',
+        'Postponed skipped',
+        'Rejects passed',
+      ]);
+      const failure = program.events('sharpstep/testResult').find(({ outcome }) => outcome === 'failed');
+      assert.match(failure?.message ?? '', /5[^]*4/);
+      assert.match(failure?.stackTrace ?? '', new RegExp(`CartTests.cs:line ${project.marker('assertion').line}`));
+      assert.equal(
+        failure?.fullyQualifiedName,
+        framework === 'NUnit on the platform' ? undefined : 'Shop.CartTests.Fails',
+      );
+      assert.ok(Number(failure?.durationMs) > 0);
+      assert.match(Object.values(program.output).join(''), /adding/);
+      assert.match(program.output.console, /Failed! Failed: 1, Passed: 4, Skipped: 1, Total: 6/);
+      assert.equal(await program.runToEnd(), failed);
+      assert.deepEqual(stops.sort(), ['breakpoint at first-test with 5', 'exception at assertion with 4']);
+    });
+
+    it('are chosen by a filter, also without debugging', async () => {
+      const category = framework.startsWith('xUnit') ? 'Category' : 'TestCategory';
+      const filter = `FullyQualifiedName~CartTests&${category}!=Slow&(FullyQualifiedName=Shop.CartTests.Adds|Fails)`;
+      const program = await start(project, { breakAt: 'first-test', launch: keys({ filter }, true) });
+      assert.equal(await program.runToEnd(), 0);
+      assert.deepEqual(outcomesOf(program), ['Adds passed']);
+    });
+
+    it('are reported as missing when the filter matches none', async () => {
+      const program = await start(project, { launch: keys({ filter: 'Nothing' }) });
+      assert.equal(await program.runToEnd(), none);
+      assert.deepEqual(outcomesOf(program), []);
+      assert.match(program.output.console, /No test matches the filter "Nothing"/);
+    });
+  });
+}
