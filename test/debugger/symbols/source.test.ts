@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { compile, debug, type Program, temporaryDirectory } from '../../support';
-import { referenceAssemblies } from '../../support/dotnet';
+import { sdkRoot } from '../../support/dotnet';
 import {
   buildTill,
   debugTill,
@@ -74,7 +74,8 @@ describe('source that is not on this machine', () => {
   });
 
   it("steps into a source generator's output", async () => {
-    const pack = path.join(referenceAssemblies('Microsoft.NETCore.App')[0], '..', '..', '..');
+    const packs = path.join(sdkRoot, 'packs', 'Microsoft.NETCore.App.Ref');
+    const pack = path.join(packs, fs.readdirSync(packs)[0]);
     const generator = path.join(pack, 'analyzers', 'dotnet', 'cs', 'System.Text.RegularExpressions.Generator.dll');
     const program = await debug('symbols/Generated', {
       breakAt: 'call',
