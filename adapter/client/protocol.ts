@@ -1,10 +1,11 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import type { FileReport } from '../engine/modules/file-report';
+import type { BlockedThread } from '../engine/stacks/locks';
 import type { ListedProcess } from '../launch/attach/process-list';
 import type { TestResult } from '../launch/tests/test-report';
 import type { LogLevel, Place } from '../symbols/report';
 
-export type { ListedProcess, TestResult };
+export type { BlockedThread, ListedProcess, TestResult };
 
 /** A request's arguments and its response's body. */
 export interface Exchange<Arguments, Response extends { body?: unknown }> {
@@ -21,17 +22,6 @@ export interface TaskChain {
   isUserCode: boolean;
   /** Those of one of the equal chains. `scopes` and `evaluate` accept their ids until the program resumes. */
   stackFrames: Dap.StackFrame[];
-}
-
-export interface BlockedThread {
-  threadId: number;
-  /** Missing where the thread that took the lock has ended. */
-  ownerThreadId?: number;
-  /** The type of the object that is locked. */
-  lockType: string;
-  isDeadlocked: boolean;
-  /** Such as `deadlock: waits for a lock held by Worker`. */
-  description: string;
 }
 
 export interface Tasks {

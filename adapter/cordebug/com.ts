@@ -15,7 +15,7 @@ export function check(result: number): number {
 }
 
 const UnknownSlot = { queryInterface: 0, addRef: 1, release: 2 };
-const enumeratorNext = 7;
+export const enumeratorNext = 7;
 
 // Calls are synchronous and never nest, so all of them share one place for their result.
 const out = new Uint32Array(new ArrayBuffer(8));

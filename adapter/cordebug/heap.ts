@@ -1,10 +1,10 @@
 import { heapInUse } from '../errors/stacks';
 import type { Address } from './addon';
+import { enumeratorNext } from './com';
 import type { CorProcess } from './process';
 import type { TypeId } from './type';
 
 const Process5Slot = { heapInformation: 3, enumerateHeap: 4, enumerateRegions: 5 };
-const enumeratorNext = 7;
 
 // COR_HEAPINFO, COR_HEAPOBJECT and COR_SEGMENT, counted in 32-bit words.
 const HeapInfo = { words: 5, isWalkable: 0 };

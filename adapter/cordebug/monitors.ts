@@ -1,5 +1,5 @@
 import type { Address } from './addon';
-import { Com, interfaceId } from './com';
+import { Com, enumeratorNext, interfaceId } from './com';
 import type { CorProcess } from './process';
 import { CorThread } from './thread';
 import { CorValue } from './value';
@@ -8,7 +8,6 @@ const thread4 = interfaceId('1A1F204B-1C66-4637-823F-3EE6C744A69C');
 const heapValue3 = interfaceId('A69ACAD8-2374-46e9-9FF8-B1F14120D296');
 const Thread4Slot = { blockingObjects: 4 };
 const HeapValue3Slot = { monitorOwner: 3 };
-const enumeratorNext = 7;
 
 // Offsets in CorDebugBlockingObject.
 const Blocking = { size: 16, value: 0, timeout: 8, reason: 12 };
@@ -17,12 +16,10 @@ const noTimeout = 0xffffffff;
 
 export interface MonitorWait {
   object: Address;
-  /** For the `lock` itself, or in `Monitor.Wait` for a `pulse`. */
-  waitsFor: 'lock' | 'pulse';
   hasTimeout: boolean;
 }
 
-/** The monitor that a thread is blocked on. */
+/** The monitor that a thread waits to enter. One in `Monitor.Wait` waits for a pulse, and not for the holder. */
 export function monitorWaitOf({ com }: CorThread): MonitorWait | undefined {
   using thread = com.as(thread4);
   using waits = thread.object(Thread4Slot.blockingObjects);
@@ -30,12 +27,8 @@ export function monitorWaitOf({ com }: CorThread): MonitorWait | undefined {
   if (waits.number(enumeratorNext, 1, wait) !== 1) return undefined;
   using value = new CorValue(new Com(Number(wait.readBigUInt64LE(Blocking.value))));
   const object = value.referent ?? value.address;
-  if (!object) return undefined;
-  return {
-    object,
-    waitsFor: wait.readUInt32LE(Blocking.reason) === enteringMonitor ? 'lock' : 'pulse',
-    hasTimeout: wait.readUInt32LE(Blocking.timeout) !== noTimeout,
-  };
+  if (!object || wait.readUInt32LE(Blocking.reason) !== enteringMonitor) return undefined;
+  return { object, hasTimeout: wait.readUInt32LE(Blocking.timeout) !== noTimeout };
 }
 
 export function monitorOwner(process: CorProcess, object: Address): CorThread | undefined {

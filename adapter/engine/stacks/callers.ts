@@ -4,7 +4,7 @@ import { memberName } from '../../target/generated-names';
 import { typeName } from '../../target/types/names';
 import type { Target } from '../../target/target';
 import type { RunParts } from '../run-parts';
-import { threadWaitingFor } from './locks';
+import { isBlockedOn } from '../stepping/successor';
 import { type AwaitingRow, isFramework, label, type LabelRow } from './rows';
 import { resumeOffsetOf } from './suspension';
 import { threadName } from './thread-name';
@@ -25,7 +25,7 @@ export function asCallers(target: Target, waiters: Waiter[]): Caller[] {
   return waiters.flatMap((waiter): Caller | Caller[] => {
     if (waiter.kind === 'call') return awaitingRow(waiter.call) ?? [];
     if (waiter.kind === 'unknown') return label(`Cannot be followed: a callback of ${waiter.typeName} comes next`);
-    const thread = threadWaitingFor(target, waiter.event);
+    const thread = [...target.threads.values()].find((each) => isBlockedOn(target, each, waiter.event));
     return label(`Blocks ${thread ? threadName(target, thread) : 'a thread'}, which waits for the result`);
   });
 }

@@ -2,7 +2,7 @@
 import type { Address } from '../../target/memory';
 import type { RunParts } from '../run-parts';
 import { type Caller, callersOf, cutMarker, deepestChain, endMarker } from './callers';
-import { type AwaitingRow, label, type LabelRow } from './rows';
+import { type AwaitingRow, isFramework, label, type LabelRow } from './rows';
 import { addressOf } from './waiters';
 
 export interface Chain {
@@ -70,5 +70,8 @@ export function chainsOf(run: RunParts, calls: AwaitingRow[], report: (fraction:
   for (const each of links) if (!each.isAwaitingAnother) add(each);
   // A circle has no innermost call.
   for (const each of links) if (!each.isInChain) add(each);
-  return [...chains.values()].sort((a, b) => Number(b.isUserCode) - Number(a.isUserCode) || b.count - a.count);
+  // In a Release build no code counts as the user's, and yet theirs is to come before the framework's.
+  const isOwn = (row: Caller): boolean => row.kind === 'awaiting' && !isFramework(row.call.type.module, run.userCode);
+  const rank = ({ isUserCode, rows }: Chain): number => Number(isUserCode) + Number(rows.some(isOwn));
+  return [...chains.values()].sort((a, b) => rank(b) - rank(a) || b.count - a.count);
 }

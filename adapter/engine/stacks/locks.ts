@@ -13,7 +13,6 @@ import { threadName } from './thread-name';
 const lockType = 'System.Threading.Lock';
 
 interface LockWait {
-  /** Of the object that is locked. */
   lockType: string;
   /** Nothing where the holder has ended, or the lock is just changing hands. */
   owner: Thread | undefined;
@@ -22,7 +21,9 @@ interface LockWait {
 
 export interface BlockedThread {
   threadId: number;
+  /** Missing where the thread that took the lock has ended. */
   ownerThreadId?: number;
+  /** The type of the object that is locked. */
   lockType: string;
   /** It is one of a circle of threads, each waiting without a time limit for the next. */
   isDeadlocked: boolean;
@@ -32,7 +33,7 @@ export interface BlockedThread {
 
 function waitForMonitor(target: Target, thread: Thread): LockWait | undefined {
   const wait = monitorWaitOf(thread.native);
-  if (wait?.waitsFor !== 'lock') return undefined;
+  if (!wait) return undefined;
   using owner = attempt(() => monitorOwner(target.process, wait.object));
   const type = typeName(target.memory.typeAt(wait.object));
   return { lockType: type, owner: owner && target.threadOf(owner), hasTimeout: wait.hasTimeout };
@@ -82,13 +83,5 @@ export function blockedThreads(target: Target): BlockedThread[] {
     const holder = owner ? `held by ${threadName(target, owner)}` : 'that no living thread holds';
     const description = `${isDeadlocked ? 'deadlock: ' : ''}waits for a lock ${holder}`;
     return { threadId: thread.id, ownerThreadId: owner?.id, lockType, isDeadlocked, description };
-  });
-}
-
-/** The thread that sleeps on a `ManualResetEventSlim`. There is none while it still spins. */
-export function threadWaitingFor(target: Target, event: Value): Thread | undefined {
-  return attempt(() => {
-    const monitor = event.field('m_lock').objectAddress;
-    return [...target.threads.values()].find(({ native }) => attempt(() => monitorWaitOf(native))?.object === monitor);
   });
 }

@@ -39,11 +39,16 @@ export type Row = MethodRow | FoldRow | LabelRow | EmittedFrame;
 
 export const label = (text: string): LabelRow => ({ kind: 'label', name: `[${text}]` });
 
-export const moduleOf = (row: MethodRow): Module => (row.kind === 'running' ? row.frame.module : row.call.type.module);
+const moduleOf = (row: MethodRow): Module => (row.kind === 'running' ? row.frame.module : row.call.type.module);
 
 /** By name, as a self-contained program has the framework in its own folder. Other libraries keep their frames. */
 export const isFramework = (module: Module, userCode: UserCode): boolean =>
   /^(System|Microsoft)\./.test(module.assemblyName) && !userCode.isDebuggable(module);
+
+function isPlumbing(row: MethodRow, userCode: UserCode): boolean {
+  if (row.kind === 'running' && row.isStopLocation) return false;
+  return (row.kind === 'running' && row.isFinished === true) || isFramework(moduleOf(row), userCode);
+}
 
 function foldOf(run: MethodRow[], hasCaller: boolean): Row[] {
   const entry = run.at(-1);
@@ -52,13 +57,9 @@ function foldOf(run: MethodRow[], hasCaller: boolean): Row[] {
 
 /** Takes from `rows` no further than to the end of the run that it is asked for. */
 export function* folded(rows: Iterable<Row>, userCode: UserCode): Generator<Row, void> {
-  const isPlumbing = (row: MethodRow): boolean =>
-    row.kind === 'running' && (row.isFinished || row.isStopLocation)
-      ? !row.isStopLocation
-      : isFramework(moduleOf(row), userCode);
   let run: MethodRow[] = [];
   for (const row of rows) {
-    if ((row.kind === 'running' || row.kind === 'awaiting') && isPlumbing(row)) {
+    if ((row.kind === 'running' || row.kind === 'awaiting') && isPlumbing(row, userCode)) {
       run.push(row);
       continue;
     }

@@ -9,7 +9,7 @@ const tasksOf = (program: Program, signal?: AbortSignal): Promise<Tasks> =>
 describe('sharpstep/tasks', () => {
   for (const optimize of [false, true]) {
     it(`groups the suspended calls of a paused ${optimize ? 'Release' : 'Debug'} build`, async () => {
-      const launch = { args: ['4', '0'], justMyCode: !optimize };
+      const launch = { args: ['4', '0'] };
       const program = await start('stacks/Hanging', { launch, compile: { optimize } });
       await program.waitForOutput('hanging');
       await assert.rejects(tasksOf(program), /pause it first/);
@@ -27,7 +27,7 @@ describe('sharpstep/tasks', () => {
       assert.match(shown[5], /^1: System\.Threading\.Channels\.ChannelReader<int>\.ReadAllAsync\(/);
       assert.deepEqual(
         chains.map(({ isUserCode }) => isUserCode),
-        [true, true, true, true, true, false],
+        [...Array<boolean>(5).fill(!optimize), false],
       );
       assert.deepEqual([suspendedCalls, blockedThreads], [15, []]);
 
