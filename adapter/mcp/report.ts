@@ -64,7 +64,7 @@ async function readLocals(session: Session, frame: Dap.StackFrame, isStep: boole
     }));
 }
 
-async function stopReport(session: Session, { stop, threadId }: Stopped): Promise<Report> {
+export async function stopReport(session: Session, { stop, threadId }: Stopped): Promise<Report> {
   const { client } = session;
   const { reason, description } = stop;
   const stack = await readStack(client, threadId);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { onOneLine, type Outline, outlineExpression, outlineLocals } from '../client/outline';
 import { cut, pageLength, sizeOf } from './answer';
-import { report, type Report } from './report';
+import { type Report, stopReport } from './report';
 import type { Session, Stopped } from './session';
 import type { Call } from './tool';
 
@@ -21,7 +21,8 @@ const tableLength = pageLength - 1000;
 export class TraceTable {
   readonly rows: TraceRow[] = [];
   isFull = false;
-  crash: Report | undefined;
+  /** The last exception that left the user's code: a crash, a failed assertion or a failed request. */
+  uncaught: Pick<Report, 'exception' | 'location' | 'locals'> | undefined;
   private used = 0;
 
   constructor(
@@ -37,14 +38,18 @@ export class TraceTable {
     const deadline = Date.now() + timeoutMs;
     while (session.isLive && !call.signal.aborted && Date.now() < deadline) {
       const { state } = session;
-      if (state.kind === 'stopped') await this.takeAndContinue(state, call);
+      if (state.kind === 'stopped') await this.takeAndContinue(state);
       else await session.waitWhileRunning(deadline - Date.now(), call);
     }
   }
 
-  private async takeAndContinue({ stop, threadId }: Stopped, call: Call): Promise<void> {
+  private async takeAndContinue(stopped: Stopped): Promise<void> {
     const { session } = this;
-    if (stop.reason === 'exception') this.crash = await report(session, call);
+    const { stop, threadId } = stopped;
+    if (stop.reason === 'exception') {
+      const { exception, location, locals } = await stopReport(session, stopped);
+      this.uncaught = { exception, location, locals };
+    }
     for (const id of session.breakpoints.idsHitIn(stop)) {
       const [frame] = (await session.client.request('stackTrace', { threadId, levels: 1 })).stackFrames;
       if (!frame) continue;

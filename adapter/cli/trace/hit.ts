@@ -19,7 +19,7 @@ export interface Hit {
   sourceLine?: string;
   values: Outline[];
   stack?: Frame[];
-  /** Present if the stop is for an exception that nothing caught. */
+  /** Present if the stop is for an exception that the program's own code did not catch. */
   crash?: { exception: string | undefined };
 }
 

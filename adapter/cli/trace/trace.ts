@@ -54,8 +54,8 @@ class Trace {
     const configuration = { ...launchKeys, console: 'integratedTerminal', logging: { processExit: false } };
     await adapter.start('launch', configuration, async () => {
       await this.tracepoints.set(this.client);
-      // With no filter, only a crash stops.
-      await this.client.request('setExceptionBreakpoints', { filters: [] });
+      // Without the filter, a crash under an async Main would show only where the runtime throws it again.
+      await this.client.request('setExceptionBreakpoints', { filters: ['user-unhandled'] });
     });
   }
 

@@ -30,7 +30,8 @@ export function traceTools(sessions: Sessions): Tool[] {
         const { filter, allowSideEffects } = args;
         const points = args.points.map((asked) => ({ ...sessions.newBreakpoint(breakpointOf(asked)), asked }));
         const plan = launchPlan(args, { test: filter === undefined ? undefined : { filter: filter || undefined } });
-        const session = await sessions.start({ ...plan, breakpoints: points, exceptions: { filters: [] } }, call);
+        const exceptions = { filters: ['user-unhandled' as const] };
+        const session = await sessions.start({ ...plan, breakpoints: points, exceptions }, call);
         const captures = new Map(points.map(({ id, asked }) => [id, asked.expressions]));
         const table = new TraceTable(session, captures, allowSideEffects ? 'watch' : 'hover');
         let hasEnded: boolean;
@@ -45,7 +46,7 @@ export function traceTools(sessions: Sessions): Tool[] {
           sessions.list(session);
         }
 
-        const { crash } = table;
+        const { uncaught } = table;
         const missed = session.breakpoints.reports.filter(({ stops }) => !stops);
         const written = newOutput(session, call);
         const notes = [
@@ -60,9 +61,9 @@ export function traceTools(sessions: Sessions): Tool[] {
           exitCode: session.exitCode,
           rows: table.rows,
           notReached: missed.length > 0 ? missed : undefined,
-          crash: crash && { exception: crash.exception, location: crash.location, locals: crash.locals },
+          uncaught,
           tests: testSummary(session.testResults),
-          output: [crash?.output, written.output].join('') || undefined,
+          output: written.output,
           more: notes.filter(Boolean).join(' ') || undefined,
         };
       },

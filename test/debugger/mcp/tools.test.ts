@@ -206,14 +206,14 @@ describe('the MCP tools', () => {
     it('captures the locals, and tells of a point that was not reached and of a crash', async () => {
       const importer = await compile('mcp/Importer');
       const points = [at(importer, 'import'), { ...at(importer, 'throw'), condition: 'row == null' }];
-      const { rows, notReached, crash, state } = await agent.call('debug_trace', { program: importer.dll, points });
+      const { rows, notReached, uncaught, state } = await agent.call('debug_trace', { program: importer.dll, points });
       assert.deepEqual(
         rows.map(({ values = {} }) => values),
         [{ row: '"kettle;4"' }, { row: '"mug;five"' }],
       );
       assert.deepEqual(
-        [state, notReached.length, crash.exception.type],
-        ['exited', 1, 'System.IO.InvalidDataException'],
+        [state, notReached.length, uncaught.location.line],
+        ['exited', 1, importer.marker('throw').line],
       );
     });
 
