@@ -56,7 +56,7 @@ module.exports = {
       comment: 'Only cordebug loads the native addon.',
       severity: 'error',
       from: { pathNot: inFolders('cordebug') },
-      to: { path: ['\\.node$', '^adapter/cordebug/addon\\.ts$'] },
+      to: { path: ['\\.node$', '^adapter/cordebug/addon\\.ts$'], dependencyTypesNot: ['type-only'] },
     },
     {
       name: 'dap-types',

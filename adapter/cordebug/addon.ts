@@ -42,8 +42,3 @@ let loaded: Addon | undefined;
 export function addon(): Addon {
   return (loaded ??= createRequire(__filename)(path.join(__dirname, 'native', 'sharpstep.node')) as Addon);
 }
-
-/** Ends this process at once. `process.exit` waits for the workers, and one that is inside a native call never ends. */
-export function exitNow(code: number): never {
-  return addon().exitNow(code);
-}

@@ -1,7 +1,7 @@
 import { Event, Response } from '@vscode/debugadapter/lib/messages';
 import { ProtocolServer } from '@vscode/debugadapter/lib/protocol';
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import { exitNow } from '../cordebug/addon';
+import { exitNow } from '../cordebug/linux/exit';
 import type { EngineEvent } from '../engine/events';
 import { asFailure, type Blame } from '../errors/failure';
 import { clientRefused, unknownRequest } from '../errors/protocol';
