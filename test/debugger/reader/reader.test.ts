@@ -154,7 +154,7 @@ const CASES: Record<string, [expression: string, shown: string | RegExp][]> = {
     ['Overloads.Same(1)', /does not infer type arguments/],
     ['Twice("a")', /No overload of Twice takes \(string\)/],
     ['list.Count()', /extension methods/],
-    ['list.Clear()', /returns nothing/],
+    ['list.Clear() == null', /returns nothing/],
   ],
   'operators that a type declares': [
     ['point == twin', 'true'],
