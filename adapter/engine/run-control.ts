@@ -8,7 +8,7 @@ import type { Arrival } from './arrival';
 import type { CallbackPump } from './callback-pump';
 import type { Emit, StopReason } from './events';
 import type { Participant } from './participant';
-import { Stop } from './stop';
+import { isOwnCode, Stop } from './stop';
 
 type RunState =
   /** The runtime has no thread yet. A pause that is asked for now waits for one. */
@@ -159,12 +159,12 @@ export class RunControl {
     this.emit({ kind: 'stopped', threadId: thread.id, reason });
   }
 
-  /** The one asked for, else one that has source to show, else the main thread. */
+  /** The one asked for, else one that runs the user's code, else the main thread. */
   private threadToPause(threadId: number | undefined): Thread | undefined {
     const { threads, pid } = this.target;
     const asked = threadId === undefined ? undefined : threads.get(threadId);
     if (asked) return asked;
-    const hasSource = (thread: Thread): boolean => [...thread.frames()].some((frame) => frame.statement);
+    const hasSource = (thread: Thread): boolean => [...thread.frames()].some(isOwnCode);
     return [...threads.values()].find(hasSource) ?? threads.get(pid) ?? [...threads.values()][0];
   }
 

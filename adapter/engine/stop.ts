@@ -16,6 +16,8 @@ interface FrameEntry {
   scope?: Scope;
 }
 
+export const isOwnCode = ({ module, statement }: Frame): boolean => !module.isOptimized && statement !== undefined;
+
 // No id is given twice, so one from an earlier stop is refused rather than mistaken.
 let lastId = 0;
 
@@ -36,6 +38,11 @@ export class Stop implements Disposable {
 
   get threadId(): number {
     return this.thread.id;
+  }
+
+  /** Whether the user chose where the thread stands. Any other may be deep in a library that happens to have symbols. */
+  isPlaced(thread: Thread): boolean {
+    return thread === this.thread && this.reason.kind !== 'pause' && this.reason.kind !== 'exception';
   }
 
   /** The id of a frame that is on a stack. */
@@ -62,7 +69,7 @@ export class Stop implements Disposable {
     return this.entry(frameId).position !== undefined;
   }
 
-  /** By default, of the stopped thread's innermost frame that has source, or else of its innermost. */
+  /** By default, of the stopped thread's innermost frame that has the user's source, or else of its innermost. */
   scope(frameId = this.defaultFrameId()): Scope {
     const entry = this.entry(frameId);
     if (!entry.position) throw frameWithoutVariables();
@@ -90,10 +97,12 @@ export class Stop implements Disposable {
   }
 
   private defaultFrameId(): number {
-    for (const frame of this.thread.frames()) if (frame.statement) return this.idOf(frame);
-    const [innermost] = this.thread.frames();
-    if (!innermost) throw noManagedFrame(this.threadId);
-    return this.idOf(innermost);
+    const { top } = this.thread;
+    if (top?.statement && this.isPlaced(this.thread)) return this.idOf(top);
+    const frames = [...this.thread.frames()];
+    const frame = frames.find(isOwnCode) ?? frames.find(({ statement }) => statement) ?? frames[0];
+    if (!frame) throw noManagedFrame(this.threadId);
+    return this.idOf(frame);
   }
 
   private add(entry: FrameEntry): number {

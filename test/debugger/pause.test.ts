@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { start, temporaryDirectory } from '../support';
+import { compile, start, temporaryDirectory } from '../support';
 
 async function running() {
   const done = path.join(temporaryDirectory(), 'done');
@@ -35,6 +35,20 @@ describe('a running program', () => {
     }
     finish();
     assert.equal(await program.runToEnd(), 0);
+  });
+
+  it("evaluates and steps in the user's frame after a pause in a library that has symbols", async () => {
+    const references = [await compile('pause/Lobby', { library: true, optimize: true })];
+    const program = await start('pause/Guest', { compile: { references } });
+    await program.pause(program.pid);
+    while ((await program.stack())[0]?.name !== 'Lobby.Wait()') {
+      await program.resume();
+      await program.pause(program.pid);
+    }
+    assert.equal((await program.client.request('evaluate', { expression: 'guest' })).result, '"Ada"');
+    await program.client.request('sharpstep/input', { text: 'come in\n' });
+    await program.stepOver();
+    assert.equal(program.marker, 'admitted');
   });
 
   it('takes a breakpoint, and refuses what needs a stop', async () => {

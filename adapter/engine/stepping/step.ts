@@ -52,7 +52,7 @@ export class Step implements Disposable {
   begin(thread: Thread): void {
     const { top } = thread;
     // A breakpoint can stop in a method that steps keep out of. Once there, the user may step through it.
-    const frame = top?.statement ? top : this.firstShownFrame(thread, 0);
+    const frame = top?.statement && this.run.control.stop.isPlaced(thread) ? top : this.firstShownFrame(thread, 0);
     this.origin = frame && new Origin(frame);
     // From a pause in a library, the way out leads to the statement after the user's call.
     if (frame && frame.depth > 0 && this.kind === 'out') this.kind = 'over';
