@@ -128,14 +128,16 @@ describe("a program's streams", () => {
     );
   });
 
-  it('gives lines typed in the console to the running program', async () => {
-    const program = await start('Launched', { launch: { args: ['echo'] } });
-    await program.waitForOutput('ready');
-    for (const expression of ['grüß dich', 'quit'])
-      await program.client.request('evaluate', { expression, context: 'repl' });
-    assert.equal(await program.runToEnd(), 0);
-    assert.equal(program.output.stdout, 'ready\ngot grüß dich\n');
-  });
+  for (const noDebug of [false, true]) {
+    it(`gives lines typed in the console to the running program${noDebug ? ', without debugging' : ''}`, async () => {
+      const program = await start('Launched', { launch: { args: ['echo'], noDebug } });
+      await program.waitForOutput('ready');
+      for (const expression of ['grüß dich', 'quit'])
+        await program.client.request('evaluate', { expression, context: 'repl' });
+      assert.equal(await program.runToEnd(), 0);
+      assert.equal(program.output.stdout, 'ready\ngot grüß dich\n');
+    });
+  }
 
   it('copies output to targetOutputLogPath, and keeps the console quiet on request', async () => {
     const targetOutputLogPath = path.join(temporaryDirectory(), 'logs', 'out.txt');
