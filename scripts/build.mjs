@@ -60,7 +60,14 @@ const serversApart = {
     })),
 };
 
+function copyParser() {
+  for (const file of ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-c-sharp/tree-sitter-c_sharp.wasm']) {
+    fs.cpSync(inRoot('node_modules', file), path.join(dist, 'tree-sitter', path.basename(file)));
+  }
+}
+
 buildNative();
+copyParser();
 try {
   await Promise.all([
     bundle('adapter/cli/main.ts', 'sharpstep.js', {
@@ -74,6 +81,10 @@ try {
       supported: { 'dynamic-import': false },
     }),
     bundle('adapter/mcp/serve.ts', 'mcp.js'),
+    bundle('adapter/lsp/serve.ts', 'lsp.js', {
+      // The ES module build of web-tree-sitter needs `import.meta`, which a CommonJS bundle lacks.
+      alias: { 'web-tree-sitter': inRoot('node_modules', 'web-tree-sitter', 'web-tree-sitter.cjs') },
+    }),
     bundle('adapter/engine/worker.ts', 'engine.js'),
     bundle('adapter/symbols/http/thread.ts', 'downloads.js'),
   ]);

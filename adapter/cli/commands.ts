@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { asFailure } from '../errors/failure';
 import { addSymbolFlags } from './symbol-flags';
@@ -34,6 +34,14 @@ export async function runCommand(args: string[], adapter: Adapter): Promise<void
     .command('mcp')
     .description('serve the Model Context Protocol on standard input and output')
     .action(async () => (await import('../mcp/serve')).serveMcp(adapter.script));
+
+  sharpstep
+    .command('lsp')
+    .description('serve the Language Server Protocol on standard input and output: lenses, inline values and tests')
+    // Clients pass these two by convention, and the server's library reads the second itself.
+    .addOption(new Option('--stdio').hideHelp())
+    .addOption(new Option('--clientProcessId <pid>').hideHelp())
+    .action(async () => (await import('../lsp/serve')).serveLsp());
 
   const tracing = sharpstep
     .command('trace')

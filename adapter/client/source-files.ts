@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { ambiguousSource, sourceNotFound } from '../errors/cli';
@@ -5,15 +6,26 @@ import { entriesOf } from './target';
 
 const holdsNoSources = /^(bin|obj|node_modules|\..*)$/;
 
+const markedEncodings = new Map([
+  ['fffe', 'utf-16le'],
+  ['feff', 'utf-16be'],
+  ['efbb', 'utf-8'],
+]);
+
 // The current folder may be a home folder or the root. The search is by breadth, so the near folders are the ones seen.
 const foldersToSearch = 20_000;
 
 /** The lines of a file, or none if it is not on this machine. */
 export function sourceLines(file: string): string[] {
-  if (!isFile(file)) return [];
+  return splitLines(sourceText(file));
+}
+
+/** Decoded as the compiler does it: by the byte order mark, else as UTF-8, else as Latin-1. Empty if there is no such file. */
+export function sourceText(file: string): string {
+  if (!isFile(file)) return '';
   const bytes = fs.readFileSync(file);
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-  return splitLines(new TextDecoder(encoding).decode(bytes));
+  const encoding = markedEncodings.get(bytes.toString('hex', 0, 2)) ?? (isUtf8(bytes) ? 'utf-8' : 'latin1');
+  return new TextDecoder(encoding).decode(bytes);
 }
 
 /** As the compiler counts them. */
