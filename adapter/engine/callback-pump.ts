@@ -23,6 +23,9 @@ export class CallbackPump {
   readonly arrivals: Arrival[] = [];
   hasEnded = false;
   private holds = 0;
+  private announceStart = (): void => undefined;
+  /** Resolves at the first callback. */
+  readonly started = new Promise<void>((resolve) => (this.announceStart = resolve));
 
   constructor(
     private readonly target: Target,
@@ -96,6 +99,7 @@ export class CallbackPump {
     const { target, participants } = this;
     switch (callback.kind) {
       case 'processStarted':
+        this.announceStart();
         return target.process.enableLogMessages();
       case 'moduleLoaded': {
         const module = target.modules.add(new CorModule(callback.module.com.share()));

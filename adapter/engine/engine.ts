@@ -14,6 +14,8 @@ interface LifecycleApi {
   /** Answers once every call before it has. */
   ping(): void;
   connect(args: ProcessToDebug & { attached: boolean; settings: EngineSettings }): void;
+  /** Answers once the runtime's library has finished what `connect` began. */
+  connected(): Promise<void> | undefined;
   detach(): void;
 }
 
@@ -32,6 +34,7 @@ export function createEngine(emit: Emit): Engine {
   return {
     ping: () => undefined,
     connect: (args) => debuggee.connect(args, args.settings),
+    connected: () => debuggee.runIfStarted?.started,
     detach: () => debuggee.runIfStarted?.control.detach(),
     ...breakpointsApi(debuggee),
     ...steppingApi(debuggee),

@@ -30,6 +30,7 @@ export class Run {
   readonly planted = new PlantedBreakpoints();
   readonly stepping: Stepping;
   readonly exceptions: Exceptions;
+  readonly started: Promise<void>;
   private readonly participants: Participant[] = [];
 
   constructor(
@@ -42,6 +43,7 @@ export class Run {
     const callbacks = new CallbackQueue(() => this.control.wake());
     this.target = new Target(debuggee.pid, connect(debuggee, callbacks), this.symbolStores);
     const pump = new CallbackPump(this.target, callbacks, this.participants, emit);
+    this.started = pump.started;
     this.control = new RunControl(this.target, pump, this.participants, emit);
     this.userCode = new UserCode(this.target.modules, settings);
     this.sources = new SourcePaths(settings, this.symbolStores.sources);

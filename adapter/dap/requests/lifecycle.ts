@@ -48,6 +48,7 @@ class Lifecycle {
   readonly configured = new Deferred();
   /** Present from the moment that a start is asked for. */
   private launchers: Launchers | undefined;
+  private connecting: Run | undefined;
   private run: Run | undefined;
   private ending: Promise<void> | undefined;
 
@@ -88,9 +89,9 @@ class Lifecycle {
     requireSupportedPlatform();
     if (this.launchers || this.ending) throw alreadyStarted();
     const launchers = (this.launchers = new Launchers());
-    request.signal.addEventListener('abort', () => void launchers.killAll());
+    request.signal.addEventListener('abort', () => void this.safeToKill().then(() => launchers.killAll()));
     try {
-      const run = await begin(launchers);
+      const run = (this.connecting = await begin(launchers));
       await run.connect();
       this.run = run;
       request.afterResponse(() => void run.follow(this.configured.promise));
@@ -102,7 +103,12 @@ class Lifecycle {
     }
   }
 
+  private async safeToKill(): Promise<void> {
+    await this.connecting?.safeToKill();
+  }
+
   private async endAll(kill: boolean): Promise<void> {
+    await this.safeToKill();
     const { run } = this;
     try {
       await (kill ? run?.kill() : run?.detach());

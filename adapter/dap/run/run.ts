@@ -4,13 +4,16 @@ import { within } from '../../launch/deferred';
 import { describeEnding, type Ending } from '../../launch/ending';
 import { detachTimedOut, endedWhileConnecting } from '../../errors/launch';
 import type { Connection } from '../feature';
+import { settleWithin } from '../time-limit';
 import { engineSettings } from './engine-settings';
 
 const detachSeconds = 5;
+const connectingMs = 1000;
 
 /** A started program and what the client hears of it, from `process` to `terminated`. */
 export class Run {
   private state: 'running' | 'killed' | 'over' = 'running';
+  private settled: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly connection: Connection,
@@ -25,6 +28,7 @@ export class Run {
     if (!configuration.noDebug) {
       const settings = engineSettings(configuration);
       const connected = connection.engine.call('connect', { pid, temporaryFolder, attached, settings });
+      this.settled = connection.engine.call('connected').catch(() => undefined);
       const died = debuggee.ended.then(() => Promise.reject(endedWhileConnecting(name)));
       await Promise.race([connected, died]);
     }
@@ -39,6 +43,11 @@ export class Run {
     const ending = await this.debuggee.ended;
     if (this.state === 'running' && !this.configuration.noDebug) await this.connection.engine.drained();
     this.conclude(ending);
+  }
+
+  /** The runtime's library goes on connecting in a thread of its own, and crashes if the program dies meanwhile. */
+  async safeToKill(): Promise<void> {
+    await settleWithin(connectingMs, this.settled);
   }
 
   /** Never waits on the engine, whose thread may be stuck in the runtime's library. */
