@@ -34,7 +34,7 @@ const numberOf = (address: Address): number => Math.floor((address - firstAddres
 export class Blocks {
   private readonly blocks: (Block | undefined)[] = [];
   private readonly vacant: number[] = [];
-  private readonly named = new Map<string, Address>();
+  private readonly named = new Map<string, unknown>();
   private namedIn = -1;
 
   constructor(private readonly memory: Memory) {}
@@ -61,13 +61,12 @@ export class Blocks {
     this.vacant.push(numberOf(address));
   }
 
-  /** The one address that all the overlays have for what `name` stands for, until the program runs. */
-  once(name: string, find: () => Address): Address {
+  /** The one address, or other fact, that all the overlays have for what `name` stands for, until the program runs. */
+  once<Fact = Address>(name: string, find: () => Fact): Fact {
     if (this.namedIn !== this.memory.epoch) this.named.clear();
     this.namedIn = this.memory.epoch;
-    let address = this.named.get(name);
-    if (address === undefined) this.named.set(name, (address = find()));
-    return address;
+    if (!this.named.has(name)) this.named.set(name, find());
+    return this.named.get(name) as Fact;
   }
 
   /** A block that nobody changes in place: each overlay that writes to it gets a copy. */

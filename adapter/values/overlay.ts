@@ -20,13 +20,20 @@ import { encodeScalar, type Scalar } from './scalars';
 import type { TupleNames } from './tuple-names';
 import { type Layout, scalarName, Value } from './value';
 
+/** A word that an overlay has written. */
+export interface Change {
+  readonly address: Address;
+  readonly before: Buffer;
+  readonly after: Buffer;
+}
+
 /**
  * The program's memory, and beside it objects of the debugger's own that the program never sees. A child overlay also
  * takes writes: it copies the page or the object that is written to, so that nobody else sees the change.
  */
 export class Overlay implements Memory, Layout {
   /** The copies that have been written to, by their first address. */
-  private patches = new Map<number, Segment>();
+  private patches = new Map<Address, Segment>();
 
   constructor(
     readonly target: Target,
@@ -40,6 +47,28 @@ export class Overlay implements Memory, Layout {
   /** Whether it has written to anything but its own objects. */
   get hasWritten(): boolean {
     return [...this.patches.values()].some(({ writer }) => writer === this);
+  }
+
+  /** Outside its own objects. */
+  get changes(): Change[] {
+    return [...this.patches].flatMap(([start, { bytes }]) => {
+      const original = this.originalAt(start);
+      const changes: Change[] = [];
+      for (let offset = 0; offset < bytes.length; offset += pointerSize) {
+        const before = original.subarray(offset, offset + pointerSize);
+        const after = bytes.subarray(offset, offset + pointerSize);
+        if (!before.equals(after)) changes.push({ address: offsetAddress(start, offset), before, after });
+      }
+      return changes;
+    });
+  }
+
+  /** Writes them all, unless it has itself written something else to one of those words. */
+  takeOver(changes: readonly Change[]): boolean {
+    const pending = changes.filter(({ address, after }) => !this.read(address, after.length).equals(after));
+    if (!pending.every(({ address, before }) => this.read(address, before.length).equals(before))) return false;
+    for (const { address, after } of pending) this.write(address, after);
+    return true;
   }
 
   child(): Overlay {
@@ -82,8 +111,7 @@ export class Overlay implements Memory, Layout {
   segmentAt(address: Address): Buffer {
     const start = segmentStart(address);
     const patch = this.patches.size === 0 ? undefined : this.patches.get(start);
-    if (patch) return patch.bytes;
-    return this.owns(address) ? this.blocks.at(address).bytes : this.target.memory.read(start, pageSize);
+    return patch?.bytes ?? this.originalAt(start);
   }
 
   writableSegmentAt(address: Address): Buffer {
@@ -183,6 +211,10 @@ export class Overlay implements Memory, Layout {
   /** The overlay through which the value is read. */
   homeOf({ place }: Value): Overlay {
     return place.memory instanceof Overlay ? place.memory : this;
+  }
+
+  private originalAt(start: Address): Buffer {
+    return this.owns(start) ? this.blocks.at(start).bytes : this.target.memory.read(start, pageSize);
   }
 }
 

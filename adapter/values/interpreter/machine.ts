@@ -54,6 +54,11 @@ export class Machine {
     return this.frame.threadId;
   }
 
+  /** Another for the same thread, which sees none of this one's writes. */
+  afresh(): Machine {
+    return new Machine(this.overlay.child(), this.frame);
+  }
+
   storageOf(type: Type): Storage {
     return storageOf(this.target.layouts, type);
   }

@@ -7,12 +7,13 @@ import { typeName } from '../../target/types/names';
 import type { Field, NamedType } from '../../target/types/type';
 import type { Machine } from './machine';
 import { Routine } from './routine';
+import { setUp } from './set-ups';
 import { int32 } from './storage';
 
 const isThreadStatic = ({ owner, definition }: Field): boolean =>
   owner.module.metadata.attribute(definition.token, 'System.ThreadStaticAttribute') !== undefined;
 
-const noConstructorToRun = 0 as Address;
+const Progress = { notStarted: 0, running: 1, done: 2 } as const;
 
 export class StaticFields {
   private readonly addresses = new Map<Field, Address>();
@@ -37,14 +38,26 @@ export class StaticFields {
     if (this.initialised.has(type)) return;
     this.initialised.add(type);
     const { heap, overlay } = this.machine;
+    const pending = overlay.blocks.once(`constructor ${type.id}`, () => this.pendingConstructor(type));
+    if (!pending || heap.loadInt(pending.progress) !== Progress.notStarted) return;
+    const { routine, progress } = pending;
+    const run = (machine: Machine): undefined => {
+      machine.heap.store(int32, progress, Progress.running);
+      machine.withoutThrowing(() => machine.call(routine, []));
+      machine.heap.store(int32, progress, Progress.done);
+    };
+    // The program's own constructors may read what the getter has written so far.
+    if (routine.isFramework) setUp(this.machine, `statics ${type.id}`, run);
+    else run(this.machine);
+  }
+
+  private pendingConstructor(type: NamedType): { routine: Routine; progress: Address } | undefined {
     const constructor = findMethod(type, '.cctor', 0);
-    if (!constructor) return;
-    const hasRun = overlay.blocks.once(`constructed ${type.id}`, () =>
-      this.isInitialisedInProgram(type) ? noConstructorToRun : overlay.blocks.addShared(Buffer.alloc(int32.size)),
-    );
-    if (hasRun === noConstructorToRun || heap.loadInt(hasRun) !== 0) return;
-    heap.store(int32, hasRun, 1);
-    this.machine.withoutThrowing(() => this.machine.call(Routine.of(constructor), []));
+    if (!constructor || this.isInitialisedInProgram(type)) return undefined;
+    return {
+      routine: Routine.of(constructor),
+      progress: this.machine.overlay.blocks.addShared(Buffer.alloc(int32.size)),
+    };
   }
 
   private isInitialisedInProgram(type: NamedType): boolean {

@@ -3,7 +3,7 @@ import type { Layouts } from '../../target/types/layouts';
 import type { Type } from '../../target/types/type';
 import type { ScalarName } from '../scalars';
 import { scalarName } from '../value';
-import { asInt, asLong, asReal, asStruct, Real, type Slot } from './slots';
+import { asInt, asLong, asNumber, asReal, asStruct, Real, type Slot } from './slots';
 
 /** How values of one type pass between memory and the evaluation stack. */
 export interface Storage {
@@ -38,16 +38,20 @@ function real(size: 4 | 8): Storage {
   };
 }
 
-/** A reference, a pointer or an integer of 64 bits. */
+/** A reference, a pointer or an integer of 64 bits. Arithmetic on bigints is slow, and most of these fit a number. */
 export const word: Storage = {
   size: 8,
   zero: 0n,
   read(bytes, offset) {
-    // Arithmetic on bigints is slow, and most words fit a number.
     const value = bytes.readInt32LE(offset + 4) * 2 ** 32 + bytes.readUInt32LE(offset);
     return Number.isSafeInteger(value) ? BigInt(value) : bytes.readBigInt64LE(offset);
   },
-  write: (bytes, offset, slot) => bytes.writeBigInt64LE(asLong(slot), offset),
+  write(bytes, offset, slot) {
+    const value = asNumber(slot);
+    if (!Number.isSafeInteger(value)) return void bytes.writeBigInt64LE(asLong(slot), offset);
+    bytes.writeInt32LE(value | 0, offset);
+    bytes.writeInt32LE(Math.floor(value / 2 ** 32), offset + 4);
+  },
   fit: asLong,
 };
 

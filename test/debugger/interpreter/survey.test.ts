@@ -28,6 +28,12 @@ describe('the getter interpreter', () => {
     });
   }
 
+  it('shows no real number whose last digit is up to the processor', async () => {
+    const shown = (await survey('interpreter/Floats')).filter(({ isLazy }) => !isLazy);
+    assert.ok(shown.length > 50);
+    assert.deepEqual(shown.filter(({ shown, actual }) => shown !== actual).map(described), []);
+  });
+
   it('shows at least 85% of the properties of real objects, and each as the program computes it', async () => {
     const references = prebuilt([path.join(sdkDirectory, 'Newtonsoft.Json.dll')]);
     const findings = await survey('interpreter/RealObjects', { compile: { aspNet: true, references } });

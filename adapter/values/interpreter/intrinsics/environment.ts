@@ -7,9 +7,12 @@ import { doNothing, type Intrinsic, type Intrinsics } from './call';
 /** The runtime keeps its own copy of the variables, which is that of the start until the program sets one. */
 const variable: Intrinsic = (call) => {
   const { module, owner } = call.routine.method;
-  const setters = owner.definition.methods.filter(({ name }) => name.startsWith('SetEnvironmentVariable'));
-  const variables = environmentOf(call.machine.target.pid);
-  if (!variables || setters.some(({ token }) => isPrepared(module, token))) throw callsNativeCode(call.routine.name);
+  const { overlay, target } = call.machine;
+  const variables = overlay.blocks.once('environment', () => {
+    const setters = owner.definition.methods.filter(({ name }) => name.startsWith('SetEnvironmentVariable'));
+    return setters.some(({ token }) => isPrepared(module, token)) ? undefined : environmentOf(target.pid);
+  });
+  if (!variables) throw callsNativeCode(call.routine.name);
   return call.string(variables.get(call.text(0)));
 };
 

@@ -7,7 +7,8 @@ import { callsNativeCode, dependsOn } from '../../../errors/interpreter';
 import { type Address, ObjectLayout } from '../../../target/memory';
 import type { Target } from '../../../target/target';
 import type { Type } from '../../../target/types/type';
-import { asAddress, asLong, type Slot } from '../slots';
+import { setUp } from '../set-ups';
+import { asAddress, asInt, asLong, type Slot } from '../slots';
 import { word } from '../storage';
 import type { Call, Intrinsic, Intrinsics } from './call';
 
@@ -106,6 +107,20 @@ const defaultLocaleName: Intrinsic = (call) => {
   return true;
 };
 
+/** The names and patterns of a calendar take hundreds of calls to gather. */
+const calendarData: Intrinsic = (call) => {
+  if (call.args.length === 1) return call.interpret();
+  const { machine, routine } = call;
+  const { owner } = routine.method;
+  const [locale, choices] = [call.text(1), call.args.slice(2).map(asInt)];
+  const made = setUp(machine, `calendar ${locale} ${choices.join()}`, (worker) => {
+    const data = BigInt(worker.objects.create(owner));
+    worker.interpret(routine, [data, BigInt(worker.objects.string(locale)), ...choices]);
+    return data;
+  });
+  machine.heap.copy(call.address(0), asAddress(made ?? 0), machine.target.layouts.objectSize(owner));
+};
+
 const sortHandle: Intrinsic = (call) => {
   call.machine.heap.store(word, call.address(1), BigInt(call.machine.heap.allocate(0)));
   return 0;
@@ -134,6 +149,7 @@ export const globalization: Intrinsics = {
     GetDefaultLocaleName: defaultLocaleName,
     GetSortHandle: sortHandle,
   },
+  'System.Globalization.CalendarData': { '.ctor': calendarData },
   // A program that cannot load ICU ends there.
   'System.Globalization.GlobalizationMode': { LoadICU: () => 1 },
 };
