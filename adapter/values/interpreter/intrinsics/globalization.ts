@@ -118,7 +118,7 @@ const calendarData: Intrinsic = (call) => {
     worker.interpret(routine, [data, BigInt(worker.objects.string(locale)), ...choices]);
     return data;
   });
-  machine.heap.copy(call.address(0), asAddress(made ?? 0), machine.target.layouts.objectSize(owner));
+  return machine.heap.copy(call.address(0), asAddress(made ?? 0), machine.target.layouts.objectSize(owner));
 };
 
 const sortHandle: Intrinsic = (call) => {
