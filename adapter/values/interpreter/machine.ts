@@ -3,7 +3,7 @@ import type { Frame } from '../../target/frame';
 import { type Address, ObjectLayout } from '../../target/memory';
 import type { Target } from '../../target/target';
 import { findMethod } from '../../target/types/members';
-import type { NamedType, Type } from '../../target/types/type';
+import type { Method, NamedType, Type } from '../../target/types/type';
 import type { Types } from '../../target/types/types';
 import type { Overlay } from '../overlay';
 import { Activation } from './activation';
@@ -120,6 +120,11 @@ export class Machine {
     const result = routine.isVirtual ? this.callVirtual(routine, args) : this.call(routine, args);
     if (result === undefined) throw invalidCode();
     return result;
+  }
+
+  /** For intrinsics, which `Routine` imports. */
+  routineOf(method: Method): Routine {
+    return Routine.of(method);
   }
 
   routine(owner: NamedType, name: string, parameters: number | readonly Type[], methodArgs?: Type[]): Routine {

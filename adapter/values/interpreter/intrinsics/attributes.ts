@@ -7,7 +7,6 @@ import { resolveMethod } from '../../../target/types/members';
 import { Method, namedPart, type NamedType, type Type } from '../../../target/types/type';
 import { scalarName } from '../../value';
 import type { Machine } from '../machine';
-import { Routine } from '../routine';
 import { asAddress, Real, type Slot } from '../slots';
 import type { Call, Intrinsic, Intrinsics } from './call';
 
@@ -67,7 +66,7 @@ function assign(machine: Machine, object: Slot, type: NamedType, name: string, v
     const method = setter && new Method(owner, setter);
     const [parameter] = method?.parameterTypes ?? [];
     if (method && parameter)
-      return void machine.callVirtual(Routine.of(method), [object, slotFor(machine, parameter, value)]);
+      return void machine.callVirtual(machine.routineOf(method), [object, slotFor(machine, parameter, value)]);
   }
   const field = type.findField(name);
   if (!field) throw needsRuntime("an attribute's argument");
@@ -77,7 +76,7 @@ function assign(machine: Machine, object: Slot, type: NamedType, name: string, v
 
 function create(machine: Machine, { attribute, constructor }: Use): Slot {
   const args = constructor.parameterTypes.map((type, index) => slotFor(machine, type, attribute.arguments[index]));
-  const object = machine.construct(Routine.of(constructor), args);
+  const object = machine.construct(machine.routineOf(constructor), args);
   for (const [name, value] of attribute.named) assign(machine, object, constructor.owner, name, value);
   return object;
 }

@@ -4,7 +4,6 @@ import { type Address, ObjectLayout, offsetAddress } from '../../../target/memor
 import { isComplete, type NamedType } from '../../../target/types/type';
 import { literal } from '../literals';
 import { isPlain, type ReflectedMember, reflectedMembers } from '../reflected-members';
-import { Routine } from '../routine';
 import type { Slot } from '../slots';
 import type { Call, Intrinsic, Intrinsics } from './call';
 
@@ -65,7 +64,7 @@ function read(member: ReflectedMember, object: Address, { machine }: Call): Slot
   const { heap, statics, target } = machine;
   if (member.kind === 'property') {
     if (!member.getter || !isPlain(member)) return undefined;
-    const getter = Routine.of(member.getter);
+    const getter = machine.routineOf(member.getter);
     const isUnboxed = member.owner.isValueType && !getter.isVirtual;
     const args = member.isStatic ? [] : [BigInt(object + (isUnboxed ? ObjectLayout.boxedValue : 0))];
     return machine.withoutThrowing(() => machine.evaluate(getter, args));

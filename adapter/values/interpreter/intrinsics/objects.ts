@@ -5,7 +5,6 @@ import { findMethod } from '../../../target/types/members';
 import { holdsReferences, instanceFields } from '../../../target/types/fields';
 import type { NamedType, Type } from '../../../target/types/type';
 import { scalarName } from '../../value';
-import { Routine } from '../routine';
 import { isZero } from '../slots';
 import { word } from '../storage';
 import { type Call, doNothing, type Intrinsic, type Intrinsics } from './call';
@@ -46,7 +45,7 @@ const createInstance: Intrinsic = (call) => {
   const constructor = findMethod(type, '.ctor', 0);
   if (constructor ? !constructor.definition.isPublic : !type.isValueType) return call.interpret();
   const made = constructor
-    ? machine.withoutThrowing(() => machine.construct(Routine.of(constructor), []))
+    ? machine.withoutThrowing(() => machine.construct(machine.routineOf(constructor), []))
     : machine.storageOf(type).zero;
   return isGeneric ? made : BigInt(machine.objects.box(type, made));
 };
