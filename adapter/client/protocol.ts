@@ -39,6 +39,7 @@ export interface Requests {
   completions: Exchange<Dap.CompletionsArguments, Dap.CompletionsResponse>;
   configurationDone: Exchange<Dap.ConfigurationDoneArguments, Dap.ConfigurationDoneResponse>;
   continue: Exchange<Dap.ContinueArguments, Dap.ContinueResponse>;
+  disassemble: Exchange<Dap.DisassembleArguments, Dap.DisassembleResponse>;
   disconnect: Exchange<Dap.DisconnectArguments, Dap.DisconnectResponse>;
   evaluate: Exchange<Dap.EvaluateArguments, Dap.EvaluateResponse>;
   exceptionInfo: Exchange<Dap.ExceptionInfoArguments, Dap.ExceptionInfoResponse>;
@@ -56,6 +57,7 @@ export interface Requests {
   setExceptionBreakpoints: Exchange<Dap.SetExceptionBreakpointsArguments, Dap.SetExceptionBreakpointsResponse>;
   setExpression: Exchange<Dap.SetExpressionArguments, Dap.SetExpressionResponse>;
   setFunctionBreakpoints: Exchange<Dap.SetFunctionBreakpointsArguments, Dap.SetFunctionBreakpointsResponse>;
+  setInstructionBreakpoints: Exchange<Dap.SetInstructionBreakpointsArguments, Dap.SetInstructionBreakpointsResponse>;
   setVariable: Exchange<Dap.SetVariableArguments, Dap.SetVariableResponse>;
   /** Writes to the standard input of a program in the internal console, stopped or not. `end` then closes it. */
   'sharpstep/input': Exchange<{ text?: string; end?: boolean }, { body?: undefined }>;

@@ -11,3 +11,10 @@ export function textOf(name: string, value: unknown): string | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') throw badArgument(name, 'a string');
   return String(value);
 }
+
+/** 0 if it is left out. */
+export function integerOf(name: string, value: unknown): number {
+  const integer = value ?? 0;
+  if (typeof integer !== 'number' || !Number.isSafeInteger(integer)) throw badArgument(name, 'a whole number');
+  return integer;
+}

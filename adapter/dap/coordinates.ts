@@ -53,8 +53,9 @@ export class Coordinates {
     };
   }
 
-  breakpoint({ id, state, message, range }: BreakpointStatus): DebugProtocol.Breakpoint {
+  breakpoint({ id, state, message, range, codeAddress }: BreakpointStatus): DebugProtocol.Breakpoint {
     const verified = state === 'bound';
-    return { id, verified, message, reason: verified ? undefined : state, ...(range && this.range(range)) };
+    const place = { instructionReference: codeAddress, ...(range && this.range(range)) };
+    return { id, verified, message, reason: verified ? undefined : state, ...place };
   }
 }

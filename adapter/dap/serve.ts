@@ -1,5 +1,6 @@
 import { assignment } from './requests/assignment';
 import { breakpoints } from './requests/breakpoints';
+import { disassembly } from './requests/disassembly';
 import { exceptions } from './requests/exceptions';
 import { lifecycle } from './requests/lifecycle';
 import { modules } from './requests/modules';
@@ -10,7 +11,17 @@ import { Session } from './session';
 
 /** Serves one client on stdin and stdout, until it disconnects or goes away. */
 export function serveDap(): void {
-  const session = new Session([lifecycle, breakpoints, exceptions, stepping, stacks, modules, variables, assignment]);
+  const session = new Session([
+    lifecycle,
+    breakpoints,
+    exceptions,
+    stepping,
+    stacks,
+    disassembly,
+    modules,
+    variables,
+    assignment,
+  ]);
   const close = (): void => session.close();
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, close);
   process.stdin.on('end', close).on('error', close);

@@ -2,6 +2,7 @@ import type { Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
 import { assignmentApi } from './assignment/api';
 import { breakpointsApi } from './breakpoints/api';
 import { Debuggee } from './debuggee';
+import { disassemblyApi } from './disassembly/api';
 import type { Emit } from './events';
 import { exceptionsApi } from './exceptions/api';
 import { inspectionApi } from './inspection/api';
@@ -24,6 +25,7 @@ export type Engine = LifecycleApi &
   ReturnType<typeof breakpointsApi> &
   ReturnType<typeof steppingApi> &
   ReturnType<typeof stacksApi> &
+  ReturnType<typeof disassemblyApi> &
   ReturnType<typeof modulesApi> &
   ReturnType<typeof exceptionsApi> &
   ReturnType<typeof inspectionApi> &
@@ -39,6 +41,7 @@ export function createEngine(emit: Emit): Engine {
     ...breakpointsApi(debuggee),
     ...steppingApi(debuggee),
     ...stacksApi(debuggee),
+    ...disassemblyApi(debuggee),
     ...modulesApi(debuggee),
     ...exceptionsApi(debuggee),
     ...inspectionApi(debuggee),

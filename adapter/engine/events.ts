@@ -2,7 +2,16 @@ import type { LogLevel } from '../symbols/report';
 import type { ModuleView } from './modules/module-view';
 
 export interface StopReason {
-  kind: 'entry' | 'step' | 'pause' | 'goto' | 'breakpoint' | 'function breakpoint' | 'break' | 'exception';
+  kind:
+    | 'entry'
+    | 'step'
+    | 'pause'
+    | 'goto'
+    | 'breakpoint'
+    | 'function breakpoint'
+    | 'instruction breakpoint'
+    | 'break'
+    | 'exception';
   /** A sentence on why, where the kind does not say it all. */
   description?: string;
   /** For an exception: its type and message. */
@@ -30,6 +39,8 @@ export interface BreakpointStatus {
   state: 'bound' | 'pending' | 'failed';
   message?: string;
   range?: SourceRange;
+  /** Where a breakpoint on an instruction has bound. */
+  codeAddress?: string;
 }
 
 export type EngineEvent =

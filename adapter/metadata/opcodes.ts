@@ -233,3 +233,6 @@ export type OpcodeName = keyof typeof encodings;
 export const opcodes: ReadonlyMap<number, { name: OpcodeName; operandType: OperandType | undefined }> = new Map(
   Object.entries(encodings).map(([name, [code, operandType]]) => [code, { name: name as OpcodeName, operandType }]),
 );
+
+export const operandTypeOf = (name: OpcodeName): OperandType | undefined =>
+  opcodes.get(encodings[name][0])?.operandType;

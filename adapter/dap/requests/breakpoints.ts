@@ -1,6 +1,6 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { TriggerOptions } from '../../engine/breakpoints/trigger';
-import { listOf, textOf } from '../arguments';
+import { integerOf, listOf, textOf } from '../arguments';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
 
@@ -18,6 +18,7 @@ export function breakpoints(connection: Connection): Feature {
       supportsHitConditionalBreakpoints: true,
       supportsLogPoints: true,
       supportsFunctionBreakpoints: true,
+      supportsInstructionBreakpoints: true,
       supportsBreakpointLocationsRequest: true,
     },
     requests: {
@@ -49,6 +50,18 @@ export function breakpoints(connection: Connection): Feature {
         const statuses = await engine.call('setFunctionBreakpoints', {
           breakpoints: listOf('breakpoints', args.breakpoints).map((breakpoint) => ({
             name: textOf('name', breakpoint.name) ?? '',
+            ...triggerOf(breakpoint),
+          })),
+        });
+        return { breakpoints: statuses.map((status) => coordinates.breakpoint(status)) };
+      },
+
+      async setInstructionBreakpoints(args: DebugProtocol.SetInstructionBreakpointsArguments) {
+        const coordinates = new Coordinates(connection.client);
+        const statuses = await engine.call('setInstructionBreakpoints', {
+          breakpoints: listOf('breakpoints', args.breakpoints).map((breakpoint) => ({
+            address: textOf('instructionReference', breakpoint.instructionReference) ?? '',
+            offset: integerOf('offset', breakpoint.offset),
             ...triggerOf(breakpoint),
           })),
         });

@@ -21,10 +21,12 @@ function frameCount(name: string, value: number | null | undefined): number {
 
 export function stacks(connection: Connection): Feature {
   const { engine } = connection;
-  const stackFrame = ({ id, name, isLabel, range }: FrameView): Dap.StackFrame =>
-    range
-      ? { id, name, ...new Coordinates(connection.client).range(range) }
-      : { id, name, line: 0, column: 0, presentationHint: isLabel ? 'label' : 'subtle' };
+  const stackFrame = ({ id, name, isLabel, range, codeAddress }: FrameView): Dap.StackFrame => {
+    const coordinates = new Coordinates(connection.client);
+    const frame = { id, name, instructionPointerReference: codeAddress };
+    if (range) return { ...frame, ...coordinates.range(range) };
+    return { ...frame, line: 0, column: 0, presentationHint: isLabel ? 'label' : 'subtle' };
+  };
 
   return {
     capabilities: { supportsDelayedStackTraceLoading: true },

@@ -1,21 +1,34 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
+import type { StepKind } from '../../engine/stepping/step';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
 
 export function stepping(connection: Connection): Feature {
   const { engine } = connection;
+  const step =
+    (kind: StepKind) =>
+    ({ threadId, targetId, granularity }: DebugProtocol.StepInArguments): Promise<void> =>
+      engine.call('step', {
+        kind,
+        threadId,
+        targetId: kind === 'in' ? targetId : undefined,
+        unit: granularity === 'instruction' ? 'instruction' : 'statement',
+      });
   return {
-    capabilities: { supportsStepInTargetsRequest: true, supportsGotoTargetsRequest: true },
+    capabilities: {
+      supportsStepInTargetsRequest: true,
+      supportsGotoTargetsRequest: true,
+      supportsSteppingGranularity: true,
+    },
     requests: {
       async continue() {
         await engine.call('continue');
         return { allThreadsContinued: true };
       },
       pause: ({ threadId }: DebugProtocol.PauseArguments) => engine.call('pause', { threadId }),
-      next: ({ threadId }: DebugProtocol.NextArguments) => engine.call('step', { kind: 'over', threadId }),
-      stepIn: ({ threadId, targetId }: DebugProtocol.StepInArguments) =>
-        engine.call('step', { kind: 'in', threadId, targetId }),
-      stepOut: ({ threadId }: DebugProtocol.StepOutArguments) => engine.call('step', { kind: 'out', threadId }),
+      next: step('over'),
+      stepIn: step('in'),
+      stepOut: step('out'),
 
       stepInTargets: async ({ frameId }: DebugProtocol.StepInTargetsArguments) => ({
         targets: await engine.call('stepInTargets', { frameId }),

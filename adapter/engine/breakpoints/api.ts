@@ -1,6 +1,7 @@
 import type { Debuggee } from '../debuggee';
+import { parseCodeAddress } from '../disassembly/code-address';
 import type { BreakpointStatus, SourceFile, SourceRange } from '../events';
-import { functionLocator, lineLocator, statementsOfFile } from './locators';
+import { functionLocator, instructionLocator, lineLocator, statementsOfFile } from './locators';
 import type { TriggerOptions } from './trigger';
 import { UserBreakpoints } from './user-breakpoints';
 
@@ -13,10 +14,16 @@ export interface FunctionBreakpoint extends TriggerOptions {
   name: string;
 }
 
+export interface InstructionBreakpoint extends TriggerOptions {
+  address: string;
+  offset: number;
+}
+
 interface BreakpointsApi {
   /** Replaces those of the file. */
   setLineBreakpoints(args: SourceFile & { breakpoints: LineBreakpoint[] }): BreakpointStatus[];
   setFunctionBreakpoints(args: { breakpoints: FunctionBreakpoint[] }): BreakpointStatus[];
+  setInstructionBreakpoints(args: { breakpoints: InstructionBreakpoint[] }): BreakpointStatus[];
   /** The statements that start in this range, as far as the loaded modules know them. */
   statementsWithin(range: SourceRange): SourceRange[];
 }
@@ -30,6 +37,10 @@ export function breakpointsApi(debuggee: Debuggee): BreakpointsApi {
     },
     setFunctionBreakpoints: ({ breakpoints }) =>
       all.replace('functions', breakpoints, ({ name }) => functionLocator(name)),
+    setInstructionBreakpoints: ({ breakpoints }) =>
+      all.replace('instructions', breakpoints, ({ address, offset }) =>
+        instructionLocator(parseCodeAddress(address) + BigInt(offset)),
+      ),
     statementsWithin(range) {
       const run = debuggee.runIfStarted;
       if (!run) return [];

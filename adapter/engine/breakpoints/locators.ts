@@ -1,16 +1,21 @@
 import path from 'node:path';
 import { breakpointNotes } from '../../errors/breakpoints';
+import { noCodeAt } from '../../errors/disassembly';
 import { attempt } from '../../errors/failure';
+import type { IlOffset } from '../../metadata/tokens';
 import type { Module } from '../../target/module';
+import { pointCovering, sequencePoints } from '../../target/sequence-points';
+import { placeIn } from '../disassembly/code-address';
 import { mayHaveFile, mayHaveMethod } from '../modules/guesses';
 import type { Run } from '../run';
+import { instructionsOf } from '../stepping/call-sites';
 import { FunctionName } from './function-name';
 import { type Statement, statementsAt, statementsIn } from './lines';
 import { type Binding, entryOf } from './method-entry';
 
 /** Finds the sites of a breakpoint as it was asked for. */
 export interface Locator {
-  readonly stopKind: 'breakpoint' | 'function breakpoint';
+  readonly stopKind: 'breakpoint' | 'function breakpoint' | 'instruction breakpoint';
   /** Its sites in a module, or the reason why a module that has its file gives none. */
   bindIn(module: Module, run: Run): Binding[] | string;
   /** Whether a module that has no symbols yet is likely to have a site. */
@@ -58,6 +63,24 @@ export function lineLocator(file: string, line: number, column: number | undefin
       });
       return [breakpointNotes.noModule(name), ...new Set(notes)].join(' ');
     },
+  };
+}
+
+/** The runtime has a place for a breakpoint only where the JIT has noted one, which is certain at a sequence point. */
+export function instructionLocator(address: bigint): Locator {
+  return {
+    stopKind: 'instruction breakpoint',
+    bindIn(module) {
+      const place = placeIn(module, address);
+      if (!place) return [];
+      const { definition, offset } = place;
+      if (!instructionsOf(module, definition).some(({ next }) => offset < next)) return noCodeAt().message;
+      const point = pointCovering(sequencePoints(module, definition.token), offset);
+      const site = { module, method: definition.token, offset: point?.offset ?? (0 as IlOffset) };
+      return [{ site, point: point?.hidden ? undefined : point }];
+    },
+    suggests: () => false,
+    whyPending: () => noCodeAt().message,
   };
 }
 

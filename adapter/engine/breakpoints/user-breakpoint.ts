@@ -2,6 +2,7 @@ import { disposeAll } from '../../cordebug/com';
 import { breakpointNotes } from '../../errors/breakpoints';
 import { asFailure } from '../../errors/failure';
 import type { Module } from '../../target/module';
+import { codeAddress } from '../disassembly/code-address';
 import type { BreakpointStatus, SourceRange } from '../events';
 import type { Run } from '../run';
 import type { Locator } from './locators';
@@ -30,11 +31,14 @@ export class UserBreakpoint implements Disposable {
     const { id } = this;
     const [first] = this.bound;
     if (first) {
+      const { module, method, offset } = first.site;
+      const isOnInstruction = this.locator.stopKind === 'instruction breakpoint';
       const optimized = this.bound.find(({ site }) => site.module.isOptimized)?.site.module;
       return {
         id,
         state: 'bound',
         range: first.range,
+        codeAddress: isOnInstruction ? codeAddress(module, method, offset) : undefined,
         message: optimized && breakpointNotes.optimized(optimized.name),
       };
     }

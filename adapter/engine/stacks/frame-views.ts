@@ -6,6 +6,7 @@ import type { Overlay } from '../../values/overlay';
 import { Snapshot } from '../../values/snapshot';
 import type { Value } from '../../values/value';
 import { variablesOfSuspended } from '../../values/variables';
+import { codeAddress } from '../disassembly/code-address';
 import type { SourceRange } from '../events';
 import type { RunParts } from '../run-parts';
 import type { Stop } from '../stop';
@@ -19,6 +20,7 @@ export interface FrameView {
   /** A heading or a marker: no code, and no variables. */
   isLabel?: boolean;
   range?: SourceRange;
+  codeAddress?: string;
 }
 
 const methodOf = (row: MethodRow): Method =>
@@ -48,7 +50,13 @@ export class FrameViews {
     const statement = statementOf(row);
     const range = statement && this.run.sources.rangeOf(method.module, statement);
     const at = { method, line: range?.line, scope: () => this.stop.scope(id) };
-    return { id, name: frameName(this.run.target.types, at, format), range };
+    const { offset } = row.kind === 'running' ? row.frame : row;
+    return {
+      id,
+      name: frameName(this.run.target.types, at, format),
+      range,
+      codeAddress: codeAddress(method.module, method.definition.token, offset),
+    };
   }
 
   /** To be called as soon as a row is found, while the addresses that led to it still hold. */

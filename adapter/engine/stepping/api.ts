@@ -6,13 +6,13 @@ import type { Debuggee } from '../debuggee';
 import type { SourceFile, SourceRange } from '../events';
 import type { Stop } from '../stop';
 import { jumpDestination } from './jump';
-import type { StepKind } from './step';
+import type { StepKind, StepUnit } from './step';
 import { StepInTarget } from './step-in-target';
 
 interface SteppingApi {
   continue(): void;
   pause(args: { threadId?: number }): void;
-  step(args: { kind: StepKind; threadId?: number; targetId?: number }): void;
+  step(args: { kind: StepKind; unit: StepUnit; threadId?: number; targetId?: number }): void;
   stepInTargets(args: { frameId: number }): { id: number; label: string }[];
   jumpTargets(args: SourceFile & { line: number; column?: number }): { id: number; range: SourceRange }[];
   jump(args: { threadId?: number; targetId: number }): void;
@@ -57,11 +57,12 @@ export function steppingApi(debuggee: Debuggee): SteppingApi {
       if (run.control.kind === 'stopped' || run.control.kind === 'ended') run.stepping.continue();
     },
     pause: ({ threadId }) => debuggee.run.control.pause(threadId),
-    step({ kind, threadId, targetId }) {
+    step({ kind, unit, threadId, targetId }) {
       const { stop, run } = debuggee;
       const thread = threadOf(stop, threadId);
       run.control.requireNotStuck(thread);
-      run.stepping.step(kind, thread, typeof targetId === 'number' ? calls.take(stop, thread.id, targetId) : undefined);
+      const target = typeof targetId === 'number' ? calls.take(stop, thread.id, targetId) : undefined;
+      run.stepping.step(kind, unit, thread, target);
     },
     stepInTargets({ frameId }) {
       const { stop } = debuggee;

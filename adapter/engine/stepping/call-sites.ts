@@ -58,6 +58,11 @@ export function currentRange(frame: Frame): IlRange {
   return { start: pointCovering(points, offset)?.offset ?? 0, end };
 }
 
+export function currentInstruction({ module, definition, offset }: Frame): IlRange {
+  const instruction = instructionsOf(module, definition).find(({ next }) => next > offset);
+  return { start: offset, end: instruction?.next ?? offset + 1 };
+}
+
 /** The calls that the frame's statement may still make. */
 export function callsAhead(frame: Frame): CallSite[] {
   return callsIn(frame.module, frame.definition, { start: frame.offset, end: currentRange(frame).end });

@@ -1,5 +1,6 @@
 import type { MethodDef } from '../../metadata/definitions';
 import type { SequencePoint } from '../../metadata/portable-pdb';
+import type { IlOffset } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
 import type { Address } from '../../target/memory';
 import type { Module } from '../../target/module';
@@ -10,6 +11,7 @@ export class Origin {
   readonly module: Module;
   readonly definition: MethodDef;
   readonly statement: SequencePoint | undefined;
+  readonly offset: IlOffset;
   private readonly stackAddress: Address;
   /** A catch or finally block runs in a frame of its own, further in than that of its method. */
   private readonly isInHandler: boolean;
@@ -20,6 +22,7 @@ export class Origin {
     this.module = frame.module;
     this.definition = frame.definition;
     this.statement = frame.statement;
+    this.offset = offset;
     this.stackAddress = frame.stackAddress;
     const handlers = frame.module.image.methodBody(frame.definition)?.handlers ?? [];
     this.isInHandler = handlers.some(({ handlerStart, handlerEnd }) => handlerStart <= offset && offset < handlerEnd);

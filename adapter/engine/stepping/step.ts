@@ -14,13 +14,14 @@ import type { RunParts } from '../run-parts';
 import type { AsyncCall } from '../stacks/waiters';
 import { type AsyncEvent, AsyncWatch } from './async-watch';
 import { asyncCallOf, CallIdentity } from './call-identity';
-import { currentRange, instructionsOf } from './call-sites';
+import { currentInstruction, currentRange, instructionsOf } from './call-sites';
 import { Origin } from './origin';
 import type { ReturnValues } from './return-values';
 import type { StepInTarget } from './step-in-target';
 import { successorOf } from './successor';
 
 export type StepKind = 'over' | 'in' | 'out';
+export type StepUnit = 'statement' | 'instruction';
 
 /** The handler to which a thread is about to unwind. */
 export interface ComingCatch {
@@ -45,6 +46,7 @@ export class Step implements Disposable {
   constructor(
     private readonly run: RunParts,
     private kind: StepKind,
+    private readonly unit: StepUnit,
     private readonly returnValues: ReturnValues,
     private target?: StepInTarget,
   ) {}
@@ -52,7 +54,8 @@ export class Step implements Disposable {
   begin(thread: Thread): void {
     const { top } = thread;
     // A breakpoint can stop in a method that steps keep out of. Once there, the user may step through it.
-    const frame = top?.statement && this.run.control.stop.isPlaced(thread) ? top : this.firstShownFrame(thread, 0);
+    const isShown = top?.statement || this.unit === 'instruction';
+    const frame = top && isShown && this.run.control.stop.isPlaced(thread) ? top : this.firstShownFrame(thread, 0);
     this.origin = frame && new Origin(frame);
     // From a pause in a library, the way out leads to the statement after the user's call.
     if (frame && frame.depth > 0 && this.kind === 'out') this.kind = 'over';
@@ -100,10 +103,12 @@ export class Step implements Disposable {
     if (!isOriginCall && this.isUnwantedCallee(thread, frame)) return this.returnFrom(thread, frame);
     if (this.kind === 'out' && isOriginCall) return this.returnFrom(thread, frame);
     if (this.kind === 'out') this.kind = 'over';
+    if (frame.mapping === 'prologue' || frame.mapping === 'epilogue') return this.cross(thread, frame);
+    if (this.unit === 'instruction')
+      return isOriginCall && frame.offset === origin?.offset ? this.cross(thread, frame) : arrived;
 
     const point = pointCovering(frame.points, frame.offset);
-    if (!point || point.hidden || frame.mapping === 'prologue' || frame.mapping === 'epilogue')
-      return this.cross(thread, frame);
+    if (!point || point.hidden) return this.cross(thread, frame);
     if (!isOriginCall) return arrived;
     const isAtStart = frame.offset === point.offset && frame.mapping === 'exact';
     return isAtStart && !origin?.continuesAt(point) ? arrived : this.cross(thread, frame);
@@ -120,13 +125,13 @@ export class Step implements Disposable {
     return false;
   }
 
-  /** Runs to the end of the sequence point that the frame is in. */
+  /** Runs to the end of the sequence point, or the instruction, that the frame is in. */
   private cross(thread: Thread, frame: Frame): Outcome {
     if (isAsync(frame)) {
       const event = this.follow(frame).eventAt(frame.offset);
       if (event && event !== 'resumes') return this.onAsyncEvent(event, thread, frame);
     }
-    const range = currentRange(frame);
+    const range = this.unit === 'instruction' ? currentInstruction(frame) : currentRange(frame);
     this.returnValues.watch(frame);
     const returns = instructionsOf(frame.module, frame.definition).some(
       ({ name, offset }) => name === 'ret' && range.start <= offset && offset < range.end,

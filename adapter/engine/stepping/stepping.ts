@@ -9,7 +9,7 @@ import type { Participant } from '../participant';
 import type { RunParts } from '../run-parts';
 import type { Stop } from '../stop';
 import { ReturnValues } from './return-values';
-import { type ComingCatch, Step, type StepKind } from './step';
+import { type ComingCatch, Step, type StepKind, type StepUnit } from './step';
 import type { StepInTarget } from './step-in-target';
 
 /** The one step in progress. Any stop ends it, on whichever thread. */
@@ -21,10 +21,10 @@ export class Stepping implements Participant {
 
   constructor(private readonly run: RunParts) {}
 
-  step(kind: StepKind, thread: Thread, target?: StepInTarget): void {
+  step(kind: StepKind, unit: StepUnit, thread: Thread, target?: StepInTarget): void {
     this.run.userCode.setNeeded('step', true);
     const returnValues = new ReturnValues(this.run);
-    this.current = { step: new Step(this.run, kind, returnValues, target), returnValues };
+    this.current = { step: new Step(this.run, kind, unit, returnValues, target), returnValues };
     try {
       this.current.step.begin(thread);
       if (this.comingCatch) this.current.step.beforeCatch(this.comingCatch);

@@ -1,0 +1,39 @@
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import type { InstructionView } from '../../engine/disassembly/api';
+import { badArgument } from '../../errors/protocol';
+import { integerOf, textOf } from '../arguments';
+import { Coordinates } from '../coordinates';
+import type { Connection, Feature } from '../feature';
+
+const mostRows = 100_000;
+
+export function disassembly(connection: Connection): Feature {
+  const row = ({ address, code, symbol, range }: InstructionView): Dap.DisassembledInstruction => {
+    if (!code) return { address, instruction: '', presentationHint: 'invalid' };
+    const coordinates = new Coordinates(connection.client);
+    return {
+      address,
+      instructionBytes: Array.from(code.bytes, (byte) => byte.toString(16).padStart(2, '0')).join(' '),
+      instruction: code.text,
+      symbol,
+      ...(range && { location: coordinates.source(range), ...coordinates.span(range) }),
+    };
+  };
+
+  return {
+    capabilities: { supportsDisassembleRequest: true },
+    requests: {
+      async disassemble({ memoryReference, offset, instructionOffset, instructionCount }: Dap.DisassembleArguments) {
+        const count = integerOf('instructionCount', instructionCount);
+        if (count < 0 || count > mostRows) throw badArgument('instructionCount', `between 0 and ${mostRows}`);
+        const views = await connection.engine.call('disassemble', {
+          address: textOf('memoryReference', memoryReference) ?? '',
+          byteOffset: integerOf('offset', offset),
+          skip: integerOf('instructionOffset', instructionOffset),
+          count,
+        });
+        return { instructions: views.map(row) };
+      },
+    },
+  };
+}
