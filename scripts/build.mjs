@@ -6,6 +6,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { demand, toolchain } from './lib/prerequisites.mjs';
 import { inRoot, root, runQuietly } from './lib/project.mjs';
+import { buildRoslyn } from './lib/roslyn.mjs';
 import { whenChanged } from './lib/stamp.mjs';
 
 const { sanitize } = parseArgs({ options: { sanitize: { type: 'boolean' } } }).values;
@@ -68,6 +69,7 @@ function copyParser() {
 
 buildNative();
 copyParser();
+buildRoslyn(path.join(dist, 'roslyn'));
 try {
   await Promise.all([
     bundle('adapter/cli/main.ts', 'sharpstep.js', {
@@ -86,6 +88,7 @@ try {
       alias: { 'web-tree-sitter': inRoot('node_modules', 'web-tree-sitter', 'web-tree-sitter.cjs') },
     }),
     bundle('adapter/engine/worker.ts', 'engine.js'),
+    bundle('adapter/expressions/roslyn/relay.ts', 'roslyn-relay.js'),
     bundle('adapter/symbols/http/thread.ts', 'downloads.js'),
   ]);
 } catch (error) {

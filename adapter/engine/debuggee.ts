@@ -1,5 +1,6 @@
 import type { Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
 import { notStarted } from '../errors/run';
+import { Roslyn } from '../expressions/roslyn/roslyn';
 import type { Target } from '../target/target';
 import type { Emit } from './events';
 import { Run } from './run';
@@ -8,6 +9,8 @@ import type { Stop } from './stop';
 
 /** The one program of this engine. Requests can come before it is there; each getter says so in words. */
 export class Debuggee {
+  /** A breakpoint's condition can make it start before the program does. */
+  readonly roslyn = new Roslyn(() => this.current?.target.modules.named('System.Private.CoreLib')[0]?.path);
   private current: Run | undefined;
   private readonly waiting: ((run: Run) => void)[] = [];
 
@@ -40,7 +43,7 @@ export class Debuggee {
   }
 
   connect(process: ProcessToDebug, settings: EngineSettings): void {
-    const run = (this.current = new Run(process, settings, this.emit));
+    const run = (this.current = new Run(process, settings, this.emit, this.roslyn));
     for (const action of this.waiting) action(run);
   }
 }

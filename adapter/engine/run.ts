@@ -1,5 +1,6 @@
 import { CallbackQueue } from '../cordebug/callbacks';
 import { connect, type Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
+import type { Roslyn } from '../expressions/roslyn/roslyn';
 import { readSymbolOptions } from '../symbols/options';
 import { SymbolStores } from '../symbols/stores';
 import { Target } from '../target/target';
@@ -9,6 +10,7 @@ import { UserBreak } from './breakpoints/user-break';
 import { CallbackPump } from './callback-pump';
 import type { Emit } from './events';
 import { Exceptions } from './exceptions/exceptions';
+import { CompiledCode } from './expressions/compiled-code';
 import { Journal } from './journal';
 import { clientReporter } from './modules/reporter';
 import { SymbolLoader } from './modules/symbol-loader';
@@ -31,12 +33,14 @@ export class Run {
   readonly stepping: Stepping;
   readonly exceptions: Exceptions;
   readonly started: Promise<void>;
+  readonly compiled: CompiledCode;
   private readonly participants: Participant[] = [];
 
   constructor(
     debuggee: ProcessToDebug,
     readonly settings: EngineSettings,
     readonly emit: Emit,
+    roslyn: Roslyn,
   ) {
     const symbolOptions = readSymbolOptions(settings, process.env);
     this.symbolStores = new SymbolStores(symbolOptions, clientReporter(emit, symbolOptions));
@@ -50,10 +54,11 @@ export class Run {
     this.symbolLoader = new SymbolLoader(this, symbolOptions, this.participants);
     this.stepping = new Stepping(this);
     this.exceptions = new Exceptions(this);
+    this.compiled = new CompiledCode(roslyn);
 
     // In the order in which their reasons for a stop count.
     this.participants.push(this.userCode, this.symbolLoader, this.exceptions, this.planted);
-    this.participants.push(new UserBreak(this.stepping), this.stepping, new Journal(settings, emit));
+    this.participants.push(new UserBreak(this.stepping), this.stepping, new Journal(settings, emit), this.compiled);
     if (settings.stopAtEntry) this.participants.push(new EntryStop(this.planted));
   }
 

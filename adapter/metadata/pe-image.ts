@@ -79,6 +79,12 @@ export class PeImage {
     return this.debugEntries(DebugEntryType.pdbChecksum).map((entry) => decodePdbChecksum(this.dataOf(entry)));
   }
 
+  metadataBytes(): Buffer {
+    const directory = this.cliHeader()?.metadata;
+    if (!directory) throw notAnAssembly();
+    return this.bytesAt(directory.rva, directory.size);
+  }
+
   embeddedPdb(): Buffer | undefined {
     const [entry] = this.debugEntries(DebugEntryType.embeddedPdb);
     return entry && decodeEmbeddedPdb(this.dataOf(entry));
@@ -113,11 +119,7 @@ export class PeImage {
     };
   });
 
-  private readonly openMetadata = lazy(() => {
-    const directory = this.cliHeader()?.metadata;
-    if (!directory) throw notAnAssembly();
-    return new Metadata(this.bytesAt(directory.rva, directory.size));
-  });
+  private readonly openMetadata = lazy(() => new Metadata(this.metadataBytes()));
 
   private readonly bodyAt = memo((rva: number) => readMethodBody(this.bytesAt.bind(this), rva, this.metadata));
 

@@ -11,6 +11,9 @@ import type { SymbolStores } from '../symbols/stores';
 import { SymbolSearch } from '../symbols/symbol-search';
 import { type Memory, offsetAddress } from './memory';
 
+/** The assembly of the debugger's that runs compiled expressions in the program. */
+export const residentAssembly = 'Sharpstep.Resident';
+
 /** The file that the runtime loaded a module from, if any. */
 export function pathOf(native: CorModule): string | undefined {
   const { name } = native;
@@ -63,6 +66,12 @@ export class Module implements Disposable {
   /** Such as `Orders`. A file is taken at its name, which spares reading the metadata of every module. */
   get assemblyName(): string {
     return this.path === undefined ? (this.metadata.assembly?.name ?? '') : path.parse(this.path).name;
+  }
+
+  /** Whether the debugger itself has put it into the program. */
+  get isOurs(): boolean {
+    const name = this.path === undefined ? (attempt(() => this.assemblyName) ?? '') : '';
+    return name === residentAssembly || name.startsWith('Sharpstep.Expression.');
   }
 
   get metadata(): Metadata {

@@ -9,7 +9,7 @@ import { Module, pathOf } from './module';
 
 const coreLibrary = 'System.Private.CoreLib';
 
-/** The modules that the program has loaded. */
+/** The modules that the program has loaded. Those of compiled expressions can be found, but are not listed. */
 export class Modules implements Iterable<Module> {
   private readonly loaded = new Map<number, Module>();
   /** Made by Reflection.Emit. They have no image, so all that is known of them is the names of things. */
@@ -30,16 +30,16 @@ export class Modules implements Iterable<Module> {
     return this.coreModule;
   }
 
-  [Symbol.iterator](): Iterator<Module> {
-    return this.loaded.values();
+  *[Symbol.iterator](): Iterator<Module> {
+    for (const module of this.loaded.values()) if (!module.isOurs) yield module;
   }
 
-  /** Takes over `native`. */
+  /** Takes over `native`. Gives the module if it is to be listed. */
   add(native: CorModule): Module | undefined {
     const module = native.isDynamic ? undefined : attempt(() => this.moduleFor(native));
     if (module) this.loaded.set(native.identity, module);
     else this.emitted.set(native.identity, native);
-    return module;
+    return module?.isOurs ? undefined : module;
   }
 
   /** The caller disposes of the module. */
@@ -61,7 +61,7 @@ export class Modules implements Iterable<Module> {
 
   named(assemblyName: string): Module[] {
     const wanted = assemblyName.toLowerCase();
-    return [...this].filter((module) => module.assemblyName.toLowerCase() === wanted);
+    return [...this.loaded.values()].filter((module) => module.assemblyName.toLowerCase() === wanted);
   }
 
   /** The module that an assembly reference means. Among several copies, only the runtime can tell. */

@@ -64,7 +64,7 @@ export class Target {
   removeModule(identity: number, release: (module: Module) => void): void {
     using module = this.modules.remove(identity);
     if (module) {
-      release(module);
+      if (!module.isOurs) release(module);
       this.types.forget(module);
     }
     this.runtimeTypes.forget();

@@ -11,6 +11,8 @@ export class Place {
   constructor(
     readonly memory: Memory,
     private readonly find: () => Location,
+    /** The last reference on the path, if there is one. It is to an object, or else a `ref` or a pointer. */
+    readonly holder?: { readonly place: Place; readonly isObject: boolean },
   ) {}
 
   /** A copy that is not in memory: a constant, or a result. */
@@ -51,20 +53,22 @@ export class Place {
 
   /** The place this many bytes further on. */
   offset(offset: number | (() => number)): Place {
-    return new Place(this.memory, () => {
+    const find = (): Location => {
       const { location } = this;
       const distance = typeof offset === 'number' ? offset : offset();
       if ('address' in location) return { address: offsetAddress(location.address, distance) };
       return { bytes: location.bytes.subarray(distance) };
-    });
+    };
+    return new Place(this.memory, find, this.holder);
   }
 
   /** The place that the reference or pointer stored here leads to. */
-  referent(): Place {
-    return new Place(this.memory, () => {
+  referent(isObject = true): Place {
+    const find = (): Location => {
       const address = this.readAddress();
       if (address === 0) throw nullReference();
       return { address };
-    });
+    };
+    return new Place(this.memory, find, { place: this, isObject });
   }
 }

@@ -85,7 +85,7 @@ export class Value {
   /** What a pointer or a `ref` leads to. */
   dereference(): Value {
     if (this.type.kind !== 'pointer' && this.type.kind !== 'byref') throw notOfKind(typeName(this.type), 'a pointer');
-    return this.at(this.type.target, this.place.referent(), this.tupleNames?.inner[0]);
+    return this.at(this.type.target, this.place.referent(false), this.tupleNames?.inner[0]);
   }
 
   /** `field` must be one of this value's type or its bases: any other gives the wrong bytes. */

@@ -8,7 +8,7 @@ import type { Frame, Slot } from '../target/frame';
 import { isClosureType, stateMachineOfType } from '../target/generated-names';
 import { isClosureParameter } from '../target/method-names';
 import { instanceFields } from '../target/types/layouts';
-import { isComplete, type Method, type NamedType, namedPart, type Type } from '../target/types/type';
+import { type Field, isComplete, type Method, type NamedType, namedPart, type Type } from '../target/types/type';
 import type { Overlay } from './overlay';
 import { declaredNames, type NameList, nameTuples } from './tuple-names';
 import type { Value } from './value';
@@ -18,6 +18,8 @@ export interface Variable {
   /** For a `ref` variable, what it refers to. */
   readonly value: Value;
   readonly isConstant?: boolean;
+  /** Its type as it is declared: in the method, or in the closure or state machine `holder` that it is a field of. */
+  readonly declaration?: { readonly type: TypeSignature; readonly holder?: Value };
 }
 
 /** The PDB's scopes that contain this offset, outermost first. */
@@ -45,8 +47,8 @@ class VariableList {
     return [...variables.filter(({ name }) => name === 'this'), ...variables.filter(({ name }) => name !== 'this')];
   }
 
-  add(name: string, value: Value, isConstant?: boolean): void {
-    this.byName.set(name, { name, value: value.type.kind === 'byref' ? value.dereference() : value, isConstant });
+  add(name: string, value: Value, traits?: Pick<Variable, 'isConstant' | 'declaration'>): void {
+    this.byName.set(name, { name, value: value.type.kind === 'byref' ? value.dereference() : value, ...traits });
   }
 
   /** The receiver of the method, which may be the user's object or one that the compiler made. */
@@ -68,22 +70,26 @@ class VariableList {
       if (field.name === '<>4__this') this.addReceiver(closure.fieldOf(field));
       else if (isClosureName(field.name)) this.addClosure(closure.fieldOf(field));
     }
-    for (const field of fields) if (!field.name.includes('<')) this.add(field.name, closure.fieldOf(field));
+    for (const field of fields) if (!field.name.includes('<')) this.addField(field.name, closure, field);
   }
 
   addConstants(scope: LocalScope): void {
     for (const { name, type, value } of scope.constants) {
       const resolved = this.method.resolve(type);
-      if (value.type === 'decimal') this.add(name, this.overlay.holding(resolved, value.bytes), true);
-      else if (value.type !== 'other') this.add(name, this.overlay.constant(resolved, value), true);
+      if (value.type === 'decimal') this.add(name, this.overlay.holding(resolved, value.bytes), { isConstant: true });
+      else if (value.type !== 'other') this.add(name, this.overlay.constant(resolved, value), { isConstant: true });
     }
+  }
+
+  private addField(name: string, holder: Value, field: Field): void {
+    this.add(name, holder.fieldOf(field), { declaration: { type: field.definition.type, holder } });
   }
 
   private addStateMachine(machine: Value, type: NamedType): void {
     const fields = instanceFields(type);
     const receiver = fields.find((field) => field.name === '<>4__this');
     if (receiver) this.addReceiver(machine.fieldOf(receiver));
-    for (const field of fields) if (!field.name.includes('<')) this.add(field.name, machine.fieldOf(field));
+    for (const field of fields) if (!field.name.includes('<')) this.addField(field.name, machine, field);
 
     const moveNext = stateMachineOfType(type.module, type.definition)?.moveNext;
     const isMoveNext = moveNext === this.method.definition;
@@ -99,7 +105,7 @@ class VariableList {
       const namesakes = scopes ? [] : hoisted.filter((other) => other.name === name).map((other) => other.field);
       const suffix = namesakes.length > 1 ? ` (${namesakes.indexOf(field) + 1})` : '';
       if (name === '') this.addClosure(machine.fieldOf(field));
-      else this.add(name + suffix, machine.fieldOf(field));
+      else this.addField(name + suffix, machine, field);
     }
   }
 }
@@ -124,11 +130,17 @@ function addArguments(list: VariableList, overlay: Overlay, frame: Frame): void 
   const args = definition.signature.parameters.map((signature, position) => {
     const { name, token } = definition.parameters[position] ?? {};
     const slot: Slot = { kind: 'argument', index: position + (definition.isStatic ? 0 : 1) };
-    return { name, position, value: slotValue(overlay, frame, slot, signature, declaredNames(module, token)) };
+    return {
+      name,
+      position,
+      signature,
+      value: slotValue(overlay, frame, slot, signature, declaredNames(module, token)),
+    };
   });
   for (const { value } of args) if (isClosureParameter(value.type)) list.addClosure(value);
-  for (const { name, position, value } of args) {
-    if (!isClosureParameter(value.type) && !name?.startsWith('<')) list.add(name || `arg${position}`, value);
+  for (const { name, position, signature, value } of args) {
+    if (isClosureParameter(value.type) || name?.startsWith('<')) continue;
+    list.add(name || `arg${position}`, value, { declaration: { type: signature } });
   }
 }
 
@@ -147,7 +159,7 @@ export function variablesOf(overlay: Overlay, frame: Frame): Variable[] {
       if (!signature) continue;
       const value = slotValue(overlay, frame, { kind: 'local', index: slot }, signature, tupleNames);
       if (isClosureName(name)) list.addClosure(value);
-      else if (!hidden && !/^(CS\$|<)/.test(name)) list.add(name, value);
+      else if (!hidden && !/^(CS\$|<)/.test(name)) list.add(name, value, { declaration: { type: signature } });
     }
     list.addConstants(scope);
   }

@@ -1,4 +1,5 @@
 import { unknownSpecifier } from '../../errors/expressions';
+import { Failure } from '../../errors/failure';
 import { Cursor } from './cursor';
 import { Parser } from './parser';
 import type { Syntax } from './tree';
@@ -11,6 +12,28 @@ export type FormatSpecifier = (typeof SPECIFIERS)[number];
 export interface Expression {
   readonly syntax: Syntax;
   readonly format: readonly FormatSpecifier[];
+}
+
+/** What the user has typed, whether or not the reader can make sense of it. */
+export interface Typed {
+  /** Without the format specifiers. */
+  readonly text: string;
+  readonly format: readonly FormatSpecifier[];
+  readonly syntax: Syntax | Failure;
+}
+
+const TRAILING_SPECIFIERS = new RegExp(`(\\s*,\\s*(${SPECIFIERS.join('|')}))+\\s*$`);
+
+export function parseTyped(typed: string): Typed {
+  try {
+    const { syntax, format } = parseExpression(typed);
+    return { text: syntax.text, format, syntax };
+  } catch (failure) {
+    if (!(failure instanceof Failure)) throw failure;
+    const [specifiers = ''] = TRAILING_SPECIFIERS.exec(typed) ?? [];
+    const format = (specifiers.match(/\w+/g) ?? []) as FormatSpecifier[];
+    return { text: typed.slice(0, typed.length - specifiers.length), format, syntax: failure };
+  }
 }
 
 export function parseExpression(text: string): Expression {

@@ -1,0 +1,96 @@
+// What passes between the adapter and the helper process. adapter/roslyn is the other side; bytes go as base64.
+import type { Token } from '../../metadata/tokens';
+import type { TupleNames } from '../../values/tuple-names';
+
+/** One that the program has loaded: a file, or metadata under an `id`, which is sent only the first time. */
+export interface LoadedAssembly {
+  name: string;
+  path?: string;
+  id?: string;
+  metadata?: string;
+}
+
+export type TypeDescription =
+  /** `args` include those of the types around it. `elements` are a tuple's names. */
+  | { kind: 'named'; assembly: string; token: Token; args: TypeDescription[]; elements?: TupleNames['elements'] }
+  | { kind: 'array'; args: [element: TypeDescription]; rank: number }
+  | { kind: 'pointer'; args: [target: TypeDescription] }
+  /** A type parameter, or a type of an assembly that is not loaded. */
+  | { kind: 'unresolved'; name: string };
+
+export interface VariableDescription {
+  /** Beside the user's names there are `this`, and a `__closureN` for each closure that a local function may need. */
+  name: string;
+  type: TypeDescription;
+  /** For a constant, its value in C#. */
+  constant?: string;
+  isReadOnly?: boolean;
+}
+
+/** What names mean at a frame. The tokens are those of the assembly `home`. */
+export interface FrameNames {
+  home: string;
+  containingType: Token;
+  /** The compiled method and its type, which have all the type parameters. */
+  owner: Token;
+  method: Token;
+  /** The member in whose source the code was written, as metadata names it. */
+  member: string;
+  /** The source file, for its `file` types. */
+  file: string | undefined;
+  imports: { alias?: string; namespace?: string; type?: TypeDescription }[];
+  variables: VariableDescription[];
+}
+
+export interface FrameDescription extends FrameNames {
+  assemblies: LoadedAssembly[];
+  /** Where those are that have not been loaded yet, the likeliest first. */
+  folders: string[];
+}
+
+export interface CompileRequest {
+  frame: FrameDescription;
+  text: string;
+  /** The text may have statements, and the variables that it declares are to last. */
+  isConsole: boolean;
+  /** What the value is to be converted to. */
+  target?: TypeDescription;
+  wantsResident: boolean;
+}
+
+export interface CompileResult {
+  image: string;
+  /** Those that the code must be given, in order. */
+  variables: string[];
+  /** Nothing if the code gives no value. For a span, the value comes as an array, and `span` is its type's name. */
+  result?: { tupleNames?: TupleNames; span?: string };
+  /** If the text is one expression that assigns nothing. After a primary one, a dot needs no parentheses. */
+  expression?: { text: string; isPrimary: boolean };
+  declarations: { name: string; tupleNames?: TupleNames }[];
+  /** The assembly that the program needs once, to run the others. */
+  resident?: string;
+}
+
+export interface Completion {
+  label: string;
+  kind: 'variable' | 'function' | 'method' | 'property' | 'field' | 'class' | 'interface' | 'enum' | 'module';
+  /** Its type. */
+  detail?: string;
+}
+
+/** Each kind of request. Program.cs has a handler for each. */
+export interface Requests {
+  warmUp: { body: object; result: object };
+  compile: { body: CompileRequest; result: CompileResult };
+  /** `text` is all that comes before the name. */
+  complete: { body: { frame: FrameDescription; text: string }; result: Completion[] };
+}
+
+export interface Response {
+  id: number;
+  result?: unknown;
+  /** For the user to read. */
+  refusal?: string;
+  /** A bug of the helper's. */
+  fault?: string;
+}

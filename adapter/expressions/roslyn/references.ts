@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Table, tokenOf } from '../../metadata/tokens';
+import type { Module } from '../../target/module';
+import type { Target } from '../../target/target';
+import { isReferenceType, type Type } from '../../target/types/type';
+import type { TupleNames } from '../../values/tuple-names';
+import type { FrameDescription, LoadedAssembly, TypeDescription } from './protocol';
+
+/** The assemblies that code of the module `home` is compiled against: one of each name, and the copy that it would get. */
+export class References {
+  private readonly chosen = new Map<string, Module>();
+
+  constructor(
+    private readonly target: Target,
+    private readonly home: Module,
+  ) {}
+
+  describe(type: Type, names?: TupleNames): TypeDescription {
+    switch (type.kind) {
+      case 'named': {
+        const { module, definition } = type;
+        if (this.choose(module) !== module) {
+          const object = this.target.types.primitive('object');
+          return isReferenceType(type) ? this.describe(object) : { kind: 'unresolved', name: '' };
+        }
+        const args = type.args.map((arg, index) => this.describe(arg, names?.inner[index]));
+        return {
+          kind: 'named',
+          assembly: module.assemblyName,
+          token: definition.token,
+          args,
+          elements: names?.elements,
+        };
+      }
+      case 'array':
+        return { kind: 'array', args: [this.describe(type.element, names?.inner[0])], rank: type.rank };
+      case 'pointer':
+        return { kind: 'pointer', args: [this.describe(type.target, names?.inner[0])] };
+      case 'byref':
+        return this.describe(type.target, names);
+      case 'opaque':
+        return { kind: 'unresolved', name: type.name };
+    }
+  }
+
+  /** Those that are loaded, and those that a type has been described from. */
+  list(received: Set<string>): Pick<FrameDescription, 'assemblies' | 'folders'> {
+    const modules = [this.home, this.target.modules.core, ...this.target.modules];
+    for (const module of modules) this.choose(module);
+    const assemblies = [...this.chosen.values()].map((module) => this.assemblyOf(module, received));
+    return { assemblies, folders: [...new Set(modules.flatMap(({ path: file }) => (file ? path.dirname(file) : [])))] };
+  }
+
+  private choose(module: Module): Module {
+    const name = module.assemblyName.toLowerCase();
+    const chosen = this.chosen.get(name) ?? this.copyNamed(name) ?? module;
+    this.chosen.set(name, chosen);
+    return chosen;
+  }
+
+  private copyNamed(name: string): Module | undefined {
+    const { home, target } = this;
+    if (home.assemblyName.toLowerCase() === name) return home;
+    const index = home.metadata.assemblyRefs.findIndex((each) => each.name.toLowerCase() === name);
+    return index < 0 ? undefined : target.modules.referencedBy(home, tokenOf(Table.AssemblyRef, index + 1));
+  }
+
+  /** The helper edits the metadata of `home`, and its tokens must be those that were loaded, whatever is on disk by now. */
+  private assemblyOf(module: Module, received: Set<string>): LoadedAssembly {
+    const name = module.assemblyName;
+    if (module !== this.home && module.path && fs.existsSync(module.path)) return { name, path: module.path };
+    const id = String(module.id);
+    const metadata = received.has(id) ? undefined : module.image.metadataBytes().toString('base64');
+    received.add(id);
+    return { name, id, metadata };
+  }
+}

@@ -1,0 +1,129 @@
+using Microsoft.CodeAnalysis;
+using Microsoft.CodeAnalysis.CSharp;
+using Microsoft.CodeAnalysis.CSharp.Syntax;
+
+namespace Sharpstep.Roslyn.Expressions;
+
+/// <summary>The user's code in the generated class, ready to be asked about or emitted.</summary>
+internal sealed record Draft(CSharpCompilation Compilation, SemanticModel Model, BlockSyntax Block);
+
+/// <summary>
+/// Writes the class that an expression runs in: in the frame's namespace, under its usings, with its type parameters, and
+/// with a property for each variable that the code names. The property refers to the variable itself, so an assignment
+/// needs no copying back, and a lambda can use a <c>ref</c> variable.
+/// </summary>
+internal sealed class FrameSource
+{
+    public static readonly string Unsafe = $"{Spelling.AliasOf("System.Private.CoreLib")}::System.Runtime.CompilerServices.Unsafe";
+
+    /// <summary>Someone who types LINQ into a watch wants it, whether or not the file has the using.</summary>
+    private static readonly string[] UsualUsings = ["System", "System.Collections.Generic", "System.Linq"];
+
+    private static readonly string Resident = Spelling.AliasOf(ResidentAssembly.Name);
+
+    public static string Results => $"{Resident}::Sharpstep.Resident.Results";
+
+    private readonly FrameContext frame;
+    private readonly string forwarders;
+    private readonly List<FrameVariable> constants;
+
+    public FrameSource(FrameContext frame, Relocation code)
+    {
+        this.frame = frame;
+        HashSet<string> used = [.. code.Variables];
+        forwarders = string.Join('\n', code.LocalFunctions.SelectMany(name => Forwarders.ForLocalFunction(frame, name, used)));
+        if (code.BaseMembers.Count > 0 && frame.ContainingType.BaseType is { } baseType)
+        {
+            forwarders += Forwarders.ForBase(baseType, code.BaseMembers);
+        }
+        var named = frame.Variables.Where(variable => used.Contains(variable.Name)).ToList();
+        constants = named.FindAll(variable => variable.Description.Constant is not null);
+        Variables = [.. named.Except(constants)];
+    }
+
+    /// <summary>Those that the debugger has to pass, in order.</summary>
+    public IReadOnlyList<FrameVariable> Variables { get; }
+
+    public static bool FitsOnHeap(ITypeSymbol type) =>
+        type is not ({ IsRefLikeType: true } or IPointerTypeSymbol or ITypeParameterSymbol { AllowsRefLikeType: true });
+
+    public Draft Around(string block, Leniency leniency)
+    {
+        var tree = CSharpSyntaxTree.ParseText(Text(block, leniency), frame.ParseOptions);
+        var compilation = frame.View.Compilation.AddSyntaxTrees(tree);
+        if (leniency.HasFlag(Leniency.Access))
+        {
+            compilation = compilation.WithOptions(Leniencies.IgnoringAccess(compilation.Options));
+        }
+        var body = tree.GetRoot().DescendantNodes().OfType<TryStatementSyntax>().First().Block;
+        return new(compilation, compilation.GetSemanticModel(tree), body);
+    }
+
+    private string Text(string block, Leniency leniency)
+    {
+        var space = FrameContext.Enclosing(frame.ContainingType).Last().ContainingNamespace;
+        var trusting = leniency.HasFlag(Leniency.Access) ? frame.AssemblyNames : frame.View.Opened.Keys;
+        var source = $$"""
+            {{Lines(Usings(leniency))}}
+            {{Lines(trusting.Select(name => $"[assembly: {Resident}::System.Runtime.CompilerServices.IgnoresAccessChecksTo({SymbolDisplay.FormatLiteral(name, quote: true)})]"))}}
+            {{(space.IsGlobalNamespace ? "" : $"namespace {Spelling.Of(space)};")}}
+            public sealed class __Frame{{Spelling.Arguments(frame.TypeParameters)}} : {{Resident}}::Sharpstep.Resident.IEvaluation{{Spelling.Constraints(frame.TypeParameters)}} {
+            {{Resident}}::Sharpstep.Resident.Variable[] __variables;
+            {{Lines(constants.Select(Constant))}}
+            {{Lines(Variables.Select((variable, index) => Property(variable, index, leniency)))}}
+            {{forwarders}}
+            {{(leniency.HasFlag(Leniency.Unsafe) ? "unsafe " : "")}}void {{Resident}}::Sharpstep.Resident.IEvaluation.Run({{Resident}}::Sharpstep.Resident.Variable[] __given, {{Results}} __results) {
+            __variables = __given;
+            try {{block}} finally { {{Lines(Variables.Select(Release))}} }
+            } }
+            """;
+        return Lines(Spelling.AliasesIn(source).Select(alias => $"extern alias {alias};")) + source;
+    }
+
+    private IEnumerable<string> Usings(Leniency leniency)
+    {
+        var usual = leniency.HasFlag(Leniency.Usings) ? UsualUsings : [];
+        var imports = frame.Description.Imports.Concat(usual.Select(name => new ImportDescription(null, name, null)));
+        var directives = imports.DistinctBy(import => (object?)import.Alias ?? import).Select(Using);
+        // With a type and a variable of one name, `__this.Method()` may call a static overload as well as an instance one.
+        return frame.HasThis && !frame.ContainingType.IsGenericType
+            ? directives.Append($"using {FrameContext.This} = {Spelling.Of(frame.ContainingType)};")
+            : directives;
+    }
+
+    /// <summary>Nothing for what none of the assemblies has.</summary>
+    private string Using(ImportDescription import)
+    {
+        var alias = import.Alias is null ? null : $"@{import.Alias} = ";
+        if (import.Type is not null)
+        {
+            return frame.Resolve(import.Type) is { } type and not IPointerTypeSymbol && Spelling.IsSpeakable(type) ? $"using {alias ?? "static "}{Spelling.Of(type)};" : "";
+        }
+        var space = FrameContext.NamespaceIn(frame.View.Compilation.GlobalNamespace, import.Namespace ?? "");
+        return space is { IsGlobalNamespace: false } ? $"using {alias}global::{Spelling.Of(space)};" : "";
+    }
+
+    private static string Constant(FrameVariable constant)
+    {
+        var type = Spelling.Of(constant.Type);
+        return $"const {type} @{constant.Name} = unchecked(({type})({constant.Description.Constant}));";
+    }
+
+    private static string Property(FrameVariable variable, int index, Leniency leniency)
+    {
+        var type = Spelling.Of(variable.Type);
+        var pin = $"fixed (byte* __at = &__variables[{index}].Data)";
+        var isReadOnly = variable.Description.IsReadOnly;
+        if (!leniency.HasFlag(Leniency.PlainProperties))
+        {
+            return $"unsafe ref {(isReadOnly ? "readonly " : "")}{type} @{variable.Name} {{ get {{ {pin} return ref *({type}*)__at; }} }}";
+        }
+        var setter = isReadOnly ? "" : $"set {{ {pin} *({type}*)__at = value; }}";
+        return $"public unsafe {type} @{variable.Name} {{ get {{ {pin} return *({type}*)__at; }} {setter} }}";
+    }
+
+    private static string Release(FrameVariable variable, int index) =>
+        FitsOnHeap(variable.Type) ? $"__given[{index}].Detach<{Spelling.Of(variable.Type)}>();" : $"__given[{index}].Forget();";
+
+    private static string Lines(IEnumerable<string> lines) => string.Concat(lines.Select(line => $"{line}\n"));
+}

@@ -1,0 +1,48 @@
+// This folder is the assembly that stays in the debugged program. It uses nothing but the core library, so that it
+// makes the program load nothing.
+using System;
+using System.Runtime.InteropServices;
+using System.Runtime.Loader;
+
+namespace Sharpstep.Resident;
+
+/// <summary>What each compiled expression implements.</summary>
+public interface IEvaluation
+{
+    void Run(Variable[] variables, Results results);
+}
+
+/// <summary>
+/// The debugger writes a message straight into this memory, so that an expression takes one call with no arguments,
+/// whatever it uses and whether or not it is loaded yet.
+/// </summary>
+public static unsafe class Mailbox
+{
+    private static void* memory;
+
+    public static long Reserve(int size) => (long)(memory = NativeMemory.Realloc(memory, (nuint)size));
+
+    /// <summary>Gives a <c>StrongBox</c> for the result, or null, and then one for each variable that was declared.</summary>
+    public static object?[] Run()
+    {
+        var message = new Message((nint*)memory);
+        var variables = new Variable[message.Variables.Length];
+        for (var index = 0; index < variables.Length; index++)
+        {
+            variables[index] = new Variable(in message.Variables[index]);
+        }
+        var results = new Results();
+        ((IEvaluation)Activator.CreateInstance(EvaluationType(message))!).Run(variables, results);
+        return results.ToArray();
+    }
+
+    private static Type EvaluationType(Message message)
+    {
+        var home = message.Home == 0 ? null : AssemblyLoadContext.GetLoadContext(TypeOf(message.Home).Assembly);
+        var type = Generation.Evaluation(home ?? AssemblyLoadContext.Default, message.Id, message.Image);
+        var arguments = Array.ConvertAll(message.TypeArguments.ToArray(), TypeOf);
+        return arguments.Length == 0 ? type : type.MakeGenericType(arguments);
+    }
+
+    private static Type TypeOf(nint handle) => Type.GetTypeFromHandle(RuntimeTypeHandle.FromIntPtr(handle))!;
+}
