@@ -16,11 +16,26 @@ endforeach()
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${SHARPSTEP_OUTPUT_DIR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${SHARPSTEP_OUTPUT_DIR})
 
-add_compile_options(-Wall -Wextra -Werror)
+add_compile_options(-Wall -Wextra)
+# Off by default, since another compiler's warning must not break an install.
+option(SHARPSTEP_WERROR "Treat warnings as errors" OFF)
+if(SHARPSTEP_WERROR)
+  add_compile_options(-Werror)
+endif()
+
 option(SHARPSTEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(SHARPSTEP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=undefined -fno-omit-frame-pointer -g)
   add_link_options(-fsanitize=address,undefined)
+else()
+  # With its own C++ library inside, hidden from Node's, a packed build loads whatever libstdc++ a system has. libgcc stays
+  # outside: its static form would need a newer glibc. Some distributions have no static libstdc++ by default.
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -static-libstdc++ HAS_STATIC_LIBSTDCXX)
+  if(HAS_STATIC_LIBSTDCXX)
+    add_link_options(-static-libstdc++ -Wl,--exclude-libs,ALL)
+  endif()
+  add_link_options(-Wl,--gc-sections -Wl,--as-needed)
 endif()
 
 add_library(addon MODULE addon/addon.cpp addon/callbacks.cpp addon/calls.cpp

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { writeNotices } from './lib/notices.mjs';
 import { demand, toolchain } from './lib/prerequisites.mjs';
 import { inRoot, root, runQuietly } from './lib/project.mjs';
 import { buildRoslyn } from './lib/roslyn.mjs';
@@ -13,6 +14,9 @@ const { sanitize } = parseArgs({ options: { sanitize: { type: 'boolean' } } }).v
 const dist = sanitize ? inRoot('build', 'sanitized', 'dist') : inRoot('dist');
 const cmakeDirectory = sanitize ? inRoot('build', 'sanitized', 'native') : inRoot('build', 'native');
 
+/** The files that dist/ is made of, as far as they may come from packages. */
+const inputs = ['node_modules/node-addon-api/napi.h'];
+
 function buildNative() {
   const configuration = [
     ...['-S', inRoot('native'), '-B', cmakeDirectory],
@@ -21,6 +25,7 @@ function buildNative() {
     `-DNODE_API_HEADERS_DIR=${inRoot('node_modules', 'node-api-headers', 'include')}`,
     `-DSHARPSTEP_OUTPUT_DIR=${path.join(dist, 'native')}`,
     `-DSHARPSTEP_SANITIZE=${sanitize ? 'ON' : 'OFF'}`,
+    `-DSHARPSTEP_WERROR=${process.env.SHARPSTEP_WERROR ? 'ON' : 'OFF'}`,
   ];
   const files = fs.readdirSync(inRoot('native'), { recursive: true }).sort();
   whenChanged(path.join(cmakeDirectory, 'configured'), [...configuration, ...files], () => {
@@ -34,7 +39,7 @@ function buildNative() {
 }
 
 async function bundle(entry, output, options = {}) {
-  await esbuild.build({
+  const { metafile } = await esbuild.build({
     absWorkingDir: root,
     entryPoints: [entry],
     outfile: path.join(dist, output),
@@ -47,8 +52,10 @@ async function bundle(entry, output, options = {}) {
     sourcemap: 'linked',
     sourcesContent: false,
     logLevel: 'warning',
+    metafile: true,
     ...options,
   });
+  inputs.push(...Object.keys(metafile.inputs));
 }
 
 /** A server with large libraries is a bundle of its own, which the other commands never read. */
@@ -64,12 +71,14 @@ const serversApart = {
 function copyParser() {
   for (const file of ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-c-sharp/tree-sitter-c_sharp.wasm']) {
     fs.cpSync(inRoot('node_modules', file), path.join(dist, 'tree-sitter', path.basename(file)));
+    inputs.push(`node_modules/${file}`);
   }
 }
 
 buildNative();
 copyParser();
 buildRoslyn(path.join(dist, 'roslyn'));
+fs.cpSync(inRoot('adapter', 'cli', 'doctor', 'probe'), path.join(dist, 'probe'), { recursive: true });
 try {
   await Promise.all([
     bundle('adapter/cli/main.ts', 'sharpstep.js', {
@@ -96,4 +105,5 @@ try {
   if (error.errors) process.exit(1);
   throw error;
 }
+writeNotices(dist, inputs);
 fs.chmodSync(path.join(dist, 'sharpstep.js'), 0o755);

@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { asFailure } from '../errors/failure';
+import { doctor } from './doctor/doctor';
 import { addSymbolFlags } from './symbol-flags';
 import { surveyPackages } from './symbols/survey';
 import { trace, type TraceOptions } from './trace/trace';
@@ -63,6 +64,13 @@ export async function runCommand(args: string[], adapter: Adapter): Promise<void
     .description("tell what share of a project's packages have symbols and source")
     .argument('[project]', 'a restored project, or a folder of them', '.')
     .action((target: string) => surveyPackages(adapter.script, target));
+
+  sharpstep
+    .command('doctor')
+    .description('check the SDK, the runtimes and the native parts, and debug a small program')
+    .action(async () => {
+      process.exitCode = await doctor(adapter.script);
+    });
 
   [dap, mcp, tracing, symbols].forEach(addSymbolFlags);
 

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { addonUnusable } from '../errors/installation';
 
 /** An address in the debugged program. It has 47 bits, so a number holds it exactly. */
 export type Address = number & { readonly brand: 'Address' };
@@ -40,5 +41,9 @@ interface Addon {
 let loaded: Addon | undefined;
 
 export function addon(): Addon {
-  return (loaded ??= createRequire(__filename)(path.join(__dirname, 'native', 'sharpstep.node')) as Addon);
+  try {
+    return (loaded ??= createRequire(__filename)(path.join(__dirname, 'native', 'sharpstep.node')) as Addon);
+  } catch (error) {
+    throw addonUnusable((error as Error).message.replace(/\n.*/s, ''));
+  }
 }

@@ -1,22 +1,25 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import type { Readable, Writable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
-import { createMessageConnection } from 'vscode-jsonrpc/node';
+import { createMessageConnection, type MessageConnection } from 'vscode-jsonrpc/node';
 import type { CodeLens, InitializeResult, Position } from 'vscode-languageserver';
 import type { TestPosition } from '../../adapter/lsp/protocol';
 import { sharpstepScript } from './paths';
 
 /** An editor's side of `sharpstep lsp`. */
 export class LanguageClient {
-  readonly process = spawn(process.execPath, [sharpstepScript, 'lsp', '--stdio', `--clientProcessId=${process.pid}`], {
-    stdio: ['pipe', 'pipe', 'inherit'],
-  });
-  readonly connection = createMessageConnection(this.process.stdout, this.process.stdin);
-  readonly exited = once(this.process, 'exit');
+  readonly process: ChildProcessByStdio<Writable, Readable, null>;
+  readonly connection: MessageConnection;
+  readonly exited: Promise<unknown>;
   readonly initialized: Promise<InitializeResult>;
   private opened = 0;
 
-  constructor() {
+  constructor(script = sharpstepScript) {
+    const args = [script, 'lsp', '--stdio', `--clientProcessId=${process.pid}`];
+    this.process = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
+    this.exited = once(this.process, 'exit');
+    this.connection = createMessageConnection(this.process.stdout, this.process.stdin);
     this.connection.onClose(() => this.connection.dispose());
     this.connection.listen();
     this.initialized = this.connection.sendRequest('initialize', { processId: null, rootUri: null, capabilities: {} });

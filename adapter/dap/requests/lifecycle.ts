@@ -4,6 +4,7 @@ import { attach } from '../../launch/attach/attach';
 import { attachableProcesses } from '../../launch/attach/process-list';
 import { readAttachConfiguration, readLaunchConfiguration } from '../../launch/configuration/read';
 import { Deferred } from '../../launch/deferred';
+import { examineInstallation } from '../../launch/installation';
 import { launch } from '../../launch/launch';
 import { Launchers } from '../../launch/launcher/launchers';
 import { requireSupportedPlatform } from '../../launch/platform';
@@ -30,6 +31,7 @@ export function lifecycle(connection: Connection): Feature {
       launch: (args: unknown, request) => life.launch(args, request),
       attach: (args: unknown, request) => life.attach(args, request),
       'sharpstep/processes': () => ({ processes: attachableProcesses() }),
+      'sharpstep/installation': async () => ({ findings: await examineInstallation() }),
       'sharpstep/input': (args: { text?: unknown; end?: unknown }) => life.input(textOf('text', args.text), !!args.end),
       configurationDone: (_args, request) => request.afterResponse(life.configured.resolve),
       async terminate(_args, request) {

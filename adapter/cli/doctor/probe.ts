@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import type { DapClient } from '../../client/dap-client';
+import { sourceLines } from '../../client/source-files';
+import type { Initialization } from '../../client/start-up';
+import { probeMisbehaved } from '../../errors/installation';
+
+/** Builds a small program, stops it at a breakpoint, and holds a value that it reads there against what the program prints. */
+export async function debugProbe(client: DapClient, adapter: Initialization): Promise<string> {
+  const project = fs.mkdtempSync(path.join(os.tmpdir(), 'sharpstep-doctor-'));
+  try {
+    fs.cpSync(path.join(__dirname, 'probe'), project, { recursive: true });
+    const source = path.join(project, 'Program.cs');
+    const line = sourceLines(source).findIndex((text) => text.endsWith('// stop')) + 1;
+    const events = client.events();
+    await adapter.start('launch', { project }, async () => {
+      await client.request('setBreakpoints', { source: { path: source }, breakpoints: [{ line }] });
+    });
+
+    let read: string | undefined;
+    let printed = '';
+    for await (const { event, body } of events) {
+      if (event === 'stopped') read = await readAndContinue(client, body.threadId ?? 0);
+      else if (event === 'output' && body.category === 'stdout') printed += body.output;
+      else if (event === 'terminated') break;
+    }
+    if (read === undefined) throw client.failure ?? probeMisbehaved('did not stop at its breakpoint');
+    const runtime = printed.trim();
+    if (read !== `"${runtime}"`) throw probeMisbehaved(`printed "${runtime}" where the debugger read ${read}`);
+    return `built a program, stopped it on .NET ${runtime}, and read a variable`;
+  } finally {
+    fs.rmSync(project, { recursive: true, force: true });
+  }
+}
+
+async function readAndContinue(client: DapClient, threadId: number): Promise<string> {
+  const { stackFrames } = await client.request('stackTrace', { threadId, levels: 1 });
+  const { result } = await client.request('evaluate', { expression: 'runtime', frameId: stackFrames[0]?.id });
+  await client.request('continue', { threadId });
+  return result;
+}

@@ -1,0 +1,2 @@
+var runtime = System.Environment.Version.ToString();
+System.Console.WriteLine(runtime); // stop

@@ -1,0 +1,107 @@
+import path from 'node:path';
+import { requireAddon, requireDebuggingLibraries } from '../cordebug/linux/self-check';
+import { asFailure } from '../errors/failure';
+import { dotnetBroken, launcherUnusable, noSdk, noSupportedRuntime, runtimeOutOfRange } from '../errors/installation';
+import { findDotnet } from './dotnet';
+import { launcherPath } from './launcher/launcher';
+import { Launchers } from './launcher/launchers';
+import { requireSupportedPlatform } from './platform';
+import { runTool } from './tool';
+
+export interface Finding {
+  subject: string;
+  verdict: 'ok' | 'warning' | 'problem';
+  text: string;
+}
+
+interface Installed {
+  version: string;
+  major: number;
+  folder: string;
+}
+
+const supported = { oldest: 8, newest: 10 };
+
+/** Tries each thing that a launch relies on, in the way that a launch uses it. What rests on a failed one is left out. */
+export async function examineInstallation(): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  const check = async (subject: string, describe: () => string | Promise<string>): Promise<boolean> => {
+    try {
+      findings.push({ subject, verdict: 'ok', text: await describe() });
+      return true;
+    } catch (error) {
+      findings.push({ subject, verdict: 'problem', text: asFailure(error).message });
+      return false;
+    }
+  };
+
+  if (!(await check('System', describeSystem))) return findings;
+  await check('Addon', describeAddon);
+  if (!(await check('Launcher', describeLauncher)) || !(await check('dotnet', findDotnet))) return findings;
+  await check('SDK', describeSdks);
+  let runtimes: Installed[] = [];
+  await check('Runtimes', async () => describeRuntimes((runtimes = await installed('--list-runtimes'))));
+  return [...findings, ...runtimes.flatMap(flawsOf)];
+}
+
+function describeSystem(): string {
+  requireSupportedPlatform();
+  const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } };
+  const library = header.glibcVersionRuntime ? `glibc ${header.glibcVersionRuntime}` : 'no glibc';
+  return `Linux x64, ${library}, Node.js ${process.versions.node}`;
+}
+
+function describeAddon(): string {
+  requireAddon();
+  return 'loads';
+}
+
+async function describeLauncher(): Promise<string> {
+  const outcome = await run('/bin/sh', '-c', 'exit 0').catch(() => undefined);
+  if (!outcome?.succeeded) throw launcherUnusable(launcherPath);
+  return 'starts a process';
+}
+
+async function describeSdks(): Promise<string> {
+  const sdks = (await installed('--list-sdks')).filter(({ major }) => major >= supported.oldest);
+  if (sdks.length === 0) throw noSdk(supported.oldest);
+  return versionsOf(sdks);
+}
+
+function describeRuntimes(runtimes: Installed[]): string {
+  if (!runtimes.some(({ major }) => major >= supported.oldest)) throw noSupportedRuntime(supported.oldest);
+  return versionsOf(runtimes);
+}
+
+const versionsOf = (all: Installed[]): string => all.map(({ version }) => version).join(', ');
+
+function flawsOf({ version, major, folder }: Installed): Finding[] {
+  const { oldest, newest } = supported;
+  const warning = (text: string): Finding[] => [{ subject: 'Runtimes', verdict: 'warning', text }];
+  if (major < oldest || major > newest) return warning(runtimeOutOfRange(version, oldest, newest));
+  try {
+    requireDebuggingLibraries(folder);
+    return [];
+  } catch (error) {
+    return warning(asFailure(error).message);
+  }
+}
+
+async function installed(option: '--list-sdks' | '--list-runtimes'): Promise<Installed[]> {
+  const dotnet = findDotnet();
+  const { succeeded, printed } = await run(dotnet, option);
+  if (!succeeded) throw dotnetBroken(dotnet, printed);
+  return [...printed.matchAll(/^(?:Microsoft\.NETCore\.App )?(\d\S*) \[(.*)\]$/gm)].map(
+    ([, version = '', parent = '']) => ({
+      version,
+      major: Number.parseInt(version),
+      folder: path.join(parent, version),
+    }),
+  );
+}
+
+async function run(...argv: string[]): Promise<{ succeeded: boolean; printed: string }> {
+  let printed = '';
+  const { exitCode } = await runTool(new Launchers(), { argv, cwd: '/' }, (_, text) => (printed += text));
+  return { succeeded: exitCode === 0, printed };
+}

@@ -1,0 +1,59 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { sharpstep, sharpstepScript, temporaryDirectory } from '../../support';
+import { folderWith } from '../../support/launching';
+
+/** An environment in which `dotnet` is this shell script, or is nowhere. */
+function withDotnet(script?: string): NodeJS.ProcessEnv {
+  const folder = folderWith({});
+  if (script) fs.writeFileSync(path.join(folder, 'dotnet'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  return { PATH: folder, DOTNET_ROOT: folder, HOME: folder };
+}
+
+describe('sharpstep doctor', () => {
+  it('debugs a small program, and leaves nothing', async () => {
+    const TMPDIR = temporaryDirectory();
+    const run = await sharpstep(['doctor'], { env: { TMPDIR } });
+    assert.match(run.stdout, /^ok +SDK +\d/m);
+    assert.match(run.stdout, /^ok +Debugging +.* on \.NET \d+\.\d+\.\d+/m);
+    assert.equal(await run.exitCode(), 0);
+    assert.deepEqual(
+      fs.readdirSync(TMPDIR).filter((name) => name.startsWith('sharpstep')),
+      [],
+    );
+  });
+
+  const runtimes = (...versions: string[]) =>
+    `[ $1 = --list-sdks ] || printf 'Microsoft.NETCore.App %s [/absent]\\n' ${versions.join(' ')}`;
+  const machines: [what: string, dotnet: string | undefined, expected: RegExp][] = [
+    ['no dotnet', undefined, /^problem +dotnet +The "dotnet" command is not on PATH/m],
+    ['a broken dotnet', 'echo no hostfxr; exit 1', /^problem +SDK .* does not work.* no hostfxr/m],
+    ['no SDK', runtimes('8.0.1'), /^problem +SDK +There is no SDK 8/m],
+    ['only an old runtime', runtimes('6.0.1'), /^problem +Runtimes +There is no .NET 8[^]*^warning .* 6.0.1 is not/m],
+    ['a runtime without its debugging library', runtimes('9.0.1'), /^warning .*\/absent\/9.0.1\/libmscordbi.so/m],
+  ];
+  for (const [what, dotnet, expected] of machines) {
+    it(`tells of ${what}`, async () => {
+      const run = await sharpstep(['doctor'], { env: withDotnet(dotnet) });
+      assert.match(run.stdout, expected);
+      assert.equal(await run.exitCode(), 1);
+    });
+  }
+
+  const damage: [file: string, expected: RegExp][] = [
+    ['sharpstep.node', /^problem +Addon .*sharpstep\.node.*Install Sharpstep again/m],
+    ['launcher', /^problem +Launcher .*launcher does not run/m],
+  ];
+  for (const [file, expected] of damage) {
+    it(`tells of a damaged ${file}`, () => {
+      const dist = temporaryDirectory();
+      fs.cpSync(path.dirname(sharpstepScript), dist, { recursive: true });
+      fs.writeFileSync(path.join(dist, 'native', file), '');
+      const { stdout, status } = spawnSync(process.execPath, [path.join(dist, 'sharpstep.js'), 'doctor']);
+      assert.match(String(stdout), expected);
+      assert.equal(status, 1);
+    });
+  }
+});
