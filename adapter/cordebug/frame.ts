@@ -10,6 +10,7 @@ const ilFrame = interfaceId('03E26311-4F76-11d3-88C6-006097945418');
 const ilFrame2 = interfaceId('5D88A994-6C30-479b-890F-BCEF88B129A5');
 const ilFrame3 = interfaceId('9A9E2ED6-04DF-4FE0-BB50-CAB64126AD24');
 const nativeFrame = interfaceId('03E26314-4F76-11d3-88C6-006097945418');
+const nativeFrame2 = interfaceId('35389FF1-3684-4c55-A2EE-210F26C60E5E');
 const Slot = {
   getCode: 4,
   getFunction: 5,
@@ -22,6 +23,7 @@ const Slot = {
   canSetIp: 19,
 };
 const NativeSlot = { memoryValue: 16 };
+const Native2Slot = { isChild: 3, isMatchingParent: 4 };
 const Frame2Slot = { typeParameters: 4 };
 const Frame3Slot = { returnValue: 3 };
 
@@ -55,6 +57,18 @@ export class CorFrame extends CorObject {
   get nativeOffset(): number {
     using native = this.com.as(nativeFrame);
     return native.number(Slot.getIp);
+  }
+
+  /** A catch or finally block runs in a frame of its own, the child of one that its method has further out. */
+  get isChild(): boolean {
+    using native = this.com.as(nativeFrame2);
+    return native.flag(Native2Slot.isChild);
+  }
+
+  isChildOf(outer: CorFrame): boolean {
+    using native = this.com.as(nativeFrame2);
+    using parent = outer.com.as(nativeFrame2);
+    return native.flag(Native2Slot.isMatchingParent, parent.pointer);
   }
 
   function(): CorFunction {

@@ -46,14 +46,22 @@ export class Thread implements Disposable {
     return entry;
   }
 
-  /** From the innermost outwards. */
-  *stack(from = 0): Generator<StackEntry, void> {
-    for (let depth = from, entry; (entry = this.frame(depth)); depth++) yield entry;
+  /** All that the runtime lists, from the innermost outwards, without emitted code. */
+  *frames(from = 0): Generator<Frame, void> {
+    for (let depth = from, entry; (entry = this.frame(depth)); depth++) if (entry.kind === 'managed') yield entry;
   }
 
-  /** The same without emitted code. */
-  *frames(from = 0): Generator<Frame, void> {
-    for (const entry of this.stack(from)) if (entry.kind === 'managed') yield entry;
+  /**
+   * One entry for each call in progress. While a catch or finally block runs, the runtime also lists the frames that
+   * the exception has left, and the block's own method once more.
+   */
+  *calls(from = 0): Generator<StackEntry, void> {
+    for (let depth = from, entry; (entry = this.frame(depth)); depth = this.depthOfCaller(depth)) yield entry;
+  }
+
+  /** Of the call that a frame belongs to, the nearest first, without emitted code. */
+  *callersOf({ depth }: Frame): Generator<Frame, void> {
+    for (const entry of this.calls(this.depthOfCaller(depth))) if (entry.kind === 'managed') yield entry;
   }
 
   /** To be called when it has been let run during a stop: its frames so far are gone. */
@@ -77,6 +85,15 @@ export class Thread implements Disposable {
   [Symbol.dispose](): void {
     this.forgetStack();
     this.native[Symbol.dispose]();
+  }
+
+  private depthOfCaller(depth: number): number {
+    const block = this.nativeAt(depth);
+    if (!block?.isChild) return depth + 1;
+    for (let outer = depth + 1, native; (native = this.nativeAt(outer)); outer++) {
+      if (block.isChildOf(native)) return this.depthOfCaller(outer);
+    }
+    return depth + 1;
   }
 
   private requireNative(depth: number, moves: number): CorFrame {

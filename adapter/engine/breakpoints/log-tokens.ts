@@ -16,7 +16,7 @@ export function tokenText(name: LogToken, run: Run, thread: Thread, frame: Frame
   /** The framework's frames between a state machine and its caller are not what anyone asks for. */
   const callers = (limit: number): string[] => {
     const names: string[] = [];
-    for (const caller of thread.frames(1)) {
+    for (const caller of thread.callersOf(frame)) {
       if (caller.statement && names.push(nameOf(caller)) === limit) break;
     }
     return names;

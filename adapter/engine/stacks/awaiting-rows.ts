@@ -17,7 +17,7 @@ import { addressOf, asAsyncCall, type AsyncCall, machineField, objectsAfter, tas
 
 /** Optimized code loses its `this`. If the call has been resumed, the box that did so is a few frames further down. */
 function callOfResumer(target: Target, thread: Thread, frame: Frame): AsyncCall | undefined {
-  for (const below of thread.frames(frame.depth + 1)) {
+  for (const below of thread.callersOf(frame)) {
     if (below.module !== target.modules.core) return undefined;
     if (!machineField(below.method.owner)) continue;
     const call = attempt(() => {
@@ -73,7 +73,8 @@ function nearestCallers(run: RunParts, thread: Thread): ChainRow[] {
   const running = new Set<Address | undefined>();
   const candidates: (() => ChainRow[])[] = [];
   let outermost: AsyncCall | undefined;
-  for (const frame of thread.frames()) {
+  for (const frame of thread.calls()) {
+    if (frame.kind === 'emitted') continue;
     if (runsTask(target, frame)) candidates.push(() => callersOfCurrentTask(target, thread, frame));
     if (!asyncMachineOf(frame) || isFinished(frame)) continue;
     const resumed = frame.module.isOptimized ? callOfResumer(target, thread, frame) : undefined;

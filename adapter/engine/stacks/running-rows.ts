@@ -34,7 +34,7 @@ function isPartOf(machine: StateMachine, frame: Frame): boolean {
 
 export function* runningRows(thread: Thread, userCode: UserCode, isStopLocation: boolean): Generator<Row, void> {
   let machine: StateMachine | undefined;
-  for (const frame of thread.stack()) {
+  for (const frame of thread.calls()) {
     if (frame.kind === 'emitted') {
       yield frame;
       continue;

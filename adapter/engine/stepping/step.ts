@@ -55,7 +55,7 @@ export class Step implements Disposable {
     const { top } = thread;
     // A breakpoint can stop in a method that steps keep out of. Once there, the user may step through it.
     const isShown = top?.statement || this.unit === 'instruction';
-    const frame = top && isShown && this.run.control.stop.isPlaced(thread) ? top : this.firstShownFrame(thread, 0);
+    const frame = top && isShown && this.run.control.stop.isPlaced(thread) ? top : this.firstShownOf(thread.frames());
     this.origin = frame && new Origin(frame);
     // From a pause in a library, the way out leads to the statement after the user's call.
     if (frame && frame.depth > 0 && this.kind === 'out') this.kind = 'over';
@@ -76,7 +76,7 @@ export class Step implements Disposable {
   beforeCatch({ thread, site }: ComingCatch): void {
     const { origin } = this;
     if (!this.leg || origin?.threadId !== thread.id || this.canStopIn(site.module, site.definition)) return;
-    const frame = origin.isUnwoundBy(site.stackAddress) ? this.firstShownFrame(thread, 0) : undefined;
+    const frame = origin.isUnwoundBy(site.stackAddress) ? this.firstShownOf(thread.frames()) : undefined;
     if (frame) this.returnFrom(thread, frame);
   }
 
@@ -143,7 +143,7 @@ export class Step implements Disposable {
 
   private returnFrom(thread: Thread, frame: Frame): Outcome {
     this.watchCaller(thread, frame);
-    const caller = this.firstShownFrame(thread, frame.depth + 1);
+    const caller = this.firstShownOf(thread.callersOf(frame));
     this.startLeg(frame, !caller || this.isAllUserCode(caller)).stepOut();
     return undefined;
   }
@@ -152,7 +152,7 @@ export class Step implements Disposable {
   private leave(thread: Thread): Outcome {
     const [frame] = thread.frames();
     if (!frame) throw noManagedFrame(thread.id);
-    const caller = this.firstShownFrame(thread, frame.depth);
+    const caller = this.firstShownOf([frame]) ?? this.firstShownOf(thread.callersOf(frame));
     if (caller === frame) return this.cross(thread, frame);
     this.run.userCode.exclude(frame.module, frame.definition);
     // Only the runtime's Just My Code stepper notices callbacks, and it passes over all that is not marked.
@@ -202,8 +202,8 @@ export class Step implements Disposable {
   }
 
   private watchCaller(thread: Thread, frame: Frame): void {
-    const caller = thread.frame(frame.depth + 1);
-    if (caller?.kind === 'managed') this.returnValues.watch(caller);
+    const [caller] = thread.callersOf(frame);
+    if (caller) this.returnValues.watch(caller);
   }
 
   private canStopIn(module: Module, method: MethodDef): boolean {
@@ -213,9 +213,9 @@ export class Step implements Disposable {
     return (userCode.isUserModule(module) || module === origin?.module) && userCode.isShown(module, method);
   }
 
-  private firstShownFrame(thread: Thread, from: number): Frame | undefined {
+  private firstShownOf(frames: Iterable<Frame>): Frame | undefined {
     const { userCode } = this.run;
-    for (const frame of thread.frames(from)) {
+    for (const frame of frames) {
       const isEntry = !this.origin && userCode.isShown(frame.module, frame.definition) && frame.module.image.entryPoint;
       if (isEntry || this.canStopIn(frame.module, frame.definition)) return frame;
     }

@@ -35,7 +35,7 @@ export function isBlockedOn(target: Target, thread: Thread, event: Value): boole
 /** Whether the call is still inside the method that started it, or that asked an async iterator for its next item. */
 function hasCallerOnStack(thread: Thread, frame: Frame): boolean {
   const kickoff = stateMachineOfType(frame.module, frame.definition.owner)?.kickoff;
-  for (const { definition, module } of thread.frames(frame.depth + 1)) {
+  for (const { definition, module } of thread.callersOf(frame)) {
     if (definition === kickoff) return true;
     if (definition.owner === frame.definition.owner) return definition !== frame.definition;
     if (module === frame.module) return false;

@@ -90,6 +90,17 @@ describe('threads and stacks', () => {
     });
   });
 
+  it('leaves out, in a catch or finally block, the frames that the exception has left', async () => {
+    const markers = ['wrap', 'close', 'fallback'];
+    const program = await debug('stacks/Handlers', { breakAt: markers });
+    for (const [index, marker] of markers.entries()) {
+      if (index > 0) await program.continue();
+      assert.deepEqual(outline(program, await program.stack()), [marker, 'load']);
+    }
+    await program.stepOut();
+    assert.deepEqual([program.marker, await program.valueOf('$ReturnValue')], ['load', '5']);
+  });
+
   it('walks a deep stack only as far as each page needs', async () => {
     const program = await debug(await frames(), { breakAt: 'bottom', launch: { args: ['deep'] } });
     const page = (startFrame: number, levels: number) =>

@@ -39,6 +39,7 @@ describe('stepping in async code, while other calls run the same methods', () =>
     ['out through WhenAll', 'WhenAll', 'fetch-after', 'out>when-all'],
     ['out to a thread that is blocked in Wait', 'Blocked', 'fetch-after', 'out>blocked'],
     ["with an exception to the awaiter's catch", 'Throwing', 'throw', 'over>catch'],
+    ['with an exception from before the first await', 'Refusing', 'refuse', 'over>refused over>refusal-catch'],
     ['over await foreach', 'Iterator', 'page-body', 'over>page-close over>pages-in over>after-pages'],
     [
       'from an async iterator to its consumer',
