@@ -1,5 +1,6 @@
 import { assignment } from './requests/assignment';
 import { breakpoints } from './requests/breakpoints';
+import { completions } from './requests/completions';
 import { disassembly } from './requests/disassembly';
 import { exceptions } from './requests/exceptions';
 import { lifecycle } from './requests/lifecycle';
@@ -21,6 +22,7 @@ export function serveDap(): void {
     modules,
     variables,
     assignment,
+    completions,
   ]);
   const close = (): void => session.close();
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, close);

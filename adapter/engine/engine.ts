@@ -5,6 +5,7 @@ import { Debuggee } from './debuggee';
 import { disassemblyApi } from './disassembly/api';
 import type { Emit } from './events';
 import { exceptionsApi } from './exceptions/api';
+import { expressionsApi } from './expressions/api';
 import { inspectionApi } from './inspection/api';
 import { modulesApi } from './modules/api';
 import type { EngineSettings } from './settings';
@@ -29,6 +30,7 @@ export type Engine = LifecycleApi &
   ReturnType<typeof modulesApi> &
   ReturnType<typeof exceptionsApi> &
   ReturnType<typeof inspectionApi> &
+  ReturnType<typeof expressionsApi> &
   ReturnType<typeof assignmentApi>;
 
 export function createEngine(emit: Emit): Engine {
@@ -45,6 +47,7 @@ export function createEngine(emit: Emit): Engine {
     ...modulesApi(debuggee),
     ...exceptionsApi(debuggee),
     ...inspectionApi(debuggee),
+    ...expressionsApi(debuggee),
     ...assignmentApi(debuggee),
   };
 }

@@ -19,10 +19,12 @@ export function unknownSpecifier(specifier: string, known: readonly string[]): F
   return new Failure('user', `'${specifier}' is not a format specifier. After a comma, use ${known.join(', ')}.`);
 }
 
+/** A hover says this, and so does a watch where the compiler is not available. */
+const compiledOnly = (what: string): string =>
+  `Only compiled code can ${what}, and that runs in a watch or the console.`;
+
 export function needsCompiler(construct: string): Failure {
-  return new Declined(
-    `Sharpstep cannot evaluate ${construct}. Use names, members, indexers, casts, operators and plain calls.`,
-  );
+  return new Declined(compiledOnly(`evaluate ${construct}`));
 }
 
 export function dependsOnMachine(result: string): Failure {
@@ -33,7 +35,7 @@ export function dependsOnMachine(result: string): Failure {
 }
 
 export function cannotAssign(): Failure {
-  return new Declined('An expression cannot assign. Use == to compare, or assign on a line of its own in the console.');
+  return new Declined('An expression cannot assign here. Use == to compare, or assign in the console.');
 }
 
 export function givesNoValue(call: string): Failure {
@@ -41,7 +43,7 @@ export function givesNoValue(call: string): Failure {
 }
 
 export function unknownMethod(type: string, name: string): Failure {
-  return new Declined(`${type} has no method named '${name}', and Sharpstep cannot evaluate extension methods.`);
+  return new Declined(`${type} has no method named '${name}'. ${compiledOnly('call extension methods')}`);
 }
 
 export function maybeInterned(): Failure {
@@ -100,7 +102,7 @@ export function noTypeOfItsOwn(text: string): Failure {
 
 export function noOverload(method: string, types: readonly string[]): Failure {
   return new Declined(
-    `No overload of ${method} takes (${types.join(', ')}). Sharpstep cannot evaluate extension methods.`,
+    `No overload of ${method} takes (${types.join(', ')}). ${compiledOnly('call extension methods')}`,
   );
 }
 
@@ -109,7 +111,7 @@ export function ambiguousCall(method: string): Failure {
 }
 
 export function needsTypeArguments(method: string): Failure {
-  return new Declined(`Sharpstep does not infer type arguments. Write them out, as in ${method}<int>(…).`);
+  return new Declined(`${compiledOnly('infer type arguments')} Here, write them out, as in ${method}<int>(…).`);
 }
 
 export function badConstant(text: string, exception: ArithmeticException): Failure {

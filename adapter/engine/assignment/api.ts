@@ -1,6 +1,7 @@
 import { notAssignable, readOnlyRow } from '../../errors/assignment';
+import { Failure } from '../../errors/failure';
 import { type Destination, readDestination } from '../../expressions/assignment';
-import { parseExpression } from '../../expressions/reader';
+import { parseTyped } from '../../expressions/reader';
 import type { Syntax } from '../../expressions/syntax/tree';
 import { type Row, storedRow } from '../../values/display/row';
 import type { Scope } from '../../values/scope';
@@ -54,18 +55,25 @@ export function assignmentApi(debuggee: Debuggee): AssignmentApi {
         const { scope, format } = References.of(debuggee.stop).container(reference);
         const inspector = inspectorFor({ scope, format }, hex, context);
         const row = inspector.find(reference, name);
-        const result = assignText(occasionOf(debuggee, scope, context), name, () => destinationOfRow(row), value);
+        const occasion = occasionOf(debuggee, scope, context);
+        const result = assignText(occasion, debuggee.run.compiled, name, () => destinationOfRow(row), value);
         return inspector.show(storedRow(name, result, row.path));
       }),
 
     setExpression: ({ expression, frameId, value, hex }, context) =>
       announcingChanges(debuggee, () => {
         const scope = debuggee.stop.scope(frameId);
-        const { syntax, format: specifiers } = parseExpression(expression);
-        const find = (within: Scope): Destination => destinationOfExpression(syntax, within);
-        const result = assignText(occasionOf(debuggee, scope, context), syntax.text, find, value);
+        const { text, syntax, format: specifiers } = parseTyped(expression);
+        const occasion = occasionOf(debuggee, scope, context);
+        const { compiled } = debuggee.run;
+        const isRead = !(syntax instanceof Failure);
+        const result = isRead
+          ? assignText(occasion, compiled, text, (within) => destinationOfExpression(syntax, within), value)
+          : compiled.run({ text: `${text} = ${value}` }, occasion, syntax).value;
         const format = { ...configuredFormat(debuggee.settings), ...formatOf(specifiers) };
-        return inspectorFor({ scope, format }, hex, context).show(storedRow(expression, result, pathOf(syntax)));
+        return inspectorFor({ scope, format }, hex, context).show(
+          storedRow(expression, result, isRead ? pathOf(syntax) : undefined),
+        );
       }),
   };
 }

@@ -1,14 +1,16 @@
 import { disposableList } from '../../cordebug/com';
 import { breakpointNotes, conditionNotBool } from '../../errors/breakpoints';
-import { asFailure } from '../../errors/failure';
-import { type Expression, parseExpression, readExpression } from '../../expressions/reader';
+import { asFailure, Failure } from '../../errors/failure';
+import { parseTyped, readExpression, type Typed } from '../../expressions/reader';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import { typeName } from '../../target/types/names';
+import type { Type } from '../../target/types/type';
 import { scalarName, type Value } from '../../values/value';
 import type { Occasion } from '../calls/caller';
 import { compute } from '../calls/computing';
 import type { StopReason } from '../events';
+import { readTyped } from '../expressions/compiled-code';
 import { textOf } from '../inspection/text';
 import type { Run } from '../run';
 import { createScope, framePosition } from '../scopes';
@@ -22,15 +24,23 @@ export interface TriggerOptions {
   logMessage?: string;
 }
 
-const valueOf = (expression: Expression, occasion: Occasion): Value =>
-  compute(occasion, 'value', (scope) => readExpression(expression, scope));
+function valueOf(run: Run, typed: Typed, occasion: Occasion, target?: Type): Value {
+  const { text, syntax, format } = typed;
+  const value = readTyped(typed, occasion.scope, (parsed) =>
+    compute(occasion, 'value', (scope) => readExpression({ syntax: parsed, format }, scope)),
+  );
+  if (!(value instanceof Failure)) return value;
+  // A condition `done = true` is a slip of the pen.
+  if (target && !(syntax instanceof Failure) && syntax.kind === 'assignment') throw value;
+  return run.compiled.run({ text, target }, occasion, value).value;
+}
 
 /** What a hit leads to. It counts if the condition holds; one that the hit count accepts logs, or else stops. */
 export class Trigger {
   private readonly condition: string | undefined;
   private readonly acceptsCount: ((hits: number) => boolean) | undefined;
   private readonly message: LogPart[] | undefined;
-  private readonly parsed = new Map<string, Expression>();
+  private readonly parsed = new Map<string, Typed>();
   private hits = 0;
 
   constructor({ condition, hitCondition, logMessage }: TriggerOptions) {
@@ -39,15 +49,24 @@ export class Trigger {
     this.message = logMessage ? parseLogMessage(logMessage) : undefined;
   }
 
+  /** As far as can be told before a hit. */
+  get needsCompiler(): boolean {
+    const texts = [
+      this.condition ?? [],
+      (this.message ?? []).flatMap((part) => (part.kind === 'expression' ? part.text : [])),
+    ];
+    return texts.flat().some((text) => this.parse(text).syntax instanceof Failure);
+  }
+
   /** The stack is not touched unless a condition or a message needs it, as that is most of what a hit costs. */
   fire(run: Run, thread: Thread, stop: StopReason): StopReason | undefined {
     const frame = this.condition !== undefined || this.message ? thread.top : undefined;
     using results = disposableList<Disposable>([]);
-    const scope = frame && createScope(run.target, framePosition(frame));
+    const scope = frame && run.compiled.withDeclared(createScope(run.target, framePosition(frame)));
     const occasion = scope && { run, scope, thread, own: (result: Disposable) => results.push(result) };
     if (this.condition !== undefined && occasion) {
       try {
-        if (!this.holds(this.condition, occasion)) return undefined;
+        if (!this.holds(this.condition, run, occasion)) return undefined;
       } catch (error) {
         const description = breakpointNotes.conditionFailed(this.condition, asFailure(error).message);
         run.emit({ kind: 'output', source: 'notice', text: `${description}\n` });
@@ -61,8 +80,8 @@ export class Trigger {
     return undefined;
   }
 
-  private holds(condition: string, occasion: Occasion): boolean {
-    const result = valueOf(this.parse(condition), occasion);
+  private holds(condition: string, run: Run, occasion: Occasion): boolean {
+    const result = valueOf(run, this.parse(condition), occasion, run.target.types.primitive('bool'));
     if (scalarName(result.type) !== 'bool') throw conditionNotBool(typeName(result.type));
     return result.scalar() === true;
   }
@@ -74,7 +93,7 @@ export class Trigger {
       try {
         if (part.kind === 'token') return tokenText(part.name, run, thread, frame, this.hits);
         const expression = this.parse(part.text);
-        return textOf(valueOf(expression, occasion), scope, expression.format);
+        return textOf(valueOf(run, expression, occasion), scope, expression.format);
       } catch (error) {
         return `<error: ${asFailure(error).message}>`;
       }
@@ -83,8 +102,8 @@ export class Trigger {
     run.emit({ kind: 'output', source: 'logpoint', text: `${texts.join('')}\n`, range });
   }
 
-  private parse(text: string): Expression {
-    const expression = this.parsed.get(text) ?? parseExpression(text);
+  private parse(text: string): Typed {
+    const expression = this.parsed.get(text) ?? parseTyped(text);
     this.parsed.set(text, expression);
     return expression;
   }

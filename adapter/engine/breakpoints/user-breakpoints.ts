@@ -84,7 +84,9 @@ export class UserBreakpoints implements Participant {
   }
 
   private create(locator: Locator, options: TriggerOptions): UserBreakpoint {
-    const breakpoint = new UserBreakpoint(++this.lastId, locator, new Trigger(options), () => this.report());
+    const trigger = new Trigger(options);
+    if (trigger.needsCompiler) void this.debuggee.roslyn.warmUp();
+    const breakpoint = new UserBreakpoint(++this.lastId, locator, trigger, () => this.report());
     const run = this.debuggee.runIfStarted;
     if (run && run.control.kind !== 'ended') for (const module of run.target.modules) breakpoint.bindIn(module, run);
     return breakpoint;

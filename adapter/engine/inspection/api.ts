@@ -17,7 +17,7 @@ export interface InspectionApi {
   /** The reference of a frame's `this`, arguments and locals. A label among the frames has none. */
   locals(args: { frameId: number }): number | undefined;
   variables(args: Page & { reference: number; hex?: boolean }, context?: CallContext): ShownRow[];
-  evaluate(args: Evaluation, context?: CallContext): ShownRow;
+  evaluate(args: Evaluation, context?: CallContext): ShownRow | Promise<ShownRow>;
   /** As many of the bytes as can be read, from the first on. */
   readMemory(args: { address: number; count: number }): Uint8Array;
 }

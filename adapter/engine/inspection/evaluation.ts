@@ -1,5 +1,7 @@
+import { Failure } from '../../errors/failure';
+import { notStopped } from '../../errors/run';
 import { readAssignment } from '../../expressions/assignment';
-import { parseExpression } from '../../expressions/reader';
+import { parseTyped, type Typed } from '../../expressions/reader';
 import type { Syntax } from '../../expressions/syntax/tree';
 import { namedPart } from '../../target/types/type';
 import { Path } from '../../values/display/path';
@@ -10,6 +12,7 @@ import { assign } from '../assignment/assign';
 import type { Occasion } from '../calls/caller';
 import { compute } from '../calls/computing';
 import type { Debuggee } from '../debuggee';
+import { readTyped } from '../expressions/compiled-code';
 import type { CallContext } from '../messages';
 import { searchingByKey } from './by-key';
 import { readWithItems } from './element-at';
@@ -27,6 +30,15 @@ export interface Evaluation {
   hex?: boolean;
 }
 
+interface Answer {
+  value: Value;
+  path: Path | undefined;
+  /** Reads it anew, where that runs no code. */
+  again?: () => Value;
+}
+
+const isPassive = (purpose: Evaluation['purpose']): boolean => purpose === 'hover' || purpose === 'clipboard';
+
 const primaries = new Set<Syntax['kind']>(['name', 'this', 'member', 'index', 'call', 'new', 'parenthesized']);
 
 export const pathOf = (syntax: Syntax): Path => new Path(syntax.text, primaries.has(syntax.kind));
@@ -41,40 +53,70 @@ function run(occasion: Occasion, syntax: Syntax, isConsole: boolean): Value {
   return compute(occasion, isConsole ? 'command' : 'value', (scope) => read(syntax, scope, true));
 }
 
-export function evaluate(debuggee: Debuggee, evaluation: Evaluation, context: CallContext | undefined): ShownRow {
-  const answer = (): ShownRow => answerTo(debuggee, evaluation, context);
-  return evaluation.purpose === 'console' ? announcingChanges(debuggee, answer) : answer();
+export function evaluate(
+  debuggee: Debuggee,
+  evaluation: Evaluation,
+  context: CallContext | undefined,
+): ShownRow | Promise<ShownRow> {
+  const { purpose, frameId } = evaluation;
+  const typed = parseTyped(evaluation.expression);
+  const { stop, roslyn } = debuggee;
+  const occasion = occasionOf(debuggee, stop.scope(frameId), context);
+  const { scope } = occasion;
+  const show = (answer: Answer): ShownRow => shown(debuggee, evaluation, typed, answer, context);
+  const byReader = (syntax: Syntax): Answer => {
+    const { epoch } = scope.target.memory;
+    const value = isPassive(purpose) ? read(syntax, scope) : run(occasion, syntax, purpose === 'console');
+    // What ran in the program must not run a second time.
+    const isRepeatable = scope.target.memory.epoch === epoch && syntax.kind !== 'assignment';
+    const path = pathOf(syntax.kind === 'assignment' ? syntax.target : syntax);
+    return { value, path, again: isRepeatable ? () => read(syntax, scope) : undefined };
+  };
+  const byCompiler = (declined: Failure): Answer => {
+    const source = { text: typed.text, isConsole: purpose === 'console' };
+    const { value, expression } = debuggee.run.compiled.run(source, occasion, declined);
+    return { value, path: expression && new Path(expression.text, expression.isPrimary) };
+  };
+
+  if (purpose === 'console') {
+    return announcingChanges(debuggee, () => {
+      const answer = readTyped(typed, scope, byReader);
+      return show(answer instanceof Failure ? byCompiler(answer) : answer);
+    });
+  }
+  const answer = readTyped(typed, scope, byReader);
+  if (!(answer instanceof Failure)) return show(answer);
+  if (isPassive(purpose)) throw answer;
+  if (roslyn.isWarm) return show(byCompiler(answer));
+  // A client asks for its watches unbidden at each stop, and the user's next step must not wait for a process to start.
+  return roslyn.warmUp().then(() => {
+    if (debuggee.stop !== stop) throw notStopped();
+    return show(byCompiler(answer));
+  });
 }
 
-function answerTo(
+function shown(
   debuggee: Debuggee,
   { expression, frameId, purpose, hex }: Evaluation,
+  { format: specifiers }: Typed,
+  { value, path, again }: Answer,
   context: CallContext | undefined,
 ): ShownRow {
-  const scope = debuggee.stop.scope(frameId);
-  const { syntax, format: specifiers } = parseExpression(expression);
-  const isPassive = purpose === 'hover' || purpose === 'clipboard';
-  const { memory } = scope.target;
-  const { epoch } = memory;
-  const value = isPassive
-    ? read(syntax, scope)
-    : run(occasionOf(debuggee, scope, context), syntax, purpose === 'console');
   if (namedPart(value.type)?.primitive === 'void') return { name: expression, text: '', reference: 0, kind: 'data' };
-
   const configured = configuredFormat(debuggee.settings);
   const { raw = configured.raw, unquoted, ...inherited } = formatOf(specifiers);
-  const inspector = new Inspector(
-    debuggee,
-    { scope, isPassive, format: { ...configured, hex, ...inherited } },
-    context,
-  );
-  const path = pathOf(syntax.kind === 'assignment' ? syntax.target : syntax);
+  const format = { ...configured, hex, ...inherited };
+  const setting = { scope: debuggee.stop.scope(frameId), isPassive: isPassive(purpose), format };
+  const inspector = new Inspector(debuggee, setting, context);
   if (specifiers.includes('results')) {
     const { view, caller } = inspector.look;
-    return inspector.read(resultsRow(expression, { sequence: value, path }, view, isPassive ? undefined : caller));
+    const sequence = { sequence: value, path };
+    return inspector.read(resultsRow(expression, sequence, view, setting.isPassive ? undefined : caller));
   }
   const rowOf = (result: Value): Row => storedRow(expression, result, path);
-  // What ran in the program must not run a second time.
-  const again = memory.epoch === epoch && syntax.kind !== 'assignment' ? () => rowOf(read(syntax, scope)) : undefined;
-  return inspector.read(rowOf(value), again, { raw, unquoted, whole: purpose === 'clipboard' });
+  return inspector.read(rowOf(value), again && (() => rowOf(again())), {
+    raw,
+    unquoted,
+    whole: purpose === 'clipboard',
+  });
 }

@@ -9,7 +9,13 @@ import type { CallContext } from '../messages';
 
 /** For a request that is made during a stop. What its calls give lasts as long as the stop. */
 export function occasionOf({ run, stop }: Debuggee, scope: Scope, context: CallContext | undefined): Occasion {
-  return { run, scope, thread: stop.thread, own: (resource) => stop.own(resource), isCancelled: context?.isCancelled };
+  return {
+    run,
+    scope: run.compiled.withDeclared(scope),
+    thread: stop.thread,
+    own: (resource) => stop.own(resource),
+    isCancelled: context?.isCancelled,
+  };
 }
 
 /** Calls into the program, for what the interpreter could not finish: a lazy value, or a results view. */

@@ -114,7 +114,7 @@ describe('changing values', () => {
     const refusals: [expression: string, value: string, reason: RegExp][] = [
       ['number', '"text"', /string.*int/],
       ['small', '300', /byte/],
-      ['number', '1 +', /not a C# expression/],
+      ['number', '1 +', /CS1733: Expected expression/],
       ['constant', '1', /cannot be assigned/],
       ['Settings.Most', '1', /cannot be assigned/],
       ['(object)settings', '1', /cannot be assigned/],
@@ -135,8 +135,8 @@ describe('changing values', () => {
       await assert.rejects(setVariable(program(), 'nothing', '2'), /no variable named nothing/);
     });
 
-    it('does not assign in a watch or a hover', async () => {
-      for (const context of ['watch', 'hover']) {
+    it('does not assign in a hover, or to copy a value', async () => {
+      for (const context of ['hover', 'clipboard']) {
         await assert.rejects(program().evaluate('number = 0', { context }), /cannot assign/);
       }
     });

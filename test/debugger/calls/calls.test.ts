@@ -72,8 +72,8 @@ describe('calls in the program', () => {
       await assert.rejects(run(program(), 'Fail()'), /InvalidOperationException: out of stock/);
     });
 
-    it('declines a span as a result', async () => {
-      await assert.rejects(run(program(), 'Numbers()'), /cannot hand the .*Span<int>/);
+    it('gives a span as a result', async () => {
+      assert.equal((await program().evaluate('Numbers()')).type, 'System.Span<int>');
     });
 
     it('runs no code for a hover', async () => {

@@ -36,13 +36,15 @@ function printedOutcomes(stdout: string): Map<number, string> {
 
 async function readerOutcome(program: Program, expression: string): Promise<string> {
   try {
-    const { type, result } = await program.evaluate(expression);
+    const { type, result } = await program.evaluate(expression, { context: 'hover' });
     return `${type} ${result.replace(/^(\d+) '.*'$/, '$1')}`;
   } catch (error) {
     if (!(error instanceof Refusal) || /error of its own/.test(error.message)) throw error;
     const exception = /throws System\.(\w+)/.exec(error.message)?.[1];
     if (exception) return `throws ${exception}`;
-    return /does not guess|depends on interning|cannot evaluate|without running code/.test(error.message)
+    return /does not guess|depends on interning|Only compiled code can (evaluate|infer)|without running code/.test(
+      error.message,
+    )
       ? DECLINED
       : REJECTED;
   }

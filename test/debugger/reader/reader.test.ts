@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { debug, debugOnce } from '../../support';
 
-/** What a watch shows for each expression, or the message that it fails with. */
+/** What a hover shows for each expression, or the message that it fails with. */
 const CASES: Record<string, [expression: string, shown: string | RegExp][]> = {
   names: [
     ['@class + größe', '11'],
@@ -151,7 +151,7 @@ const CASES: Record<string, [expression: string, shown: string | RegExp][]> = {
     ['Overloads.Same<long>(1)', '1'],
     ['new Pet("Kit").Name', '"Kit"'],
     ['Overloads.Either(1, 1)', /More than one overload/],
-    ['Overloads.Same(1)', /does not infer type arguments/],
+    ['Overloads.Same(1)', /can infer type arguments/],
     ['Twice("a")', /No overload of Twice takes \(string\)/],
     ['list.Count()', /extension methods/],
     ['list.Clear() == null', /returns nothing/],
@@ -177,24 +177,64 @@ const CASES: Record<string, [expression: string, shown: string | RegExp][]> = {
   ],
   'what is declined': [
     ['zero = 1', /Use == to compare/],
-    ['list.Any(item => item == "a")', /cannot evaluate a lambda/],
-    ['row == row', /cannot evaluate a comparison of tuples/],
+    ['list.Any(item => item == "a")', /Only compiled code can evaluate a lambda/],
+    ['row == row', /can evaluate a comparison of tuples/],
   ],
+};
+
+/** A format specifier, or a member that only the object's runtime type has. */
+const BEYOND_CSHARP = /, (h|nq)$|(pet|nobody\??|Friend)\.(name|age|Age)\b|^thing\.|^word\[/;
+
+/** What the interpreter works out for each variable. */
+const GETTERS = {
+  date: 'Year DayOfWeek DayOfYear Date TimeOfDay Ticks Kind',
+  big: 'IsEven IsPowerOfTwo Sign ToString()',
+  builder: 'Capacity MaxCapacity ToString()',
+  concurrent: 'IsEmpty Count',
+  immutable: 'IsDefaultOrEmpty',
+  list: 'Capacity',
+  prices: 'Keys.Count Values.Count',
+  point: 'ToString()',
+  anonymous: 'ToString()',
 };
 
 describe('the reader', () => {
   const program = debugOnce('Expressions', { breakAt: 'ring' });
+  const hover = (expression: string) => program().evaluate(expression, { context: 'hover' });
 
   for (const [topic, cases] of Object.entries(CASES)) {
     describe(topic, () => {
       for (const [expression, shown] of cases) {
         it(`${expression} ${typeof shown === 'string' ? 'is' : 'fails with'} ${shown}`, async () => {
-          if (typeof shown === 'string') assert.equal(await program().valueOf(expression), shown);
-          else await assert.rejects(program().valueOf(expression), shown);
+          if (typeof shown === 'string') assert.equal((await hover(expression)).result, shown);
+          else await assert.rejects(hover(expression), shown);
         });
       }
     });
   }
+
+  describe('and Roslyn', () => {
+    /** The reader takes no `switch`, and this one changes neither the value nor its type. */
+    const compiled = (expression: string) => program().evaluate(`(${expression}) switch { var same => same }`);
+    const outcome = (answer: ReturnType<typeof hover>) =>
+      answer.then(({ type, result }) => `${type} ${result}`, String);
+
+    async function assertAgreement(expressions: string[]): Promise<void> {
+      const read = await Promise.all(expressions.map(async (each) => `${each} is ${await outcome(hover(each))}`));
+      const run = await Promise.all(expressions.map(async (each) => `${each} is ${await outcome(compiled(each))}`));
+      assert.deepEqual(run, read);
+    }
+
+    it('agree on each of these that is C#', async () => {
+      const answered = Object.values(CASES).flatMap((cases) => cases.filter(([, shown]) => typeof shown === 'string'));
+      await assertAgreement(answered.map(([expression]) => expression).filter((each) => !BEYOND_CSHARP.test(each)));
+    });
+
+    it('agree on what the getters of framework types give', async () => {
+      const getters = Object.entries(GETTERS).flatMap(([name, all]) => all.split(' ').map((each) => `${name}.${each}`));
+      await assertAgreement(getters);
+    });
+  });
 });
 
 describe('the reader in code that the compiler has moved', () => {
