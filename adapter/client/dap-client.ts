@@ -9,6 +9,8 @@ import type { DapEvent, Requests, ReverseRequestHandlers } from './protocol';
 export interface AdapterOptions {
   /** The path of sharpstep.js. */
   script: string;
+  /** Another adapter's program and arguments, to run in its place. */
+  command?: string[];
   cwd?: string;
   env?: NodeJS.ProcessEnv;
   reverseRequests?: ReverseRequestHandlers;
@@ -40,7 +42,8 @@ export class DapClient {
   private ending: Failure | undefined;
 
   constructor(private readonly options: AdapterOptions) {
-    this.adapter = spawn(process.execPath, [options.script, 'dap'], { cwd: options.cwd, env: options.env });
+    const [program = process.execPath, ...args] = options.command ?? [process.execPath, options.script, 'dap'];
+    this.adapter = spawn(program, args, { cwd: options.cwd, env: options.env });
     this.adapter.stdout.on('data', (chunk: Buffer) => this.receive(chunk));
     this.adapter.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.stderrTail = (this.stderrTail + text).slice(-keptStderrLength);

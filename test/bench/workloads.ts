@@ -1,0 +1,162 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { compile, type Program, runtimeEnvironment } from '../support';
+import { type Adapter, launch, medianTime, named, peakMegabytes, stopAt, time } from './trial';
+
+export interface Workload {
+  name: string;
+  /** Only of a rate is more better. */
+  unit: 'a second' | 'ms' | 'MB';
+  /** It throws if the adapter gives a wrong answer. */
+  measure(adapter: Adapter): Promise<number>;
+  /** The same work with no debugger, where that means anything. */
+  undebugged?(): Promise<number>;
+}
+
+const work = () => compile('bench/Work');
+const site = () => compile('bench/Site', { aspNet: true });
+const hits = 2000;
+
+function runAlone(...args: string[]): string {
+  return execFileSync('dotnet', args, { encoding: 'utf8', env: { ...process.env, ...runtimeEnvironment } });
+}
+
+async function hitRate(adapter: Adapter, trigger: object, check: (program: Program) => Promise<void>) {
+  const program = await stopAt(adapter, await work(), 'before-loop', ['loop', hits]);
+  await program.setBreakpoints([{ marker: 'in-loop', ...trigger }, 'after-loop']);
+  const elapsed = await time(() => program.continue());
+  await check(program);
+  return (hits / elapsed) * 1000;
+}
+
+/** It holds for the last hit alone. */
+const condition = (name: string, text: string): Workload => ({
+  name,
+  unit: 'a second',
+  measure: (adapter) =>
+    hitRate(adapter, { condition: text }, async (program) => assert.equal(await program.valueOf('i'), `${hits - 1}`)),
+});
+
+function exceptions(name: string, mode: string, filters: string[]): Workload {
+  const took = (output: string) => Number(/took ([\d.]+) ms/.exec(output)?.[1] ?? assert.fail(output));
+  return {
+    name,
+    unit: 'ms',
+    async measure(adapter) {
+      const program = await launch(adapter, await work(), { args: [mode, 5000], filters });
+      await new Promise<void>((resolve) => {
+        program.client.onEvent(({ event }) => (event === 'terminated' || event === 'stopped') && resolve());
+        void program.client.closed.then(() => resolve());
+      });
+      return took(program.output.stdout);
+    },
+    undebugged: async () => took(runAlone((await work()).dll, mode, '5000')),
+  };
+}
+
+async function stepAndLook(program: Program): Promise<void> {
+  await program.stepOver();
+  await program.stack({ levels: 20 });
+  assert.equal(named(await program.localVariables(), 'name')?.value, '"order"');
+}
+
+async function inLoop(adapter: Adapter): Promise<Program> {
+  const program = await stopAt(adapter, await work(), 'in-loop', ['loop', hits]);
+  await program.setBreakpoints([]);
+  return program;
+}
+
+/** An adapter that does not page lists is timed for the first items that it gives, or for the list's inner array. */
+async function readPage(program: Program): Promise<void> {
+  const page = { filter: 'indexed' as const, start: 900_000, count: 100 };
+  const list = named(await program.localVariables(), 'numbers') ?? assert.fail('The list is not among the locals.');
+  let rows = await program.expand(list, list.indexedVariables ? page : {});
+  const array = named(rows, '_items');
+  if (array && !rows.some(({ name }) => name.startsWith('['))) rows = await program.expand(array, page);
+  const items = rows.filter(({ name }) => /^\[\d+\]/.test(name));
+  assert.ok(items.length >= 25 && items.every(({ name, value }) => name.startsWith(`[${value}]`)));
+}
+
+export async function allStacks(program: Program, parked: number): Promise<void> {
+  const { threads } = await program.client.request('threads', {});
+  const stacks = await Promise.all(threads.map(({ id }) => program.stack({ threadId: id })));
+  assert.equal(stacks.filter((stack) => stack.some(({ name }) => name.includes('Work.Park'))).length, parked);
+}
+
+export const workloads: Workload[] = [
+  condition('A false condition on a local', `i == ${hits - 1}`),
+  condition('A false condition on a property', `order.Total == ${3 * (hits - 1)}`),
+  {
+    name: 'Logpoints',
+    unit: 'a second',
+    measure: (adapter) =>
+      hitRate(adapter, { logMessage: 'hit {i}' }, async ({ marker, output }) => {
+        assert.equal(marker, 'after-loop');
+        assert.equal(Object.values(output).join('').match(/hit \d+/g)?.length, hits);
+      }),
+  },
+  exceptions('5,000 caught exceptions, filters off', 'throw', []),
+  exceptions('The same, user-unhandled on', 'throw', ['user-unhandled']),
+  exceptions('The same, inside a library', 'throw-in-library', ['user-unhandled']),
+  {
+    name: 'Step, then stack, scopes and locals',
+    unit: 'ms',
+    async measure(adapter) {
+      const program = await inLoop(adapter);
+      return medianTime(100, () => stepAndLook(program));
+    },
+  },
+  {
+    name: 'A property in a watch',
+    unit: 'ms',
+    async measure(adapter) {
+      const program = await inLoop(adapter);
+      return medianTime(100, async (round) => assert.equal(await program.valueOf(`order.Total + ${round}`), `${round}`));
+    },
+  },
+  {
+    name: '100 items from a list of a million',
+    unit: 'ms',
+    async measure(adapter) {
+      const program = await stopAt(adapter, await work(), 'list', ['list', 1_000_000]);
+      return medianTime(5, () => readPage(program));
+    },
+  },
+  {
+    name: 'The stacks of 200 threads',
+    unit: 'ms',
+    async measure(adapter) {
+      const program = await stopAt(adapter, await work(), 'threads', ['threads', 200]);
+      return time(() => allStacks(program, 200));
+    },
+  },
+  {
+    name: 'The top 20 of 5,000 frames',
+    unit: 'ms',
+    async measure(adapter) {
+      const program = await stopAt(adapter, await work(), 'bottom', ['depth', 5000]);
+      return time(async () => assert.match((await program.stack({ startFrame: 0, levels: 20 }))[19].name, /Descend/));
+    },
+  },
+  {
+    name: 'Start to the first stop',
+    unit: 'ms',
+    measure: (adapter) => work().then((fixture) => time(() => stopAt(adapter, fixture, 'start', ['loop', 0]))),
+    undebugged: () => work().then(({ dll }) => time(async () => runAlone(dll, 'loop', '0'))),
+  },
+  {
+    name: 'The same in an ASP.NET Core handler',
+    unit: 'ms',
+    measure: (adapter) => site().then((fixture) => time(() => stopAt(adapter, fixture, 'handler'))),
+    undebugged: () => site().then(({ dll }) => time(async () => runAlone(dll))),
+  },
+  {
+    name: 'Peak memory, stepping and viewing',
+    unit: 'MB',
+    async measure(adapter) {
+      const program = await inLoop(adapter);
+      await medianTime(200, () => stepAndLook(program).then(() => program.valueOf('order.Total')));
+      return peakMegabytes(program);
+    },
+  },
+];
