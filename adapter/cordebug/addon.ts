@@ -30,6 +30,10 @@ interface Addon {
   createReceiver(interfaces: { id: Uint8Array; signatures: string[] }[], wake: () => void): Receiver;
   /** Runs `hold`. If that takes long, those of the threads that are running are signalled to come to a halt. */
   whileInterrupting(pid: number, threadIds: Int32Array, hold: () => void): void;
+  /** Serves the reads of one loaded library from whole pages, until the other sends or receives a message. */
+  cacheReads(messenger: string, reader: string): boolean;
+  /** Makes a loaded library keep the large block that it would map anew after every resume. */
+  reuseBlocks(library: string): void;
   openLibrary(file: string): number;
   /** 0 when the library has no such export. */
   findExport(library: number, name: string): number;

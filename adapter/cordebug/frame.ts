@@ -48,7 +48,7 @@ export class CorFrame extends CorObject {
     return { offset: offset[0] ?? 0, mapping: mappings[mapping] ?? 'none' };
   }
 
-  /** The outer end of the frame on the stack: it stays the same during a call, and is higher for the callers. */
+  /** The frame's place on the stack: it stays the same during a call, and is higher for the callers. */
   get stackAddress(): Address {
     return this.com.addressFrom(Slot.stackRange, new BigUint64Array(1));
   }

@@ -1,5 +1,6 @@
 import { addon, type Address } from './addon';
 import { type Com, CorObject, disposableList, interfaceId } from './com';
+import { readRegisters, type Registers } from './linux/registers';
 import { CorType, ElementType, type TypeId } from './type';
 import { CorValue } from './value';
 
@@ -11,6 +12,7 @@ const Slot = {
   continue: 4,
   hasQueuedCallbacks: 6,
   detach: 9,
+  threadContext: 19,
   readMemory: 21,
   writeMemory: 22,
   logMessages: 24,
@@ -52,6 +54,11 @@ export class CorProcess extends CorObject {
 
   detach(): void {
     this.com.call(Slot.detach);
+  }
+
+  /** Of a thread that is held in managed code. */
+  registersOf(threadId: number): Registers {
+    return readRegisters((context) => this.com.call(Slot.threadContext, threadId, context.length, context));
   }
 
   /** Unlike a direct read, this hides the breakpoints in code. Returns how many bytes it read. */

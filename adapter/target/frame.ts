@@ -52,8 +52,8 @@ export class Frame {
     readonly definition: MethodDef,
     /** The runtime's current object for this frame. It is not the caller's to release. */
     readonly native: () => CorFrame,
+    { offset, mapping } = native().position,
   ) {
-    const { offset, mapping } = native().position;
     this.offset = offset as IlOffset;
     this.mapping = mapping;
   }

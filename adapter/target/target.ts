@@ -2,6 +2,7 @@ import { openMemory } from '../cordebug/linux/process-memory';
 import type { CorProcess } from '../cordebug/process';
 import type { CorThread } from '../cordebug/thread';
 import type { SymbolStores } from '../symbols/stores';
+import { HitFrames } from './hit-frames';
 import type { Module } from './module';
 import { Modules } from './modules';
 import { ProgramMemory } from './program-memory';
@@ -19,6 +20,7 @@ export class Target {
   readonly runtimeTypes: RuntimeTypes;
   readonly layouts: Layouts;
   readonly statics: Statics;
+  readonly hitFrames: HitFrames;
   private readonly threadsById = new Map<number, Thread>();
   private readonly threadsByIdentity = new Map<number, Thread>();
   private readonly walked = new Set<Thread>();
@@ -34,6 +36,7 @@ export class Target {
     this.runtimeTypes = new RuntimeTypes(process, this.modules, this.types);
     this.layouts = new Layouts(process, this.types, this.runtimeTypes);
     this.statics = new Statics(this.memory, this.runtimeTypes, this.layouts);
+    this.hitFrames = new HitFrames(this, process);
   }
 
   get threads(): ReadonlyMap<number, Thread> {
@@ -68,6 +71,7 @@ export class Target {
       this.types.forget(module);
     }
     this.runtimeTypes.forget();
+    this.hitFrames.forget();
   }
 
   /** Drops all that holds only while the program stands still. */

@@ -1,9 +1,11 @@
 #include "addon.h"
 
 static Napi::Object Initialize(Napi::Env env, Napi::Object exports) {
+  sharpstep::ExportBlockReuse(env, exports);
   sharpstep::ExportCalls(env, exports);
   sharpstep::ExportCallbacks(env, exports);
   sharpstep::ExportInterrupter(env, exports);
+  sharpstep::ExportReadCache(env, exports);
   sharpstep::ExportSystem(env, exports);
   return exports;
 }

@@ -16,9 +16,14 @@ inline Napi::Value FromWord(Napi::Env env, Word word) { return Napi::Number::New
 
 inline Word MethodAt(Word object, std::uint32_t slot) { return (*reinterpret_cast<Word**>(object))[slot]; }
 
+// Drops the pages of the program's memory that the runtime's library has been served.
+void ForgetCachedReads();
+
+void ExportBlockReuse(Napi::Env env, Napi::Object exports);
 void ExportCalls(Napi::Env env, Napi::Object exports);
 void ExportCallbacks(Napi::Env env, Napi::Object exports);
 void ExportInterrupter(Napi::Env env, Napi::Object exports);
+void ExportReadCache(Napi::Env env, Napi::Object exports);
 void ExportSystem(Napi::Env env, Napi::Object exports);
 
 }  // namespace sharpstep

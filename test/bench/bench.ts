@@ -17,7 +17,8 @@ const { values: options } = parseArgs({
 
 function peerOf(text: string): Adapter {
   const [, name, command] = /^([^=\s]+)=(\S.*)$/.exec(text) ?? [];
-  if (!command) throw new Error(`"${text}" is not a peer. Write it as 'netcoredbg=/path/netcoredbg --interpreter=vscode'.`);
+  if (!command)
+    throw new Error(`"${text}" is not a peer. Write it as 'netcoredbg=/path/netcoredbg --interpreter=vscode'.`);
   return { name, options: { command: command.trim().split(/\s+/) } };
 }
 
@@ -60,15 +61,29 @@ const printRow = (cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
 
 async function main() {
   const against = peers.length > 0 ? 'the better peer' : 'no debugger';
-  const headings = ['Work', 'Unit', sharpstep.name, ...peers.map(({ name }) => name), 'Undebugged', `Times as good as ${against}`];
+  const headings = [
+    'Work',
+    'Unit',
+    sharpstep.name,
+    ...peers.map(({ name }) => name),
+    'Undebugged',
+    `Times as good as ${against}`,
+  ];
   printRow(headings);
   printRow(headings.map(() => '---'));
   for (const workload of options.growth ? growth : workloads) {
     if (!new RegExp(options.only, 'i').test(workload.name)) continue;
     const [own, ...others] = await medians(workload);
     const rivals = (peers.length > 0 ? others.slice(0, -1) : others).filter((value) => value !== undefined);
-    const ratios = rivals.map((rival) => (workload.unit === 'a second' ? (own ?? 0) / rival : rival / (own ?? Infinity)));
-    printRow([workload.name, workload.unit, ...[own, ...others].map(figure), figure(ratios.length > 0 ? Math.min(...ratios) : undefined)]);
+    const ratios = rivals.map((rival) =>
+      workload.unit === 'a second' ? (own ?? 0) / rival : rival / (own ?? Infinity),
+    );
+    printRow([
+      workload.name,
+      workload.unit,
+      ...[own, ...others].map(figure),
+      figure(ratios.length > 0 ? Math.min(...ratios) : undefined),
+    ]);
   }
 }
 

@@ -44,18 +44,24 @@ export const growth: Workload[] = [
   ...atSizes('Loading # modules', 100, work, (adapter, fixture, size) =>
     time(() => stopAt(adapter, fixture, 'modules', ['modules', size])),
   ),
-  ...atSizes('Starting with # breakpoints', 200, (size) => generated(size, 1), (adapter, fixture) =>
-    time(async () => {
-      const breakpoints = Array.from({ length: 100 }, (_, index) => ({ line: index + 1 }));
-      const parts = fixture.sources.filter((file) => path.basename(file).startsWith('Part'));
-      const program = await launch(adapter, fixture, {
-        breakAt: ['start'],
-        configure: ({ client }) =>
-          Promise.all(parts.map((file) => client.request('setBreakpoints', { source: { path: file }, breakpoints }))),
-      });
-      await program.nextStop();
-      assert.ok(program.events('breakpoint').filter(({ breakpoint }) => breakpoint.verified).length > 100 * parts.length);
-    }),
+  ...atSizes(
+    'Starting with # breakpoints',
+    200,
+    (size) => generated(size, 1),
+    (adapter, fixture) =>
+      time(async () => {
+        const breakpoints = Array.from({ length: 100 }, (_, index) => ({ line: index + 1 }));
+        const parts = fixture.sources.filter((file) => path.basename(file).startsWith('Part'));
+        const program = await launch(adapter, fixture, {
+          breakAt: ['start'],
+          configure: ({ client }) =>
+            Promise.all(parts.map((file) => client.request('setBreakpoints', { source: { path: file }, breakpoints }))),
+        });
+        await program.nextStop();
+        assert.ok(
+          program.events('breakpoint').filter(({ breakpoint }) => breakpoint.verified).length > 100 * parts.length,
+        );
+      }),
   ),
   ...atSizes('The stacks of # threads', 200, work, async (adapter, fixture, size) => {
     const program = await stopAt(adapter, fixture, 'threads', ['threads', size]);
@@ -72,7 +78,10 @@ export const growth: Workload[] = [
       assert.equal(program.output.stdout.split('\n').length - 1, size);
     }),
   ),
-  ...atSizes('Starting with a PDB of # MB', 5, (size) => generated(size * 100, 45), (adapter, fixture) =>
-    time(() => stopAt(adapter, fixture, 'start')),
+  ...atSizes(
+    'Starting with a PDB of # MB',
+    5,
+    (size) => generated(size * 100, 45),
+    (adapter, fixture) => time(() => stopAt(adapter, fixture, 'start')),
   ),
 ];

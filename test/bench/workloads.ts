@@ -92,7 +92,12 @@ export const workloads: Workload[] = [
     measure: (adapter) =>
       hitRate(adapter, { logMessage: 'hit {i}' }, async ({ marker, output }) => {
         assert.equal(marker, 'after-loop');
-        assert.equal(Object.values(output).join('').match(/hit \d+/g)?.length, hits);
+        assert.equal(
+          Object.values(output)
+            .join('')
+            .match(/hit \d+/g)?.length,
+          hits,
+        );
       }),
   },
   exceptions('5,000 caught exceptions, filters off', 'throw', []),
@@ -111,7 +116,9 @@ export const workloads: Workload[] = [
     unit: 'ms',
     async measure(adapter) {
       const program = await inLoop(adapter);
-      return medianTime(100, async (round) => assert.equal(await program.valueOf(`order.Total + ${round}`), `${round}`));
+      return medianTime(100, async (round) =>
+        assert.equal(await program.valueOf(`order.Total + ${round}`), `${round}`),
+      );
     },
   },
   {

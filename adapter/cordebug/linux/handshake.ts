@@ -4,6 +4,7 @@ import { debuggingLibraryUnusable } from '../../errors/runtime';
 import { addon } from '../addon';
 import type { CallbackQueue } from '../callbacks';
 import { check, Com, interfaceId } from '../com';
+import { isFastPathOn } from '../fast-paths';
 import { CorProcess } from '../process';
 import { dataAccessLibrary, debuggingLibrary, findRuntime } from './find-runtime';
 
@@ -41,6 +42,8 @@ export function connect({ pid, temporaryFolder }: Debuggee, callbacks: CallbackQ
   const runtime = findRuntime(pid);
   addon().setEnvironment('TMPDIR', temporaryFolder);
   const exported = loadLibrary(path.join(runtime.libraryFolder, debuggingLibrary));
+  if (isFastPathOn('reads')) addon().cacheReads(debuggingLibrary, dataAccessLibrary);
+  if (isFastPathOn('blocks')) addon().reuseBlocks(dataAccessLibrary);
 
   const created = new BigUint64Array(1);
   // Left to itself, the library looks for its partner beside the runtime, where a single-file program has none.

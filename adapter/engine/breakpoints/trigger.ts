@@ -60,7 +60,7 @@ export class Trigger {
 
   /** The stack is not touched unless a condition or a message needs it, as that is most of what a hit costs. */
   fire(run: Run, thread: Thread, stop: StopReason): StopReason | undefined {
-    const frame = this.condition !== undefined || this.message ? thread.top : undefined;
+    const frame = this.condition !== undefined || this.message ? run.target.hitFrames.of(thread) : undefined;
     using results = disposableList<Disposable>([]);
     const scope = frame && run.compiled.withDeclared(createScope(run.target, framePosition(frame)));
     const occasion = scope && { run, scope, thread, own: (result: Disposable) => results.push(result) };

@@ -1,6 +1,7 @@
 // The runtime reports every exception that passes a marked method, at a cost of milliseconds. Yet an exception can leave
 // the user's code only through a method that a library has called. So once a catch has taken many exceptions, those
 // methods on their way that only the user's own code calls lose their marks, and the rest are still reported.
+import { isFastPathOn } from '../../cordebug/fast-paths';
 import { attempt } from '../../errors/failure';
 import type { MethodDef } from '../../metadata/definitions';
 import { decodeInstructions } from '../../metadata/instructions';
@@ -35,7 +36,7 @@ function delegateTargetsOf(module: Module): ReadonlySet<string> {
 
 export class Storms {
   private readonly catches = new WeakMap<MethodDef, number>();
-  private readonly isEnabled = process.env.SHARPSTEP_EXCEPTION_STORMS !== 'off';
+  private readonly isEnabled = isFastPathOn('storms');
 
   constructor(private readonly run: RunParts) {}
 

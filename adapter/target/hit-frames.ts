@@ -1,0 +1,72 @@
+// Getting a frame from the runtime costs several times as much as the hit of a breakpoint itself. Code that is not
+// optimized keeps each variable at a fixed distance from the frame pointer, so what the first hit at an address has
+// found holds for every later one, which then needs only the thread's registers.
+import { isFastPathOn } from '../cordebug/fast-paths';
+import type { CorProcess } from '../cordebug/process';
+import { attempt } from '../errors/failure';
+import { frameGone } from '../errors/values';
+import { Frame, type FrameWorld, type Slot } from './frame';
+import { type Address, type Location, offsetAddress } from './memory';
+import type { Thread } from './thread';
+
+interface Site extends Pick<Frame, 'module' | 'definition' | 'offset' | 'mapping'> {
+  /** From the frame pointer, of the variables that have been asked for so far. */
+  distances: Record<Slot['kind'], (number | undefined)[]>;
+}
+
+const largestFrame = 2 ** 20;
+
+class HitFrame extends Frame {
+  constructor(
+    world: FrameWorld,
+    thread: Thread,
+    private readonly site: Site,
+    private readonly framePointer: Address,
+  ) {
+    const native: Frame['native'] = () => {
+      if (!thread.top) throw frameGone();
+      return thread.top.native();
+    };
+    super(world, thread.id, 0, site.module, site.definition, native, site);
+  }
+
+  override locate(slot: Slot): Location {
+    const distances = this.site.distances[slot.kind];
+    const known = distances[slot.index];
+    if (known !== undefined) return { address: offsetAddress(this.framePointer, known) };
+    const location = super.locate(slot);
+    const distance = 'address' in location ? location.address - this.framePointer : Infinity;
+    if (Math.abs(distance) < largestFrame) distances[slot.index] = distance;
+    return location;
+  }
+}
+
+export class HitFrames {
+  /** By the address of the instruction. */
+  private readonly sites = new Map<Address, Site>();
+
+  constructor(
+    private readonly world: FrameWorld,
+    private readonly process: CorProcess,
+  ) {}
+
+  /** The innermost frame of a thread that has just hit a breakpoint. */
+  of(thread: Thread): Frame | undefined {
+    const registers = isFastPathOn('homes') ? attempt(() => this.process.registersOf(thread.id)) : undefined;
+    const site = registers && (this.sites.get(registers.instruction) ?? this.learn(registers.instruction, thread));
+    return site ? new HitFrame(this.world, thread, site, registers.framePointer) : thread.top;
+  }
+
+  /** To be called when a module unloads, as other code may come to lie where its was. */
+  forget(): void {
+    this.sites.clear();
+  }
+
+  private learn(instruction: Address, { top }: Thread): Site | undefined {
+    if (!top || top.module.isOptimized || top.mapping !== 'exact') return undefined;
+    const { module, definition, offset, mapping } = top;
+    const site = { module, definition, offset, mapping, distances: { argument: [], local: [] } };
+    this.sites.set(instruction, site);
+    return site;
+  }
+}
