@@ -170,6 +170,6 @@ describe('a Release build', () => {
 
   it('says why a module without symbols has no breakpoints', async () => {
     const program = await debug('Basics', { compile: { symbols: 'none' }, breakAt: 'loop' });
-    assert.match(program.breakpoints[0].message ?? '', /Basics.dll has no symbols: it was built without them/);
+    assert.match(program.breakpoints[0].message ?? '', /Basics.dll has no symbols: it was built without symbols/);
   });
 });

@@ -1,0 +1,29 @@
+import assert from 'node:assert/strict';
+import { start } from '../../support';
+
+const messages = {
+  recurse: '{depth} {twice} {name.Length}',
+  grow: '{room.Length} {half}',
+  catch: '{before} {error.HResult}',
+  finally: '{before} {code}',
+  pass: '{wide.A} {wide.D} {counter}',
+  generic: '{item}',
+  lambda: '{seed} {next}',
+  await: '{seed} {kept}',
+};
+
+const marked = (text: string) => text.match(/^>.*/gm) ?? [];
+
+describe('variables at repeated hits', () => {
+  for (const off of ['', 'all']) {
+    it(`are what the program has, with the fast paths ${off ? 'off' : 'on'}`, async () => {
+      const program = await start('breakpoints/Homes', {
+        breakAt: Object.entries(messages).map(([marker, text]) => ({ marker, logMessage: `>${text}` })),
+        adapter: { env: { SHARPSTEP_FAST_PATHS_OFF: off } },
+      });
+      assert.equal(await program.runToEnd(), 0);
+      assert.equal(marked(program.output.stdout).length, 54);
+      assert.deepEqual(marked(program.output.console), marked(program.output.stdout));
+    });
+  }
+});
