@@ -45,6 +45,27 @@ module.exports = {
       to: { path: '^adapter/', dependencyTypesNot: ['type-only'] },
     },
     {
+      name: 'extension',
+      comment:
+        'The extension reaches the debugger through DAP. It shares only the readers of projects and configurations.',
+      severity: 'error',
+      from: { path: '^extension/' },
+      to: {
+        path: '^adapter/',
+        pathNot: [
+          inFolders('client', 'errors', 'launch/configuration', 'launch/settings'),
+          '^adapter/(lsp/protocol|launch/(command-line|files|lines|projects/find-project))\\.ts$',
+        ],
+      },
+    },
+    {
+      name: 'editor',
+      comment: 'The adapter serves every editor, and knows nothing of this one.',
+      severity: 'error',
+      from: { path: '^adapter/' },
+      to: { path: ['^extension/', '^vscode$'] },
+    },
+    {
       name: 'unplaced-folder',
       comment: 'A new folder needs a place among the layers in this file.',
       severity: 'error',
@@ -62,7 +83,7 @@ module.exports = {
       name: 'dap-types',
       comment: 'The protocol stays at the edge: the engine and all below it know nothing of DAP.',
       severity: 'error',
-      from: { pathNot: inFolders('dap', 'client', ...frontEnds) },
+      from: { pathNot: [inFolders('dap', 'client', ...frontEnds), '^extension/'] },
       to: { path: 'node_modules/@vscode/debug(protocol|adapter)/' },
     },
     {
@@ -75,6 +96,7 @@ module.exports = {
     { name: 'unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
   ],
   options: {
+    builtInModules: { add: ['vscode'] },
     doNotFollow: { path: 'node_modules' },
     tsConfig: { fileName: 'tsconfig.json' },
     tsPreCompilationDeps: true,

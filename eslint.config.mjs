@@ -8,7 +8,7 @@ export default defineConfig(
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ['adapter/**/*.ts'],
+    files: ['adapter/**/*.ts', 'extension/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -20,7 +20,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['test/**/*.ts'],
+    files: ['test/**/*.ts', 'scripts/*.ts'],
     extends: [typescript.configs.recommended],
     languageOptions: { globals: globals.mocha },
   },

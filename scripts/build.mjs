@@ -96,6 +96,7 @@ try {
       // The ES module build of web-tree-sitter needs `import.meta`, which a CommonJS bundle lacks.
       alias: { 'web-tree-sitter': inRoot('node_modules', 'web-tree-sitter', 'web-tree-sitter.cjs') },
     }),
+    bundle('extension/main.ts', 'extension.js', { external: ['vscode'] }),
     bundle('adapter/engine/worker.ts', 'engine.js'),
     bundle('adapter/expressions/roslyn/relay.ts', 'roslyn-relay.js'),
     bundle('adapter/symbols/http/thread.ts', 'downloads.js'),

@@ -18,7 +18,8 @@ const checks = {
   tsc: () => run(tool('tsc'), []),
   ESLint: () => run(tool('eslint'), ['--max-warnings', '0', '.']),
   Prettier: () => run(tool('prettier'), ['--check', '--log-level', 'warn', '.']),
-  'dependency-cruiser': () => run(tool('depcruise'), ['adapter']),
+  'dependency-cruiser': () => run(tool('depcruise'), ['adapter', 'extension']),
+  'the manifest': () => run(tool('tsx'), ['scripts/manifest.ts', '--check']),
   'clang-format': checkNativeFormat,
 };
 

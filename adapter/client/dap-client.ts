@@ -6,11 +6,15 @@ import { asFailure, type Failure } from '../errors/failure';
 import { frame, MessageReader } from './framing';
 import type { DapEvent, Requests, ReverseRequestHandlers } from './protocol';
 
+/** A command that serves DAP on its standard streams. */
+export interface AdapterCommand {
+  command: string;
+  args: string[];
+}
+
 export interface AdapterOptions {
-  /** The path of sharpstep.js. */
-  script: string;
-  /** Another adapter's program and arguments, to run in its place. */
-  command?: string[];
+  /** The path of sharpstep.js, or a command that reaches an adapter elsewhere. */
+  script: string | AdapterCommand;
   cwd?: string;
   env?: NodeJS.ProcessEnv;
   reverseRequests?: ReverseRequestHandlers;
@@ -42,8 +46,10 @@ export class DapClient {
   private ending: Failure | undefined;
 
   constructor(private readonly options: AdapterOptions) {
-    const [program = process.execPath, ...args] = options.command ?? [process.execPath, options.script, 'dap'];
-    this.adapter = spawn(program, args, { cwd: options.cwd, env: options.env });
+    const { script, cwd, env } = options;
+    const { command, args } =
+      typeof script === 'string' ? { command: process.execPath, args: [script, 'dap'] } : script;
+    this.adapter = spawn(command, args, { cwd, env });
     this.adapter.stdout.on('data', (chunk: Buffer) => this.receive(chunk));
     this.adapter.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.stderrTail = (this.stderrTail + text).slice(-keptStderrLength);

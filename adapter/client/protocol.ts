@@ -6,7 +6,7 @@ import type { Finding } from '../launch/installation';
 import type { TestResult } from '../launch/tests/test-report';
 import type { LogLevel, Place } from '../symbols/report';
 
-export type { BlockedThread, Finding, ListedProcess, TestResult };
+export type { BlockedThread, Finding, ListedProcess, Place, TestResult };
 
 /** A request's arguments and its response's body. */
 export interface Exchange<Arguments, Response extends { body?: unknown }> {

@@ -19,7 +19,8 @@ function peerOf(text: string): Adapter {
   const [, name, command] = /^([^=\s]+)=(\S.*)$/.exec(text) ?? [];
   if (!command)
     throw new Error(`"${text}" is not a peer. Write it as 'netcoredbg=/path/netcoredbg --interpreter=vscode'.`);
-  return { name, options: { command: command.trim().split(/\s+/) } };
+  const [program, ...args] = command.trim().split(/\s+/);
+  return { name, options: { script: { command: program, args } } };
 }
 
 const sharpstep: Adapter = { name: 'Sharpstep', options: {} };

@@ -82,7 +82,13 @@ describe('launchSettings.json', () => {
   for (const [form, save] of Object.entries(savedAs)) {
     it(`gives its first Project profile in ${form}`, () => {
       const env = { ASPNETCORE_URLS: 'http://localhost:5123', RATE: '1.10', ON: 'true' };
-      assert.deepEqual(profileOf(save(text)), { name: 'http', args: ['--city', 'Bad Tölz'], env });
+      assert.deepEqual(profileOf(save(text)), {
+        name: 'http',
+        args: ['--city', 'Bad Tölz'],
+        env,
+        launchBrowser: false,
+        launchUrl: undefined,
+      });
     });
   }
 

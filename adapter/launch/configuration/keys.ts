@@ -1,4 +1,4 @@
-/** Every key of a launch or attach configuration. docs/configuration.md is checked against this file. */
+/** Every key of a launch or attach configuration. docs/configuration.md and the manifest are checked against this file. */
 import {
   either,
   flag,

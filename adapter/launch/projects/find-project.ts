@@ -21,6 +21,12 @@ export function findProject(project: string, cwd: string | undefined, wanted: Pr
   throw errors.notAProject(place);
 }
 
+/** The project in the nearest folder, from the file's own upwards, that has one. */
+export function projectOf(file: string): string | undefined {
+  const folder = path.dirname(file);
+  return folder === file ? undefined : (filesIn(folder, projectFile, 0)[0] ?? projectOf(folder));
+}
+
 /** Takes the first group that has projects of the wanted kind, or else the first that has any. */
 function choose(place: string, groups: Iterable<string[]>, wanted: ProjectKind): string {
   let candidates: string[] = [];
@@ -64,7 +70,7 @@ function projectsOfSolution(solution: string): string[] {
 }
 
 /** Judged by the project's text, as asking MSBuild takes half a second a project. It only narrows a choice. */
-function apparentKind(project: string): ProjectKind | undefined {
+export function apparentKind(project: string): ProjectKind | undefined {
   const markup = markupOf(project);
   const testPackage =
     /Include="(Microsoft\.NET\.Test\.Sdk|xunit(\.v3(\.mtp-[\w-]+)?)?|NUnit3TestAdapter|MSTest|TUnit)"/i;

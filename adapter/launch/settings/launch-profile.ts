@@ -9,6 +9,9 @@ export interface LaunchProfile {
   name: string;
   env: Environment;
   args: string[];
+  launchBrowser: boolean;
+  /** The page for the browser: a URL, or a path under the address that the program listens on. */
+  launchUrl: string | undefined;
 }
 
 /** The profile of this name, or without one the first that runs the project itself. */
@@ -18,16 +21,18 @@ export function readLaunchProfile(
   warn: (message: string) => void,
 ): LaunchProfile | undefined {
   const settings = new SettingsFile(file, warn);
-  const profiles = settings.members(settings.member(settings.root, 'profiles'), '"profiles"');
+  const profiles = settings.profiles();
   const names = [...profiles.keys()];
-  const runsProject = (candidate: string): boolean =>
-    settings.textOf(profiles.get(candidate), 'commandName')?.trim().toLowerCase() === 'project';
-
-  const chosen = name === undefined ? names.find(runsProject) : findName(names, name);
+  const chosen = name === undefined ? settings.projectProfileNames()[0] : findName(names, name);
   if (chosen !== undefined) return settings.profile(chosen, profiles.get(chosen));
   if (name !== undefined) throw errors.profileMissing(name, file, names);
   warn(errors.noProjectProfileWarning(file));
   return undefined;
+}
+
+/** The names of the profiles that run the project itself. */
+export function listProjectProfiles(file: string): string[] {
+  return new SettingsFile(file, () => undefined).projectProfileNames();
 }
 
 /** The SDK reads these files without regard to case. */
@@ -55,6 +60,16 @@ class SettingsFile {
     }
   }
 
+  profiles(): Map<string, Node> {
+    return this.members(this.member(this.root, 'profiles'), '"profiles"');
+  }
+
+  projectProfileNames(): string[] {
+    return [...this.profiles()]
+      .filter(([, profile]) => this.textOf(profile, 'commandName')?.trim().toLowerCase() === 'project')
+      .map(([name]) => name);
+  }
+
   profile(name: string, profile: Node | undefined): LaunchProfile {
     const url = this.textOf(profile, 'applicationUrl');
     const variables = [...this.members(this.member(profile, 'environmentVariables'), '"environmentVariables"')];
@@ -63,7 +78,13 @@ class SettingsFile {
     const commandLine = this.member(profile, 'commandLineArgs');
     const source = commandLine && errors.atLine(this.placeOf(commandLine), '"commandLineArgs"');
     const args = source ? splitCommandLine(this.scalar(commandLine, 'commandLineArgs'), source) : [];
-    return { name, env: url ? { ASPNETCORE_URLS: url, ...env } : env, args };
+    return {
+      name,
+      env: url ? { ASPNETCORE_URLS: url, ...env } : env,
+      args,
+      launchBrowser: this.textOf(profile, 'launchBrowser')?.toLowerCase() === 'true',
+      launchUrl: this.textOf(profile, 'launchUrl'),
+    };
   }
 
   members(node: Node | undefined, description: string): Map<string, Node> {

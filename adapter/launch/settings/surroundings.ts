@@ -12,6 +12,7 @@ export interface Surroundings {
   cwd: string;
   args: string[];
   env: EnvironmentChanges;
+  profile: LaunchProfile | undefined;
 }
 
 /** `home` is the program or the project file, whose folder is the default for all the rest. */
@@ -31,6 +32,7 @@ export function readSurroundings(
     cwd,
     args: ownArgs.length > 0 ? ownArgs : (profile?.args ?? []),
     env: { ...profile?.env, ...fromFile, ...configuration.env },
+    profile,
   };
 }
 
@@ -57,7 +59,7 @@ function findProfile(
   return profile;
 }
 
-function projectSettingsFiles(project: string): string[] {
+export function projectSettingsFiles(project: string): string[] {
   const { dir, name } = path.parse(project);
   const inFolder = (folder: string): string => path.join(dir, folder, 'launchSettings.json');
   return [inFolder('Properties'), inFolder('My Project'), path.join(dir, `${name}.run.json`)];

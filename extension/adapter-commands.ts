@@ -1,0 +1,32 @@
+import * as vscode from 'vscode';
+import type { AdapterCommand } from '../adapter/client/dap-client';
+import { debuggingKeys } from '../adapter/launch/configuration/keys';
+import { pipeCommand } from './configurations/pipe-transport';
+
+export interface Command extends AdapterCommand {
+  cwd?: string;
+  /** Additions to the editor's environment. */
+  env: Record<string, string>;
+}
+
+/** How the `sharpstep` inside the extension is started, or one elsewhere. */
+export class AdapterCommands implements vscode.DebugAdapterDescriptorFactory {
+  constructor(private readonly script: string) {}
+
+  /** Runs on the editor's own Node, so that the machine needs none. */
+  bundled(subcommand: 'dap' | 'lsp' | 'mcp'): Command {
+    return { command: process.execPath, args: [this.script, subcommand], env: { ELECTRON_RUN_AS_NODE: '1' } };
+  }
+
+  adapterFor(configuration: vscode.DebugConfiguration, folder: vscode.WorkspaceFolder | undefined): Command {
+    const reading = { path: 'pipeTransport', unknownKey: () => undefined };
+    const pipe = debuggingKeys.pipeTransport.read(configuration.pipeTransport, reading);
+    const cwd = pipe?.pipeCwd || folder?.uri.fsPath;
+    return { ...(pipe ? { ...pipeCommand(pipe), env: pipe.pipeEnv ?? {} } : this.bundled('dap')), cwd };
+  }
+
+  createDebugAdapterDescriptor({ configuration, workspaceFolder }: vscode.DebugSession): vscode.DebugAdapterDescriptor {
+    const { command, args, ...options } = this.adapterFor(configuration, workspaceFolder);
+    return new vscode.DebugAdapterExecutable(command, args, options);
+  }
+}

@@ -1,0 +1,58 @@
+/** The configurations that the extension makes up. */
+import path from 'node:path';
+import type * as vscode from 'vscode';
+import { attempt } from '../../adapter/errors/failure';
+import { isFile } from '../../adapter/launch/files';
+import { apparentKind } from '../../adapter/launch/projects/find-project';
+import { listProjectProfiles } from '../../adapter/launch/settings/launch-profile';
+import { projectSettingsFiles } from '../../adapter/launch/settings/surroundings';
+import { debugType } from '../names';
+import { findFiles, projectFiles, projectName } from '../workspace';
+
+export const attachEntry: vscode.DebugConfiguration = {
+  name: 'Attach to a .NET process',
+  type: debugType,
+  request: 'attach',
+  processId: '${command:pickProcess}',
+};
+
+export function programEntry(project: string): vscode.DebugConfiguration {
+  return { name: projectName(project), type: debugType, request: 'launch', project };
+}
+
+/** Runs the tests that any of the filters matches, or without one, all. */
+export function testsEntry(project: string, filters: string[] = []): vscode.DebugConfiguration {
+  const filter = filters.length > 1 ? filters.map((one) => `(${one})`).join('|') : filters[0];
+  return { ...programEntry(project), test: filter ? { filter } : {} };
+}
+
+export function entryFor(project: string): vscode.DebugConfiguration {
+  return apparentKind(project) === 'tests' ? testsEntry(project) : programEntry(project);
+}
+
+/** Programs, and then test projects. If none looks like a program, any may be one by a file that it imports. */
+export async function runnableProjects(folder: vscode.WorkspaceFolder | undefined): Promise<string[]> {
+  const projects = (await findFiles(projectFiles, folder)).map(({ fsPath }) => fsPath);
+  const ofKind = (kind: string | undefined): string[] => projects.filter((project) => apparentKind(project) === kind);
+  const programs = ofKind('program');
+  return [...(programs.length > 0 ? programs : ofKind(undefined)), ...ofKind('tests')];
+}
+
+/** For launch.json: an entry for each project, or for each of its profiles where it has several. */
+export async function generateEntries(
+  folder: vscode.WorkspaceFolder | undefined,
+): Promise<vscode.DebugConfiguration[]> {
+  if (!folder) return [attachEntry];
+  const entries = (await runnableProjects(folder)).flatMap((project) => {
+    const entry = { ...entryFor(project), project: `\${workspaceFolder}/${path.relative(folder.uri.fsPath, project)}` };
+    const file = projectSettingsFiles(project).find(isFile);
+    const profiles = file ? (attempt(() => listProjectProfiles(file)) ?? []) : [];
+    if (profiles.length < 2) return entry;
+    return profiles.map((profile) => ({
+      ...entry,
+      name: `${entry.name} (${profile})`,
+      launchSettingsProfile: profile,
+    }));
+  });
+  return [...entries, attachEntry];
+}

@@ -1,0 +1,57 @@
+import * as vscode from 'vscode';
+import { parseBuildMessage, type BuildMessage } from './build-messages';
+import type { Sessions } from './sessions';
+
+/** Keeps in the Problems view what the last build of each project said. */
+export function showBuildProblems(sessions: Sessions): vscode.Disposable {
+  const problems = vscode.languages.createDiagnosticCollection('sharpstep');
+  const lastBuilds = new Map<string, BuildMessage[]>();
+
+  const publish = (project: string, messages: BuildMessage[]): void => {
+    lastBuilds.set(project, messages);
+    // MSBuild says everything twice, and two projects may build the same library.
+    const distinct = new Map([...lastBuilds.values()].flat().map((message) => [JSON.stringify(message), message]));
+    problems.clear();
+    problems.set([...distinct.values()].map((message) => [vscode.Uri.file(message.file), [diagnosticOf(message)]]));
+  };
+
+  const following = sessions.follow(({ configuration: { project, pipeTransport } }) => {
+    if (typeof project !== 'string' || pipeTransport) return undefined;
+    let messages: BuildMessage[] | undefined = [];
+    const read = (text: string): void =>
+      void messages?.push(...text.split('\n').flatMap((line) => parseBuildMessage(line, project) ?? []));
+    return {
+      onEvent({ event, body }) {
+        if (event === 'output' && body.category === 'console') read(body.output);
+      },
+      onResponse({ command, success, message }) {
+        if (command !== 'launch' || !messages) return;
+        // A project that MSBuild cannot read is never built, so only the refusal has its errors.
+        if (!success && messages.length === 0) read(message ?? '');
+        publish(project, messages);
+        if (messages.some(({ severity }) => severity === 'error')) {
+          void vscode.commands.executeCommand('workbench.panel.markers.view.focus');
+        }
+        messages = undefined;
+      },
+    };
+  });
+
+  // An error that has been mended in a library must not wait for a build of the project that reported it.
+  const saving = vscode.workspace.onDidSaveTextDocument(({ uri }) => {
+    if (!problems.has(uri)) return;
+    for (const [project, messages] of lastBuilds) {
+      publish(
+        project,
+        messages.filter(({ file }) => file !== uri.fsPath),
+      );
+    }
+  });
+  return vscode.Disposable.from(problems, following, saving);
+}
+
+function diagnosticOf({ line, column, severity, code, text }: BuildMessage): vscode.Diagnostic {
+  const start = new vscode.Position(line - 1, column - 1);
+  const level = severity === 'error' ? vscode.DiagnosticSeverity.Error : vscode.DiagnosticSeverity.Warning;
+  return Object.assign(new vscode.Diagnostic(new vscode.Range(start, start), text, level), { code, source: 'build' });
+}

@@ -1,0 +1,74 @@
+import { readFile } from 'node:fs/promises';
+import * as vscode from 'vscode';
+import { isFile } from '../../adapter/launch/files';
+import { apparentKind, projectOf } from '../../adapter/launch/projects/find-project';
+import type { LanguageServer } from '../language-server';
+import { findFiles, isBuildOutput, projectFiles } from '../workspace';
+import type { TestTree } from './test-tree';
+
+/** Every framework's attributes have one of these words. Most files have none, and need no parsing. */
+const mayHaveTests = /Fact|Theory|Test/;
+const typingPauseMs = 300;
+
+/** Keeps the tree equal to the sources: the open ones from the start, and all once the Testing view asks. */
+export class Discovery implements vscode.Disposable {
+  private readonly subscriptions: vscode.Disposable[];
+  private readonly timers = new Map<string, NodeJS.Timeout>();
+
+  constructor(
+    private readonly tree: TestTree,
+    private readonly server: LanguageServer,
+  ) {
+    const { workspace } = vscode;
+    const files = workspace.createFileSystemWatcher('**/*.{cs,csproj,fsproj,vbproj}');
+    // Of a folder that is deleted or moved, only the folder is reported.
+    const deletions = workspace.createFileSystemWatcher('**', true, true, false);
+    this.subscriptions = [
+      files,
+      deletions,
+      files.onDidCreate((file) => this.readSoon(file)),
+      files.onDidChange((file) => this.readSoon(file)),
+      deletions.onDidDelete((place) => tree.remove(place)),
+      workspace.onDidOpenTextDocument(({ uri }) => this.readSoon(uri)),
+      workspace.onDidChangeTextDocument(({ document }) => this.readSoon(document.uri)),
+      workspace.onDidChangeWorkspaceFolders(({ removed }) => {
+        for (const { uri } of removed) tree.remove(uri);
+        void this.readAll();
+      }),
+    ];
+    for (const { uri } of workspace.textDocuments) this.readSoon(uri);
+  }
+
+  async readAll(): Promise<void> {
+    for (const file of [...(await findFiles(projectFiles)), ...(await findFiles('**/*.cs'))]) await this.read(file);
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.subscriptions).dispose();
+    this.timers.forEach((timer) => clearTimeout(timer));
+  }
+
+  private readSoon(file: vscode.Uri): void {
+    const isSource = file.scheme === 'file' && /\.(cs|(cs|fs|vb)proj)$/.test(file.path);
+    if (!isSource || !vscode.workspace.getWorkspaceFolder(file) || isBuildOutput(file)) return;
+    clearTimeout(this.timers.get(file.fsPath));
+    const read = (): void => {
+      this.timers.delete(file.fsPath);
+      void this.read(file);
+    };
+    this.timers.set(file.fsPath, setTimeout(read, typingPauseMs));
+  }
+
+  private async read(file: vscode.Uri): Promise<void> {
+    const { fsPath } = file;
+    if (!fsPath.endsWith('.cs')) {
+      // The tests of F# and Visual Basic are known only from their results.
+      if (isFile(fsPath) && apparentKind(fsPath) === 'tests') this.tree.project(fsPath);
+      return;
+    }
+    const open = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === file.toString());
+    const text = open?.getText() ?? (await readFile(fsPath, 'utf8').catch(() => ''));
+    const tests = mayHaveTests.test(text.replaceAll('\0', '')) ? await this.server.testsIn(file) : [];
+    this.tree.update(file, tests.length > 0 ? projectOf(fsPath) : undefined, tests);
+  }
+}

@@ -1,0 +1,115 @@
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import * as vscode from 'vscode';
+import type { Place } from '../../adapter/client/protocol';
+import { activeSession } from '../names';
+import { request, type Follower, type Sessions } from '../session/sessions';
+import { icon, SessionView, type Row } from './session-view';
+
+type Modules = Map<Dap.Module['id'], Dap.Module>;
+
+export interface ModuleRow extends Row {
+  moduleId: Dap.Module['id'];
+}
+
+const outcomeIcons: Record<Place['outcome'], vscode.ThemeIcon> = {
+  loaded: icon('pass', 'testing.iconPassed'),
+  pending: icon('loading~spin'),
+  failed: icon('error', 'list.errorForeground'),
+  rejected: icon('warning', 'list.warningForeground'),
+  missing: icon('circle-slash', 'disabledForeground'),
+  skipped: icon('debug-step-over', 'disabledForeground'),
+};
+
+/** The loaded modules with the status of their symbols, and under each, the places that were tried. */
+export class ModulesView extends SessionView<Modules> {
+  private filter = '';
+
+  constructor(sessions: Sessions) {
+    super('sharpstep.modules', sessions);
+    this.subscriptions.push(
+      vscode.commands.registerCommand('sharpstep.filterModules', () => this.askForFilter()),
+      vscode.commands.registerCommand('sharpstep.clearModuleFilter', () => this.setFilter('')),
+      vscode.commands.registerCommand('sharpstep.loadSymbols', (row: ModuleRow) => this.loadSymbols(row.moduleId)),
+      vscode.commands.registerCommand('sharpstep.loadAllSymbols', () => this.loadSymbols(undefined)),
+    );
+  }
+
+  setFilter(filter: string): void {
+    this.filter = filter.trim();
+    void vscode.commands.executeCommand('setContext', 'sharpstep.modulesAreFiltered', this.filter !== '');
+    this.refresh();
+  }
+
+  protected follow(): Follower & { state: Modules } {
+    const modules: Modules = new Map();
+    return {
+      state: modules,
+      onEvent: ({ event, body }) => {
+        if (event !== 'module') return;
+        if (body.reason === 'removed') modules.delete(body.module.id);
+        else modules.set(body.module.id, body.module);
+        this.refresh();
+      },
+    };
+  }
+
+  protected rows(modules: Modules, session: vscode.DebugSession): ModuleRow[] {
+    const words = this.filter.toLowerCase().split(/\s+/);
+    const rows = [...modules.values()]
+      .filter((module) => words.every((word) => `${module.name} ${stateOf(module)}`.toLowerCase().includes(word)))
+      .sort((a, b) => Number(b.isUserCode) - Number(a.isUserCode) || a.name.localeCompare(b.name))
+      .map((module) => moduleRow(module, session));
+    this.view.description = this.filter ? `"${this.filter}": ${rows.length} of ${modules.size}` : `${modules.size}`;
+    return rows;
+  }
+
+  private askForFilter(): void {
+    const box = vscode.window.createInputBox();
+    box.prompt = 'Filter the modules by name, or by status: loaded, downloading, not found, failed.';
+    box.value = this.filter;
+    box.onDidChangeValue((value) => this.setFilter(value));
+    box.onDidAccept(() => box.hide());
+    box.onDidHide(() => void box.dispose());
+    box.show();
+  }
+
+  private async loadSymbols(moduleId: Dap.Module['id'] | undefined): Promise<void> {
+    const session = activeSession();
+    if (!session) return;
+    await vscode.window.withProgress({ location: { viewId: 'sharpstep.modules' } }, () =>
+      request(session, 'sharpstep/symbols', { moduleId, load: true }),
+    );
+    // The places tried may have changed where the status has not.
+    this.refresh();
+  }
+}
+
+const stateOf = ({ symbolStatus = '' }: Dap.Module): string =>
+  /^(loaded|downloading|failed)/.exec(symbolStatus)?.[0] ?? 'not found';
+
+function moduleRow(module: Dap.Module, session: vscode.DebugSession): ModuleRow {
+  const { id, name, path, version, symbolStatus, isUserCode, isOptimized } = module;
+  const state = stateOf(module);
+  const { loaded, pending, failed, missing } = outcomeIcons;
+  const traits = [version, isUserCode ? 'your code' : 'library', isOptimized && 'optimized'];
+  return {
+    id: `${session.id}/${id}`,
+    moduleId: id,
+    label: name,
+    description: state === 'loaded' ? 'symbols loaded' : symbolStatus,
+    tooltip: [path ?? name, traits.filter(Boolean).join(', '), `Symbols ${symbolStatus}`].join('\n'),
+    iconPath: { loaded, failed, downloading: pending }[state] ?? missing,
+    contextValue: state,
+    collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
+    async children() {
+      const { modules } = await request(session, 'sharpstep/symbols', { moduleId: id });
+      return modules.flatMap(({ places }) => places.map(placeRow));
+    },
+  };
+}
+
+/** The outcome comes first, as a side bar cuts a path short. */
+function placeRow({ location, outcome, reason }: Place): Row {
+  const label = reason ? `${outcome}: ${reason}` : outcome;
+  return { label, description: location, tooltip: `${location}\n${label}`, iconPath: outcomeIcons[outcome] };
+}

@@ -1,0 +1,74 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import * as vscode from 'vscode';
+import { afterTest } from '../../support/cleanup';
+import { breakAt, execute, extension, folder, inFolder, lineOf, open, Recording } from './editor';
+import { replaceFunction, replaceText, until, uriOf, willPick } from './editor';
+
+const program = 'Shop/Program.cs';
+
+describe('a session', () => {
+  it('puts the errors of its build in Problems, each once', async () => {
+    await replaceText(program, 'orders.Length', 'orders.Size');
+    await open(program);
+    const recording = new Recording();
+    // An editor under test refuses to show the dialog of a failed launch.
+    await execute('workbench.action.debug.start').then(undefined, () => undefined);
+    await recording.ended();
+    const problems = vscode.languages.getDiagnostics(uriOf(program));
+    assert.deepEqual(
+      problems.map(({ code, severity, range }) => [code, severity, range.start.line]),
+      [['CS1061', vscode.DiagnosticSeverity.Error, lineOf(program, 'waiting')]],
+    );
+  });
+
+  it('runs past breakpoints without debugging', async () => {
+    breakAt(program, 'waiting');
+    await open(program);
+    const recording = new Recording();
+    await execute('workbench.action.debug.run');
+    await recording.ended();
+    assert.match(recording.output, /3 orders wait/);
+    assert.ok(!recording.has('stopped'));
+    assert.deepEqual(vscode.languages.getDiagnostics(uriOf(program)), []);
+  });
+
+  it("opens the page of a web program's profile", async () => {
+    let page: string | undefined;
+    replaceFunction(vscode.env, 'openExternal', (uri: vscode.Uri) => (page = uri.toString()));
+    await open('Site/Program.cs');
+    new Recording();
+    await execute('workbench.action.debug.start');
+    assert.equal(await (await fetch(await until('the browser', () => page))).text(), 'empty');
+  });
+
+  it('attaches through a pipe to a process that is picked from the list there', async () => {
+    const [framework] = fs.readdirSync(inFolder('Shop/bin/Debug'));
+    const shop = spawn('dotnet', [inFolder(`Shop/bin/Debug/${framework}/Shop.dll`), 'linger']);
+    afterTest(() => shop.kill());
+    await once(shop.stdout, 'data');
+    willPick(({ label, description }) => label === 'Shop' && description === String(shop.pid));
+    breakAt(program, 'resumed');
+
+    const recording = new Recording();
+    await vscode.debug.startDebugging(folder, {
+      ...{ name: 'Elsewhere', type: 'sharpstep', request: 'attach', processId: '${command:pickRemoteProcess}' },
+      pipeTransport: {
+        pipeProgram: 'sh',
+        pipeArgs: ['-c', 'echo "$WAY" >>pipe.log; exec ${debuggerCommand}'],
+        pipeCwd: '${workspaceFolder}',
+        pipeEnv: { WAY: 'piped' },
+        debuggerPath: `${extension.extensionPath}/dist/sharpstep.js`,
+      },
+    });
+    await until('the breakpoint to bind', async () => {
+      const [breakpoint] = vscode.debug.breakpoints;
+      return ((await recording.session?.getDebugProtocolBreakpoint(breakpoint)) as { verified?: boolean })?.verified;
+    });
+    shop.stdin.end();
+    assert.equal(await recording.stoppedLine(), lineOf(program, 'resumed'));
+    assert.equal(fs.readFileSync(inFolder('pipe.log'), 'utf8'), 'piped\npiped\n');
+  });
+});

@@ -1,0 +1,69 @@
+import assert from 'node:assert/strict';
+import * as vscode from 'vscode';
+import { breakAt, execute, extension, lineOf, open, Recording, replaceFunction, replaceText, until } from './editor';
+
+const file = 'Shop.Tests/CartTests.cs';
+const controller = () => extension.exports.tests!;
+
+function outline(items = controller().items, indent = ''): string[] {
+  return [...items].flatMap(([, { label, children }]) => [indent + label, ...outline(children, `${indent}  `)]);
+}
+
+/** What the next run reports to the editor. */
+function watchRun() {
+  const seen = { outcomes: {} as Record<string, string>, messages: [] as vscode.TestMessage[], hasEnded: false };
+  const { createTestRun } = controller();
+  replaceFunction(controller(), 'createTestRun', (request: vscode.TestRunRequest) => {
+    const run = createTestRun(request);
+    for (const outcome of ['passed', 'failed', 'skipped', 'errored'] as const) {
+      const report = run[outcome];
+      run[outcome] = (item: vscode.TestItem, ...details: unknown[]) => {
+        seen.outcomes[item.label] = outcome;
+        if (details[0] instanceof vscode.TestMessage) seen.messages.push(details[0]);
+        Reflect.apply(report, run, [item, ...details]);
+      };
+    }
+    const { end } = run;
+    run.end = () => void ((seen.hasEnded = true), end());
+    return run;
+  });
+  return seen;
+}
+
+describe('the Testing view', () => {
+  it('lists tests without a build, and follows edits', async () => {
+    await execute('testing.refreshTests');
+    const methods = ['Adds', 'Fails', 'Doubles', 'Postponed', 'Rejects'].map((name) => `    ${name}`);
+    await until('the tests', () => outline().length > 2);
+    assert.deepEqual(outline().sort(), ['Shop.Tests', '  CartTests', ...methods].sort());
+    await replaceText(file, 'Rejects', 'Refuses');
+    await until('the new name', () => outline().includes('    Refuses') && !outline().includes('    Rejects'));
+  });
+
+  it("runs all, with a theory's rows, and a failure at its line", async () => {
+    await until('the old name', () => outline().includes('    Rejects'));
+    const run = watchRun();
+    new Recording();
+    await execute('testing.runAll');
+    await until('the end of the run', () => run.hasEnded);
+    assert.deepEqual(run.outcomes, {
+      ...{ Adds: 'passed', Fails: 'failed', Postponed: 'skipped', Rejects: 'passed' },
+      ...{ 'Doubles(count: 1)': 'passed', 'Doubles(count: 2)': 'passed' },
+    });
+    assert.ok(outline().includes('      Doubles(count: 2)'));
+    const [{ location, expectedOutput, actualOutput }] = run.messages;
+    assert.deepEqual([location?.range.start.line, expectedOutput, actualOutput], [lineOf(file, 'assertion'), '5', '4']);
+  });
+
+  it('debugs one', async () => {
+    breakAt(file, 'first-test');
+    await open(file, lineOf(file, 'first-test'));
+    const run = watchRun();
+    const recording = new Recording();
+    void execute('testing.debugAtCursor');
+    assert.equal(await recording.stoppedLine(), lineOf(file, 'first-test'));
+    await execute('workbench.action.debug.continue');
+    await until('the end of the run', () => run.hasEnded);
+    assert.deepEqual(run.outcomes, { Adds: 'passed' });
+  });
+});

@@ -1,0 +1,93 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import * as vscode from 'vscode';
+import type { Row } from '../../../extension/views/session-view';
+import { type Cleanup, runCleanups, takeCleanups } from '../../support/cleanup';
+import { breakAt, execute, extension, folder, inFolder, lineOf, open, Recording, until, uriOf } from './editor';
+
+const program = 'Shop/Program.cs';
+const modules = () => extension.exports.modules.getChildren();
+const moduleNamed = async (name: string) => (await modules()).find(({ label }) => label === name);
+const textOf = ({ label, description }: Row) => `${label} | ${description}`;
+
+describe('at a stop', () => {
+  let cleanups: Cleanup[];
+
+  before(async () => {
+    breakAt(program, 'waiting');
+    await open(program);
+    const recording = new Recording();
+    cleanups = takeCleanups();
+    await execute('workbench.action.debug.start');
+    assert.equal(await recording.stoppedLine(), lineOf(program, 'waiting'));
+  });
+  after(() => runCleanups(cleanups));
+
+  it("Modules lists the user's first, with the status of their symbols", async () => {
+    const [own, ...libraries] = (await modules()).map(textOf);
+    assert.equal(own, 'Shop.dll | symbols loaded');
+    assert.match(libraries.join('\n'), /^System\.Private\.CoreLib\.dll \| not found: /m);
+  });
+
+  it('Modules filters by name and status', async () => {
+    const namesWith = async (filter: string) => {
+      extension.exports.modules.setFilter(filter);
+      return (await modules()).map(({ label }) => label);
+    };
+    assert.deepEqual(await namesWith('loaded'), ['Shop.dll']);
+    assert.deepEqual(await namesWith('corelib not found'), ['System.Private.CoreLib.dll']);
+    await execute('sharpstep.clearModuleFilter');
+    assert.ok((await modules()).length > 2);
+  });
+
+  it('Async Tasks shows equal chains as one, and a click opens the await', async () => {
+    const { tasks } = extension.exports;
+    const [chain] = await tasks.getChildren();
+    assert.match(textOf(chain), /ReceiveAsync.* \| × 3 +Program\.cs/);
+    const caller = (await tasks.getChildren(chain)).find(({ label }) => String(label).includes('PlaceAsync'));
+    await execute(caller!.command!.command, ...caller!.command!.arguments!);
+    await until(
+      'the await',
+      () => vscode.window.activeTextEditor?.selection.active.line === lineOf(program, 'outer-await'),
+    );
+  });
+
+  it('the editor gets inline values', async () => {
+    const line = lineOf(program, 'waiting');
+    const context = { frameId: 0, stoppedLocation: new vscode.Range(line, 0, line, 0) };
+    const visible = new vscode.Range(0, 0, line + 1, 0);
+    const values = await execute<vscode.InlineValue[]>(
+      'vscode.executeInlineValueProvider',
+      uriOf(program),
+      visible,
+      context,
+    );
+    assert.match(JSON.stringify(values), /"orders"/);
+  });
+});
+
+describe('Load Symbols', () => {
+  it('finds a PDB that has turned up since the module was loaded', async () => {
+    const [framework] = fs.readdirSync(inFolder('Shop/bin/Debug'));
+    const copy = inFolder('Shop/bin/bare');
+    const filter = (file: string) => !file.endsWith('.pdb');
+    fs.cpSync(inFolder(`Shop/bin/Debug/${framework}`), copy, { recursive: true, filter });
+    // The dll names the PDB's place in obj, where it would be found.
+    fs.renameSync(inFolder(`Shop/obj/Debug/${framework}/Shop.pdb`), inFolder('Shop/bin/Shop.pdb'));
+    new Recording();
+    const entry = { name: 'Bare', type: 'sharpstep', request: 'launch', program: `${copy}/Shop.dll`, args: ['linger'] };
+    await vscode.debug.startDebugging(folder, entry);
+
+    const row = await until('the module', () => moduleNamed('Shop.dll'));
+    assert.match(textOf(row), /not found/);
+    const places = await extension.exports.modules.getChildren(row);
+    assert.ok(
+      places.map(textOf).includes(`missing: there is no such file | ${copy}/Shop.pdb`),
+      places.map(textOf).join('\n'),
+    );
+
+    fs.renameSync(inFolder('Shop/bin/Shop.pdb'), `${copy}/Shop.pdb`);
+    await execute('sharpstep.loadSymbols', row);
+    await until('the symbols', async () => (await moduleNamed('Shop.dll'))?.description === 'symbols loaded');
+  });
+});
