@@ -15,10 +15,10 @@ const allowed = {
   errors: [],
   cli: ['client', ...frontEnds],
   mcp: ['client'],
+  start: ['cli', 'dap', 'cordebug'],
   lsp: ['client'],
 };
 
-const entryPoint = '^adapter/cli/main\\.ts$';
 const protocol = '^adapter/client/protocol\\.ts$';
 
 module.exports = {
@@ -27,15 +27,15 @@ module.exports = {
       name: `layer-${folder}`,
       comment: `${folder} may import only: ${[...imports, 'errors'].join(', ')}.`,
       severity: 'error',
-      from: { path: inFolders(folder), pathNot: [entryPoint, protocol] },
+      from: { path: inFolders(folder), pathNot: protocol },
       to: { path: '^adapter/', pathNot: inFolders(folder, 'errors', ...imports) },
     })),
     {
       name: 'entry-point',
-      comment: 'The entry point only chooses between serving DAP and the other commands.',
+      comment: 'What starts a thread takes only types from the bundles that it loads.',
       severity: 'error',
-      from: { path: entryPoint },
-      to: { path: '^adapter/', pathNot: [inFolders('cli'), '^adapter/dap/serve\\.ts$'] },
+      from: { path: inFolders('start') },
+      to: { path: inFolders('cli', 'dap'), dependencyTypesNot: ['type-only'] },
     },
     {
       name: 'protocol',

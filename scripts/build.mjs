@@ -81,12 +81,12 @@ buildRoslyn(path.join(dist, 'roslyn'));
 fs.cpSync(inRoot('adapter', 'cli', 'doctor', 'probe'), path.join(dist, 'probe'), { recursive: true });
 try {
   await Promise.all([
-    bundle('adapter/cli/main.ts', 'sharpstep.js', {
+    bundle('adapter/start/main.ts', 'sharpstep.js', {
       // ASan is preloaded into the sanitised adapter, and the program that it debugs must not inherit that.
       banner: { js: `#!/usr/bin/env node${sanitize ? '\ndelete process.env.LD_PRELOAD;' : ''}` },
-      external: ['./commands'],
-      supported: { 'dynamic-import': false },
     }),
+    bundle('adapter/start/engine-thread.ts', 'engine-thread.js'),
+    bundle('adapter/dap/serve.ts', 'dap.js', { supported: { 'dynamic-import': false } }),
     bundle('adapter/cli/commands.ts', 'commands.js', {
       plugins: [serversApart],
       supported: { 'dynamic-import': false },
@@ -97,7 +97,7 @@ try {
       alias: { 'web-tree-sitter': inRoot('node_modules', 'web-tree-sitter', 'web-tree-sitter.cjs') },
     }),
     bundle('extension/main.ts', 'extension.js', { external: ['vscode'] }),
-    bundle('adapter/engine/worker.ts', 'engine.js'),
+    bundle('adapter/engine/worker.ts', 'engine.js', { supported: { 'dynamic-import': false } }),
     bundle('adapter/expressions/roslyn/relay.ts', 'roslyn-relay.js'),
     bundle('adapter/symbols/http/thread.ts', 'downloads.js'),
   ]);

@@ -10,6 +10,8 @@ type ArgumentsOf<Method extends keyof Engine> =
   Parameters<Engine[Method]> extends [] ? [] : [args: Parameters<Engine[Method]>[0], signal?: AbortSignal];
 
 const drainLimit = 1000;
+/** Most of what the engine allocates dies at once, and more room for it would only add to the process's size. */
+const resourceLimits = { maxYoungGenerationSizeMb: 3 };
 
 function raise(flag: Int32Array): void {
   Atomics.store(flag, 0, 1);
@@ -18,7 +20,7 @@ function raise(flag: Int32Array): void {
 
 /** The main thread's end of the engine. Calls are answered in the order they were made. */
 export class EngineConnection {
-  private readonly worker = new Worker(path.join(__dirname, 'engine.js'));
+  private readonly worker = new Worker(path.join(__dirname, 'engine-thread.js'), { resourceLimits });
   private readonly waiting = new Map<
     number,
     { resolve(result: unknown): void; reject(failure: Failure): void; cancelled?: Int32Array }

@@ -23,7 +23,8 @@ function peerOf(text: string): Adapter {
   return { name, options: { script: { command: program, args } } };
 }
 
-const sharpstep: Adapter = { name: 'Sharpstep', options: {} };
+// With extra certificates, which few machines have, Node parses every root certificate before it runs anything.
+const sharpstep: Adapter = { name: 'Sharpstep', options: { env: { NODE_EXTRA_CA_CERTS: undefined } } };
 const peers = options.peer.map(peerOf);
 
 /** Nothing for an adapter that cannot do the work, or gives a wrong answer. */

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { compile, type Fixture, temporaryDirectory } from '../support';
-import { type Adapter, launch, stopAt, time } from './trial';
+import { type Adapter, launch, nextEvent, stopAt, time } from './trial';
 import { allStacks, type Workload } from './workloads';
 
 const work = () => compile('bench/Work');
@@ -74,7 +74,7 @@ export const growth: Workload[] = [
   ...atSizes('# lines of output', 100_000, work, (adapter, fixture, size) =>
     time(async () => {
       const program = await launch(adapter, fixture, { args: ['output', size] });
-      await new Promise((resolve) => program.client.onEvent(({ event }) => event === 'terminated' && resolve(event)));
+      await nextEvent(program, 'terminated');
       assert.equal(program.output.stdout.split('\n').length - 1, size);
     }),
   ),

@@ -40,6 +40,22 @@ export async function stopAt(adapter: Adapter, fixture: Fixture, marker: string,
   return program;
 }
 
+const patience = 180_000;
+
+/** Unlike a test's wait, this costs the same however many events have come. */
+export function nextEvent({ client }: Program, name: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`No "${name}" event came.`)), patience).unref();
+    const stopListening = client.onEvent(({ event }) => {
+      if (event !== name && event !== 'terminated' && event !== 'stopped') return;
+      clearTimeout(timer);
+      stopListening();
+      if (event === name) resolve();
+      else reject(new Error(`"${event}" came in place of "${name}".`));
+    });
+  });
+}
+
 /** In milliseconds. */
 export async function time(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();

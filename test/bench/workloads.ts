@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { compile, type Program, runtimeEnvironment } from '../support';
-import { type Adapter, launch, medianTime, named, peakMegabytes, stopAt, time } from './trial';
+import { type Adapter, launch, medianTime, named, nextEvent, peakMegabytes, stopAt, time } from './trial';
 
 export interface Workload {
   name: string;
@@ -24,7 +24,8 @@ function runAlone(...args: string[]): string {
 async function hitRate(adapter: Adapter, trigger: object, check: (program: Program) => Promise<void>) {
   const program = await stopAt(adapter, await work(), 'before-loop', ['loop', hits]);
   await program.setBreakpoints([{ marker: 'in-loop', ...trigger }, 'after-loop']);
-  const elapsed = await time(() => program.continue());
+  const elapsed = await time(() => Promise.all([nextEvent(program, 'stopped'), program.resume()]));
+  await program.nextStop();
   await check(program);
   return (hits / elapsed) * 1000;
 }
@@ -44,20 +45,21 @@ function exceptions(name: string, mode: string, filters: string[]): Workload {
     unit: 'ms',
     async measure(adapter) {
       const program = await launch(adapter, await work(), { args: [mode, 5000], filters });
-      await new Promise<void>((resolve) => {
-        program.client.onEvent(({ event }) => (event === 'terminated' || event === 'stopped') && resolve());
-        void program.client.closed.then(() => resolve());
-      });
+      await nextEvent(program, 'terminated');
       return took(program.output.stdout);
     },
     undebugged: async () => took(runAlone((await work()).dll, mode, '5000')),
   };
 }
 
-async function stepAndLook(program: Program): Promise<void> {
-  await program.stepOver();
-  await program.stack({ levels: 20 });
-  assert.equal(named(await program.localVariables(), 'name')?.value, '"order"');
+/** Gives the id of the top frame. */
+async function stepAndLook(program: Program): Promise<number> {
+  const { client, threadId } = program;
+  await Promise.all([nextEvent(program, 'stopped'), client.request('next', { threadId })]);
+  const [{ id: frameId }] = await program.stack({ startFrame: 0, levels: 20 });
+  const { scopes } = await client.request('scopes', { frameId });
+  assert.equal(named(await program.expand(scopes[0]), 'name')?.value, '"order"');
+  return frameId;
 }
 
 async function inLoop(adapter: Adapter): Promise<Program> {
@@ -162,7 +164,10 @@ export const workloads: Workload[] = [
     unit: 'MB',
     async measure(adapter) {
       const program = await inLoop(adapter);
-      await medianTime(200, () => stepAndLook(program).then(() => program.valueOf('order.Total')));
+      for (let step = 0; step < 200; step++) {
+        const frameId = await stepAndLook(program);
+        await program.client.request('evaluate', { expression: 'order.Total', context: 'watch', frameId });
+      }
       return peakMegabytes(program);
     },
   },

@@ -96,11 +96,19 @@ export function binaryOperation(site: Site, operator: BinaryOperator, left: Oper
   }
   const matching = (operators: Operator[]) => matches(site, operator, operators, operands);
   const own = matching(declared(site, BINARY_NAMES[operator], operands));
-  const predefined = () => [
-    ...matching(enumOperators(scope, operator, operands)).slice(0, 1),
-    ...matching(primitiveOperators(scope, operator, operands)),
-    ...matching(stringOperators(scope, operator)),
-  ];
+  const predefined = (): Match<Operator>[] => {
+    const primitive = primitiveOperators(scope, operator, operands);
+    // None can be better than one that takes the operands as they are.
+    const exact = primitive.find(({ parameters }) =>
+      operands.every(({ type, untyped }, index) => !untyped && type === parameters[index]),
+    );
+    if (exact) return matching([exact]);
+    return [
+      ...matching(enumOperators(scope, operator, operands)).slice(0, 1),
+      ...matching(primitive),
+      ...matching(stringOperators(scope, operator)),
+    ];
+  };
   const match = best(site, own.length > 0 ? own : predefined(), operands);
   const operation = match ? applied(site, match) : isEquality(operator) && identity(site, operator, left, right);
   if (operation) return operation;

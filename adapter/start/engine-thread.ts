@@ -1,0 +1,3 @@
+import { loadBundle } from './bundles';
+
+loadBundle('engine');
