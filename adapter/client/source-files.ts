@@ -1,7 +1,9 @@
 import { isUtf8 } from 'node:buffer';
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import fs from 'node:fs';
 import path from 'node:path';
 import { ambiguousSource, sourceNotFound } from '../errors/cli';
+import type { DapClient } from './dap-client';
 import { entriesOf } from './target';
 
 const holdsNoSources = /^(bin|obj|node_modules|\..*)$/;
@@ -28,8 +30,21 @@ export function sourceText(file: string): string {
   return new TextDecoder(encoding).decode(bytes);
 }
 
+/** A source that the debugger serves, or a file. No lines if neither can be had. */
+export async function linesOf(client: DapClient, source: Dap.Source | undefined): Promise<string[]> {
+  const sourceReference = source?.sourceReference;
+  if (!sourceReference) return sourceLines(source?.path ?? '');
+  return client.request('source', { source, sourceReference }).then(
+    ({ content }) => splitLines(content),
+    () => [],
+  );
+}
+
+/** A frame that has yet to be decompiled names its file, but no line. */
+export const hasLine = ({ source, line }: Dap.StackFrame): boolean => source !== undefined && line > 0;
+
 /** As the compiler counts them. */
-export function splitLines(text: string): string[] {
+function splitLines(text: string): string[] {
   const lines = text.split(/\r\n|[\r\n\u0085\u2028\u2029]/);
   return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
 }
@@ -38,9 +53,12 @@ function isFile(file: string): boolean {
   return fs.existsSync(file) && fs.statSync(file).isFile();
 }
 
+/** The debugger makes these files up, and finds one by its path in any run. */
+export const isDecompiled = (file: string): boolean => file.startsWith('/decompiled/');
+
 /** The file is a path, or else the end of just one path in the first folder that has any. */
 export function findSource(file: string, folders: string[]): string | undefined {
-  if (isFile(file)) return path.resolve(file);
+  if (isFile(file) || isDecompiled(file)) return path.resolve(file);
   if (path.isAbsolute(file)) throw sourceNotFound(path.basename(file), [path.dirname(file)]);
   for (const folder of folders) {
     if (isFile(path.join(folder, file))) return path.join(folder, file);

@@ -1,5 +1,6 @@
 import type { Target } from '../target/target';
 import type { PlantedBreakpoints } from './breakpoints/planted';
+import type { Decompiler } from './decompiling/decompiler';
 import type { Emit } from './events';
 import type { RunControl } from './run-control';
 import type { EngineSettings } from './settings';
@@ -14,5 +15,6 @@ export interface RunParts {
   readonly control: RunControl;
   readonly userCode: UserCode;
   readonly sources: SourcePaths;
+  readonly decompiler: Decompiler;
   readonly planted: PlantedBreakpoints;
 }

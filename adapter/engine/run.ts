@@ -8,6 +8,7 @@ import { EntryStop } from './breakpoints/entry-stop';
 import { PlantedBreakpoints } from './breakpoints/planted';
 import { UserBreak } from './breakpoints/user-break';
 import { CallbackPump } from './callback-pump';
+import { Decompiler } from './decompiling/decompiler';
 import type { Emit } from './events';
 import { Exceptions } from './exceptions/exceptions';
 import { CompiledCode } from './expressions/compiled-code';
@@ -27,6 +28,7 @@ export class Run {
   readonly control: RunControl;
   readonly userCode: UserCode;
   readonly sources: SourcePaths;
+  readonly decompiler: Decompiler;
   readonly symbolStores: SymbolStores;
   readonly symbolLoader: SymbolLoader;
   readonly planted = new PlantedBreakpoints();
@@ -51,6 +53,7 @@ export class Run {
     this.control = new RunControl(this.target, pump, this.participants, emit);
     this.userCode = new UserCode(this.target.modules, settings);
     this.sources = new SourcePaths(settings, this.symbolStores.sources);
+    this.decompiler = new Decompiler(this, roslyn);
     this.symbolLoader = new SymbolLoader(this, symbolOptions, this.participants);
     this.stepping = new Stepping(this);
     this.exceptions = new Exceptions(this);

@@ -6,6 +6,7 @@ export interface EngineSettings extends SymbolKeys {
   justMyCode: boolean;
   requireExactSource: boolean;
   enableStepFiltering: boolean;
+  decompile: boolean;
   suppressJITOptimizations: boolean;
   firstChanceExceptions: boolean;
   /** From a path at build time, of a folder or a file, to the path on this machine. */

@@ -16,7 +16,8 @@ interface FrameEntry {
   scope?: Scope;
 }
 
-export const isOwnCode = ({ module, statement }: Frame): boolean => !module.isOptimized && statement !== undefined;
+export const isOwnCode = ({ module, statement }: Frame): boolean =>
+  !module.isOptimized && module.pdb !== undefined && statement !== undefined;
 
 // No id is given twice, so one from an earlier stop is refused rather than mistaken.
 let lastId = 0;

@@ -55,9 +55,14 @@ export class UserCode implements Participant {
     return this.isUserModule(module) && this.isShown(module, method);
   }
 
-  /** Whether it has statements, and no attribute asks to keep out of them. The runtime ignores those attributes. */
+  /** Whether it has statements that a step may stop at. */
   isShown(module: Module, method: MethodDef): boolean {
-    if (!sequencePoints(module, method.token).some((point) => !point.hidden) || isTestInvoker(method)) return false;
+    return sequencePoints(module, method.token).some((point) => !point.hidden) && this.admitsSteps(module, method);
+  }
+
+  /** Whether no attribute asks to keep out of it. The runtime ignores those attributes. */
+  admitsSteps(module: Module, method: MethodDef): boolean {
+    if (isTestInvoker(method)) return false;
     const attributes = [hidden, stepThrough, ...(this.settings.justMyCode ? [nonUserCode] : [])];
     return !attributes.some((name) => hasAttribute(module, method, name));
   }

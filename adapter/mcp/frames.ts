@@ -1,7 +1,7 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import path from 'node:path';
 import type { DapClient } from '../client/dap-client';
-import { sourceLines, splitLines } from '../client/source-files';
+import { hasLine, linesOf } from '../client/source-files';
 import { noFrames } from '../errors/mcp';
 import { cut } from './answer';
 
@@ -20,7 +20,11 @@ export function shortPath(file: string): string {
 
 export function frameRow({ id, name, source, line, presentationHint }: Dap.StackFrame): FrameRow {
   if (presentationHint === 'label') return { label: name };
-  return { frameId: id, function: cut(name, 200), at: source?.path && `${shortPath(source.path)}:${line}` };
+  return {
+    frameId: id,
+    function: cut(name, 200),
+    at: source?.path && line > 0 ? `${shortPath(source.path)}:${line}` : undefined,
+  };
 }
 
 export async function readStack(client: DapClient, threadId: number): Promise<Dap.StackFrame[]> {
@@ -29,7 +33,7 @@ export async function readStack(client: DapClient, threadId: number): Promise<Da
 
 /** Where the agent most likely wants to look: the innermost frame that has source, if any has. */
 export const focusOf = (stack: Dap.StackFrame[]): Dap.StackFrame | undefined =>
-  stack.find(({ source }) => source) ?? stack.find(({ presentationHint }) => presentationHint !== 'label');
+  stack.find(hasLine) ?? stack.find(({ presentationHint }) => presentationHint !== 'label');
 
 export async function defaultFrameId(client: DapClient, threadId: number): Promise<number> {
   const frame = focusOf(await readStack(client, threadId));
@@ -39,7 +43,7 @@ export async function defaultFrameId(client: DapClient, threadId: number): Promi
 
 /** The first few running frames, down to one with source, and the first few awaiting callers however deep they lie. */
 export function topOf(stack: Dap.StackFrame[], count: number): FrameRow[] {
-  const focus = stack.findIndex(({ source }) => source);
+  const focus = stack.findIndex(hasLine);
   const awaiting = stack.findIndex(({ name }) => name === asyncLabel);
   const isShown = (index: number): boolean =>
     index < count || index === focus || (awaiting >= 0 && index >= awaiting && index <= awaiting + count);
@@ -51,13 +55,7 @@ export function topOf(stack: Dap.StackFrame[], count: number): FrameRow[] {
 
 /** The frame's line, marked with `>`, among its neighbours. */
 export async function sourceAround(client: DapClient, { source, line }: Dap.StackFrame): Promise<string[] | undefined> {
-  const sourceReference = source?.sourceReference;
-  const lines = sourceReference
-    ? await client.request('source', { source, sourceReference }).then(
-        ({ content }) => splitLines(content),
-        () => [],
-      )
-    : sourceLines(source?.path ?? '');
+  const lines = line === 0 ? [] : await linesOf(client, source);
   if (lines.length < line || line === 0) return undefined;
   const first = Math.max(1, line - linesAround);
   const shown = lines.slice(first - 1, line + linesAround);

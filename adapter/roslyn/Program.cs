@@ -4,10 +4,14 @@
 using System.Collections.Concurrent;
 using Sharpstep.Roslyn;
 using Sharpstep.Roslyn.Assemblies;
+using Sharpstep.Roslyn.Decompiling;
 using Sharpstep.Roslyn.Expressions;
 
 var frames = new FrameContexts(new AssemblyShelf());
+var decompiler = new Lazy<TypeDecompiler>();
 var server = new Server()
+    .On("warmUpDecompiler", (NoBody _) => decompiler.Value.WarmUp())
+    .On("decompile", (DecompileRequest request) => decompiler.Value.Decompile(request))
     .On("warmUp", (NoBody _) => WarmUp.Run(frames))
     .On("compile", (CompileRequest request) => ExpressionCompiler.Compile(frames.For(request.Frame), request))
     .On("complete", (CompleteRequest request) => Completions.For(frames.For(request.Frame), request.Text));

@@ -6,6 +6,7 @@ import { type Manifest, readManifest } from '../metadata/manifest';
 import type { Metadata } from '../metadata/metadata';
 import { type ByteSource, PeImage } from '../metadata/pe-image';
 import type { PortablePdb } from '../metadata/portable-pdb';
+import { type DebugInfo, DecompiledSymbols } from '../symbols/decompiled-symbols';
 import { FileSource } from '../symbols/file-source';
 import type { SymbolStores } from '../symbols/stores';
 import { SymbolSearch } from '../symbols/symbol-search';
@@ -28,6 +29,7 @@ export class Module implements Disposable {
   /** Nothing for an assembly that was loaded from bytes. */
   readonly path: string | undefined;
   readonly image: PeImage;
+  readonly decompiled = new DecompiledSymbols();
   private readonly file: FileSource | undefined;
   private readonly source: ByteSource;
   private loadedAs: CorModule | undefined;
@@ -90,8 +92,18 @@ export class Module implements Disposable {
     return this.symbols.pdb;
   }
 
+  /** For showing and stepping. Only the `pdb` tells whether code is the user's. */
+  get debugInfo(): DebugInfo {
+    return this.pdb ?? this.decompiled;
+  }
+
   get isOptimized(): boolean {
     return (this.optimized ??= attempt(() => this.native.isOptimized) ?? true);
+  }
+
+  /** Nothing for a module that has a file. */
+  copyOfImage(): { bytes: Buffer; isMapped: boolean } | undefined {
+    return this.file ? undefined : { bytes: this.source.read(0, this.native.size), isMapped: this.native.isMapped };
   }
 
   /** To be called when the runtime has loaded its file. Takes over `native`. */

@@ -5,7 +5,7 @@ import type { Module } from './module';
 
 /** In order of offset. A PDB that is broken here costs this method's lines and nothing else. */
 export function sequencePoints(module: Module, method: Token): readonly SequencePoint[] {
-  return attempt(() => module.pdb?.sequencePoints(method)) ?? [];
+  return attempt(() => module.debugInfo.sequencePoints(method)) ?? [];
 }
 
 /** The point whose code this offset is in, which may be hidden. */

@@ -4,6 +4,7 @@ import { attempt } from '../errors/failure';
 import type { LocalScope } from '../metadata/portable-pdb';
 import type { TypeSignature } from '../metadata/signatures';
 import type { IlOffset } from '../metadata/tokens';
+import type { HoistedName } from '../symbols/decompiled-symbols';
 import type { Frame, Slot } from '../target/frame';
 import { isClosureType, stateMachineOfType } from '../target/generated-names';
 import { isClosureParameter } from '../target/method-names';
@@ -22,9 +23,9 @@ export interface Variable {
   readonly declaration?: { readonly type: TypeSignature; readonly holder?: Value };
 }
 
-/** The PDB's scopes that contain this offset, outermost first. */
+/** The scopes that contain this offset, outermost first. */
 export function scopesAt(method: Method, offset: IlOffset): LocalScope[] {
-  const scopes = attempt(() => method.module.pdb?.scopes(method.definition.token)) ?? [];
+  const scopes = attempt(() => method.module.debugInfo.scopes(method.definition.token)) ?? [];
   return scopes.filter(({ start, end }) => start <= offset && offset < end);
 }
 
@@ -91,6 +92,9 @@ class VariableList {
     if (receiver) this.addReceiver(machine.fieldOf(receiver));
     for (const field of fields) if (!field.name.includes('<')) this.addField(field.name, machine, field);
 
+    const decompiled = type.module.pdb ? undefined : type.module.decompiled.hoistedNames(this.method.definition.token);
+    if (decompiled) return this.addDecompiled(machine, fields, decompiled);
+
     const moveNext = stateMachineOfType(type.module, type.definition)?.moveNext;
     const isMoveNext = moveNext === this.method.definition;
     const scopes = isMoveNext ? attempt(() => type.module.pdb?.hoistedScopes(moveNext.token)) : undefined;
@@ -106,6 +110,16 @@ class VariableList {
       const suffix = namesakes.length > 1 ? ` (${namesakes.indexOf(field) + 1})` : '';
       if (name === '') this.addClosure(machine.fieldOf(field));
       else this.addField(name + suffix, machine, field);
+    }
+  }
+
+  private addDecompiled(machine: Value, fields: readonly Field[], names: readonly HoistedName[]): void {
+    for (const field of fields) {
+      const named = names.find(
+        (each) => each.field === field.name && each.start <= this.offset && this.offset < each.end,
+      );
+      if (isClosureName(field.name)) this.addClosure(machine.fieldOf(field));
+      else if (named) this.addField(named.name, machine, field);
     }
   }
 }

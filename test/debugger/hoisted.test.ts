@@ -26,7 +26,7 @@ describe('hoisted and captured variables', () => {
   it('go by their stripped names where there is no PDB', async () => {
     const program = await debug('Hoisted', {
       compile: { symbols: 'none' },
-      launch: { justMyCode: false, suppressJITOptimizations: true },
+      launch: { justMyCode: false, decompile: false, suppressJITOptimizations: true },
       functionBreakpoints: ['System.Threading.Tasks.Task.Yield'],
     });
     const stack = await program.stack();

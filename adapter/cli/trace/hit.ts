@@ -2,7 +2,7 @@ import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import type { DapClient } from '../../client/dap-client';
 import { type Outline, outlineExpression, outlineLocals } from '../../client/outline';
 import type { Events } from '../../client/protocol';
-import { sourceLines } from '../../client/source-files';
+import { hasLine, linesOf, sourceLines } from '../../client/source-files';
 import type { Place } from './places';
 
 export interface Frame {
@@ -33,32 +33,35 @@ const deepestStack = 200;
 export async function readHit(client: DapClient, threadId: number, { print, stack }: Wanted): Promise<Hit> {
   const frames = await readFrames(client, threadId, stack ? deepestStack + 1 : 1);
   const values = frames[0] ? await readValues(client, frames[0].id, print) : [];
-  return { ...locate(threadId, frames[0]), values, stack: stack ? toStack(frames) : undefined };
+  return { ...(await locate(client, threadId, frames[0])), values, stack: stack ? toStack(frames) : undefined };
 }
 
-/** A crash is shown at the innermost frame whose source is at hand, always with its locals and the stack. */
+/** A crash is shown at the innermost frame whose file is at hand, or else that has source, always with its locals and the stack. */
 export async function readCrash(client: DapClient, threadId: number, stop: Events['stopped']): Promise<Hit> {
   const frames = await readFrames(client, threadId, deepestStack + 1);
-  const shown = frames.find((frame) => sourceLineOf(frame) !== undefined) ?? frames[0];
+  const isAtHand = ({ source, line }: Dap.StackFrame): boolean => line - 1 in sourceLines(source?.path ?? '');
+  const shown = frames.find(isAtHand) ?? frames.find(hasLine) ?? frames[0];
   const values = shown ? await readValues(client, shown.id) : [];
   const exception = await client.request('exceptionInfo', { threadId }).then(
     ({ exceptionId, description, details }) =>
       [details?.fullTypeName ?? exceptionId, details?.message ?? description].filter(Boolean).join(': '),
     () => stop.text,
   );
-  return { ...locate(threadId, shown), values, stack: toStack(frames), crash: { exception } };
+  return { ...(await locate(client, threadId, shown)), values, stack: toStack(frames), crash: { exception } };
 }
 
 async function readFrames(client: DapClient, threadId: number, levels: number): Promise<Dap.StackFrame[]> {
   return (await client.request('stackTrace', { threadId, levels })).stackFrames;
 }
 
-function locate(threadId: number, frame: Dap.StackFrame | undefined): Pick<Hit, 'threadId' | 'frame' | 'sourceLine'> {
-  return frame ? { threadId, frame: toFrame(frame), sourceLine: sourceLineOf(frame) } : { threadId };
-}
-
-function sourceLineOf({ source, line }: Dap.StackFrame): string | undefined {
-  return source?.path === undefined ? undefined : sourceLines(source.path)[line - 1]?.trim();
+async function locate(
+  client: DapClient,
+  threadId: number,
+  frame: Dap.StackFrame | undefined,
+): Promise<Pick<Hit, 'threadId' | 'frame' | 'sourceLine'>> {
+  if (!frame) return { threadId };
+  const lines = hasLine(frame) ? await linesOf(client, frame.source) : [];
+  return { threadId, frame: toFrame(frame), sourceLine: lines[frame.line - 1]?.trim() };
 }
 
 function toFrame({ name, source, line, presentationHint }: Dap.StackFrame): Frame {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { findSource, sourceLines } from '../../client/source-files';
+import { findSource, isDecompiled, sourceLines } from '../../client/source-files';
 import { linePastEnd, malformedPlace, sourceNotFound } from '../../errors/cli';
 
 export interface Place {
@@ -15,7 +15,7 @@ export function findPlace(text: string, sourceFolders: string[]): Place {
   if (found === undefined) throw sourceNotFound(file, sourceFolders);
   const place = { path: found, line: Number(lineText) };
   const lineCount = sourceLines(place.path).length;
-  if (place.line > lineCount) throw linePastEnd(file, place.line, lineCount);
+  if (place.line > lineCount && !isDecompiled(found)) throw linePastEnd(file, place.line, lineCount);
   return place;
 }
 

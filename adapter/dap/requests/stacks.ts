@@ -21,11 +21,12 @@ function frameCount(name: string, value: number | null | undefined): number {
 
 export function stacks(connection: Connection): Feature {
   const { engine } = connection;
-  const stackFrame = ({ id, name, isLabel, range, codeAddress }: FrameView): Dap.StackFrame => {
+  const stackFrame = ({ id, name, isLabel, range, file, codeAddress }: FrameView): Dap.StackFrame => {
     const coordinates = new Coordinates(connection.client);
     const frame = { id, name, instructionPointerReference: codeAddress };
     if (range) return { ...frame, ...coordinates.range(range) };
-    return { ...frame, line: 0, column: 0, presentationHint: isLabel ? 'label' : 'subtle' };
+    const source = file && coordinates.source(file);
+    return { ...frame, source, line: 0, column: 0, presentationHint: isLabel ? 'label' : 'subtle' };
   };
 
   return {

@@ -20,7 +20,7 @@ const endOf = ({ endLine, endColumn }: SequencePoint): Position => ({ line: endL
 
 /** In the order of the source. Of those that start together, the shorter comes last. */
 export function statementsIn(module: Module, document: Document): Statement[] {
-  const methods = attempt(() => module.pdb?.methodsIn(document)) ?? [];
+  const methods = attempt(() => module.debugInfo.methodsIn(document)) ?? [];
   return methods
     .flatMap((method) => sequencePoints(module, method).map((point) => ({ method, point })))
     .filter(({ point }) => !point.hidden && point.document === document)

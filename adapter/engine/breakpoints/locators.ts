@@ -3,8 +3,10 @@ import { breakpointNotes } from '../../errors/breakpoints';
 import { noCodeAt } from '../../errors/disassembly';
 import { attempt } from '../../errors/failure';
 import type { IlOffset } from '../../metadata/tokens';
+import { stateMachineStartedBy } from '../../target/generated-names';
 import type { Module } from '../../target/module';
 import { pointCovering, sequencePoints } from '../../target/sequence-points';
+import { isDecompiledPath } from '../decompiling/documents';
 import { placeIn } from '../disassembly/code-address';
 import { mayHaveFile, mayHaveMethod } from '../modules/guesses';
 import type { Run } from '../run';
@@ -26,7 +28,7 @@ export interface Locator {
 
 /** A relative path names the compiled file whose path ends in it. */
 function filesEndingIn(run: Run, module: Module, ending: string): string[] {
-  const documents = attempt(() => module.pdb?.documents) ?? [];
+  const documents = attempt(() => module.debugInfo.documents) ?? [];
   const fitting = documents.filter((document) => `/${document.path.replaceAll('\\', '/')}`.endsWith(`/${ending}`));
   return [...new Set(fitting.map((document) => run.sources.fileOf(module, document).path))];
 }
@@ -35,6 +37,10 @@ function filesEndingIn(run: Run, module: Module, ending: string): string[] {
 export function statementsOfFile(run: Run, module: Module, file: string): Statement[] | string | undefined {
   const [meant = file, ...others] = path.isAbsolute(file) ? [] : filesEndingIn(run, module, file);
   if (others.length > 0) return breakpointNotes.severalFiles(module.name, [meant, ...others]);
+  if (isDecompiledPath(meant)) {
+    const document = run.decompiler.documentAt(module, meant);
+    return typeof document === 'object' ? statementsIn(module, document) : document;
+  }
   const matches = run.sources.match(module, meant);
   if (matches.length === 0) return undefined;
   const usable = matches.filter(({ isChanged }) => !isChanged || !run.settings.requireExactSource);
@@ -88,7 +94,12 @@ export function functionLocator(text: string): Locator {
   const name = new FunctionName(text);
   return {
     stopKind: 'function breakpoint',
-    bindIn: (module, run) => name.methodsIn(module, run.target.types).map(({ token }) => entryOf(module, token)),
+    bindIn: (module, run) =>
+      name.methodsIn(module, run.target.types).map((method) => {
+        // Only the decompiler can tell where the body of an async method or an iterator begins.
+        if (!run.settings.justMyCode && stateMachineStartedBy(module, method)) run.decompiler.decompile(module, method);
+        return entryOf(module, method.token);
+      }),
     suggests: mayHaveMethod(name.member),
     whyPending: () => breakpointNotes.noFunction(text),
   };

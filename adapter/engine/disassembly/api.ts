@@ -23,8 +23,9 @@ interface DisassemblyApi {
 export function disassemblyApi(debuggee: Debuggee): DisassemblyApi {
   return {
     disassemble({ address, byteOffset, skip, count }) {
-      const { target, sources } = debuggee.run;
+      const { target, sources, decompiler } = debuggee.run;
       const { module, definition, offset } = placeAt(target.modules, parseCodeAddress(address));
+      decompiler.open(module, definition);
       const method = target.types.method(module, definition);
       const il = method.body?.il ?? Buffer.alloc(0);
       const instructions = instructionsOf(module, definition);

@@ -64,7 +64,7 @@ export function stackTraceOf({ target, sources }: RunParts, exception: Exception
     .slice(0, mostFrames)
     .filter(({ method }) => !isHidden(method))
     .map(({ method, statement }) => {
-      const range = statement && sources.rangeOf(method.module, statement);
+      const range = method.module.pdb && statement && sources.rangeOf(method.module, statement);
       const place = range ? ` in ${range.path}:line ${range.line}` : '';
       return `   at ${methodSignature(writtenMethod(target.types, method))}${place}`;
     });

@@ -38,6 +38,8 @@ export function inspectionApi(debuggee: Debuggee): InspectionApi {
 
     locals({ frameId }) {
       if (!debuggee.stop.hasScope(frameId)) return undefined;
+      const { module, definition } = debuggee.stop.scope(frameId).position.method;
+      if (!debuggee.run.settings.justMyCode) debuggee.run.decompiler.open(module, definition);
       const scope = debuggee.stop.scope(frameId);
       return References.of(debuggee.stop).add(() => ({ named: localRows(scope) }), {
         scope,

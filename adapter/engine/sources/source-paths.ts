@@ -67,6 +67,13 @@ export class SourcePaths {
     return file ?? { path: this.mapped(document) };
   }
 
+  /** For a document that no PDB names. */
+  serve(module: Module, document: Document, text: SourceText): SourceFile {
+    const file = this.served.offer(module, document, text);
+    this.located.set(document, file);
+    return file;
+  }
+
   rangeOf(module: Module, { document, line, column, endLine, endColumn }: SequencePoint): SourceRange {
     return { ...this.fileOf(module, document), line, column, endLine, endColumn };
   }

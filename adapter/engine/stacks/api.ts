@@ -54,9 +54,10 @@ export function stacksApi(debuggee: Debuggee): StacksApi {
     },
 
     stack({ threadId, start, count, format }) {
-      const { stop, target } = debuggee;
+      const { stop, target, run } = debuggee;
       const thread = target.threads.get(threadId);
       if (!thread) throw unknownThread(threadId);
+      if (thread === stop.thread) run.decompiler.openLocationOf(stop);
       return stacksAt(stop).page(thread, start, count, format);
     },
 

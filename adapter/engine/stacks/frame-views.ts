@@ -7,7 +7,7 @@ import { Snapshot } from '../../values/snapshot';
 import type { Value } from '../../values/value';
 import { variablesOfSuspended } from '../../values/variables';
 import { codeAddress } from '../disassembly/code-address';
-import type { SourceRange } from '../events';
+import type { SourceFile, SourceRange } from '../events';
 import type { RunParts } from '../run-parts';
 import type { Stop } from '../stop';
 import { frameName, type NameFormat } from './frame-name';
@@ -20,6 +20,8 @@ export interface FrameView {
   /** A heading or a marker: no code, and no variables. */
   isLabel?: boolean;
   range?: SourceRange;
+  /** Without a range: the file that the frame opens as, in which its line is not known yet. */
+  file?: SourceFile;
   codeAddress?: string;
 }
 
@@ -55,6 +57,7 @@ export class FrameViews {
       id,
       name: frameName(this.run.target.types, at, format),
       range,
+      file: range ? undefined : this.run.decompiler.offer(method.module, method.definition),
       codeAddress: codeAddress(method.module, method.definition.token, offset),
     };
   }

@@ -27,7 +27,7 @@ const deepestSearch = 200;
 const startingMethods = ['Invoke', 'MoveNextAsync', 'Run', 'StartNew', 'WhenAll', 'WhenAny'];
 
 function isAtAwait({ module, definition, points, statement }: Frame): boolean {
-  const awaits = statement && module.pdb?.asyncInfo(definition.token)?.awaits;
+  const awaits = statement && module.debugInfo.asyncInfo(definition.token)?.awaits;
   return awaits?.some(({ yieldOffset }) => statementAt(points, yieldOffset) === statement) ?? false;
 }
 

@@ -41,7 +41,7 @@ export class AsyncWatch implements Disposable {
     readonly identity: CallIdentity,
     private readonly report: (event: AsyncEvent, thread: Thread, frame: Frame) => StopReason | undefined,
   ) {
-    const awaits = module.pdb?.asyncInfo(moveNext.token)?.awaits ?? [];
+    const awaits = module.debugInfo.asyncInfo(moveNext.token)?.awaits ?? [];
     this.sites = new Map([
       ...awaits.map(({ yieldOffset }) => [yieldOffset, 'yields'] as const),
       ...awaits.map(({ resumeOffset }) => [resumeOffset, 'resumes'] as const),

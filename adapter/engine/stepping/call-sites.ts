@@ -4,6 +4,7 @@ import type { MethodDef } from '../../metadata/definitions';
 import type { MethodSignature, TypeSignature } from '../../metadata/signatures';
 import { type IlOffset, Table, tableOf, type Token } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
+import { isClosureType, userType } from '../../target/generated-names';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 
@@ -48,6 +49,17 @@ export function callsIn(module: Module, method: MethodDef, { start, end }: IlRan
     const called = isCall && start <= offset && offset < end ? callee(module, operand as Token) : undefined;
     return called ? [{ ...called, offset }] : [];
   });
+}
+
+/** The lambdas and local functions that the method makes delegates of. */
+export function lambdasIn(module: Module, method: MethodDef): MethodDef[] {
+  const names = instructionsOf(module, method).flatMap(({ name, operand }) =>
+    name === 'ldftn' ? (callee(module, operand as Token)?.name ?? []) : [],
+  );
+  const type = userType(method.owner);
+  // In a generic type the operand is a reference, and within the user's type the made-up names are as good.
+  const methods = [type, ...type.nested.filter(isClosureType)].flatMap((each) => each.methods);
+  return methods.filter(({ name }) => name.startsWith('<') && names.includes(name));
 }
 
 /** The code of the sequence point that the frame is in. */

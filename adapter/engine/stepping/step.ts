@@ -1,20 +1,23 @@
 // One step of the user's is any number of the runtime's: each StepComplete is only a proposal, and the step goes on from
 // a prologue, from hidden code, from the middle of its own statement and from code that is not to be shown. The runtime's
 // stepper follows a thread, so across an await the step is handed to breakpoints that follow the call (AsyncWatch).
+import { disposeAll } from '../../cordebug/com';
 import type { CorStepper } from '../../cordebug/stepper';
 import { noManagedFrame } from '../../errors/run';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
+import { stateMachineStartedBy } from '../../target/generated-names';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
 import type { Arrival, ExceptionNotice } from '../arrival';
+import { entryOf } from '../breakpoints/method-entry';
 import type { StopReason } from '../events';
 import type { RunParts } from '../run-parts';
 import type { AsyncCall } from '../stacks/waiters';
 import { type AsyncEvent, AsyncWatch } from './async-watch';
 import { asyncCallOf, CallIdentity } from './call-identity';
-import { currentInstruction, currentRange, instructionsOf } from './call-sites';
+import { currentInstruction, currentRange, instructionsOf, lambdasIn } from './call-sites';
 import { Origin } from './origin';
 import type { ReturnValues } from './return-values';
 import type { StepInTarget } from './step-in-target';
@@ -34,7 +37,7 @@ type Outcome = StopReason | undefined;
 
 const arrived: StopReason = { kind: 'step' };
 
-const isAsync = ({ module, definition }: Frame): boolean => module.pdb?.asyncInfo(definition.token) !== undefined;
+const isAsync = ({ module, definition }: Frame): boolean => module.debugInfo.asyncInfo(definition.token) !== undefined;
 const isPropertyOrOperator = ({ isSpecialName, name }: MethodDef): boolean =>
   isSpecialName && /(^|\.)(get|set|op)_[^.]+$/.test(name);
 
@@ -42,6 +45,10 @@ export class Step implements Disposable {
   private origin: Origin | undefined;
   private leg: { stepper: CorStepper; onComplete: (thread: Thread) => Outcome } | undefined;
   private watch: AsyncWatch | undefined;
+  /** Breakpoints at bodies that the step may reach through the framework, where only marked code stops a stepper. */
+  private readonly entries = new Map<MethodDef, Disposable>();
+  /** Of the call that the user chose to step into. */
+  private chosenModule: Module | undefined;
 
   constructor(
     private readonly run: RunParts,
@@ -56,6 +63,7 @@ export class Step implements Disposable {
     // A breakpoint can stop in a method that steps keep out of. Once there, the user may step through it.
     const isShown = top?.statement || this.unit === 'instruction';
     const frame = top && isShown && this.run.control.stop.isPlaced(thread) ? top : this.firstShownOf(thread.frames());
+    if (frame) this.run.decompiler.decompile(frame.module, frame.definition);
     this.origin = frame && new Origin(frame);
     // From a pause in a library, the way out leads to the statement after the user's call.
     if (frame && frame.depth > 0 && this.kind === 'out') this.kind = 'over';
@@ -92,15 +100,25 @@ export class Step implements Disposable {
   [Symbol.dispose](): void {
     this.endLeg();
     this.endWatch();
+    disposeAll([...this.entries.values()]);
+    this.entries.clear();
   }
 
   /** Decides what to make of the place where a stepper has ended. */
   private land(thread: Thread): Outcome {
     const frame = thread.top;
-    if (!frame || !this.canStopIn(frame.module, frame.definition)) return this.leave(thread);
+    if (!frame || !this.canStopIn(frame.module, frame.definition)) {
+      if (frame) this.expectAsyncBody(thread, frame);
+      return this.leave(thread);
+    }
     const { origin } = this;
+    const { decompiler } = this.run;
     const isOriginCall = origin?.isCallOf(frame) ?? false;
     if (!isOriginCall && this.isUnwantedCallee(thread, frame)) return this.returnFrom(thread, frame);
+    if (decompiler.isPending(frame.module, frame.definition)) {
+      decompiler.decompile(frame.module, frame.definition);
+      return this.land(thread);
+    }
     if (this.kind === 'out' && isOriginCall) return this.returnFrom(thread, frame);
     if (this.kind === 'out') this.kind = 'over';
     if (frame.mapping === 'prologue' || frame.mapping === 'epilogue') return this.cross(thread, frame);
@@ -110,8 +128,27 @@ export class Step implements Disposable {
     const point = pointCovering(frame.points, frame.offset);
     if (!point || point.hidden) return this.cross(thread, frame);
     if (!isOriginCall) return arrived;
+    // The code of a decompiled statement can be entered in its middle, as the decompiler has rearranged the branches.
+    if (!frame.module.pdb && point !== origin?.statement) return arrived;
     const isAtStart = frame.offset === point.offset && frame.mapping === 'exact';
     return isAtStart && !origin?.continuesAt(point) ? arrived : this.cross(thread, frame);
+  }
+
+  private expectAsyncBody(thread: Thread, frame: Frame): void {
+    const { module, definition } = frame;
+    if (this.kind !== 'in' || frame.offset > 0 || this.run.userCode.isDebuggable(module)) return;
+    if (!this.canEnter(module)) return;
+    const machine = stateMachineStartedBy(module, definition);
+    if (machine?.kind !== 'async' || !this.canStopIn(module, machine.moveNext)) return;
+    if (this.isUnwantedCallee(thread, frame)) return;
+    this.run.decompiler.decompile(module, definition);
+    this.expectEntry(thread, module, definition);
+  }
+
+  private expectEntry(thread: Thread, module: Module, method: MethodDef): void {
+    const { site, point } = entryOf(module, method.token);
+    if (!point || this.entries.has(method)) return;
+    this.entries.set(method, this.run.planted.plant(site, { onHit: (hit) => (hit === thread ? arrived : undefined) }));
   }
 
   private isUnwantedCallee(thread: Thread, frame: Frame): boolean {
@@ -121,6 +158,7 @@ export class Step implements Disposable {
     const caller = [...thread.frames(1)].find((outer) => origin.isCallOf(outer));
     if (caller && !target.isEntered(caller, frame)) return true;
     this.target = undefined;
+    this.chosenModule = frame.module;
     this.origin = undefined;
     return false;
   }
@@ -133,6 +171,8 @@ export class Step implements Disposable {
     }
     const range = this.unit === 'instruction' ? currentInstruction(frame) : currentRange(frame);
     this.returnValues.watch(frame);
+    if (this.kind === 'in' && !this.target && !frame.module.pdb)
+      for (const lambda of lambdasIn(frame.module, frame.definition)) this.expectEntry(thread, frame.module, lambda);
     const returns = instructionsOf(frame.module, frame.definition).some(
       ({ name, offset }) => name === 'ret' && range.start <= offset && offset < range.end,
     );
@@ -207,10 +247,20 @@ export class Step implements Disposable {
   }
 
   private canStopIn(module: Module, method: MethodDef): boolean {
-    const { userCode } = this.run;
-    const { origin } = this;
-    if (method === origin?.definition) return true;
-    return (userCode.isUserModule(module) || module === origin?.module) && userCode.isShown(module, method);
+    const { userCode, decompiler } = this.run;
+    if (method === this.origin?.definition) return true;
+    if (!this.canEnter(module)) return false;
+    // Whether it has statements is found out only if the step gets there.
+    return decompiler.isPending(module, method)
+      ? userCode.admitsSteps(module, method)
+      : userCode.isShown(module, method);
+  }
+
+  private canEnter(module: Module): boolean {
+    const { userCode, decompiler, settings } = this.run;
+    if (userCode.isUserModule(module) || module === this.origin?.module) return true;
+    if (settings.justMyCode) return false;
+    return this.target || module === this.chosenModule ? decompiler.covers(module) : decompiler.coversLibrary(module);
   }
 
   private firstShownOf(frames: Iterable<Frame>): Frame | undefined {
@@ -228,9 +278,10 @@ export class Step implements Disposable {
 
   /** Whether the runtime's marks cover all that the step may stop in. Optimized code cannot be marked. */
   private isAllUserCode(frame: Frame): boolean {
-    const { target, settings } = this.run;
+    const { target, settings, userCode } = this.run;
     if (!this.isMarked(frame)) return false;
-    return settings.justMyCode || ![...target.modules].some((module) => module.isOptimized && module.pdb);
+    const isUnmarkedStop = (module: Module): boolean => !userCode.isDebuggable(module) && this.canEnter(module);
+    return settings.justMyCode || ![...target.modules].some(isUnmarkedStop);
   }
 
   private startLeg(
@@ -258,6 +309,7 @@ export class Step implements Disposable {
     onResume?: () => Outcome,
   ): AsyncWatch {
     this.endWatch();
+    this.run.decompiler.decompile(module, moveNext);
     const identity = new CallIdentity(this.run.target, call);
     const report = onResume ?? this.onAsyncEvent.bind(this);
     return (this.watch = new AsyncWatch(this.run, module, moveNext, identity, report));

@@ -1,4 +1,5 @@
 // What passes between the adapter and the helper process. adapter/roslyn is the other side; bytes go as base64.
+import type { AsyncInfo, IlRange, SequencePoint } from '../../metadata/portable-pdb';
 import type { Token } from '../../metadata/tokens';
 import type { TupleNames } from '../../values/tuple-names';
 
@@ -78,12 +79,38 @@ export interface Completion {
   detail?: string;
 }
 
+export interface DecompileRequest {
+  mvid: string;
+  path?: string;
+  /** In place of a file. It is sent only the first time. */
+  image?: string;
+  /** Whether the image's sections lie where the loader puts them. */
+  isMapped?: boolean;
+  /** Whether the JIT optimizes it, and so notes fewer places in it. */
+  isOptimized: boolean;
+  /** Where the assemblies are that it refers to, the likeliest first. */
+  folders: string[];
+  /** One that is not nested. */
+  type: Token;
+}
+
+/** For an async method or an iterator, it is the state machine's `MoveNext`. */
+export interface DecompiledMethod {
+  token: Token;
+  points: Omit<SequencePoint, 'document'>[];
+  /** What the text calls a slot, or a field of the state machine, over a range of the code. */
+  locals: ({ name: string; slot?: number; field?: string } & IlRange)[];
+  async?: Pick<AsyncInfo, 'awaits'>;
+}
+
 /** Each kind of request. Program.cs has a handler for each. */
 export interface Requests {
   warmUp: { body: object; result: object };
   compile: { body: CompileRequest; result: CompileResult };
   /** `text` is all that comes before the name. */
   complete: { body: { frame: FrameDescription; text: string }; result: Completion[] };
+  warmUpDecompiler: { body: object; result: object };
+  decompile: { body: DecompileRequest; result: { text: string; usings: string[]; methods: DecompiledMethod[] } };
 }
 
 export interface Response {

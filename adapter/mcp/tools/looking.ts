@@ -2,6 +2,7 @@ import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { z } from 'zod';
 import { onOneLine, outline } from '../../client/outline';
 import type { BlockedThread } from '../../client/protocol';
+import { hasLine } from '../../client/source-files';
 import { cut, firstWithin, pageLength } from '../answer';
 import { defaultFrameId, frameRow, type FrameRow, readStack, topOf } from '../frames';
 import type { Session } from '../session';
@@ -31,7 +32,7 @@ async function allStacks({ client }: Session): Promise<{ threadId: number; name:
   const stacks = await Promise.all(
     threads.map(async (thread) => ({ thread, stack: await readStack(client, thread.id) })),
   );
-  const rank = (stack: Dap.StackFrame[]): number => Number(!stack.some(({ source }) => source));
+  const rank = (stack: Dap.StackFrame[]): number => Number(!stack.some(hasLine));
   return stacks
     .sort((one, other) => rank(one.stack) - rank(other.stack))
     .map(({ thread, stack }) => ({ threadId: thread.id, name: thread.name, frames: topOf(stack, framesOfEach) }));

@@ -117,7 +117,10 @@ describe('threads and stacks', () => {
   });
 
   it('shows an awaiting caller without symbols, every frame without Just My Code, and a new name', async () => {
-    const program = await debug(await frames(), { breakAt: ['resumed', 'end'], launch: { justMyCode: false } });
+    const program = await debug(await frames(), {
+      breakAt: ['resumed', 'end'],
+      launch: { justMyCode: false, decompile: false },
+    });
     const stack = await program.stack();
     const [caller] = belowLabel(stack);
     assert.match(caller.name, /^Vendor\.Pipeline\.RunAsync\(.* stage, string name\)$/);
