@@ -7,6 +7,9 @@ export class Declined extends Failure {
   }
 }
 
+/** It may be an extension method. */
+export class UnknownMethod extends Declined {}
+
 export function syntaxError(problem: string): Failure {
   return new Failure('user', `This is not a C# expression: ${problem}.`);
 }
@@ -43,7 +46,7 @@ export function givesNoValue(call: string): Failure {
 }
 
 export function unknownMethod(type: string, name: string): Failure {
-  return new Declined(`${type} has no method named '${name}'. ${compiledOnly('call extension methods')}`);
+  return new UnknownMethod(`${type} has no method named '${name}'. ${compiledOnly('call extension methods')}`);
 }
 
 export function maybeInterned(): Failure {

@@ -50,6 +50,12 @@ export const tupleElementNames: RecordKind<(string | undefined)[]> = {
   decode: (reader) => reader.untilEnd(() => reader.terminatedString() || undefined),
 };
 
+export const dynamicFlags: RecordKind<boolean[]> = {
+  guid: '83c563c4-b4f3-47d5-b824-ba5441477ea8',
+  decode: (reader) =>
+    [...reader.rest()].flatMap((byte) => Array.from({ length: 8 }, (_, bit) => ((byte >> bit) & 1) === 1)),
+};
+
 export const sourceLinkJson: RecordKind<string> = {
   guid: 'cc110556-a091-4d38-9fec-25ab9a351a6a',
   // Unlike Buffer's own decoding, this drops a byte order mark, which JSON.parse would refuse.

@@ -1,4 +1,4 @@
-import { debugRecordOf, ilRange, tupleElementNames, type IlRange } from './debug-records';
+import { debugRecordOf, dynamicFlags, ilRange, tupleElementNames, type IlRange } from './debug-records';
 import type { Import } from './imports';
 import { decodeLocalConstant, type LocalConstant } from './local-constants';
 import { lazy } from './memo';
@@ -12,6 +12,8 @@ export interface LocalVariable {
   hidden: boolean;
   /** Those of every tuple within the variable's type, in one list. */
   tupleNames: readonly (string | undefined)[] | undefined;
+  /** For each type within the variable's, outer before inner, whether it was written `dynamic`. */
+  dynamicFlags?: readonly boolean[];
 }
 
 export interface LocalScope extends IlRange {
@@ -58,5 +60,6 @@ function readVariable(tables: Tables, token: Token): LocalVariable {
     slot: rows.number(token, 'slot'),
     hidden: (rows.number(token, 'flags') & hiddenFlag) !== 0,
     tupleNames: debugRecordOf(tables, token, tupleElementNames),
+    dynamicFlags: debugRecordOf(tables, token, dynamicFlags),
   };
 }

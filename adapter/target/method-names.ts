@@ -38,6 +38,8 @@ export function methodName(method: Method): string {
   const owner = userType(definition.owner);
   const ownerArity = owner.genericParameters.length;
   const { member, inner } = memberName(definition.name);
+  // The class and the method around a compiled expression are the debugger's own.
+  if (method.module.isOurs) return inner ?? 'the expression';
   // A closure takes over the generic parameters of the method around it.
   const outerArgs = argumentList(typeArgs.slice(ownerArity));
   const path = [qualifiedName(owner, typeArgs.slice(0, ownerArity)), spelled(member, definition) + outerArgs];

@@ -3,7 +3,7 @@
 import { attempt } from '../errors/failure';
 import type { LocalScope } from '../metadata/portable-pdb';
 import type { TypeSignature } from '../metadata/signatures';
-import type { IlOffset } from '../metadata/tokens';
+import type { IlOffset, Token } from '../metadata/tokens';
 import type { HoistedName } from '../symbols/decompiled-symbols';
 import type { Frame, Slot } from '../target/frame';
 import { isClosureType, stateMachineOfType } from '../target/generated-names';
@@ -20,7 +20,13 @@ export interface Variable {
   readonly value: Value;
   readonly isConstant?: boolean;
   /** Its type as it is declared: in the method, or in the closure or state machine `holder` that it is a field of. */
-  readonly declaration?: { readonly type: TypeSignature; readonly holder?: Value };
+  readonly declaration?: {
+    readonly type: TypeSignature;
+    readonly holder?: Value;
+    /** The parameter or field, whose attributes tell what is `dynamic`. A local has its flags in the symbols. */
+    readonly token?: Token;
+    readonly dynamicFlags?: readonly boolean[];
+  };
 }
 
 /** The scopes that contain this offset, outermost first. */
@@ -83,7 +89,9 @@ class VariableList {
   }
 
   private addField(name: string, holder: Value, field: Field): void {
-    this.add(name, holder.fieldOf(field), { declaration: { type: field.definition.type, holder } });
+    this.add(name, holder.fieldOf(field), {
+      declaration: { type: field.definition.type, holder, token: field.definition.token },
+    });
   }
 
   private addStateMachine(machine: Value, type: NamedType): void {
@@ -147,14 +155,15 @@ function addArguments(list: VariableList, overlay: Overlay, frame: Frame): void 
     return {
       name,
       position,
+      token,
       signature,
       value: slotValue(overlay, frame, slot, signature, declaredNames(module, token)),
     };
   });
   for (const { value } of args) if (isClosureParameter(value.type)) list.addClosure(value);
-  for (const { name, position, signature, value } of args) {
+  for (const { name, position, token, signature, value } of args) {
     if (isClosureParameter(value.type) || name?.startsWith('<')) continue;
-    list.add(name || `arg${position}`, value, { declaration: { type: signature } });
+    list.add(name || `arg${position}`, value, { declaration: { type: signature, token } });
   }
 }
 
@@ -168,12 +177,13 @@ export function variablesOf(overlay: Overlay, frame: Frame): Variable[] {
   const scopes = scopesAt(frame.method, frame.offset);
   const signatures = (scopes.length > 0 && frame.method.body?.locals) || [];
   for (const scope of scopes) {
-    for (const { name, slot, hidden, tupleNames } of scope.variables) {
+    for (const { name, slot, hidden, tupleNames, dynamicFlags } of scope.variables) {
       const signature = signatures[slot];
       if (!signature) continue;
       const value = slotValue(overlay, frame, { kind: 'local', index: slot }, signature, tupleNames);
       if (isClosureName(name)) list.addClosure(value);
-      else if (!hidden && !/^(CS\$|<)/.test(name)) list.add(name, value, { declaration: { type: signature } });
+      else if (!hidden && !/^(CS\$|<)/.test(name))
+        list.add(name, value, { declaration: { type: signature, dynamicFlags } });
     }
     list.addConstants(scope);
   }

@@ -2,6 +2,7 @@
 // If any part is beyond it, or is there for its effect, the whole is worked out again by real calls. So the program is
 // never handed half of what the interpreter made up, and no effect happens twice.
 import { CannotCall, wouldOverflow } from '../../errors/calls';
+import { UnknownMethod } from '../../errors/expressions';
 import { changesProgram, TooDeep, Unfinished } from '../../errors/interpreter';
 import type { Method } from '../../target/types/type';
 import { createInterpreter } from '../../values/interpreter/interpreter';
@@ -34,7 +35,7 @@ export function compute<T>(occasion: Occasion, aim: Aim, work: (scope: Scope, ca
     return work(withInvoker(scope, gentle), new Caller(occasion));
   } catch (error) {
     const cause = error instanceof Unfinished ? error : gentle.unfinished;
-    if (!cause) throw error;
+    if (!cause || error instanceof UnknownMethod) throw error;
     unfinished = cause;
   }
 

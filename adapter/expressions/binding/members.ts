@@ -2,6 +2,7 @@
 import { RuntimeLookupFailure } from '../../errors/expressions';
 import { Failure } from '../../errors/failure';
 import type { PropertyDef } from '../../metadata/definitions';
+import { seesInternals } from '../../target/friends';
 import { allInterfaces } from '../../target/types/assignability';
 import { isTuple, tupleElements } from '../../target/types/names';
 import { type Field, isReferenceType, Method, namedPart, type NamedType, type Type } from '../../target/types/type';
@@ -28,7 +29,7 @@ export function isAccessible(scope: Scope, owner: NamedType, flags: number): boo
   if (access === Access.public) return true;
   const isInside = (types: NamedType[]) => types.some(({ definition }) => definition === owner.definition);
   const around = enclosingTypes(scope);
-  const isFriend = owner.module === scope.position.method.module;
+  const isFriend = seesInternals(scope.position.method.module, owner.module);
   const isHeir = isInside(around.flatMap((type) => type.lineage));
   return (
     isInside(around) ||

@@ -1,11 +1,13 @@
 /** What a name or a dotted name means: a value, a type, a namespace, or methods. */
-import { unknownMember, unknownMethod } from '../../errors/expressions';
+import { RuntimeLookupFailure, unknownMember, unknownMethod } from '../../errors/expressions';
 import { attempt } from '../../errors/failure';
+import { Unfinished } from '../../errors/interpreter';
 import { memberName, stateMachineOfType } from '../../target/generated-names';
 import { isComplete, Method, type NamedType, type Type } from '../../target/types/type';
 import { typeName } from '../../target/types/names';
 import type { Scope } from '../../values/scope';
 import type { MethodGroup } from './calls';
+import { hasExtension } from './extensions';
 import { dataMember, declaringTypes, inEitherType, tupleElement } from './members';
 import { declaredMethods, type Receiver } from './methods';
 import { known, type Operand, type Site } from './operand';
@@ -81,11 +83,40 @@ export function memberOf(site: Site, target: Exclude<Meaning, { kind: 'methods' 
   const missing = (type: Type) => (use.isCalled ? unknownMethod : unknownMember)(typeName(type), use.name);
   if (target.kind === 'namespace') return inNamespace(site, target.candidates, use);
   if (target.kind === 'value') {
-    return inEitherType(site, target.operand, (receiver) => memberIn(site, receiver.type, use, receiver), missing);
+    const find = (receiver: Receiver) => memberIn(site, receiver.type, use, receiver);
+    return use.isCalled
+      ? calledMember(site, target.operand, use.name, find)
+      : inEitherType(site, target.operand, find, missing);
   }
   const meaning = memberIn(site, target.type, use, undefined);
   if (!meaning) throw missing(target.type);
   return meaning;
+}
+
+/** An extension method of these names gives what a collection's own does. */
+const SAME_AS_EXTENSION = ['Contains', 'ToArray'];
+
+/**
+ * What the static type lacks may be an extension method, which is the compiler's to call. That must be found out before
+ * any code runs, as the compiler would run it again.
+ */
+function calledMember(
+  site: Site,
+  operand: Receiver,
+  name: string,
+  find: (receiver: Receiver) => Meaning | undefined,
+): Meaning {
+  const own = find(operand);
+  if (own) return own;
+  const missing = (type: Type) => unknownMethod(typeName(type), name);
+  const isExtension = hasExtension(site.scope, operand.type, name);
+  if (isExtension && !SAME_AS_EXTENSION.includes(name)) throw missing(operand.type);
+  try {
+    return inEitherType(site, operand, find, missing);
+  } catch (error) {
+    const isLeft = error instanceof RuntimeLookupFailure && (isExtension || error.cause instanceof Unfinished);
+    throw isLeft ? missing(operand.type) : error;
+  }
 }
 
 function inNamespace({ scope }: Site, namespaces: readonly string[], name: TypeName): Meaning {

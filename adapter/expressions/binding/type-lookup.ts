@@ -32,7 +32,7 @@ export function enclosingTypes({ containingType, target }: Scope): NamedType[] {
 }
 
 /** The frame's namespace and those around it, down to the global one. */
-function enclosingNamespaces(scope: Scope): string[] {
+export function enclosingNamespaces(scope: Scope): string[] {
   const parts = enclosingTypes(scope).at(-1)?.definition.namespace.split('.').filter(Boolean) ?? [];
   return [...parts.map((_, index) => parts.slice(0, parts.length - index).join('.')), ''];
 }

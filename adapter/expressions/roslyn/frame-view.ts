@@ -12,6 +12,8 @@ import type { Variable } from '../../values/variables';
 import type { FrameDescription, FrameNames, VariableDescription } from './protocol';
 import { References } from './references';
 
+const dynamicAttribute = 'System.Runtime.CompilerServices.DynamicAttribute';
+
 /** The helper casts it to the constant's type. */
 function literalOf(value: Value): string {
   if (value.isNull) return 'null';
@@ -31,7 +33,11 @@ function capturedParameters(self: Value | undefined): Variable[] {
   return ((self && namedPart(self.type)?.fields) ?? []).flatMap((field) => {
     const [, name] = /^<(.+)>P$/.exec(field.name) ?? [];
     return self && name
-      ? { name, value: self.fieldOf(field), declaration: { holder: self, type: field.definition.type } }
+      ? {
+          name,
+          value: self.fieldOf(field),
+          declaration: { holder: self, type: field.definition.type, token: field.definition.token },
+        }
       : [];
   });
 }
@@ -86,7 +92,7 @@ export class FrameView {
     const { name, value, isConstant } = variable;
     if (this.values.has(name)) return [];
     this.values.set(name, value);
-    const type = this.references.describe(this.declaredType(variable), value.tupleNames);
+    const type = this.references.describe(this.declaredType(variable), value.tupleNames, this.dynamicFlags(variable));
     if (isConstant) return [{ name, type, constant: literalOf(value) }];
     // To assign to a copy would look as if it had worked.
     return [{ name, type, isReadOnly: name.startsWith('$') || attempt(() => value.place.address) === undefined }];
@@ -100,6 +106,15 @@ export class FrameView {
     const holder = declaration.holder && namedPart(open(declaration.holder.type));
     const declared = types.resolve(declaration.type, holder ?? types.method(module, definition));
     return declared.kind === 'byref' ? declared.target : declared;
+  }
+
+  private dynamicFlags({ declaration }: Variable): boolean[] {
+    if (!declaration) return [];
+    const { token, type, dynamicFlags = [] } = declaration;
+    const attribute = token && this.scope.position.method.module.metadata.attribute(token, dynamicAttribute);
+    const [listed = [true]] = attribute ? attribute.arguments : [dynamicFlags];
+    // A `ref` has a flag of its own.
+    return Array.isArray(listed) ? listed.slice(type.kind === 'byref' ? 1 : 0).map(Boolean) : [];
   }
 
   private describeImport(directive: Import): FrameNames['imports'][number] {

@@ -16,6 +16,7 @@ export type TypeDescription =
   | { kind: 'named'; assembly: string; token: Token; args: TypeDescription[]; elements?: TupleNames['elements'] }
   | { kind: 'array'; args: [element: TypeDescription]; rank: number }
   | { kind: 'pointer'; args: [target: TypeDescription] }
+  | { kind: 'dynamic' }
   /** A type parameter, or a type of an assembly that is not loaded. */
   | { kind: 'unresolved'; name: string };
 

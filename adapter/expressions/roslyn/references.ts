@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Table, tokenOf } from '../../metadata/tokens';
+import { seesInternals } from '../../target/friends';
 import type { Module } from '../../target/module';
 import type { Target } from '../../target/target';
 import { isReferenceType, type Type } from '../../target/types/type';
@@ -16,7 +17,9 @@ export class References {
     private readonly home: Module,
   ) {}
 
-  describe(type: Type, names?: TupleNames): TypeDescription {
+  /** Each part of the type, outer before inner, takes one flag off `dynamicFlags`. */
+  describe(type: Type, names?: TupleNames, dynamicFlags: boolean[] = []): TypeDescription {
+    if (dynamicFlags.shift()) return { kind: 'dynamic' };
     switch (type.kind) {
       case 'named': {
         const { module, definition } = type;
@@ -24,7 +27,7 @@ export class References {
           const object = this.target.types.primitive('object');
           return isReferenceType(type) ? this.describe(object) : { kind: 'unresolved', name: '' };
         }
-        const args = type.args.map((arg, index) => this.describe(arg, names?.inner[index]));
+        const args = type.args.map((arg, index) => this.describe(arg, names?.inner[index], dynamicFlags));
         return {
           kind: 'named',
           assembly: module.assemblyName,
@@ -34,7 +37,7 @@ export class References {
         };
       }
       case 'array':
-        return { kind: 'array', args: [this.describe(type.element, names?.inner[0])], rank: type.rank };
+        return { kind: 'array', args: [this.describe(type.element, names?.inner[0], dynamicFlags)], rank: type.rank };
       case 'pointer':
         return { kind: 'pointer', args: [this.describe(type.target, names?.inner[0])] };
       case 'byref':
@@ -66,10 +69,14 @@ export class References {
     return index < 0 ? undefined : target.modules.referencedBy(home, tokenOf(Table.AssemblyRef, index + 1));
   }
 
-  /** The helper edits the metadata of `home`, and its tokens must be those that were loaded, whatever is on disk by now. */
+  /**
+   * The helper edits the metadata that it is sent, to open what `home` may use. The tokens of `home` must also be those
+   * that were loaded, whatever is on disk by now.
+   */
   private assemblyOf(module: Module, received: Set<string>): LoadedAssembly {
     const name = module.assemblyName;
-    if (module !== this.home && module.path && fs.existsSync(module.path)) return { name, path: module.path };
+    if (!seesInternals(this.home, module) && module.path && fs.existsSync(module.path))
+      return { name, path: module.path };
     const id = String(module.id);
     const metadata = received.has(id) ? undefined : module.image.metadataBytes().toString('base64');
     received.add(id);

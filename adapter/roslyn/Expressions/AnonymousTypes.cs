@@ -28,7 +28,7 @@ internal static class AnonymousTypes
     private static TextChange? Creation(FrameContext frame, SemanticModel model, AnonymousObjectCreationExpressionSyntax creation)
     {
         var members = model.GetTypeInfo(creation).Type?.GetMembers().OfType<IPropertySymbol>().ToList() ?? [];
-        var existing = frame.Home.GlobalNamespace.GetTypeMembers().FirstOrDefault(type =>
+        var existing = frame.EarlierExpressions.Prepend(frame.Home).SelectMany(each => each.GlobalNamespace.GetTypeMembers()).FirstOrDefault(type =>
             IsAnonymous(type) && type.InstanceConstructors[0].Parameters.Select(each => each.Name).SequenceEqual(members.Select(each => each.Name)));
         if (existing is null || !members.TrueForAll(member => Spelling.IsSpeakable(member.Type)))
         {

@@ -52,6 +52,10 @@ internal sealed class FrameContext
 
     public IEnumerable<string> AssemblyNames => assemblies.Keys;
 
+    /// <summary>Those of earlier expressions, whose types the console's variables have.</summary>
+    public IEnumerable<IAssemblySymbol> EarlierExpressions =>
+        assemblies.Values.Where(assembly => assembly.Name.StartsWith(FrameContexts.AssemblyName.TrimEnd('0'), StringComparison.Ordinal));
+
     public bool HasThis => HasVariable(This);
 
     /// <summary>The type and those around it, innermost first.</summary>
@@ -79,6 +83,7 @@ internal sealed class FrameContext
         }
         return type switch
         {
+            { Kind: "dynamic" } => compilation.DynamicType,
             { Kind: "array" } => compilation.CreateArrayTypeSymbol(args[0], type.Rank),
             { Kind: "pointer" } => compilation.CreatePointerTypeSymbol(args[0]),
             { Name: { } name } => (ITypeSymbol?)TypeParameters.LastOrDefault(each => each.Name == name) ?? compilation.GetTypeByMetadataName(name),

@@ -63,19 +63,26 @@ internal sealed class FrameSource
     {
         var space = FrameContext.Enclosing(frame.ContainingType).Last().ContainingNamespace;
         var trusting = leniency.HasFlag(Leniency.Access) ? frame.AssemblyNames : frame.View.Opened.Keys;
+        var slots = Variables.Select((variable, index) => (variable, index))
+            .ToLookup(slot => leniency.HasFlag(Leniency.ForeignTypes) && IsForeign(slot.variable.Type));
+        var prefix = space.IsGlobalNamespace ? "global::" : $"global::{Spelling.Of(space)}.";
+        string HolderOf((FrameVariable Variable, int Index) slot) => $"{prefix}__Holder{slot.Index}<{Spelling.Of(slot.Variable.Type)}>";
         var source = $$"""
             {{Lines(Usings(leniency))}}
+            {{Lines(slots[true].Select(slot => $"using static {HolderOf(slot)};"))}}
             {{Lines(trusting.Select(name => $"[assembly: {Resident}::System.Runtime.CompilerServices.IgnoresAccessChecksTo({SymbolDisplay.FormatLiteral(name, quote: true)})]"))}}
             {{(space.IsGlobalNamespace ? "" : $"namespace {Spelling.Of(space)};")}}
             public sealed class __Frame{{Spelling.Arguments(frame.TypeParameters)}} : {{Resident}}::Sharpstep.Resident.IEvaluation{{Spelling.Constraints(frame.TypeParameters)}} {
             {{Resident}}::Sharpstep.Resident.Variable[] __variables;
             {{Lines(constants.Select(Constant))}}
-            {{Lines(Variables.Select((variable, index) => Property(variable, index, leniency)))}}
+            {{Lines(slots[false].Select(slot => Property(slot.variable, slot.index, leniency)))}}
             {{forwarders}}
             {{(leniency.HasFlag(Leniency.Unsafe) ? "unsafe " : "")}}void {{Resident}}::Sharpstep.Resident.IEvaluation.Run({{Resident}}::Sharpstep.Resident.Variable[] __given, {{Results}} __results) {
             __variables = __given;
+            {{Lines(slots[true].Select(slot => $"{HolderOf(slot)}.__variable = __given[{slot.index}];"))}}
             try {{block}} finally { {{Lines(Variables.Select(Release))}} }
             } }
+            {{Lines(slots[true].Select(slot => Holder(slot.variable, slot.index)))}}
             """;
         return Lines(Spelling.AliasesIn(source).Select(alias => $"extern alias {alias};")) + source;
     }
@@ -121,6 +128,16 @@ internal sealed class FrameSource
         var setter = isReadOnly ? "" : $"set {{ {pin} *({type}*)__at = value; }}";
         return $"public unsafe {type} @{variable.Name} {{ get {{ {pin} return *({type}*)__at; }} {setter} }}";
     }
+
+    private bool IsForeign(ITypeSymbol type) => !frame.View.Compilation.IsSymbolAccessibleWithin(type, frame.View.Compilation.Assembly);
+
+    /// <summary>No property may have a type that is out of reach, but a type argument may be one.</summary>
+    private static string Holder(FrameVariable variable, int index) => $$"""
+        static unsafe class __Holder{{index}}<T> {
+        public static {{Resident}}::Sharpstep.Resident.Variable __variable;
+        public static ref T @{{variable.Name}} { get { fixed (byte* __at = &__variable.Data) return ref *(T*)__at; } }
+        }
+        """;
 
     private static string Release(FrameVariable variable, int index) =>
         FitsOnHeap(variable.Type) ? $"__given[{index}].Detach<{Spelling.Of(variable.Type)}>();" : $"__given[{index}].Forget();";

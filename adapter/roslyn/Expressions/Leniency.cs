@@ -24,6 +24,8 @@ internal enum Leniency
     /// <summary>Of two types with one full name, the frame's own assembly's is meant.</summary>
     OwnTypes = 16,
     ReadOnlyFields = 32,
+    /// <summary>A variable has a type that the frame cannot see, as one that was declared in the console elsewhere may.</summary>
+    ForeignTypes = 64,
 }
 
 internal static class Leniencies
@@ -34,6 +36,7 @@ internal static class Leniencies
         "CS0103" or "CS0246" or "CS0305" or "CS1061" or "CS1929" or "CS1935" or "CS1936" or "CS1955" or "CS7036" => Leniency.Usings,
         "CS0214" or "CS0233" => Leniency.Unsafe,
         "CS8153" => Leniency.PlainProperties,
+        "CS0053" => Leniency.ForeignTypes,
         "CS0433" => Leniency.OwnTypes,
         "CS0191" or "CS0198" => Leniency.ReadOnlyFields,
         _ => Leniency.None,

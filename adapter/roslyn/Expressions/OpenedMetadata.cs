@@ -100,7 +100,27 @@ internal sealed partial class OpenedMetadata
                 Rename(original.GetMethodDefinition(method).Name);
             }
         }
+        foreach (var type in inside)
+        {
+            HideFieldLikeEvents(Definition(type));
+        }
     }
+
+    /// <summary>Inside its class, such an event's name means its field.</summary>
+    private void HideFieldLikeEvents(TypeDefinition type)
+    {
+        var fields = type.GetFields().Select(field => original.GetString(original.GetFieldDefinition(field).Name)).ToHashSet();
+        var accessors = type.GetEvents().Select(original.GetEventDefinition)
+            .Where(each => fields.Contains(original.GetString(each.Name)))
+            .SelectMany(each => new[] { each.GetAccessors().Adder, each.GetAccessors().Remover });
+        foreach (var accessor in accessors)
+        {
+            SetAccess(Row(TableIndex.MethodDef, accessor)[MethodFlagsOffset..], MethodAttributes.Private);
+        }
+    }
+
+    private static void SetAccess(Span<byte> flags, MethodAttributes access) =>
+        flags[0] = (byte)((flags[0] & ~(int)MethodAttributes.MemberAccessMask) | (int)access);
 
     private void OpenType(TypeDefinitionHandle handle, Reach reach)
     {
@@ -131,7 +151,7 @@ internal sealed partial class OpenedMetadata
         };
         if (isOpen)
         {
-            flags[0] = (byte)((flags[0] & ~(int)MethodAttributes.MemberAccessMask) | (int)MethodAttributes.Public);
+            SetAccess(flags, MethodAttributes.Public);
         }
     }
 

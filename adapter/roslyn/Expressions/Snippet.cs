@@ -21,7 +21,7 @@ internal sealed partial record Snippet(string Statements, string? Value)
         var bare = text.TrimEnd().TrimEnd(';');
         var expression = SyntaxFactory.ParseExpression(bare, options: options);
         // `List<Pet> pets = …` also reads as an assignment to a comparison.
-        var isExpression = !Mistakes.In(expression) && expression is not AssignmentExpressionSyntax { Left: BinaryExpressionSyntax };
+        var isExpression = !Mistakes.In(expression) && expression is not AssignmentExpressionSyntax { Left: BinaryExpressionSyntax } && !Deconstructs(expression);
         if (isExpression || !takesStatements)
         {
             return expression is ThrowExpressionSyntax ? new($"{bare}\n;", null) : new("", bare);
@@ -36,7 +36,7 @@ internal sealed partial record Snippet(string Statements, string? Value)
         }
         var last = block.Statements.LastOrDefault(statement => statement is not EmptyStatementSyntax);
         var value = (last as ExpressionStatementSyntax)?.Expression ?? (last as ReturnStatementSyntax)?.Expression;
-        return last is not null && value is not null ? new(text[..(last.SpanStart - 1)], value.ToString()) : new($"{text}\n;", null);
+        return last is not null && value is not null && !Deconstructs(value) ? new(text[..(last.SpanStart - 1)], value.ToString()) : new($"{text}\n;", null);
     }
 
     /// <summary>What can stand for its value in another expression.</summary>
@@ -53,6 +53,11 @@ internal sealed partial record Snippet(string Statements, string? Value)
         SyntaxFactory.ParseStatement($"{{{Statements}\n}}", options: options).GetDiagnostics()
             .Concat(Value is null ? [] : SyntaxFactory.ParseExpression(Value, options: options).GetDiagnostics())
             .Where(Mistakes.IsError);
+
+    /// <summary>Such as <c>var (a, b) = pair</c>, which parses as an expression but is allowed only as a statement.</summary>
+    private static bool Deconstructs(ExpressionSyntax expression) =>
+        expression is AssignmentExpressionSyntax { Left: DeclarationExpressionSyntax or TupleExpressionSyntax } assignment
+        && assignment.Left.DescendantNodesAndSelf().Any(node => node is DeclarationExpressionSyntax);
 
     [GeneratedRegex(@"\$(?=\p{L})")]
     private static partial Regex PseudoVariable();

@@ -1,0 +1,140 @@
+// The helper process, and what uses it beside the console.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import {
+  compile,
+  debug,
+  debugOnce,
+  eventually,
+  isRunning,
+  type Program,
+  sharpstep,
+  sharpstepScript,
+  temporaryDirectory,
+} from '../../support';
+import { descendantsOf } from '../../support/processes';
+
+function helpersOf({ client }: Program): number[] {
+  const isHelper = (pid: number) => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('Sharpstep.Roslyn.dll');
+  return descendantsOf(client.adapter.pid ?? assert.fail())
+    .map(({ pid }) => pid)
+    .filter(isHelper);
+}
+
+/** How many assemblies of ours the program has, once it has collected those that it can. */
+const LOADED = `for (var pass = 0; pass < 10; pass++) { GC.Collect(); GC.WaitForPendingFinalizers(); }
+  AppDomain.CurrentDomain.GetAssemblies().Count(each => each.FullName.StartsWith("Sharpstep.Expression"))`;
+
+const loadedExpressions = async (program: Program): Promise<number> =>
+  Number((await program.evaluate(LOADED, { context: 'repl' })).result);
+
+describe('the compiler process', () => {
+  const program = debugOnce('compiled/Desk', { breakAt: 'work' });
+
+  it('does not start for what the reader answers, or for a hover', async () => {
+    await program().locals();
+    assert.equal(await program().valueOf('orders[1].Total + first'), '26');
+    await assert.rejects(program().evaluate('numbers.Sum()', { context: 'hover' }), /Only compiled code/);
+    assert.deepEqual(helpersOf(program()), []);
+  });
+
+  it('lets other requests be answered while it starts', async () => {
+    const watch = program().valueOf('numbers.Sum()');
+    const other = program().valueOf('first');
+    assert.equal(await Promise.race([watch, other]), '1');
+    assert.equal(await watch, '6');
+  });
+
+  it('is not asked again for the same expression, and starts again after it has died', async () => {
+    await program().evaluate('var lasting = numbers.Max()', { context: 'repl' });
+    const [helper] = helpersOf(program());
+    process.kill(helper, 'SIGKILL');
+    assert.ok(await eventually(() => !isRunning(helper)));
+    assert.equal(await program().valueOf('numbers.Sum()'), '6');
+    assert.deepEqual(helpersOf(program()), []);
+    assert.equal(await program().valueOf('numbers.Sum(number => number * lasting)'), '18');
+    assert.equal(helpersOf(program()).length, 1);
+  });
+
+  it('gives new values to variables', async () => {
+    const frameId = program().topFrame.id;
+    const [{ variablesReference }] = (await program().client.request('scopes', { frameId })).scopes;
+    const set = (name: string, value: string) =>
+      program().client.request('setVariable', { variablesReference, name, value });
+    assert.equal((await set('kept', 'orders.Count(order => order.Customer == "Ada")')).value, '2');
+    assert.equal((await set('orders', '[.. orders, new(4, 1m, "Cy")]')).value, 'Count = 4');
+    assert.equal((await set('range', '(numbers.Min(), 9)')).value, '(Low: 1, High: 9)');
+    await assert.rejects(
+      set('kept', 'orders.First()'),
+      /CS0029: Cannot implicitly convert type 'Office.Order' to 'int'/,
+    );
+    await program().client.request('setExpression', {
+      frameId,
+      expression: 'numbers[orders.Count(_ => false)]',
+      value: '9',
+    });
+    assert.equal(await program().valueOf('numbers[0] + kept + orders[3].Id'), '15');
+  });
+
+  it('leaves the program only the latest expressions', async () => {
+    for (let count = 0; count < 80; count++) assert.equal(await program().valueOf(`new[] { ${count} }[0]`), `${count}`);
+    await program().stepOver();
+    const loaded = await loadedExpressions(program());
+    assert.ok(loaded <= 32, `${loaded} are loaded`);
+  });
+});
+
+describe('compiled expressions at breakpoints', () => {
+  it('are conditions and parts of messages, compiled once', async () => {
+    const program = await debug('compiled/Desk', {
+      breakAt: [
+        {
+          marker: 'work',
+          logMessage: '{orders.Sum(order => order.Total)} for {orders.Select(order => order.Customer).First(), nq}',
+        },
+        { marker: 'round', condition: 'seen.Count(each => each % 2 == 0) == 10' },
+      ],
+    });
+    assert.equal(await program.valueOf('round'), '21');
+    assert.match(program.output.console, /^40 for Ada$/m);
+    assert.equal(await loadedExpressions(program), 4);
+
+    await program.setBreakpoints({ marker: 'round', condition: 'seen.Sum()' });
+    assert.match(
+      (await program.continue()).description ?? '',
+      /CS0029: Cannot implicitly convert type 'int' to 'bool'/,
+    );
+  });
+
+  it('are printed by trace', async () => {
+    const desk = await compile('compiled/Desk');
+    const { path: file, line } = desk.marker('work');
+    const print = ['--print', 'orders.Where(order => order.Total > 6).Select(order => order.Id).ToArray()'];
+    const { stdout } = await sharpstep(['trace', desk.dll, '--at', `${file}:${line}`, ...print]);
+    assert.match(stdout, /ToArray\(\) = .*\{ 1, 2 \}$/m);
+  });
+});
+
+describe('an installation without the compiler', () => {
+  it('says why an expression fails, and still reads the others', async () => {
+    const [original, copy] = [path.dirname(sharpstepScript), temporaryDirectory()];
+    fs.cpSync(original, copy, { recursive: true, filter: (file) => file !== path.join(original, 'roslyn') });
+    const script = path.join(copy, path.basename(sharpstepScript));
+    const program = await debug('compiled/Desk', { breakAt: 'work', adapter: { script } });
+    await assert.rejects(
+      program.valueOf('numbers.Sum()'),
+      /no method named 'Sum'.*compiler is not available: its files are missing/,
+    );
+    assert.equal(await program.valueOf('numbers[0] + first'), '4');
+    const { targets } = await program.client.request('completions', {
+      text: 'ord',
+      column: 4,
+      frameId: program.topFrame.id,
+    });
+    assert.deepEqual(
+      targets.map(({ label }) => label),
+      ['orders'],
+    );
+  });
+});
