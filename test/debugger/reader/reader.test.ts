@@ -225,10 +225,11 @@ describe('the reader', () => {
       assert.deepEqual(run, read);
     }
 
-    it('agree on each of these that is C#', async () => {
-      const answered = Object.values(CASES).flatMap((cases) => cases.filter(([, shown]) => typeof shown === 'string'));
-      await assertAgreement(answered.map(([expression]) => expression).filter((each) => !BEYOND_CSHARP.test(each)));
-    });
+    for (const [topic, cases] of Object.entries(CASES)) {
+      const answered = cases.flatMap(([expression, shown]) => (typeof shown === 'string' ? expression : []));
+      const inCSharp = answered.filter((expression) => !BEYOND_CSHARP.test(expression));
+      if (inCSharp.length > 0) it(`agree on ${topic}`, () => assertAgreement(inCSharp));
+    }
 
     it('agree on what the getters of framework types give', async () => {
       const getters = Object.entries(GETTERS).flatMap(([name, all]) => all.split(' ').map((each) => `${name}.${each}`));
