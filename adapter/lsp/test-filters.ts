@@ -2,6 +2,8 @@
  * Filters that choose the same tests under every runner. The only property that all of them know is `FullyQualifiedName`,
  * and they differ in what it holds: NUnit writes arguments into it, as in `Shop.Tests<Int32>(5).Adds(1,2)`, where the
  * others say ``Shop.Tests`1.Adds``. So a name that may have arguments is matched by the pieces around them.
+ * No filter holds an escaped `(`: NUnit's adapter would look for its partner until memory runs out. It needs none for a
+ * method, whose exact name stands for all its cases.
  */
 
 export interface NamePart {
@@ -18,10 +20,9 @@ export function anyOf(filters: string[]): string {
   return filters.join('|');
 }
 
-const openingsOf = ({ isGeneric, hasArguments }: NamePart): string[] => [
-  ...(isGeneric ? ['<', '`'] : []),
-  ...(hasArguments ? ['('] : []),
-];
+const genericOpenings = ['<', '`'];
+
+const isOpen = ({ isGeneric, hasArguments }: NamePart): boolean => isGeneric || hasArguments;
 
 /** Its own tests, those that it inherits, and those of its nested classes. */
 export function classFilter(parts: NamePart[], hasNested: boolean): string {
@@ -30,9 +31,10 @@ export function classFilter(parts: NamePart[], hasNested: boolean): string {
 
 export function methodFilter(classParts: NamePart[], method: NamePart): string {
   const parts = [...classParts, method];
-  if (classParts.some((part) => openingsOf(part).length > 0)) return piecewise(parts, ['']);
+  if (classParts.some(isOpen)) return piecewise(parts, ['']);
   const name = parts.map(({ text }) => text).join('');
-  return anyOf([condition('=', name), ...openingsOf(method).map((opening) => condition('~', name + opening))]);
+  const openings = method.isGeneric ? genericOpenings : [];
+  return anyOf([condition('=', name), ...openings.map((opening) => condition('~', name + opening))]);
 }
 
 /** For a method of a base class, which runs under the names of classes that other files declare. */
@@ -45,9 +47,8 @@ function piecewise(parts: NamePart[], endings: string[]): string {
   let text = '';
   for (const part of parts) {
     text += part.text;
-    const openings = openingsOf(part);
-    if (openings.length === 0 || (part === parts.at(-1) && endings.includes(''))) continue;
-    pieces.push([...openings, '.'].map((opening) => text + opening));
+    if (!isOpen(part) || (part === parts.at(-1) && endings.includes(''))) continue;
+    pieces.push(part.hasArguments ? [text] : [...genericOpenings, '.'].map((opening) => text + opening));
     text = '';
   }
   if (text) pieces.push(endings.map((ending) => text + ending));

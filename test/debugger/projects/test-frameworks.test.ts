@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
-import { debug, type Program, start } from '../../support';
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterTest, debug, type Program, repositoryRoot, start } from '../../support';
+import { flattened, LanguageClient, uriOf } from '../../support/language-client';
 import type { Project } from '../../support/projects';
 import { testProjects } from '../../support/test-projects';
 
@@ -63,6 +66,35 @@ for (const [framework, { failed, none }] of Object.entries(exitCodes)) {
       const program = await start(project, { breakAt: 'first-test', launch: keys({ filter }, true) });
       assert.equal(await program.runToEnd(), 0);
       assert.deepEqual(outcomesOf(program), ['Adds passed']);
+    });
+
+    it("are chosen by the language server's filters, whatever their shape", async () => {
+      const symbol = framework.split(' ')[0].toUpperCase();
+      const shapes = fs.readFileSync(path.join(repositoryRoot, 'test', 'fixtures', 'test-runs', 'Shapes.cs'), 'utf8');
+      const file = path.join(project.directory, 'Shapes.cs');
+      fs.writeFileSync(file, `#define ${symbol}\n${shapes}`);
+      afterTest(() => fs.rmSync(file));
+      const server = new LanguageClient();
+      const tests = flattened(await server.tests(uriOf(file)).finally(() => server.end()));
+      const methods = ['Plain', 'WithRows', 'Generic', 'Nested', 'Inherited', 'OfGenericClass'];
+      const chosen = tests.filter(({ name }) => [...methods, 'Whole', 'Sized'].includes(name));
+      const filter = chosen.map((test) => `(${test.filter})`).join('|');
+
+      const program = await start(project, { launch: keys({ filter }, true) });
+      assert.equal(await program.runToEnd(), 0, Object.values(program.output).join(''));
+      const ran = program.events('sharpstep/testResult').map(({ name }) => /\w+(?= ?[<(]|$)/.exec(name)?.[0]);
+      const everywhere = [
+        'Plain',
+        'WithRows',
+        'WithRows',
+        'Generic',
+        'Nested',
+        'Inherited',
+        'OfClass',
+        'OfNestedClass',
+      ];
+      const ofOpenClasses = ['NUNIT', 'TUNIT'].includes(symbol) ? ['OfGenericClass', 'OfClassWithArguments'] : [];
+      assert.deepEqual(ran.sort(), [...everywhere, ...ofOpenClasses].sort());
     });
 
     it('are reported as missing when the filter matches none', async () => {

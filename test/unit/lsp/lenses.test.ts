@@ -101,7 +101,7 @@ describe('the language server', () => {
         kind: 'method',
         name: 'M',
         fullyQualifiedName: 'C.M',
-        filter: 'FullyQualifiedName=C.M|FullyQualifiedName~C.M\\(',
+        filter: 'FullyQualifiedName=C.M',
         range: { start: { line: 1, character: 2 }, end: { line: 2, character: 19 } },
         isParameterized: true,
       });
