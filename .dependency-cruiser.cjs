@@ -8,14 +8,16 @@ const frontEnds = ['cli', 'mcp', 'lsp'];
 /** What each folder of adapter/ may import, besides itself and errors/. */
 const allowed = {
   ...Object.fromEntries(layers.map((layer, index) => [layer, [...layers.slice(index + 1), ...foundations, 'launch']])),
+  dap: [...layers.slice(1), ...foundations, 'launch', 'wire'],
   metadata: [],
   cordebug: [],
   launch: ['cordebug'],
-  client: [],
+  wire: [],
+  client: ['wire'],
   errors: [],
   cli: ['client', ...frontEnds],
-  mcp: ['client'],
   start: ['cli', 'dap', 'cordebug'],
+  mcp: ['client', 'wire'],
   lsp: ['client'],
 };
 
@@ -83,7 +85,7 @@ module.exports = {
       name: 'dap-types',
       comment: 'The protocol stays at the edge: the engine and all below it know nothing of DAP.',
       severity: 'error',
-      from: { pathNot: [inFolders('dap', 'client', ...frontEnds), '^extension/'] },
+      from: { pathNot: [inFolders('dap', 'client', 'wire', ...frontEnds), '^extension/'] },
       to: { path: 'node_modules/@vscode/debug(protocol|adapter)/' },
     },
     {

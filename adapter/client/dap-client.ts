@@ -1,9 +1,9 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { EventEmitter, on } from 'node:events';
-import { adapterEnded, Refusal } from '../errors/client';
+import { adapterEnded, malformedMessage, Refusal } from '../errors/client';
 import { asFailure, type Failure } from '../errors/failure';
-import { frame, MessageReader } from './framing';
+import { frame, MessageReader, Unreadable } from '../wire/framing';
 import type { DapEvent, Requests, ReverseRequestHandlers } from './protocol';
 
 /** A command that serves DAP on its standard streams. */
@@ -125,6 +125,7 @@ export class DapClient {
   private receive(chunk: Buffer): void {
     try {
       for (const message of this.reader.read(chunk)) {
+        if (message instanceof Unreadable) throw malformedMessage(message.excerpt);
         if (message.type === 'event') this.emitter.emit('event', message);
         else if (message.type === 'response') this.settle(message as Dap.Response);
         else void this.answer(message as Dap.Request);

@@ -6,6 +6,14 @@ import { badArgument } from '../errors/protocol';
 
 type Span = Omit<SourceRange, keyof SourceFile>;
 
+function pathOf(uri: string): string {
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    throw badArgument('source.path', 'a path, or the URI of a file on this machine');
+  }
+}
+
 /** Converts places between the client's way of counting and the engine's, which is from 1, with plain paths. */
 export class Coordinates {
   private readonly lineShift: number;
@@ -23,7 +31,7 @@ export class Coordinates {
     const file = typeof source?.path === 'string' ? source.path : '';
     const reference = source?.sourceReference || undefined;
     if (file === '' && !reference) throw badArgument('source.path', 'the path of a file');
-    return { path: file.startsWith('file://') ? fileURLToPath(file) : file, reference };
+    return { path: file.startsWith('file://') ? pathOf(file) : file, reference };
   }
 
   line(line: unknown): number {

@@ -1,3 +1,4 @@
+import { readMessages } from './input';
 import { assignment } from './requests/assignment';
 import { breakpoints } from './requests/breakpoints';
 import { completions } from './requests/completions';
@@ -28,7 +29,5 @@ export function serveDap(): void {
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, close);
   process.stdin.on('end', close).on('error', close);
   process.stdout.on('error', close);
-  // A message that is not JSON has no `seq` to answer to.
-  session.on('error', (event: { body?: unknown }) => console.error(event.body));
-  session.start(process.stdin, process.stdout);
+  readMessages(process.stdin, session);
 }

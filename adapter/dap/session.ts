@@ -5,6 +5,8 @@ import { exitNow } from '../cordebug/linux/exit';
 import type { EngineEvent } from '../engine/events';
 import { asFailure, type Blame } from '../errors/failure';
 import { clientRefused, unknownRequest } from '../errors/protocol';
+import { frame } from '../wire/framing';
+import { checkedArguments } from './arguments';
 import { EngineConnection } from './engine-connection';
 import { sendEngineEvent } from './events';
 import type { Connection, Feature, RequestContext, TrafficListener } from './feature';
@@ -37,6 +39,10 @@ export class Session extends ProtocolServer implements Connection {
 
   constructor(features: ((connection: Connection) => Feature)[]) {
     super();
+    this.onDidSendMessage((message) => {
+      process.stdout.write(frame(message));
+      this.trafficListener?.('sent', message as DebugProtocol.ProtocolMessage);
+    });
     this.features = [this.protocol(), ...features.map((feature) => feature(this))];
   }
 
@@ -55,7 +61,6 @@ export class Session extends ProtocolServer implements Connection {
 
   onTraffic(listener: TrafficListener): void {
     this.trafficListener = listener;
-    this.onDidSendMessage((message) => listener('sent', message as DebugProtocol.ProtocolMessage));
   }
 
   override handleMessage(message: DebugProtocol.ProtocolMessage): void {
@@ -82,7 +87,7 @@ export class Session extends ProtocolServer implements Connection {
   }
 
   protected override dispatchRequest(request: DebugProtocol.Request): void {
-    void this.answer(request);
+    void this.answer({ ...request, command: typeof request.command === 'string' ? request.command : '' });
   }
 
   private async answer(request: DebugProtocol.Request): Promise<void> {
@@ -100,8 +105,7 @@ export class Session extends ProtocolServer implements Connection {
         request.command
       ];
       if (!handler) throw unknownRequest(request.command);
-      // Some clients send no arguments, or null, where there are none to give.
-      response.body = await handler((request.arguments ?? {}) as never, context);
+      response.body = await handler(checkedArguments(request.command, request.arguments) as never, context);
     } catch (error) {
       const { blame, message } = asFailure(error);
       if (blame === 'sharpstep') console.error(error);

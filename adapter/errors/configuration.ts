@@ -1,8 +1,15 @@
 import { Failure } from './failure';
 
+/** Whether a key, or one around it, is for variables or headers. No message or log shows their values. */
+export const holdsSecrets = (key: string): boolean => /(^|\.)(env|environment|pipeEnv|headers)($|[.[])/.test(key);
+
+const kindOf = (value: unknown): string =>
+  Array.isArray(value) ? 'a list' : typeof value === 'object' ? 'an object' : `a ${typeof value}`;
+
 export function wrongType(key: string, expected: string, value: unknown): Failure {
   const subject = key ? `"${key}" in the configuration` : 'The configuration';
-  const found = JSON.stringify(value);
+  const hidesValue = value !== null && (holdsSecrets(key) || typeof value === 'object');
+  const found = hidesValue ? kindOf(value) : JSON.stringify(value);
   const shown = found.length > 60 ? `${found.slice(0, 60)}…` : found;
   return new Failure('user', `${subject} must be ${expected}, but it is ${shown}.`);
 }
@@ -19,7 +26,8 @@ export function nothingToLaunch(): Failure {
 }
 
 export function badVariableName(name: string): Failure {
-  return new Failure('user', `"${name}" cannot be the name of an environment variable: it is empty or holds "=".`);
+  const shown = name.replace(/=.+/s, '=…');
+  return new Failure('user', `"${shown}" cannot be the name of an environment variable: it is empty or holds "=".`);
 }
 
 export function unclosedQuote(source: string, commandLine: string): Failure {

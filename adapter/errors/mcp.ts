@@ -45,3 +45,10 @@ export const badExceptionFilter = (reason: string): Failure =>
 /** Adds the next call to a message that the debugger worded for any client. */
 export const withAdvice = ({ blame, message }: Failure, advice: string): Failure =>
   new Failure(blame, /\bdebug_[a-z]+|call again/i.test(message) ? message : `${message}\n${advice}`);
+
+export const rpcNotes = {
+  notJson: 'The line is not JSON. Send one JSON-RPC message on each line.',
+  notRpc: 'The message is not a JSON-RPC 2.0 request, notification or response. "params" must be an object.',
+  tooLarge: (bytes: number) => `The message is larger than ${bytes / 2 ** 20} MiB, and is dropped.`,
+  tooDeep: (levels: number) => `The message nests deeper than ${levels} levels.`,
+};

@@ -11,10 +11,19 @@ export function notATestProject(project: string): Failure {
 }
 
 export function malformedFilter(filter: string, problem: string): Failure {
+  const shown = filter.length > 500 ? `${filter.slice(0, 500)}…` : filter;
   return new Failure(
     'user',
-    `The test filter "${filter}" ${problem}. A filter reads like "FullyQualifiedName~Cart&Category!=Slow", with a backslash before each of ( ) & | = ! ~ in a value.`,
+    `The test filter "${shown}" ${problem}. A filter reads like "FullyQualifiedName~Cart&Category!=Slow", with a backslash before each of ( ) & | = ! ~ in a value.`,
   );
+}
+
+export function unpairedParenthesis(): Failure {
+  return new Failure('user', 'NUnit cannot read a filter with a "(" that no ")" follows. End the name before the "(".');
+}
+
+export function lineBreakInArgument(): Failure {
+  return new Failure('user', 'xunit.v3 reads its arguments from a file, one on each line, so none can hold a line break.');
 }
 
 export function noTestHostInTime(seconds: number, printed: string): Failure {

@@ -1,5 +1,4 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../package.json';
 import { unknownTool } from '../errors/mcp';
@@ -12,6 +11,7 @@ import { moduleTools } from './tools/modules';
 import { runningTools } from './tools/running';
 import { sessionTools } from './tools/sessions';
 import { traceTools } from './tools/trace';
+import { LineTransport } from './transport';
 
 const instructions =
   'A .NET debugger. Start with debug_trace to tabulate values at given lines in one call, or with debug_launch or ' +
@@ -55,7 +55,7 @@ export async function serveMcp(script: string): Promise<void> {
     process.stdout.on('error', resolve);
   });
   server.onerror = ({ message }) => console.error(`sharpstep: ${message}`);
-  await server.connect(new StdioServerTransport());
+  await server.connect(new LineTransport());
   await clientGone;
   await server.close();
   await sessions.endAll();

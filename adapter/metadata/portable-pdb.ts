@@ -1,3 +1,4 @@
+import { attempt } from '../errors/failure';
 import { notPortablePdb } from '../errors/metadata';
 import { ByteReader } from './byte-reader';
 import {
@@ -77,8 +78,9 @@ export class PortablePdb {
     return this.counterpart(kickoff, 'kickoff', 'moveNext');
   }
 
+  /** Nothing also where the record is damaged: steps and stacks ask this of any method that they pass. */
   asyncInfo(moveNext: Token): AsyncInfo | undefined {
-    return debugRecordOf(this.tables, moveNext, asyncStepping);
+    return attempt(() => debugRecordOf(this.tables, moveNext, asyncStepping));
   }
 
   /** Where each local that became a field is in scope: the field `<name>5__N` has the range at index N - 1. */

@@ -1,7 +1,16 @@
 /** `*` stands for any text, and case does not count. */
 export function matchesWildcard(pattern: string, text: string): boolean {
-  const parts = pattern.split('*').map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, '\\$&'));
-  return new RegExp(`^${parts.join('.*')}$`, 'is').test(text);
+  // A regular expression would try every way to share the text among the stars.
+  const [first = '', ...rest] = pattern.toLowerCase().split('*');
+  const [last, whole] = [rest.pop(), text.toLowerCase()];
+  if (last === undefined || !whole.startsWith(first)) return whole === first;
+  let position = first.length;
+  for (const part of rest) {
+    const found = whole.indexOf(part, position);
+    if (found < 0) return false;
+    position = found + part.length;
+  }
+  return whole.slice(position).endsWith(last);
 }
 
 /** Patterns of URLs, and whether each may be fetched. */

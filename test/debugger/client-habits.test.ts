@@ -2,7 +2,7 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
-import { frame, MessageReader } from '../../adapter/client/framing';
+import { frame, MessageReader } from '../../adapter/wire/framing';
 import { afterTest, compile, debug, eventually, isRunning, Program, start } from '../support';
 import { leftoversOf } from '../support/launching';
 

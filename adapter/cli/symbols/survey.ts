@@ -1,5 +1,6 @@
 import { DapClient } from '../../client/dap-client';
 import { initialize } from '../../client/start-up';
+import { plainText } from '../plain-text';
 import { type Package, packagesOf } from './packages';
 
 interface Verdict {
@@ -40,11 +41,12 @@ export async function surveyPackages(script: string, target: string): Promise<vo
   if (packages.length === 0) return console.log('No package brings a dll.');
   const client = new DapClient({ script });
   client.onEvent(({ event, body }) => {
-    if (event === 'output') process.stderr.write(body.output);
+    if (event === 'output') process.stderr.write(plainText(body.output));
   });
   try {
     await initialize(client, { clientID: 'sharpstep-symbols' });
-    console.log(table(await Promise.all(packages.map((found) => judge(client, found)))).join('\n'));
+    const verdicts = await Promise.all(packages.map((found) => judge(client, found)));
+    console.log(plainText(table(verdicts).join('\n')));
   } finally {
     await client.close();
   }

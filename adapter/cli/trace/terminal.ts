@@ -2,6 +2,7 @@ import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
+import { plainText } from '../plain-text';
 
 const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -46,10 +47,10 @@ export class Terminal {
 
   /** Settles when the text is written, so that a slow reader slows the program and fills no memory. */
   print(text: string): Promise<void> {
-    return new Promise((resolve) => process.stdout.write(text, () => resolve()));
+    return new Promise((resolve) => process.stdout.write(plainText(text), () => resolve()));
   }
 
   remark(text: string): void {
-    process.stderr.write(text);
+    process.stderr.write(plainText(text));
   }
 }

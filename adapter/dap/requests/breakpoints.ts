@@ -1,14 +1,9 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { TriggerOptions } from '../../engine/breakpoints/trigger';
-import { integerOf, listOf, textOf } from '../arguments';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
 
-const triggerOf = (breakpoint: TriggerOptions): TriggerOptions => ({
-  condition: textOf('condition', breakpoint.condition),
-  hitCondition: textOf('hitCondition', breakpoint.hitCondition),
-  logMessage: textOf('logMessage', breakpoint.logMessage),
-});
+const triggerOf = ({ condition, hitCondition, logMessage }: TriggerOptions): TriggerOptions => ({ condition, hitCondition, logMessage });
 
 export function breakpoints(connection: Connection): Feature {
   const { engine } = connection;
@@ -24,10 +19,7 @@ export function breakpoints(connection: Connection): Feature {
     requests: {
       async setBreakpoints(args: DebugProtocol.SetBreakpointsArguments) {
         const coordinates = new Coordinates(connection.client);
-        const asked = listOf<DebugProtocol.SourceBreakpoint>(
-          'breakpoints',
-          args.breakpoints ?? args.lines?.map((line) => ({ line })),
-        );
+        const asked: DebugProtocol.SourceBreakpoint[] = args.breakpoints ?? args.lines?.map((line) => ({ line })) ?? [];
         const statuses = await engine.call('setLineBreakpoints', {
           ...coordinates.file(args.source),
           breakpoints: asked.map((breakpoint) => ({
@@ -48,8 +40,8 @@ export function breakpoints(connection: Connection): Feature {
       async setFunctionBreakpoints(args: DebugProtocol.SetFunctionBreakpointsArguments) {
         const coordinates = new Coordinates(connection.client);
         const statuses = await engine.call('setFunctionBreakpoints', {
-          breakpoints: listOf('breakpoints', args.breakpoints).map((breakpoint) => ({
-            name: textOf('name', breakpoint.name) ?? '',
+          breakpoints: (args.breakpoints ?? []).map((breakpoint) => ({
+            name: breakpoint.name ?? '',
             ...triggerOf(breakpoint),
           })),
         });
@@ -59,9 +51,9 @@ export function breakpoints(connection: Connection): Feature {
       async setInstructionBreakpoints(args: DebugProtocol.SetInstructionBreakpointsArguments) {
         const coordinates = new Coordinates(connection.client);
         const statuses = await engine.call('setInstructionBreakpoints', {
-          breakpoints: listOf('breakpoints', args.breakpoints).map((breakpoint) => ({
-            address: textOf('instructionReference', breakpoint.instructionReference) ?? '',
-            offset: integerOf('offset', breakpoint.offset),
+          breakpoints: (args.breakpoints ?? []).map((breakpoint) => ({
+            address: breakpoint.instructionReference ?? '',
+            offset: breakpoint.offset ?? 0,
             ...triggerOf(breakpoint),
           })),
         });

@@ -1,7 +1,6 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import type { InstructionView } from '../../engine/disassembly/api';
 import { badArgument } from '../../errors/protocol';
-import { integerOf, textOf } from '../arguments';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
 
@@ -24,13 +23,12 @@ export function disassembly(connection: Connection): Feature {
     capabilities: { supportsDisassembleRequest: true },
     requests: {
       async disassemble({ memoryReference, offset, instructionOffset, instructionCount }: Dap.DisassembleArguments) {
-        const count = integerOf('instructionCount', instructionCount);
-        if (count < 0 || count > mostRows) throw badArgument('instructionCount', `between 0 and ${mostRows}`);
+        if (instructionCount > mostRows) throw badArgument('instructionCount', `between 0 and ${mostRows}`);
         const views = await connection.engine.call('disassemble', {
-          address: textOf('memoryReference', memoryReference) ?? '',
-          byteOffset: integerOf('offset', offset),
-          skip: integerOf('instructionOffset', instructionOffset),
-          count,
+          address: memoryReference,
+          byteOffset: offset ?? 0,
+          skip: instructionOffset ?? 0,
+          count: instructionCount,
         });
         return { instructions: views.map(row) };
       },

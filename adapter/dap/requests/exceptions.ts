@@ -1,6 +1,5 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { FilterId } from '../../engine/exceptions/filters';
-import { listOf, textOf } from '../arguments';
 import type { Connection, Feature } from '../feature';
 
 const condition = {
@@ -34,12 +33,12 @@ export function exceptions({ engine }: Connection): Feature {
     },
     requests: {
       async setExceptionBreakpoints(args: DebugProtocol.SetExceptionBreakpointsArguments) {
-        const options = listOf('filterOptions', args.filterOptions).map(({ filterId, condition }) => ({
+        const options = (args.filterOptions ?? []).map(({ filterId, condition }) => ({
           id: filterId,
-          condition: textOf('condition', condition),
+          condition,
         }));
         // Some clients name a filter in both lists, and mean it with its condition.
-        const plain = listOf('filters', args.filters).map((id) => options.find((option) => option.id === id) ?? { id });
+        const plain = (args.filters ?? []).map((id) => options.find((option) => option.id === id) ?? { id });
         const problems = await engine.call('setExceptionFilters', { filters: [...plain, ...options] });
         return { breakpoints: problems.map((message) => ({ verified: message === undefined, message })) };
       },

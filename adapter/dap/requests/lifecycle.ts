@@ -8,7 +8,6 @@ import { examineInstallation } from '../../launch/installation';
 import { launch } from '../../launch/launch';
 import { Launchers } from '../../launch/launcher/launchers';
 import { requireSupportedPlatform } from '../../launch/platform';
-import { textOf } from '../arguments';
 import type { Connection, Feature, RequestContext } from '../feature';
 import { launchContext, say } from '../run/launch-context';
 import { Run } from '../run/run';
@@ -32,7 +31,7 @@ export function lifecycle(connection: Connection): Feature {
       attach: (args: unknown, request) => life.attach(args, request),
       'sharpstep/processes': () => ({ processes: attachableProcesses() }),
       'sharpstep/installation': async () => ({ findings: await examineInstallation() }),
-      'sharpstep/input': (args: { text?: unknown; end?: unknown }) => life.input(textOf('text', args.text), !!args.end),
+      'sharpstep/input': (args: { text?: string; end?: boolean }) => life.input(args.text, !!args.end),
       configurationDone: (_args, request) => request.afterResponse(life.configured.resolve),
       async terminate(_args, request) {
         request.afterResponse(() => setTimeout(() => connection.close(), disconnectGraceMs));

@@ -1,5 +1,4 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import { badArgument } from '../../errors/protocol';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
 
@@ -14,14 +13,11 @@ export function modules(connection: Connection): Feature {
         return { modules: all.slice(startModule ?? 0).slice(0, moduleCount || Infinity), totalModules: all.length };
       },
 
-      'sharpstep/symbols': async ({ moduleId, load }: { moduleId?: number | string | null; load?: boolean }) => ({
-        modules: await engine.call('symbolPlaces', { module: moduleId ?? undefined, load }),
+      'sharpstep/symbols': async ({ moduleId, load }: { moduleId?: number | string; load?: boolean }) => ({
+        modules: await engine.call('symbolPlaces', { module: moduleId, load }),
       }),
 
-      'sharpstep/symbolsOfFile'({ path }: { path: unknown }) {
-        if (typeof path !== 'string') throw badArgument('path', 'the path of a dll');
-        return engine.call('symbolsOfFile', { path });
-      },
+      'sharpstep/symbolsOfFile': ({ path }: { path: string }) => engine.call('symbolsOfFile', { path }),
 
       async source({ source, sourceReference }: DebugProtocol.SourceArguments) {
         const named = { ...source, sourceReference: source?.sourceReference || sourceReference };

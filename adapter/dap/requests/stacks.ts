@@ -1,22 +1,15 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import type { FrameView } from '../../engine/stacks/frame-views';
 import type { StackFormat } from '../../engine/stacks/stacks';
-import { badArgument } from '../../errors/protocol';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
 
 /** A client that names some parts of a parameter gets only those. Otherwise it gets type and name, less what it declines. */
-function formatOf(format: Dap.StackFrameFormat | null | undefined): StackFormat {
+function formatOf(format: Dap.StackFrameFormat | undefined): StackFormat {
   const { parameters, parameterTypes, parameterNames, parameterValues, module, line, hex, includeAll } = format ?? {};
   const byDefault = !parameterTypes && !parameterNames && !parameterValues;
   const parts = { types: parameterTypes ?? byDefault, names: parameterNames ?? byDefault, values: !!parameterValues };
   return { parameters: parameters === false ? undefined : parts, module, line, hex, unfolded: includeAll };
-}
-
-function frameCount(name: string, value: number | null | undefined): number {
-  const count = value ?? 0;
-  if (!Number.isInteger(count) || count < 0) throw badArgument(name, 'a whole number that is not negative');
-  return count;
 }
 
 export function stacks(connection: Connection): Feature {
@@ -37,8 +30,8 @@ export function stacks(connection: Connection): Feature {
       async stackTrace({ threadId, startFrame, levels, format }: Dap.StackTraceArguments) {
         const { frames, total } = await engine.call('stack', {
           threadId,
-          start: frameCount('startFrame', startFrame),
-          count: frameCount('levels', levels) || Infinity,
+          start: startFrame ?? 0,
+          count: levels || Infinity,
           format: formatOf(format),
         });
         return { stackFrames: frames.map(stackFrame), totalFrames: total };

@@ -1,9 +1,16 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
+import { holdsSecrets } from '../../errors/configuration';
 import type { DebuggingConfiguration } from '../../launch/configuration/keys';
+import { nestsTooDeeply } from '../../wire/limits';
 import type { Connection } from '../feature';
 import { say } from './launch-context';
 
 type Message = DebugProtocol.ProtocolMessage & Partial<DebugProtocol.Response & DebugProtocol.Event>;
+
+function asText(message: Message): string {
+  if (nestsTooDeeply(message)) return '(a message that nests too deeply)';
+  return JSON.stringify(message, (key, value: unknown) => (holdsSecrets(key) ? '(hidden)' : value));
+}
 
 /** Writes the conversation with the client to the console, as far as the `logging` key asks for it. */
 export function logTraffic(connection: Connection, logging: DebuggingConfiguration['logging']): void {
@@ -14,7 +21,7 @@ export function logTraffic(connection: Connection, logging: DebuggingConfigurati
   connection.onTraffic((direction, message: Message) => {
     // The console shows these already, and each line of this log is one.
     if (message.event === 'output') return;
-    if (showsMessages) say(connection, `${direction === 'sent' ? '->' : '<-'} ${JSON.stringify(message)}`);
+    if (showsMessages) say(connection, `${direction === 'sent' ? '->' : '<-'} ${asText(message)}`);
     if (!logging.elapsedTiming) return;
 
     if (direction === 'received' && message.type === 'request') arrivals.set(message.seq, performance.now());

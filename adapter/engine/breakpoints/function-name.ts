@@ -6,6 +6,8 @@ import { simpleName, typeName } from '../../target/types/names';
 import { primitiveNamed } from '../../target/types/primitives';
 import type { Types } from '../../target/types/types';
 
+const longestName = 2048;
+
 /** Splits at the commas that are inside no brackets. */
 function splitList(text: string): string[] {
   const items = [''];
@@ -42,6 +44,7 @@ export class FunctionName {
   private readonly parameters: string[] | undefined;
 
   constructor(text: string) {
+    if (text.length > longestName) throw badFunctionName(`${text.slice(0, 100)}…`);
     const [, name = '', list] = /^([^()]+?)\s*(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
     const path = withoutGenerics(name).split(/(?<!\.)[.+]/);
     if (!path.every((part) => /^(\.c?ctor|@?[\p{L}_][\p{L}\p{N}_]*)$/u.test(part))) throw badFunctionName(text);

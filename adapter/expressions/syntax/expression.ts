@@ -23,6 +23,8 @@ export interface Typed {
 }
 
 const TRAILING_SPECIFIERS = new RegExp(`(\\s*,\\s*(${SPECIFIERS.join('|')}))+\\s*$`);
+/** The pattern is tried at each position, so it is given only the end of a text. */
+const SPECIFIERS_ROOM = 200;
 
 export function parseTyped(typed: string): Typed {
   try {
@@ -30,7 +32,7 @@ export function parseTyped(typed: string): Typed {
     return { text: syntax.text, format, syntax };
   } catch (failure) {
     if (!(failure instanceof Failure)) throw failure;
-    const [specifiers = ''] = TRAILING_SPECIFIERS.exec(typed) ?? [];
+    const [specifiers = ''] = TRAILING_SPECIFIERS.exec(typed.slice(-SPECIFIERS_ROOM)) ?? [];
     const format = (specifiers.match(/\w+/g) ?? []) as FormatSpecifier[];
     return { text: typed.slice(0, typed.length - specifiers.length), format, syntax: failure };
   }

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import { wrongType } from '../../errors/configuration';
 import type { LaunchConfiguration } from '../configuration/keys';
 import { findDotnet } from '../dotnet';
 import { isFile } from '../files';
@@ -24,6 +25,8 @@ export async function buildProject(
   { configuration, targetFramework }: LaunchConfiguration,
   { launchers, say, startProgress }: LaunchContext,
 ): Promise<BuiltProject> {
+  // MSBuild would take these for further properties, an option, or a file of options.
+  if (/^[-@/]|[;,%"\p{Cc}]/u.test(configuration)) throw wrongType('configuration', 'a name such as "Release"', configuration);
   const msbuild = new MSBuild(findDotnet(), file, launchers);
   const progress = startProgress(`Building ${path.basename(file)}`);
   try {

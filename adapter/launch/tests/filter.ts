@@ -9,6 +9,10 @@ export interface FilterableTest {
   traits: [name: string, value: string][];
 }
 
+/** Linux takes no longer argument. */
+const longestFilter = 131_000;
+const deepestNesting = 100;
+
 type Predicate = (test: FilterableTest) => boolean;
 
 export interface TestFilter {
@@ -19,12 +23,15 @@ export interface TestFilter {
 /** Nothing, for a blank filter. */
 export function parseFilter(text: string): TestFilter | undefined {
   if (!text.trim()) return undefined;
+  if (text.length > longestFilter) throw malformedFilter(text, `is longer than ${longestFilter} characters`);
   const parser = new FilterParser(text);
-  return { text, matches: parser.whole() };
+  // On a command line, a word with such a start would be an option or a file of options.
+  return { text: /^[-@]/.test(text) ? `(${text})` : text, matches: parser.whole() };
 }
 
 class FilterParser {
   private readonly tokens: string[];
+  private depth = 0;
 
   constructor(private readonly text: string) {
     const tokens = text.match(/[()&|]|(?:\\.?|[^\\()&|])+/gs) ?? [];
@@ -55,7 +62,9 @@ class FilterParser {
 
   private operand(): Predicate {
     if (this.skip('(')) {
+      if (++this.depth > deepestNesting) throw malformedFilter(this.text, `nests deeper than ${deepestNesting} levels`);
       const inner = this.alternatives();
+      this.depth--;
       if (!this.skip(')')) throw malformedFilter(this.text, 'lacks a ")"');
       return inner;
     }

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { notATestProject, noTestHostInTime } from '../../errors/test-runs';
+import { notATestProject, noTestHostInTime, unpairedParenthesis } from '../../errors/test-runs';
 import type { Debuggee } from '../debuggee';
 import { within } from '../deferred';
 import { isFile } from '../files';
-import { isTrue, type BuiltProject } from '../projects/build';
+import { isTrue } from '../projects/build';
 import { TestReport } from './test-report';
 import type { Runner, TestRequest } from './test-run';
 import { testingPlatform } from './testing-platform';
@@ -14,7 +14,7 @@ import { xunit3 } from './xunit3';
 export async function launchTests(request: TestRequest): Promise<Debuggee> {
   const { built, filter, hostTimeout, context } = request;
   const report = new TestReport(context);
-  const starting = context.launchers.unlessClosing(runnerFor(built)({ ...request, report }));
+  const starting = context.launchers.unlessClosing(runnerFor(request)({ ...request, report }));
   const { host, finished } = await within(hostTimeout, starting, () => noTestHostInTime(hostTimeout, report.printed));
 
   const ended = finished.then(({ ending, completed }) => {
@@ -27,11 +27,15 @@ export async function launchTests(request: TestRequest): Promise<Debuggee> {
 }
 
 /** Chosen by what the project references. global.json's choice of runner concerns only `dotnet test`, which is not used. */
-function runnerFor({ file, properties }: BuiltProject): Runner {
+function runnerFor({ built: { file, properties }, filter }: TestRequest): Runner {
   const dependencies = isFile(properties.ProjectDepsFilePath)
     ? readFileSync(properties.ProjectDepsFilePath, 'utf8')
     : '';
   const uses = (name: string): boolean => dependencies.toLowerCase().includes(`"${name.toLowerCase()}`);
+
+  // NUnit's adapter would look for the partner until memory runs out.
+  const countOf = (character: string): number => filter?.text.split(character).length ?? 0;
+  if (uses('NUnit3TestAdapter') && countOf('(') > countOf(')')) throw unpairedParenthesis();
 
   // Under VSTest its tests would run in a child of the host.
   if (uses('xunit.v3.runner.inproc.console')) return xunit3;

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
+import { comesFromThisUser } from '../../cordebug/linux/connections';
 import { Deferred } from '../deferred';
 
 export const loopback = '127.0.0.1';
@@ -8,9 +9,11 @@ export const loopback = '127.0.0.1';
 export async function listenForRunner(): Promise<{ port: string; connection: Promise<Socket> }> {
   const connection = new Deferred<Socket>();
   const server = createServer({ noDelay: true }, (socket) => {
-    server.close();
     // A runner that dies resets the connection, and its exit tells more than that does.
     socket.on('error', () => undefined);
+    // Runners speak only TCP, which every user of the machine can reach, and a runner says which program to start.
+    if (!comesFromThisUser(socket)) return void socket.destroy();
+    server.close();
     connection.resolve(socket);
   });
   await once(server.listen(0, loopback), 'listening');

@@ -5,7 +5,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { rowsNotSelectableWarning, testListingFailed } from '../../errors/test-runs';
+import { lineBreakInArgument, rowsNotSelectableWarning, testListingFailed } from '../../errors/test-runs';
 import { runTool } from '../tool';
 import type { TestFilter } from './filter';
 import { invokeTests, startHost, type RunningTests, type TestRun } from './test-run';
@@ -25,11 +25,12 @@ const eachRow = '-preEnumerateTheories';
 export async function xunit3(run: TestRun): Promise<RunningTests> {
   const { filter, surroundings, context, report } = run;
   const selection = filter ? await translate(run, filter) : [];
+  const args = [...surroundings.args, '-reporter', 'json', '-noAutoReporters', '-noLogo', '-noColor', ...selection];
+  if (args.some((argument) => /[\r\n]/.test(argument))) throw lineBreakInArgument();
 
   const folder = mkdtempSync(path.join(tmpdir(), 'sharpstep-'));
   const removeFolder = context.launchers.whenClosing(() => rmSync(folder, { recursive: true, force: true }));
   const responseFile = path.join(folder, 'xunit.rsp');
-  const args = [...surroundings.args, '-reporter', 'json', '-noAutoReporters', '-noLogo', '-noColor', ...selection];
   writeFileSync(responseFile, args.join('\n'));
 
   const messages = new XunitMessages(report);

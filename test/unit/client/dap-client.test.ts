@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { type AdapterOptions, DapClient } from '../../../adapter/client/dap-client';
-import { frame, MessageReader } from '../../../adapter/client/framing';
+import { frame, MessageReader } from '../../../adapter/wire/framing';
 import { afterTest } from '../../support';
 
 function connect(options?: Partial<AdapterOptions>) {
