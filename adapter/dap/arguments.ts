@@ -56,6 +56,7 @@ const checks: Map<string, Check> = new Map([
   ...named(text, 'context filter filterId granularity memoryReference instructionReference text'),
   ...named(typed, 'expression value name condition hitCondition logMessage'),
   ...named(listOf(object), 'breakpoints filterOptions'),
+  ['moduleId', checking('a number or a name', (value) => typeof value === 'number' || typeof value === 'string')],
   ['path', filePath],
   ['source', object],
   ['format', (value, name) => object(value, name, formatChecks)],

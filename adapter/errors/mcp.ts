@@ -49,6 +49,6 @@ export const withAdvice = ({ blame, message }: Failure, advice: string): Failure
 export const rpcNotes = {
   notJson: 'The line is not JSON. Send one JSON-RPC message on each line.',
   notRpc: 'The message is not a JSON-RPC 2.0 request, notification or response. "params" must be an object.',
-  tooLarge: (bytes: number) => `The message is larger than ${bytes / 2 ** 20} MiB, and is dropped.`,
-  tooDeep: (levels: number) => `The message nests deeper than ${levels} levels.`,
+  tooLarge: (bytes: number): string => `The message is larger than ${bytes / 2 ** 20} MiB, and is dropped.`,
+  tooDeep: (levels: number): string => `The message nests deeper than ${levels} levels.`,
 };

@@ -20,6 +20,6 @@ export const messageNotes = {
   'no length': 'Sharpstep ignores a message from the editor: its header has no valid Content-Length.',
   'not an object': 'Sharpstep ignores a message from the editor: it is not a JSON object.',
   notARequest: 'Sharpstep ignores a message from the editor: it is neither a request with a "seq" nor a response.',
-  tooLarge: (bytes: number) =>
+  tooLarge: (bytes: number): string =>
     `Sharpstep ends the session: a message from the editor is larger than ${bytes / 2 ** 20} MiB, or its header has no end.`,
 };

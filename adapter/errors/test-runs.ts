@@ -23,7 +23,10 @@ export function unpairedParenthesis(): Failure {
 }
 
 export function lineBreakInArgument(): Failure {
-  return new Failure('user', 'xunit.v3 reads its arguments from a file, one on each line, so none can hold a line break.');
+  return new Failure(
+    'user',
+    'xunit.v3 reads its arguments from a file, one on each line, so none can hold a line break.',
+  );
 }
 
 export function noTestHostInTime(seconds: number, printed: string): Failure {

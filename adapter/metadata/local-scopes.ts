@@ -1,3 +1,4 @@
+import { attempt } from '../errors/failure';
 import { debugRecordOf, dynamicFlags, ilRange, tupleElementNames, type IlRange } from './debug-records';
 import type { Import } from './imports';
 import { decodeLocalConstant, type LocalConstant } from './local-constants';
@@ -16,6 +17,7 @@ export interface LocalVariable {
   dynamicFlags?: readonly boolean[];
 }
 
+/** A list that is damaged is empty, so that a frame keeps its arguments and its other scopes. */
 export interface LocalScope extends IlRange {
   readonly variables: readonly LocalVariable[];
   readonly constants: readonly LocalConstant[];
@@ -42,13 +44,13 @@ export function readLocalScope(
   return {
     ...ilRange(rows.number(token, 'start'), rows.number(token, 'length')),
     get variables() {
-      return variables();
+      return attempt(variables) ?? [];
     },
     get constants() {
-      return constants();
+      return attempt(constants) ?? [];
     },
     get imports() {
-      return importsOf(rows.reference(token, 'imports'));
+      return attempt(() => importsOf(rows.reference(token, 'imports'))) ?? [];
     },
   };
 }

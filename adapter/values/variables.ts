@@ -82,7 +82,8 @@ class VariableList {
 
   addConstants(scope: LocalScope): void {
     for (const { name, type, value } of scope.constants) {
-      const resolved = this.method.resolve(type);
+      const resolved = attempt(() => this.method.resolve(type));
+      if (!resolved) continue;
       if (value.type === 'decimal') this.add(name, this.overlay.holding(resolved, value.bytes), { isConstant: true });
       else if (value.type !== 'other') this.add(name, this.overlay.constant(resolved, value), { isConstant: true });
     }

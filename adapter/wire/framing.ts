@@ -51,7 +51,8 @@ export class MessageReader {
 
   private takeHeader(): number | Unreadable | undefined {
     const end = this.joined().indexOf(headerEnd);
-    if (end < 0) return this.buffered > longestHeader ? new Unreadable('too large', this.take(excerptLength)) : undefined;
+    if (end < 0)
+      return this.buffered > longestHeader ? new Unreadable('too large', this.take(excerptLength)) : undefined;
     const header = this.take(end + headerEnd.length);
     // What is left of a message whose length was wrong or missing may come before the name.
     const length = /Content-Length: *(\d+)\r$/im.exec(header)?.[1];

@@ -10,9 +10,30 @@ function noticeOf(folder) {
   return `${name} ${version}\n\n${text}\n`;
 }
 
+/** The NuGet packages whose assemblies lie beside the C# helper. Their manifests name a licence, and hold no text of it. */
+function helperNotices(dist) {
+  const read = (file) => fs.readFileSync(file, 'utf8');
+  const dependencies = path.join(dist, 'roslyn', 'Sharpstep.Roslyn.deps.json');
+  if (!fs.existsSync(dependencies)) return [];
+  const assets = JSON.parse(read(inRoot('build', 'roslyn', 'obj', 'Sharpstep.Roslyn', 'project.assets.json')));
+  const mitTerms = read(inRoot('LICENSE')).replace(/^.*?(?=Permission)/s, '');
+  const packages = Object.entries(JSON.parse(read(dependencies)).libraries).filter(
+    ([, { type }]) => type === 'package',
+  );
+  return packages.map(([id, library]) => {
+    const manifest = Object.keys(assets.packageFolders)
+      .map((folder) => path.join(folder, library.path, `${path.dirname(library.path)}.nuspec`))
+      .filter((file) => fs.existsSync(file))
+      .map(read)[0];
+    const field = (name) => new RegExp(`<${name}(?: [^>]*)?>([^<]*)`).exec(manifest ?? '')?.[1] ?? '';
+    const terms = field('license') === 'MIT' ? mitTerms : `Licence: ${field('license')}\n`;
+    return `${id.replace('/', ' ')}\n\n${field('copyright')}\n\n${terms}`;
+  });
+}
+
 /** `inputs` are the files that went into `dist`, relative to the root. */
 export function writeNotices(dist, inputs) {
   const folders = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
-  const notices = [...folders].sort().map(noticeOf);
+  const notices = [...[...folders].sort().map(noticeOf), ...helperNotices(dist)];
   fs.writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), notices.join(`\n${'-'.repeat(80)}\n\n`));
 }

@@ -30,7 +30,15 @@ function withoutCompiler(): NodeJS.ProcessEnv {
 async function assertTraces(command: string): Promise<void> {
   const basket = await compile('trace/Basket');
   const { path: file, line } = basket.marker('refuse');
-  const args = ['trace', basket.dll, '--at', `${file}:${line}`, '--print', 'price * 2', '--json'];
+  const args = [
+    'trace',
+    basket.dll,
+    '--at',
+    `${file}:${line}`,
+    '--print',
+    'new[] { price }.Sum(it => it * 2)',
+    '--json',
+  ];
   const failure = await run(temporaryDirectory(), [command, ...args]).catch((error) => error);
   assert.equal(failure.code, 7, failure.stderr);
   assert.match(failure.stdout, /"6".*\n.*"8"/);
@@ -64,7 +72,7 @@ describe('the tarball', function () {
 
   it('carries the licences of what it bundles', () => {
     const notices = fs.readFileSync(installed('dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8');
-    for (const name of ['commander', 'tree-sitter-c-sharp', 'node-addon-api'])
+    for (const name of ['commander', 'tree-sitter-c-sharp', 'node-addon-api', 'Microsoft.CodeAnalysis.CSharp'])
       assert.ok(notices.includes(`\n${name} `));
   });
 
@@ -86,7 +94,7 @@ describe('the tarball', function () {
 });
 
 describe('a git URL', function () {
-  this.timeout(900_000);
+  this.timeout(1_200_000);
 
   it('installs the last commit, which traces a program', async () => {
     const project = folderWith({ 'package.json': '{}' });

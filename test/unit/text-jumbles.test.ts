@@ -48,7 +48,10 @@ describe('a jumble of text', () => {
   it('fits a wildcard just when it fits the regular expression, and without backtracking', () => {
     const words = fc.string({ unit: fc.constantFrom(...'aAb*'), maxLength: 6 });
     const fits = (pattern: string, text: string) => new RegExp(`^${pattern.replaceAll('*', '.*')}$`, 'i').test(text);
-    fc.assert(fc.property(words, words, (pattern, text) => matchesWildcard(pattern, text) === fits(pattern, text)), options);
+    fc.assert(
+      fc.property(words, words, (pattern, text) => matchesWildcard(pattern, text) === fits(pattern, text)),
+      options,
+    );
     assert.equal(matchesWildcard(`${'a*'.repeat(40)}b`, 'a'.repeat(200)), false);
   });
 });

@@ -28,7 +28,7 @@ export async function debugProbe(client: DapClient, adapter: Initialization): Pr
     if (read === undefined) throw client.failure ?? probeMisbehaved('did not stop at its breakpoint');
     const runtime = printed.trim();
     if (read !== `"${runtime}"`) throw probeMisbehaved(`printed "${runtime}" where the debugger read ${read}`);
-    return `built a program, stopped it on .NET ${runtime}, and read a variable`;
+    return `built a program, stopped it on .NET ${runtime}, and ran an expression`;
   } finally {
     fs.rmSync(project, { recursive: true, force: true });
   }
@@ -36,7 +36,9 @@ export async function debugProbe(client: DapClient, adapter: Initialization): Pr
 
 async function readAndContinue(client: DapClient, threadId: number): Promise<string> {
   const { stackFrames } = await client.request('stackTrace', { threadId, levels: 1 });
-  const { result } = await client.request('evaluate', { expression: 'runtime', frameId: stackFrames[0]?.id });
+  // A lambda takes the C# compiler, and a call into the program.
+  const expression = 'System.Array.Find(new[] { runtime }, text => text != null)';
+  const { result } = await client.request('evaluate', { expression, frameId: stackFrames[0]?.id, context: 'watch' });
   await client.request('continue', { threadId });
   return result;
 }

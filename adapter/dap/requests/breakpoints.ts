@@ -3,7 +3,11 @@ import type { TriggerOptions } from '../../engine/breakpoints/trigger';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
 
-const triggerOf = ({ condition, hitCondition, logMessage }: TriggerOptions): TriggerOptions => ({ condition, hitCondition, logMessage });
+const triggerOf = ({ condition, hitCondition, logMessage }: TriggerOptions): TriggerOptions => ({
+  condition,
+  hitCondition,
+  logMessage,
+});
 
 export function breakpoints(connection: Connection): Feature {
   const { engine } = connection;
@@ -37,7 +41,7 @@ export function breakpoints(connection: Connection): Feature {
         };
       },
 
-      async setFunctionBreakpoints(args: DebugProtocol.SetFunctionBreakpointsArguments) {
+      async setFunctionBreakpoints(args: { breakpoints?: Partial<DebugProtocol.FunctionBreakpoint>[] }) {
         const coordinates = new Coordinates(connection.client);
         const statuses = await engine.call('setFunctionBreakpoints', {
           breakpoints: (args.breakpoints ?? []).map((breakpoint) => ({
@@ -48,7 +52,7 @@ export function breakpoints(connection: Connection): Feature {
         return { breakpoints: statuses.map((status) => coordinates.breakpoint(status)) };
       },
 
-      async setInstructionBreakpoints(args: DebugProtocol.SetInstructionBreakpointsArguments) {
+      async setInstructionBreakpoints(args: { breakpoints?: Partial<DebugProtocol.InstructionBreakpoint>[] }) {
         const coordinates = new Coordinates(connection.client);
         const statuses = await engine.call('setInstructionBreakpoints', {
           breakpoints: (args.breakpoints ?? []).map((breakpoint) => ({

@@ -32,7 +32,7 @@ export function exceptions({ engine }: Connection): Feature {
       supportsExceptionInfoRequest: true,
     },
     requests: {
-      async setExceptionBreakpoints(args: DebugProtocol.SetExceptionBreakpointsArguments) {
+      async setExceptionBreakpoints(args: Partial<DebugProtocol.SetExceptionBreakpointsArguments>) {
         const options = (args.filterOptions ?? []).map(({ filterId, condition }) => ({
           id: filterId,
           condition,

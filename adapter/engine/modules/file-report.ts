@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../../errors/failure';
 import { unreadableAssembly } from '../../errors/symbols';
@@ -26,6 +27,8 @@ export async function reportOnFile(file: string, stores: SymbolStores): Promise<
 
 function open(file: string): FileSource {
   try {
+    // A folder would open, and a pipe would block.
+    if (!statSync(file).isFile()) throw new Error('it is not a file');
     return new FileSource(file);
   } catch (error) {
     throw unreadableAssembly(file, error as Error);

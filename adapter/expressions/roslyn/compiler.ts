@@ -1,7 +1,9 @@
+import { nestedTooDeeply, syntaxError } from '../../errors/expressions';
 import { RoslynRefusal } from '../../errors/roslyn';
 import type { Type } from '../../target/types/type';
 import type { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
+import { MAX_DEPTH } from '../syntax/cursor';
 import { FrameView } from './frame-view';
 import type { CompileResult, Completion } from './protocol';
 import type { Roslyn } from './roslyn';
@@ -28,6 +30,16 @@ type Outcome = { id: number; image: Buffer; compiled: CompileResult } | { refusa
 
 const mostKept = 256;
 
+/** The compiler would spend long on deep brackets, and its JSON cannot carry half a character. */
+function requireCompilable(text: string): void {
+  if (/\p{Cs}/u.test(text)) throw syntaxError('it holds half of a surrogate pair');
+  let depth = 0;
+  for (const [token] of text.matchAll(/"(?:[^"\\]|\\.)*"|[()[\]{}]/g)) {
+    if (token.length === 1) depth += '([{'.includes(token) ? 1 : -1;
+    if (depth > MAX_DEPTH) throw nestedTooDeeply();
+  }
+}
+
 /** Has the helper compile C# for a frame, once for each text and place. */
 export class Compiler {
   private readonly outcomes = new Map<string, Outcome>();
@@ -39,6 +51,7 @@ export class Compiler {
 
   compile(source: Source, scope: Scope, isCancelled?: () => boolean): Compiled {
     const { text, isConsole = false } = source;
+    requireCompilable(text);
     const words = new Set(text.match(/\$?[\p{L}\p{Nl}_][\p{L}\p{N}\p{M}\p{Pc}]*/gu));
     const frame = new FrameView(scope, (name) => words.has(name));
     const target = source.target && frame.references.describe(source.target);
@@ -71,6 +84,7 @@ export class Compiler {
 
   /** `text` is all that comes before the name. */
   complete(text: string, scope: Scope): Promise<Completion[]> {
+    requireCompilable(text);
     const frame = new FrameView(scope, () => true);
     return this.roslyn.askLater('complete', (sent) => ({ frame: frame.description(sent), text }));
   }

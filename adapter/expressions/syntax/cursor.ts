@@ -1,7 +1,7 @@
 import { nestedTooDeeply, syntaxError } from '../../errors/expressions';
 import type { Failure } from '../../errors/failure';
 
-const MAX_DEPTH = 200;
+export const MAX_DEPTH = 200;
 const TRIVIA = /(?:\s|\/\/.*|\/\*[^]*?\*\/)*/y;
 const UNICODE_ESCAPE = String.raw`\\u[\da-fA-F]{4}|\\U000[\da-fA-F]{5}`;
 const WORD = new RegExp(

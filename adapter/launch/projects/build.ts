@@ -26,7 +26,8 @@ export async function buildProject(
   { launchers, say, startProgress }: LaunchContext,
 ): Promise<BuiltProject> {
   // MSBuild would take these for further properties, an option, or a file of options.
-  if (/^[-@/]|[;,%"\p{Cc}]/u.test(configuration)) throw wrongType('configuration', 'a name such as "Release"', configuration);
+  if (/^[-@/]|[;,%"\p{Cc}]/u.test(configuration))
+    throw wrongType('configuration', 'a name such as "Release"', configuration);
   const msbuild = new MSBuild(findDotnet(), file, launchers);
   const progress = startProgress(`Building ${path.basename(file)}`);
   try {

@@ -78,18 +78,41 @@ describe('a malformed DAP message', () => {
       'sharpstep/symbols': { moduleId: 1 },
       'sharpstep/symbolsOfFile': { path: program().fixture.dll },
     };
-    const odd = [undefined, null, true, -1, 0, 1.5, 2 ** 32, 2 ** 53 - 1, '', '/', '\0', '\ud800', [], [[1]], { toString: 1 }];
+    const odd = [
+      undefined,
+      null,
+      true,
+      -1,
+      0,
+      1.5,
+      2 ** 32,
+      2 ** 53 - 1,
+      '',
+      '/',
+      '\0',
+      '\ud800',
+      [],
+      [[1]],
+      { toString: 1 },
+    ];
     /** Each way to put one odd value in one place. */
     const spoilt = (value: unknown): unknown[] => {
       const entries = typeof value === 'object' ? Object.entries(value ?? {}) : [];
       const copy = () => structuredClone(value) as object;
-      return [...odd, ...entries.flatMap(([key, inner]) => spoilt(inner).map((it) => Object.assign(copy(), { [key]: it })))];
+      return [
+        ...odd,
+        ...entries.flatMap(([key, inner]) => spoilt(inner).map((it) => Object.assign(copy(), { [key]: it }))),
+      ];
     };
     const bugs: string[] = [];
     for (const [command, args] of Object.entries(sound)) {
       for (const each of spoilt(args)) {
-        const { message = '' } = await ask(program(), command, each).then(() => ({}), (error) => error);
-        if (/of its own|debug adapter/.test(message)) bugs.push(`${command} ${JSON.stringify(each)}: ${message}`);
+        const { message = '' } = await ask(program(), command, each).then(
+          () => ({}),
+          (error) => error,
+        );
+        if (/of its own|debug adapter/.test(message))
+          bugs.push(`${command} ${JSON.stringify(each)}: ${message.slice(0, 200)}`);
       }
     }
     assert.deepEqual(bugs, []);

@@ -11,14 +11,16 @@ describe('a damaged PDB', () => {
     const plugin = await compile('bad-input/Plugin', { library: true });
     const original = fs.readFileSync(plugin.dll.replace(/dll$/, 'pdb'));
     const edit = fc.tuple(fc.noBias(fc.nat(original.length - 1)), fc.noBias(fc.nat(0xff)));
-    const files = fc.sample(fc.array(edit, { minLength: 6, maxLength: 24 }), { seed: 335, numRuns: copies }).map((edits) => {
-      const damaged = Buffer.from(original);
-      for (const [offset, value] of edits) damaged[offset] = value;
-      const folder = temporaryDirectory();
-      fs.writeFileSync(path.join(folder, 'Plugin.pdb'), damaged);
-      fs.copyFileSync(plugin.dll, path.join(folder, 'Plugin.dll'));
-      return path.join(folder, 'Plugin.dll');
-    });
+    const files = fc
+      .sample(fc.array(edit, { minLength: 6, maxLength: 24 }), { seed: 335, numRuns: copies })
+      .map((edits) => {
+        const damaged = Buffer.from(original);
+        for (const [offset, value] of edits) damaged[offset] = value;
+        const folder = temporaryDirectory();
+        fs.writeFileSync(path.join(folder, 'Plugin.pdb'), damaged);
+        fs.copyFileSync(plugin.dll, path.join(folder, 'Plugin.dll'));
+        return path.join(folder, 'Plugin.dll');
+      });
 
     const program = await start('bad-input/Host', {
       compile: { references: [plugin] },
@@ -44,7 +46,9 @@ describe('a damaged PDB', () => {
     assert.doesNotMatch(JSON.stringify(program.events('output')), /error of its own/);
 
     const plugins = program.events('module').filter(({ module }) => module.name === 'Plugin.dll');
-    const states = new Set(plugins.map(({ module }) => module.symbolStatus?.startsWith('loaded')));
+    const isDamagedCopy = (status = '') =>
+      files.some((file) => status === `loaded from ${file.replace(/dll$/, 'pdb')}`);
+    const states = new Set(plugins.map(({ module }) => isDamagedCopy(module.symbolStatus)));
     assert.deepEqual([...states].sort(), [false, true], 'Some damage should show at once, and some only on use.');
   });
 });

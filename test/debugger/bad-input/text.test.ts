@@ -36,7 +36,12 @@ describe('the values of variables and headers', () => {
     assert.doesNotMatch(JSON.stringify(program.log), /s3cret/);
   });
 
-  const mistakes = [{ env: 'TOKEN=s3cret' }, { env: { PIN: 53627 } }, { env: { 'TOKEN=s3cret': '' } }, { symbolOptions: [secrets.symbolOptions] }];
+  const mistakes = [
+    { env: 'TOKEN=s3cret' },
+    { env: { PIN: 53627 } },
+    { env: { 'TOKEN=s3cret': '' } },
+    { symbolOptions: [secrets.symbolOptions] },
+  ];
   for (const launch of mistakes) {
     it(`are in no error about ${JSON.stringify(launch).slice(0, 40)}`, () =>
       assert.rejects(start('bad-input/Shouting', { launch }), ({ message }: Error) => {
