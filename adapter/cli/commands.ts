@@ -16,6 +16,7 @@ const traceExamples = `
 Examples:
   sharpstep trace . --at Program.cs:12
   sharpstep trace Shop.csproj --at Cart.cs:40 --print total --print 'order.Lines[0]' --stack
+  sharpstep trace test/Shop.Tests --test CartTests --at Cart.cs:40
   sharpstep trace bin/Debug/net10.0/Shop.dll --at Cart.cs:40 --json -- --port 8080`;
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -52,6 +53,7 @@ export async function runCommand(args: string[], adapter: Adapter): Promise<void
     .argument('[args...]', "the program's arguments")
     .requiredOption('--at <file:line>', 'where to look; may be repeated', collect)
     .option('--print <expression>', 'what to print in place of the locals; may be repeated', collect)
+    .option('--test [filter]', "run the project's tests, or those that fit a filter of `dotnet test`")
     .option('--stack', 'print the call stack too')
     .option('--json', "print one JSON object a line, and send the program's output to standard error")
     .addHelpText('after', traceExamples)

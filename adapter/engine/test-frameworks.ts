@@ -24,6 +24,9 @@ const failures = [
   /^Shouldly\.ShouldAssertException$/,
 ];
 
+const runners =
+  /^(xunit\.(v3\.)?(core|execution|runner|mtp)|nunit\.(framework|engine)|NUnit3\.TestAdapter|MSTest\.Test|TUnit\.(Core|Engine)|testhost$)/;
+
 const isAmong = (names: RegExp[], { fullName }: { fullName: string }): boolean =>
   names.some((name) => name.test(fullName));
 
@@ -38,3 +41,6 @@ export const isAssertionFailure = (type: NamedType): boolean =>
 
 /** TUnit compiles the code that calls a test, and catches for it, into the test's own assembly. */
 export const isTestInvoker = (method: MethodDef): boolean => method.owner.fullName.startsWith('TUnit.Generated.');
+
+/** Its frames lie under every test, some dozens of them. */
+export const isTestRunner = (assemblyName: string): boolean => runners.test(assemblyName);

@@ -43,10 +43,10 @@ export function noRunnableFramework(project: string, targeted: string[]): Failur
 export function projectIsLibrary(project: string): Failure {
   return new Failure(
     'user',
-    `${project} builds a class library, which cannot be run. Set "project" to a program that uses it, or add "test": {} if it holds tests.`,
+    `${project} builds a class library, which cannot be run. Set "project" to a program that uses it, or add "test": {} (--test for sharpstep trace) if it holds tests.`,
   );
 }
 
 export function testProjectWarning(project: string): string {
-  return `${project} is a test project. To run its tests, add "test": {} to the configuration.`;
+  return `${project} is a test project. To run its tests, add "test": {} to the configuration, or --test to sharpstep trace.`;
 }

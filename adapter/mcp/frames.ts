@@ -9,6 +9,7 @@ import { cut } from './answer';
 export type FrameRow = { frameId?: number; function: string; at?: string } | { label: string };
 
 const searchedFrames = 200;
+const longestName = 200;
 const linesAround = 3;
 const asyncLabel = '[Async Call Stack]';
 
@@ -18,11 +19,17 @@ export function shortPath(file: string): string {
   return relative.startsWith('..') ? file : relative;
 }
 
+/** Where the name is long, its parameters' types lose their namespaces before any parameter is cut off. */
+export function shortName(name: string): string {
+  const brief = name.replace(/\(.*/, (parameters) => parameters.replace(/\b(\w+\.)+(?=\w)/g, ''));
+  return cut(name.length > longestName ? brief : name, longestName);
+}
+
 export function frameRow({ id, name, source, line, presentationHint }: Dap.StackFrame): FrameRow {
   if (presentationHint === 'label') return { label: name };
   return {
     frameId: id,
-    function: cut(name, 200),
+    function: shortName(name),
     at: source?.path && line > 0 ? `${shortPath(source.path)}:${line}` : undefined,
   };
 }

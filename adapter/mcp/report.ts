@@ -6,7 +6,7 @@ import type { TestResult } from '../client/protocol';
 import { cut, firstWithin } from './answer';
 import type { BreakpointReport } from './breakpoints';
 import { type ExceptionReport, readException } from './exception';
-import { focusOf, type FrameRow, readStack, sourceAround, topOf } from './frames';
+import { focusOf, type FrameRow, readStack, shortName, sourceAround, topOf } from './frames';
 import type { Session, Stopped } from './session';
 import { type Call, listOf, objectOf } from './tool';
 
@@ -82,7 +82,7 @@ export async function stopReport(session: Session, { stop, threadId }: Stopped):
     location: frame && {
       file: frame.source?.path,
       line: frame.line || undefined,
-      function: cut(frame.name, 200),
+      function: shortName(frame.name),
       frameId: frame.id,
     },
     source: frame && (await sourceAround(client, frame)),

@@ -13,13 +13,18 @@ import { Tracepoints } from './tracepoints';
 export interface TraceOptions extends Wanted {
   at: string[];
   json?: boolean;
+  /** A filter, or `true` for all tests. */
+  test?: string | true;
 }
 
 /** Runs the program to its end, and gives its exit code. */
 export async function trace(script: string, name: string, args: string[], options: TraceOptions): Promise<number> {
   const target = findTarget(name);
   const tracepoints = new Tracepoints(options.at.map((text) => findPlace(text, target.sourceFolders)));
-  return new Trace(script, tracepoints, options).run({ ...target.launchKeys, args });
+  const { test } = options;
+  // Tests find their files from the folder that the runner gives them.
+  const tests = test !== undefined && { test: { filter: test === true ? undefined : test }, cwd: undefined };
+  return new Trace(script, tracepoints, options).run({ ...target.launchKeys, ...tests, args });
 }
 
 class Trace {

@@ -1,6 +1,7 @@
 import type { EmittedFrame, Frame } from '../../target/frame';
 import type { IlOffset } from '../../metadata/tokens';
 import type { Module } from '../../target/module';
+import { isTestRunner } from '../test-frameworks';
 import type { UserCode } from '../user-code';
 import type { AsyncCall } from './waiters';
 
@@ -47,7 +48,9 @@ export const isFramework = (module: Module, userCode: UserCode): boolean =>
 
 function isPlumbing(row: MethodRow, userCode: UserCode): boolean {
   if (row.kind === 'running' && row.isStopLocation) return false;
-  return (row.kind === 'running' && row.isFinished === true) || isFramework(moduleOf(row), userCode);
+  if (row.kind === 'running' && row.isFinished) return true;
+  const module = moduleOf(row);
+  return isFramework(module, userCode) || (isTestRunner(module.assemblyName) && !userCode.isDebuggable(module));
 }
 
 function foldOf(run: MethodRow[], hasCaller: boolean): Row[] {
