@@ -13,6 +13,12 @@ export class CorBreakpoint extends CorObject {
   deactivate(): void {
     this.com.attempt(BreakpointSlot.activate, 0);
   }
+
+  /** Has the runtime take it out of the code and put it in again. */
+  renew(): void {
+    this.deactivate();
+    this.com.attempt(BreakpointSlot.activate, 1);
+  }
 }
 
 /** A method's IL, or one compiled body of it. Offsets count in whichever it is. */

@@ -21,6 +21,13 @@ export const enumeratorNext = 7;
 const out = new Uint32Array(new ArrayBuffer(8));
 const outWord = (): number => (out[0] ?? 0) + (out[1] ?? 0) * 2 ** 32;
 
+let callCounter: Int32Array = new Int32Array(1);
+
+/** Has each call counted as it begins and as it returns, so that another thread can see one that never does. */
+export function countCallsIn(counter: Int32Array): void {
+  callCounter = counter;
+}
+
 /** One counted reference to a COM interface. The methods that return something pass the place for it last. */
 export class Com implements Disposable {
   constructor(private address: number) {}
@@ -32,7 +39,12 @@ export class Com implements Disposable {
 
   /** The HRESULT, whatever it is. */
   attempt(slot: number, ...args: NativeArgument[]): number {
-    return addon().callMethod(this.address, slot, ...args);
+    Atomics.add(callCounter, 0, 1);
+    try {
+      return addon().callMethod(this.address, slot, ...args);
+    } finally {
+      Atomics.add(callCounter, 0, 1);
+    }
   }
 
   call(slot: number, ...args: NativeArgument[]): number {

@@ -42,6 +42,14 @@ export class CorFrame extends CorObject {
     return il && new CorFrame(il);
   }
 
+  /** The IL frame points at it without a reference, and follows that pointer even after the library has let it go. */
+  private readonly owner = this.com.tryAs(nativeFrame);
+
+  override [Symbol.dispose](): void {
+    super[Symbol.dispose]();
+    this.owner?.[Symbol.dispose]();
+  }
+
   get position(): { offset: number; mapping: Mapping } {
     const offset = new Uint32Array(1);
     const mapping = this.com.number(Slot.getIp, offset);
@@ -107,8 +115,8 @@ export class CorFrame extends CorObject {
     return new CorValue(frame.object(Frame3Slot.returnValue, callOffset));
   }
 
-  createStepper(): CorStepper {
-    return new CorStepper(this.com.object(Slot.createStepper));
+  createStepper(thread: CorObject): CorStepper {
+    return new CorStepper(this.com.object(Slot.createStepper), thread.com.share());
   }
 
   /** Throws the reason unless the jump is safe. The runtime's warnings mean that it may corrupt the program. */

@@ -1,4 +1,4 @@
-import { CorObject, interfaceId } from './com';
+import { type Com, CorObject, interfaceId } from './com';
 
 const stepper2 = interfaceId('C5B6E9C3-E7D1-4a8e-873B-7F047F0706F7');
 const Slot = { deactivate: 4, setInterceptMask: 5, setUnmappedStopMask: 6, step: 7, stepRange: 8, stepOut: 9 };
@@ -14,6 +14,14 @@ export interface IlRange {
 }
 
 export class CorStepper extends CorObject {
+  /** Takes over both. The library's stepper points at its thread without a reference, also after that has ended. */
+  constructor(
+    com: Com,
+    private readonly thread?: Com,
+  ) {
+    super(com);
+  }
+
   /** Makes it pass prologues, class constructors and exception filters, and if asked all that is not user code. */
   configure(userCodeOnly: boolean): void {
     this.com.call(Slot.setInterceptMask, 0);
@@ -36,5 +44,10 @@ export class CorStepper extends CorObject {
   /** Fails quietly when the step is already over. */
   deactivate(): void {
     this.com.attempt(Slot.deactivate);
+  }
+
+  override [Symbol.dispose](): void {
+    super[Symbol.dispose]();
+    this.thread?.[Symbol.dispose]();
   }
 }

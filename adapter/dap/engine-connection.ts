@@ -2,9 +2,10 @@ import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Engine } from '../engine/engine';
 import type { EngineEvent } from '../engine/events';
-import type { CallMessage, WorkerMessage } from '../engine/messages';
+import type { CallMessage, SharedState, WorkerMessage } from '../engine/messages';
 import { asFailure, Failure } from '../errors/failure';
 import { settleWithin } from './time-limit';
+import { Watchdog } from './watchdog';
 
 type ArgumentsOf<Method extends keyof Engine> =
   Parameters<Engine[Method]> extends [] ? [] : [args: Parameters<Engine[Method]>[0], signal?: AbortSignal];
@@ -20,12 +21,25 @@ function raise(flag: Int32Array): void {
 
 /** The main thread's end of the engine. Calls are answered in the order they were made. */
 export class EngineConnection {
-  private readonly worker = new Worker(path.join(__dirname, 'engine-thread.js'), { resourceLimits });
+  readonly watchdog = new Watchdog(
+    (stall) => this.abandonAll(stall),
+    (line) => void this.deliver({ kind: 'output', source: 'notice', text: `${line}\n` }),
+  );
+  private readonly shared: SharedState = {
+    taken: new Int32Array(new SharedArrayBuffer(4)),
+    nativeCalls: this.watchdog.nativeCalls,
+  };
+  private readonly worker = new Worker(path.join(__dirname, 'engine-thread.js'), {
+    resourceLimits,
+    workerData: this.shared,
+  });
   private readonly waiting = new Map<
     number,
-    { resolve(result: unknown): void; reject(failure: Failure): void; cancelled?: Int32Array }
+    { method: keyof Engine; resolve(result: unknown): void; reject(failure: Failure): void; cancelled?: Int32Array }
   >();
   private lastId = 0;
+  private abandonedMove: number | undefined;
+  private stoppedThread = 0;
   private delivered = Promise.resolve();
   private crash: Failure | undefined;
 
@@ -38,7 +52,7 @@ export class EngineConnection {
     this.worker.on('error', (error) => {
       console.error(error);
       this.crash = asFailure(error);
-      for (const call of this.waiting.values()) call.reject(this.crash);
+      this.abandonAll(this.crash);
       onCrash(this.crash);
     });
   }
@@ -47,12 +61,13 @@ export class EngineConnection {
     method: Method,
     ...[args, signal]: ArgumentsOf<Method>
   ): Promise<Awaited<ReturnType<Engine[Method]>>> {
-    if (this.crash) return Promise.reject(this.crash);
+    const obstacle = this.crash ?? this.watchdog.stall;
+    if (obstacle) return Promise.reject(obstacle);
     const cancelled = signal && new Int32Array(new SharedArrayBuffer(4));
     if (cancelled) signal.addEventListener('abort', () => raise(cancelled), { once: true });
     const message: CallMessage = { id: ++this.lastId, method, args, cancelled };
     return new Promise((resolve, reject) => {
-      this.waiting.set(message.id, { resolve, reject, cancelled });
+      this.waiting.set(message.id, { method, resolve, reject, cancelled });
       this.worker.postMessage(message);
     });
   }
@@ -60,6 +75,16 @@ export class EngineConnection {
   /** Cancels whatever the engine is at, or has yet to get to. */
   cancelAll(): void {
     for (const { cancelled } of this.waiting.values()) if (cancelled) raise(cancelled);
+  }
+
+  /** Fails every call that has no answer yet. One that the engine has begun may still take effect; the others do not. */
+  abandonAll(failure: Failure): void {
+    const begun = Atomics.exchange(this.shared.taken, 0, this.lastId);
+    const method = this.waiting.get(begun)?.method;
+    if (method === 'continue' || method === 'step') this.abandonedMove = begun;
+    this.cancelAll();
+    for (const call of this.waiting.values()) call.reject(failure);
+    this.waiting.clear();
   }
 
   /** Waits until the client has every event so far, unless the engine is stuck. */
@@ -71,11 +96,15 @@ export class EngineConnection {
   private receive(message: WorkerMessage): void {
     if (message.kind === 'event') {
       const { event, delivered } = message;
+      if (event.kind === 'stopped') this.stoppedThread = event.threadId;
       this.delivered = this.delivered
         .then(() => this.deliver(event))
         .catch(console.error)
         .then(() => delivered && raise(delivered));
       return;
+    }
+    if (message.kind === 'result' && message.id === this.abandonedMove) {
+      this.receive({ kind: 'event', event: { kind: 'continued', threadId: this.stoppedThread } });
     }
     const call = this.waiting.get(message.id);
     this.waiting.delete(message.id);

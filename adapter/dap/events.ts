@@ -34,6 +34,8 @@ export function sendEngineEvent(connection: Connection, event: EngineEvent): voi
   switch (event.kind) {
     case 'stopped':
       return connection.send('stopped', stoppedBody(event.threadId, event.reason));
+    case 'continued':
+      return connection.send('continued', { threadId: event.threadId, allThreadsContinued: true });
     case 'thread':
       return connection.send('thread', { reason: event.change, threadId: event.threadId });
     case 'breakpoint':

@@ -23,6 +23,8 @@ export interface Connection {
   readonly engine: EngineConnection;
   /** Takes a line typed in the console as the program's input, and says whether it did. */
   consoleInput: ((line: string) => boolean) | undefined;
+  /** Present while the client is behind with its reading. It resolves when the client has caught up. */
+  readonly backlog: Promise<void> | undefined;
   send(event: string, body?: object): void;
   /** A request to the client. */
   request(command: string, args: object): Promise<unknown>;

@@ -1,10 +1,12 @@
 import { Event, Response } from '@vscode/debugadapter/lib/messages';
 import { ProtocolServer } from '@vscode/debugadapter/lib/protocol';
 import type { DebugProtocol } from '@vscode/debugprotocol';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { exitNow } from '../cordebug/linux/exit';
 import type { EngineEvent } from '../engine/events';
 import { asFailure, type Blame } from '../errors/failure';
 import { clientRefused, unknownRequest } from '../errors/protocol';
+import { sessionEnded } from '../errors/run';
 import { frame } from '../wire/framing';
 import { checkedArguments } from './arguments';
 import { EngineConnection } from './engine-connection';
@@ -12,7 +14,8 @@ import { sendEngineEvent } from './events';
 import type { Connection, Feature, RequestContext, TrafficListener } from './feature';
 import { settleWithin } from './time-limit';
 
-const cleanUpLimit = 2000;
+/** Longer than a detach may take. */
+const cleanUpLimit = 6000;
 const flushLimit = 500;
 const clientAnswerLimit = 60_000;
 const errorIds: Record<Blame, number> = { user: 1000, program: 2000, environment: 3000, sharpstep: 4000 };
@@ -36,6 +39,7 @@ export class Session extends ProtocolServer implements Connection {
   private readonly features: Feature[];
   private trafficListener: TrafficListener | undefined;
   private closing = false;
+  private drain: Promise<void> | undefined;
 
   constructor(features: ((connection: Connection) => Feature)[]) {
     super();
@@ -44,6 +48,16 @@ export class Session extends ProtocolServer implements Connection {
       this.trafficListener?.('sent', message as DebugProtocol.ProtocolMessage);
     });
     this.features = [this.protocol(), ...features.map((feature) => feature(this))];
+  }
+
+  get backlog(): Promise<void> | undefined {
+    if (!process.stdout.writableNeedDrain) return undefined;
+    return (this.drain ??= new Promise((resolve) =>
+      process.stdout.once('drain', () => {
+        this.drain = undefined;
+        resolve();
+      }),
+    ));
   }
 
   send(event: string, body?: object): void {
@@ -81,6 +95,8 @@ export class Session extends ProtocolServer implements Connection {
     this.closing = true;
     void (async () => {
       await settleWithin(cleanUpLimit, Promise.allSettled(this.cleanUps.map((cleanUp) => cleanUp())));
+      this.engine.abandonAll(sessionEnded());
+      await nextTurn();
       await settleWithin(flushLimit, new Promise((resolve) => process.stdout.write('', resolve)));
       exitNow(0);
     })();
@@ -139,5 +155,7 @@ export class Session extends ProtocolServer implements Connection {
       await Promise.allSettled(this.barriers.map((barrier) => barrier()));
     }
     sendEngineEvent(this, event);
+    // The engine holds the program until a line of its trace is delivered.
+    if (event.kind === 'output' && !this.closing) await this.backlog;
   }
 }

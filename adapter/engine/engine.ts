@@ -18,7 +18,8 @@ interface LifecycleApi {
   connect(args: ProcessToDebug & { attached: boolean; settings: EngineSettings }): void;
   /** Answers once the runtime's library has finished what `connect` began. */
   connected(): Promise<void> | undefined;
-  detach(): void;
+  /** False where a stuck call is in the way. */
+  detach(): boolean;
 }
 
 /** The façade under the DAP requests. Each method takes one argument; it and the result cross between threads. */
@@ -39,7 +40,7 @@ export function createEngine(emit: Emit): Engine {
     ping: () => undefined,
     connect: (args) => debuggee.connect(args, args.settings),
     connected: () => debuggee.runIfStarted?.started,
-    detach: () => debuggee.runIfStarted?.control.detach(),
+    detach: () => debuggee.runIfStarted?.control.detach() ?? true,
     ...breakpointsApi(debuggee),
     ...steppingApi(debuggee),
     ...stacksApi(debuggee),

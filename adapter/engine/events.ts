@@ -45,6 +45,8 @@ export interface BreakpointStatus {
 
 export type EngineEvent =
   | { kind: 'stopped'; threadId: number; reason: StopReason }
+  /** A move that the client was told had failed has been made after all. */
+  | { kind: 'continued'; threadId: number }
   | { kind: 'thread'; change: 'started' | 'exited'; threadId: number }
   | { kind: 'breakpoint'; status: BreakpointStatus }
   /** What the client has been told of these during this stop may no longer hold. */

@@ -2,6 +2,13 @@
 import type { Blame } from '../errors/failure';
 import type { EngineEvent } from './events';
 
+/** Memory that both threads see. */
+export interface SharedState {
+  /** The id of the last call that the worker has begun, or that the main thread has withdrawn before it could. */
+  taken: Int32Array;
+  nativeCalls: Int32Array;
+}
+
 export interface CallMessage {
   id: number;
   method: string;

@@ -1,4 +1,4 @@
-import { callNotes, cannotMoveStuck } from '../errors/calls';
+import { cannotMoveStuck } from '../errors/calls';
 import { asFailure } from '../errors/failure';
 import { notStopped, programEnded } from '../errors/run';
 import { HResult, isRefusal } from '../errors/runtime';
@@ -96,9 +96,9 @@ export class RunControl {
     if (this.pump.calling.has(thread)) throw cannotMoveStuck(thread.id);
   }
 
-  /** Leaves the program running on its own. */
-  detach(): void {
-    if (this.state.kind === 'ended') return;
+  /** Leaves the program running on its own, and tells whether it is free of us. The library refuses during a call. */
+  detach(): boolean {
+    if (this.state.kind === 'ended') return true;
     if (this.state.kind === 'stopped') this.state.stop[Symbol.dispose]();
     this.state = { kind: 'ended' };
     this.untilEnded(() => {
@@ -107,10 +107,10 @@ export class RunControl {
       this.pump.drain();
       for (const participant of this.participants) participant.detaching?.();
       this.target.forget();
-      if (this.pump.calling.size === 0) return this.target.process.detach();
-      this.pump.release();
-      this.emit({ kind: 'output', source: 'notice', text: `${callNotes.cannotDetach}\n` });
+      if (this.pump.calling.size === 0) this.target.process.detach();
+      else this.pump.release();
     });
+    return this.pump.calling.size === 0;
   }
 
   private advance(pausedThread?: () => Thread | undefined): void {

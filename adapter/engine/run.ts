@@ -31,7 +31,7 @@ export class Run {
   readonly decompiler: Decompiler;
   readonly symbolStores: SymbolStores;
   readonly symbolLoader: SymbolLoader;
-  readonly planted = new PlantedBreakpoints();
+  readonly planted: PlantedBreakpoints;
   readonly stepping: Stepping;
   readonly exceptions: Exceptions;
   readonly started: Promise<void>;
@@ -48,6 +48,7 @@ export class Run {
     this.symbolStores = new SymbolStores(symbolOptions, clientReporter(emit, symbolOptions));
     const callbacks = new CallbackQueue(() => this.control.wake());
     this.target = new Target(debuggee.pid, connect(debuggee, callbacks), this.symbolStores);
+    this.planted = new PlantedBreakpoints(this.target);
     const pump = new CallbackPump(this.target, callbacks, this.participants, emit);
     this.started = pump.started;
     this.control = new RunControl(this.target, pump, this.participants, emit);

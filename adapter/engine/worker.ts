@@ -1,11 +1,15 @@
 // The engine's thread. Almost any call into ICorDebug can block, and here that holds up nothing but the engine.
-import { parentPort } from 'node:worker_threads';
+import { parentPort, workerData } from 'node:worker_threads';
+import { countCallsIn } from '../cordebug/com';
 import { asFailure } from '../errors/failure';
 import { createEngine } from './engine';
 import type { EngineEvent } from './events';
-import type { CallContext, CallMessage, WorkerMessage } from './messages';
+import type { CallContext, CallMessage, SharedState, WorkerMessage } from './messages';
 
 type Method = (args: unknown, context: CallContext) => unknown;
+
+const { taken, nativeCalls } = workerData as SharedState;
+countCallsIn(nativeCalls);
 
 const post = (message: WorkerMessage): void => parentPort?.postMessage(message);
 
@@ -45,6 +49,9 @@ function answer({ id, method, args, cancelled }: CallMessage): void {
 }
 
 parentPort?.on('message', (call: CallMessage) => {
+  const last = Atomics.load(taken, 0);
+  const isWithdrawn = last >= call.id || Atomics.compareExchange(taken, 0, last, call.id) !== last;
+  if (isWithdrawn) return;
   const events: EngineEvent[] = (heldBack = []);
   answer(call);
   heldBack = undefined;

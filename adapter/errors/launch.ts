@@ -114,6 +114,9 @@ export function detachTimedOut(program: string): Failure {
   return new Failure('program', `${program} did not answer the request to detach, and may still hold breakpoints.`);
 }
 
+export const detachDeferred = (program: string): string =>
+  `${program} does not answer now. It will be detached from as soon as it does.`;
+
 export function noInput(): Failure {
   return new Failure(
     'user',

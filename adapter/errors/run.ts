@@ -6,6 +6,25 @@ export const notStopped = (): Failure => new Failure('user', 'The program is run
 
 export const programEnded = (): Failure => new Failure('program', 'The program has ended.');
 
+export const programFrozen = (pid: number): Failure =>
+  new Failure(
+    'program',
+    `The program is frozen by a signal. \`kill -CONT ${pid}\` lets it go on, or \`fg\` after Ctrl+Z.`,
+  );
+
+export const programThawed = 'The program is no longer frozen.';
+
+export const programSilent = (seconds: number): Failure =>
+  new Failure(
+    'program',
+    `The program has not answered the debugger for ${seconds} seconds. A thread may be stuck in native code, where the runtime cannot hold it. Wait, or stop debugging.`,
+  );
+
+export const stuckInFault =
+  'The runtime hangs while it handles a stack overflow or a crash. The program is aborted; see its error output.';
+
+export const sessionEnded = (): Failure => new Failure('user', 'Debugging has ended.');
+
 export const unknownThread = (id: number): Failure => new Failure('user', `The program has no thread ${id}.`);
 
 export const staleFrame = (id: number): Failure =>

@@ -56,7 +56,7 @@ export async function startProcess(
     ended: launcher.ended,
     write: openTerminal ? undefined : (input) => launcher.write(input),
     go: () => launcher.go(),
-    flush: () => launcher.flush(),
+    flush: () => (openTerminal ? Promise.resolve() : launcher.flush()),
     kill: () => launcher.kill(),
     release: () => launchers.release(launcher),
   };

@@ -24,7 +24,7 @@ enum class Order : char {
 
 enum class Report : char {
   Environment = 'V',  // The launcher's own, which in a terminal is not the adapter's.
-  Started = 'P',
+  Started = 'P',      // The process's id. After Launch, then a space and the launcher's own.
   RuntimeReady = 'R',
   Stdout = '1',
   Stderr = '2',

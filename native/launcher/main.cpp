@@ -26,7 +26,8 @@ class TerminalModes {
  public:
   TerminalModes() : saved_(tcgetattr(STDIN_FILENO, &modes_) == 0) {}
   ~TerminalModes() {
-    if (saved_) tcsetattr(STDIN_FILENO, TCSANOW, &modes_);
+    // After Ctrl+Z the terminal is the shell's again, and to set its modes would stop the launcher.
+    if (saved_ && tcgetpgrp(STDIN_FILENO) == getpgrp()) tcsetattr(STDIN_FILENO, TCSANOW, &modes_);
   }
 
  private:

@@ -31,7 +31,7 @@ Supervisor::Supervisor(Channel& channel, const Command& command, bool inTerminal
 
 int Supervisor::run() {
   child_.execute();
-  channel_.send(Report::Started, std::to_string(child_.process().id));
+  channel_.send(Report::Started, std::to_string(child_.process().id) + " " + std::to_string(getpid()));
   obeyOrders();
 
   std::optional<int> status;

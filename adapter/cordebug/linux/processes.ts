@@ -29,8 +29,16 @@ function statFields(pid: number, name: string): string[] {
   return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
 }
 
+export const threadIdsOf = (pid: number): number[] =>
+  (unlessUnreadable(() => readdirSync(`/proc/${pid}/task`)) ?? []).map(Number);
+
 /** Whether the thread waits for something, rather than runs or waits for its turn to. */
 export const isAsleep = (pid: number, threadId: number): boolean => statFields(pid, `task/${threadId}/stat`)[0] === 'S';
+
+export const signal = (pid: number, name: NodeJS.Signals): void => void unlessUnreadable(() => process.kill(pid, name));
+
+/** Whether a signal such as SIGSTOP, or a native debugger, has stopped it. */
+export const isFrozen = (pid: number): boolean => statFields(pid, `task/${pid}/stat`)[0]?.toUpperCase() === 'T';
 
 /** Whether the thread sleeps inside a handler of SIGSEGV: that signal is then blocked, and unrelated ones are not. */
 export function sleepsInFaultHandler(pid: number, threadId: number): boolean {

@@ -1,4 +1,5 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
+import { setTimeout as delay } from 'node:timers/promises';
 import { alreadyStarted, launchCancelled, noInput } from '../../errors/launch';
 import { attach } from '../../launch/attach/attach';
 import { attachableProcesses } from '../../launch/attach/process-list';
@@ -15,11 +16,14 @@ import { logTraffic } from '../run/traffic-log';
 
 /** Most clients follow `terminate` with `disconnect` and expect an answer. The adapter does not outlast the others. */
 const disconnectGraceMs = 1000;
+/** The end goes on after an answer that could not wait for it. */
+const answerLimitMs = 2500;
 
 /** Starting the program and ending it. */
 export function lifecycle(connection: Connection): Feature {
   const life = new Lifecycle(connection);
   connection.onClose(() => life.end());
+  const end = (kill?: boolean): Promise<void> => Promise.race([life.end(kill), delay(answerLimitMs)]);
   return {
     capabilities: {
       supportsConfigurationDoneRequest: true,
@@ -35,11 +39,11 @@ export function lifecycle(connection: Connection): Feature {
       configurationDone: (_args, request) => request.afterResponse(life.configured.resolve),
       async terminate(_args, request) {
         request.afterResponse(() => setTimeout(() => connection.close(), disconnectGraceMs));
-        await life.end(true);
+        await end(true);
       },
       async disconnect(args: DebugProtocol.DisconnectArguments | null | undefined, request) {
         request.afterResponse(() => connection.close());
-        await life.end(args?.terminateDebuggee);
+        await end(args?.terminateDebuggee);
       },
     },
   };

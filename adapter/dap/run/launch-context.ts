@@ -30,6 +30,8 @@ export function launchContext(
     programOutput(category, output) {
       log?.(output);
       if (configuration.logging.programOutput) connection.send('output', { category, output });
+      const { backlog } = connection;
+      if (backlog) launchers.holdOutputUntil(backlog);
     },
   };
 }

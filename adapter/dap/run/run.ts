@@ -2,10 +2,14 @@ import type { DebuggingConfiguration } from '../../launch/configuration/keys';
 import type { Debuggee } from '../../launch/debuggee';
 import { within } from '../../launch/deferred';
 import { describeEnding, type Ending } from '../../launch/ending';
-import { detachTimedOut, endedWhileConnecting } from '../../errors/launch';
+import { type Guard, postGuard } from '../../launch/guard/guard';
+import { callNotes } from '../../errors/calls';
+import { asFailure, Failure } from '../../errors/failure';
+import { detachDeferred, detachTimedOut, endedWhileConnecting } from '../../errors/launch';
 import type { Connection } from '../feature';
 import { settleWithin } from '../time-limit';
 import { engineSettings } from './engine-settings';
+import { say } from './launch-context';
 
 const detachSeconds = 5;
 const connectingMs = 1000;
@@ -14,6 +18,7 @@ const connectingMs = 1000;
 export class Run {
   private state: 'running' | 'killed' | 'over' = 'running';
   private settled: Promise<unknown> = Promise.resolve();
+  private guard: Guard | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -27,10 +32,13 @@ export class Run {
     const { name, pid, temporaryFolder, attached, write } = debuggee;
     if (!configuration.noDebug) {
       const settings = engineSettings(configuration);
+      connection.engine.watchdog.watch(pid, debuggee.ended);
       const connected = connection.engine.call('connect', { pid, temporaryFolder, attached, settings });
       this.settled = connection.engine.call('connected').catch(() => undefined);
       const died = debuggee.ended.then(() => Promise.reject(endedWhileConnecting(name)));
       await Promise.race([connected, died]);
+      if (startMethod === 'attach') this.guard = postGuard(debuggee);
+      void debuggee.ended.then(() => this.guard?.dismiss());
     }
     connection.beforeStop(() => debuggee.flush());
     connection.consoleInput = write && ((line) => this.type(line, write));
@@ -63,15 +71,28 @@ export class Run {
     if (this.state !== 'running') return;
     try {
       this.debuggee.go();
-      if (!this.configuration.noDebug) {
-        this.connection.engine.cancelAll();
-        await within(detachSeconds, this.connection.engine.call('detach'), () => detachTimedOut(this.debuggee.name));
-        await this.connection.engine.drained();
-      }
+      if (!this.configuration.noDebug) await this.detachEngine();
       await this.debuggee.release();
     } finally {
       this.conclude(undefined);
     }
+  }
+
+  /** What the engine cannot do is left to a guard, which acts when the adapter has ended. */
+  private async detachEngine(): Promise<void> {
+    const { connection, debuggee } = this;
+    connection.engine.cancelAll();
+    const detaching = within(detachSeconds, connection.engine.call('detach'), () => detachTimedOut(debuggee.name));
+    const outcome = await detaching.catch(asFailure);
+    if (outcome === true) this.guard?.dismiss();
+    else this.guard ??= postGuard(debuggee);
+
+    if (outcome instanceof Failure) {
+      if (!this.guard) throw outcome;
+      return say(connection, detachDeferred(debuggee.name));
+    }
+    if (!outcome && !this.guard) say(connection, callNotes.cannotDetach);
+    await connection.engine.drained();
   }
 
   private type(line: string, write: (input: string) => void): boolean {

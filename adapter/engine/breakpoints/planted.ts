@@ -1,10 +1,12 @@
 import type { CorBreakpoint, CorCode } from '../../cordebug/code';
 import type { IlOffset, Token } from '../../metadata/tokens';
 import type { Module } from '../../target/module';
+import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Arrival } from '../arrival';
 import type { StopReason } from '../events';
 import type { Participant } from '../participant';
+import { mayReadStaleOperand } from './stale-operand';
 
 export interface Site {
   module: Module;
@@ -24,6 +26,7 @@ interface Planted {
   site: Site;
   native: CorBreakpoint;
   owners: Set<Owner>;
+  needsRenewal?: boolean;
 }
 
 function merged(reasons: StopReason[]): StopReason | undefined {
@@ -36,6 +39,8 @@ function merged(reasons: StopReason[]): StopReason | undefined {
 export class PlantedBreakpoints implements Participant {
   private readonly bySite = new Map<string, Planted>();
   private readonly byIdentity = new Map<number, Planted>();
+
+  constructor(private readonly target: Target) {}
 
   /** Disposing of the result takes the owner off again. */
   plant(site: Site, owner: Owner): Disposable {
@@ -57,6 +62,7 @@ export class PlantedBreakpoints implements Participant {
       // One owner's answer to the hit can take another off.
       return [...(owners ?? [])].flatMap((owner) => (owners?.has(owner) && owner.onHit(thread)) || []);
     });
+    for (const identity of breakpoints) this.renew(this.byIdentity.get(identity));
     return merged(reasons);
   }
 
@@ -83,6 +89,12 @@ export class PlantedBreakpoints implements Participant {
         if (planted.owners.delete(owner) && planted.owners.size === 0) this.remove(planted);
       },
     };
+  }
+
+  private renew(planted: Planted | undefined): void {
+    if (!planted) return;
+    planted.needsRenewal ??= mayReadStaleOperand(this.target.types.runtimeVersion, planted.site);
+    if (planted.needsRenewal) planted.native.renew();
   }
 
   private remove(planted: Planted): void {

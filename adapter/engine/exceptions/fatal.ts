@@ -1,6 +1,6 @@
 // The runtime reports a stack overflow and `Environment.FailFast` as unhandled exceptions, with objects that it made at
 // start-up and that say nothing of what happened.
-import { sleepsInFaultHandler } from '../../cordebug/linux/processes';
+import { signal, sleepsInFaultHandler } from '../../cordebug/linux/processes';
 import type { Thread } from '../../target/thread';
 import type { RunParts } from '../run-parts';
 import type { Exception } from './exception';
@@ -41,7 +41,7 @@ const overflowCheckMs = 1000;
 export function watchForStuckOverflow({ target, control, emit }: RunParts): void {
   const { pid, threads, modules } = target;
   // The runtime's handler takes the first abort.
-  const signals = ['SIGABRT', 'SIGABRT'];
+  const signals: NodeJS.Signals[] = ['SIGABRT', 'SIGABRT'];
   let sightings = 0;
   const timer = setInterval(() => {
     if (control.kind === 'ended' || !modules.core.metadata.assembly?.version.startsWith('9.'))
@@ -52,6 +52,6 @@ export function watchForStuckOverflow({ target, control, emit }: RunParts): void
       const text = `${overflow.message} .NET 9 could not stop for the debugger; the error output has the stack.\n`;
       emit({ kind: 'output', source: 'notice', text });
     }
-    if (sightings >= 2) process.kill(pid, signals.shift() ?? 'SIGKILL');
+    if (sightings >= 2) signal(pid, signals.shift() ?? 'SIGKILL');
   }, overflowCheckMs).unref();
 }

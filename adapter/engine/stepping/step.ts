@@ -3,7 +3,7 @@
 // stepper follows a thread, so across an await the step is handed to breakpoints that follow the call (AsyncWatch).
 import { disposeAll } from '../../cordebug/com';
 import type { CorStepper } from '../../cordebug/stepper';
-import { noManagedFrame } from '../../errors/run';
+import { noManagedFrame, unknownThread } from '../../errors/run';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
 import { stateMachineStartedBy } from '../../target/generated-names';
@@ -290,7 +290,9 @@ export class Step implements Disposable {
     onComplete = (thread: Thread): Outcome => this.land(thread),
   ): CorStepper {
     this.endLeg();
-    const stepper = frame.native().createStepper();
+    const thread = this.run.target.threads.get(frame.threadId);
+    if (!thread) throw unknownThread(frame.threadId);
+    const stepper = frame.native().createStepper(thread.native);
     this.leg = { stepper, onComplete };
     stepper.configure(byMarks);
     return stepper;

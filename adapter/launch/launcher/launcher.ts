@@ -3,6 +3,7 @@ import { constants } from 'node:os';
 import path from 'node:path';
 import type { Duplex } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
+import { isFrozen, signal } from '../../cordebug/linux/processes';
 import { launcherFailed } from '../../errors/launch';
 import { Deferred } from '../deferred';
 import { endedBySignal, type Ending } from '../ending';
@@ -24,6 +25,8 @@ export class Launcher {
   private readonly decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
   private onOutput: OutputListener | undefined;
   private closed = false;
+  private isLeaving = false;
+  private ownPid: number | undefined;
 
   /** The environment of the terminal, for a launcher that runs in one. */
   readonly terminalEnvironment = this.environment.promise;
@@ -79,15 +82,30 @@ export class Launcher {
     return new Promise((resolve) => this.flushes.push(resolve));
   }
 
+  /** The pipes fill up meanwhile, and the process waits in its write, as it does for a slow terminal. */
+  holdOutputUntil(caughtUp: Promise<void>): void {
+    if (this.isLeaving || this.channel.isPaused()) return;
+    this.channel.pause();
+    void caughtUp.then(() => this.channel.resume());
+  }
+
   async kill(): Promise<void> {
-    this.send(orders.kill);
+    this.sendLast(orders.kill);
     await this.ended;
   }
 
   /** Lets the process outlive the adapter. Its output is dropped from then on. */
   release(): Promise<void> {
-    this.send(orders.release);
+    this.sendLast(orders.release);
     return this.flush();
+  }
+
+  /** A launcher reads no order while its own write waits, or after Ctrl+Z has stopped it along with its process. */
+  private sendLast(order: string): void {
+    this.send(order);
+    this.isLeaving = true;
+    this.channel.resume();
+    if (!this.closed && this.ownPid && isFrozen(this.ownPid)) signal(this.ownPid, 'SIGCONT');
   }
 
   private send(order: string, payload?: string): void {
@@ -98,8 +116,11 @@ export class Launcher {
     switch (kind) {
       case reports.environment:
         return this.environment.resolve(parseEnvironment(payload.toString()));
-      case reports.started:
-        return this.start.resolve(Number(payload.toString()));
+      case reports.started: {
+        const [pid = 0, ownPid] = payload.toString().split(' ').map(Number);
+        this.ownPid = ownPid;
+        return this.start.resolve(pid);
+      }
       case reports.runtimeReady:
         return this.ready.resolve();
       case reports.stdout:

@@ -27,6 +27,10 @@ export class Launchers {
     await launcher.release();
   }
 
+  holdOutputUntil(caughtUp: Promise<void>): void {
+    for (const launcher of this.running) launcher.holdOutputUntil(caughtUp);
+  }
+
   /** Runs `cleanUp` once: when the session closes, or when the returned function is called. */
   whenClosing(cleanUp: () => void): () => void {
     let pending = true;

@@ -19,6 +19,8 @@ namespace sharpstep {
 namespace {
 
 constexpr std::chrono::milliseconds kOverdue{150};
+// The signal parks only a thread that it finds in managed code, and a loop may spend most of its time in the runtime's.
+constexpr std::chrono::milliseconds kRetry{2};
 
 // One that waits is safe already, and its system call should not be cut short.
 bool IsRunning(pid_t process, pid_t thread) {
@@ -56,7 +58,7 @@ class Interrupter {
  private:
   void Watch() {
     std::unique_lock lock(mutex_);
-    while (!finished_.wait_for(lock, kOverdue, [this] { return done_; })) {
+    for (auto pause = kOverdue; !finished_.wait_for(lock, pause, [this] { return done_; }); pause = kRetry) {
       for (const pid_t thread : threads_) {
         if (IsRunning(process_, thread)) Interrupt(process_, thread);
       }

@@ -24,6 +24,13 @@ describe('conditions, hit counts and logpoints', () => {
     });
   }
 
+  it('leave a statement that reads a static to see its value of the moment', async () => {
+    const program = await debug('breakpoints/Statics', { breakAt: 'read', when: 'count == 2' });
+    await program.evaluate('count = 10', { context: 'repl' });
+    await program.runToEnd();
+    assert.equal(program.output.stdout, '12\n');
+  });
+
   const broken: [condition: string, id: string, why: RegExp][] = [
     ['id + 1', '1', /of type int, not bool/],
     ['missing > 1', '1', /missing/],

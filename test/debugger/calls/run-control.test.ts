@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { afterTest, debug, eventually, isRunning, type Program, start } from '../../support';
-import { findProcess, kill } from '../../support/processes';
+import { debug, eventually, isRunning, type Program, start } from '../../support';
 
 const run = async (program: Program, expression: string, signal?: AbortSignal): Promise<string> =>
   (await program.client.request('evaluate', { expression, context: 'repl', frameId: program.topFrame.id }, signal))
@@ -95,16 +94,6 @@ describe('a call that does not simply return', () => {
     await program.client.request('disconnect', { terminateDebuggee: false });
     await call;
     assert.ok(await eventually(() => !isRunning(pid)));
-  });
-
-  it('lets the user detach though it is stuck, with a warning', async () => {
-    const program = await debug('calls/Blocking', { breakAt: 'ready' });
-    const seen = findProcess(program.pid ?? 0) ?? assert.fail('The program is not running.');
-    afterTest(() => kill([seen]));
-    await assert.rejects(run(program, 'Thread.Sleep(-1)'), /could not be aborted/);
-    await program.client.request('disconnect', { terminateDebuggee: false });
-    assert.match(program.output.console, /cannot detach/);
-    assert.ok(isRunning(seen));
   });
 
   it('is not run if it would overflow the stack', async () => {

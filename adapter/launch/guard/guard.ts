@@ -1,0 +1,38 @@
+// A runtime never notices that its debugger has died. It stays held, or is held at its next breakpoint, thread or
+// module, for good, and no other debugger can attach. So a second process stands by, with the same pipes open, to detach.
+import { spawn } from 'node:child_process';
+import { closeSync, constants, openSync } from 'node:fs';
+import path from 'node:path';
+import { findProcess, runtimeFilesOf } from '../../cordebug/linux/processes';
+import { speaksKnownTransport } from '../../cordebug/linux/transport';
+import type { Debuggee } from '../debuggee';
+
+export interface Guard {
+  /** For when the program has been detached from. */
+  dismiss(): void;
+}
+
+/** To be called once the engine is connected. Gives nothing where no guard could help. */
+export function postGuard({ pid, temporaryFolder }: Debuggee): Guard | undefined {
+  const pipes: number[] = [];
+  try {
+    const target = findProcess(pid);
+    if (!target || !speaksKnownTransport(pid)) return undefined;
+    const { pipeIn, pipeOut } = runtimeFilesOf(target);
+    pipes.push(openSync(path.join(temporaryFolder, pipeIn), constants.O_WRONLY | constants.O_NONBLOCK));
+    pipes.push(openSync(path.join(temporaryFolder, pipeOut), constants.O_RDONLY | constants.O_NONBLOCK));
+    const guard = spawn(process.execPath, [path.join(__dirname, 'guard.js'), String(pid), target.startTime], {
+      // Its input ends when this process does, however that comes about.
+      stdio: ['pipe', 'ignore', 'ignore', ...pipes],
+      detached: true,
+      cwd: '/',
+    });
+    guard.on('error', (error) => console.error(error));
+    return { dismiss: () => void guard.kill('SIGKILL') };
+  } catch {
+    // The program has ended meanwhile.
+    return undefined;
+  } finally {
+    for (const pipe of pipes) closeSync(pipe);
+  }
+}

@@ -1,0 +1,125 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { initialize } from '../../../adapter/client/start-up';
+import { afterTest, compile, debug, eventually, isRunning, Program, runtimeEnvironment, start } from '../../support';
+import { leftoversOf } from '../../support/launching';
+import { assertAllEnd, descendantsOf } from '../../support/processes';
+import { Terminal } from '../../support/terminal';
+
+async function killAdapter({ client }: Program): Promise<void> {
+  client.adapter.kill('SIGKILL');
+  await client.closed;
+}
+
+async function assertGone({ pid }: Program): Promise<void> {
+  assert.ok(await eventually(() => !isRunning(Number(pid)) && leftoversOf(pid).length === 0));
+}
+
+describe('a launched program whose adapter is killed', () => {
+  it('ends in the middle of a call, though frozen, and leaves nothing', async () => {
+    const program = await debug('faults/Faults', { breakAt: 'before', launch: { args: ['Spin'] } });
+    const started = descendantsOf(Number(program.client.adapter.pid));
+    const call = assert.rejects(program.evaluate('Spin()', { context: 'repl' }));
+    await program.waitForOutput('spinning');
+    process.kill(Number(program.pid), 'SIGSTOP');
+    await Promise.all([killAdapter(program), call, assertGone(program), assertAllEnd(started)]);
+  });
+
+  it('gives its terminal back with echo on', async () => {
+    const terminal = new Terminal((launcher) => `${launcher}; stty -a`);
+    const program = await start('faults/Faults', terminal.options({ args: ['Key'] }));
+    await terminal.shows('press a key');
+    await killAdapter(program);
+    await terminal.shows(' echo ');
+    await terminal.shows(' icanon ');
+    await assertGone(program);
+  });
+});
+
+describe('a program that Ctrl+Z has stopped in its terminal', () => {
+  it('is reported as frozen, and ends with the session', async () => {
+    const terminal = new Terminal((launcher) => `set -m; ${launcher}; echo back in the shell; read line`);
+    const program = await start('faults/Faults', terminal.options({ args: ['Key'] }));
+    await terminal.shows('press a key');
+    terminal.type('\x1a');
+    await terminal.shows('back in the shell');
+    await program.waitForOutput('frozen by a signal');
+    await program.client.request('disconnect', {});
+    await assertGone(program);
+  });
+});
+
+describe('an attached program', () => {
+  async function runBeating() {
+    const { dll } = await compile('faults/Faults');
+    const child = spawn('dotnet', [dll, 'Beat'], { env: { ...process.env, ...runtimeEnvironment } });
+    afterTest(() => child.kill('SIGKILL'));
+    let printed = '';
+    child.stdout.on('data', (chunk) => (printed += chunk));
+    const beats = () => printed.split('beat').length;
+    const assertBeats = async (before = beats()) => assert.ok(await eventually(() => beats() > before + 5));
+    await assertBeats();
+    return {
+      pid: Number(child.pid),
+      input: child.stdin,
+      assertBeats,
+      shows: (text: string) => eventually(() => printed.includes(text)),
+    };
+  }
+
+  async function attach(processId: number): Promise<Program> {
+    const program = new Program(await compile('faults/Faults'));
+    const adapter = await initialize(program.client, {});
+    await adapter.start('attach', { processId }, async () => void (await program.setBreakpoints('beat')));
+    await program.nextStop();
+    return program;
+  }
+
+  it('runs on when its adapter is killed, whatever that was at, and can be attached to again', async () => {
+    const { pid, assertBeats, shows } = await runBeating();
+    const moments: ((program: Program) => Promise<unknown>)[] = [
+      () => Promise.resolve(),
+      async (program) => {
+        await program.setBreakpoints({ marker: 'beat', condition: 'seen < 0' });
+        await program.resume();
+        await assertBeats();
+      },
+      ({ client, threadId }) => client.request('stepOut', { threadId }),
+      async (program) => {
+        program.evaluate('Nap()', { context: 'repl' }).catch(() => undefined);
+        assert.ok(await shows('napping'));
+      },
+    ];
+    for (const reach of moments) {
+      const program = await attach(pid);
+      const guards = descendantsOf(Number(program.client.adapter.pid));
+      await reach(program);
+      await killAdapter(program);
+      await assertAllEnd(guards);
+      await assertBeats();
+    }
+    assert.equal((await attach(pid)).marker, 'beat');
+  });
+
+  it('is detached from although a call is stuck in it', async () => {
+    const { pid, assertBeats, shows, input } = await runBeating();
+    const program = await attach(pid);
+    const call = assert.rejects(program.evaluate('Listen()', { context: 'repl' }), /could not be aborted/);
+    assert.ok(await shows('listening'));
+    await program.end();
+    await call;
+    input.write('x');
+    await assertBeats();
+  });
+
+  it('that is frozen at a disconnect is let go when it thaws', async () => {
+    const { pid, assertBeats } = await runBeating();
+    const program = await attach(pid);
+    process.kill(pid, 'SIGSTOP');
+    await program.client.request('disconnect', {});
+    await program.client.closed;
+    assert.match(program.output.console, /detached from as soon as/);
+    process.kill(pid, 'SIGCONT');
+    await assertBeats();
+  });
+});

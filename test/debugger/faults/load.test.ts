@@ -1,0 +1,122 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { debug, type Program } from '../../support';
+
+/** Of threads and of assemblies. The fixture reads the same variable. */
+const many = Number(process.env.SHARPSTEP_TEST_MANY ?? 200);
+
+const before = (work: string) => debug('faults/Faults', { breakAt: 'before', launch: { args: [work] } });
+const counter = (pid: number | undefined, file: string, name: string): number =>
+  Number(new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(fs.readFileSync(`/proc/${pid}/${file}`, 'utf8'))?.[1]);
+
+async function stepOverWork(program: Program): Promise<void> {
+  await program.stepOver();
+  assert.equal(program.marker, 'after');
+}
+
+describe('a step over', () => {
+  /** Gives how many bytes the program has written by the time that it gets no further. */
+  async function floodUnread(program: Program): Promise<number> {
+    program.client.adapter.stdout.pause();
+    program.client.request('next', { threadId: program.threadId }).catch(() => undefined);
+    const written = () => counter(program.pid, `task/${program.pid}/io`, 'wchar');
+    let seen;
+    do {
+      seen = written();
+      await delay(300);
+    } while (written() > seen || seen < 65_536);
+    return seen;
+  }
+
+  it('a flood of output makes the program wait for a client that does not read, and loses nothing', async () => {
+    const program = await before('Flood');
+    const written = await floodUnread(program);
+    program.client.adapter.stdout.resume();
+    assert.ok(written < 4 * 2 ** 20, `${written} bytes were taken from the program.`);
+    await program.nextStop();
+    const expected = { stdout: '', stderr: '' };
+    for (let index = 0; index < 512; index++) {
+      expected[index % 4 === 0 ? 'stderr' : 'stdout'] += String.fromCharCode(97 + (index % 26)).repeat(65_536);
+    }
+    const { stdout, stderr } = program.output;
+    assert.ok(stdout === expected.stdout && stderr === expected.stderr);
+  });
+
+  it('a flood that nobody reads can be ended', async () => {
+    const program = await before('Flood');
+    await floodUnread(program);
+    const { adapter } = program.client;
+    const exit = new Promise((resolve) => adapter.once('exit', resolve));
+    adapter.stdin.end();
+    assert.equal(await exit, 0);
+    adapter.stdout.resume();
+    await program.client.closed;
+  });
+
+  it('children that share its output has all that they wrote before it ends', async () => {
+    const program = await before('Children');
+    await stepOverWork(program);
+    const ofOne = Array.from({ length: 20_000 }, (_, index) => `${index + 1}\n`).join('');
+    assert.equal(program.output.stdout.length, 8 * ofOne.length);
+  });
+
+  it('many threads can stop among them, and sees each end', async () => {
+    const program = await debug('faults/Faults', { breakAt: ['before', 'crowded'], launch: { args: ['Threads'] } });
+    await program.stepOver();
+    const { threads } = await program.client.request('threads', {});
+    assert.ok(threads.length > many);
+    assert.notDeepEqual(await program.stack({ threadId: threads[many >> 1].id }), []);
+    await program.stepOut();
+    assert.equal(program.marker, 'before');
+    assert.equal(await program.runToEnd(), 0);
+    assert.ok(program.events('thread').filter(({ reason }) => reason === 'exited').length >= many - 10);
+  });
+
+  for (const work of ['Assemblies', 'Collections']) {
+    it(`many ${work.toLowerCase()} ends on the next line`, async () => {
+      const program = await before(work);
+      await stepOverWork(program);
+      assert.equal(await program.valueOf('args[0]'), `"${work}"`);
+    });
+  }
+});
+
+describe('many stops', () => {
+  const stops = Number(process.env.SHARPSTEP_TEST_STOPS ?? 200);
+
+  it(`leave no more memory or handles in use after ${stops} than after a fifth of them`, async function () {
+    this.timeout(Math.max(this.timeout(), stops * 200));
+    const program = await debug('faults/Faults', { breakAt: 'stop', launch: { args: ['Stops'] } });
+    const usageOf = (pid: number | undefined) => ({
+      megabytes: Math.round(counter(pid, 'status', 'RssAnon') / 1024),
+      files: fs.readdirSync(`/proc/${pid}/fd`).length,
+      threads: counter(pid, 'status', 'Threads'),
+    });
+    const samples = [];
+    for (let stop = 1; stop <= stops; stop++) {
+      await (stop % 4 === 0 ? program.continue() : program.stepOver());
+      await program.stack();
+      if ('order' in (await program.locals())) await program.children('order');
+      if (stop % 20 === 0) await program.evaluate('Orders(index).Count', { context: 'repl' });
+      if (stop % (stops / 5) !== 0) continue;
+      const liveKilobytes = Number((await program.evaluate('LiveBytes() / 1024', { context: 'repl' })).result);
+      samples.push({
+        stop,
+        adapter: usageOf(program.client.adapter.pid),
+        program: usageOf(program.pid),
+        liveKilobytes,
+      });
+    }
+    if (process.env.SHARPSTEP_TEST_STOPS) console.log(samples.map((sample) => JSON.stringify(sample)).join('\n'));
+    const [first, last] = [samples[0], samples[4]];
+    const details = JSON.stringify([first, last]);
+    // A handle that is kept would keep a list of 40 kB alive.
+    assert.ok(last.liveKilobytes < first.liveKilobytes + 200, details);
+    for (const process of ['adapter', 'program'] as const) {
+      assert.ok(last[process].files <= first[process].files + 2, details);
+      assert.ok(last[process].threads <= first[process].threads + 2, details);
+      assert.ok(last[process].megabytes < first[process].megabytes + 48, details);
+    }
+  });
+});
