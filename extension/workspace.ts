@@ -7,7 +7,7 @@ export const projectFiles = '**/*.{csproj,fsproj,vbproj}';
 const outputFolders = ['bin', 'obj', 'node_modules'];
 
 /** The files of a folder, or of the whole workspace, that are not the output of a build. */
-export async function findFiles(glob: string, folder?: vscode.WorkspaceFolder): Promise<vscode.Uri[]> {
+export async function findFiles(glob: string, folder?: vscode.WorkspaceFolder | vscode.Uri): Promise<vscode.Uri[]> {
   const pattern = folder ? new vscode.RelativePattern(folder, glob) : glob;
   const files = await vscode.workspace.findFiles(pattern, `**/{${outputFolders.join()},.*}/**`);
   return files.sort((a, b) => a.path.localeCompare(b.path));
@@ -15,7 +15,7 @@ export async function findFiles(glob: string, folder?: vscode.WorkspaceFolder): 
 
 export function isBuildOutput(file: vscode.Uri): boolean {
   const folders = vscode.workspace.asRelativePath(file, false).split('/');
-  return folders.some((folder) => outputFolders.includes(folder));
+  return folders.some((folder) => outputFolders.includes(folder) || folder.startsWith('.'));
 }
 
 export const projectName = (project: string): string => path.parse(project).name;

@@ -19,4 +19,7 @@ export function browserWarning(command: string, reason: string): string {
   return `The browser ${command} could not be started: ${reason}. Correct "launchBrowser".`;
 }
 
+export const buildFailedNotice = (project: string): string =>
+  `The build of ${project} failed. Problems has its errors.`;
+
 export const testWithoutResult = 'The run ended without a result for this test. The Debug Console has its output.';

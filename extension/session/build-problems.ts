@@ -1,4 +1,7 @@
+import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import * as vscode from 'vscode';
+import { buildFailedNotice } from '../../adapter/errors/extension';
+import { projectName } from '../workspace';
 import { parseBuildMessage, type BuildMessage } from './build-messages';
 import type { Sessions } from './sessions';
 
@@ -18,21 +21,28 @@ export function showBuildProblems(sessions: Sessions): vscode.Disposable {
   const following = sessions.follow(({ configuration: { project, pipeTransport } }) => {
     if (typeof project !== 'string' || pipeTransport) return undefined;
     let messages: BuildMessage[] | undefined = [];
+    let hasFailed = false;
     const read = (text: string): void =>
       void messages?.push(...text.split('\n').flatMap((line) => parseBuildMessage(line, project) ?? []));
     return {
       onEvent({ event, body }) {
         if (event === 'output' && body.category === 'console') read(body.output);
       },
-      onResponse({ command, success, message }) {
+      onResponse(response) {
+        const { command, success, message } = response;
         if (command !== 'launch' || !messages) return;
         // A project that MSBuild cannot read is never built, so only the refusal has its errors.
         if (!success && messages.length === 0) read(message ?? '');
         publish(project, messages);
-        if (messages.some(({ severity }) => severity === 'error')) {
-          void vscode.commands.executeCommand('workbench.panel.markers.view.focus');
-        }
+        hasFailed = !success && messages.some(({ severity }) => severity === 'error');
+        if (hasFailed) withoutDialog(response);
         messages = undefined;
+      },
+      // Not sooner, as the editor brings up the Debug Console when a launch fails.
+      onEnd() {
+        if (!hasFailed) return;
+        void vscode.commands.executeCommand('workbench.panel.markers.view.focus');
+        void vscode.window.showErrorMessage(buildFailedNotice(projectName(project)));
       },
     };
   });
@@ -48,6 +58,12 @@ export function showBuildProblems(sessions: Sessions): vscode.Disposable {
     }
   });
   return vscode.Disposable.from(problems, following, saving);
+}
+
+/** The editor's dialog would repeat every error, and offer launch.json as the cure. It reads the response after this. */
+function withoutDialog({ body }: Dap.Response): void {
+  const error = (body as Dap.ErrorResponse['body'] | undefined)?.error;
+  if (error) error.showUser = false;
 }
 
 function diagnosticOf({ line, column, severity, code, text }: BuildMessage): vscode.Diagnostic {

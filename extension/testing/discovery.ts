@@ -1,13 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import { isFile } from '../../adapter/launch/files';
+import { isFile, isFolder } from '../../adapter/launch/files';
 import { apparentKind, projectOf } from '../../adapter/launch/projects/find-project';
 import type { LanguageServer } from '../language-server';
-import { findFiles, isBuildOutput, projectFiles } from '../workspace';
+import { findFiles, isBuildOutput } from '../workspace';
 import type { TestTree } from './test-tree';
 
 /** Every framework's attributes have one of these words. Most files have none, and need no parsing. */
 const mayHaveTests = /Fact|Theory|Test/;
+const sources = '**/*.{cs,csproj,fsproj,vbproj}';
 const typingPauseMs = 300;
 
 /** Keeps the tree equal to the sources: the open ones from the start, and all once the Testing view asks. */
@@ -20,15 +21,16 @@ export class Discovery implements vscode.Disposable {
     private readonly server: LanguageServer,
   ) {
     const { workspace } = vscode;
-    const files = workspace.createFileSystemWatcher('**/*.{cs,csproj,fsproj,vbproj}');
+    const files = workspace.createFileSystemWatcher(sources);
     // Of a folder that is deleted or moved, only the folder is reported.
-    const deletions = workspace.createFileSystemWatcher('**', true, true, false);
+    const folders = workspace.createFileSystemWatcher('**', false, true, false);
     this.subscriptions = [
       files,
-      deletions,
+      folders,
       files.onDidCreate((file) => this.readSoon(file)),
       files.onDidChange((file) => this.readSoon(file)),
-      deletions.onDidDelete((place) => tree.remove(place)),
+      folders.onDidCreate((place) => this.readFolderSoon(place)),
+      folders.onDidDelete((place) => tree.remove(place)),
       workspace.onDidOpenTextDocument(({ uri }) => this.readSoon(uri)),
       workspace.onDidChangeTextDocument(({ document }) => this.readSoon(document.uri)),
       workspace.onDidChangeWorkspaceFolders(({ removed }) => {
@@ -39,8 +41,8 @@ export class Discovery implements vscode.Disposable {
     for (const { uri } of workspace.textDocuments) this.readSoon(uri);
   }
 
-  async readAll(): Promise<void> {
-    for (const file of [...(await findFiles(projectFiles)), ...(await findFiles('**/*.cs'))]) await this.read(file);
+  async readAll(folder?: vscode.Uri): Promise<void> {
+    for (const file of await findFiles(sources, folder)) await this.read(file);
   }
 
   dispose(): void {
@@ -51,12 +53,20 @@ export class Discovery implements vscode.Disposable {
   private readSoon(file: vscode.Uri): void {
     const isSource = file.scheme === 'file' && /\.(cs|(cs|fs|vb)proj)$/.test(file.path);
     if (!isSource || !vscode.workspace.getWorkspaceFolder(file) || isBuildOutput(file)) return;
-    clearTimeout(this.timers.get(file.fsPath));
-    const read = (): void => {
-      this.timers.delete(file.fsPath);
-      void this.read(file);
+    this.afterPause(file.fsPath, () => this.read(file));
+  }
+
+  private readFolderSoon(place: vscode.Uri): void {
+    if (!isBuildOutput(place) && isFolder(place.fsPath)) this.afterPause(place.fsPath, () => this.readAll(place));
+  }
+
+  private afterPause(key: string, read: () => Promise<void>): void {
+    clearTimeout(this.timers.get(key));
+    const run = (): void => {
+      this.timers.delete(key);
+      void read();
     };
-    this.timers.set(file.fsPath, setTimeout(read, typingPauseMs));
+    this.timers.set(key, setTimeout(run, typingPauseMs));
   }
 
   private async read(file: vscode.Uri): Promise<void> {

@@ -108,8 +108,17 @@ function moduleRow(module: Dap.Module, session: vscode.DebugSession): ModuleRow 
   };
 }
 
-/** The outcome comes first, as a side bar cuts a path short. */
 function placeRow({ location, outcome, reason }: Place): Row {
-  const label = reason ? `${outcome}: ${reason}` : outcome;
-  return { label, description: location, tooltip: `${location}\n${label}`, iconPath: outcomeIcons[outcome] };
+  return {
+    label: shortened(location),
+    description: reason ?? outcome,
+    tooltip: `${location}\n${reason ? `${outcome}: ${reason}` : outcome}`,
+    iconPath: outcomeIcons[outcome],
+  };
+}
+
+/** A side bar would cut off the reason after a whole path. So a server goes by its host, and a file by its folder. */
+function shortened(location: string): string {
+  if (/^https?:/.test(location) && URL.canParse(location)) return new URL(location).host;
+  return location.startsWith('/') ? location.replace(/^\/.+(?=(\/[^/]+){2}$)/, '…') : location.replace(/, \/.*/, '');
 }

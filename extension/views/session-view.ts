@@ -45,7 +45,9 @@ export abstract class SessionView<State> implements vscode.TreeDataProvider<Row>
     if (row) return row.children?.() ?? [];
     const session = activeSession();
     const state = session && this.states.get(session.id);
-    return session && state ? this.rows(state, session) : [];
+    if (session && state) return this.rows(state, session);
+    this.view.description = undefined;
+    return [];
   }
 
   protected refresh(): void {

@@ -72,13 +72,14 @@ function threadRow({ threadId, description, lockType, isDeadlocked }: BlockedThr
 function chainRow({ count, isUserCode, stackFrames }: TaskChain, session: vscode.DebugSession): Row {
   const frames = stackFrames.map((frame) => frameRow(frame, session));
   const head = frames.find(({ command }) => command) ?? frames[0];
+  const others = head === frames[0] ? frames.slice(1) : frames;
   const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
   return {
     ...head,
     description: [count > 1 && `× ${count}`, head?.description].filter(Boolean).join('  '),
     iconPath: icon('watch', isUserCode ? undefined : 'disabledForeground'),
-    collapsibleState: frames.length < 2 ? undefined : isUserCode ? Expanded : Collapsed,
-    children: () => frames,
+    collapsibleState: others.length === 0 ? undefined : isUserCode ? Expanded : Collapsed,
+    children: () => others,
   };
 }
 

@@ -10,12 +10,12 @@ import { replaceFunction, replaceText, until, uriOf, willPick } from './editor';
 const program = 'Shop/Program.cs';
 
 describe('a session', () => {
-  it('puts the errors of its build in Problems, each once', async () => {
+  it('puts the errors of its build in Problems, each once, with no dialog', async () => {
     await replaceText(program, 'orders.Length', 'orders.Size');
     await open(program);
     const recording = new Recording();
-    // An editor under test refuses to show the dialog of a failed launch.
-    await execute('workbench.action.debug.start').then(undefined, () => undefined);
+    // An editor under test throws where it would show a dialog.
+    await execute('workbench.action.debug.start');
     await recording.ended();
     const problems = vscode.languages.getDiagnostics(uriOf(program));
     assert.deepEqual(

@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import * as vscode from 'vscode';
-import { breakAt, execute, extension, lineOf, open, Recording, replaceFunction, replaceText, until } from './editor';
+import { afterTest } from '../../support/cleanup';
+import { breakAt, execute, extension, inFolder, lineOf, open, Recording } from './editor';
+import { replaceFunction, replaceText, until } from './editor';
 
 const file = 'Shop.Tests/CartTests.cs';
 const controller = () => extension.exports.tests!;
@@ -66,4 +69,35 @@ describe('the Testing view', () => {
     await until('the end of the run', () => run.hasEnded);
     assert.deepEqual(run.outcomes, { Adds: 'passed' });
   });
+
+  for (const [framework, outside] of Object.entries<string>(JSON.parse(process.env.SHARPSTEP_TEST_PROJECTS ?? ''))) {
+    it(`finds a project of ${framework} that is moved in, and runs its class`, async () => {
+      const folder = framework.replaceAll(' ', '');
+      const source = `${folder}/CartTests.cs`;
+      const project = () => controller().items.get(inFolder(`${folder}/Shop.Tests.csproj`));
+      fs.renameSync(outside, inFolder(folder));
+      afterTest(async () => {
+        fs.renameSync(inFolder(folder), outside);
+        await until('the project to go', () => !project());
+      });
+      await until('the class', () => project()?.children.size);
+
+      await open(source, project()!.children.get('Shop.CartTests')!.range!.start.line);
+      const run = watchRun();
+      new Recording();
+      void execute('testing.runAtCursor');
+      await until('the end of the run', () => run.hasEnded);
+      const outcomes = outline(project()!.children).map((line) =>
+        `${line.replace(/ ?\(/, '(')} ${run.outcomes[line.trim()] ?? ''}`.trimEnd(),
+      );
+      assert.deepEqual(
+        outcomes.sort(),
+        [
+          ...['CartTests', '  Adds passed', '  Fails failed', '  Doubles', '    Doubles(1) passed'],
+          ...['    Doubles(2) passed', '  Postponed skipped', '  Rejects passed'],
+        ].sort(),
+      );
+      assert.equal(run.messages[0].location?.range.start.line, lineOf(source, 'assertion'));
+    });
+  }
 });

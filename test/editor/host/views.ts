@@ -81,10 +81,7 @@ describe('Load Symbols', () => {
     const row = await until('the module', () => moduleNamed('Shop.dll'));
     assert.match(textOf(row), /not found/);
     const places = await extension.exports.modules.getChildren(row);
-    assert.ok(
-      places.map(textOf).includes(`missing: there is no such file | ${copy}/Shop.pdb`),
-      places.map(textOf).join('\n'),
-    );
+    assert.ok(places.map(textOf).includes('…/bare/Shop.pdb | there is no such file'), places.map(textOf).join('\n'));
 
     fs.renameSync(inFolder('Shop/bin/Shop.pdb'), `${copy}/Shop.pdb`);
     await execute('sharpstep.loadSymbols', row);

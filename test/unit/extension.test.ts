@@ -1,0 +1,126 @@
+// The parts of the extension that need no editor.
+import { applyEdits } from 'jsonc-parser';
+import assert from 'node:assert/strict';
+import { conversionsIn } from '../../extension/configurations/convert';
+import { pipeCommand } from '../../extension/configurations/pipe-transport';
+import { pageAfter, planBrowser } from '../../extension/session/browser-plan';
+import { parseBuildMessage } from '../../extension/session/build-messages';
+import { parseComparison, parseStackTrace, plainName } from '../../extension/testing/result-text';
+import { folderWith } from '../support/launching';
+
+describe('converting launch configurations', () => {
+  const converted = (text: string) => applyEdits(text, conversionsIn(text).flat());
+  const file = (type: string, project: string, debuggerPath: string) => `{
+    // A comment, and "type": "coreclr" in it.
+    "configurations": [
+      { "type": "node", "projectPath": "kept" },
+      { "type": "${type}", "${project}": "Shop.csproj", /* why */ },
+      { "type": "${type}", "linux": { "pipeTransport": { "debuggerPath": "${debuggerPath}" } } },
+    ],
+  }`;
+  const forms: Record<string, (text: string) => string> = {
+    'a launch.json': (text) => text,
+    'one from Windows': (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`,
+    'a workspace file': (text) => `{ "folders": [], "launch": ${text} }`,
+  };
+
+  for (const [name, form] of Object.entries(forms)) {
+    it(`changes only what it must in ${name}`, () => {
+      const expected = form(file('sharpstep', 'project', 'sharpstep'));
+      assert.equal(converted(form(file('coreclr', 'projectPath', '~/vsdbg/vsdbg'))), expected);
+      assert.equal(converted(form(file('dotnet', 'projectPath', ''))), expected);
+    });
+  }
+
+  it('finds nothing in a file of another shape', () => {
+    for (const text of ['', '[]', '{ "configurations": 3 }', '{ "configurations": [null, "coreclr", {'])
+      assert.deepEqual(conversionsIn(text), []);
+  });
+});
+
+describe('the command of a pipe', () => {
+  const argsOf = (keys: object) =>
+    pipeCommand({ pipeProgram: 'pipe', quoteArgs: true, ...keys } as Parameters<typeof pipeCommand>[0]).args;
+
+  for (const [name, keys, args] of [
+    ['ssh', { pipeArgs: ['-T', 'host'] }, ['-T', 'host', 'sharpstep', 'dap']],
+    ['arguments in one string', { pipeArgs: 'exec -i "a b"' }, ['exec', '-i', 'a b', 'sharpstep', 'dap']],
+    ['unquoted arguments', { pipeArgs: ['exec -i', 'a'], quoteArgs: false }, ['exec', '-i', 'a', 'sharpstep', 'dap']],
+    ['a shell', { pipeArgs: ['sh', '-lc'], debuggerPath: '/a b/s' }, ['sh', '-lc', '"/a b/s" dap']],
+    ['a placeholder', { pipeArgs: ['sudo ${debuggerCommand}', '-v'] }, ['sudo sharpstep dap', '-v']],
+  ] as const) {
+    it(`is made for ${name}`, () => assert.deepEqual(argsOf(keys), args));
+  }
+
+  it('needs a program', () => assert.throws(() => argsOf({ pipeProgram: '' }), /needs a "pipeProgram"/));
+});
+
+describe("a web program's page", () => {
+  function pageOf(keys: object, profile: object, address = 'http://localhost:5000'): string | undefined {
+    const folder = folderWith({
+      'Site.csproj': '<Project Sdk="Microsoft.NET.Sdk.Web" />',
+      'Properties/launchSettings.json': JSON.stringify({ profiles: { http: { commandName: 'Project', ...profile } } }),
+    });
+    const plan = planBrowser({ project: 'Site.csproj', ...keys }, folder);
+    return plan && pageAfter(`      Now listening on: ${address}`, plan);
+  }
+
+  it('follows the profile', () => {
+    assert.equal(pageOf({}, { launchBrowser: true, launchUrl: 'swagger' }), 'http://localhost:5000/swagger');
+    assert.equal(pageOf({}, { launchBrowser: true, launchUrl: 'http://localhost:1/a' }), 'http://localhost:1/a');
+    assert.equal(pageOf({}, {}), undefined);
+  });
+
+  it('follows launchBrowser before the profile', () => {
+    assert.equal(pageOf({ launchBrowser: { enabled: false } }, { launchBrowser: true }), undefined);
+    const launchBrowser = { args: '${auto-detect-url}/cart' };
+    assert.equal(pageOf({ launchBrowser }, { launchUrl: 'swagger' }), 'http://localhost:5000/cart');
+  });
+
+  it('is on localhost where the program listens on every address', () => {
+    for (const host of ['[::]', '0.0.0.0', '*', '+'])
+      assert.equal(pageOf({}, { launchBrowser: true }, `http://${host}:8080`), 'http://localhost:8080/');
+  });
+});
+
+describe("a line of a build's output", () => {
+  const read = (line: string) => Object.values(parseBuildMessage(line, '/w/App.csproj') ?? {});
+
+  for (const [line, fields] of [
+    [
+      '/w/a (1)/P.cs(3,17): error CS0021: Cannot index [] [/w/Lib.csproj::TargetFramework=net8.0]\r',
+      ['/w/a (1)/P.cs', 3, 17, 'error', 'CS0021', 'Cannot index []'],
+    ],
+    ['P.fs(2,5,2,9): warning FS0025: Cases [/w/f/F.fsproj]', ['/w/f/P.fs', 2, 5, 'warning', 'FS0025', 'Cases']],
+    ['CSC : error CS5001: No Main [/w/Lib.csproj]', ['/w/Lib.csproj', 1, 1, 'error', 'CS5001', 'No Main']],
+    ['/w/App.csproj : error NU1101: No package', ['/w/App.csproj', 1, 1, 'error', 'NU1101', 'No package']],
+    ['    0 Error(s)', []],
+  ] as const) {
+    it(`is read from ${line.trim()}`, () => assert.deepEqual(read(line), fields));
+  }
+});
+
+describe("a test's result", () => {
+  it('has a name that is the same for every runner', () => {
+    assert.equal(plainName('Shop.Tests`1+Empty.Adds<Int32>(text: "a)b", sign: \'(\')'), 'Shop.Tests.Empty.Adds');
+  });
+
+  it('has frames in any language', () => {
+    const trace =
+      '   at Xunit.Assert.Fail(String text)\r\n   bei Shop.Tests.Adds() in /w/a b/T.cs:Zeile 12.\n--- End ---';
+    assert.deepEqual(parseStackTrace(trace), [
+      { method: 'Xunit.Assert.Fail(String text)' },
+      { method: 'Shop.Tests.Adds()', file: '/w/a b/T.cs', line: 12 },
+    ]);
+  });
+
+  it('has the two values that differ', () => {
+    for (const message of [
+      'Differ\nExpected: 5\nActual:   4',
+      '  Expected: 5\n  But was:  4\n',
+      'Expected:<5>. Actual:<4>.',
+    ])
+      assert.deepEqual(parseComparison(message), { expected: '5', actual: '4' });
+    assert.equal(parseComparison('Expected no exception.'), undefined);
+  });
+});
