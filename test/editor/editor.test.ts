@@ -1,13 +1,18 @@
 import { runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { afterTest } from '../support/cleanup';
+import { findMarker, readMarkers } from '../support/markers';
 import { repositoryRoot, temporaryDirectory } from '../support/paths';
-import { descendantsOf, kill } from '../support/processes';
+import { descendantsOf, eventually, kill } from '../support/processes';
 import { testProjects } from '../support/test-projects';
 import { chromium, findCodeServer } from './tools';
+import { WebEditor } from './web-editor';
+import { Workbench } from './workbench';
 
 const work = path.join(repositoryRoot, 'build', 'editor');
 
@@ -17,6 +22,9 @@ function copyOf(...source: string[]): string {
   fs.cpSync(path.join(repositoryRoot, ...source), folder, { recursive: true, filter });
   return folder;
 }
+
+const filesIn = (...folder: string[]) =>
+  fs.readdirSync(path.join(...folder), { recursive: true, encoding: 'utf8' }).sort();
 
 function skipWithout(test: Mocha.Context, tool: string): never {
   if (process.env.CI) assert.fail(`This test needs ${tool}.`);
@@ -42,6 +50,10 @@ describe('the VS Code extension', function () {
     if (!codeServer && !process.env.DISPLAY) skipWithout(this, 'code-server, micromamba or a display');
     const folder = copyOf('test', 'fixtures', 'editor');
     fs.renameSync((await testProjects['xUnit 2']()).directory, path.join(folder, 'Shop.Tests'));
+    const otherFrameworks: Record<string, string> = {};
+    for (const name of ['NUnit under VSTest', 'MSTest on the platform', 'TUnit'] as const) {
+      otherFrameworks[name] = (await testProjects[name]()).directory;
+    }
     // Within the extension's folder, the suite gets the same instance of the editor's API as the extension does.
     const suite = path.join(work, 'suite.js');
     const entryPoints = [path.join(__dirname, 'host', 'index.ts')];
@@ -56,9 +68,51 @@ describe('the VS Code extension', function () {
       cachePath: work,
       extensionDevelopmentPath: repositoryRoot,
       extensionTestsPath: suite,
-      extensionTestsEnv: { SHARPSTEP_TEST_REPORT: report },
+      extensionTestsEnv: { SHARPSTEP_TEST_REPORT: report, SHARPSTEP_TEST_PROJECTS: JSON.stringify(otherFrameworks) },
       launchArgs: [folder, ...profile],
     }).catch((error) => assert.fail(fs.existsSync(report) ? fs.readFileSync(report, 'utf8') : error));
     assert.match(fs.readFileSync(report, 'utf8'), /^[1-9]\d* passed, 0 failed/);
+  });
+
+  it('installs from its .vsix, waits for trust, and stops after F9 and F5', async function () {
+    if (!codeServer || !chromium) skipWithout(this, 'Chromium, and code-server or micromamba');
+    const vsix = path.join(temporaryDirectory(), 'sharpstep.vsix');
+    await promisify(execFile)(process.execPath, [path.join(repositoryRoot, 'scripts', 'package.mjs'), vsix]);
+    const editor = new WebEditor(codeServer, { 'security.workspace.trust.startupPrompt': 'never' });
+    afterTest(() => editor.stop());
+    const installed = await editor.install(vsix);
+    assert.deepEqual(
+      filesIn(installed, 'dist'),
+      filesIn(repositoryRoot, 'dist').filter((file) => !file.endsWith('.map')),
+    );
+    const folder = copyOf('examples', 'Checkout');
+    const { page, host } = await editor.start();
+    afterTest(() => page.screenshot({ path: path.join(work, 'last.png') }));
+    const workbench = await Workbench.open(page, host, folder);
+
+    await page.locator('.statusbar', { hasText: 'Restricted Mode' }).waitFor();
+    assert.deepEqual(await workbench.commandsNamed('Sharpstep:'), []);
+    await workbench.trustFolder();
+    await workbench.goTo('Program.cs', 3);
+    await page.locator('.codelens-decoration', { hasText: 'Debug' }).waitFor();
+    assert.ok(await eventually(async () => (await workbench.commandsNamed('Sharpstep:')).length > 0));
+
+    const { line } = findMarker(readMarkers(path.join(folder, 'Warehouse.cs')), 'reserve');
+    await workbench.goTo('Warehouse.cs', line);
+    await page.keyboard.press('F9');
+    await page.locator('.codicon-debug-breakpoint').first().waitFor();
+    await page.keyboard.press('F5');
+    await page.locator('.debug-top-stack-frame-line').first().waitFor();
+    await workbench.row('Variables', /reserved\s*=\s*1/).waitFor();
+    // A list has only the rows that there is room for.
+    for (const pane of ['Variables', 'Watch', 'Breakpoints']) await workbench.togglePane(pane);
+    await workbench.row('Call Stack', /Checkout\.PlaceAsync/).waitFor();
+    await workbench.togglePane('Modules');
+    await workbench.row('Modules', /Checkout\.dll\s*symbols loaded/).waitFor();
+
+    await workbench.runCommand('MCP: List Servers');
+    await workbench.choose('Sharpstep');
+    await workbench.choose('Start Server');
+    await page.locator('.view-line', { hasText: /Discovered\s[1-9]\d*\stools/ }).waitFor();
   });
 });

@@ -14,6 +14,7 @@ const quietSettings = {
   'extensions.ignoreRecommendations': true,
   'extensions.autoCheckUpdates': false,
   'git.enabled': false,
+  'remote.autoForwardPorts': false,
   'json.schemaDownload.enable': false,
   'files.autoSave': 'off',
 };
@@ -33,8 +34,11 @@ export class WebEditor {
     fs.writeFileSync(path.join(user, 'settings.json'), JSON.stringify({ ...quietSettings, ...settings }));
   }
 
-  async install(vsix: string): Promise<void> {
+  /** Gives the folder that the extension is unpacked in. */
+  async install(vsix: string): Promise<string> {
     await promisify(execFile)(this.executable, [...this.profile, '--install-extension', vsix], { env: this.env });
+    const [{ location }] = JSON.parse(fs.readFileSync(path.join(this.home, 'extensions', 'extensions.json'), 'utf8'));
+    return location.path;
   }
 
   /** Gives a blank page, and the address to send it to. */
