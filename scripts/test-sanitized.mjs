@@ -4,7 +4,8 @@ import path from 'node:path';
 import { runMocha } from './lib/mocha.mjs';
 import { fail, inRoot, runQuietly } from './lib/project.mjs';
 
-const coreTests = ['test/debugger/*.test.ts'];
+// Only an adapter that a test starts itself is given ASan's runtime, so the commands that start their own are left out.
+const coreTests = ['test/debugger/{attach,launch,launch-ending,launch-terminal,pause}.test.ts'];
 
 const reports = inRoot('build', 'sanitized', 'reports');
 fs.rmSync(reports, { recursive: true, force: true });
