@@ -4,6 +4,7 @@ import { attempt } from '../errors/failure';
 import { HResult, isRefusal } from '../errors/runtime';
 import { optimizedAway } from '../errors/values';
 import type { MethodDef } from '../metadata/definitions';
+import { decodeInstructions } from '../metadata/instructions';
 import type { SequencePoint } from '../metadata/portable-pdb';
 import type { IlOffset, Token } from '../metadata/tokens';
 import type { Address, Location } from './memory';
@@ -73,7 +74,7 @@ export class Frame {
 
   get statement(): SequencePoint | undefined {
     if (this.mapping === 'epilogue') return this.points.findLast((point) => !point.hidden);
-    return statementAt(this.points, this.offset);
+    return statementAt(this.points, (this.waitsAtStatement ? this.offset - 1 : this.offset) as IlOffset);
   }
 
   locate(slot: Slot): Location {
@@ -93,6 +94,15 @@ export class Frame {
     } catch (error) {
       throw isRefusal(error, HResult.variableNotAvailable) ? optimizedAway() : error;
     }
+  }
+
+  /** A caller stands at its return address. Release IL has no `nop` after a call, so that can be the next statement's. */
+  private get waitsAtStatement(): boolean {
+    if (this.depth === 0 || this.mapping !== 'exact') return false;
+    if (!this.points.some(({ offset }) => offset === this.offset)) return false;
+    const il = this.module.image.methodBody(this.definition)?.il;
+    const before = il && decodeInstructions(il).find(({ next }) => next === this.offset);
+    return before?.name.startsWith('call') ?? false;
   }
 
   private genericArguments(): Type[] | undefined {

@@ -15,7 +15,7 @@ internal sealed class LocalNames(SyntaxTree tree)
     private readonly ILookup<ILFunction?, Local> byFunction = tree.Descendants
         .SelectMany(node => node.Annotations.OfType<ILVariableResolveResult>().Select(each => (each.Variable, Node: node)))
         .Where(mention => mention.Variable.Kind != VariableKind.Parameter && Storage.Of(mention.Variable) is not null)
-        .Where(mention => mention.Node is not VariableInitializer { Initializer: null } && !mention.Node.StartLocation.IsEmpty)
+        .Where(mention => mention.Node is not VariableInitializer { Initializer: null, Parent: VariableDeclarationStatement } && !mention.Node.StartLocation.IsEmpty)
         .GroupBy(mention => mention.Variable, mention => mention.Node)
         .Select(mentions => new Local(mentions.Key, [.. mentions]))
         .ToLookup(local => local.Variable.Function);

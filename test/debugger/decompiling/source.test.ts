@@ -13,7 +13,10 @@ const launch = { justMyCode: false, suppressJITOptimizations: true };
 
 describe('one run through a library that has no symbols', () => {
   // Each test goes on from where the one before has left the program.
-  const program = debugOnce(office, { breakAt: ['post', 'above', 'close', 'instalments', 'reuse', 'parse'], launch });
+  const program = debugOnce(office, {
+    breakAt: ['post', 'above', 'close', 'instalments', 'reuse', 'parse', 'relayed'],
+    launch,
+  });
   const stepIn = (...lines: string[]) => stepThrough(program(), 'stepIn', lines);
   const stepOver = (...lines: string[]) => stepThrough(program(), 'stepOver', lines);
   let source: Dap.Source;
@@ -109,6 +112,13 @@ describe('one run through a library that has no symbols', () => {
     await runTo('parse');
     await stepIn('return int.Parse(text);');
     await stepOver('Console.WriteLine(ex.Message);');
+  });
+
+  it("marks a caller's call and not the statement after it, and has its pattern and out variables", async () => {
+    await runTo('relayed');
+    assert.equal(await markedLine(program(), await program().frame(1)), 'onward();');
+    const { text, result } = await program().locals(1);
+    assert.deepEqual([text, result], ['"7"', '7']);
   });
 });
 
