@@ -16,7 +16,7 @@ const allowed = {
   client: ['wire'],
   errors: [],
   cli: ['client', ...frontEnds],
-  start: ['cli', 'dap', 'cordebug'],
+  start: ['cli', 'dap', 'engine', 'cordebug'],
   mcp: ['client', 'wire'],
   lsp: ['client'],
 };
@@ -37,7 +37,7 @@ module.exports = {
       comment: 'What starts a thread takes only types from the bundles that it loads.',
       severity: 'error',
       from: { path: inFolders('start') },
-      to: { path: inFolders('cli', 'dap'), dependencyTypesNot: ['type-only'] },
+      to: { path: inFolders('cli', 'dap', 'engine'), dependencyTypesNot: ['type-only'] },
     },
     {
       name: 'protocol',

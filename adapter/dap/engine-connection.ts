@@ -1,8 +1,6 @@
-import path from 'node:path';
-import { Worker } from 'node:worker_threads';
 import type { Engine } from '../engine/engine';
 import type { EngineEvent } from '../engine/events';
-import type { CallMessage, SharedState, WorkerMessage } from '../engine/messages';
+import type { CallMessage, EngineThread, WorkerMessage } from '../engine/messages';
 import { asFailure, Failure } from '../errors/failure';
 import { settleWithin } from './time-limit';
 import { Watchdog } from './watchdog';
@@ -11,31 +9,13 @@ type ArgumentsOf<Method extends keyof Engine> =
   Parameters<Engine[Method]> extends [] ? [] : [args: Parameters<Engine[Method]>[0], signal?: AbortSignal];
 
 const drainLimit = 1000;
-/** Most of what the engine allocates dies at once, and more room for it would only add to the process's size. */
-const resourceLimits = { maxYoungGenerationSizeMb: 3 };
-
-function raise(flag: Int32Array): void {
-  Atomics.store(flag, 0, 1);
-  Atomics.notify(flag, 0);
-}
 
 /** The main thread's end of the engine. Calls are answered in the order they were made. */
 export class EngineConnection {
-  readonly watchdog = new Watchdog(
-    (stall) => this.abandonAll(stall),
-    (line) => void this.deliver({ kind: 'output', source: 'notice', text: `${line}\n` }),
-  );
-  private readonly shared: SharedState = {
-    taken: new Int32Array(new SharedArrayBuffer(4)),
-    nativeCalls: this.watchdog.nativeCalls,
-  };
-  private readonly worker = new Worker(path.join(__dirname, 'engine-thread.js'), {
-    resourceLimits,
-    workerData: this.shared,
-  });
+  readonly watchdog: Watchdog;
   private readonly waiting = new Map<
     number,
-    { method: keyof Engine; resolve(result: unknown): void; reject(failure: Failure): void; cancelled?: Int32Array }
+    { method: keyof Engine; resolve(result: unknown): void; reject(failure: Failure): void }
   >();
   private lastId = 0;
   private abandonedMove: number | undefined;
@@ -45,11 +25,17 @@ export class EngineConnection {
 
   /** Each event is delivered once the delivery of the one before is over. */
   constructor(
+    private readonly thread: EngineThread,
     private readonly deliver: (event: EngineEvent) => Promise<void>,
     onCrash: (failure: Failure) => void,
   ) {
-    this.worker.on('message', (message: WorkerMessage) => this.receive(message));
-    this.worker.on('error', (error) => {
+    this.watchdog = new Watchdog(
+      thread.shared.nativeCalls,
+      (stall) => this.abandonAll(stall),
+      (line) => void deliver({ kind: 'output', source: 'notice', text: `${line}\n` }),
+    );
+    thread.worker.on('message', (message: WorkerMessage) => this.receive(message));
+    thread.worker.on('error', (error) => {
       console.error(error);
       this.crash = asFailure(error);
       this.abandonAll(this.crash);
@@ -63,23 +49,23 @@ export class EngineConnection {
   ): Promise<Awaited<ReturnType<Engine[Method]>>> {
     const obstacle = this.crash ?? this.watchdog.stall;
     if (obstacle) return Promise.reject(obstacle);
-    const cancelled = signal && new Int32Array(new SharedArrayBuffer(4));
-    if (cancelled) signal.addEventListener('abort', () => raise(cancelled), { once: true });
-    const message: CallMessage = { id: ++this.lastId, method, args, cancelled };
+    const message: CallMessage = { id: ++this.lastId, method, args };
+    signal?.addEventListener('abort', () => this.cancel(message.id), { once: true });
     return new Promise((resolve, reject) => {
-      this.waiting.set(message.id, { method, resolve, reject, cancelled });
-      this.worker.postMessage(message);
+      this.waiting.set(message.id, { method, resolve, reject });
+      this.thread.worker.postMessage(message);
     });
   }
 
   /** Cancels whatever the engine is at, or has yet to get to. */
   cancelAll(): void {
-    for (const { cancelled } of this.waiting.values()) if (cancelled) raise(cancelled);
+    // Where two share a slot, the earlier one is the more urgent.
+    for (const id of [...this.waiting.keys()].reverse()) this.cancel(id);
   }
 
   /** Fails every call that has no answer yet. One that the engine has begun may still take effect; the others do not. */
   abandonAll(failure: Failure): void {
-    const begun = Atomics.exchange(this.shared.taken, 0, this.lastId);
+    const begun = Atomics.exchange(this.thread.shared.taken, 0, this.lastId);
     const method = this.waiting.get(begun)?.method;
     if (method === 'continue' || method === 'step') this.abandonedMove = begun;
     this.cancelAll();
@@ -93,14 +79,24 @@ export class EngineConnection {
     await this.delivered;
   }
 
+  private cancel(id: number): void {
+    const { cancelled } = this.thread.shared;
+    Atomics.store(cancelled, id % cancelled.length, id);
+  }
+
+  private acknowledge(): void {
+    Atomics.store(this.thread.shared.delivered, 0, 1);
+    Atomics.notify(this.thread.shared.delivered, 0);
+  }
+
   private receive(message: WorkerMessage): void {
     if (message.kind === 'event') {
-      const { event, delivered } = message;
+      const { event, isAwaited } = message;
       if (event.kind === 'stopped') this.stoppedThread = event.threadId;
       this.delivered = this.delivered
         .then(() => this.deliver(event))
         .catch(console.error)
-        .then(() => delivered && raise(delivered));
+        .then(() => (isAwaited ? this.acknowledge() : undefined));
       return;
     }
     if (message.kind === 'result' && message.id === this.abandonedMove) {

@@ -1,3 +1,4 @@
+import type { EngineThread } from '../engine/messages';
 import { readMessages } from './input';
 import { assignment } from './requests/assignment';
 import { breakpoints } from './requests/breakpoints';
@@ -12,8 +13,8 @@ import { variables } from './requests/variables';
 import { Session } from './session';
 
 /** Serves one client on stdin and stdout, until it disconnects or goes away. */
-export function serveDap(): void {
-  const session = new Session([
+export function serveDap(engine: EngineThread): void {
+  const session = new Session(engine, [
     lifecycle,
     breakpoints,
     exceptions,

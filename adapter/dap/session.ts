@@ -4,6 +4,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { exitNow } from '../cordebug/linux/exit';
 import type { EngineEvent } from '../engine/events';
+import type { EngineThread } from '../engine/messages';
 import { asFailure, type Blame } from '../errors/failure';
 import { clientRefused, unknownRequest } from '../errors/protocol';
 import { sessionEnded } from '../errors/run';
@@ -24,14 +25,7 @@ const errorIds: Record<Blame, number> = { user: 1000, program: 2000, environment
 export class Session extends ProtocolServer implements Connection {
   client: DebugProtocol.InitializeRequestArguments = { adapterID: 'sharpstep' };
   consoleInput: Connection['consoleInput'];
-  readonly engine = new EngineConnection(
-    (event) => this.forward(event),
-    (failure) => {
-      this.send('output', { category: 'important', output: `${failure.message}\n` });
-      this.send('terminated');
-      this.close();
-    },
-  );
+  readonly engine: EngineConnection;
 
   private readonly barriers: (() => Promise<void>)[] = [];
   private readonly cleanUps: (() => Promise<void>)[] = [];
@@ -41,8 +35,17 @@ export class Session extends ProtocolServer implements Connection {
   private closing = false;
   private drain: Promise<void> | undefined;
 
-  constructor(features: ((connection: Connection) => Feature)[]) {
+  constructor(thread: EngineThread, features: ((connection: Connection) => Feature)[]) {
     super();
+    this.engine = new EngineConnection(
+      thread,
+      (event) => this.forward(event),
+      (failure) => {
+        this.send('output', { category: 'important', output: `${failure.message}\n` });
+        this.send('terminated');
+        this.close();
+      },
+    );
     this.onDidSendMessage((message) => {
       process.stdout.write(frame(message));
       this.trafficListener?.('sent', message as DebugProtocol.ProtocolMessage);

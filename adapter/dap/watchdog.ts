@@ -1,4 +1,5 @@
 import { isFrozen, signal, sleepsInFaultHandler, threadIdsOf } from '../cordebug/linux/processes';
+import type { SharedState } from '../engine/messages';
 import type { Failure } from '../errors/failure';
 import { programEnded, programFrozen, programSilent, programThawed, stuckInFault } from '../errors/run';
 
@@ -8,8 +9,6 @@ const faultCheckTicks = 8;
 
 /** Notices, from the main thread, that the program is frozen, or that a native call of the engine's does not return. */
 export class Watchdog {
-  /** The engine counts each native call as it enters and as it leaves, so this is odd during one. */
-  readonly nativeCalls = new Int32Array(new SharedArrayBuffer(4));
   private seenCalls = 0;
   /** Ticks, rather than time: a machine that sleeps makes no stall. */
   private ticksInCall = 0;
@@ -19,6 +18,7 @@ export class Watchdog {
   private aborts = 0;
 
   constructor(
+    private readonly nativeCalls: SharedState['nativeCalls'],
     private readonly onStall: (stall: Failure) => void,
     private readonly say: (line: string) => void,
   ) {}

@@ -8,7 +8,7 @@ import type { CallContext, CallMessage, SharedState, WorkerMessage } from './mes
 
 type Method = (args: unknown, context: CallContext) => unknown;
 
-const { taken, nativeCalls } = workerData as SharedState;
+const { taken, nativeCalls, cancelled, delivered } = workerData as SharedState;
 countCallsIn(nativeCalls);
 
 const post = (message: WorkerMessage): void => parentPort?.postMessage(message);
@@ -17,12 +17,11 @@ const post = (message: WorkerMessage): void => parentPort?.postMessage(message);
 let heldBack: EngineEvent[] | undefined;
 
 const deliveryLimit = 1000;
-const delivered = new Int32Array(new SharedArrayBuffer(4));
 
 /** The program is held meanwhile, so a logged line comes out exactly between the program's own, and cannot pile up. */
 function postAndWait(event: EngineEvent): void {
   Atomics.store(delivered, 0, 0);
-  post({ kind: 'event', event, delivered });
+  post({ kind: 'event', event, isAwaited: true });
   Atomics.wait(delivered, 0, 0, deliveryLimit);
 }
 
@@ -32,7 +31,7 @@ const engine = createEngine((event) => {
   else post({ kind: 'event', event });
 }) as unknown as Record<string, Method>;
 
-function answer({ id, method, args, cancelled }: CallMessage): void {
+function answer({ id, method, args }: CallMessage): void {
   const succeed = (result: unknown): void => post({ kind: 'result', id, result });
   const fail = (error: unknown): void => {
     const { blame, message } = asFailure(error);
@@ -40,7 +39,7 @@ function answer({ id, method, args, cancelled }: CallMessage): void {
     post({ kind: 'failure', id, blame, message });
   };
   try {
-    const result = engine[method]?.(args, { isCancelled: () => !!cancelled && Atomics.load(cancelled, 0) !== 0 });
+    const result = engine[method]?.(args, { isCancelled: () => Atomics.load(cancelled, id % cancelled.length) === id });
     if (result instanceof Promise) result.then(succeed, fail);
     else succeed(result);
   } catch (error) {

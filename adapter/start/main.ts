@@ -2,8 +2,13 @@
 import type * as Commands from '../cli/commands';
 import type * as Dap from '../dap/serve';
 import { loadBundle } from './bundles';
+import { startEngine } from './start-engine';
 
-const serveDap = (): void => (loadBundle('dap') as typeof Dap).serveDap();
+function serveDap(): void {
+  // The engine takes the longest to be ready, so it goes first.
+  const engine = startEngine();
+  (loadBundle('dap') as typeof Dap).serveDap(engine);
+}
 
 const args = process.argv.slice(2);
 if (args.length === 1 && args[0] === 'dap') serveDap();

@@ -1,0 +1,14 @@
+import path from 'node:path';
+import { Worker } from 'node:worker_threads';
+import type { EngineThread } from '../engine/messages';
+
+/** Most of what the engine allocates dies at once, and more room for it would only add to the process's size. */
+const resourceLimits = { maxYoungGenerationSizeMb: 3 };
+
+const words = (count: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * count));
+
+export function startEngine(): EngineThread {
+  const shared = { taken: words(1), nativeCalls: words(1), cancelled: words(1024), delivered: words(1) };
+  const worker = new Worker(path.join(__dirname, 'engine-thread.js'), { resourceLimits, workerData: shared });
+  return { worker, shared };
+}
