@@ -9,9 +9,6 @@ export const badArgument = (name: string, expected: string): Failure =>
 export const clientRefused = (command: string, reason: string | undefined): Failure =>
   new Failure('environment', `The editor could not carry out "${command}": ${reason ?? 'it gave no reason'}.`);
 
-/** DAP fixes this text. */
-export const cancelled = (): Failure => new Failure('user', 'cancelled');
-
 export const argumentsTooDeep = (levels: number): Failure =>
   new Failure('user', `The request's arguments nest deeper than ${levels} levels.`);
 

@@ -34,8 +34,5 @@ export const outsideValue = (): Failure => new Failure('program', 'The read lies
 export const tooLarge = (size: number): Failure =>
   new Failure('program', `A value of ${size} bytes is too large to read; the object may be corrupt.`);
 
-export const needsCode = (member: string): Failure =>
-  new Failure('user', `${member} cannot be read without running code in the program.`);
-
 export const cannotKeep = (type: string): Failure =>
   new Failure('program', `A ${type} cannot be kept while the program runs.`);
