@@ -4,8 +4,10 @@ import path from 'node:path';
 import { runMocha } from './lib/mocha.mjs';
 import { fail, inRoot, runQuietly } from './lib/project.mjs';
 
-// Only an adapter that a test starts itself is given ASan's runtime, so the commands that start their own are left out.
-const coreTests = ['test/debugger/{attach,launch,launch-ending,launch-terminal,pause}.test.ts'];
+// Only an adapter that a test starts itself is given ASan's runtime, so tests of `trace`, MCP and the guard are left out.
+const coreTests = ['attach', 'launch', 'launch-ending', 'launch-terminal', 'pause'].map(
+  (name) => `test/debugger/${name}.test.ts`,
+);
 
 const reports = inRoot('build', 'sanitized', 'reports');
 fs.rmSync(reports, { recursive: true, force: true });
