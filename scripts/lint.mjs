@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { fail, inRoot, run } from './lib/project.mjs';
+import { roslynProject } from './lib/roslyn.mjs';
 
 const tool = (name) => inRoot('node_modules', '.bin', name);
 
@@ -14,6 +15,11 @@ function checkNativeFormat() {
   return run('clang-format', ['--dry-run', '--Werror', ...files], { cwd: inRoot('native') });
 }
 
+function checkHelper() {
+  const strictly = ['--no-incremental', '--disable-build-servers', '-warnaserror', '-p:EnforceCodeStyleInBuild=true'];
+  return run('dotnet', ['build', roslynProject, '-v', 'quiet', ...strictly]);
+}
+
 const checks = {
   tsc: () => run(tool('tsc'), []),
   ESLint: () => run(tool('eslint'), ['--max-warnings', '0', '.']),
@@ -21,6 +27,8 @@ const checks = {
   'dependency-cruiser': () => run(tool('depcruise'), ['adapter', 'extension']),
   'the manifest': () => run(tool('tsx'), ['scripts/manifest.ts', '--check']),
   'clang-format': checkNativeFormat,
+  "C#'s analysers": checkHelper,
+  'dotnet format': () => run('dotnet', ['format', roslynProject, '--verify-no-changes']),
 };
 
 const failed = Object.keys(checks).filter((name) => {

@@ -34,6 +34,10 @@ export class Modules implements Iterable<Module> {
     for (const module of this.loaded.values()) if (!module.isOurs) yield module;
   }
 
+  get hiddenCount(): number {
+    return [...this.loaded.values()].filter(({ isOurs }) => isOurs).length;
+  }
+
   /** Takes over `native`. Gives the module if it is to be listed. */
   add(native: CorModule): Module | undefined {
     const module = native.isDynamic ? undefined : attempt(() => this.moduleFor(native));

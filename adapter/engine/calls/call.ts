@@ -3,7 +3,7 @@
 // are let run, as it may wait for one; at the time limit it is aborted; and one that outlives the abort is left stuck.
 // The engine's thread waits here all the while, so no request sees the program half way.
 import type { CorEval } from '../../cordebug/eval';
-import { isAsleep } from '../../cordebug/linux/processes';
+import { isAsleep, isFinalizerThread } from '../../cordebug/linux/processes';
 import type { CorValue } from '../../cordebug/value';
 import {
   callAborted,
@@ -34,6 +34,8 @@ export interface CallRequest {
   readonly name: string;
   readonly thread: Thread;
   readonly isCancelled?: () => boolean;
+  /** Whether the finalizer thread runs beside it, unless the user has a stop at it. */
+  readonly needsFinalizer?: boolean;
   /** Tells the runtime what to run. The addresses that it reads hold until the call starts. */
   readonly start: (evaluation: CorEval) => void;
 }
@@ -76,16 +78,18 @@ class Call {
     this.pump.drain();
     if (this.pump.calling.has(thread)) throw threadStuck(thread.id);
     const innermost = attempt(() => thread.top?.stackAddress);
+    const idle = this.request.needsFinalizer ? this.idleFinalizer() : [];
     using evaluation = this.start();
     this.pump.calling.set(thread, (ending) => {
       this.ending = ending;
       thread.hideFramesWithin(undefined);
     });
-    this.others.freezeAllBut(thread);
+    this.others.freezeAllBut(thread, ...idle);
     try {
       this.watch(evaluation);
     } finally {
       this.settle();
+      for (const finalizer of idle) finalizer.moved();
     }
 
     if (this.pump.hasEnded || this.ending === 'threadExited') throw endedDuringCall(name);
@@ -97,6 +101,15 @@ class Call {
     const value = evaluation.result();
     if (value === 'aborted') throw callAborted(name, why);
     return { threw: this.ending === 'threw', value };
+  }
+
+  private idleFinalizer(): Thread[] {
+    const { pid, threads } = this.run.target;
+    const isUsers = (thread: Thread): boolean =>
+      thread === this.stop?.thread || this.pump.arrivals.some((each) => each.thread === thread);
+    return [...threads.values()].filter(
+      (thread) => isFinalizerThread(pid, thread.id) && !isUsers(thread) && thread !== this.request.thread,
+    );
   }
 
   private start(): CorEval {

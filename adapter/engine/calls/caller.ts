@@ -45,6 +45,7 @@ export interface Occasion {
 export interface CallerOptions {
   /** Whether the program is given copies of objects that the interpreter made. Strings, boxes and arrays it always is. */
   readonly copiesObjects?: boolean;
+  readonly needsFinalizer?: CallRequest['needsFinalizer'];
 }
 
 /**
@@ -161,7 +162,7 @@ export class Caller implements Invoker {
 
   private carryOut(request: CallRequest, afterwards?: () => void): CorValue | undefined {
     const { run, isCancelled } = this.occasion;
-    const { threw, value } = runCall(run, { ...request, isCancelled });
+    const { threw, value } = runCall(run, { ...request, isCancelled, needsFinalizer: this.options.needsFinalizer });
     afterwards?.();
     if (!threw) return value;
     throw value ? this.thrown(value) : noResult(request.name);

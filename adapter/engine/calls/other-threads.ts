@@ -24,8 +24,8 @@ export class OtherThreads {
     private readonly stopped: Thread | undefined,
   ) {}
 
-  freezeAllBut(caller: Thread): void {
-    for (const thread of this.target.threads.values()) if (thread !== caller) this.freeze(thread);
+  freezeAllBut(...running: Thread[]): void {
+    for (const thread of this.target.threads.values()) if (!running.includes(thread)) this.freeze(thread);
   }
 
   release(freedom: Freedom): void {

@@ -84,6 +84,7 @@ export class CompiledCode implements Participant {
     const taken = compiled.declarations.find(({ name }) => own.variable(name));
     if (taken) throw alreadyDeclared(taken.name);
 
+    this.resident.sweepIfDue(scope, new Caller(occasion, { needsFinalizer: true }));
     const boxes = this.resident.run(compiled, scope, new Caller(occasion));
     const variables = compiled.declarations.map(({ name, tupleNames }, index) => {
       const box = boxes.element(index + 1);

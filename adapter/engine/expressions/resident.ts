@@ -12,6 +12,9 @@ import { Message, messageSize } from './message';
 
 const leastMailbox = 32 * 1024;
 
+/** In loaded expressions. Few users come to the first sweep, and a program that runs has collections of its own. */
+const Sweep = { first: 96, interval: 32 };
+
 function callStatic(caller: Invoker, owner: NamedType, name: string, ...args: Value[]): Value {
   const parameters = args.map(({ type }): Type => type);
   const method = findMethod(owner, name, parameters);
@@ -40,6 +43,17 @@ function reachable(variable: Value, { overlay, target }: Scope, caller: Invoker)
 /** The assembly of ours that stays in the program, and loads and runs each compiled expression in a single call. */
 export class Resident {
   private mailbox: { address: Address; size: number } | undefined;
+  private sweepAt = Sweep.first;
+
+  /** Has the program unload old expressions. `caller` must let the finalizer thread run. */
+  sweepIfDue(scope: Scope, caller: Invoker): void {
+    const { modules } = scope.target;
+    if (modules.hiddenCount < this.sweepAt) return;
+    const type = this.mailboxType(scope);
+    const sweep = type && findMethod(type, 'Sweep', 0);
+    if (sweep) caller.invoke(sweep, undefined, []);
+    this.sweepAt = Math.max(Sweep.first, modules.hiddenCount + Sweep.interval);
+  }
 
   /** Gives an array of `StrongBox`es: that of the result, or null, and then those of the declared variables. */
   run(compiled: Compiled, scope: Scope, caller: Invoker): Value {

@@ -22,6 +22,8 @@ public static unsafe class Mailbox
 
     public static long Reserve(int size) => (long)(memory = NativeMemory.Realloc(memory, (nuint)size));
 
+    public static void Sweep() => Sweeper.Sweep();
+
     /// <summary>Gives a <c>StrongBox</c> for the result, or null, and then one for each variable that was declared.</summary>
     public static object?[] Run()
     {
