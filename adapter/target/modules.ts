@@ -34,8 +34,12 @@ export class Modules implements Iterable<Module> {
     for (const module of this.loaded.values()) if (!module.isOurs) yield module;
   }
 
+  get withHidden(): Module[] {
+    return [...this.loaded.values()];
+  }
+
   get hiddenCount(): number {
-    return [...this.loaded.values()].filter(({ isOurs }) => isOurs).length;
+    return this.withHidden.filter(({ isOurs }) => isOurs).length;
   }
 
   /** Takes over `native`. Gives the module if it is to be listed. */

@@ -114,7 +114,7 @@ export class RuntimeTypes {
   private moduleByTwin(native: CorType, definition: CorClass): Module | undefined {
     using twin = CorModule.of(definition);
     const { baseAddress } = twin;
-    const copies = [...this.modules].filter((module) => module.native.baseAddress === baseAddress);
+    const copies = this.modules.withHidden.filter((module) => module.native.baseAddress === baseAddress);
     if (copies.length < 2) return copies[0];
     using args = native.args();
     const idIn = (module: Module): TypeId => {
