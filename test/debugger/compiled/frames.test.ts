@@ -24,13 +24,13 @@ const casesOf = (program: Program): (Case & { frame: string })[] =>
 const withoutTupleNames = (text: string): string => text.replace(/(?<=\w) \w+(?=[,)])|(?<=\(|, )\w+: /g, '');
 
 async function shown(program: Program, expression: string): Promise<string> {
-  return program.evaluate(expression).then(({ type, result }) => withoutTupleNames(`${type} ${result}`), String);
+  return program.evaluate(expression).then(({ type, result }) => `${type} ${result}`, String);
 }
 
 /** The expression may be the reader's to answer. Inside a call with inferred type arguments it is always Roslyn's. */
 async function disagreements(program: Program, { index, expression, described }: Case): Promise<string[]> {
   const pairs = [
-    [await shown(program, expression), await shown(program, `Report.Kept[${index}].Value`)],
+    [await shown(program, expression), await shown(program, `Report.Kept[${index}].Value`)].map(withoutTupleNames),
     [await shown(program, `Report.Describe(${expression})`), `string ${quoteString(described)}`],
   ];
   return pairs.flatMap(([got, wanted]) => (got === wanted ? [] : `${expression}\n  C#: ${wanted}\n  debugger: ${got}`));
