@@ -4,8 +4,10 @@ import { Refusal } from '../../../adapter/errors/client';
 import { compile, debug, eventually, isRunning, type Program, type Session, start } from '../../support';
 import { initializedSession, leftoversOf } from '../../support/launching';
 import { descendantsOf } from '../../support/processes';
+import { spoiledHeap } from './spoiled-heap';
 
-const before = (work: string) => debug('faults/Faults', { breakAt: 'before', launch: { args: [work] } });
+const before = (work: string) =>
+  debug('faults/Faults', { breakAt: 'before', launch: { args: [work] }, adapter: spoiledHeap });
 const call = (program: Program, expression: string) => program.evaluate(expression, { context: 'repl' });
 const signal = (session: Session, name: NodeJS.Signals) => process.kill(Number(session.pid), name);
 
@@ -143,7 +145,11 @@ describe('a program that ends itself', () => {
 
 describe('a thread that ends in a step', () => {
   it('leaves a program that can be paused', async () => {
-    const program = await debug('faults/Faults', { breakAt: 'brief', launch: { args: ['Brief'] } });
+    const program = await debug('faults/Faults', {
+      breakAt: 'brief',
+      launch: { args: ['Brief'] },
+      adapter: spoiledHeap,
+    });
     const { threadId } = program;
     await program.client.request('stepOut', { threadId });
     await program.waitForEvent('thread', (event) => event.threadId === threadId && event.reason === 'exited');

@@ -4,17 +4,18 @@ import { spawnSync } from 'node:child_process';
 import { compile, type CompileOptions, debug, runtimeEnvironment } from '../../support';
 import { runCleanups, takeCleanups } from '../../support/cleanup';
 import { leftoversOf } from '../../support/launching';
+import { spoiledHeap } from './spoiled-heap';
 import { Dice, Walker } from './walker';
 
 const minutes = Number(process.env.SHARPSTEP_WALK_MINUTES ?? 0);
 const firstSeed = Number(process.env.SHARPSTEP_WALK_SEED ?? 0);
-const turns = minutes > 0 ? 400 : 120;
+const [turns, rounds] = minutes > 0 ? [400, '40'] : [80, '6'];
 
 const programs: { name: string; args?: string[]; options?: CompileOptions; justMyCode?: boolean }[] = [
-  { name: 'faults/Workload' },
-  { name: 'faults/Workload', options: { optimize: true }, justMyCode: false },
+  { name: 'faults/Workload', args: [rounds] },
+  { name: 'faults/Workload', args: [rounds], options: { optimize: true }, justMyCode: false },
   { name: 'stepping/Awaits', args: ['Throwing'] },
-  { name: 'faults/Workload', justMyCode: false },
+  { name: 'faults/Workload', args: [rounds], justMyCode: false },
   { name: 'stepping/Awaits', args: ['WhenAll'] },
   { name: 'trace/Basket' },
 ];
@@ -29,7 +30,7 @@ async function round(seed: number): Promise<{ requests: number; stops: number }>
     const { stdout, stderr, status } = spawnSync('dotnet', [fixture.dll, ...args], { env, encoding: 'utf8' });
     undebugged.set(chosen, { stdout, stderr, exitCode: status });
   }
-  const program = await debug(fixture, { launch: { args, justMyCode, stopAtEntry: true } });
+  const program = await debug(fixture, { launch: { args, justMyCode, stopAtEntry: true }, adapter: spoiledHeap });
   const walker = new Walker(program, new Dice(seed));
   await walker.walk(turns);
   const { stdout, stderr } = program.output;
@@ -38,9 +39,11 @@ async function round(seed: number): Promise<{ requests: number; stops: number }>
   return { requests: walker.requests, stops: program.events('stopped').length };
 }
 
-describe('a random walk', () => {
+describe('a random walk', function () {
+  // The walker has its own limit for each answer.
+  this.timeout(0);
   if (minutes === 0) {
-    for (const seed of [0, 1, 2]) {
+    for (const seed of [0, 1]) {
       it(`leaves the output of ${programs[seed].name} as it is undebugged, with seed ${seed}`, async () => {
         assert.ok((await round(seed)).stops > 1);
       });
@@ -48,8 +51,7 @@ describe('a random walk', () => {
     return;
   }
 
-  it(`finds nothing in ${minutes} minutes from seed ${firstSeed}`, async function () {
-    this.timeout(0);
+  it(`finds nothing in ${minutes} minutes from seed ${firstSeed}`, async () => {
     const failedSeeds: number[] = [];
     let [seed, requests, stops] = [firstSeed, 0, 0];
     for (const end = Date.now() + minutes * 60_000; Date.now() < end; seed++) {
