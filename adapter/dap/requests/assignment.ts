@@ -12,7 +12,10 @@ export function assignment({ engine }: Connection): Feature {
     requests: {
       async setVariable(args: Dap.SetVariableArguments, { signal }): Promise<Dap.SetVariableResponse['body']> {
         const { variablesReference: reference, name, value, format } = args;
-        return newValue(await engine.call('setVariable', { reference, name, value, hex: format?.hex }, signal));
+        const body = newValue(await engine.call('setVariable', { reference, name, value, hex: format?.hex }, signal));
+        // The protocol gives this response no hint.
+        delete body.presentationHint;
+        return body;
       },
 
       async setExpression(args: Dap.SetExpressionArguments, { signal }): Promise<Dap.SetExpressionResponse['body']> {

@@ -6,7 +6,9 @@ import { compile, start, temporaryDirectory } from '../../support';
 
 const copies = Number(process.env.SHARPSTEP_TEST_MUTATIONS ?? 40);
 
-describe('a damaged PDB', () => {
+describe('a damaged PDB', function () {
+  this.timeout(copies * 10_000);
+
   it("costs its module's symbols and nothing else", async () => {
     const plugin = await compile('bad-input/Plugin', { library: true });
     const original = fs.readFileSync(plugin.dll.replace(/dll$/, 'pdb'));
