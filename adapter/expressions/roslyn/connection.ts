@@ -4,7 +4,7 @@ import { roslynCancelled, roslynSilent } from '../../errors/roslyn';
 import type { Response } from './protocol';
 import type { RelayMessage, RelaySetup } from './relay';
 
-const answerLimit = 60_000;
+const answerLimit = 120_000;
 const pollInterval = 50;
 
 /** Nothing if the process has ended before it answered. */
