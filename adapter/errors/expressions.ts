@@ -10,12 +10,15 @@ export class Declined extends Failure {
 /** It may be an extension method. */
 export class UnknownMethod extends Declined {}
 
+/** The compiler is not asked either, as it may take minutes over such text. */
+export class TooComplex extends Failure {}
+
 export function syntaxError(problem: string): Failure {
   return new Failure('user', `This is not a C# expression: ${problem}.`);
 }
 
 export function nestedTooDeeply(): Failure {
-  return new Failure('user', 'The expression is too long or nested too deeply. Evaluate it in parts.');
+  return new TooComplex('user', 'The expression is too long or nested too deeply. Evaluate it in parts.');
 }
 
 export function unknownSpecifier(specifier: string, known: readonly string[]): Failure {

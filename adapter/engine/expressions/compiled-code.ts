@@ -1,3 +1,4 @@
+import { TooComplex } from '../../errors/expressions';
 import { Failure } from '../../errors/failure';
 import { alreadyDeclared, RoslynUnavailable, withoutRoslyn } from '../../errors/roslyn';
 import type { Typed } from '../../expressions/reader';
@@ -78,6 +79,7 @@ export class CompiledCode implements Participant {
 
   /** `declined` is the reader's answer, which stands if there is no compiler. A declaration gives its variable. */
   run(source: Source, occasion: Occasion, declined: Failure): Result {
+    if (declined instanceof TooComplex) throw declined;
     const { scope } = occasion;
     const compiled = this.compile(source, occasion, declined);
     const own = this.frameScopes.get(scope) ?? scope;

@@ -1,3 +1,4 @@
+import { TooComplex } from '../../errors/expressions';
 import { Failure } from '../../errors/failure';
 import { notStopped } from '../../errors/run';
 import { readAssignment } from '../../expressions/assignment';
@@ -86,7 +87,7 @@ export function evaluate(
   }
   const answer = readTyped(typed, scope, byReader);
   if (!(answer instanceof Failure)) return show(answer);
-  if (isPassive(purpose)) throw answer;
+  if (isPassive(purpose) || answer instanceof TooComplex) throw answer;
   if (roslyn.isWarm) return show(byCompiler(answer));
   // A client asks for its watches unbidden at each stop, and the user's next step must not wait for a process to start.
   return roslyn.warmUp().then(() => {
