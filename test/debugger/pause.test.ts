@@ -40,6 +40,7 @@ describe('a running program', () => {
   it("evaluates and steps in the user's frame after a pause in a library that has symbols", async () => {
     const references = [await compile('pause/Lobby', { library: true, optimize: true })];
     const program = await start('pause/Guest', { compile: { references } });
+    await program.client.request('sharpstep/input', { text: '?' });
     await program.pause(program.pid);
     while ((await program.stack())[0]?.name !== 'Lobby.Wait()') {
       await program.resume();
