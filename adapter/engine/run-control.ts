@@ -1,5 +1,6 @@
+import { findProcess } from '../cordebug/linux/processes';
 import { cannotMoveStuck } from '../errors/calls';
-import { asFailure } from '../errors/failure';
+import { asFailure, Failure } from '../errors/failure';
 import { notStopped, programEnded } from '../errors/run';
 import { HResult, isRefusal } from '../errors/runtime';
 import type { Target } from '../target/target';
@@ -41,7 +42,9 @@ export class RunControl {
 
   /** To be called when a callback has been queued. One can come during a stop too: it was on its way. */
   wake(): void {
-    if (this.pump.take()) this.untilEnded(() => this.advance());
+    this.untilEnded(() => {
+      if (this.pump.take()) this.advance();
+    });
   }
 
   resume(): void {
@@ -173,7 +176,8 @@ export class RunControl {
     try {
       action();
     } catch (error) {
-      if (!isRefusal(error, HResult.processTerminated)) throw error;
+      const isGone = error instanceof Failure && !findProcess(this.target.pid);
+      if (!isGone && !isRefusal(error, HResult.processTerminated)) throw error;
       this.state = { kind: 'ended' };
     }
   }

@@ -38,6 +38,8 @@ export class Run {
       const died = debuggee.ended.then(() => Promise.reject(endedWhileConnecting(name)));
       await Promise.race([connected, died]);
       if (startMethod === 'attach') this.guard = postGuard(debuggee);
+      // Whoever learns the program's id may kill it.
+      await this.safeToKill();
       void debuggee.ended.then(() => this.guard?.dismiss());
     }
     connection.beforeStop(() => debuggee.flush());

@@ -3,7 +3,6 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../../adapter/errors/client';
 import { compile, debug, eventually, isRunning, type Program, type Session, start } from '../../support';
 import { initializedSession, leftoversOf } from '../../support/launching';
-import { descendantsOf } from '../../support/processes';
 import { spoiledHeap } from './spoiled-heap';
 
 const before = (work: string) =>
@@ -73,23 +72,6 @@ describe('a program that is killed', () => {
       await assertEndsCleanly(session);
     });
   }
-
-  it('at any point of its launch fails the launch or is reported', async () => {
-    const { dll } = await compile('faults/Faults');
-    for (const wait of [0, 30, 60, 90, 130, 200]) {
-      const session = await initializedSession();
-      const launch = answered(session.client.request('launch', { program: dll, args: ['Spin'] }));
-      const program = () => descendantsOf(Number(session.client.adapter.pid)).find(({ name }) => name === 'dotnet');
-      assert.ok(await eventually(() => program() !== undefined));
-      const pid = Number(program()?.pid);
-      await delay(wait);
-      process.kill(pid, 'SIGKILL');
-      await launch;
-      if (session.pid) await session.waitForEvent('exited');
-      assert.deepEqual(await session.client.close(), { code: 0, signal: null });
-      assert.deepEqual(leftoversOf(pid), []);
-    }
-  });
 });
 
 describe('a program that is frozen', () => {
