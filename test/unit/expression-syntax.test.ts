@@ -101,7 +101,15 @@ describe('the syntax of expressions', () => {
     it(`says what is wrong with ${text || 'nothing'}`, () => assert.throws(() => parseExpression(text), message));
   }
 
-  for (const text of ['a.Any(x => x)', '(a, b) => a', 'new A { B = 1 }', 'from a in b select a', 'await a', 'a++', 'a[1..]']) {
+  for (const text of [
+    'a.Any(x => x)',
+    '(a, b) => a',
+    'new A { B = 1 }',
+    'from a in b select a',
+    'await a',
+    'a++',
+    'a[1..]',
+  ]) {
     it(`declines ${text}`, () => assert.throws(() => parseExpression(text), Declined));
   }
 

@@ -1,5 +1,5 @@
 // A thread's frames, less those that the compiler added to what the user wrote.
-import type { Frame } from '../../target/frame';
+import type { Frame, StackEntry } from '../../target/frame';
 import { type StateMachine, stateMachineOfType } from '../../target/generated-names';
 import type { Thread } from '../../target/thread';
 import type { UserCode } from '../user-code';
@@ -32,9 +32,23 @@ function isPartOf(machine: StateMachine, frame: Frame): boolean {
   return definition.name === '<Main>' && definition.owner === machine.kickoff.owner;
 }
 
-export function* runningRows(thread: Thread, userCode: UserCode, isStopLocation: boolean): Generator<Row, void> {
+/** An exception can be found to have left the user's code inside a library's catch. The frames it has left then show where. */
+function* callsSinceThrow(thread: Thread, userCode: UserCode): Generator<StackEntry, void> {
+  for (let depth = 0, entry; (entry = thread.frame(depth)); depth++) {
+    if (entry.kind === 'managed' && userCode.isShown(entry.module, entry.definition) && !isFinished(entry)) {
+      return yield* thread.calls(depth);
+    }
+    yield entry;
+  }
+}
+
+export function* runningRows(
+  thread: Thread,
+  userCode: UserCode,
+  { isPlaced, isAtException }: { isPlaced: boolean; isAtException: boolean },
+): Generator<Row, void> {
   let machine: StateMachine | undefined;
-  for (const frame of thread.calls()) {
+  for (const frame of isAtException ? callsSinceThrow(thread, userCode) : thread.calls()) {
     if (frame.kind === 'emitted') {
       yield frame;
       continue;
@@ -43,6 +57,6 @@ export function* runningRows(thread: Thread, userCode: UserCode, isStopLocation:
     machine = asyncMachineOf(frame);
     const isTop = frame.depth === 0;
     if (!isTop && userCode.isHidden(frame.module, frame.definition)) continue;
-    yield { kind: 'running', frame, isFinished: isFinished(frame), isStopLocation: isTop && isStopLocation };
+    yield { kind: 'running', frame, isFinished: isFinished(frame), isStopLocation: isTop && isPlaced };
   }
 }

@@ -55,11 +55,9 @@ export class Stacks {
   }
 
   private *rowsOf(thread: Thread, format: StackFormat): Generator<Row, void> {
-    const { kind } = this.stop.reason;
-    const isStopLocation = thread === this.stop.thread && kind !== 'pause' && kind !== 'exception';
-    const rows = runningRows(thread, this.run.userCode, isStopLocation);
-    const mayBeTest =
-      thread === this.stop.thread && kind === 'exception' && this.run.settings.justMyCode && !format.unfolded;
+    const isAtException = thread === this.stop.thread && this.stop.reason.kind === 'exception';
+    const rows = runningRows(thread, this.run.userCode, { isPlaced: this.stop.isPlaced(thread), isAtException });
+    const mayBeTest = isAtException && this.run.settings.justMyCode && !format.unfolded;
     yield* this.foldedIfWanted(mayBeTest ? fromAssertion(this.run, thread, rows) : rows, format);
     // All at once: code may run in the program between two pages.
     const awaiting = [...this.foldedIfWanted(awaitingRows(this.run, thread), format)];

@@ -78,7 +78,8 @@ describe('the compiler process', () => {
   });
 
   it('leaves the program only the latest expressions', async () => {
-    for (let count = 0; count < 100; count++) assert.equal(await program().valueOf(`new[] { ${count} }[0]`), `${count}`);
+    for (let count = 0; count < 100; count++)
+      assert.equal(await program().valueOf(`new[] { ${count} }[0]`), `${count}`);
     await program().stepOver();
     const loaded = await loadedExpressions(program());
     assert.ok(loaded <= 32, `${loaded} are loaded`);
