@@ -102,7 +102,8 @@ export class RuntimeTypes {
     }
     using emitted = CorModule.of(definition);
     const name = attempt(() => emitted.emittedTypeName(definition.token));
-    using base = native.base();
+    // Before .NET 10 the runtime cannot tell the base of an emitted type that was found by its id.
+    using base = attempt(() => native.base());
     const shape = native.elementType === ElementType.valueType ? 'struct' : 'class';
     return this.types.opaque(name ?? '<unknown type>', shape, base && namedPart(this.from(base)));
   }
