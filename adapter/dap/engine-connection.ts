@@ -5,8 +5,11 @@ import { asFailure, Failure } from '../errors/failure';
 import { settleWithin } from './time-limit';
 import { Watchdog } from './watchdog';
 
+/** Not an `AbortSignal`: one for each request outlives its use, and makes the heap grow. */
+export type OnCancel = (action: () => void) => void;
+
 type ArgumentsOf<Method extends keyof Engine> =
-  Parameters<Engine[Method]> extends [] ? [] : [args: Parameters<Engine[Method]>[0], signal?: AbortSignal];
+  Parameters<Engine[Method]> extends [] ? [] : [args: Parameters<Engine[Method]>[0], onCancel?: OnCancel];
 
 const drainLimit = 1000;
 
@@ -45,12 +48,12 @@ export class EngineConnection {
 
   call<Method extends keyof Engine>(
     method: Method,
-    ...[args, signal]: ArgumentsOf<Method>
+    ...[args, onCancel]: ArgumentsOf<Method>
   ): Promise<Awaited<ReturnType<Engine[Method]>>> {
     const obstacle = this.crash ?? this.watchdog.stall;
     if (obstacle) return Promise.reject(obstacle);
     const message: CallMessage = { id: ++this.lastId, method, args };
-    signal?.addEventListener('abort', () => this.cancel(message.id), { once: true });
+    onCancel?.(() => this.cancel(message.id));
     return new Promise((resolve, reject) => {
       this.waiting.set(message.id, { method, resolve, reject });
       this.thread.worker.postMessage(message);

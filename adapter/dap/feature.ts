@@ -1,9 +1,9 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import type { EngineConnection } from './engine-connection';
+import type { EngineConnection, OnCancel } from './engine-connection';
 
 export interface RequestContext {
-  /** Aborted by the client's `cancel`. */
-  signal: AbortSignal;
+  /** For what the client's `cancel` is to do. */
+  onCancel: OnCancel;
   /** For the progress of this request. A `cancel` that names it cancels the request. */
   progressId: string;
   afterResponse(action: () => void): void;

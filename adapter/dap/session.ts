@@ -29,7 +29,8 @@ export class Session extends ProtocolServer implements Connection {
 
   private readonly barriers: (() => Promise<void>)[] = [];
   private readonly cleanUps: (() => Promise<void>)[] = [];
-  private readonly running = new Map<number, AbortController>();
+  /** What cancels each request that has no answer yet. */
+  private readonly running = new Map<number, (() => void)[]>();
   private readonly features: Feature[];
   private trafficListener: TrafficListener | undefined;
   private closing = false;
@@ -111,14 +112,14 @@ export class Session extends ProtocolServer implements Connection {
 
   private async answer(request: DebugProtocol.Request): Promise<void> {
     const response: DebugProtocol.Response = new Response(request);
-    const cancellation = new AbortController();
+    const cancellers: (() => void)[] = [];
     const followUps: (() => void)[] = [];
     const context: RequestContext = {
-      signal: cancellation.signal,
+      onCancel: (action) => cancellers.push(action),
       progressId: String(request.seq),
       afterResponse: (action) => followUps.push(action),
     };
-    this.running.set(request.seq, cancellation);
+    this.running.set(request.seq, cancellers);
     try {
       const handler = this.features.find(({ requests }) => Object.hasOwn(requests, request.command))?.requests[
         request.command
@@ -147,7 +148,7 @@ export class Session extends ProtocolServer implements Connection {
           return this.features.reduce((all, feature) => ({ ...all, ...feature.capabilities }), {});
         },
         cancel: ({ requestId, progressId }: DebugProtocol.CancelArguments) => {
-          this.running.get(requestId ?? Number(progressId))?.abort();
+          for (const cancel of this.running.get(requestId ?? Number(progressId))?.splice(0) ?? []) cancel();
         },
       },
     };

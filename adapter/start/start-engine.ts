@@ -2,8 +2,8 @@ import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { EngineThread } from '../engine/messages';
 
-/** Most of what the engine allocates dies at once, and more room for it would only add to the process's size. */
-const resourceLimits = { maxYoungGenerationSizeMb: 3 };
+/** The more room V8 has, the longer it keeps garbage. Large data, such as PDBs, is in buffers, which these do not limit. */
+const resourceLimits = { maxYoungGenerationSizeMb: 3, maxOldGenerationSizeMb: 1024 };
 
 const words = (count: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * count));
 

@@ -10,17 +10,17 @@ export function assignment({ engine }: Connection): Feature {
   return {
     capabilities: { supportsSetVariable: true, supportsSetExpression: true },
     requests: {
-      async setVariable(args: Dap.SetVariableArguments, { signal }): Promise<Dap.SetVariableResponse['body']> {
+      async setVariable(args: Dap.SetVariableArguments, { onCancel }): Promise<Dap.SetVariableResponse['body']> {
         const { variablesReference: reference, name, value, format } = args;
-        const body = newValue(await engine.call('setVariable', { reference, name, value, hex: format?.hex }, signal));
+        const body = newValue(await engine.call('setVariable', { reference, name, value, hex: format?.hex }, onCancel));
         // The protocol gives this response no hint.
         delete body.presentationHint;
         return body;
       },
 
-      async setExpression(args: Dap.SetExpressionArguments, { signal }): Promise<Dap.SetExpressionResponse['body']> {
+      async setExpression(args: Dap.SetExpressionArguments, { onCancel }): Promise<Dap.SetExpressionResponse['body']> {
         const { expression, frameId, value, format } = args;
-        return newValue(await engine.call('setExpression', { expression, frameId, value, hex: format?.hex }, signal));
+        return newValue(await engine.call('setExpression', { expression, frameId, value, hex: format?.hex }, onCancel));
       },
     },
   };

@@ -94,7 +94,7 @@ class Lifecycle {
     requireSupportedPlatform();
     if (this.launchers || this.ending) throw alreadyStarted();
     const launchers = (this.launchers = new Launchers());
-    request.signal.addEventListener('abort', () => void this.safeToKill().then(() => launchers.killAll()));
+    request.onCancel(() => void this.safeToKill().then(() => launchers.killAll()));
     try {
       const run = (this.connecting = await begin(launchers));
       await run.connect();

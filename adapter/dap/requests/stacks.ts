@@ -37,8 +37,8 @@ export function stacks(connection: Connection): Feature {
         return { stackFrames: frames.map(stackFrame), totalFrames: total };
       },
 
-      async 'sharpstep/tasks'({ format }: { format?: Dap.StackFrameFormat }, { signal, progressId }) {
-        const { chains, ...rest } = await engine.call('tasks', { progressId, format: formatOf(format) }, signal);
+      async 'sharpstep/tasks'({ format }: { format?: Dap.StackFrameFormat }, { onCancel, progressId }) {
+        const { chains, ...rest } = await engine.call('tasks', { progressId, format: formatOf(format) }, onCancel);
         return {
           ...rest,
           chains: chains.map(({ frames, ...chain }) => ({ ...chain, stackFrames: frames.map(stackFrame) })),

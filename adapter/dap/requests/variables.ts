@@ -48,10 +48,10 @@ export function variables(connection: Connection): Feature {
         return { scopes: [{ name: 'Locals', presentationHint: 'locals', variablesReference, expensive: false }] };
       },
 
-      async variables(args: Dap.VariablesArguments, { signal }): Promise<Dap.VariablesResponse['body']> {
+      async variables(args: Dap.VariablesArguments, { onCancel }): Promise<Dap.VariablesResponse['body']> {
         const { variablesReference: reference, filter, start, count, format } = args;
         const only = filter === 'indexed' ? 'items' : filter;
-        const rows = await engine.call('variables', { reference, only, start, count, hex: format?.hex }, signal);
+        const rows = await engine.call('variables', { reference, only, start, count, hex: format?.hex }, onCancel);
         return {
           variables: rows.map((row) => ({
             name: row.name,
@@ -62,12 +62,12 @@ export function variables(connection: Connection): Feature {
         };
       },
 
-      async evaluate(args: Dap.EvaluateArguments, { signal }): Promise<Dap.EvaluateResponse['body']> {
+      async evaluate(args: Dap.EvaluateArguments, { onCancel }): Promise<Dap.EvaluateResponse['body']> {
         const { expression, frameId, format } = args;
         const purpose = purposeOf(args.context);
         const mayBeInput = purpose === 'console' && connection.consoleInput && !(await engine.call('isStopped'));
         if (mayBeInput && connection.consoleInput?.(expression)) return { result: '', variablesReference: 0 };
-        const row = await engine.call('evaluate', { expression, frameId, purpose, hex: format?.hex }, signal);
+        const row = await engine.call('evaluate', { expression, frameId, purpose, hex: format?.hex }, onCancel);
         return { result: row.text, ...valueDetails(row) };
       },
 

@@ -21,7 +21,7 @@ function resultOf<Kind extends keyof Requests>(answer: Answer, connection: Conne
 
 /** The helper process. It starts with the first request, and again with the next if it has died. */
 export class Roslyn {
-  /** Whether the process has answered once, so that it will answer promptly. */
+  /** Whether the process has compiled once, so that it will do so promptly. */
   isWarm = false;
   private connection: Connection | undefined;
   private warming: Promise<void> | undefined;
@@ -44,7 +44,7 @@ export class Roslyn {
     for (let isLast = false; ; isLast = true) {
       const connection = this.connect();
       const answer = connection.ask(kind, body(connection.received), isCancelled);
-      this.isWarm = answer !== undefined;
+      this.noteAnswer(kind, answer);
       if (answer || isLast) return resultOf<Kind>(answer, connection);
     }
   }
@@ -54,9 +54,14 @@ export class Roslyn {
     for (let isLast = false; ; isLast = true) {
       const connection = this.connect();
       const answer = await new Promise<Answer>((resolve) => connection.send(kind, body(connection.received), resolve));
-      this.isWarm = answer !== undefined;
+      this.noteAnswer(kind, answer);
       if (answer || isLast) return resultOf<Kind>(answer, connection);
     }
+  }
+
+  private noteAnswer(kind: keyof Requests, answer: Answer): void {
+    const isDecompiling = kind === 'decompile' || kind === 'warmUpDecompiler';
+    if (!answer || !isDecompiling) this.isWarm = answer !== undefined;
   }
 
   private connect(): Connection {
