@@ -8,8 +8,9 @@ import type { Module } from '../../target/module';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Value } from '../../values/value';
-import { type AsyncCall, waitersOf } from '../stacks/waiters';
+import { type AsyncCall, taskOf, waitersOf } from '../stacks/waiters';
 import { asyncCallOf } from './call-identity';
+import { callsIn, currentRange } from './call-sites';
 
 export type Successor =
   /** A suspended async method that awaits it. */
@@ -19,6 +20,7 @@ export type Successor =
 
 const mostCalls = 200;
 const deepestWait = 8;
+const blockingMethods = ['Wait', 'get_Result', 'GetResult'];
 
 /** The wait's own variables are optimized away, but the event that it sleeps on is somewhere in its frames. */
 export function isBlockedOn(target: Target, thread: Thread, event: Value): boolean {
@@ -30,6 +32,21 @@ export function isBlockedOn(target: Target, thread: Thread, event: Value): boole
   const from = (start - 4096) as Address;
   const stack = attempt(() => target.memory.read(from, wait.stackAddress - from));
   return stack?.includes(addressBytes(event.objectAddress)) ?? false;
+}
+
+/** A wait spins before it tells the task, so until then only the waiting statement and its stack's memory show it. */
+function isAboutToBlockOn(target: Target, thread: Thread, task: Value): boolean {
+  for (const frame of thread.frames(1)) {
+    const { module, definition, depth } = frame;
+    if (depth > 2 * deepestWait) break;
+    if (module === target.modules.core || !frame.statement) continue;
+    if (stateMachineOfType(module, definition.owner)) continue;
+    if (!callsIn(module, definition, currentRange(frame)).some(({ name }) => blockingMethods.includes(name))) continue;
+    const [caller = frame] = thread.frames(depth + 1);
+    const from = (thread.top ?? frame).stackAddress;
+    return target.memory.read(from, caller.stackAddress - from).includes(addressBytes(task.objectAddress));
+  }
+  return false;
 }
 
 /** Whether the call is still inside the method that started it, or that asked an async iterator for its next item. */
@@ -63,5 +80,9 @@ export function successorOf(
       if (calls.length < mostCalls) calls.push(waiter.call);
     }
   }
-  return hasCallerOnStack(thread, frame) ? { kind: 'caller', thread } : undefined;
+  if (hasCallerOnStack(thread, frame)) return { kind: 'caller', thread };
+  const task = ending && attempt(() => taskOf(ending));
+  const others = [...target.threads.values()].filter((other) => other !== thread);
+  const late = task && others.find((other) => attempt(() => isAboutToBlockOn(target, other, task)));
+  return late && { kind: 'caller', thread: late };
 }
