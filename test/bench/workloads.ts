@@ -70,9 +70,9 @@ async function inLoop(adapter: Adapter): Promise<Program> {
 
 /** An adapter that does not page lists is timed for the first items that it gives, or for the list's inner array. */
 async function readPage(program: Program): Promise<void> {
-  const page = { filter: 'indexed' as const, start: 900_000, count: 100 };
+  const page = { start: 900_000, count: 100 };
   const list = named(await program.localVariables(), 'numbers') ?? assert.fail('The list is not among the locals.');
-  let rows = await program.expand(list, list.indexedVariables ? page : {});
+  let rows = await program.expand(list, list.indexedVariables ? { ...page, filter: 'indexed' } : {});
   const array = named(rows, '_items');
   if (array && !rows.some(({ name }) => name.startsWith('['))) rows = await program.expand(array, page);
   const items = rows.filter(({ name }) => /^\[\d+\]/.test(name));

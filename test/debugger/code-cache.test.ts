@@ -5,7 +5,10 @@ import { debug, eventually, temporaryDirectory } from '../support';
 
 describe('the cache of compiled code', () => {
   const stopWith = async (XDG_CACHE_HOME: string) => {
-    const program = await debug('Basics', { breakAt: 'loop', adapter: { env: { XDG_CACHE_HOME } } });
+    const program = await debug('Basics', {
+      breakAt: 'loop',
+      adapter: { env: { XDG_CACHE_HOME, SHARPSTEP_FAST_PATHS_OFF: '' } },
+    });
     assert.equal(program.marker, 'loop');
     return program;
   };
