@@ -14,14 +14,12 @@ function withoutLocalLinks(markdown) {
   return markdown.replace(/^!\[.*\n\n/gm, '').replace(/\[([^\]]+)\]\((?!https?:|#)[^)]*\)/g, '$1');
 }
 
-// vsce reads every file name under its folder, and takes an exclusion in `files` to include all the rest.
+// vsce reads every file name under its folder, and refuses a manifest with `files` beside a .vscodeignore.
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'sharpstep-vsix-'));
 process.on('exit', () => fs.rmSync(folder, { recursive: true, force: true }));
-const parts = [...manifest.files.filter((part) => !part.startsWith('!')), 'LICENSE'];
-for (const part of parts) {
-  fs.cpSync(inRoot(part), path.join(folder, part), { recursive: true, filter: (name) => !name.endsWith('.map') });
-}
-const shipped = { ...manifest, files: parts, scripts: undefined, devDependencies: undefined };
+const parts = [...manifest.files.filter((part) => !part.startsWith('!')), 'LICENSE', '.vscodeignore'];
+for (const part of parts) fs.cpSync(inRoot(part), path.join(folder, part), { recursive: true });
+const shipped = { ...manifest, files: undefined, scripts: undefined, devDependencies: undefined };
 fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify(shipped, null, 2));
 const manual = fs.readFileSync(inRoot('docs', 'vscode.md'), 'utf8');
 fs.writeFileSync(path.join(folder, 'README.md'), withoutLocalLinks(manual));
