@@ -2,8 +2,9 @@
 // caller. No task knows of that caller yet: it is a frame on the other thread, in the middle of its await.
 import { attempt } from '../../errors/failure';
 import type { Frame } from '../../target/frame';
-import { type Address, addressBytes } from '../../target/memory';
+import type { Address } from '../../target/memory';
 import { statementAt } from '../../target/sequence-points';
+import { stackHolds } from '../../target/stack-memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { instanceFields } from '../../target/types/layouts';
@@ -47,11 +48,7 @@ function hasStarted(target: Target, thread: Thread, frame: Frame, { objects, cal
   const end = frame.points.find((point) => point.offset > offset)?.offset ?? Infinity;
   const calls = callsIn(module, definition, { start: statement?.offset ?? offset, end });
   if (!calls.some((site) => site.name === name || startingMethods.includes(site.name))) return false;
-  // A frame's variables lie between its own address and that of its caller.
-  const [caller = frame] = thread.frames(frame.depth + 1);
-  const from = (thread.top ?? frame).stackAddress;
-  const stack = target.memory.read(from, caller.stackAddress - from);
-  return objects.some((object) => stack.includes(addressBytes(object)));
+  return stackHolds(target, thread, frame, objects);
 }
 
 /** Looks at the frames of one thread, outwards from a depth. */

@@ -5,6 +5,7 @@ import type { Frame } from '../../target/frame';
 import { stateMachineOfType } from '../../target/generated-names';
 import { type Address, addressBytes } from '../../target/memory';
 import type { Module } from '../../target/module';
+import { stackHolds } from '../../target/stack-memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Value } from '../../values/value';
@@ -42,9 +43,7 @@ function isAboutToBlockOn(target: Target, thread: Thread, task: Value): boolean 
     if (module === target.modules.core || !frame.statement) continue;
     if (stateMachineOfType(module, definition.owner)) continue;
     if (!callsIn(module, definition, currentRange(frame)).some(({ name }) => blockingMethods.includes(name))) continue;
-    const [caller = frame] = thread.frames(depth + 1);
-    const from = (thread.top ?? frame).stackAddress;
-    return target.memory.read(from, caller.stackAddress - from).includes(addressBytes(task.objectAddress));
+    return stackHolds(target, thread, frame, [task.objectAddress]);
   }
   return false;
 }
