@@ -4,9 +4,9 @@ import { attempt } from '../errors/failure';
 import { HResult, isRefusal } from '../errors/runtime';
 import { optimizedAway } from '../errors/values';
 import type { MethodDef } from '../metadata/definitions';
-import { decodeInstructions } from '../metadata/instructions';
 import type { SequencePoint } from '../metadata/portable-pdb';
 import type { IlOffset, Token } from '../metadata/tokens';
+import { instructionsOf } from './instructions';
 import type { Address, Location } from './memory';
 import type { Module } from './module';
 import type { Modules } from './modules';
@@ -100,8 +100,7 @@ export class Frame {
   private get waitsAtStatement(): boolean {
     if (this.depth === 0 || this.mapping !== 'exact') return false;
     if (!this.points.some(({ offset }) => offset === this.offset)) return false;
-    const il = this.module.image.methodBody(this.definition)?.il;
-    const before = il && decodeInstructions(il).find(({ next }) => next === this.offset);
+    const before = instructionsOf(this.module, this.definition).find(({ next }) => next === this.offset);
     return before?.name.startsWith('call') ?? false;
   }
 

@@ -1,8 +1,8 @@
 import { attempt } from '../../errors/failure';
 import { Table, tableOf, type Token } from '../../metadata/tokens';
+import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import type { Participant } from '../participant';
-import { instructionsOf } from '../stepping/call-sites';
 import { entryOf } from './method-entry';
 import type { PlantedBreakpoints } from './planted';
 

@@ -2,8 +2,8 @@
 // .NET 10 on the copy is made only once, so a statement that begins by reading a static would see its first value for
 // ever. A breakpoint that is set anew gets a new copy.
 import { attempt } from '../../errors/failure';
+import { instructionsOf } from '../../target/instructions';
 import { sequencePoints } from '../../target/sequence-points';
-import { instructionsOf } from '../stepping/call-sites';
 import type { Site } from './planted';
 
 export function mayReadStaleOperand(runtimeMajor: number, { module, method, offset: start }: Site): boolean {

@@ -4,8 +4,8 @@ import type { Document, IlRange, Import, LocalScope, LocalVariable } from '../..
 import { type IlOffset, Table, tableOf, type Token } from '../../metadata/tokens';
 import type { MethodSymbols } from '../../symbols/decompiled-symbols';
 import { isClosureType } from '../../target/generated-names';
+import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
-import { instructionsOf } from '../stepping/call-sites';
 
 type Variables = Omit<LocalScope, 'constants' | 'imports'>;
 

@@ -1,8 +1,8 @@
+import { instructionsOf } from '../../target/instructions';
 import { methodSignature } from '../../target/method-names';
 import { pointCovering, sequencePoints } from '../../target/sequence-points';
 import type { Debuggee } from '../debuggee';
 import type { SourceRange } from '../events';
-import { instructionsOf } from '../stepping/call-sites';
 import { codeAddress, parseCodeAddress, placeAt } from './code-address';
 import { instructionText } from './instruction-text';
 

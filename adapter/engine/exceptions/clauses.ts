@@ -5,10 +5,11 @@ import type { ExceptionHandler } from '../../metadata/method-body';
 import type { IlOffset, Token } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
 import { type StateMachine, stateMachineOfType } from '../../target/generated-names';
+import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import type { Method, NamedType, Type } from '../../target/types/type';
-import { callsIn, instructionsOf } from '../stepping/call-sites';
+import { callsIn } from '../stepping/call-sites';
 
 export const handlersOf = (module: Module, method: MethodDef): readonly ExceptionHandler[] =>
   module.image.methodBody(method)?.handlers ?? [];

@@ -5,8 +5,8 @@ import { attempt } from '../../errors/failure';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Instruction } from '../../metadata/instructions';
 import { type IlOffset, Table, tableOf, type Token } from '../../metadata/tokens';
+import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
-import { instructionsOf } from '../stepping/call-sites';
 import type { AsyncCall } from './waiters';
 
 const stateField = '<>1__state';

@@ -2,12 +2,13 @@ import { disposeAll } from '../../cordebug/com';
 import type { MethodDef } from '../../metadata/definitions';
 import type { IlOffset } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
+import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import type { StopReason } from '../events';
 import type { RunParts } from '../run-parts';
 import type { CallIdentity } from './call-identity';
-import { callsIn, instructionsOf } from './call-sites';
+import { callsIn } from './call-sites';
 
 /** What an async call can do that a stepper, which follows one thread, cannot follow. */
 export type AsyncEvent = 'yields' | 'resumes' | 'returns' | 'throws';

@@ -1,10 +1,10 @@
 import type { IlRange } from '../../cordebug/stepper';
-import { decodeInstructions, type Instruction } from '../../metadata/instructions';
 import type { MethodDef } from '../../metadata/definitions';
 import type { MethodSignature, TypeSignature } from '../../metadata/signatures';
 import { type IlOffset, Table, tableOf, type Token } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
 import { isClosureType, userType } from '../../target/generated-names';
+import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 
@@ -15,17 +15,6 @@ export interface CallSite {
   owner: Token;
   signature: MethodSignature;
   methodArgs: readonly TypeSignature[];
-}
-
-const decoded = new WeakMap<MethodDef, Instruction[]>();
-
-export function instructionsOf(module: Module, method: MethodDef): Instruction[] {
-  let instructions = decoded.get(method);
-  if (!instructions) {
-    const body = module.image.methodBody(method);
-    decoded.set(method, (instructions = body ? decodeInstructions(body.il) : []));
-  }
-  return instructions;
 }
 
 export function callee(module: Module, token: Token): Omit<CallSite, 'offset'> | undefined {
