@@ -5,7 +5,7 @@ import { type Callback, type CallbackQueue, release } from '../cordebug/callback
 import { CorModule } from '../cordebug/module';
 import { CorThread } from '../cordebug/thread';
 import { asFailure } from '../errors/failure';
-import { HResult, isRefusal, RuntimeRefusal } from '../errors/runtime';
+import { RuntimeRefusal } from '../errors/runtime';
 import type { Target } from '../target/target';
 import type { Thread } from '../target/thread';
 import { Arrival } from './arrival';
@@ -23,9 +23,6 @@ export class CallbackPump {
   readonly arrivals: Arrival[] = [];
   hasEnded = false;
   private holds = 0;
-  private announceStart = (): void => undefined;
-  /** Resolves at the first callback. */
-  readonly started = new Promise<void>((resolve) => (this.announceStart = resolve));
 
   constructor(
     private readonly target: Target,
@@ -68,7 +65,7 @@ export class CallbackPump {
       for (; this.holds > 0 && !this.hasEnded; this.holds--) this.target.process.continue();
     } catch (error) {
       this.holds = 0;
-      if (!isRefusal(error, HResult.processTerminated)) throw error;
+      if (!this.target.isEndToBlame(error)) throw error;
     }
   }
 
@@ -89,7 +86,7 @@ export class CallbackPump {
       this.keepBooks(callback);
     } catch (error) {
       // One module or thread that cannot be read must not leave the program held for good.
-      if (!isRefusal(error, HResult.processTerminated)) this.notify(asFailure(error).message);
+      if (!this.target.isEndToBlame(error)) this.notify(asFailure(error).message);
     } finally {
       release(callback);
     }
@@ -99,7 +96,6 @@ export class CallbackPump {
     const { target, participants } = this;
     switch (callback.kind) {
       case 'processStarted':
-        this.announceStart();
         return target.process.enableLogMessages();
       case 'moduleLoaded': {
         const module = target.modules.add(new CorModule(callback.module.com.share()));
@@ -129,10 +125,12 @@ export class CallbackPump {
         return;
       case 'log':
         return this.emit({ kind: 'output', source: 'trace', text: callback.message });
-      case 'debuggerError':
-        return this.notify(
-          `The runtime's debugging support has failed. ${new RuntimeRefusal(callback.result).message}`,
-        );
+      case 'debuggerError': {
+        const refusal = new RuntimeRefusal(callback.result);
+        if (!target.isEndToBlame(refusal))
+          this.notify(`The runtime's debugging support has failed. ${refusal.message}`);
+        return;
+      }
       default:
     }
   }

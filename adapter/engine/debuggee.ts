@@ -1,5 +1,7 @@
 import type { Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
-import { notStarted } from '../errors/run';
+import { asFailure, type Failure } from '../errors/failure';
+import { notStarted, programEnded } from '../errors/run';
+import { RuntimeRefusal } from '../errors/runtime';
 import { Roslyn } from '../expressions/roslyn/roslyn';
 import type { Target } from '../target/target';
 import type { Emit } from './events';
@@ -35,6 +37,13 @@ export class Debuggee {
 
   get stop(): Stop {
     return this.run.control.stop;
+  }
+
+  /** What a request that has thrown is answered with. */
+  failureOf(error: unknown): Failure {
+    const failure = asFailure(error);
+    const isUnexplained = failure.blame === 'sharpstep' || failure instanceof RuntimeRefusal;
+    return isUnexplained && this.current?.target.isEndToBlame(error) ? programEnded() : failure;
   }
 
   /** `action` runs before the first callback is taken. */

@@ -1,9 +1,8 @@
 import type { Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
 import { assignmentApi } from './assignment/api';
 import { breakpointsApi } from './breakpoints/api';
-import { Debuggee } from './debuggee';
+import type { Debuggee } from './debuggee';
 import { disassemblyApi } from './disassembly/api';
-import type { Emit } from './events';
 import { exceptionsApi } from './exceptions/api';
 import { expressionsApi } from './expressions/api';
 import { inspectionApi } from './inspection/api';
@@ -16,8 +15,6 @@ interface LifecycleApi {
   /** Answers once every call before it has. */
   ping(): void;
   connect(args: ProcessToDebug & { attached: boolean; settings: EngineSettings }): void;
-  /** Answers once the runtime's library has finished what `connect` began. */
-  connected(): Promise<void> | undefined;
   /** False where a stuck call is in the way. */
   detach(): boolean;
 }
@@ -34,12 +31,10 @@ export type Engine = LifecycleApi &
   ReturnType<typeof expressionsApi> &
   ReturnType<typeof assignmentApi>;
 
-export function createEngine(emit: Emit): Engine {
-  const debuggee = new Debuggee(emit);
+export function createEngine(debuggee: Debuggee): Engine {
   return {
     ping: () => undefined,
     connect: (args) => debuggee.connect(args, args.settings),
-    connected: () => debuggee.runIfStarted?.started,
     detach: () => debuggee.runIfStarted?.control.detach() ?? true,
     ...breakpointsApi(debuggee),
     ...steppingApi(debuggee),

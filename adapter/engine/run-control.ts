@@ -1,8 +1,6 @@
-import { findProcess } from '../cordebug/linux/processes';
 import { cannotMoveStuck } from '../errors/calls';
-import { asFailure, Failure } from '../errors/failure';
+import { asFailure } from '../errors/failure';
 import { notStopped, programEnded } from '../errors/run';
-import { HResult, isRefusal } from '../errors/runtime';
 import type { Target } from '../target/target';
 import type { Thread } from '../target/thread';
 import type { Arrival } from './arrival';
@@ -143,7 +141,7 @@ export class RunControl {
       try {
         return participant.judge?.(arrival);
       } catch (error) {
-        if (isRefusal(error, HResult.processTerminated)) throw error;
+        if (this.target.isEndToBlame(error)) throw error;
         // Better a stop that explains itself than a step that runs away.
         const { blame, message } = asFailure(error);
         if (blame === 'sharpstep') console.error(error);
@@ -176,8 +174,7 @@ export class RunControl {
     try {
       action();
     } catch (error) {
-      const isGone = error instanceof Failure && !findProcess(this.target.pid);
-      if (!isGone && !isRefusal(error, HResult.processTerminated)) throw error;
+      if (!this.target.isEndToBlame(error)) throw error;
       this.state = { kind: 'ended' };
     }
   }

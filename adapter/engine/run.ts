@@ -34,7 +34,6 @@ export class Run {
   readonly planted: PlantedBreakpoints;
   readonly stepping: Stepping;
   readonly exceptions: Exceptions;
-  readonly started: Promise<void>;
   readonly compiled: CompiledCode;
   private readonly participants: Participant[] = [];
 
@@ -50,7 +49,6 @@ export class Run {
     this.target = new Target(debuggee.pid, connect(debuggee, callbacks), this.symbolStores);
     this.planted = new PlantedBreakpoints(this.target);
     const pump = new CallbackPump(this.target, callbacks, this.participants, emit);
-    this.started = pump.started;
     this.control = new RunControl(this.target, pump, this.participants, emit);
     this.userCode = new UserCode(this.target.modules, settings);
     this.sources = new SourcePaths(settings, this.symbolStores.sources);

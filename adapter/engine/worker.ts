@@ -1,7 +1,7 @@
 // The engine's thread. Almost any call into ICorDebug can block, and here that holds up nothing but the engine.
 import { parentPort, workerData } from 'node:worker_threads';
 import { countCallsIn } from '../cordebug/com';
-import { asFailure } from '../errors/failure';
+import { Debuggee } from './debuggee';
 import { createEngine } from './engine';
 import type { EngineEvent } from './events';
 import type { CallContext, CallMessage, SharedState, WorkerMessage } from './messages';
@@ -25,16 +25,17 @@ function postAndWait(event: EngineEvent): void {
   Atomics.wait(delivered, 0, 0, deliveryLimit);
 }
 
-const engine = createEngine((event) => {
+const debuggee = new Debuggee((event) => {
   if (event.kind === 'output' && event.source !== 'notice') postAndWait(event);
   else if (heldBack && event.kind !== 'progress') heldBack.push(event);
   else post({ kind: 'event', event });
-}) as unknown as Record<string, Method>;
+});
+const engine = createEngine(debuggee) as unknown as Record<string, Method>;
 
 function answer({ id, method, args }: CallMessage): void {
   const succeed = (result: unknown): void => post({ kind: 'result', id, result });
   const fail = (error: unknown): void => {
-    const { blame, message } = asFailure(error);
+    const { blame, message } = debuggee.failureOf(error);
     if (blame === 'sharpstep') console.error(error);
     post({ kind: 'failure', id, blame, message });
   };

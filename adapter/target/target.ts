@@ -1,6 +1,8 @@
 import { openMemory } from '../cordebug/linux/process-memory';
+import { hasDied } from '../cordebug/linux/processes';
 import type { CorProcess } from '../cordebug/process';
 import type { CorThread } from '../cordebug/thread';
+import { HResult, isRefusal } from '../errors/runtime';
 import type { SymbolStores } from '../symbols/stores';
 import { HitFrames } from './hit-frames';
 import type { Module } from './module';
@@ -41,6 +43,11 @@ export class Target {
 
   get threads(): ReadonlyMap<number, Thread> {
     return this.threadsById;
+  }
+
+  /** Whether an error comes only of the program's end. That can be at any moment, and then anything can fail in any way. */
+  isEndToBlame(error: unknown): boolean {
+    return isRefusal(error, HResult.processTerminated) || hasDied(this.pid);
   }
 
   /** Takes over `native`. */

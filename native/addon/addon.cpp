@@ -5,6 +5,7 @@ static Napi::Object Initialize(Napi::Env env, Napi::Object exports) {
   sharpstep::ExportCalls(env, exports);
   sharpstep::ExportCallbacks(env, exports);
   sharpstep::ExportInterrupter(env, exports);
+  sharpstep::ExportLateFaults(env, exports);
   sharpstep::ExportReadCache(env, exports);
   sharpstep::ExportSystem(env, exports);
   return exports;

@@ -23,6 +23,7 @@ void ExportBlockReuse(Napi::Env env, Napi::Object exports);
 void ExportCalls(Napi::Env env, Napi::Object exports);
 void ExportCallbacks(Napi::Env env, Napi::Object exports);
 void ExportInterrupter(Napi::Env env, Napi::Object exports);
+void ExportLateFaults(Napi::Env env, Napi::Object exports);
 void ExportReadCache(Napi::Env env, Napi::Object exports);
 void ExportSystem(Napi::Env env, Napi::Object exports);
 

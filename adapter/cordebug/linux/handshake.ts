@@ -42,6 +42,7 @@ export function connect({ pid, temporaryFolder }: Debuggee, callbacks: CallbackQ
   const runtime = findRuntime(pid);
   addon().setEnvironment('TMPDIR', temporaryFolder);
   const exported = loadLibrary(path.join(runtime.libraryFolder, debuggingLibrary));
+  addon().outliveProgram(pid);
   if (isFastPathOn('reads')) addon().cacheReads(debuggingLibrary, dataAccessLibrary);
   if (isFastPathOn('blocks')) addon().reuseBlocks(dataAccessLibrary);
 

@@ -60,6 +60,9 @@ export function findProcess(pid: number): SystemProcess | undefined {
   return { pid, startTime, argv: (readText(pid, 'cmdline') ?? '').replace(/\0$/, '').split('\0') };
 }
 
+/** Whether its memory is gone, which comes before all else that shows its end. */
+export const hasDied = (pid: number): boolean => !/^[1-9]/.test(readText(pid, 'statm') ?? '');
+
 export function allProcesses(): SystemProcess[] {
   return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? (findProcess(Number(name)) ?? []) : []));
 }

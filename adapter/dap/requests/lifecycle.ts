@@ -53,7 +53,6 @@ class Lifecycle {
   readonly configured = new Deferred();
   /** Present from the moment that a start is asked for. */
   private launchers: Launchers | undefined;
-  private connecting: Run | undefined;
   private run: Run | undefined;
   private ending: Promise<void> | undefined;
 
@@ -94,9 +93,9 @@ class Lifecycle {
     requireSupportedPlatform();
     if (this.launchers || this.ending) throw alreadyStarted();
     const launchers = (this.launchers = new Launchers());
-    request.onCancel(() => void this.safeToKill().then(() => launchers.killAll()));
+    request.onCancel(() => void launchers.killAll());
     try {
-      const run = (this.connecting = await begin(launchers));
+      const run = await begin(launchers);
       await run.connect();
       this.run = run;
       request.afterResponse(() => void run.follow(this.configured.promise));
@@ -108,12 +107,7 @@ class Lifecycle {
     }
   }
 
-  private async safeToKill(): Promise<void> {
-    await this.connecting?.safeToKill();
-  }
-
   private async endAll(kill: boolean): Promise<void> {
-    await this.safeToKill();
     const { run } = this;
     try {
       await (kill ? run?.kill() : run?.detach());

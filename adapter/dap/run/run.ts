@@ -7,17 +7,14 @@ import { callNotes } from '../../errors/calls';
 import { asFailure, Failure } from '../../errors/failure';
 import { detachDeferred, detachTimedOut, endedWhileConnecting } from '../../errors/launch';
 import type { Connection } from '../feature';
-import { settleWithin } from '../time-limit';
 import { engineSettings } from './engine-settings';
 import { say } from './launch-context';
 
 const detachSeconds = 5;
-const connectingMs = 1000;
 
 /** A started program and what the client hears of it, from `process` to `terminated`. */
 export class Run {
   private state: 'running' | 'killed' | 'over' = 'running';
-  private settled: Promise<unknown> = Promise.resolve();
   private guard: Guard | undefined;
 
   constructor(
@@ -34,12 +31,9 @@ export class Run {
       const settings = engineSettings(configuration);
       connection.engine.watchdog.watch(pid, debuggee.ended);
       const connected = connection.engine.call('connect', { pid, temporaryFolder, attached, settings });
-      this.settled = connection.engine.call('connected').catch(() => undefined);
       const died = debuggee.ended.then(() => Promise.reject(endedWhileConnecting(name)));
       await Promise.race([connected, died]);
       if (startMethod === 'attach') this.guard = postGuard(debuggee);
-      // Whoever learns the program's id may kill it.
-      await this.safeToKill();
       void debuggee.ended.then(() => this.guard?.dismiss());
     }
     connection.beforeStop(() => debuggee.flush());
@@ -53,11 +47,6 @@ export class Run {
     const ending = await this.debuggee.ended;
     if (this.state === 'running' && !this.configuration.noDebug) await this.connection.engine.drained();
     this.conclude(ending);
-  }
-
-  /** The runtime's library goes on connecting in a thread of its own, and crashes if the program dies meanwhile. */
-  async safeToKill(): Promise<void> {
-    await settleWithin(connectingMs, this.settled);
   }
 
   /** Never waits on the engine, whose thread may be stuck in the runtime's library. */

@@ -52,7 +52,7 @@ export function runCall(run: RunParts, request: CallRequest): CallResult {
     try {
       return new Call(run, request, pump, stop).carryOut();
     } catch (error) {
-      throw isRefusal(error, HResult.processTerminated) ? endedDuringCall(request.name) : error;
+      throw run.target.isEndToBlame(error) ? endedDuringCall(request.name) : error;
     }
   });
 }
