@@ -66,4 +66,9 @@ void Channel::send(Report report, std::string_view payload) const {
   }
 }
 
+void Channel::finish() {
+  shutdown(socket_.get(), SHUT_WR);
+  while (receive()) received_.clear();
+}
+
 }  // namespace launcher

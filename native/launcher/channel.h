@@ -54,6 +54,9 @@ class Channel {
   std::optional<Frame> await();
   // Sends to an adapter that has gone are dropped: `receive` is the one place that notices.
   void send(Report report, std::string_view payload = {}) const;
+  // Reports no more, and waits until the adapter has read all and closed its end. An order that met a closed channel
+  // would fail, and Node would then drop the reports that it had yet to read.
+  void finish();
 
  private:
   explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}

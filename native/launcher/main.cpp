@@ -67,7 +67,7 @@ int hold(Channel& channel, pid_t id) {
   return EXIT_SUCCESS;
 }
 
-int serve(Channel channel, bool inTerminal) {
+int obey(Channel& channel, bool inTerminal) {
   try {
     if (inTerminal) channel.send(Report::Environment, ownEnvironment());
     auto first = channel.await();
@@ -78,6 +78,12 @@ int serve(Channel channel, bool inTerminal) {
     channel.send(Report::Error, error.what());
     return EXIT_FAILURE;
   }
+}
+
+int serve(Channel channel, bool inTerminal) {
+  int status = obey(channel, inTerminal);
+  channel.finish();
+  return status;
 }
 
 }  // namespace

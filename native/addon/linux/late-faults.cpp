@@ -1,6 +1,6 @@
 // The runtime's debugging library does not check every read of the program's memory, and can follow a null pointer when
-// the program dies under it. The thread that faults then sleeps for good, like one in a call that never returns, and the
-// main thread is left to tell the client of the program's end. Any other fault is as fatal as ever.
+// the program dies under it. The thread that faults then sleeps for good, like one in a call that never returns, and
+// the main thread is left to tell the client of the program's end. Any other fault is as fatal as ever.
 #include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>

@@ -1,0 +1,33 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import path from 'node:path';
+import type { Duplex } from 'node:stream';
+import { Deferred } from '../../adapter/launch/deferred';
+import { Launcher } from '../../adapter/launch/launcher/launcher';
+import { afterTest, eventually, isRunning } from '../support';
+import { sharpstepScript } from '../support/paths';
+
+describe('the launcher', () => {
+  it('loses no output and no exit code to orders that come after its process has ended', async () => {
+    const file = path.join(path.dirname(sharpstepScript), 'native', 'launcher');
+    const child = spawn(file, { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
+    afterTest(() => child.kill('SIGKILL'));
+    const launcher = new Launcher(child.stdio[3] as Duplex);
+    let output = '';
+    const argv = ['/bin/sh', '-c', 'read word; echo $word; exit 4'];
+    const command = { argv, cwd: '/', env: {}, holdRuntime: false, endDescendants: false };
+    const pid = await launcher.launch(command, (_stream, text) => (output += text));
+
+    const caughtUp = new Deferred();
+    launcher.holdOutputUntil(caughtUp.promise);
+    launcher.write('last\n');
+    // No turn of the event loop comes between, so nothing is read before the orders are sent.
+    while (isRunning(pid));
+    for (let order = 0; order < 10_000; order++) launcher.go();
+    caughtUp.resolve();
+
+    assert.deepEqual(await launcher.ended, { exitCode: 4 });
+    assert.equal(output, 'last\n');
+    assert.ok(await eventually(() => !isRunning(Number(child.pid))));
+  });
+});
