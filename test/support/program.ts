@@ -97,6 +97,11 @@ export class Program extends Session {
     return this.move('continue');
   }
 
+  /** Continues past other stops until it is at the marker, which it may be already. */
+  async continueTo(marker: string): Promise<void> {
+    while (this.marker !== marker) await this.continue();
+  }
+
   async pause(threadId?: number): Promise<Events['stopped']> {
     threadId ??= (await this.client.request('threads', {})).threads[0]?.id ?? 0;
     await this.client.request('pause', { threadId });

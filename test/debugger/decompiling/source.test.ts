@@ -12,45 +12,37 @@ const office = async (): Promise<Fixture> => compile('decompiling/Office', { ref
 const launch = { justMyCode: false, suppressJITOptimizations: true };
 
 describe('one run through a library that has no symbols', () => {
-  // Each test goes on from where the one before has left the program.
+  // Each test starts at a marker of its own, and they are in the order in which the program gets there.
   const program = debugOnce(office, {
     breakAt: ['post', 'above', 'close', 'instalments', 'reuse', 'parse', 'relayed'],
     launch,
   });
   const stepIn = (...lines: string[]) => stepThrough(program(), 'stepIn', lines);
   const stepOver = (...lines: string[]) => stepThrough(program(), 'stepOver', lines);
-  let source: Dap.Source;
 
   async function locals(): Promise<Record<string, string>> {
     const all = Object.entries(await program().locals());
-    return Object.fromEntries(all.filter(([name]) => !/^(this|amounts|onPosted)$/.test(name)));
-  }
-
-  async function runTo(marker: string): Promise<void> {
-    while (program().marker !== marker) await program().continue();
+    return Object.fromEntries(all.filter(([name]) => !/^(this|amounts|onPosted|audit)$/.test(name)));
   }
 
   async function breakAt(text: string, options: Partial<Dap.SourceBreakpoint> = {}): Promise<Dap.Breakpoint> {
+    const source = program().topFrame.source ?? assert.fail('The frame has no source.');
     const breakpoints = [{ line: await lineWith(program(), source, text), ...options }];
     return (await program().client.request('setBreakpoints', { source, breakpoints })).breakpoints[0];
   }
 
-  it('steps into C# that says it is decompiled', async () => {
+  it('steps through C# that says it is decompiled, and reads and sets each local by its name there', async () => {
     await stepIn('int num = fee;');
-    source = program().topFrame.source ?? assert.fail('The frame has no source.');
-    assert.deepEqual([source.name, source.origin], ['Ledger.cs', 'decompiled from Ledger.dll']);
+    const { source } = program().topFrame;
+    assert.deepEqual([source?.name, source?.origin], ['Ledger.cs', 'decompiled from Ledger.dll']);
     assert.equal(await lineWith(program(), source, '// Decompiled by Sharpstep from Ledger, Version='), 1);
-  });
 
-  it('steps round a loop, and has each local only within its block', async () => {
     const round = ['foreach (int num2 in amounts)', 'num += num2;', 'onPosted(num);'];
     await stepOver(...round, ...round);
     assert.deepEqual(await locals(), { num: '31', num2: '20' });
     await stepOver('entries.Add(num);');
     assert.deepEqual(await locals(), { num: '31' });
-  });
 
-  it('evaluates and sets by the names of the text', async () => {
     assert.equal(await program().valueOf('amounts.Count(each => each < num - 15)'), '1');
     await program().evaluate('num = 42', { context: 'repl' });
     await stepOver('return Rounding.Up(num);');
@@ -60,7 +52,7 @@ describe('one run through a library that has no symbols', () => {
   });
 
   it('steps into a lambda that the framework calls, and has what it captured', async () => {
-    await runTo('above');
+    await program().continueTo('above');
     await stepIn('{', 'int margin = limit * 2;');
     await program().stepIn();
     await program().stepIn();
@@ -69,23 +61,21 @@ describe('one run through a library that has no symbols', () => {
   });
 
   it('steps into an async method, over its await and out to the caller', async () => {
-    await runTo('close');
+    await program().continueTo('close');
     await stepIn('string title = "Year " + year;');
-    await stepOver('await Task.Delay(1);', 'title = title.ToUpperInvariant();');
+    await stepOver('await audit;', 'title = title.ToUpperInvariant();');
     assert.deepEqual(await locals(), { year: '2020', title: '"Year 2020"' });
     await program().stepOut();
     assert.equal(program().marker, 'close');
   });
 
-  it('steps into an iterator, and resumes it after its yield', async () => {
-    await runTo('instalments');
+  it('steps into an iterator, resumes it after its yield, and stops in its finally block on a condition', async () => {
+    await program().continueTo('instalments');
     await stepIn('int rest = sum;', 'while (rest > 0)', 'int part = Math.Min(rest, 4);', 'yield return part;');
     await program().continue();
     await stepIn('rest -= part;');
     assert.deepEqual(await locals(), { sum: '6', rest: '6', part: '4' });
-  });
 
-  it("stops in an iterator's finally block, at a breakpoint with a condition", async () => {
     assert.ok((await breakAt('entries.Add(rest);', { condition: 'rest == 0' })).verified);
     await program().continue();
     await program().continue();
@@ -93,29 +83,27 @@ describe('one run through a library that has no symbols', () => {
     assert.deepEqual(await locals(), { sum: '6', rest: '0' });
   });
 
-  it('has a local through all its assignments', async () => {
-    await runTo('reuse');
+  it('has a local through all its assignments, and takes as one the statements that the runtime cannot tell apart', async () => {
+    await program().continueTo('reuse');
     await stepIn('int value = seed + 1;', 'if (seed > 0)');
     assert.deepEqual(await locals(), { seed: '1', value: '2' });
     await stepOver('Console.WriteLine(value);', 'value = seed + 20;', 'if (seed > 0)');
     assert.deepEqual(await locals(), { seed: '1', value: '21' });
-  });
 
-  it('takes as one the statements that the runtime cannot tell apart', async () => {
     const { line, endLine } = await breakAt('Console.WriteLine(num);');
-    assert.equal(endLine, await lineWith(program(), source, 'Console.WriteLine(num);'));
+    assert.equal(endLine, await lineWith(program(), program().topFrame.source, 'Console.WriteLine(num);'));
     await program().continue();
     assert.deepEqual([program().line, await markedLine(program())], [line, 'int num = seed * 2;']);
   });
 
   it('follows an exception to its catch block', async () => {
-    await runTo('parse');
+    await program().continueTo('parse');
     await stepIn('return int.Parse(text);');
     await stepOver('Console.WriteLine(ex.Message);');
   });
 
   it("marks a caller's call and not the statement after it, and has its pattern and out variables", async () => {
-    await runTo('relayed');
+    await program().continueTo('relayed');
     assert.equal(await markedLine(program(), await program().frame(1)), 'onward();');
     const { text, result } = await program().locals(1);
     assert.deepEqual([text, result], ['"7"', '7']);
@@ -168,7 +156,7 @@ describe('decompiling', () => {
     const program = await debug({ ...fixture, dll: path.join(folder, 'Office.dll') }, { breakAt: 'above', launch });
     fs.rmSync(path.join(folder, 'Ledger.dll'));
     await program.stepIn();
-    assert.equal(program.marker, 'close');
+    assert.equal(program.marker, 'audit');
     await program.waitForOutput(/Ledger.dll could not be decompiled.* has been changed or removed/);
   });
 
