@@ -31,7 +31,7 @@ interface Addon {
   /** Runs `hold`. If that takes long, those of the threads that are running are signalled to come to a halt. */
   whileInterrupting(pid: number, threadIds: Int32Array, hold: () => void): void;
   /** Serves the reads of one loaded library from whole pages, until the other sends or receives a message. */
-  cacheReads(messenger: string, reader: string): boolean;
+  cacheReads(messenger: string, reader: string): void;
   /** Makes a loaded library keep the large block that it would map anew after every resume. */
   reuseBlocks(library: string): void;
   /** Once the program has died, a fault on any thread but the main one costs only that thread. */

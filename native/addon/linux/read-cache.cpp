@@ -62,13 +62,13 @@ ssize_t Send(int file, const void* buffer, std::size_t size) {
 }
 
 // The reads are redirected last, so a library that lacks any of these imports simply goes uncached.
-Napi::Value CacheReads(const Napi::CallbackInfo& info) {
+void CacheReads(const Napi::CallbackInfo& info) {
   const std::string messenger = info[0].As<Napi::String>();
   const std::string reader = info[1].As<Napi::String>();
-  const bool isCaching = RedirectImport(messenger, "read", reinterpret_cast<void*>(&Receive)) &&
-                         RedirectImport(messenger, "write", reinterpret_cast<void*>(&Send)) &&
-                         RedirectImport(reader, "pread64", reinterpret_cast<void*>(&ReadCached));
-  return Napi::Boolean::New(info.Env(), isCaching);
+  if (RedirectImport(messenger, "read", reinterpret_cast<void*>(&Receive)) &&
+      RedirectImport(messenger, "write", reinterpret_cast<void*>(&Send))) {
+    RedirectImport(reader, "pread64", reinterpret_cast<void*>(&ReadCached));
+  }
 }
 
 }  // namespace
