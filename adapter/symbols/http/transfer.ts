@@ -80,8 +80,9 @@ export class Transfer {
     return new Promise((resolve, reject) => {
       // A request that still waits for a proxy's tunnel does not heed its signal.
       this.deadline.addEventListener('abort', () => reject(new Error('Timed out')));
+      let isAnswered = false;
       const request = (isSecure ? https : http).get(url, options, (response) => {
-        this.hasConnected = true;
+        this.hasConnected = isAnswered = true;
         resolve(response);
       });
       request.on('socket', (socket) => {
@@ -91,7 +92,7 @@ export class Transfer {
       });
       request.on('error', (error) => {
         // The server may close an idle connection just as it is used again.
-        if (request.reusedSocket && codeOf(error) === 'ECONNRESET') resolve(this.request(url, headers));
+        if (!isAnswered && request.reusedSocket && codeOf(error) === 'ECONNRESET') resolve(this.request(url, headers));
         else reject(error);
       });
     });
