@@ -65,6 +65,8 @@ export const transferNotes = {
 export const symbolLog = {
   loaded: (module: string, place: string): string => `Loaded the symbols of ${module} from ${place}.`,
   passedOver: (place: string, reason: string): string => `Passed over ${place}: ${reason}.`,
+  doubtful: (place: string, reason: string): string =>
+    `Loaded ${place}, though ${reason}. Lines, and the names and values of locals, may be wrong until you rebuild.`,
   downloaded: (file: string, from: string): string => `Downloaded ${file} from ${from}.`,
   notDownloaded: (file: string, from: string, reason: string): string =>
     `Could not download ${file} from ${from}: ${reason}.`,

@@ -35,6 +35,14 @@ export function lookAt(location: string, open: () => PortablePdb | string | unde
   return { place: { location, outcome: 'loaded' }, pdb: found };
 }
 
+/** A file that has been altered is still taken, as a tool may have rewritten it on purpose. Its place tells of that. */
+function lookAtFile(file: string, wanted: WantedPdb): Finding {
+  let bytes: Buffer | undefined;
+  const { place, pdb } = lookAt(file, () => (bytes = readIfFile(file)) && wanted.open(bytes));
+  const isAltered = pdb && bytes && wanted.isAltered(pdb, bytes);
+  return { file, pdb, place: isAltered ? { ...place, reason: placeNotes.altered } : place };
+}
+
 /** Looks in each place on this machine in turn, for as long as the caller asks for more. */
 export function* localFindings(
   assembly: Assembly,
@@ -42,7 +50,6 @@ export function* localFindings(
   further: { folders: string[]; cache: SymbolCache } | undefined,
 ): Generator<Finding> {
   const { name, key, buildPath } = wanted;
-  const open = (bytes: Buffer | undefined): PortablePdb | string | undefined => bytes && wanted.open(bytes);
   const dll = assembly.path === undefined ? undefined : path.parse(assembly.path);
   const files = new Set([
     ...(dll ? [path.join(dll.dir, name), path.join(dll.dir, `${dll.name}.pdb`)] : []),
@@ -50,12 +57,12 @@ export function* localFindings(
     // A search folder holds PDBs side by side, or as a server does.
     ...(further?.folders ?? []).flatMap((folder) => [[name], key ?? [name]].map((end) => path.join(folder, ...end))),
   ]);
-  for (const file of files) yield { file, ...lookAt(file, () => open(readIfFile(file))) };
-  yield lookAt(
-    `the PDB embedded in ${assembly.name}`,
-    () => open(assembly.image.embeddedPdb()),
-    placeNotes.notEmbedded,
-  );
+  for (const file of files) yield lookAtFile(file, wanted);
+  const openEmbedded = (): PortablePdb | string | undefined => {
+    const bytes = assembly.image.embeddedPdb();
+    return bytes && wanted.open(bytes);
+  };
+  yield lookAt(`the PDB embedded in ${assembly.name}`, openEmbedded, placeNotes.notEmbedded);
   if (!further || !key) return;
   const cached = further.cache.pdbFile(key);
   const openCached = (): PortablePdb | string | undefined => {

@@ -110,6 +110,7 @@ export class SymbolSearch {
       const { location, outcome, reason = '' } = finding.place;
       this.note(finding);
       if (outcome === 'rejected') stores.reporter.log('warning', symbolLog.passedOver(location, reason));
+      if (outcome === 'loaded' && reason) stores.reporter.log('warning', symbolLog.doubtful(location, reason));
       if (outcome === 'loaded') return stores.reporter.log('debug', symbolLog.loaded(assembly.name, location));
     }
     const { key } = wanted;

@@ -48,17 +48,21 @@ export class WantedPdb {
     return start.startsWith('<') ? placeNotes.webPage : placeNotes.notPdb;
   }
 
-  /** The same for bytes from a server, now or earlier. Many older dlls have no checksum, and the id must do. */
+  /** The same for bytes from a server, now or earlier. */
   openDownloaded(bytes: Buffer): PortablePdb | string {
     const pdb = this.open(bytes);
-    if (typeof pdb === 'string' || this.checksums.length === 0) return pdb;
+    return typeof pdb !== 'string' && this.isAltered(pdb, bytes) ? placeNotes.altered : pdb;
+  }
+
+  /** Many older dlls have no checksum, and the id must do. */
+  isAltered({ id, idOffset }: PortablePdb, bytes: Buffer): boolean {
     const fits = ({ algorithm, checksum }: PdbChecksum): boolean =>
       createHash(algorithm)
-        .update(bytes.subarray(0, pdb.idOffset))
-        .update(Buffer.alloc(pdb.id.length))
-        .update(bytes.subarray(pdb.idOffset + pdb.id.length))
+        .update(bytes.subarray(0, idOffset))
+        .update(Buffer.alloc(id.length))
+        .update(bytes.subarray(idOffset + id.length))
         .digest()
         .equals(checksum);
-    return this.checksums.some(fits) ? pdb : placeNotes.altered;
+    return this.checksums.length > 0 && !this.checksums.some(fits);
   }
 }

@@ -37,6 +37,8 @@ export async function buildTill({ sourceLink, ...options }: TillOptions = {}): P
   const isEmbedded = options.symbols === 'embedded';
   const library = await compile('symbols/Pricing', {
     library: true,
+    // The library's folder is removed below, so no other test may be given the same one.
+    defines: [`BUILD_${path.basename(build)}`],
     pathMap: '/_/src',
     ...options,
     extraArguments: [...extraArguments.slice(isEmbedded ? 1 : 0), ...(options.extraArguments ?? [])],
@@ -58,6 +60,11 @@ function keyOf(pdb: Buffer): string {
   guid.subarray(0, 4).swap32();
   guid.subarray(4, 8).swap16();
   return `pricing.pdb/${guid.toString('hex')}FFFFFFFF/pricing.pdb`;
+}
+
+/** Still a PDB, and with the same id. */
+export function altered(pdb: Buffer): Buffer {
+  return Buffer.from(pdb.toString('latin1').replace('rebate', 'rebatz'), 'latin1');
 }
 
 export function checksumOf(pdb: Buffer): string {
@@ -82,9 +89,14 @@ function demandingChecksum(answer: Answer): Answer {
   return (response, request) => (request.headers.symbolchecksum ? answer : withStatus(403))(response, request);
 }
 
-/** No proxy of the developer's comes between the adapter and the test's servers. */
+/** No proxy of the developer's comes between the adapter and the test's servers, and no download runs out of time. */
 export function symbolVariables(servers: string, cache = temporaryDirectory()): NodeJS.ProcessEnv {
-  return { SHARPSTEP_SYMBOL_SERVERS: servers, SHARPSTEP_SYMBOL_CACHE: cache, no_proxy: '*' };
+  return {
+    SHARPSTEP_SYMBOL_SERVERS: servers,
+    SHARPSTEP_SYMBOL_CACHE: cache,
+    SHARPSTEP_SYMBOL_TIMEOUT: '3600',
+    no_proxy: '*',
+  };
 }
 
 /** Stops before the call into the library, unless `breakAt` says otherwise. */

@@ -3,7 +3,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { initialize } from '../../../adapter/client/start-up';
 import { runtimeMajor, Session, sharpstep, temporaryDirectory } from '../../support';
-import { buildTill, debugTill, settledModule, SymbolServer, symbolVariables, type Till } from '../../support/symbols';
+import {
+  altered,
+  buildTill,
+  debugTill,
+  settledModule,
+  SymbolServer,
+  symbolVariables,
+  type Till,
+} from '../../support/symbols';
 
 function write(file: string, content: Buffer | string): string {
   fs.mkdirSync(path.dirname(file), { recursive: true });
@@ -43,6 +51,16 @@ describe('the search for symbols', () => {
     assert.equal((await search(true)).symbolFilePath, found);
     await program.waitForEvent('module', ({ reason, module }) => reason === 'changed' && module.id === id);
     await assert.rejects(program.client.request('sharpstep/symbols', { moduleId: 'Nothing' }), /no module Nothing/);
+  });
+
+  it('warns of a PDB on this machine that has been altered, and of no other', async () => {
+    const own = await buildTill();
+    const file = write(path.join(own.directory, 'Pricing.pdb'), altered(own.pdb));
+    const program = await debugTill(own, symbolVariables('off'));
+    assert.equal((await settledModule(program)).symbolStatus, `loaded from ${file}`);
+    assert.deepEqual(program.output.console.match(/\w+\.pdb, though.*?\./g), [
+      'Pricing.pdb, though its checksum does not match.',
+    ]);
   });
 
   it('describes each module, and loads an excluded one when asked', async () => {

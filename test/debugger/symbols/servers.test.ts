@@ -4,6 +4,7 @@ import type { ServerResponse } from 'node:http';
 import path from 'node:path';
 import { debug, eventually, type Program, temporaryDirectory } from '../../support';
 import {
+  altered,
   buildTill,
   checksumOf,
   debugTill,
@@ -103,26 +104,32 @@ describe('symbol servers', () => {
     assert.match((await retry(program)).symbolStatus ?? '', /^loaded/);
   });
 
-  it('are passed over when they are down or too slow', async () => {
-    const slow = await new SymbolServer().start();
+  it('are passed over when they are down', async () => {
     // It speaks no TLS, so no connection comes about.
-    const down = slow.url.replace('http:', 'https:');
-    slow.publish(till, (response) => response.write('BSJB'));
+    const down = (await new WebServer().start()).url.replace('http:', 'https:');
     server.publish(till);
-    const env = { ...symbolVariables(`${down};${slow.url};${server.url}`), SHARPSTEP_SYMBOL_TIMEOUT: '3' };
-    const program = await debugTill(till, env);
+    const program = await debugTill(till, symbolVariables(`${down};${server.url}`));
     await settledModule(program);
-    const [first, second, third] = (await retry(program)).places.slice(-3);
+    const [first, second] = (await retry(program)).places.slice(-2);
     assert.match(first.reason ?? '', /cannot be reached/);
-    assert.match(second.reason ?? '', /timed out after 3 s/);
-    assert.equal(third.outcome, 'loaded');
+    assert.equal(second.outcome, 'loaded');
     assert.equal(program.output.console.split(`No symbols come from ${down}`).length, 2);
+  });
+
+  it('are passed over when they are too slow', async () => {
+    // Neither ever ends its answer, so it does not matter how soon the time runs out.
+    const slow = [server, await new SymbolServer().start()];
+    for (const each of slow) each.publish(till, (response) => response.write('BSJB'));
+    const moduleFilter = { mode: 'loadOnlyIncluded', includedModules: ['Pricing.dll'] };
+    const env = { ...symbolVariables(slow.map(({ url }) => url).join(';')), SHARPSTEP_SYMBOL_TIMEOUT: '0.5' };
+    const program = await debugTill(till, env, { launch: { symbolOptions: { moduleFilter } } });
+    assert.match((await settledModule(program)).symbolStatus, /^failed: (.*timed out after 0.5 s){2}/);
   });
 
   it('hold up neither a stop nor the exit when silent, and are asked four at a time', async () => {
     const { answer, held } = holding();
     server.otherwise = answer;
-    const program = await debugTill(till, { ...symbolVariables(server.url), SHARPSTEP_SYMBOL_TIMEOUT: '3600' });
+    const program = await debugTill(till, symbolVariables(server.url));
     assert.equal(program.marker, 'call');
     assert.ok(await eventually(() => held.length >= 4));
     assert.equal(await program.runToEnd(), 0);
@@ -136,7 +143,7 @@ describe('symbol servers', () => {
   it('are asked first for a module on the stack, then for one that a breakpoint waits for', async () => {
     const { answer, held } = holding();
     server.otherwise = answer;
-    const launch = { symbolOptions: { maxConcurrentDownloads: 1, downloadTimeout: 3600 } };
+    const launch = { symbolOptions: { maxConcurrentDownloads: 1 } };
     const adapter = { env: symbolVariables(server.url) };
     const program = await debug('symbols/Callback', { breakAt: ['start', 'in-callback'], launch, adapter });
     assert.ok(await eventually(() => held.length > 0));
@@ -261,8 +268,3 @@ describe('symbol servers', () => {
     assert.equal(program.markerOf(await program.frame(1)), 'visit');
   });
 });
-
-/** Still a PDB, and with the same id. */
-function altered(pdb: Buffer): Buffer {
-  return Buffer.from(pdb.toString('latin1').replace('rebate', 'rebatz'), 'latin1');
-}
