@@ -7,14 +7,14 @@ using Sharpstep.Roslyn.Assemblies;
 using Sharpstep.Roslyn.Decompiling;
 using Sharpstep.Roslyn.Expressions;
 
-var frames = new FrameContexts(new AssemblyShelf());
+var views = new ProgramViews(new AssemblyShelf());
 var decompiler = new Lazy<TypeDecompiler>();
 var server = new Server()
     .On("warmUpDecompiler", (NoBody _) => decompiler.Value.WarmUp())
     .On("decompile", (DecompileRequest request) => decompiler.Value.Decompile(request))
-    .On("warmUp", (NoBody _) => WarmUp.Run(frames))
-    .On("compile", (CompileRequest request) => ExpressionCompiler.Compile(frames.For(request.Frame), request))
-    .On("complete", (CompleteRequest request) => Completions.For(frames.For(request.Frame), request.Text));
+    .On("warmUp", (NoBody _) => WarmUp.Run(views))
+    .On("compile", (CompileRequest request) => ExpressionCompiler.Compile(views.FrameOf(request.Frame), request))
+    .On("complete", (CompleteRequest request) => Completions.For(views.FrameOf(request.Frame), request.Text));
 
 // The input ends when the adapter does, and that must be noticed in the middle of a request too.
 using var lines = new BlockingCollection<string>();

@@ -10,7 +10,7 @@ import { quoteString } from '../../values/text/literals';
 import { scalarName, type Value } from '../../values/value';
 import type { Variable } from '../../values/variables';
 import type { FrameDescription, FrameNames, VariableDescription } from './protocol';
-import { References } from './references';
+import { declaredName, References } from './references';
 
 const dynamicAttribute = 'System.Runtime.CompilerServices.DynamicAttribute';
 
@@ -59,7 +59,7 @@ export class FrameView {
     const document = statementAt(sequencePoints(module, definition.token), offset)?.document;
     this.references = new References(scope.target, module);
     this.names = {
-      home: module.assemblyName,
+      home: declaredName(module),
       containingType: scope.containingType.definition.token,
       owner: definition.owner.token,
       method: definition.token,

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../errors/failure';
 import { Table, tokenOf } from '../../metadata/tokens';
 import { seesInternals } from '../../target/friends';
 import type { Module } from '../../target/module';
@@ -7,6 +8,10 @@ import type { Target } from '../../target/target';
 import { isReferenceType, type Type } from '../../target/types/type';
 import type { TupleNames } from '../../values/tuple-names';
 import type { FrameDescription, LoadedAssembly, TypeDescription } from './protocol';
+
+/** The compiler knows an assembly by the name in its metadata, whatever its file is called. */
+export const declaredName = (module: Module): string =>
+  attempt(() => module.metadata.assembly?.name) ?? module.assemblyName;
 
 /** The assemblies that code of the module `home` is compiled against: one of each name, and the copy that it would get. */
 export class References {
@@ -30,7 +35,7 @@ export class References {
         const args = type.args.map((arg, index) => this.describe(arg, names?.inner[index], dynamicFlags));
         return {
           kind: 'named',
-          assembly: module.assemblyName,
+          assembly: declaredName(module),
           token: definition.token,
           args,
           elements: names?.elements,
@@ -56,7 +61,7 @@ export class References {
   }
 
   private choose(module: Module): Module {
-    const name = module.assemblyName.toLowerCase();
+    const name = declaredName(module).toLowerCase();
     const chosen = this.chosen.get(name) ?? this.copyNamed(name) ?? module;
     this.chosen.set(name, chosen);
     return chosen;
@@ -64,7 +69,7 @@ export class References {
 
   private copyNamed(name: string): Module | undefined {
     const { home, target } = this;
-    if (home.assemblyName.toLowerCase() === name) return home;
+    if (declaredName(home).toLowerCase() === name) return home;
     const index = home.metadata.assemblyRefs.findIndex((each) => each.name.toLowerCase() === name);
     return index < 0 ? undefined : target.modules.referencedBy(home, tokenOf(Table.AssemblyRef, index + 1));
   }
@@ -74,7 +79,7 @@ export class References {
    * that were loaded, whatever is on disk by now.
    */
   private assemblyOf(module: Module, received: Set<string>): LoadedAssembly {
-    const name = module.assemblyName;
+    const name = declaredName(module);
     if (!seesInternals(this.home, module) && module.path && fs.existsSync(module.path))
       return { name, path: module.path };
     const id = String(module.id);

@@ -15,14 +15,15 @@ internal sealed class AssemblyShelf
     private readonly Dictionary<string, string[]> folders = [];
     private readonly Dictionary<string, byte[]> sent = [];
 
-    /// <summary>Null for a file that is gone, or is no managed assembly.</summary>
-    public AssemblyMetadata? Open(string path)
+    /// <summary>Null for a file that is gone, or is not the managed assembly of this name.</summary>
+    public AssemblyMetadata? Open(string path, string name)
     {
         if (!files.TryGetValue(path, out var metadata))
         {
             files[path] = metadata = TryOpen(path);
         }
-        return metadata;
+        var reader = metadata?.GetModules()[0].GetMetadataReader();
+        return reader?.StringComparer.Equals(reader.GetAssemblyDefinition().Name, name, ignoreCase: true) == true ? metadata : null;
     }
 
     public string[] FilesIn(string folder)
@@ -52,10 +53,7 @@ internal sealed class AssemblyShelf
         try
         {
             var module = ModuleMetadata.CreateFromFile(path);
-            var reader = module.GetMetadataReader();
-            var isAsNamed = reader.IsAssembly
-                && reader.StringComparer.Equals(reader.GetAssemblyDefinition().Name, Path.GetFileNameWithoutExtension(path), ignoreCase: true);
-            return isAsNamed ? AssemblyMetadata.Create(module) : null;
+            return module.GetMetadataReader().IsAssembly ? AssemblyMetadata.Create(module) : null;
         }
         catch (Exception error) when (error is IOException or BadImageFormatException or UnauthorizedAccessException)
         {

@@ -14,7 +14,7 @@ internal static class Completions
     public static Completion[] For(FrameContext frame, string text)
     {
         var snippet = Snippet.Parse(Closed(text + Here, frame.ParseOptions), frame.ParseOptions, takesStatements: true);
-        var code = new Relocation(frame, ExpressionCompiler.BlockOf(snippet, "var"));
+        var code = new Relocation(frame, snippet.AsBlock("var"));
         var (_, model, block) = new FrameSource(frame, code).Around(code.Block, Leniency.Usings | Leniency.Unsafe);
         if (block.DescendantNodes().OfType<SimpleNameSyntax>().FirstOrDefault(each => each.Identifier.Text == Here) is not { } name)
         {
@@ -76,9 +76,9 @@ internal static class Completions
     private static IEnumerable<Completion?> FrameNames(FrameContext frame, SemanticModel model, SimpleNameSyntax name)
     {
         var visible = model.LookupSymbols(name.SpanStart).ToLookup(symbol => symbol is ILocalSymbol or IParameterSymbol or IRangeVariableSymbol);
-        var members = FrameContext.Enclosing(frame.ContainingType).SelectMany((type, depth) => Relocation.Lineage(type)
+        var members = Symbols.Enclosing(frame.ContainingType).SelectMany((type, depth) => Symbols.Lineage(type)
             .SelectMany(each => each.GetMembers())
-            .Where(member => member.DeclaredAccessibility is not (Accessibility.Private or Accessibility.Internal))
+            .Where(Symbols.IsInReach)
             .Where(member => member.IsStatic || member is ITypeSymbol || (depth == 0 && frame.HasThis)));
         return [
             .. visible[true].Select(Describe),

@@ -10,7 +10,7 @@ namespace Sharpstep.Roslyn.Expressions;
 /// <summary>Makes an assembly of what the user typed at a frame.</summary>
 internal static class ExpressionCompiler
 {
-    private const string Value = "__value";
+    private const string Value = Snippet.ValueVariable;
 
     public static CompileResult Compile(FrameContext frame, CompileRequest request)
     {
@@ -20,7 +20,7 @@ internal static class ExpressionCompiler
             throw Mistakes.Refusal([syntaxError]);
         }
         var target = request.Target is null ? "var" : TargetType(frame, request.Target);
-        var code = new Relocation(frame, BlockOf(snippet, target));
+        var code = new Relocation(frame, snippet.AsBlock(target));
         var source = new FrameSource(frame, code);
         var (draft, leniency) = Bind(frame, source, code.Block);
 
@@ -31,6 +31,10 @@ internal static class ExpressionCompiler
         var (giving, result) = locals.Find(local => local.Name == Value) is ILocalSymbol value ? Give(value.Type) : default;
         var lasting = request.IsConsole ? Lasting(draft, locals.FindAll(local => local.Name != Value)) : [];
         var ending = giving + string.Concat(lasting.Select(local => $"__results.Declare(@{local.Name});"));
+        if (ending.Length > 0 && draft.Block.DescendantNodes(node => !Snippet.IsFunction(node)).OfType<ReturnStatementSyntax>().Any())
+        {
+            throw new RefusalException("A 'return' here would skip the value, or the variables that are to last. Use 'break' or 'if'.");
+        }
         return new(
             Emit(frame, source.Around($"{draft.Block.ToString()[..^1]}{ending}}}", leniency).Compilation),
             [.. source.Variables.Select(variable => variable.Description.Name)],
@@ -39,9 +43,6 @@ internal static class ExpressionCompiler
             [.. lasting.Select(local => new Declaration(Snippet.AsTyped(local.Name), NamesIn((local as ILocalSymbol)?.Type)))],
             request.WantsResident ? frame.View.Resident : null);
     }
-
-    public static string BlockOf(Snippet snippet, string target) =>
-        $"{{{snippet.Statements}\n{(snippet.Value is null ? "" : $"{target} {Value} = ({snippet.Value}\n);")}}}";
 
     private static string TargetType(FrameContext frame, TypeDescription target) =>
         frame.Resolve(target) is { } type && Spelling.IsSpeakable(type)
@@ -58,7 +59,7 @@ internal static class ExpressionCompiler
             var wanted = leniency | Leniencies.For(errors);
             if (wanted != leniency)
             {
-                (block, leniency) = (Leniencies.Pinned(frame, draft, errors), wanted);
+                (block, leniency) = (Pinning.Apply(frame, draft, errors), wanted);
             }
             else if (AnonymousTypes.Changes(frame, draft) is { Count: > 0 } changes)
             {
@@ -101,7 +102,7 @@ internal static class ExpressionCompiler
     {
         { IsRefLikeType: true, Name: "Span" or "ReadOnlySpan" } => ($"__results.Give({Value}.ToArray());", new(null, type.Name)),
         IPointerTypeSymbol => ($"__results.Give((nint){Value});", new(null, null)),
-        _ when FrameSource.FitsOnHeap(type) => ($"__results.Give({Value});", new(NamesIn(type), null)),
+        _ when Symbols.FitsOnHeap(type) => ($"__results.Give({Value});", new(NamesIn(type), null)),
         _ => throw new RefusalException($"A {type} cannot outlive the call that makes it. Ask for one of its members."),
     };
 
@@ -114,7 +115,7 @@ internal static class ExpressionCompiler
         }
         var assigned = draft.Model.AnalyzeDataFlow(draft.Block.Statements[0], draft.Block.Statements[^1])!.DefinitelyAssignedOnExit;
         var lasting = locals.FindAll(local => local is not ILocalSymbol { IsConst: false } || assigned.Contains(local, SymbolEqualityComparer.Default));
-        return lasting.OfType<ILocalSymbol>().FirstOrDefault(local => !FrameSource.FitsOnHeap(local.Type)) is { } onStack
+        return lasting.OfType<ILocalSymbol>().FirstOrDefault(local => !Symbols.FitsOnHeap(local.Type)) is { } onStack
             ? throw new RefusalException($"'{onStack.Name}' cannot last for the run, as a {onStack.Type} lives on the stack. Put the statements in braces.")
             : lasting;
     }
@@ -122,7 +123,7 @@ internal static class ExpressionCompiler
     private static TupleNames? NamesIn(ITypeSymbol? type)
     {
         var named = type as INamedTypeSymbol;
-        var inner = type is IArrayTypeSymbol array ? [array.ElementType] : FrameContext.Enclosing(named).Reverse().SelectMany(each => each.TypeArguments);
+        var inner = type is IArrayTypeSymbol array ? [array.ElementType] : Symbols.Enclosing(named).Reverse().SelectMany(each => each.TypeArguments);
         var elements = named?.IsTupleType == true ? named.TupleElements : [];
         var names = new TupleNames(
             [.. elements.Select(element => element.Name == element.CorrespondingTupleField?.Name ? null : element.Name)],
@@ -138,8 +139,8 @@ internal static class ExpressionCompiler
         OpenedMetadata.RestoreNames(image, frame.OriginalName);
 
         // A load context holds only one assembly of a name.
-        var shared = Encoding.ASCII.GetBytes(FrameContexts.AssemblyName);
-        var unique = Encoding.ASCII.GetBytes(FrameContexts.AssemblyName.TrimEnd('0') + RandomNumberGenerator.GetHexString(16));
+        var shared = Encoding.ASCII.GetBytes(ProgramViews.AssemblyName);
+        var unique = Encoding.ASCII.GetBytes(ProgramViews.AssemblyPrefix + RandomNumberGenerator.GetHexString(16));
         for (var rest = image.AsSpan(); rest.IndexOf(shared) is >= 0 and var start; rest = rest[(start + shared.Length)..])
         {
             unique.CopyTo(rest[start..]);

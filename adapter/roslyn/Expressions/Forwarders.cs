@@ -59,9 +59,9 @@ internal static partial class Forwarders
     /// </summary>
     public static string ForBase(INamedTypeSymbol baseType, IEnumerable<string> names)
     {
-        var constructor = baseType.InstanceConstructors.Where(IsInherited).MinBy(each => each.Parameters.Length);
-        var members = Relocation.Lineage(baseType).SelectMany(type => names.SelectMany(name => type.GetMembers(name)))
-            .Where(member => IsInherited(member) && (member.IsVirtual || member.IsOverride || member.IsAbstract))
+        var constructor = baseType.InstanceConstructors.Where(Symbols.IsInReach).MinBy(each => each.Parameters.Length);
+        var members = Symbols.Lineage(baseType).SelectMany(type => names.SelectMany(name => type.GetMembers(name)))
+            .Where(member => Symbols.IsInReach(member) && (member.IsVirtual || member.IsOverride || member.IsAbstract))
             .DistinctBy(SignatureOf)
             .Where(member => !member.IsAbstract);
         return $$"""
@@ -76,8 +76,6 @@ internal static partial class Forwarders
     private static partial Regex LocalFunctionName();
 
     private static bool IsClosure(ITypeSymbol type) => type.Name.StartsWith("__c__DisplayClass", StringComparison.Ordinal);
-
-    private static bool IsInherited(ISymbol member) => member.DeclaredAccessibility is not (Accessibility.Private or Accessibility.Internal);
 
     private static string SignatureOf(ISymbol member)
     {

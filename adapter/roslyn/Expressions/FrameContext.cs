@@ -25,7 +25,7 @@ internal sealed class FrameContext
         ContainingType = Definition(Home, description.ContainingType);
         var owner = Definition(Home, description.Owner);
         var method = owner.GetMembers().OfType<IMethodSymbol>().FirstOrDefault(each => each.MetadataToken == description.Method);
-        TypeParameters = [.. Enclosing(owner).Reverse().SelectMany(type => type.TypeParameters), .. method?.TypeParameters ?? []];
+        TypeParameters = [.. Symbols.Enclosing(owner).Reverse().SelectMany(type => type.TypeParameters), .. method?.TypeParameters ?? []];
         Variables = [.. description.Variables.Select(VariableFor).OfType<FrameVariable>()];
         // A newer language binds some calls differently: in C# 14, array.Reverse() on .NET 8 is the span's, and gives nothing.
         ParseOptions = new(view.Compilation.ObjectType.ContainingAssembly.Identity.Version.Major switch
@@ -54,18 +54,9 @@ internal sealed class FrameContext
 
     /// <summary>Those of earlier expressions, whose types the console's variables have.</summary>
     public IEnumerable<IAssemblySymbol> EarlierExpressions =>
-        assemblies.Values.Where(assembly => assembly.Name.StartsWith(FrameContexts.AssemblyName.TrimEnd('0'), StringComparison.Ordinal));
+        assemblies.Values.Where(assembly => assembly.Name.StartsWith(ProgramViews.AssemblyPrefix, StringComparison.Ordinal));
 
     public bool HasThis => HasVariable(This);
-
-    /// <summary>The type and those around it, innermost first.</summary>
-    public static IEnumerable<INamedTypeSymbol> Enclosing(INamedTypeSymbol? type)
-    {
-        for (; type is not null; type = type.ContainingType)
-        {
-            yield return type;
-        }
-    }
 
     public bool HasVariable(string name) => Variables.Any(variable => variable.Name == name);
 
@@ -99,14 +90,10 @@ internal sealed class FrameContext
         var row = reader.GetTypeDefinition(MetadataTokens.TypeDefinitionHandle(token & 0xffffff));
         INamespaceOrTypeSymbol? container = row.IsNested
             ? Definition(assembly, MetadataTokens.GetToken(row.GetDeclaringType()))
-            : NamespaceIn(assembly.GlobalNamespace, reader.GetString(row.Namespace));
+            : Symbols.NamespaceIn(assembly.GlobalNamespace, reader.GetString(row.Namespace));
         return container?.GetTypeMembers().FirstOrDefault(type => type.MetadataToken == token)
             ?? throw new RefusalException($"{assembly.Name}.dll has changed on disk since the program loaded it. Restart the program.");
     }
-
-    public static INamespaceSymbol? NamespaceIn(INamespaceSymbol root, string name) =>
-        name.Split('.', StringSplitOptions.RemoveEmptyEntries)
-            .Aggregate((INamespaceSymbol?)root, (outer, part) => outer?.GetMembers(part).OfType<INamespaceSymbol>().FirstOrDefault());
 
     /// <summary>A nested type has the arguments of the types around it first.</summary>
     private static INamedTypeSymbol Construct(INamedTypeSymbol definition, ITypeSymbol[] args)

@@ -14,7 +14,7 @@ internal sealed record Draft(CSharpCompilation Compilation, SemanticModel Model,
 /// </summary>
 internal sealed class FrameSource
 {
-    public static readonly string Unsafe = $"{Spelling.AliasOf("System.Private.CoreLib")}::System.Runtime.CompilerServices.Unsafe";
+    public static readonly string Unsafe = $"{Spelling.AliasOf(ProgramViews.CoreLibrary)}::System.Runtime.CompilerServices.Unsafe";
 
     /// <summary>Someone who types LINQ into a watch wants it, whether or not the file has the using.</summary>
     private static readonly string[] UsualUsings = ["System", "System.Collections.Generic", "System.Linq"];
@@ -44,9 +44,6 @@ internal sealed class FrameSource
     /// <summary>Those that the debugger has to pass, in order.</summary>
     public IReadOnlyList<FrameVariable> Variables { get; }
 
-    public static bool FitsOnHeap(ITypeSymbol type) =>
-        type is not ({ IsRefLikeType: true } or IPointerTypeSymbol or ITypeParameterSymbol { AllowsRefLikeType: true });
-
     public Draft Around(string block, Leniency leniency)
     {
         var tree = CSharpSyntaxTree.ParseText(Text(block, leniency), frame.ParseOptions);
@@ -61,7 +58,7 @@ internal sealed class FrameSource
 
     private string Text(string block, Leniency leniency)
     {
-        var space = FrameContext.Enclosing(frame.ContainingType).Last().ContainingNamespace;
+        var space = Symbols.Enclosing(frame.ContainingType).Last().ContainingNamespace;
         var trusting = leniency.HasFlag(Leniency.Access) ? frame.AssemblyNames : frame.View.Opened.Keys;
         var slots = Variables.Select((variable, index) => (variable, index))
             .ToLookup(slot => leniency.HasFlag(Leniency.ForeignTypes) && IsForeign(slot.variable.Type));
@@ -106,7 +103,7 @@ internal sealed class FrameSource
         {
             return frame.Resolve(import.Type) is { } type and not IPointerTypeSymbol && Spelling.IsSpeakable(type) ? $"using {alias ?? "static "}{Spelling.Of(type)};" : "";
         }
-        var space = FrameContext.NamespaceIn(frame.View.Compilation.GlobalNamespace, import.Namespace ?? "");
+        var space = Symbols.NamespaceIn(frame.View.Compilation.GlobalNamespace, import.Namespace ?? "");
         return space is { IsGlobalNamespace: false } ? $"using {alias}global::{Spelling.Of(space)};" : "";
     }
 
@@ -140,7 +137,7 @@ internal sealed class FrameSource
         """;
 
     private static string Release(FrameVariable variable, int index) =>
-        FitsOnHeap(variable.Type) ? $"__given[{index}].Detach<{Spelling.Of(variable.Type)}>();" : $"__given[{index}].Forget();";
+        Symbols.FitsOnHeap(variable.Type) ? $"__given[{index}].Detach<{Spelling.Of(variable.Type)}>();" : $"__given[{index}].Forget();";
 
     private static string Lines(IEnumerable<string> lines) => string.Concat(lines.Select(line => $"{line}\n"));
 }

@@ -1,8 +1,6 @@
 using System.Reflection;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
-using Microsoft.CodeAnalysis.CSharp.Syntax;
-using Microsoft.CodeAnalysis.Text;
 
 namespace Sharpstep.Roslyn.Expressions;
 
@@ -47,41 +45,5 @@ internal static class Leniencies
     {
         var with = typeof(CSharpCompilationOptions).GetMethod("WithTopLevelBinderFlags", BindingFlags.Instance | BindingFlags.NonPublic)!;
         return (CSharpCompilationOptions)with.Invoke(options, [Enum.Parse(with.GetParameters()[0].ParameterType, "IgnoreAccessibility")])!;
-    }
-
-    /// <summary>The code, changed so that what has been bound keeps its meaning under more leniency.</summary>
-    public static string Pinned(FrameContext frame, Draft draft, IEnumerable<Diagnostic> errors)
-    {
-        var (_, model, block) = draft;
-        var assignments = errors.Where(error => For([error]) == Leniency.ReadOnlyFields)
-            .SelectMany(error => Edits.Around(block.FindNode(error.Location.SourceSpan, getInnermostNodeForTie: true), $"{FrameSource.Unsafe}.AsRef(in ", ")"));
-        var casts = block.DescendantNodes().OfType<ArgumentSyntax>().SelectMany(argument => PinOverload(model, argument));
-        var types = OuterNames.In(block).SelectMany(name => PinType(frame, model, name));
-        return Edits.Apply(block.ToString(), [.. assignments, .. casts, .. types], block.SpanStart);
-    }
-
-    private static TextChange[] PinType(FrameContext frame, SemanticModel model, SimpleNameSyntax name)
-    {
-        var found = model.GetSymbolInfo(name);
-        var own = found.CandidateSymbols.FirstOrDefault(each => frame.Home.Equals(each.ContainingAssembly, SymbolEqualityComparer.Default));
-        var symbol = found.Symbol ?? (found.CandidateReason == CandidateReason.Ambiguous ? own : null);
-        return symbol is INamedTypeSymbol type && type.Name == name.Identifier.ValueText && Spelling.IsSpeakable(type.OriginalDefinition)
-            ? [new(name.Identifier.Span, Spelling.NameOf(type))]
-            : [];
-    }
-
-    /// <summary>With arguments of just its parameters' types, a method beats any private overload.</summary>
-    private static TextChange[] PinOverload(SemanticModel model, ArgumentSyntax argument)
-    {
-        if (argument.Parent?.Parent is not { } call || model.GetSymbolInfo(call).Symbol is not IMethodSymbol method)
-        {
-            return [];
-        }
-        var hasRival = method.ContainingType.GetMembers(method.Name).Any(each => each.DeclaredAccessibility != Accessibility.Public);
-        var conversion = model.GetConversion(argument.Expression);
-        var isPlain = conversion is { Exists: true, IsIdentity: false, IsInterpolatedStringHandler: false } && argument.RefKindKeyword == default;
-        return hasRival && isPlain && model.GetTypeInfo(argument.Expression).ConvertedType is { } type && Spelling.IsSpeakable(type)
-            ? Edits.Around(argument.Expression, $"({Spelling.Of(type)})(", ")")
-            : [];
     }
 }

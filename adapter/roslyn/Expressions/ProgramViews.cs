@@ -8,13 +8,16 @@ namespace Sharpstep.Roslyn.Expressions;
 internal sealed record ProgramView(CSharpCompilation Compilation, IReadOnlyDictionary<string, OpenedMetadata> Opened, byte[] Resident);
 
 /// <summary>Binding references takes longer than compiling an expression, so the views of the latest classes are kept.</summary>
-internal sealed class FrameContexts(AssemblyShelf shelf)
+internal sealed class ProgramViews(AssemblyShelf shelf)
 {
+    public const string AssemblyPrefix = "Sharpstep.Expression.";
+
     /// <summary>Every expression is compiled under this name, as another name makes Roslyn bind the references again.</summary>
-    public const string AssemblyName = "Sharpstep.Expression.0000000000000000";
+    public const string AssemblyName = AssemblyPrefix + "0000000000000000";
+
+    public const string CoreLibrary = "System.Private.CoreLib";
 
     private const int MostViews = 8;
-    private const string CoreLibrary = "System.Private.CoreLib";
 
     private static readonly CSharpCompilationOptions Options = new(
         OutputKind.DynamicallyLinkedLibrary,
@@ -27,7 +30,7 @@ internal sealed class FrameContexts(AssemblyShelf shelf)
     private readonly Dictionary<string, OpenedMetadata> opened = [];
     private readonly Dictionary<AssemblyMetadata, byte[]> residents = [];
 
-    public FrameContext For(FrameDescription frame)
+    public FrameContext FrameOf(FrameDescription frame)
     {
         shelf.Receive(frame.Assemblies);
         return new FrameContext(View(frame.Assemblies, frame.Folders, frame.Home, frame.ContainingType), frame);
@@ -63,7 +66,7 @@ internal sealed class FrameContexts(AssemblyShelf shelf)
             {
                 all[name] = (edited[name] = name == home ? new(shelf.Received(id), containingType) : Opened(id)).Metadata;
             }
-            else if (path is not null && shelf.Open(path) is { } metadata)
+            else if (path is not null && shelf.Open(path, name) is { } metadata)
             {
                 all[name] = metadata;
             }

@@ -39,20 +39,6 @@ internal sealed class Relocation
 
     public HashSet<string> BaseMembers { get; } = [];
 
-    /// <summary>The type, and those that it has members from.</summary>
-    public static IEnumerable<INamedTypeSymbol> Lineage(INamedTypeSymbol? type)
-    {
-        var interfaces = type?.TypeKind == TypeKind.Interface ? type.AllInterfaces : [];
-        for (; type is not null; type = type.BaseType)
-        {
-            yield return type;
-        }
-        foreach (var inherited in interfaces)
-        {
-            yield return inherited;
-        }
-    }
-
     private void Relocate(SyntaxNode node, BlockSyntax top)
     {
         switch (node)
@@ -68,7 +54,7 @@ internal sealed class Relocation
                 // The `::` of a qualified name would start a format.
                 changes.AddRange(Edits.Around(hole.Expression, "(", ")"));
                 break;
-            case AwaitExpressionSyntax wait when !wait.Ancestors().Any(each => each is AnonymousFunctionExpressionSyntax or LocalFunctionStatementSyntax):
+            case AwaitExpressionSyntax wait when !wait.Ancestors().Any(Snippet.IsFunction):
                 changes.Add(new(wait.AwaitKeyword.Span, "("));
                 changes.Add(Edits.Insert(wait.Span.End, ").GetAwaiter().GetResult()"));
                 break;
@@ -109,10 +95,10 @@ internal sealed class Relocation
 
     private string? AsMember(SimpleNameSyntax name, bool isType)
     {
-        foreach (var type in FrameContext.Enclosing(frame.ContainingType))
+        foreach (var type in Symbols.Enclosing(frame.ContainingType))
         {
-            var members = Lineage(type).SelectMany(each => each.GetMembers(name.Identifier.ValueText))
-                .Where(member => member.DeclaredAccessibility is not (Accessibility.Private or Accessibility.Internal) && Fits(member, name, isType))
+            var members = Symbols.Lineage(type).SelectMany(each => each.GetMembers(name.Identifier.ValueText))
+                .Where(member => Symbols.IsInReach(member) && Fits(member, name, isType))
                 .ToList();
             if (members.Count == 0)
             {
@@ -160,7 +146,7 @@ internal sealed class Relocation
         {
             return null;
         }
-        var used = Lineage(type).SelectMany(each => each.GetMembers(access.Name.Identifier.ValueText)).ToList();
+        var used = Symbols.Lineage(type).SelectMany(each => each.GetMembers(access.Name.Identifier.ValueText)).ToList();
         return used.Count > 0 && used.TrueForAll(each => each.IsStatic || each is ITypeSymbol) ? type : null;
     }
 

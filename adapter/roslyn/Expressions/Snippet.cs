@@ -8,12 +8,17 @@ namespace Sharpstep.Roslyn.Expressions;
 /// <summary>What the user typed: statements, an expression whose value is wanted, or the one after the other.</summary>
 internal sealed partial record Snippet(string Statements, string? Value)
 {
+    public const string ValueVariable = "__value";
+
     /// <summary>A letter that stands for the <c>$</c> of a pseudo-variable.</summary>
     private const char Dollar = '\u01c2';
 
     public static string Respell(string name) => name.Replace('$', Dollar);
 
     public static string AsTyped(string text) => text.Replace(Dollar, '$');
+
+    /// <summary>An <c>await</c> or a <c>return</c> inside one is its own, and not the snippet's.</summary>
+    public static bool IsFunction(SyntaxNode node) => node is AnonymousFunctionExpressionSyntax or LocalFunctionStatementSyntax;
 
     public static Snippet Parse(string typed, CSharpParseOptions options, bool takesStatements)
     {
@@ -29,8 +34,9 @@ internal sealed partial record Snippet(string Statements, string? Value)
         var block = (BlockSyntax)SyntaxFactory.ParseStatement($"{{{text}\n;}}", options: options);
         if (Mistakes.In(block))
         {
-            var isDeclaration = block.Statements[0] is LocalDeclarationStatementSyntax { Declaration.Variables: [{ Initializer: not null }, ..] };
-            return isDeclaration || block.Statements[0] is not (ExpressionStatementSyntax or LocalDeclarationStatementSyntax) || bare.Contains(';')
+            var first = block.Statements.FirstOrDefault();
+            var isDeclaration = first is LocalDeclarationStatementSyntax { Declaration.Variables: [{ Initializer: not null }, ..] };
+            return isDeclaration || first is not (ExpressionStatementSyntax or LocalDeclarationStatementSyntax) || bare.Contains(';')
                 ? new($"{text}\n;", null)
                 : new("", bare);
         }
@@ -38,6 +44,9 @@ internal sealed partial record Snippet(string Statements, string? Value)
         var value = (last as ExpressionStatementSyntax)?.Expression ?? (last as ReturnStatementSyntax)?.Expression;
         return last is not null && value is not null && !Deconstructs(value) ? new(text[..(last.SpanStart - 1)], value.ToString()) : new($"{text}\n;", null);
     }
+
+    /// <summary>Its last statement puts the value, if there is one, into a variable of this type.</summary>
+    public string AsBlock(string type) => $"{{{Statements}\n{(Value is null ? "" : $"{type} {ValueVariable} = ({Value}\n);")}}}";
 
     /// <summary>What can stand for its value in another expression.</summary>
     public ExpressionText? AsExpression(CSharpParseOptions options)

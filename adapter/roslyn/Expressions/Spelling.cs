@@ -35,7 +35,7 @@ internal static partial class Spelling
         IArrayTypeSymbol array => IsSpeakable(array.ElementType),
         IPointerTypeSymbol pointer => IsSpeakable(pointer.PointedAtType),
         IErrorTypeSymbol or IFunctionPointerTypeSymbol => false,
-        INamedTypeSymbol named => FrameContext.Enclosing(named)
+        INamedTypeSymbol named => Symbols.Enclosing(named)
             .All(each => SyntaxFacts.IsValidIdentifier(each.Name) && each.TypeArguments.All(IsSpeakable)),
         _ => true,
     };

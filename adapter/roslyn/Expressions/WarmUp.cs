@@ -11,9 +11,9 @@ internal static class WarmUp
         class Sample { object Of(int[] items) => items.Where(item => item > 1).Select(item => new { Text = $"{item}" }).ToList(); }
         """;
 
-    public static NoBody Run(FrameContexts frames)
+    public static NoBody Run(ProgramViews views)
     {
-        var view = frames.View([], [Path.TrimEndingDirectorySeparator(RuntimeEnvironment.GetRuntimeDirectory())], null, 0);
+        var view = views.View([], [Path.TrimEndingDirectorySeparator(RuntimeEnvironment.GetRuntimeDirectory())], null, 0);
         view.Compilation.AddSyntaxTrees(CSharpSyntaxTree.ParseText(Sample)).Emit(Stream.Null);
         return new();
     }

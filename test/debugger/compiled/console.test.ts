@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { compile, debugOnce } from '../../support';
+import { compile, debugOnce, type Program } from '../../support';
 
-/** What is typed, and the text of the answer or a pattern for the error. Later lines build on earlier ones. */
+/** What is typed, and the text of the answer or a pattern for the error. A line builds on those of its own dialogue. */
 const DIALOGUES: Record<string, [typed: string, shown: string | RegExp][]> = {
   'declares variables': [
     ['var big = orders.Where(order => order.Total > 6).ToList()', 'Count = 2'],
@@ -54,31 +54,33 @@ const DIALOGUES: Record<string, [typed: string, shown: string | RegExp][]> = {
     ['sequence.First()', '1'],
   ],
   'takes format specifiers': [
-    ['numbers.Sum(), h', '0x0000000c'],
-    ["text.Split('i').First(), nq", 'p'],
+    ['numbers.Sum(), h', '0x00000006'],
+    ["text.Split('e').First(), nq", 't'],
   ],
   "gives the compiler's message, or the exception": [
     ['orders.Select(order => order.Totl)', /error CS1061: 'Order' does not contain a definition for 'Totl'/],
     ['missing + 1', /error CS0103: The name 'missing' does not exist in the current context$/],
     ['numbers.Where(number =>', /error CS1733: Expected expression$/],
+    ['}', /error CS/],
+    ['/* open', /error CS1035/],
+    ['int early = 1; if (first > 0) return; early', /A 'return' here would skip the value/],
     ['this.ToString()', /error CS0026/],
     ['numbers.First(number => number > 100)', /InvalidOperationException: Sequence contains no matching element/],
   ],
 };
 
+const BIG = 'var big = orders.Where(order => order.Total > 6).ToList()';
+
+const typeInto = async (program: Program, text: string, frameIndex = 0) =>
+  (await program.evaluate(text, { context: 'repl', frameIndex })).result;
+
 describe('the console', () => {
-  const launch: { args?: string[] } = {};
-  const withPlugin = async () => {
-    launch.args = [(await compile('compiled/Plugin', { library: true })).dll];
-    return compile('compiled/Desk');
-  };
-  const program = debugOnce(withPlugin, {
-    breakAt: ['work', 'inner', 'caught'],
-    functionBreakpoints: ['Plugin.Run'],
-    launch,
-  });
-  const type = async (text: string, frameIndex = 0) =>
-    (await program().evaluate(text, { context: 'repl', frameIndex })).result;
+  const program = debugOnce('compiled/Desk', { breakAt: 'work', launch: { args: ['again'] } });
+  const type = (text: string) => typeInto(program(), text);
+
+  before(() => type(BIG));
+  // Each test gets a new call of the method, with none of the changes that another has made.
+  beforeEach(() => program().continue());
 
   for (const [ability, lines] of Object.entries(DIALOGUES)) {
     it(ability, async () => {
@@ -112,7 +114,7 @@ describe('the console', () => {
         );
       }
     }
-    assert.equal(await type('calls'), '3');
+    assert.equal(await type('calls'), '0');
   });
 
   const completions: [text: string, offered: string[], left: string[]][] = [
@@ -121,6 +123,7 @@ describe('the console', () => {
     ['orders.', ['Count', 'Add', 'Where'], ['first', 'Doubled']],
     ['orders.Where(order => order.', ['Customer', 'Total'], ['Count']],
     ['numbers.Sum().Dou', ['Doubled'], []],
+    ['} ', [], ['first']],
     ['range.', ['Low', 'High'], []],
     ['Console.Wr', ['Write', 'WriteLine'], ['ReadLine']],
     ['System.Te', ['Text'], []],
@@ -135,14 +138,37 @@ describe('the console', () => {
       );
     });
   }
+});
+
+describe('the console at later stops', () => {
+  const launch: { args?: string[] } = {};
+  const withPlugin = async () => {
+    launch.args = [(await compile('compiled/Plugin', { library: true })).dll];
+    return compile('compiled/Desk');
+  };
+  const program = debugOnce(withPlugin, {
+    breakAt: ['work', 'inner', 'caught'],
+    functionBreakpoints: ['Plugin.Run'],
+    launch,
+  });
+  const type = (text: string, frameIndex = 0) => typeInto(program(), text, frameIndex);
+
+  before(async () => {
+    await type(BIG);
+    await type('var rows = orders.Select(order => new { order.Id, order.Total }).ToList()');
+    await type('int Square(int side) => side * side;');
+    await type('var above = numbers.Where(number => number > first)');
+    await type('foreach (var order in orders) kept += order.Id;');
+  });
 
   it('keeps its variables at a later stop', async () => {
-    await program().continue();
+    await program().continueTo('inner');
     assert.equal(await type('GC.Collect(); big.Last().Id + rows.Count + Square(3)'), '14');
-    assert.equal(await type('above.Count()'), '3');
+    assert.equal(await type('above.Count()'), '2');
   });
 
   it('reads and changes an awaiting frame', async () => {
+    await program().continueTo('inner');
     const outer = (await program().stack()).findIndex(({ name }) => name.includes('Outer'));
     assert.equal(await type('size = names.Sum(name => name.Length * size)', outer), '15');
     await program().continue();
@@ -150,6 +176,7 @@ describe('the console', () => {
   });
 
   it('knows $exception', async () => {
+    await program().continueTo('caught');
     assert.equal(
       await type('string.Join("$x", $exception.InnerExceptions.Select(each => each.Message))'),
       '"disk$xlate"',
@@ -157,6 +184,7 @@ describe('the console', () => {
   });
 
   it('means the copy of a plug-in that the frame is in, and lets each unload', async () => {
+    await program().continueTo('caught');
     for (const name of ['first', 'second']) {
       await program().continue();
       await program().stepOver();

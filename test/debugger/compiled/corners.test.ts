@@ -48,14 +48,14 @@ describe('compiled expressions in rarer frames', () => {
   const program = debugOnce(withLibrary, { breakAt: Object.keys(STOPS) });
 
   for (const [marker, cases] of Object.entries(STOPS)) {
-    for (const [expression, shown] of cases) {
-      it(`at ${marker}, ${expression} is ${shown}`, async () => {
-        while (program().marker !== marker) await program().continue();
+    it(`are right at ${marker}`, async () => {
+      await program().continueTo(marker);
+      for (const [expression, shown] of cases) {
         const { result } = await program().evaluate(expression, { context: 'repl' });
-        assert.equal(result, shown);
-      });
-    }
+        assert.equal(result, shown, expression);
+      }
+      // The caller sees what was assigned to the ref parameter.
+      if (marker === 'struct') assert.equal(await program().valueOf('total', 1), '12');
+    });
   }
-
-  it('have changed the variable behind a ref parameter', () => program().waitForOutput('total 12, width 3'));
 });

@@ -41,7 +41,7 @@ describe('an expression and the same compiled into the program', () => {
 
   for (const frame of FRAMES) {
     it(`are worth the same in the ${frame} frame`, async () => {
-      while (program().marker !== frame) await program().continue();
+      await program().continueTo(frame);
       await program().waitForOutput(new RegExp(`^${frame}\t.*\n\n`, 'm'));
       const cases = casesOf(program()).filter((each) => each.frame === frame);
       const found: string[] = [];
@@ -50,5 +50,8 @@ describe('an expression and the same compiled into the program', () => {
     });
   }
 
-  it('have been compared for at least 300 expressions', () => assert.ok(casesOf(program()).length >= 300));
+  it('have been compared for at least 300 expressions', async () => {
+    await program().continueTo(FRAMES[FRAMES.length - 1]);
+    assert.ok(casesOf(program()).length >= 300);
+  });
 });

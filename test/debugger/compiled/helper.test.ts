@@ -22,24 +22,15 @@ function helpersOf({ client }: Program): number[] {
     .filter(isHelper);
 }
 
-/** How many assemblies of ours the program has, once it has collected those that it can. */
-const LOADED = `for (var pass = 0; pass < 10; pass++) { GC.Collect(); GC.WaitForPendingFinalizers(); }
-  AppDomain.CurrentDomain.GetAssemblies().Count(each => each.FullName.StartsWith("Sharpstep.Expression"))`;
-
-const loadedExpressions = async (program: Program): Promise<number> =>
-  Number((await program.evaluate(LOADED, { context: 'repl' })).result);
-
 describe('the compiler process', () => {
   const program = debugOnce('compiled/Desk', { breakAt: 'work' });
 
-  it('does not start for what the reader answers, or for a hover', async () => {
+  it('starts only for what the reader declines in a watch, and lets other requests be answered meanwhile', async () => {
     await program().locals();
     assert.equal(await program().valueOf('orders[1].Total + first'), '26');
     await assert.rejects(program().evaluate('numbers.Sum()', { context: 'hover' }), /Only compiled code/);
     assert.deepEqual(helpersOf(program()), []);
-  });
 
-  it('lets other requests be answered while it starts', async () => {
     const watch = program().valueOf('numbers.Sum()');
     const other = program().valueOf('first');
     assert.equal(await Promise.race([watch, other]), '1');
@@ -47,6 +38,7 @@ describe('the compiler process', () => {
   });
 
   it('is not asked again for the same expression, and starts again after it has died', async () => {
+    assert.equal(await program().valueOf('numbers.Sum()'), '6');
     await program().evaluate('var lasting = numbers.Max()', { context: 'repl' });
     const [helper] = helpersOf(program());
     process.kill(helper, 'SIGKILL');
@@ -76,13 +68,27 @@ describe('the compiler process', () => {
     });
     assert.equal(await program().valueOf('numbers[0] + kept + orders[3].Id'), '15');
   });
+});
 
-  it('leaves the program only the latest expressions', async () => {
+describe('the assemblies of old expressions', () => {
+  it('are unloaded', async () => {
+    const program = await debug('compiled/Desk', { breakAt: 'work', launch: { args: ['count'] } });
     for (let count = 0; count < 100; count++)
-      assert.equal(await program().valueOf(`new[] { ${count} }[0]`), `${count}`);
-    await program().stepOver();
-    const loaded = await loadedExpressions(program());
+      assert.equal(await program.valueOf(`new { Item${count} = first }`), `{ Item${count} = 1 }`);
+    assert.equal(await program.runToEnd(), 0);
+    const loaded = Number(/^(\d+) expressions$/m.exec(program.output.stdout)?.[1]);
     assert.ok(loaded <= 32, `${loaded} are loaded`);
+  });
+});
+
+describe('an assembly whose file has been renamed', () => {
+  it('takes compiled expressions in its frames, and from those of others', async () => {
+    const args = [path.join(temporaryDirectory(), 'Copy.dll')];
+    fs.copyFileSync((await compile('compiled/Plugin', { library: true, symbols: 'embedded' })).dll, args[0]);
+    const program = await debug('compiled/Desk', { functionBreakpoints: ['Plugin.Run'], launch: { args } });
+    assert.equal(await program.valueOf('Notes.Count() + name.Count()'), '5');
+    const host = (await program.stack()).findIndex(({ name }) => name.includes('RunPlugin'));
+    assert.equal(await program.valueOf('nameof(Plugin.Run).Count()', host), '3');
   });
 });
 
@@ -99,7 +105,8 @@ describe('compiled expressions at breakpoints', () => {
     });
     assert.equal(await program.valueOf('round'), '21');
     assert.match(program.output.console, /^40 for Ada$/m);
-    assert.equal(await loadedExpressions(program), 4);
+    // The message has two, the condition one, and this is the fourth.
+    assert.equal(await program.valueOf('new[] { Expressions() }[0]'), '4');
 
     await program.setBreakpoints({ marker: 'round', condition: 'seen.Sum()' });
     assert.match(
