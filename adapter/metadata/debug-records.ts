@@ -70,11 +70,6 @@ export const sourceText: RecordKind<Buffer> = {
   },
 };
 
-export const compilerOptions: RecordKind<Map<string, string>> = {
-  guid: 'b5feec05-8cd0-4a83-96da-466284bb4bd8',
-  decode: (reader) => new Map(reader.untilEnd(() => [reader.terminatedString(), reader.terminatedString()] as const)),
-};
-
 export function ilRange(start: number, length: number): IlRange {
   return { start: start as IlOffset, end: (start + length) as IlOffset };
 }

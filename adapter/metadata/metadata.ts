@@ -9,7 +9,6 @@ import {
   decodeMethodSignature,
   decodeTypeSignature,
   type MemberSignature,
-  type MethodSignature,
   type PrimitiveName,
   type TypeSignature,
 } from './signatures';
@@ -115,11 +114,6 @@ export class Metadata {
     return { method: rows.reference(token, 'method'), args: decodeInstantiation(rows.blob(token, 'instantiation')) };
   });
 
-  /** The operand of a `calli`. */
-  standaloneMethodSignature(token: Token): MethodSignature {
-    return decodeMethodSignature(this.tables.StandAloneSig.blob(token, 'signature'));
-  }
-
   localTypes(token: Token): readonly TypeSignature[] {
     return decodeLocalsSignature(this.tables.StandAloneSig.blob(token, 'signature'));
   }
@@ -159,13 +153,6 @@ export class Metadata {
 
   attribute(owner: Token, fullName: string): CustomAttribute | undefined {
     return this.attributes(owner).find((attribute) => attribute.typeName === fullName);
-  }
-
-  /** On anything in the module. */
-  attributesNamed(fullName: string): CustomAttribute[] {
-    return this.tables.CustomAttribute.all()
-      .filter((row) => this.constructorOf(row).typeName === fullName)
-      .map(this.attributeAt);
   }
 
   private readonly assemblyName = memo((token: Token): AssemblyName => {

@@ -27,10 +27,6 @@ const codeTypeMask = 0x03;
 /** Resources that are larger hold icons. */
 const smallResources = 0x4000;
 
-export function bufferSource(bytes: Buffer): ByteSource {
-  return { read: (offset, length) => bytes.subarray(offset, offset + length) };
-}
-
 /**
  * A dll, either as the `file` is or as a loader has `mapped` it, with each section at its relative virtual address
  * (RVA). Only the ranges that an answer needs are read.

@@ -3,7 +3,6 @@ import { notPortablePdb } from '../errors/metadata';
 import { ByteReader } from './byte-reader';
 import {
   asyncStepping,
-  compilerOptions,
   debugRecordOf,
   hoistedLocalScopes,
   sourceLinkJson,
@@ -69,15 +68,6 @@ export class PortablePdb {
     this.tables.LocalScope.referringTo('method', method).map((row) => readLocalScope(this.tables, row, this.importsOf)),
   );
 
-  /** The async method or iterator, as written, whose body the compiler moved into `moveNext`. */
-  kickoffMethod(moveNext: Token): Token | undefined {
-    return this.counterpart(moveNext, 'moveNext', 'kickoff');
-  }
-
-  moveNextOf(kickoff: Token): Token | undefined {
-    return this.counterpart(kickoff, 'kickoff', 'moveNext');
-  }
-
   /** Nothing also where the record is damaged: steps and stacks ask this of any method that they pass. */
   asyncInfo(moveNext: Token): AsyncInfo | undefined {
     return attempt(() => debugRecordOf(this.tables, moveNext, asyncStepping));
@@ -95,10 +85,6 @@ export class PortablePdb {
 
   embeddedSource(document: Document): Buffer | undefined {
     return debugRecordOf(this.tables, document.token, sourceText);
-  }
-
-  compilationOptions(): ReadonlyMap<string, string> {
-    return debugRecordOf(this.tables, moduleRow, compilerOptions) ?? new Map();
   }
 
   private readonly documentAt = memo((row: number) =>
@@ -122,10 +108,4 @@ export class PortablePdb {
     }
     return index;
   });
-
-  private counterpart(method: Token, from: 'moveNext' | 'kickoff', to: 'moveNext' | 'kickoff'): Token | undefined {
-    const rows = this.tables.StateMachineMethod;
-    const [row] = rows.referringTo(from, method);
-    return row === undefined ? undefined : rows.reference(row, to);
-  }
 }

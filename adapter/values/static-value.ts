@@ -7,7 +7,7 @@ import type { Value } from './value';
 const decimalAttribute = 'System.Runtime.CompilerServices.DecimalConstantAttribute';
 
 /** Metadata has no decimal constants. The compiler makes a static field of one, and notes its value beside it. */
-function decimalConstant(field: Field): Buffer | undefined {
+export function decimalConstant(field: Field): Buffer | undefined {
   const parts = field.owner.module.metadata.attribute(field.definition.token, decimalAttribute)?.arguments;
   if (parts?.length !== 5) return undefined;
   const [scale = 0, sign = 0, high = 0, middle = 0, low = 0] = parts.map(Number);

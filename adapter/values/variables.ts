@@ -8,7 +8,7 @@ import type { HoistedName } from '../symbols/decompiled-symbols';
 import type { Frame, Slot } from '../target/frame';
 import { isClosureType, stateMachineOfType } from '../target/generated-names';
 import { isClosureParameter } from '../target/method-names';
-import { instanceFields } from '../target/types/layouts';
+import { instanceFields } from '../target/types/fields';
 import { type Field, isComplete, type Method, type NamedType, namedPart, type Type } from '../target/types/type';
 import type { Overlay } from './overlay';
 import { declaredNames, type NameList, nameTuples } from './tuple-names';

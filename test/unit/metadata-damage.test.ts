@@ -7,14 +7,14 @@ import { attempt } from '../../adapter/errors/failure';
 import { inflate } from '../../adapter/metadata/inflate';
 import { decodeInstructions } from '../../adapter/metadata/instructions';
 import { readExactly } from '../../adapter/metadata/pe-headers';
-import { bufferSource, PeImage } from '../../adapter/metadata/pe-image';
+import { PeImage } from '../../adapter/metadata/pe-image';
 import { PortablePdb } from '../../adapter/metadata/portable-pdb';
 import { decodeLocalsSignature, decodeTypeSignature, ElementType } from '../../adapter/metadata/signatures';
 import { rowOf, Table, tokenOf, userStringTag } from '../../adapter/metadata/tokens';
 import { runtimeDirectory } from '../support/dotnet';
 import { compile } from '../support/fixtures';
 import { assemblyFacts, lookUps } from '../support/metadata/assembly-facts';
-import { methodTokens, openImage, pdbBeside } from '../support/metadata/oracle';
+import { bufferSource, methodTokens, openImage, pdbBeside } from '../support/metadata/oracle';
 import { symbolFacts } from '../support/metadata/symbol-facts';
 
 const runs = Number(process.env.SHARPSTEP_TEST_MUTATIONS ?? 1000);
@@ -45,7 +45,6 @@ function readWholeAssembly(bytes: Buffer): unknown {
     memberRef: Table.MemberRef,
     typeSpec: Table.TypeSpec,
     methodSpec: Table.MethodSpec,
-    callSite: Table.StandAloneSig,
     userString: userStringTag,
   };
   for (const [kind, table] of Object.entries(tables)) {
@@ -55,7 +54,6 @@ function readWholeAssembly(bytes: Buffer): unknown {
   attempt(() => image.embeddedPdb());
   attempt(() => metadata.forwardedTo('System', 'Uri'));
   attempt(() => metadata.findType('Shop', 'Corners'));
-  attempt(() => metadata.attributesNamed('Shop.LabelAttribute'));
   return [...assemblyFacts(image)];
 }
 

@@ -3,14 +3,14 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { readPeHeaders } from '../../adapter/metadata/pe-headers';
-import { bufferSource, PeImage } from '../../adapter/metadata/pe-image';
+import { PeImage } from '../../adapter/metadata/pe-image';
 import { PortablePdb } from '../../adapter/metadata/portable-pdb';
 import { Table, tokenOf } from '../../adapter/metadata/tokens';
 import { runtimeDirectory } from '../support/dotnet';
 import { compile } from '../support/fixtures';
 import { assemblyFacts } from '../support/metadata/assembly-facts';
 import { formatFact } from '../support/metadata/facts';
-import { openImage } from '../support/metadata/oracle';
+import { bufferSource, openImage } from '../support/metadata/oracle';
 
 const coreLibrary = path.join(runtimeDirectory, 'System.Private.CoreLib.dll');
 
@@ -55,10 +55,8 @@ describe('reading an assembly', () => {
     assert.ok(corners().methods.includes(methodNamed('Größe')));
   });
 
-  it('finds attributes by name, on one owner or in the whole module', () => {
+  it('finds an attribute by its name', () => {
     const { token } = corners();
-    const owners = image.metadata.attributesNamed('Shop.LabelAttribute').map(({ owner }) => owner);
-    assert.deepEqual(owners.sort(), [token, token, token, methodNamed('Main').token].sort());
     assert.deepEqual(image.metadata.attribute(token, 'Shop.DefaultAttribute`1')?.arguments, [-2, [3, 4]]);
     assert.equal(image.metadata.attribute(token, 'System.ObsoleteAttribute'), undefined);
   });
@@ -102,7 +100,9 @@ describe('reading an assembly', () => {
 
   it('lists a method under the file that a #line directive names', () => {
     const template = pdb.documents.find((document) => document.path.endsWith('Template.razor')) ?? assert.fail();
-    const moveNext = pdb.moveNextOf(methodNamed('Guarded').token) ?? assert.fail();
+    const moveNext =
+      image.metadata.methodsNamed('MoveNext').find(({ owner }) => owner.name.includes('Guarded'))?.token ??
+      assert.fail();
     assert.deepEqual(pdb.methodsIn(template), [moveNext]);
     assert.equal(pdb.sequencePoints(moveNext).find(({ document }) => document === template)?.line, 70000);
   });

@@ -7,7 +7,7 @@ import { statementAt } from '../../target/sequence-points';
 import { stackHolds } from '../../target/stack-memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
-import { instanceFields } from '../../target/types/layouts';
+import { instanceFields } from '../../target/types/fields';
 import { asyncCallOf } from '../stepping/call-identity';
 import { callsIn } from '../stepping/call-sites';
 import type { RunningRow } from './rows';

@@ -2,7 +2,7 @@
 // is the state machine of the method that awaits it. All of it is read from memory.
 import { type StateMachine, stateMachineOfType, userType } from '../../target/generated-names';
 import type { Address } from '../../target/memory';
-import { instanceFields } from '../../target/types/layouts';
+import { instanceFields } from '../../target/types/fields';
 import { qualifiedName } from '../../target/types/names';
 import { type Field, type NamedType, namedPart } from '../../target/types/type';
 import type { Value } from '../../values/value';

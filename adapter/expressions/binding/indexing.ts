@@ -1,5 +1,5 @@
 import { needsCompiler, noConversion, throwsException, wrongKind } from '../../errors/expressions';
-import { inlineLength, instanceFields } from '../../target/types/layouts';
+import { inlineLength, instanceFields } from '../../target/types/fields';
 import { typeName } from '../../target/types/names';
 import type { ArrayType, Type } from '../../target/types/type';
 import type { Dimension } from '../../values/value';

@@ -7,6 +7,7 @@ import { allInterfaces } from '../../target/types/assignability';
 import { isTuple, tupleElements } from '../../target/types/names';
 import { type Field, isReferenceType, Method, namedPart, type NamedType, type Type } from '../../target/types/type';
 import type { Scope } from '../../values/scope';
+import { decimalConstant } from '../../values/static-value';
 import { readProperty } from './getters';
 import { readReceiver, type Receiver, withoutRef } from './methods';
 import { known, lazily, type Operand, type Site } from './operand';
@@ -14,7 +15,6 @@ import { enclosingTypes } from './type-lookup';
 import { TUPLE_FIELDS } from './type-syntax';
 
 const Access = { mask: 7, privateProtected: 2, internal: 3, protected: 4, protectedInternal: 5, public: 6 } as const;
-const DECIMAL_CONSTANT = 'System.Runtime.CompilerServices.DecimalConstantAttribute';
 
 /** The types in which a member of this one may be declared, nearest first. */
 export function declaringTypes({ target: { types } }: Scope, type: Type): NamedType[] {
@@ -66,10 +66,8 @@ export function getters(
 }
 
 function readField(site: Site, field: Field, receiver: Operand | undefined): Operand {
-  const { isStatic, isLiteral, isReadOnly, token } = field.definition;
-  const isConstant =
-    isLiteral ||
-    (isStatic && isReadOnly && field.owner.module.metadata.attribute(token, DECIMAL_CONSTANT) !== undefined);
+  const { isStatic, isLiteral, isReadOnly } = field.definition;
+  const isConstant = isLiteral || (isStatic && isReadOnly && decimalConstant(field) !== undefined);
   const read = () => {
     const value = isStatic ? site.scope.staticField(field) : readReceiver(site, receiver).fieldOf(field);
     return value.type.kind === 'byref' ? value.dereference() : value;

@@ -88,8 +88,7 @@ export function calculated(site: Site, type: Type, isConstant: boolean, compute:
   const read = () => {
     try {
       if (isConstant) return compute({ checked: overflow !== 'unchecked', by: 'compiler' });
-      const version = scope.target.modules.core.metadata.assembly?.version ?? '';
-      return compute({ checked: overflow === 'checked', by: Number.parseInt(version) });
+      return compute({ checked: overflow === 'checked', by: scope.target.types.runtimeVersion });
     } catch (error) {
       if (!(error instanceof ArithmeticFault)) throw error;
       throw (isConstant ? badConstant : throwsException)(text, error.exception);

@@ -11,8 +11,6 @@ import type { RuntimeTypes } from './runtime-types';
 import { type Field, isReferenceType, type NamedType, type Type } from './type';
 import type { Types } from './types';
 
-export { inlineLength, instanceFields, roundUp };
-
 /** The structs that the runtime aligns more widely than their fields ask for. */
 const wideAlignments: Record<string, number> = {
   'System.Int128': 16,

@@ -13,7 +13,7 @@ function qualified({ enclosing, namespace, name }: TypeDef, style: Style): strin
   return escaped(namespace ? `${namespace}.${name}` : name);
 }
 
-export function assemblyDisplayName(module: Module): string {
+function assemblyDisplayName(module: Module): string {
   const { assembly } = module.metadata;
   if (!assembly) throw unknownCode(module.name);
   const { name, version, culture } = assembly;

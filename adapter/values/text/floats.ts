@@ -30,7 +30,7 @@ export function formatHalf(bits: number): string {
   return formatFloat(halfToNumber(bits), HALF);
 }
 
-export function halfToNumber(bits: number): number {
+function halfToNumber(bits: number): number {
   const sign = bits & 0x8000 ? -1 : 1;
   const exponent = (bits >> 10) & 0x1f;
   const fraction = bits & 0x3ff;

@@ -43,7 +43,6 @@ export const lookUps: Record<string, (metadata: Metadata, key: string) => unknow
     const { method, args } = metadata.methodSpec(Number(key) as Token);
     return [method, args.map(typeText)];
   },
-  callSite: (metadata, key) => [signatureFact(metadata.standaloneMethodSignature(Number(key) as Token))],
   userString: (metadata, key) => [Buffer.from(metadata.userString(Number(key) as Token), 'utf16le')],
   forwarder(metadata, key) {
     const [namespace, name] = key.split(':');

@@ -3,8 +3,9 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import type { ByteSource } from '../../../adapter/metadata/pe-headers';
 import type { Metadata } from '../../../adapter/metadata/metadata';
-import { bufferSource, PeImage } from '../../../adapter/metadata/pe-image';
+import { PeImage } from '../../../adapter/metadata/pe-image';
 import { PortablePdb } from '../../../adapter/metadata/portable-pdb';
 import type { Token } from '../../../adapter/metadata/tokens';
 import { runtimeRoot } from '../dotnet';
@@ -16,6 +17,10 @@ import { symbolFacts } from './symbol-facts';
 
 /** How many facts of each kind were compared. */
 export type Tally = Record<string, number>;
+
+export function bufferSource(bytes: Buffer): ByteSource {
+  return { read: (offset, length) => bytes.subarray(offset, offset + length) };
+}
 
 export function openImage(dll: string): PeImage {
   return new PeImage(bufferSource(fs.readFileSync(dll)));

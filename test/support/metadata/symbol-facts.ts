@@ -6,7 +6,6 @@ import { constantFact, type Fact, typeText } from './facts';
 export function* symbolFacts(pdb: PortablePdb, methods: Token[]): Iterable<Fact> {
   yield ['pdb', pdb.id, pdb.idOffset, pdb.entryPoint];
   if (pdb.sourceLink() !== undefined) yield ['sourceLink', pdb.sourceLink()];
-  for (const option of pdb.compilationOptions()) yield ['option', ...option];
   for (const document of pdb.documents) {
     const { token, path, hashAlgorithm, hash, language } = document;
     yield ['document', token, path, hashAlgorithm, hash, language, pdb.methodsIn(document)];
@@ -17,7 +16,7 @@ export function* symbolFacts(pdb: PortablePdb, methods: Token[]): Iterable<Fact>
 }
 
 function* methodFacts(pdb: PortablePdb, method: Token): Iterable<Fact> {
-  yield ['methodSymbols', method, pdb.kickoffMethod(method), pdb.moveNextOf(method)];
+  yield ['methodSymbols', method];
   for (const { offset, document, hidden, line, column, endLine, endColumn } of pdb.sequencePoints(method)) {
     yield ['sequencePoint', offset, document.token, hidden, line, column, endLine, endColumn];
   }

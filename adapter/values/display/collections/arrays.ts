@@ -1,5 +1,5 @@
 // Collections whose items lie side by side.
-import { inlineLength, instanceFields } from '../../../target/types/layouts';
+import { inlineLength, instanceFields } from '../../../target/types/fields';
 import type { NamedType, Type } from '../../../target/types/type';
 import { ObjectLayout } from '../../../target/memory';
 import type { Place } from '../../place';

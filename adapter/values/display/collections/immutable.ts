@@ -17,9 +17,7 @@ import {
   requireValid,
   reversed,
 } from './collection';
-import { fieldIn, Nodes, remembered } from './walks';
-
-const tallestTree = 128;
+import { fieldIn, Nodes, remembered, tallestTree } from './walks';
 
 /** Each node knows how many are under it, which leads straight to any item. */
 function countedTree(root: Value): Collection {

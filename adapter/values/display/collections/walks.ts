@@ -10,7 +10,7 @@ import type { Value } from '../../value';
 import { type Collection, noItems, requireValid } from './collection';
 
 const longestCountedChain = 2 ** 22;
-const tallestTree = 128;
+export const tallestTree = 128;
 const slotsInChunk = 16_384;
 
 export function fieldIn(type: Type, name: string): Field {

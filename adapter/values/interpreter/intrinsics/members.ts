@@ -1,6 +1,7 @@
 // Finding fields and properties by reflection, and reading them.
 import { needsRuntime } from '../../../errors/interpreter';
 import { type Address, ObjectLayout, offsetAddress } from '../../../target/memory';
+import { isRefLike } from '../../../target/types/fields';
 import { isComplete, type NamedType } from '../../../target/types/type';
 import { literal } from '../literals';
 import { isPlain, type ReflectedMember, reflectedMembers } from '../reflected-members';
@@ -82,10 +83,8 @@ function read(member: ReflectedMember, object: Address, { machine }: Call): Slot
 
 const getValue = ofStandIn((member, call) => {
   const { objects } = call.machine;
-  const isRefStruct =
-    member.type.kind === 'named' && member.type.hasAttribute('System.Runtime.CompilerServices.IsByRefLikeAttribute');
   const hasIndex = member.kind === 'property' && call.address(2) !== 0;
-  if (isRefStruct || hasIndex || call.args.length > 3) return undefined;
+  if (isRefLike(member.type) || hasIndex || call.args.length > 3) return undefined;
   if (!member.isStatic && !objects.isInstance(call.address(1), member.owner)) return undefined;
   const value = read(member, call.address(1), call);
   return value === undefined ? undefined : BigInt(objects.box(member.type, value));

@@ -1,6 +1,7 @@
 // Questions about a type that its metadata answers. They work too for a type that the runtime has not loaded.
 import { needsRuntime } from '../../../errors/interpreter';
 import { addressIn } from '../../../target/memory';
+import { isRefLike } from '../../../target/types/fields';
 import { typeName } from '../../../target/types/names';
 import { isComplete, type NamedType, type Type } from '../../../target/types/type';
 import { reflectionName } from '../reflection-names';
@@ -80,7 +81,7 @@ const isSubclass = relation(({ machine }, type, other) => {
 const isEnum = ofNamed((type) => type.isEnum);
 const isInterface = ofNamed((type) => type.definition.isInterface);
 const isValueType = ofNamed((type) => type.isValueType);
-const isByRefLike = ofNamed((type) => type.hasAttribute('System.Runtime.CompilerServices.IsByRefLikeAttribute'));
+const isByRefLike = ofNamed(isRefLike);
 const isDefinitionOfGeneric = ofNamed(isDefinition);
 const hasArguments = ofNamed((type) => type.args.length > 0);
 
