@@ -3,6 +3,7 @@ import { type AdapterOptions, DapClient } from '../../adapter/client/dap-client'
 import type { DapEvent, Events } from '../../adapter/client/protocol';
 import { afterTest } from './cleanup';
 import { runtimeEnvironment } from './dotnet';
+import { describeHang } from './hang';
 import { sharpstepScript } from './paths';
 import { assertAllEnd, descendantsOf, findProcess, kill, patienceMs, type SeenProcess } from './processes';
 
@@ -84,8 +85,13 @@ export class Session {
   protected async waitUntil(what: string, isMet: () => boolean): Promise<void> {
     const deadline = Date.now() + patienceMs;
     while (!isMet()) {
-      const obstacle = this.obstacle() ?? (Date.now() >= deadline ? 'Nothing came.' : undefined);
+      const obstacle = this.obstacle();
       if (obstacle) assert.fail(`Waited for ${what}. ${obstacle}\n${this.lastEvents()}`);
+      if (Date.now() >= deadline) {
+        const events = this.lastEvents();
+        const hang = this.pid === undefined ? '' : await describeHang(this.client, this.pid);
+        assert.fail(`Waited for ${what}. Nothing came.\n${events}\n${hang}\n${this.client.stderr}`);
+      }
       await this.change(deadline);
     }
   }
