@@ -5,7 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { exitNow } from '../cordebug/linux/exit';
 import type { EngineEvent } from '../engine/events';
 import type { EngineThread } from '../engine/messages';
-import { asFailure, type Blame } from '../errors/failure';
+import { type Blame, reported } from '../errors/failure';
 import { clientRefused, unknownRequest } from '../errors/protocol';
 import { sessionEnded } from '../errors/run';
 import { frame } from '../wire/framing';
@@ -127,8 +127,7 @@ export class Session extends ProtocolServer implements Connection {
       if (!handler) throw unknownRequest(request.command);
       response.body = await handler(checkedArguments(request.command, request.arguments) as never, context);
     } catch (error) {
-      const { blame, message } = asFailure(error);
-      if (blame === 'sharpstep') console.error(error);
+      const { blame, message } = reported(error);
       // The text goes in as a variable, so that braces in it are not taken for placeholders.
       const detail = /[{}]/.test(message) ? { format: '{message}', variables: { message } } : { format: message };
       Object.assign(response, { success: false, message, body: { error: { id: errorIds[blame], ...detail } } });

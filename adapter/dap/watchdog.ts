@@ -44,6 +44,8 @@ export class Watchdog {
     this.seenCalls = calls;
     if (this.ticksInCall > 0 && this.ticksInCall % faultCheckTicks === 0) this.abortIfStuckInFault(pid);
     this.lastStall = this.diagnose(pid);
+    // A step has had its answer by then, and the user would wait for its stop without a word.
+    if (this.lastStall && this.ticksInCall * tickMs === patienceSeconds * 1000) this.say(this.lastStall.message);
     if (this.lastStall) this.onStall(this.lastStall);
   }
 

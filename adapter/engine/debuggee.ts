@@ -1,5 +1,5 @@
 import type { Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
-import { asFailure, type Failure } from '../errors/failure';
+import { asFailure, type Failure, reported } from '../errors/failure';
 import { notStarted, programEnded } from '../errors/run';
 import { RuntimeRefusal } from '../errors/runtime';
 import { Roslyn } from '../expressions/roslyn/roslyn';
@@ -43,7 +43,7 @@ export class Debuggee {
   failureOf(error: unknown): Failure {
     const failure = asFailure(error);
     const isUnexplained = failure.blame === 'sharpstep' || failure instanceof RuntimeRefusal;
-    return isUnexplained && this.current?.target.isEndToBlame(error) ? programEnded() : failure;
+    return isUnexplained && this.current?.target.isEndToBlame(error) ? programEnded() : reported(error);
   }
 
   /** `action` runs before the first callback is taken. */

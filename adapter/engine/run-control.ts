@@ -1,5 +1,5 @@
 import { cannotMoveStuck } from '../errors/calls';
-import { asFailure } from '../errors/failure';
+import { reported } from '../errors/failure';
 import { notStopped, programEnded } from '../errors/run';
 import type { Target } from '../target/target';
 import type { Thread } from '../target/thread';
@@ -40,7 +40,7 @@ export class RunControl {
 
   /** To be called when a callback has been queued. One can come during a stop too: it was on its way. */
   wake(): void {
-    this.untilEnded(() => {
+    this.runOn(() => {
       if (this.pump.take()) this.advance();
     });
   }
@@ -48,7 +48,7 @@ export class RunControl {
   resume(): void {
     this.stop[Symbol.dispose]();
     this.state = { kind: 'running' };
-    this.untilEnded(() => this.advance());
+    this.runOn(() => this.advance());
   }
 
   pause(threadId: number | undefined): void {
@@ -143,9 +143,7 @@ export class RunControl {
       } catch (error) {
         if (this.target.isEndToBlame(error)) throw error;
         // Better a stop that explains itself than a step that runs away.
-        const { blame, message } = asFailure(error);
-        if (blame === 'sharpstep') console.error(error);
-        return { kind: 'pause', description: message };
+        return { kind: 'pause', description: reported(error).message };
       }
     });
     return reasons.find((reason) => reason !== undefined);
@@ -156,8 +154,11 @@ export class RunControl {
       this.participants.flatMap((participant) => participant.pseudoVariables?.(frame, overlay) ?? []),
     );
     this.state = { kind: 'stopped', stop };
-    for (const participant of this.participants) participant.stopped?.(stop);
-    this.emit({ kind: 'stopped', threadId: thread.id, reason });
+    try {
+      for (const participant of this.participants) participant.stopped?.(stop);
+    } finally {
+      this.emit({ kind: 'stopped', threadId: thread.id, reason });
+    }
   }
 
   /** The one asked for, else one that runs the user's code, else the main thread. */
@@ -167,6 +168,18 @@ export class RunControl {
     if (asked) return asked;
     const hasSource = (thread: Thread): boolean => [...thread.frames()].some(isOwnCode);
     return [...threads.values()].find(hasSource) ?? threads.get(pid) ?? [...threads.values()][0];
+  }
+
+  /** For work that answers no request. Node drops what a wake throws, and the program would stay held without a word. */
+  private runOn(action: () => void): void {
+    try {
+      this.untilEnded(action);
+    } catch (error) {
+      const { message } = reported(error);
+      const [thread] = this.isFree() && this.pump.isHolding ? this.target.threads.values() : [];
+      if (thread) this.enter(thread, { kind: 'pause', description: message });
+      else this.emit({ kind: 'output', source: 'notice', text: `${message}\n` });
+    }
   }
 
   /** The program can be killed at any moment. The runtime then reports its end, which is all there is to say. */

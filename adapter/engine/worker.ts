@@ -36,7 +36,6 @@ function answer({ id, method, args }: CallMessage): void {
   const succeed = (result: unknown): void => post({ kind: 'result', id, result });
   const fail = (error: unknown): void => {
     const { blame, message } = debuggee.failureOf(error);
-    if (blame === 'sharpstep') console.error(error);
     post({ kind: 'failure', id, blame, message });
   };
   try {

@@ -23,6 +23,13 @@ export function asFailure(error: unknown): Failure {
   return new Failure('sharpstep', `Sharpstep met an error of its own: ${detail}. Please report it.`, { cause: error });
 }
 
+/** Like `asFailure`, and writes the stack of a bug of ours to stderr. */
+export function reported(error: unknown): Failure {
+  const failure = asFailure(error);
+  if (failure.blame === 'sharpstep') console.error(error);
+  return failure;
+}
+
 /** The result of `action`, or nothing where it fails in a way that the catalogue knows. Bugs still throw. */
 export function attempt<T>(action: () => T): T | undefined {
   try {

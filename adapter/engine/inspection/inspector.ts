@@ -1,5 +1,5 @@
 import { listingCancelled, noSuchRow, valueReplaced } from '../../errors/display';
-import { asFailure, attempt } from '../../errors/failure';
+import { attempt, reported } from '../../errors/failure';
 import { Thrown, TooDeep, Unfinished } from '../../errors/interpreter';
 import { typeName } from '../../target/types/names';
 import { type Page, pageOf } from '../../values/display/pages';
@@ -84,8 +84,7 @@ export class Inspector {
     try {
       return this.read(row, again);
     } catch (error) {
-      const failure = asFailure(error);
-      if (failure.blame === 'sharpstep') console.error(error);
+      const failure = reported(error);
       const { source } = row;
       const type = source.kind === 'stored' ? attempt(() => typeName(source.value.type)) : undefined;
       return this.register(row, { ...failureOutcome(failure, this.look.view), type });

@@ -153,6 +153,7 @@ describe('a native call that never returns', () => {
         await delay(200);
       }
     }, /has not answered/);
+    await program.waitForOutput('has not answered');
     await askEverything(program);
     await assertEndsCleanly(program);
   });
