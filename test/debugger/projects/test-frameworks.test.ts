@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterTest, debug, type Program, repositoryRoot, start } from '../../support';
 import { flattened, LanguageClient, uriOf } from '../../support/language-client';
+import { refusalOf } from '../../support/launching';
 import type { Project } from '../../support/projects';
 import { testProjects } from '../../support/test-projects';
 
@@ -96,6 +97,18 @@ for (const [framework, { failed, none }] of Object.entries(exitCodes)) {
       const ofOpenClasses = ['NUNIT', 'TUNIT'].includes(symbol) ? ['OfGenericClass', 'OfClassWithArguments'] : [];
       assert.deepEqual(ran.sort(), [...everywhere, ...ofOpenClasses].sort());
     });
+
+    if (framework === 'NUnit under VSTest') {
+      it('are not run with a filter that NUnit would read for ever', async () => {
+        assert.match(await refusalOf('launch', keys({ filter: 'Doubles\\(2' })), /"\(" that no "\)" follows/);
+      });
+    }
+
+    if (framework === 'xUnit 3 on the platform') {
+      it('are not run with an argument that would become two', async () => {
+        assert.match(await refusalOf('launch', { ...keys({}), args: ['-culture', 'en\n-list'] }), /line break/);
+      });
+    }
 
     it('are reported as missing when the filter matches none', async () => {
       const program = await start(project, { launch: keys({ filter: 'Nothing' }) });
