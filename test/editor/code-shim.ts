@@ -7,7 +7,7 @@ async function main(): Promise<number> {
   const [codeServer, folder] = positionals;
   const editor = new WebEditor(codeServer);
   try {
-    const { page, host } = await editor.start('--disable-workspace-trust');
+    const { page, host } = await editor.start({ 'disable-workspace-trust': true });
     let exit: (code: number) => void;
     const exited = new Promise<number>((resolve, reject) => {
       exit = resolve;

@@ -7,6 +7,9 @@ import { temporaryDirectory } from '../support/paths';
 import { descendantsOf, findProcess, kill } from '../support/processes';
 import { chromium } from './tools';
 
+/** Those of code-server's command line, without their dashes. */
+type Options = Record<string, boolean>;
+
 const quietSettings = {
   'workbench.startupEditor': 'none',
   'workbench.tips.enabled': false,
@@ -36,13 +39,14 @@ export class WebEditor {
 
   /** Gives the folder that the extension is unpacked in. */
   async install(vsix: string): Promise<string> {
-    await promisify(execFile)(this.executable, [...this.profile, '--install-extension', vsix], { env: this.env });
+    const profile = Object.entries(this.profile).flatMap(([option, place]) => [`--${option}`, place]);
+    await promisify(execFile)(this.executable, [...profile, '--install-extension', vsix], { env: this.env });
     const [{ location }] = JSON.parse(fs.readFileSync(path.join(this.home, 'extensions', 'extensions.json'), 'utf8'));
     return location.path;
   }
 
   /** Gives a blank page, and the address to send it to. */
-  async start(...options: string[]): Promise<{ page: Page; host: string }> {
+  async start(options: Options = {}): Promise<{ page: Page; host: string }> {
     const host = await this.serve(options);
     this.browser = await playwright.launch({
       executablePath: chromium,
@@ -61,19 +65,20 @@ export class WebEditor {
     kill(processes);
   }
 
-  /** code-server gives its own child ten seconds to start, which no option changes, and a busy machine takes longer. */
-  private serve(options: string[], triesLeft = 10): Promise<string> {
-    return this.serveOnce(options).catch((error: Error) => {
-      if (triesLeft === 1 || !error.message.includes('error timed out')) throw error;
-      return this.serve(options, triesLeft - 1);
+  /**
+   * code-server is a supervisor and a server, and the first gives the second ten seconds to start, which a busy machine
+   * overruns. So this process is the supervisor: it starts the server alone, and sends it the options as parsed.
+   */
+  private serve(options: Options): Promise<string> {
+    const local = { auth: 'none', host: '127.0.0.1', port: 0, 'disable-proxy': true, 'proxy-domain': [] };
+    const quiet = { 'disable-telemetry': true, 'disable-update-check': true, 'disable-getting-started-override': true };
+    const own = { 'app-name': 'code-server', 'session-socket': path.join(this.home, 'session.sock'), _: [] };
+    const server = spawn(this.executable, {
+      env: { ...this.env, CODE_SERVER_PARENT_PID: String(process.pid) },
+      stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
     });
-  }
-
-  private serveOnce(options: string[]): Promise<string> {
-    const local = ['--auth', 'none', '--bind-addr', '127.0.0.1:0', '--disable-proxy'];
-    const quiet = ['--disable-telemetry', '--disable-update-check', '--disable-getting-started-override'];
-    const server = spawn(this.executable, [...this.profile, ...local, ...quiet, ...options], { env: this.env });
     this.server = server;
+    server.send({ type: 'handshake', args: { ...this.profile, ...local, ...quiet, ...own, ...options } });
     return new Promise((resolve, reject) => {
       let printed = '';
       const read = (chunk: Buffer) => {
@@ -81,15 +86,15 @@ export class WebEditor {
         const host = /listening on http:\/\/([\d.]+:\d+)\//.exec(printed)?.[1];
         if (host) resolve(host);
       };
-      server.stdout.on('data', read);
-      server.stderr.on('data', read);
+      server.stdout?.on('data', read);
+      server.stderr?.on('data', read);
       server.on('error', reject).on('exit', () => reject(new Error(`code-server ended:\n${printed}`)));
     });
   }
 
-  private get profile(): string[] {
-    const places = { config: 'config.yaml', 'user-data-dir': 'data', 'extensions-dir': 'extensions' };
-    return Object.entries(places).flatMap(([option, name]) => [`--${option}`, path.join(this.home, name)]);
+  private get profile(): Record<string, string> {
+    const at = (name: string) => path.join(this.home, name);
+    return { config: at('config.yaml'), 'user-data-dir': at('data'), 'extensions-dir': at('extensions') };
   }
 
   private get env(): NodeJS.ProcessEnv {
