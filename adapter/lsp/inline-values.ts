@@ -14,7 +14,8 @@ interface Variable {
 }
 
 /**
- * Each mention of a variable that is in scope at the stop, from the start of the stopped function down to the stopped line.
+ * Each variable that is in scope at the stop, at its last mention between the stopped function's start and the stopped line.
+ * An earlier line would show the same value, which it may never have had there.
  * They are all look-ups among the locals: an editor evaluates an expression as a watch, which may run code in the program.
  */
 export function inlineValues(syntax: Syntax, { range, context }: InlineValueParams): InlineValueVariableLookup[] {
@@ -25,27 +26,28 @@ export function inlineValues(syntax: Syntax, { range, context }: InlineValuePara
   const around = [stopped, ...ancestorsOf(stopped)];
   const outermost = around.find(({ type }) => member.test(type) || type === 'field_declaration') ?? root;
   const innermost = around.find(({ type }) => nestedFunction.test(type)) ?? outermost;
-  const lastLine = Math.min(context.stoppedLocation.end.line, range.end.line);
 
   const identifiers = outermost.descendantsOfType(['identifier', 'implicit_parameter']);
   const variables = new Map<string, Variable[]>();
-  const lookups = new Map<string, InlineValueVariableLookup>();
+  const lookups = new Map<Variable, InlineValueVariableLookup>();
   for (const identifier of identifiers) {
     const place = syntax.rangeOf(identifier);
-    if (place.start.line > lastLine) break;
+    if (place.start.line > context.stoppedLocation.end.line) break;
     const variableName = nameIn(identifier);
     const role = roleOf(identifier);
     const namesakes = variables.get(variableName) ?? [];
     if (role === 'declares') variables.set(variableName, [...variableOf(identifier, root), ...namesakes]);
     else if (role !== 'use') continue;
 
-    if (place.start.line < range.start.line || identifier.startIndex < innermost.startIndex) continue;
+    if (identifier.startIndex < innermost.startIndex) continue;
     const variable = variables.get(variableName)?.find(({ scope }) => covers(scope, identifier.startIndex));
     if (!variable || !covers(variable.scope, stopOffset) || variable.declaredAt >= stopOffset) continue;
-    const key = `${place.start.line} ${variableName}`;
-    if (!lookups.has(key)) lookups.set(key, { range: place, variableName, caseSensitiveLookup: true });
+    lookups.delete(variable);
+    lookups.set(variable, { range: place, variableName, caseSensitiveLookup: true });
   }
-  return [...lookups.values()];
+  return [...lookups.values()].filter(
+    ({ range: { start } }) => range.start.line <= start.line && start.line <= range.end.line,
+  );
 }
 
 /** Some clients know only the line of a stop. */

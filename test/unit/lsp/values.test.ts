@@ -95,12 +95,12 @@ describe('the language server, while a program is stopped', () => {
     }
 
     shows(
-      'for arguments and locals down to the stop, and not for members or what is yet to be assigned',
+      'once for each argument and local down to the stop, and not for members or what is yet to be assigned',
       `class Cart(int size) {
         int count;
         void Other(int price) { }
-        int Add(int price, params string[] tags) { // price tags
-          var total = price * price + count + size; // total price
+        int Add(int price, params string[] tags) { // tags
+          var total = price * price + count + size; // price
           Log(price: item.total, new Line { total = 1 });
           ▸var doubled = total * 2; // total
           return total + doubled;
@@ -113,7 +113,7 @@ describe('the language server, while a program is stopped', () => {
         for (var i = 0; i < 3; i++) Use(i);
         { var inner = 1; }
         Each(i => i + 1);
-        foreach (var i in items) { // i
+        foreach (var i in items) {
           ▸Use(i); // i
         }
       } }`,
@@ -121,10 +121,10 @@ describe('the language server, while a program is stopped', () => {
     shows(
       'for patterns, out variables, tuples and caught exceptions',
       `class C { void M() {
-        if (item is not Cart { Total: var sum } cart) return; // sum cart
+        if (item is not Cart { Total: var sum } cart) return; // sum
         Parse(out var number); // number
         var (key, @checked) = pair; // key checked
-        try { } catch (Exception error) { // error
+        try { } catch (Exception error) {
       ▸    Use(error, cart); // error cart
         }
       } }`,
@@ -133,17 +133,17 @@ describe('the language server, while a program is stopped', () => {
       'within the lambda that is stopped, with what it captures',
       `class C { void M(int rate) {
         var item = 1;
-        Each(item => { // item
+        Each(item => {
           ▸Use(item * rate); // item rate
         });
       } }`,
     );
     shows(
       'in top-level statements',
-      `var total = 0; // total
+      `var total = 0;
       void Local(int total) { Use(total); }
       ▸Use(total); // total`,
     );
-    shows('only for the lines asked for', `var total = 0;\n▸Use(total); // total`, 1);
+    shows('only for the lines asked for', `var total = 0, unseen = 1;\n▸Use(total); // total`, 1);
   });
 });
