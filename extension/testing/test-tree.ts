@@ -14,6 +14,10 @@ export const withDescendants = (item: vscode.TestItem): vscode.TestItem[] => [
 export const projectItemOf = (item: vscode.TestItem): vscode.TestItem =>
   item.parent ? projectItemOf(item.parent) : item;
 
+function spans({ uri, range }: vscode.TestItem, { path, line }: NonNullable<TestResult['location']>): boolean {
+  return uri?.fsPath === path && range !== undefined && range.start.line < line && line <= range.end.line + 1;
+}
+
 /**
  * The items of the Testing view: projects, classes and methods as the source declares them, and what only a run can
  * tell, such as the rows of a theory. A project's id is its path; that of a class or a method is its full name.
@@ -87,9 +91,19 @@ export class TestTree {
       return others.length === 0 ? only : undefined;
     };
 
-    return ({ name, fullyQualifiedName }) => {
+    // NUnit puts the name that a row was given, by `TestName` or `SetName`, in place of its method's.
+    const methodAt = (location: TestResult['location'], fullName: string): vscode.TestItem | undefined =>
+      location &&
+      declared.find(
+        (item) =>
+          this.isMethod(item) && spans(item, location) && fullName.startsWith(`${plainName(item.parent?.id ?? '')}.`),
+      );
+    const timesSeen = new Map<string, number>();
+
+    return ({ name, fullyQualifiedName, location }) => {
       const fullName = plainName(fullyQualifiedName ?? name);
-      const method = byName.get(fullName) ?? (fullyQualifiedName ? undefined : onlyMethodNamed(fullName));
+      const method =
+        byName.get(fullName) ?? (fullyQualifiedName ? methodAt(location, fullName) : onlyMethodNamed(fullName));
       const hasRows = method && (this.declarations.get(method)?.isParameterized || fullyQualifiedName?.includes('('));
       if (method && !hasRows) return method;
 
@@ -99,7 +113,11 @@ export class TestTree {
         parent !== project && plainName(name).startsWith(`${className}.`) ? name.slice(className.length + 1) : name;
       // A theory that is skipped as a whole has one result, without arguments.
       if (label === method?.label) return method;
-      return this.child(parent.children, `${fullyQualifiedName ?? ''} ${name}`, label, parent.uri);
+      // Rows may have the same name, as when their arguments print alike.
+      const id = `${fullyQualifiedName ?? ''} ${name}`;
+      const ordinal = (timesSeen.get(id) ?? 0) + 1;
+      timesSeen.set(id, ordinal);
+      return this.child(parent.children, `${id} ${ordinal}`, label, parent.uri);
     };
   }
 

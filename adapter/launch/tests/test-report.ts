@@ -7,6 +7,8 @@ export interface TestResult {
   name: string;
   /** What a filter knows as `FullyQualifiedName`, where the runner tells it. */
   fullyQualifiedName?: string;
+  /** A line of its method, where the runner tells it. A row that NUnit has renamed has no other sign of its method. */
+  location?: { path: string; line: number };
   outcome: 'passed' | 'failed' | 'skipped';
   durationMs: number;
   /** Why it failed or was skipped. */

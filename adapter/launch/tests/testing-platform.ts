@@ -15,6 +15,8 @@ interface TestNode {
   'display-name': string;
   'node-type': 'action' | 'group';
   'execution-state'?: string;
+  'location.file'?: string;
+  'location.line-start'?: number;
   'location.type'?: string;
   'location.method'?: string;
   'vstest.TestCase.FullyQualifiedName'?: string;
@@ -142,9 +144,11 @@ const methodOf = (node: TestNode): string | undefined => node['location.method']
 
 function resultOf(node: TestNode, outcome: TestResult['outcome']): TestResult {
   const [className, method] = [node['location.type'], methodOf(node)];
+  const { 'location.file': path, 'location.line-start': line } = node;
   return {
     name: node['display-name'],
     fullyQualifiedName: node['vstest.TestCase.FullyQualifiedName'] ?? (className && method && `${className}.${method}`),
+    location: path && line ? { path, line } : undefined,
     outcome,
     durationMs: node['time.duration-ms'] ?? 0,
     message: node['error.message'] || undefined,

@@ -12,7 +12,7 @@ export interface HostStartInfo {
 }
 
 interface Result {
-  TestCase: { FullyQualifiedName: string; DisplayName: string };
+  TestCase: { FullyQualifiedName: string; DisplayName: string; CodeFilePath: string | null; LineNumber: number };
   DisplayName: string | null;
   Outcome: number;
   /** A TimeSpan, as `[d.]hh:mm:ss[.fffffff]`. */
@@ -67,6 +67,9 @@ export function resultsOf(news: NewResults | null): TestResult[] {
   return (news?.NewTestResults ?? []).map((result) => ({
     name: result.DisplayName ?? result.TestCase.DisplayName,
     fullyQualifiedName: result.TestCase.FullyQualifiedName,
+    location: result.TestCase.CodeFilePath
+      ? { path: result.TestCase.CodeFilePath, line: result.TestCase.LineNumber }
+      : undefined,
     outcome: outcomes[result.Outcome] ?? 'skipped',
     durationMs: millisecondsOf(result.Duration),
     message: result.ErrorMessage || undefined,

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
 import * as vscode from 'vscode';
 import { afterTest } from '../../support/cleanup';
 import { breakAt, execute, extension, inFolder, lineOf, open, Recording } from './editor';
 import { replaceFunction, replaceText, until } from './editor';
 
 const file = 'Shop.Tests/CartTests.cs';
+const otherProjects: Record<string, string> = JSON.parse(process.env.SHARPSTEP_TEST_PROJECTS ?? '');
 const controller = () => extension.exports.tests!;
 
 function outline(items = controller().items, indent = ''): string[] {
@@ -31,6 +33,29 @@ function watchRun() {
     return run;
   });
   return seen;
+}
+
+/** Has a project in the workspace for the length of the test. Gives the sorted outline of one class after its run. */
+async function moveInAndRun(framework: string, className: string) {
+  const folder = `${framework.replaceAll(' ', '')}-${className}`;
+  const source = `${folder}/${className}.cs`;
+  const project = () => controller().items.get(inFolder(`${folder}/Shop.Tests.csproj`));
+  fs.renameSync(otherProjects[framework], inFolder(folder));
+  afterTest(async () => {
+    fs.renameSync(inFolder(folder), otherProjects[framework]);
+    await until('the project to go', () => !project());
+  });
+  const item = await until('the class', () => project()?.children.get(`Shop.${className}`));
+
+  await open(source, item.range!.start.line);
+  const run = watchRun();
+  new Recording();
+  void execute('testing.runAtCursor');
+  await until('the end of the run', () => run.hasEnded);
+  const outcomes = outline(item.children).map((line) =>
+    `${line.replace(/ ?\(/, '(')} ${run.outcomes[line.trim()] ?? ''}`.trimEnd(),
+  );
+  return { outcomes: outcomes.sort(), messages: run.messages, source };
 }
 
 describe('the Testing view', () => {
@@ -70,34 +95,31 @@ describe('the Testing view', () => {
     assert.deepEqual(run.outcomes, { Adds: 'passed' });
   });
 
-  for (const [framework, outside] of Object.entries<string>(JSON.parse(process.env.SHARPSTEP_TEST_PROJECTS ?? ''))) {
+  for (const framework of Object.keys(otherProjects)) {
     it(`finds a project of ${framework} that is moved in, and runs its class`, async () => {
-      const folder = framework.replaceAll(' ', '');
-      const source = `${folder}/CartTests.cs`;
-      const project = () => controller().items.get(inFolder(`${folder}/Shop.Tests.csproj`));
-      fs.renameSync(outside, inFolder(folder));
-      afterTest(async () => {
-        fs.renameSync(inFolder(folder), outside);
-        await until('the project to go', () => !project());
-      });
-      await until('the class', () => project()?.children.size);
-
-      await open(source, project()!.children.get('Shop.CartTests')!.range!.start.line);
-      const run = watchRun();
-      new Recording();
-      void execute('testing.runAtCursor');
-      await until('the end of the run', () => run.hasEnded);
-      const outcomes = outline(project()!.children).map((line) =>
-        `${line.replace(/ ?\(/, '(')} ${run.outcomes[line.trim()] ?? ''}`.trimEnd(),
-      );
+      const { outcomes, messages, source } = await moveInAndRun(framework, 'CartTests');
       assert.deepEqual(
-        outcomes.sort(),
+        outcomes,
         [
-          ...['CartTests', '  Adds passed', '  Fails failed', '  Doubles', '    Doubles(1) passed'],
-          ...['    Doubles(2) passed', '  Postponed skipped', '  Rejects passed'],
+          ...['Adds passed', 'Fails failed', 'Doubles', '  Doubles(1) passed'],
+          ...['  Doubles(2) passed', 'Postponed skipped', 'Rejects passed'],
         ].sort(),
       );
-      assert.equal(run.messages[0].location?.range.start.line, lineOf(source, 'assertion'));
+      assert.equal(messages[0].location?.range.start.line, lineOf(source, 'assertion'));
     });
   }
+
+  it('puts rows under their method when NUnit renames them, and keeps rows of one name apart', async () => {
+    const framework = 'NUnit under VSTest';
+    const copy = path.join(otherProjects[framework], 'NamedRows.cs');
+    fs.copyFileSync(path.join(extension.extensionPath, 'test', 'fixtures', 'test-runs', 'NamedRows.cs'), copy);
+    afterTest(() => fs.rmSync(copy));
+    assert.deepEqual(
+      (await moveInAndRun(framework, 'NamedRows')).outcomes,
+      [
+        ...['Renamed', '  One mug. No more passed', '  Two mugs passed'],
+        ...['Repeated', '  Repeated(1) passed', '  Repeated(1) passed'],
+      ].sort(),
+    );
+  });
 });
