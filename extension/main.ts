@@ -7,6 +7,7 @@ import { registerMcpServer } from './mcp-server';
 import { debugType, settings } from './names';
 import { openBrowsers } from './session/browser';
 import { showBuildProblems } from './session/build-problems';
+import { labelExternalCode } from './session/external-code';
 import { Sessions } from './session/sessions';
 import { TestExplorer } from './testing/test-explorer';
 import { ModulesView } from './views/modules-view';
@@ -35,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): Views {
   own(registerMcpServer(commands));
   own(showBuildProblems(sessions));
   own(openBrowsers(sessions));
+  own(labelExternalCode(sessions));
   return {
     modules: own(new ModulesView(sessions)),
     tasks: own(new TasksView(sessions)),

@@ -52,13 +52,19 @@ function testsAt(tests: TestPosition[], cursor: vscode.Position): TestPosition[]
   return found.length > 0 ? found : tests;
 }
 
+let lastPicked: string | undefined;
+
+/** The last pick comes first, so that F5 and Enter start it again. */
 async function pickProject(projects: string[]): Promise<string | undefined> {
-  const items = projects.map((project) => ({
+  const ordered = projects.toSorted((one, other) => Number(other === lastPicked) - Number(one === lastPicked));
+  const items = ordered.map((project) => ({
     label: projectName(project),
     description: vscode.workspace.asRelativePath(project),
     iconPath: new vscode.ThemeIcon(apparentKind(project) === 'tests' ? 'beaker' : 'project'),
     project,
   }));
   const options = { placeHolder: 'Select the project to start', matchOnDescription: true };
-  return (await vscode.window.showQuickPick(items, options))?.project;
+  const picked = (await vscode.window.showQuickPick(items, options))?.project;
+  lastPicked = picked ?? lastPicked;
+  return picked;
 }

@@ -9,8 +9,6 @@ export interface Row extends vscode.TreeItem {
 export const icon = (id: string, color?: string): vscode.ThemeIcon =>
   new vscode.ThemeIcon(id, color === undefined ? undefined : new vscode.ThemeColor(color));
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 /** A tree in the Run and Debug side bar. It keeps a state for each session, and shows that of the active one. */
 export abstract class SessionView<State> implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<undefined>();

@@ -2,7 +2,7 @@ import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import * as vscode from 'vscode';
 import type { BlockedThread, TaskChain, Tasks } from '../../adapter/client/protocol';
 import { request, type Follower, type Sessions } from '../session/sessions';
-import { counted, icon, SessionView, type Row } from './session-view';
+import { icon, SessionView, type Row } from './session-view';
 
 interface State {
   /** Present while the program is stopped. Finding its tasks walks the heap, so that waits until the view is open. */
@@ -10,6 +10,8 @@ interface State {
 }
 
 const resumingRequests = new Set(['continue', 'next', 'stepIn', 'stepOut']);
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The suspended async calls of a stopped program, and its threads that wait for locks. */
 export class TasksView extends SessionView<State> {

@@ -107,6 +107,7 @@ describe('the VS Code extension', function () {
     // A list has only the rows that there is room for.
     for (const pane of ['Variables', 'Watch', 'Breakpoints']) await workbench.togglePane(pane);
     await workbench.row('Call Stack', /Checkout\.PlaceAsync/).waitFor();
+    assert.equal(await workbench.row('Call Stack', /External Code/).innerText(), '[External Code]');
     await workbench.togglePane('Modules');
     await workbench.row('Modules', /Checkout\.dll\s*symbols loaded/).waitFor();
 

@@ -19,11 +19,14 @@ describe('F5 with no launch.json', () => {
     });
   }
 
-  it('offers what can be run, from a file of a library', async () => {
+  it('offers what can be run, from a file of a library, and then the last pick first', async () => {
     await open('Pricing/Prices.cs');
     const offered = willPick(({ label }) => label === 'Site');
     assert.equal((await configurationOf(pressF5)).project, inFolder('Site/Site.csproj'));
     assert.deepEqual(offered, ['Shop', 'Site', 'Shop.Tests']);
+    await open('Pricing/Prices.cs');
+    await configurationOf(pressF5);
+    assert.deepEqual(offered, ['Site', 'Shop', 'Shop.Tests']);
   });
 
   it('takes the test at the cursor, and outside any, those of the file', async () => {
