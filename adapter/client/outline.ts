@@ -28,8 +28,22 @@ export async function outlineLocals(client: DapClient, frameId: number): Promise
   return Promise.all(variables.map((variable) => outline(client, variable)));
 }
 
+/** The expressions, or without any, the locals. */
+export async function outlineValues(
+  client: DapClient,
+  frameId: number,
+  expressions: string[] | undefined,
+  context: 'hover' | 'watch',
+): Promise<Outline[]> {
+  if (!expressions) return outlineLocals(client, frameId);
+  const values: Outline[] = [];
+  // Each is read whole before the next is evaluated, which may run code that changes it.
+  for (const expression of expressions) values.push(await outlineExpression(client, { expression, frameId, context }));
+  return values;
+}
+
 /** An expression may be out of scope at one place and not at the next, so its failure is only its value. */
-export async function outlineExpression(client: DapClient, args: Dap.EvaluateArguments): Promise<Outline> {
+async function outlineExpression(client: DapClient, args: Dap.EvaluateArguments): Promise<Outline> {
   const name = args.expression;
   try {
     const { result, ...rest } = await client.request('evaluate', args);
@@ -74,9 +88,12 @@ function leaf({ name, value }: Dap.Variable): Outline {
   return { name, value, children: [], isCut: false };
 }
 
+/** A string or the like, whole or cut. A `DebuggerDisplay` that only starts with a string is not. */
+export const isText = (value: string): boolean => /^"( \(\d+ characters\))?$/.test(value.replace(stringLiteral, '"'));
+
 /** Whether it has children of its own. Opening a lazy value would run code in the program. */
 export function isOpenable({ name, value, variablesReference, presentationHint }: Dap.Variable): boolean {
-  return variablesReference !== 0 && !presentationHint?.lazy && !value.startsWith('"') && !groupNames.has(name);
+  return variablesReference !== 0 && !presentationHint?.lazy && !isText(value) && !groupNames.has(name);
 }
 
 function isWorthOpening(variable: Dap.Variable): boolean {

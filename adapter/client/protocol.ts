@@ -88,7 +88,6 @@ export interface Requests {
 /** The requests that the adapter sends to its client. */
 export interface ReverseRequests {
   runInTerminal: Exchange<Dap.RunInTerminalRequestArguments, Dap.RunInTerminalResponse>;
-  startDebugging: Exchange<Dap.StartDebuggingRequestArguments, Dap.StartDebuggingResponse>;
 }
 
 export type ReverseRequestHandlers = {
@@ -100,7 +99,6 @@ export type ReverseRequestHandlers = {
 /** The body of each event. */
 export interface Events {
   breakpoint: Dap.BreakpointEvent['body'];
-  capabilities: Dap.CapabilitiesEvent['body'];
   continued: Dap.ContinuedEvent['body'];
   exited: Dap.ExitedEvent['body'];
   initialized: undefined;

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { targetMissing } from '../errors/cli';
+import { entriesOf } from './files';
 import type { Configuration } from './protocol';
 
 const projectFile = /\.(cs|fs|vb)proj$/i;
@@ -8,7 +9,10 @@ const solutionFile = /\.slnx?$/i;
 
 /** What the user asked to run. */
 export interface Target {
+  /** `project` or `program`. */
   launchKeys: Configuration;
+  /** Where `dotnet run` would start it: a web project beside its settings and content, and any other here. */
+  cwd: string;
   /** Where its sources are likely to be, the likeliest first. */
   sourceFolders: string[];
 }
@@ -20,21 +24,11 @@ export function findTarget(name: string): Target {
   const folder = stats.isDirectory() ? file : path.dirname(file);
   const needsBuild = stats.isDirectory() || [projectFile, solutionFile, /\.cs$/i].some((kind) => kind.test(file));
   const projectFolder = needsBuild ? folder : (nearestWith(projectFile, folder) ?? folder);
-  // As with `dotnet run`: paths among the arguments hold, but a web project starts beside its settings and content.
-  const cwd = needsBuild && isWebProject(folder) ? folder : process.cwd();
   return {
-    launchKeys: { [needsBuild ? 'project' : 'program']: file, cwd },
+    launchKeys: { [needsBuild ? 'project' : 'program']: file },
+    cwd: needsBuild && isWebProject(folder) ? folder : process.cwd(),
     sourceFolders: [...new Set([projectFolder, nearestWith(solutionFile, folder) ?? projectFolder, process.cwd()])],
   };
-}
-
-/** A folder that may not be read counts as empty. */
-export function entriesOf(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }
 
 function filesOfKind(kind: RegExp, folder: string): string[] {

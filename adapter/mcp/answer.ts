@@ -19,6 +19,16 @@ export function firstWithin<T>(items: readonly T[], length = pageLength): T[] {
   return items.slice(0, end === -1 ? undefined : Math.max(end, 1));
 }
 
+/** An answer's `more`, of those of the notes that apply. */
+export const moreOf = (...notes: (string | false | undefined)[]): string | undefined =>
+  notes.filter(Boolean).join(' ') || undefined;
+
+/** How to get what comes after a page, if anything does. */
+export const nextPage = (what: string, end: number, total = Infinity): string | undefined =>
+  end < total
+    ? `${Number.isFinite(total) ? `There are ${total}` : 'There may be more'} ${what}: call again with start ${end}.`
+    : undefined;
+
 function shortened(value: unknown, longestText: number): unknown {
   if (typeof value === 'string') return cut(value, longestText);
   if (Array.isArray(value))

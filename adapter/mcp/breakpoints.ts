@@ -1,7 +1,7 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import path from 'node:path';
 import type { DapClient } from '../client/dap-client';
-import { findSource } from '../client/source-files';
+import { findSource } from '../client/find-source';
 
 interface Trigger {
   condition?: string;
@@ -28,6 +28,15 @@ export interface BreakpointReport extends Trigger {
   message?: string;
   stops?: number;
 }
+
+/** Of one that is set while no program is being debugged. */
+export const aheadReport = ({ id, where, trigger }: WantedBreakpoint): BreakpointReport => ({
+  id,
+  ...where,
+  ...trigger,
+  verified: false,
+  message: 'No program is being debugged yet. It is set in each later launch, whose answer says whether it bound.',
+});
 
 interface Entry extends WantedBreakpoint {
   status?: Dap.Breakpoint;

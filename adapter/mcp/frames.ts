@@ -14,7 +14,7 @@ const linesAround = 3;
 const asyncLabel = '[Async Call Stack]';
 
 /** From the bridge's folder where the file is under it, which is how an agent names files too. */
-export function shortPath(file: string): string {
+function shortPath(file: string): string {
   const relative = path.relative('', file);
   return relative.startsWith('..') ? file : relative;
 }

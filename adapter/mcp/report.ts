@@ -3,7 +3,7 @@ import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { z } from 'zod';
 import { onOneLine, outlineLocals } from '../client/outline';
 import type { TestResult } from '../client/protocol';
-import { cut, firstWithin } from './answer';
+import { cut, firstWithin, moreOf } from './answer';
 import type { BreakpointReport } from './breakpoints';
 import { type ExceptionReport, readException } from './exception';
 import { focusOf, type FrameRow, readStack, shortName, sourceAround, topOf } from './frames';
@@ -88,10 +88,10 @@ export async function stopReport(session: Session, { stop, threadId }: Stopped):
     source: frame && (await sourceAround(client, frame)),
     stack: topOf(stack, framesShown),
     locals: [...locals, ...changedLater.slice(0, 5)],
-    more: [
-      ...(isPartial ? [`debug_variables shows all ${all.length} locals, or one in full by its path.`] : []),
-      ...(reason === 'pause' ? ['debug_tasks shows what async calls and locked threads wait for.'] : []),
-    ].join(' '),
+    more: moreOf(
+      isPartial && `debug_variables shows all ${all.length} locals, or one in full by its path.`,
+      reason === 'pause' && 'debug_tasks shows what async calls and locked threads wait for.',
+    ),
   };
 }
 
@@ -142,7 +142,7 @@ export async function report(session: Session, call: Call): Promise<Report> {
     ...details,
     tests: testSummary(session.testResults),
     output: written.output,
-    more: [more, written.more].filter(Boolean).join(' ') || undefined,
+    more: moreOf(more, written.more),
   };
 }
 

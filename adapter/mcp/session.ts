@@ -140,7 +140,7 @@ export class Session {
     switch (event) {
       case 'output':
         // A build that fails has its errors in the launch's refusal; one that succeeds has nothing to say.
-        if (body.category !== 'telemetry' && !this.isBuilding) this.output.add(body.output);
+        if (!this.isBuilding) this.output.add(body.output);
         return;
       case 'progressStart':
       case 'progressEnd':

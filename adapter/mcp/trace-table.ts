@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { onOneLine, type Outline, outlineExpression, outlineLocals } from '../client/outline';
+import { onOneLine, outlineValues } from '../client/outline';
 import { cut, pageLength, sizeOf } from './answer';
 import { type Report, stopReport } from './report';
 import type { Session, Stopped } from './session';
@@ -53,9 +53,8 @@ export class TraceTable {
     for (const id of session.breakpoints.idsHitIn(stop)) {
       const [frame] = (await session.client.request('stackTrace', { threadId, levels: 1 })).stackFrames;
       if (!frame) continue;
-      const values = (await this.read(frame.id, this.captures.get(id))).map(
-        (outline) => [outline.name, cut(onOneLine(outline), longestValue)] as const,
-      );
+      const outlines = await outlineValues(session.client, frame.id, this.captures.get(id), this.context);
+      const values = outlines.map((outline) => [outline.name, cut(onOneLine(outline), longestValue)] as const);
       // A condition that cannot be evaluated stops as well, and must not pass for one that holds.
       if (stop.description) values.unshift(['<error>', stop.description]);
       await this.add({
@@ -64,16 +63,6 @@ export class TraceTable {
       });
     }
     await session.move('continue');
-  }
-
-  private async read(frameId: number, expressions: string[] | undefined): Promise<Outline[]> {
-    const { session, context } = this;
-    if (!expressions) return outlineLocals(session.client, frameId);
-    const outlines: Outline[] = [];
-    for (const expression of expressions) {
-      outlines.push(await outlineExpression(session.client, { expression, frameId, context }));
-    }
-    return outlines;
   }
 
   private async add(row: TraceRow): Promise<void> {

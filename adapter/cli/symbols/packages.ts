@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { entriesOf } from '../../client/files';
 import { targetMissing } from '../../errors/cli';
 import { notRestored, unreadableAssets } from '../../errors/symbols';
-import { entriesOf } from '../../client/target';
 
 export interface Package {
   /** Such as `Serilog/4.2.0`. */

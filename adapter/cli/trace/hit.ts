@@ -1,6 +1,6 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import type { DapClient } from '../../client/dap-client';
-import { type Outline, outlineExpression, outlineLocals } from '../../client/outline';
+import { type Outline, outlineLocals, outlineValues } from '../../client/outline';
 import type { Events } from '../../client/protocol';
 import { hasLine, linesOf, sourceLines } from '../../client/source-files';
 import type { Place } from './places';
@@ -32,7 +32,7 @@ const deepestStack = 200;
 
 export async function readHit(client: DapClient, threadId: number, { print, stack }: Wanted): Promise<Hit> {
   const frames = await readFrames(client, threadId, stack ? deepestStack + 1 : 1);
-  const values = frames[0] ? await readValues(client, frames[0].id, print) : [];
+  const values = frames[0] ? await outlineValues(client, frames[0].id, print, 'watch') : [];
   return { ...(await locate(client, threadId, frames[0])), values, stack: stack ? toStack(frames) : undefined };
 }
 
@@ -41,7 +41,7 @@ export async function readCrash(client: DapClient, threadId: number, stop: Event
   const frames = await readFrames(client, threadId, deepestStack + 1);
   const isAtHand = ({ source, line }: Dap.StackFrame): boolean => line - 1 in sourceLines(source?.path ?? '');
   const shown = frames.find(isAtHand) ?? frames.find(hasLine) ?? frames[0];
-  const values = shown ? await readValues(client, shown.id) : [];
+  const values = shown ? await outlineLocals(client, shown.id) : [];
   const exception = await client.request('exceptionInfo', { threadId }).then(
     ({ exceptionId, description, details }) =>
       [details?.fullTypeName ?? exceptionId, details?.message ?? description].filter(Boolean).join(': '),
@@ -72,14 +72,4 @@ function toFrame({ name, source, line, presentationHint }: Dap.StackFrame): Fram
 function toStack(frames: Dap.StackFrame[]): Frame[] {
   const stack = frames.slice(0, deepestStack).map(toFrame);
   return frames.length > deepestStack ? [...stack, { name: '[More frames]', isLabel: true }] : stack;
-}
-
-async function readValues(client: DapClient, frameId: number, expressions?: string[]): Promise<Outline[]> {
-  if (!expressions) return outlineLocals(client, frameId);
-  const values: Outline[] = [];
-  // Each is read whole before the next is evaluated, which may run code that changes it.
-  for (const expression of expressions) {
-    values.push(await outlineExpression(client, { expression, frameId, context: 'watch' }));
-  }
-  return values;
 }

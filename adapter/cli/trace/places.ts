@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { findSource, isDecompiled, sourceLines } from '../../client/source-files';
+import { findSource, isDecompiled } from '../../client/find-source';
+import { sourceLines } from '../../client/source-files';
 import { linePastEnd, malformedPlace, sourceNotFound } from '../../errors/cli';
 
 export interface Place {

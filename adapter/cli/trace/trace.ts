@@ -23,8 +23,8 @@ export async function trace(script: string, name: string, args: string[], option
   const tracepoints = new Tracepoints(options.at.map((text) => findPlace(text, target.sourceFolders)));
   const { test } = options;
   // Tests find their files from the folder that the runner gives them.
-  const tests = test !== undefined && { test: { filter: test === true ? undefined : test }, cwd: undefined };
-  return new Trace(script, tracepoints, options).run({ ...target.launchKeys, ...tests, args });
+  const keys = test === undefined ? { cwd: target.cwd } : { test: { filter: test === true ? undefined : test } };
+  return new Trace(script, tracepoints, options).run({ ...target.launchKeys, ...keys, args });
 }
 
 class Trace {
@@ -40,7 +40,7 @@ class Trace {
     this.client = new DapClient({ script, reverseRequests: { runInTerminal: (args) => this.terminal.run(args) } });
     // A build reports while the launch is still pending.
     this.client.onEvent(({ event, body }) => {
-      if (event === 'output' && body.category !== 'telemetry') this.terminal.remark(body.output);
+      if (event === 'output') this.terminal.remark(body.output);
     });
   }
 

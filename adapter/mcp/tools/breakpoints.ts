@@ -1,18 +1,10 @@
 import { z } from 'zod';
-import { findSource } from '../../client/source-files';
+import { findSource } from '../../client/find-source';
 import { unknownBreakpoint } from '../../errors/mcp';
-import { type BreakpointReport, isSamePlace, type WantedBreakpoint } from '../breakpoints';
+import { aheadReport, isSamePlace, type WantedBreakpoint } from '../breakpoints';
 import type { Sessions } from '../sessions';
 import { type Tool, tool } from '../tool';
 import { breakpoint, breakpointOf, place, positive, sessionId, whereOf } from './parameters';
-
-export const aheadReport = ({ id, where, trigger }: WantedBreakpoint): BreakpointReport => ({
-  id,
-  ...where,
-  ...trigger,
-  verified: false,
-  message: 'No program is being debugged yet. It is set in each later launch, whose answer says whether it bound.',
-});
 
 export function breakpointTools(sessions: Sessions): Tool[] {
   return [

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pageLength } from '../answer';
+import { moreOf, pageLength } from '../answer';
 import { reportShape, waitAndReport } from '../report';
 import type { Sessions } from '../sessions';
 import { type Tool, tool } from '../tool';
@@ -21,12 +21,12 @@ export function consoleTools(sessions: Sessions): Tool[] {
         const { text, offset } = log.from(asked < 0 ? log.length + asked : asked, pageLength);
         const end = offset + text.length;
         log.unread = Math.max(log.unread, end);
-        const notes = [
+        const more = moreOf(
           asked >= 0 && offset > asked && `What came before offset ${offset} is no longer kept.`,
           end < log.length && `${log.length - end} more characters: call again with offset ${end}.`,
           text === '' && log.length > 0 && 'Nothing new. Offset 0 reads from the start.',
-        ];
-        return { output: text, offset, more: notes.filter(Boolean).join(' ') || undefined };
+        );
+        return { output: text, offset, more };
       },
     }),
 

@@ -1,9 +1,9 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { z } from 'zod';
-import { onOneLine, outline } from '../../client/outline';
+import { isText, onOneLine, outline } from '../../client/outline';
 import type { BlockedThread } from '../../client/protocol';
 import { hasLine } from '../../client/source-files';
-import { cut, firstWithin, pageLength } from '../answer';
+import { cut, firstWithin, moreOf, nextPage, pageLength } from '../answer';
 import { defaultFrameId, frameRow, type FrameRow, readStack, topOf } from '../frames';
 import type { Session } from '../session';
 import type { Sessions } from '../sessions';
@@ -14,12 +14,6 @@ import { positive, sessionId, text, threadId, whole } from './parameters';
 const start = whole.default(0);
 const inFrame = { frameId: whole.optional(), threadId, sessionId };
 const framesOfEach = 6;
-
-/** How to get what comes after a page, if anything does. */
-export const nextPage = (what: string, end: number, total = Infinity): string | undefined =>
-  end < total
-    ? `${Number.isFinite(total) ? `There are ${total}` : 'There may be more'} ${what}: call again with start ${end}.`
-    : undefined;
 
 async function frameOf(session: Session, args: { frameId?: number; threadId?: number }): Promise<number> {
   const stopped = session.requireStop();
@@ -110,7 +104,7 @@ export function lookingTools(sessions: Sessions): Tool[] {
           onOneLine(await outline(client, { ...variable, name: expression, value: result })),
           pageLength,
         );
-        const rest = result.startsWith('"')
+        const rest = isText(result)
           ? 'Substring gives any part of it.'
           : 'debug_variables with a path shows all of it.';
         return { value, type: variable.type, more: value.includes('…') ? rest : undefined };
@@ -147,13 +141,10 @@ export function lookingTools(sessions: Sessions): Tool[] {
           blockedThreads,
           suspendedCalls: tasks.suspendedCalls,
           chains,
-          more:
-            [
-              nextPage('chains', args.start + chains.length, all.length),
-              blockedThreads.length < blocked.length && otherThreads,
-            ]
-              .filter(Boolean)
-              .join(' ') || undefined,
+          more: moreOf(
+            nextPage('chains', args.start + chains.length, all.length),
+            blockedThreads.length < blocked.length && otherThreads,
+          ),
         };
       },
     }),

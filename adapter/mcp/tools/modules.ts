@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { firstWithin } from '../answer';
+import { firstWithin, nextPage } from '../answer';
 import type { Sessions } from '../sessions';
 import { listOf, type Tool, tool } from '../tool';
-import { nextPage } from './looking';
 import { sessionId, whole } from './parameters';
 
 const mostInDetail = 3;

@@ -1,11 +1,7 @@
 // The parameters that several tools have, and what they come to.
-import path from 'node:path';
 import { z } from 'zod';
-import type { Configuration } from '../../client/protocol';
-import { findTarget } from '../../client/target';
 import { needsOneOf } from '../../errors/mcp';
 import type { WantedBreakpoint, Where } from '../breakpoints';
-import type { Plan } from '../session';
 
 export const text = z.string().min(1);
 export const whole = z.int().min(0);
@@ -33,7 +29,7 @@ export const breakpoint = z.strictObject({ ...place, ...counting, logMessage: z.
 export const surroundings = {
   args: z.array(z.string()).optional(),
   env: z.record(z.string(), z.string()).optional(),
-  cwd: text.optional(),
+  cwd: text.optional().describe("Default: the project's or the program's folder"),
 };
 
 export const launchKeys = z.record(z.string(), z.unknown()).optional().describe('Other launch.json keys');
@@ -47,29 +43,4 @@ export function whereOf({ sourceFile, line, column, functionName }: z.output<z.Z
 export function breakpointOf(asked: z.output<typeof breakpoint>): Omit<WantedBreakpoint, 'id'> {
   const { condition, hitCondition, logMessage } = asked;
   return { where: whereOf(asked), trigger: { condition, hitCondition, logMessage } };
-}
-
-interface LaunchParameters extends z.output<z.ZodObject<typeof surroundings>> {
-  program?: string;
-  projectPath?: string;
-  launchKeys?: Configuration;
-}
-
-/** Whichever of `program` and `projectPath` is given, the file itself tells whether it needs a build. */
-export function launchPlan(
-  { program, projectPath, args, env, cwd, launchKeys: others }: LaunchParameters,
-  keys: Configuration,
-): Omit<Plan, 'breakpoints' | 'exceptions'> {
-  const name = program ?? projectPath;
-  if (name === undefined || (program !== undefined && projectPath !== undefined)) {
-    throw needsOneOf('program', 'projectPath');
-  }
-  const target = findTarget(name);
-  const given = Object.entries({ ...target.launchKeys, args, env, cwd: cwd && path.resolve(cwd), ...keys });
-  return {
-    request: 'launch',
-    name: path.basename(path.resolve(name)),
-    sourceFolders: target.sourceFolders,
-    configuration: { ...others, ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) },
-  };
 }

@@ -2,14 +2,14 @@ import { z } from 'zod';
 import { DapClient } from '../../client/dap-client';
 import type { ListedProcess } from '../../client/protocol';
 import { cut, firstWithin } from '../answer';
-import type { BreakpointReport } from '../breakpoints';
+import { aheadReport, type BreakpointReport } from '../breakpoints';
 import { report, type Report, reportShape, waitAndReport } from '../report';
 import type { ExceptionFilters, Plan } from '../session';
 import type { Sessions } from '../sessions';
 import { type Call, listOf, type Tool, tool } from '../tool';
-import { aheadReport } from './breakpoints';
+import { launchPlan } from './launch-plan';
 import * as parameters from './parameters';
-import { breakpointOf, launchKeys, launchPlan, sessionId, text, timeoutMs } from './parameters';
+import { breakpointOf, launchKeys, sessionId, text, timeoutMs } from './parameters';
 
 const starting = {
   breakpoints: z.array(parameters.breakpoint).optional(),

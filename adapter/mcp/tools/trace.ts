@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { moreOf } from '../answer';
 import { newOutput, testSummary } from '../report';
 import type { Sessions } from '../sessions';
 import { listOf, type Tool, tool } from '../tool';
 import { type TraceRow, TraceTable } from '../trace-table';
-import { breakpointOf, counting, launchKeys, launchPlan, positive, surroundings, text, timeoutMs } from './parameters';
+import { launchPlan } from './launch-plan';
+import { breakpointOf, counting, launchKeys, positive, surroundings, text, timeoutMs } from './parameters';
 
 const point = z.strictObject({ sourceFile: text, line: positive, expressions: z.array(text).optional(), ...counting });
 
@@ -49,12 +51,12 @@ export function traceTools(sessions: Sessions): Tool[] {
         const { uncaught } = table;
         const missed = session.breakpoints.reports.filter(({ stops }) => !stops);
         const written = newOutput(session, call);
-        const notes = [
+        const more = moreOf(
           table.isFull &&
             'The table is full, and later hits were passed. Call again with a condition or a hitCondition such as >100.',
           !hasEnded && 'The program was still running when the time was up, and has been ended.',
           written.more,
-        ];
+        );
         return {
           sessionId: session.id,
           state: hasEnded ? ('exited' as const) : ('timedOut' as const),
@@ -64,7 +66,7 @@ export function traceTools(sessions: Sessions): Tool[] {
           uncaught,
           tests: testSummary(session.testResults),
           output: written.output,
-          more: notes.filter(Boolean).join(' ') || undefined,
+          more,
         };
       },
     }),

@@ -192,6 +192,15 @@ describe('the MCP tools', () => {
     assert.match((await agent.call('debug_stacktrace', { start: 301 })).frames[0].function, /^Program.Main/);
   });
 
+  it('open an object whose display starts with a string, and leave text closed', async () => {
+    await launch(await compile('mcp/Labelled'), 'print');
+    const { variables } = await agent.call('debug_variables', { depth: 2 });
+    const [parcel, note] = ['parcel', 'note'].map((wanted) => variables.find(({ name = '' }) => name === wanted));
+    assert.equal(parcel.value, '"mugs" x 4');
+    assert.ok(parcel.children.some(({ name = '' }) => name === 'Count'));
+    assert.deepEqual([note.value, note.children], ['"fragile"', undefined]);
+  });
+
   it('list modules with the reason for their symbol status', async () => {
     await launch(invoice, 'add');
     const { modules } = await agent.call('modules_list');

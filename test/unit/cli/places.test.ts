@@ -56,7 +56,7 @@ describe('finding what to trace', () => {
   }
 
   it('starts a web project in its own folder, and any other in the current one', () => {
-    assert.deepEqual(findTarget(inRoot('Web')).launchKeys, { project: inRoot('Web'), cwd: inRoot('Web') });
-    assert.deepEqual(findTarget(inRoot('App')).launchKeys, { project: inRoot('App'), cwd: process.cwd() });
+    assert.equal(findTarget(inRoot('Web')).cwd, inRoot('Web'));
+    assert.equal(findTarget(inRoot('App')).cwd, process.cwd());
   });
 });
