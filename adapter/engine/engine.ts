@@ -16,7 +16,7 @@ interface LifecycleApi {
   ping(): void;
   connect(args: ProcessToDebug & { attached: boolean; settings: EngineSettings }): void;
   /** False where a stuck call is in the way. */
-  detach(): boolean;
+  detach(): Promise<boolean> | boolean;
 }
 
 /** The façade under the DAP requests. Each method takes one argument; it and the result cross between threads. */

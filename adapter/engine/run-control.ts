@@ -1,6 +1,7 @@
 import { cannotMoveStuck } from '../errors/calls';
 import { reported } from '../errors/failure';
 import { notStopped, programEnded } from '../errors/run';
+import { Deferred } from '../launch/deferred';
 import type { Target } from '../target/target';
 import type { Thread } from '../target/thread';
 import type { Arrival } from './arrival';
@@ -21,6 +22,7 @@ type RunState =
 /** Decides when the program runs. Arrivals are judged one by one, so of many hits at once each gets its own stop. */
 export class RunControl {
   private state: RunState = { kind: 'starting', pauseWanted: false };
+  private readonly start = new Deferred();
 
   constructor(
     private readonly target: Target,
@@ -98,7 +100,9 @@ export class RunControl {
   }
 
   /** Leaves the program running on its own, and tells whether it is free of us. The library refuses during a call. */
-  detach(): boolean {
+  async detach(): Promise<boolean> {
+    // A runtime that is left before it has a thread goes on waiting for its debugger.
+    if (this.kind === 'starting') await this.start.promise;
     if (this.state.kind === 'ended') return true;
     if (this.state.kind === 'stopped') this.state.stop[Symbol.dispose]();
     this.state = { kind: 'ended' };
@@ -180,6 +184,7 @@ export class RunControl {
       if (thread) this.enter(thread, { kind: 'pause', description: message });
       else this.emit({ kind: 'output', source: 'notice', text: `${message}\n` });
     }
+    if (this.state.kind !== 'starting') this.start.resolve();
   }
 
   /** The program can be killed at any moment. The runtime then reports its end, which is all there is to say. */

@@ -74,6 +74,14 @@ describe('the end of a launched program', () => {
     assert.ok(!isRunning(child));
   });
 
+  it('comes by itself to a program that is left before it has started', async () => {
+    const session = await initializedSession();
+    await session.client.request('launch', { program: (await compile('Launched')).dll, args: ['exit', '0'] });
+    await session.client.request('disconnect', { terminateDebuggee: false });
+    await session.client.closed;
+    assert.ok(await eventually(() => !isRunning(Number(session.pid))));
+  });
+
   it('does not come with a disconnect that asks to leave it running', async () => {
     const file = path.join(temporaryDirectory(), 'ticks');
     const program = await debug('Launched', { breakAt: 'tick', launch: { args: ['tick', file] } });
