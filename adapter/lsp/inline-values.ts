@@ -1,7 +1,7 @@
 import type { InlineValueParams, InlineValueVariableLookup, Position } from 'vscode-languageserver';
 import type { Node } from 'web-tree-sitter';
 import { roleOf } from './identifiers';
-import { ancestorsOf, covers, nameIn, type Syntax } from './syntax';
+import { ancestorsOf, covers, isField, nameIn, type Syntax } from './syntax';
 
 const member = /^(method|constructor|destructor|operator|conversion_operator|property|indexer|event)_declaration$/;
 const nestedFunction = /^(lambda_expression|anonymous_method_expression|local_function_statement)$/;
@@ -14,8 +14,8 @@ interface Variable {
 }
 
 /**
- * Each variable that is in scope at the stop, at its last mention between the stopped function's start and the stopped line.
- * An earlier line would show the same value, which it may never have had there.
+ * Each variable that is in scope at the stop, once: where the stopped function last assigns it on the way down to the stopped
+ * line, or else first mentions it. At every mention, one long value would crowd out all the others.
  * They are all look-ups among the locals: an editor evaluates an expression as a watch, which may run code in the program.
  */
 export function inlineValues(syntax: Syntax, { range, context }: InlineValueParams): InlineValueVariableLookup[] {
@@ -42,12 +42,19 @@ export function inlineValues(syntax: Syntax, { range, context }: InlineValuePara
     if (identifier.startIndex < innermost.startIndex) continue;
     const variable = variables.get(variableName)?.find(({ scope }) => covers(scope, identifier.startIndex));
     if (!variable || !covers(variable.scope, stopOffset) || variable.declaredAt >= stopOffset) continue;
+    if (lookups.has(variable) && !isAssigned(identifier)) continue;
     lookups.delete(variable);
     lookups.set(variable, { range: place, variableName, caseSensitiveLookup: true });
   }
   return [...lookups.values()].filter(
     ({ range: { start } }) => range.start.line <= start.line && start.line <= range.end.line,
   );
+}
+
+function isAssigned(use: Node): boolean {
+  const neighbours = [use.previousSibling?.type, use.nextSibling?.type];
+  if (neighbours.some((type) => type === '++' || type === '--' || type === 'out' || type === 'ref')) return true;
+  return use.parent?.type === 'assignment_expression' && isField(use, 'left');
 }
 
 /** Some clients know only the line of a stop. */

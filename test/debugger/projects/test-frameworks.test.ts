@@ -54,6 +54,8 @@ for (const [framework, { failed, none }] of Object.entries(exitCodes)) {
         failure?.fullyQualifiedName,
         framework === 'NUnit on the platform' ? undefined : 'Shop.CartTests.Fails',
       );
+      if (['NUnit under VSTest', 'TUnit'].includes(framework))
+        assert.equal(failure?.location?.path, project.marker('assertion').path);
       assert.ok(Number(failure?.durationMs) > 0);
       assert.match(Object.values(program.output).join(''), /adding/);
       assert.match(program.output.console, /Failed! Failed: 1, Passed: 4, Skipped: 1, Total: 6/);

@@ -99,13 +99,22 @@ describe('the language server, while a program is stopped', () => {
       `class Cart(int size) {
         int count;
         void Other(int price) { }
-        int Add(int price, params string[] tags) { // tags
-          var total = price * price + count + size; // price
+        int Add(int price, params string[] tags) { // price tags
+          var total = price * price + count + size; // total
           Log(price: item.total, new Line { total = 1 });
-          ▸var doubled = total * 2; // total
+          ▸var doubled = total * 2;
           return total + doubled;
         }
       }`,
+    );
+    shows(
+      'where each was last assigned',
+      `int total = 0, count = 0, parsed = 0, kept = 0; // kept
+      total += kept; // total
+      count++; // count
+      Parse(out parsed); // parsed
+      ▸Use(total, count, parsed, kept);
+      kept = 1;`,
     );
     shows(
       'only for the variable in scope, among several of one name',
@@ -113,19 +122,19 @@ describe('the language server, while a program is stopped', () => {
         for (var i = 0; i < 3; i++) Use(i);
         { var inner = 1; }
         Each(i => i + 1);
-        foreach (var i in items) {
-          ▸Use(i); // i
+        foreach (var i in items) { // i
+          ▸Use(i);
         }
       } }`,
     );
     shows(
       'for patterns, out variables, tuples and caught exceptions',
       `class C { void M() {
-        if (item is not Cart { Total: var sum } cart) return; // sum
+        if (item is not Cart { Total: var sum } cart) return; // sum cart
         Parse(out var number); // number
         var (key, @checked) = pair; // key checked
-        try { } catch (Exception error) {
-      ▸    Use(error, cart); // error cart
+        try { } catch (Exception error) { // error
+      ▸    Use(error, cart);
         }
       } }`,
     );
@@ -133,17 +142,17 @@ describe('the language server, while a program is stopped', () => {
       'within the lambda that is stopped, with what it captures',
       `class C { void M(int rate) {
         var item = 1;
-        Each(item => {
-          ▸Use(item * rate); // item rate
+        Each(item => { // item
+          ▸Use(item * rate); // rate
         });
       } }`,
     );
     shows(
       'in top-level statements',
-      `var total = 0;
+      `var total = 0; // total
       void Local(int total) { Use(total); }
-      ▸Use(total); // total`,
+      ▸Use(total);`,
     );
-    shows('only for the lines asked for', `var total = 0, unseen = 1;\n▸Use(total); // total`, 1);
+    shows('only for the lines asked for', `var unseen = 1;\nvar total = 0; // total\n▸Use(total, unseen);`, 1);
   });
 });
