@@ -43,8 +43,11 @@ export const badExceptionFilter = (reason: string): Failure =>
   mistake(`${reason} Call debug_set_exception_breakpoints again.`);
 
 /** Adds the next call to a message that the debugger worded for any client. */
-export const withAdvice = ({ blame, message }: Failure, advice: string): Failure =>
-  new Failure(blame, /\bdebug_[a-z]+|call again/i.test(message) ? message : `${message}\n${advice}`);
+export function withAdvice({ blame, message }: Failure, advice: string): Failure {
+  // The debugger names the launch key, which the tools have under another name.
+  const text = message.replace(/\b(Set|Correct) "project"/, '$1 projectPath');
+  return new Failure(blame, /\bdebug_[a-z]+|call again/i.test(text) ? text : `${text}\n${advice}`);
+}
 
 export const rpcNotes = {
   notJson: 'The line is not JSON. Send one JSON-RPC message on each line.',

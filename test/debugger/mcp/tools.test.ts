@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { compile, eventually, type Fixture } from '../../support';
 import { Agent, at } from '../../support/agent';
+import { folderWith } from '../../support/launching';
 
 let invoice: Fixture;
 let parrot: Fixture;
@@ -114,6 +115,13 @@ describe('the MCP tools', () => {
     const stop = await agent.call('debug_launch', { program: places.dll, breakpoints });
     assert.equal(stop.location.file, places.marker('south').path);
     assert.match(stop.breakpoints[0].message, /North.*South/s);
+  });
+
+  it('names its own parameter when a folder has several projects', async () => {
+    const program = '<Project Sdk="Microsoft.NET.Sdk.Web" />';
+    const projectPath = folderWith({ 'One/One.csproj': program, 'Two/Two.csproj': program });
+    const agent = await Agent.connect();
+    assert.match(await agent.refusal('debug_launch', { projectPath }), /Set projectPath to one of them.*One.*Two/s);
   });
 
   it('carry nothing from one launch to the next but breakpoints that were set ahead', async () => {
