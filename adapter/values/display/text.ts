@@ -4,6 +4,7 @@ import { attempt } from '../../errors/failure';
 import { pointerSize } from '../../target/memory';
 import { isAnonymous, simpleName, typeName } from '../../target/types/names';
 import { type ArrayType, Field, type NamedType, namedPart } from '../../target/types/type';
+import { printable } from '../text/literals';
 import type { Value } from '../value';
 import { adviceFor, isBaseLibrary } from './attributes';
 import { runOf } from './collections/arrays';
@@ -81,7 +82,10 @@ function objectText(value: Value, type: NamedType, writer: Writer): string | und
   if (writer.format.raw) return form?.parts ? undefined : formText();
   if (isAnonymous(type)) return fieldsText(value, membersOf(type), writer, fieldBudget.record) ?? '{ }';
   const advice = adviceFor('DebuggerDisplay', type, writer.scope.target);
-  const display = (): string | undefined => advice && displayText(value, advice, writer);
+  const display = (): string | undefined => {
+    const text = advice && displayText(value, advice, writer);
+    return text && !writer.format.unquoted ? printable(text) : text;
+  };
   const authored = advice && !isBaseLibrary(advice.module) ? display() : undefined;
   return authored ?? formText() ?? itemsText(value, type, writer) ?? display() ?? ownText(value, type, writer);
 }
@@ -108,7 +112,7 @@ function ownText(value: Value, type: NamedType, writer: Writer): string | undefi
   const result = mayCall ? attempt(() => writer.scope.invoker.invoke(method, value, [])) : undefined;
   if (result && !result.isNull) {
     const text = stringText(result, { ...writer.format, unquoted: true }, writer.depth > 0);
-    return writer.format.unquoted ? text : `{${text}}`;
+    return writer.format.unquoted ? text : `{${printable(text)}}`;
   }
   const fields = writer.depth === 0 ? fieldsText(value, membersOf(type), writer, fieldBudget.summary) : undefined;
   return fields && `${name} ${fields}`;

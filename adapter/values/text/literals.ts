@@ -22,6 +22,12 @@ const ESCAPE_LETTERS = new Map([...SIMPLE_ESCAPES].map(([letter, character]) => 
 const UNPRINTABLE = String.raw`\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\u00ad\u200b\u2060\ufeff\ufffe\uffff`;
 const ESCAPED_IN_STRING = new RegExp(String.raw`["\\${UNPRINTABLE}]`, 'gu');
 const ESCAPED_IN_CHAR = new RegExp(String.raw`['\\${UNPRINTABLE}]`, 'gu');
+const ESCAPED_IN_PROSE = new RegExp(String.raw`(?![\t\r\n])[${UNPRINTABLE}]`, 'gu');
+
+/** For text that is shown without quotes. It keeps its lines and tabs. */
+export function printable(text: string): string {
+  return text.replace(ESCAPED_IN_PROSE, escapeOf);
+}
 
 export function quoteString(text: string): string {
   return `"${text.replace(ESCAPED_IN_STRING, escapeOf)}"`;

@@ -38,6 +38,7 @@ const texts: Record<string, Record<string, string | RegExp>> = {
     builder: '"one, two, three"',
     uri: 'https://example.test/a b?q=ü',
     version: '1.2.3',
+    noRune: "U+0000 '\\0'",
     id: '0f8fad5b-d9cb-469f-a165-70867728950e',
   },
   enums: { access: 'Read | Write', all: 'All', none: 'None', stray: '9', level: 'Low', unnamed: '5' },
