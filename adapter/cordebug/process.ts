@@ -10,6 +10,7 @@ const appDomain2 = interfaceId('096E81D5-ECDA-4202-83F5-C65980A9EF75');
 const Slot = {
   stop: 3,
   continue: 4,
+  isRunning: 5,
   hasQueuedCallbacks: 6,
   detach: 9,
   threadContext: 19,
@@ -46,6 +47,10 @@ export class CorProcess extends CorObject {
 
   continue(): void {
     this.com.call(Slot.continue, 0);
+  }
+
+  get isRunning(): boolean {
+    return this.com.flag(Slot.isRunning);
   }
 
   get hasQueuedCallbacks(): boolean {

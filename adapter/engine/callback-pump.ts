@@ -14,6 +14,8 @@ import type { Participant } from './participant';
 
 /** How long a queued callback may take to reach us. If it takes longer, it is treated as the start of a new batch. */
 const deliveryLimit = 5000;
+/** The milliseconds to wait for a callback when the program stands still and none has come. */
+const underWayLimit = 500;
 
 export type CallEnding = 'returned' | 'threw' | 'threadExited';
 
@@ -51,11 +53,21 @@ export class CallbackPump {
     }
   }
 
-  /** Holds a running program. */
+  /**
+   * Holds the program, and takes all that it has reported. Until then a module may be gone without our knowing, and the
+   * runtime crashes at the next step if it has been told anything about such a one.
+   */
   hold(): void {
     const { process, pid, threads } = this.target;
-    process.stop(pid, threads.keys());
-    this.holds++;
+    const isFree = (): boolean => !this.isHolding && !this.hasEnded;
+    // A callback that the library has begun to deliver is in neither its queue nor ours.
+    for (let waited = 0; waited < underWayLimit && isFree() && !process.isRunning; waited++) this.take(1);
+    if (isFree()) {
+      process.stop(pid, threads.keys());
+      this.holds++;
+    }
+    this.take();
+    this.drain();
   }
 
   /** The one place that calls `Continue`. */

@@ -58,7 +58,6 @@ export class RunControl {
     if (this.state.kind === 'starting') this.state.pauseWanted = true;
     if (this.state.kind !== 'running') return;
     this.pump.hold();
-    this.pump.take();
     this.advance(() => this.threadToPause(threadId));
   }
 
@@ -76,7 +75,7 @@ export class RunControl {
     try {
       return action();
     } finally {
-      this.pump.release();
+      this.runOn(() => this.advance());
     }
   }
 
@@ -107,9 +106,7 @@ export class RunControl {
     if (this.state.kind === 'stopped') this.state.stop[Symbol.dispose]();
     this.state = { kind: 'ended' };
     this.untilEnded(() => {
-      if (!this.pump.isHolding) this.pump.hold();
-      this.pump.take();
-      this.pump.drain();
+      this.pump.hold();
       for (const participant of this.participants) participant.detaching?.();
       this.target.forget();
       if (this.pump.calling.size === 0) this.target.process.detach();

@@ -74,8 +74,7 @@ class Call {
 
   carryOut(): CallResult {
     const { name, thread } = this.request;
-    this.pump.take();
-    this.pump.drain();
+    this.pump.hold();
     if (this.pump.calling.has(thread)) throw threadStuck(thread.id);
     const innermost = attempt(() => thread.top?.stackAddress);
     const idle = this.request.needsFinalizer ? this.idleFinalizer() : [];
@@ -175,20 +174,14 @@ class Call {
   }
 
   private whileHeld(action: () => void): void {
-    this.hold();
+    this.pump.hold();
     if (!this.isOver()) action();
-  }
-
-  private hold(): void {
-    if (!this.pump.isHolding && !this.pump.hasEnded) this.pump.hold();
-    this.pump.take();
-    this.pump.drain();
   }
 
   /** Leaves the program held, with no thread frozen. */
   private settle(): void {
     const { others, stop, run } = this;
-    this.hold();
+    this.pump.hold();
     if (this.pump.hasEnded) return;
     others.thawAll();
     run.target.forget();

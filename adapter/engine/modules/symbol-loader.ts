@@ -100,7 +100,10 @@ export class SymbolLoader implements Participant {
     const status = this.told.get(module);
     const { control } = this.run;
     if (status === undefined || status === module.symbols.status || control.kind === 'ended') return;
-    const announce = (): void => this.participants.forEach((participant) => participant.symbolsChanged?.(module));
+    const announce = (): void => {
+      // To hold the program can bring the news that the module is gone.
+      if (this.told.has(module)) for (const participant of this.participants) participant.symbolsChanged?.(module);
+    };
     if (module.pdb) control.whileHeld(announce);
     else announce();
   }

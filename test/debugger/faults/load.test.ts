@@ -82,6 +82,22 @@ describe('a step over', () => {
   }
 });
 
+describe('many unloads', () => {
+  it('among which the breakpoints and filters keep changing leave a program that can be stepped', async () => {
+    const program = await debug('faults/Faults', { breakAt: 'before', launch: { args: ['Plugins'] } });
+    await program.setBreakpoints('unloaded');
+    await program.resume();
+    for (let round = 0; program.events('stopped').length === 1 && program.events('exited').length === 0; round++) {
+      await program.client.request('setExceptionBreakpoints', { filters: round % 2 === 0 ? [] : ['user-unhandled'] });
+      await program.setBreakpoints(round % 2 === 0 ? 'unloaded' : ['unloaded', 'stop']);
+    }
+    await program.nextStop();
+    await program.stepIn();
+    assert.equal(program.topFrame.name, 'Faults.Label(int index)');
+    assert.equal(await program.runToEnd(), 0);
+  });
+});
+
 describe('many stops', () => {
   const stops = Number(process.env.SHARPSTEP_TEST_STOPS ?? 200);
 
