@@ -19,6 +19,8 @@ export interface Variable {
   /** For a `ref` variable, what it refers to. */
   readonly value: Value;
   readonly isConstant?: boolean;
+  /** A value that the debugger has kept, and that is nowhere in the program to be changed. */
+  readonly isCopy?: boolean;
   /** Its type as it is declared: in the method, or in the closure or state machine `holder` that it is a field of. */
   readonly declaration?: {
     readonly type: TypeSignature;

@@ -26,10 +26,10 @@ const pageSize = 4096;
 const largestRead = 2 ** 24;
 
 const localRows = (scope: Scope): Row[] =>
-  scope.variables.map(({ name, value, isConstant }) => ({
+  scope.variables.map(({ name, value, isConstant, isCopy }) => ({
     name,
     path: Path.ofVariable(name),
-    source: { kind: 'stored', value, isReadOnly: isConstant },
+    source: { kind: 'stored', value, isReadOnly: isConstant ?? isCopy },
   }));
 
 export function inspectionApi(debuggee: Debuggee): InspectionApi {

@@ -58,7 +58,7 @@ export class ReturnValues implements Disposable {
     return results.map(({ snapshot }, index) => ({
       name: `$ReturnValue${index === results.length - 1 ? '' : index + 1}`,
       value: snapshot.valueIn(overlay),
-      isConstant: true,
+      isCopy: true,
     }));
   }
 

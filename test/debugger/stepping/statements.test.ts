@@ -180,6 +180,14 @@ describe('stepping', () => {
       assert.equal(await program.valueOf('$ReturnValue2'), 'true');
     });
 
+    it('lets a compiled expression use an object that was returned, and nothing replace it', async () => {
+      const program = await stopAt('Results', 'string-result');
+      for (let step = 0; step < 5; step++) await program.stepOver();
+      assert.equal(await program.valueOf('$ReturnValue.Count(each => each != null)'), '2');
+      await assert.rejects(program.evaluate('$ReturnValue = null', { context: 'repl' }), /\$ReturnValue/);
+      assert.equal((await program.locals()).$ReturnValue, 'Count = 2');
+    });
+
     it('shows the result after a step out, and after a step past the end', async () => {
       const program = await stopAt('Calls', 'calls-3');
       await walk(program, 'in>twice out>calls-3');
