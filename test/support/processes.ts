@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 
@@ -62,4 +63,13 @@ export async function assertAllEnd(processes: SeenProcess[]): Promise<void> {
   const left = processes.filter(isRunning);
   kill(left);
   throw new Error(`Left running: ${left.map(({ name, pid }) => `${name} (${pid})`).join(', ')}`);
+}
+
+/** The processes have ended already. Their launchers, which report that, follow once the report has been read. */
+export async function assertEndedByLaunchers(processes: SeenProcess[]): Promise<void> {
+  assert.deepEqual(
+    processes.filter((process) => process.name !== 'launcher' && isRunning(process)),
+    [],
+  );
+  await assertAllEnd(processes);
 }

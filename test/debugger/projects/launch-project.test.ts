@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { debug, dotnet, eventually, isRunning, newProject, runtimeMajor, start } from '../../support';
+import { debug, dotnet, eventually, newProject, runtimeMajor, start } from '../../support';
 import { folderWith, freePort, initializedSession, refusalOf } from '../../support/launching';
-import { descendantsOf } from '../../support/processes';
+import { assertEndedByLaunchers, descendantsOf } from '../../support/processes';
 import { editProject, type Project, projectIn } from '../../support/projects';
 
 const greeter = `var name = args.FirstOrDefault() ?? "nobody";
@@ -112,7 +112,7 @@ describe('launching a project', () => {
     const build = started();
     await client.request('disconnect', {});
     await refused;
-    assert.deepEqual(build.filter(isRunning), []);
+    await assertEndedByLaunchers(build);
   });
 
   describe('that is published', () => {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { debug, isRunning, newProject, runtimeMajor, start } from '../../support';
+import { debug, newProject, runtimeMajor, start } from '../../support';
 import { leftoversOf, refusalOf } from '../../support/launching';
-import { descendantsOf } from '../../support/processes';
+import { assertEndedByLaunchers, descendantsOf } from '../../support/processes';
 import { editProject, type Project } from '../../support/projects';
 import { testProjects } from '../../support/test-projects';
 
@@ -30,7 +30,7 @@ describe('a test run', () => {
     const program = await debug(project, { breakAt: 'first-test', launch: adding() });
     const started = descendantsOf(Number(program.client.adapter.pid));
     await program.client.request('disconnect', {});
-    assert.deepEqual(started.filter(isRunning), []);
+    await assertEndedByLaunchers(started);
     assert.deepEqual(
       started.flatMap(({ pid }) => leftoversOf(pid)),
       [],
