@@ -220,6 +220,8 @@ export class Step implements Disposable {
       this.origin = new Origin(frame);
       return this.kind === 'out' ? void this.follow(frame) : this.cross(thread, frame);
     }
+    // The thread's next call of this method will have a frame at the very same place.
+    this.returnValues.stopWatching();
     if (event !== 'yields') return this.passOn(thread, frame, event === 'throws');
     if (watch?.identity.awaitsBox) this.startLeg(frame, false, () => void watch.identity.settle()).stepOut();
     watch?.whileSuspended();

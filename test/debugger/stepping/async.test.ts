@@ -74,9 +74,18 @@ describe('stepping in async code, while other calls run the same methods', () =>
     assert.equal(await program.nextStopOrEnd(), false);
   });
 
-  it('shows the awaited result as the return value', async () => {
+  it('shows the result of an await that did not have to wait', async () => {
+    const program = await stopAt('Synchronous', 'ready-caller');
+    await walk(program, 'over>ready-after');
+    assert.equal(await program.valueOf('$ReturnValue'), '7');
+  });
+
+  it('shows the awaited result as the return value, and none of the calls that its thread ran meanwhile', async () => {
     const program = await stopAt('Task', 'task-await');
     await walk(program, 'over>task-after');
     assert.equal(await program.valueOf('$ReturnValue'), '70');
+    const results = Object.keys(await program.locals()).filter((name) => name.startsWith('$'));
+    assert.deepEqual(results, ['$ReturnValue1', '$ReturnValue']);
+    assert.equal(await program.valueOf('$ReturnValue1.Result'), '70');
   });
 });
