@@ -56,7 +56,12 @@ function pointerBranch(pointer: Value, path: Path | undefined): Branch | undefin
   return { open: () => ({ named: [storedRow(own?.text ?? '*', referent, own)] }) };
 }
 
-function itemsBranch(items: Collection, path: Path | undefined, named: (view: View) => Row[], view?: View): Branch {
+function itemsBranch(
+  items: Collection,
+  path: Path | undefined,
+  named: (view: View) => readonly Row[],
+  view?: View,
+): Branch {
   return {
     counts: { items: items.count, named: view ? named(view).length : 0 },
     open: (later) => ({ items: itemRows(items, path, later), named: named(later) }),
@@ -69,6 +74,7 @@ function objectBranch(subject: Subject, view: View): Branch | undefined {
   const advice = adviceFor('DebuggerTypeProxy', type, view.scope.target);
   const isAuthored = advice && !isBaseLibrary(advice.module);
   const items = isAuthored ? undefined : collectionOf(value);
+  if (items?.isAlsoObject) return itemsBranch(items, path, (later) => ownChildren(subject, later).named, view);
   if (items) return itemsBranch(items, path, (later) => [...subclassRows(subject, later), rawViewRow(subject)], view);
   const isEmpty = !advice && [false, true].every((isStatic) => visibleMembers(type, isStatic, view).length === 0);
   if (isEmpty && !sequenceInterface(type, view.scope.target.types)) return undefined;
@@ -91,7 +97,10 @@ function proxyChildren(subject: Subject, advice: Advice, view: View): Children |
   const value = view.isSpent() ? undefined : makeProxy(subject.value, advice, view)?.actual;
   const type = value && namedPart(value.type);
   if (!type) return undefined;
-  const members = visibleMembers(type, false, view).filter(({ isPublic }) => isPublic || view.format.hidden);
+  // A private member that says how it is browsed is there to be seen, as the items of a `JsonObject` are.
+  const members = visibleMembers(type, false, view).filter(
+    ({ isPublic, browsing }) => isPublic || browsing !== undefined || view.format.hidden,
+  );
   const proxy = { value, type, path: subject.path?.wrappedIn(type), depth: subject.depth };
   const { items, named } = memberChildren(proxy, members, view);
   return { items, named: [...named, rawViewRow(subject)] };

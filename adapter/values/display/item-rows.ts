@@ -47,12 +47,12 @@ function keyText(key: Value, view: View): string {
 function entryRow(
   { value }: Item,
   key: Value,
-  at: { path?: Path; pair?: Path; isReadOnly?: boolean },
+  at: { byKey: (literal: string) => Path | undefined; pair?: Path; isReadOnly?: boolean },
   view: View,
 ): Row {
   const actual = key.actual;
   const literal = keyLiteral(actual);
-  const path = literal === undefined ? at.pair?.member('Value') : at.path?.index(literal);
+  const path = literal === undefined ? at.pair?.member('Value') : at.byKey(literal);
   const name = `[${keyText(actual, view)}]`;
   if (isPlain(actual) && !name.endsWith(`${ellipsis}]`)) return storedRow(name, value, path, at.isReadOnly);
   const parts = {
@@ -75,12 +75,13 @@ function distinctlyNamed(row: Row, collection: Collection, position: number): Ro
 
 /** `owner` is the expression for the collection. */
 export function itemRows(collection: Collection, owner: Path | undefined, view: View): Items {
-  const { count, isIndexable, isReadOnly, through } = collection;
+  const { count, isIndexable, isReadOnly, through, lookUp } = collection;
   const path = owner && through ? through(owner) : owner;
   const rowAt = (position: number): Row => {
     const item = collection.at(position);
     const enumerated = path?.call('ElementAt', String(position));
-    if (item.key) return entryRow(item, item.key, { path, pair: enumerated, isReadOnly }, view);
+    const byKey = (literal: string) => path && (lookUp ? lookUp(path, literal, position) : path.index(literal));
+    if (item.key) return entryRow(item, item.key, { byKey, pair: enumerated, isReadOnly }, view);
     const { value, index = String(position) } = item;
     const name = attempt(() => displayedAs('Name', value, view)) ?? `[${index}]`;
     return storedRow(name, value, isIndexable ? path?.index(index) : enumerated, isReadOnly);

@@ -18,7 +18,8 @@ export interface Member {
   readonly property?: PropertyDef;
   readonly isPublic: boolean;
   readonly isStatic: boolean;
-  readonly browsing: 'shown' | 'never' | 'rootHidden';
+  /** Its `DebuggerBrowsable`, if it has one. */
+  readonly browsing?: 'collapsed' | 'never' | 'rootHidden';
   readonly display?: Advice;
   /** What the receiver must be cast to, where the name alone means another member or none. */
   readonly through?: Type;
@@ -26,12 +27,14 @@ export interface Member {
 
 const generatedAttribute = 'System.Runtime.CompilerServices.CompilerGeneratedAttribute';
 const browsableAttribute = 'System.Diagnostics.DebuggerBrowsableAttribute';
-const BrowsableState = { never: 0, rootHidden: 3 };
+const browsableStates = new Map<unknown, Member['browsing']>([
+  [0, 'never'],
+  [2, 'collapsed'],
+  [3, 'rootHidden'],
+]);
 
 function browsingOf({ module }: NamedType, token: Token): Member['browsing'] {
-  const state = attempt(() => module.metadata.attribute(token, browsableAttribute)?.arguments[0]);
-  if (state === BrowsableState.never) return 'never';
-  return state === BrowsableState.rootHidden ? 'rootHidden' : 'shown';
+  return browsableStates.get(attempt(() => module.metadata.attribute(token, browsableAttribute)?.arguments[0]));
 }
 
 const isGenerated = ({ module }: NamedType, token: Token): boolean =>
@@ -80,7 +83,7 @@ function fieldMember(field: Field): Member {
   const local = /^<(.+)>5__\d+$/.exec(field.name)?.[1];
   const name = sourceFieldName(field.name);
   // The compiler hides the fields that it makes for parameters and events, but the user wrote their names.
-  const browsing = isGenerated(owner, definition.token) ? 'shown' : browsingOf(owner, definition.token);
+  const browsing = isGenerated(owner, definition.token) ? undefined : browsingOf(owner, definition.token);
   const isMadeUp = /[<$]/.test(local ?? name) || field.name.endsWith('k__BackingField');
   return {
     label: isMadeUp ? field.name : (local ?? name),

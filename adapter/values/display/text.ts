@@ -94,7 +94,7 @@ function itemsText(value: Value, type: NamedType, { format }: Writer): string | 
   const buffer = type.isCore ? undefined : attempt(() => runOf(value, type));
   if (buffer) return `{${typeName(buffer.element)}[${buffer.length}]}`;
   const items = collectionOf(value);
-  return items && `Count = ${integerText(BigInt(items.count), 4, format)}`;
+  return items && !items.isAlsoObject ? `Count = ${integerText(BigInt(items.count), 4, format)}` : undefined;
 }
 
 const isClosure = (type: NamedType): boolean => type.definition.name.startsWith('<>c__DisplayClass');
@@ -127,7 +127,8 @@ function fieldsText(
 ): string | undefined {
   const parts: string[] = [];
   for (const { storage, label, isPublic, isStatic, browsing, display } of members) {
-    if (!(storage instanceof Field) || !isPublic || isStatic || browsing !== 'shown' || display) continue;
+    const isHidden = browsing === 'never' || browsing === 'rootHidden';
+    if (!(storage instanceof Field) || !isPublic || isStatic || isHidden || display) continue;
     const isFull = !writer.format.whole && (parts.length === most.members || parts.join().length > most.characters);
     parts.push(isFull ? ellipsis : `${label} = ${writer.inner(value.fieldOf(storage))}`);
     if (isFull) break;

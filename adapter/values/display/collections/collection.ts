@@ -18,6 +18,10 @@ export interface Collection {
   readonly isIndexable?: boolean;
   /** Whether changing an item in its place would break the collection, or a promise of its type. */
   readonly isReadOnly?: boolean;
+  /** Whether it keeps the text and the members that it would have as an object. */
+  readonly isAlsoObject?: boolean;
+  /** From the expression for a dictionary that has no indexer to that for an entry's value. */
+  readonly lookUp?: (path: Path, key: string, index: number) => Path | undefined;
   /** From the expression for the collection to one that can be indexed or enumerated. */
   readonly through?: (path: Path) => Path | undefined;
   at(index: number): Item;

@@ -7,8 +7,10 @@ import type { Value } from '../../value';
 import { arrayItems, runItems, runOf } from './arrays';
 import type { Collection, Reading } from './collection';
 import { concurrentCollections } from './concurrent';
+import { expando } from './expando';
 import { arraySegment, compilerCollections, genericCollections } from './generic';
 import { immutableCollections } from './immutable';
+import { jsonElement } from './json';
 import { untypedCollections } from './untyped';
 
 const readings = new Map<string, Reading>([
@@ -20,6 +22,8 @@ const readings = new Map<string, Reading>([
   }).map(([name, reading]): [string, Reading] => [`System.Collections.${name}`, reading]),
   ...Object.entries(compilerCollections),
   ['System.ArraySegment`1', arraySegment],
+  ['System.Dynamic.ExpandoObject', expando],
+  ['System.Text.Json.JsonElement', jsonElement],
 ]);
 
 const deepestWrapping = 16;

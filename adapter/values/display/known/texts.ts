@@ -1,7 +1,9 @@
 // The types that hold text.
+import { printable } from '../../text/literals';
 import type { Value } from '../../value';
 import { runOf } from '../collections/arrays';
 import { requireValid } from '../collections/collection';
+import { jsonText } from '../collections/json';
 import { Nodes } from '../collections/walks';
 import { type Characters, stringText } from '../scalar-text';
 import type { Form, Forms } from './form';
@@ -49,6 +51,20 @@ const versionText = (version: Value): string =>
     .filter((part) => part >= 0)
     .join('.');
 
+/** Far more than is shown of a text that is cut. */
+const jsonBytesRead = 2 ** 15;
+
+/** As the framework's own display, which would take too many steps over a large document. */
+const jsonElement: Form = {
+  text(element, { format }) {
+    const { kind, text } = (format.raw ? undefined : jsonText(element, format.whole ? Infinity : jsonBytesRead)) ?? {};
+    if (text === undefined) return undefined;
+    const characters = { length: text.length, text: (limit: number) => text.slice(0, limit) };
+    const shown = stringText(characters, { ...format, unquoted: true }, true);
+    return `ValueKind = ${kind} : "${format.unquoted ? shown : printable(shown)}"`;
+  },
+};
+
 export const textForms: Forms = {
   'System.Text.StringBuilder': {
     text: (builder, { format, depth }) => stringText(builderCharacters(builder), format, depth > 0),
@@ -57,6 +73,7 @@ export const textForms: Forms = {
     text: (uri, { format, depth }) => stringText(uriText(uri), { ...format, unquoted: true }, depth > 0),
   },
   'System.Version': { text: versionText },
+  'System.Text.Json.JsonElement': jsonElement,
   'System.Span`1': characterRun,
   'System.ReadOnlySpan`1': characterRun,
   'System.Memory`1': characterRun,

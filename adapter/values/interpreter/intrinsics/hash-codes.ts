@@ -43,7 +43,8 @@ const seed: Intrinsic = ({ machine, routine }) => {
 export const hashCodes: Intrinsics = {
   'System.Runtime.CompilerServices.RuntimeHelpers': {
     GetHashCode: hashCode,
-    TryGetHashCode: (call) => assignedHashCode(call.machine, call.address(0)),
+    // Its 0 would tell a table that the object is in none, though it may just have been added.
+    TryGetHashCode: hashCode,
   },
   'System.Marvin': { GenerateSeed: seed },
   'System.HashCode': { GenerateGlobalSeed: seed },

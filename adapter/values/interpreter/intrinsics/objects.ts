@@ -5,7 +5,7 @@ import { findMethod } from '../../../target/types/members';
 import { holdsReferences, instanceFields } from '../../../target/types/fields';
 import type { NamedType, Type } from '../../../target/types/type';
 import { scalarName } from '../../value';
-import { isZero } from '../slots';
+import { isZero, type Slot } from '../slots';
 import { word } from '../storage';
 import { type Call, doNothing, type Intrinsic, type Intrinsics } from './call';
 
@@ -73,6 +73,27 @@ const exchangeInHandle: Intrinsic = (call) => {
 
 const inHandle: Intrinsic = (call) => call.machine.heap.load(word, call.address(0));
 
+/** The dependent follows the target. */
+function allocateDependentHandle(call: Call): bigint {
+  const { heap } = call.machine;
+  const handle = heap.allocate(2 * pointerSize);
+  heap.store(word, handle, call.slot(0));
+  heap.store(word, offsetAddress(handle, pointerSize), call.slot(1));
+  return BigInt(handle);
+}
+
+/** Where the program's own handles keep theirs, only the collector knows. */
+function dependentOf(call: Call): Slot {
+  const { heap, overlay } = call.machine;
+  if (!overlay.owns(call.address(0))) throw needsRuntime(call.routine.name);
+  return heap.load(word, offsetAddress(call.address(0), pointerSize));
+}
+
+const targetAndDependent: Intrinsic = (call) => {
+  call.machine.heap.store(word, call.address(1), dependentOf(call));
+  return inHandle(call);
+};
+
 export const objects: Intrinsics = {
   'System.Object': {
     '.ctor': doNothing,
@@ -99,7 +120,13 @@ export const objects: Intrinsics = {
     InternalSet: (call) => call.machine.heap.store(word, call.address(0), call.slot(1)),
     InternalCompareExchange: exchangeInHandle,
   },
-  'System.Runtime.DependentHandle': { InternalGetTarget: inHandle },
+  'System.Runtime.DependentHandle': {
+    InternalAlloc: allocateDependentHandle,
+    InternalInitialize: allocateDependentHandle,
+    InternalGetTarget: inHandle,
+    InternalGetDependent: dependentOf,
+    InternalGetTargetAndDependent: targetAndDependent,
+  },
   'System.GC': { KeepAlive: doNothing, SuppressFinalize: doNothing, ReRegisterForFinalize: doNothing },
   'System.Delegate': {
     InternalEqualTypes: (call) => call.typeOf(0) === call.typeOf(1),
