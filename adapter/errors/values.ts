@@ -19,11 +19,13 @@ export const indexOutOfRange = (index: string): Failure =>
 export const optimizedAway = (): Failure =>
   new Failure('program', 'The value is not available here: it was optimized away. A Debug build keeps it.');
 
+export class NotInitialised extends Failure {}
+
 export const staticNotInitialised = (): Failure =>
-  new Failure('program', "Not initialised: the type's static constructor has not run yet.");
+  new NotInitialised('program', "Not initialised: the type's static constructor has not run yet.");
 
 export const staticMaybeNotInitialised = (): Failure =>
-  new Failure('program', "Not known: the generic type's static constructor may not have run yet.");
+  new NotInitialised('program', "Not known: the generic type's static constructor may not have run yet.");
 
 export const frameGone = (): Failure => new Failure('program', 'The frame is no longer on its stack.');
 

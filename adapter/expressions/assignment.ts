@@ -84,11 +84,12 @@ function storedBy(site: Site, operator: Assignment['operator'], left: Operand, r
 function destinationOf(site: Site, operand: Operand): Destination {
   const { origin } = operand;
   if (origin?.kind !== 'call' || origin.method.returnType.kind === 'byref') {
+    const field = origin?.kind === 'field' ? origin.field : undefined;
     return {
       kind: 'variable',
-      variable: operand.read(),
+      variable: field?.definition.isStatic ? site.scope.staticField(field) : operand.read(),
       array: origin?.kind === 'element' ? origin.array.read() : undefined,
-      field: origin?.kind === 'field' ? origin.field : undefined,
+      field,
     };
   }
   const { method: getter, receiver, args } = origin;

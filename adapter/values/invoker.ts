@@ -1,4 +1,4 @@
-import type { Method } from '../target/types/type';
+import type { Field, Method, Type } from '../target/types/type';
 import type { Value } from './value';
 
 /** Gets the result of a getter, an indexer or a method, or fails with the reason why it cannot be had. */
@@ -11,6 +11,12 @@ export interface Invoker {
 
   /** A new object or struct of the constructor's type. */
   construct(constructor: Method, args: readonly Value[]): Value;
+
+  /** A static field, as it is once its type's constructor has run. */
+  initialised(field: Field): Value;
+
+  /** The `System.Type` of a type. Where an invoker lacks this, `typeof` is left to compiled code. */
+  typeObject?(type: Type): Value;
 
   /** What a variable holds now, safe from later calls. An invoker that never changes the program has no need of this. */
   keep?(value: Value): Value;

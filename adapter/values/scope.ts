@@ -1,3 +1,4 @@
+import { NotInitialised } from '../errors/values';
 import type { Import } from '../metadata/portable-pdb';
 import type { IlOffset } from '../metadata/tokens';
 import type { Frame } from '../target/frame';
@@ -64,5 +65,17 @@ export class Scope {
   /** A static field or a constant. */
   staticField(field: Field): Value {
     return staticValue(this.overlay, field, this.position.frame);
+  }
+
+  /** The same as code would read it: after its type's static constructor, where the program has yet to run that. */
+  readStatic(field: Field): Value {
+    const value = this.staticField(field);
+    try {
+      value.place.read(0);
+      return value;
+    } catch (error) {
+      if (error instanceof NotInitialised) return this.invoker.initialised(field);
+      throw error;
+    }
   }
 }

@@ -13,7 +13,14 @@ import { resolveVirtual } from '../../target/types/dispatch';
 import { isRefLike } from '../../target/types/fields';
 import { findMethod } from '../../target/types/members';
 import { typeName } from '../../target/types/names';
-import { isReferenceType, type Method, namedPart, type NamedType, type Type } from '../../target/types/type';
+import {
+  type Field,
+  isReferenceType,
+  type Method,
+  namedPart,
+  type NamedType,
+  type Type,
+} from '../../target/types/type';
 import type { Invoker } from '../../values/invoker';
 import type { Scope } from '../../values/scope';
 import { Snapshot } from '../../values/snapshot';
@@ -85,6 +92,11 @@ export class Caller implements Invoker {
     const result = this.call(maker ? 'call' : 'construct', maker ?? constructor, undefined, args);
     if (!result) throw noResult(methodName(constructor));
     return this.valueOf(result, owner);
+  }
+
+  initialised(field: Field): Value {
+    this.initialise(field.owner);
+    return this.occasion.scope.staticField(field);
   }
 
   keep(value: Value): Value {

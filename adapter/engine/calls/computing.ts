@@ -4,7 +4,6 @@
 import { CannotCall, wouldOverflow } from '../../errors/calls';
 import { UnknownMethod } from '../../errors/expressions';
 import { changesProgram, TooDeep, Unfinished } from '../../errors/interpreter';
-import type { Method } from '../../target/types/type';
 import { createInterpreter } from '../../values/interpreter/interpreter';
 import type { Invoker } from '../../values/invoker';
 import type { Scope } from '../../values/scope';
@@ -18,7 +17,7 @@ import { Caller, type CallerOptions, type Occasion } from './caller';
 export type Aim = 'value' | 'command' | 'store';
 
 /** What only tells about an object. Whatever it writes, such as a cache or a counter, nobody has asked for. */
-const onlyLooks = ({ definition: { name } }: Method): boolean => /(^|\.)(get_\w+|ToString|GetEnumerator)$/.test(name);
+const onlyLooks = (name: string): boolean => /(^|\.)(get_\w+|ToString|GetEnumerator|cctor)$/.test(name);
 
 /** For what the interpreter has left unfinished, unless it has shown that the call would be the program's last. */
 export function callerAfter(occasion: Occasion, unfinished: Unfinished, options?: CallerOptions): Caller {
@@ -62,25 +61,27 @@ class GentleInvoker implements Invoker {
   constructor(
     private readonly scope: Scope,
     /** Whether the method's writes may be lost. */
-    private readonly isForValue: (method: Method) => boolean,
+    private readonly isForValue: (methodName: string) => boolean,
   ) {
     this.advance = scope.invoker.advance?.bind(scope.invoker);
   }
 
   invoke: Invoker['invoke'] = (method, ...rest) =>
-    this.by(method, (invoker) => {
+    this.by(method.definition.name, (invoker) => {
       const result = invoker.invoke(method, ...rest);
       // It is there for its effect, and the interpreter only pretends some, such as taking a lock.
       if (!result) throw changesProgram();
       return result;
     });
 
-  construct: Invoker['construct'] = (method, args) => this.by(method, (invoker) => invoker.construct(method, args));
+  construct: Invoker['construct'] = (method, args) => this.by('.ctor', (invoker) => invoker.construct(method, args));
 
-  private by<T>(method: Method, action: (invoker: Invoker) => T): T {
+  initialised: Invoker['initialised'] = (field) => this.by('.cctor', (invoker) => invoker.initialised(field));
+
+  private by<T>(methodName: string, action: (invoker: Invoker) => T): T {
     const { invoker, overlay, position } = this.scope;
     try {
-      if (this.isForValue(method)) return action(invoker);
+      if (this.isForValue(methodName)) return action(invoker);
       return action((this.strict ??= createInterpreter(overlay, position.frame, { declineWrites: true })));
     } catch (error) {
       if (error instanceof Unfinished) this.unfinished = error;

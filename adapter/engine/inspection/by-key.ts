@@ -40,6 +40,8 @@ export const searchingByKey = (invoker: Invoker): Invoker => ({
     }
   },
   construct: (...args) => invoker.construct(...args),
+  initialised: (field) => invoker.initialised(field),
+  typeObject: invoker.typeObject?.bind(invoker),
   keep: invoker.keep?.bind(invoker),
   advance: invoker.advance?.bind(invoker),
 });

@@ -35,6 +35,8 @@ function runningUnasked(interpreter: Invoker, caller: Look['caller']): Invoker {
   return {
     invoke: (...args) => either((invoker) => invoker.invoke(...args)),
     construct: (...args) => interpreter.construct(...args),
+    initialised: (field) => interpreter.initialised(field),
+    typeObject: interpreter.typeObject?.bind(interpreter),
     advance: interpreter.advance?.bind(interpreter),
   };
 }

@@ -126,7 +126,7 @@ export class Binder {
       case 'nameof':
         return constant(site, this.nameOf(syntax.operand));
       case 'typeof':
-        throw needsCompiler('typeof');
+        return typeOf(site, syntax.type);
       case 'fromEnd':
         throw needsCompiler('^ outside an index');
       case 'assignment':
@@ -243,6 +243,14 @@ function sizeOf(site: Site, syntax: TypeSyntax): Operand {
   const size = constant(site, { kind: 'int', value: BigInt(site.scope.overlay.sizeOf(type)) });
   const kind = storedKind(type);
   return { ...size, isConstant: kind !== undefined && kind !== 'nint' && kind !== 'nuint' };
+}
+
+function typeOf({ scope, text }: Site, syntax: TypeSyntax): Operand {
+  const { invoker, target } = scope;
+  const typeObject = invoker.typeObject?.bind(invoker);
+  if (!typeObject) throw needsCompiler('typeof');
+  const type = bindType(scope, syntax);
+  return lazily(text, target.types.core('System.Type'), () => typeObject(type));
 }
 
 /** A cast to `(int x, int y)` names the elements. */

@@ -30,7 +30,7 @@ export function readProperty(site: Site, getter: Method, receiver: Receiver | un
   const field = mayBeOverridden ? undefined : returnedField(getter);
   if (field?.type !== returnType) return invoke(site, getter, receiver, [], property);
   const operand = lazily(text, returnType, () =>
-    field.definition.isStatic ? scope.staticField(field) : readReceiver(site, receiver).fieldOf(field),
+    field.definition.isStatic ? scope.readStatic(field) : readReceiver(site, receiver).fieldOf(field),
   );
   return { ...operand, origin: { kind: 'call', method: getter, receiver, args: [] } };
 }

@@ -69,7 +69,7 @@ function readField(site: Site, field: Field, receiver: Operand | undefined): Ope
   const { isStatic, isLiteral, isReadOnly } = field.definition;
   const isConstant = isLiteral || (isStatic && isReadOnly && decimalConstant(field) !== undefined);
   const read = () => {
-    const value = isStatic ? site.scope.staticField(field) : readReceiver(site, receiver).fieldOf(field);
+    const value = isStatic ? site.scope.readStatic(field) : readReceiver(site, receiver).fieldOf(field);
     return value.type.kind === 'byref' ? value.dereference() : value;
   };
   return { ...lazily(site.text, withoutRef(field.type), read, isConstant), origin: { kind: 'field', field } };

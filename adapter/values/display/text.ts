@@ -56,6 +56,8 @@ function write(declared: Value, writer: Writer): string {
     return hexText(value.bytes().readBigUInt64LE(), pointerSize);
   }
   if (value.isNull) return 'null';
+  // A struct that cannot be found says why, and does not pass for one that has nothing to show.
+  value.place.read(0);
   if (type.kind === 'array') return arrayText(value, type);
   const named = namedPart(type);
   if (named?.primitive === 'string') return stringText(value, writer.format, writer.depth > 0);

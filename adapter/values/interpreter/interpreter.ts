@@ -15,10 +15,10 @@ import type { Address } from '../../target/memory';
 import { resolveVirtual } from '../../target/types/dispatch';
 import { holdsReferences } from '../../target/types/fields';
 import { typeName } from '../../target/types/names';
-import { isReferenceType, type Method, type Type } from '../../target/types/type';
+import { type Field, isReferenceType, type Method, type Type } from '../../target/types/type';
 import type { Invoker } from '../invoker';
 import type { Overlay } from '../overlay';
-import { declaredNames, nameTuples, type TupleNames } from '../tuple-names';
+import { declaredNames, namesInField, nameTuples, type TupleNames } from '../tuple-names';
 import { scalarName, type Value } from '../value';
 import { Unwinding } from './execution';
 import { Machine } from './machine';
@@ -73,6 +73,23 @@ class Interpreter implements Invoker {
       operands: args,
       resultType: constructor.owner,
       run: (machine) => machine.construct(Routine.of(constructor), argumentSlots(machine, constructor, args)),
+    });
+  }
+
+  initialised(field: Field): Value {
+    return this.carryOut({
+      operands: [],
+      resultType: field.type,
+      tupleNames: namesInField(field, undefined),
+      run: (machine) => machine.heap.load(machine.storageOf(field.type), machine.statics.addressOf(field)),
+    });
+  }
+
+  typeObject(type: Type): Value {
+    return this.carryOut({
+      operands: [],
+      resultType: this.overlay.target.types.core('System.Type'),
+      run: ({ typeObjects }) => BigInt(typeObjects.objectFor(type)),
     });
   }
 
