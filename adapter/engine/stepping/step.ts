@@ -23,6 +23,7 @@ import { Origin } from './origin';
 import type { ReturnValues } from './return-values';
 import type { StepInTarget } from './step-in-target';
 import { successorOf } from './successor';
+import { type Taking, watchForTaker } from './takers';
 
 export type StepKind = 'over' | 'in' | 'out';
 export type StepUnit = 'statement' | 'instruction';
@@ -46,6 +47,7 @@ export class Step implements Disposable {
   private origin: Origin | undefined;
   private leg: { stepper: CorStepper; onComplete: (thread: Thread) => Outcome } | undefined;
   private watch: AsyncWatch | undefined;
+  private takerWatch: Disposable | undefined;
   /** Breakpoints at bodies that the step may reach through the framework, where only marked code stops a stepper. */
   private readonly entries = new Map<MethodDef, Disposable>();
   /** Of the call that the user chose to step into. */
@@ -233,14 +235,28 @@ export class Step implements Disposable {
     const next = successorOf(this.run.target, thread, frame, (module, method) => this.canStopIn(module, method));
     this.endWatch();
     this.kind = 'over';
-    if (next?.kind === 'caller') {
-      const [innermost] = next.thread.frames();
+    if (next.kind === 'caller') {
+      const [innermost] = next.from ? [next.from] : next.thread.frames();
       return innermost && this.returnFrom(next.thread, innermost);
     }
-    if (!next) return undefined;
+    if (next.kind === 'unawaited') {
+      this.takerWatch = watchForTaker(this.run, next.calls, (taking) => this.goToTaker(taking, threw));
+      return undefined;
+    }
     // An exception is thrown again at the await, and the step goes where that leads.
     const onResume = threw ? undefined : (): Outcome => arrived;
     this.startWatch(next.call.type.module, next.call.method.moveNext, next.call, onResume).whileSuspended();
+    return undefined;
+  }
+
+  /** `inner` is what `taker` has called to get the result. */
+  private goToTaker({ thread, taker, inner }: Taking, threw: boolean): Outcome {
+    this.endWatch();
+    if (!this.canStopIn(taker.module, taker.definition)) return this.passOn(thread, taker, threw);
+    if (threw) return this.returnFrom(thread, inner);
+    this.returnValues.watch(taker);
+    // What follows an await is hidden code, which would otherwise be crossed.
+    this.startLeg(inner, false, () => arrived).stepOut();
     return undefined;
   }
 
@@ -323,5 +339,7 @@ export class Step implements Disposable {
   private endWatch(): void {
     this.watch?.[Symbol.dispose]();
     this.watch = undefined;
+    this.takerWatch?.[Symbol.dispose]();
+    this.takerWatch = undefined;
   }
 }

@@ -5,23 +5,23 @@ import type { Frame } from '../../target/frame';
 import { stateMachineOfType } from '../../target/generated-names';
 import { type Address, addressBytes } from '../../target/memory';
 import type { Module } from '../../target/module';
-import { stackHolds } from '../../target/stack-memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Value } from '../../values/value';
-import { type AsyncCall, taskOf, waitersOf } from '../stacks/waiters';
+import { addressOf, type AsyncCall, waitersOf } from '../stacks/waiters';
 import { asyncCallOf } from './call-identity';
-import { callsIn, currentRange } from './call-sites';
 
 export type Successor =
   /** A suspended async method that awaits it. */
   | { kind: 'awaiter'; call: AsyncCall }
   /** Its caller: on its own thread if it never had to wait, else on one that is blocked until it ends. */
-  | { kind: 'caller'; thread: Thread };
+  | { kind: 'caller'; thread: Thread; from?: Frame }
+  /** Nobody so far. These are the call itself, or those of libraries that await it. */
+  | { kind: 'unawaited'; calls: AsyncCall[] };
 
 const mostCalls = 200;
 const deepestWait = 8;
-const blockingMethods = ['Wait', 'get_Result', 'GetResult'];
+const deepestAsker = 50;
 
 /** The wait's own variables are optimized away, but the event that it sleeps on is somewhere in its frames. */
 export function isBlockedOn(target: Target, thread: Thread, event: Value): boolean {
@@ -35,17 +35,17 @@ export function isBlockedOn(target: Target, thread: Thread, event: Value): boole
   return stack?.includes(addressBytes(event.objectAddress)) ?? false;
 }
 
-/** A wait spins before it tells the task, so until then only the waiting statement and its stack's memory show it. */
-function isAboutToBlockOn(target: Target, thread: Thread, task: Value): boolean {
-  for (const frame of thread.frames(1)) {
-    const { module, definition, depth } = frame;
-    if (depth > 2 * deepestWait) break;
-    if (module === target.modules.core || !frame.statement) continue;
-    if (stateMachineOfType(module, definition.owner)) continue;
-    if (!callsIn(module, definition, currentRange(frame)).some(({ name }) => blockingMethods.includes(name))) continue;
-    return stackHolds(target, thread, frame, [task.objectAddress]);
+/** An iterator can have its item on one thread while the call that asked for it has not returned on another. */
+function askerOf(target: Target, own: Thread, iterator: AsyncCall): Successor | undefined {
+  for (const thread of target.threads.values()) {
+    for (const frame of thread === own ? [] : thread.frames()) {
+      if (frame.depth > deepestAsker) break;
+      const isAsking = frame.definition.owner === iterator.type.definition && frame.definition.name.endsWith('Async');
+      const call = isAsking ? asyncCallOf(target, frame) : undefined;
+      if (call && addressOf(call) === addressOf(iterator)) return { kind: 'caller', thread, from: frame };
+    }
   }
-  return false;
+  return undefined;
 }
 
 /** Whether the call is still inside the method that started it, or that asked an async iterator for its next item. */
@@ -59,17 +59,20 @@ function hasCallerOnStack(thread: Thread, frame: Frame): boolean {
   return false;
 }
 
-/** The nearest that `isWanted`, looking through the async methods of libraries. Nothing if nobody waits yet. */
+/** The nearest that `isWanted`, looking through the async methods of libraries. */
 export function successorOf(
   target: Target,
   thread: Thread,
   frame: Frame,
   isWanted: (module: Module, moveNext: MethodDef) => boolean,
-): Successor | undefined {
+): Successor {
   const ending = asyncCallOf(target, frame);
   const calls = ending ? [ending] : [];
+  const unawaited: AsyncCall[] = [];
   for (const call of calls) {
-    for (const waiter of attempt(() => waitersOf(call)) ?? []) {
+    const waiters = attempt(() => waitersOf(call));
+    if (waiters?.length === 0) unawaited.push(call);
+    for (const waiter of waiters ?? []) {
       if (waiter.kind === 'thread') {
         const blocked = [...target.threads.values()].find((other) => isBlockedOn(target, other, waiter.event));
         if (blocked) return { kind: 'caller', thread: blocked };
@@ -80,8 +83,6 @@ export function successorOf(
     }
   }
   if (hasCallerOnStack(thread, frame)) return { kind: 'caller', thread };
-  const task = ending && attempt(() => taskOf(ending));
-  const others = [...target.threads.values()].filter((other) => other !== thread);
-  const late = task && others.find((other) => attempt(() => isAboutToBlockOn(target, other, task)));
-  return late && { kind: 'caller', thread: late };
+  const iterator = unawaited.find(({ method }) => method.kind === 'asyncIterator');
+  return (iterator && askerOf(target, thread, iterator)) ?? { kind: 'unawaited', calls: unawaited };
 }

@@ -18,7 +18,7 @@ const declaredInterfaces = [
 ];
 
 function generatedAs(type: NamedType): NamedType | undefined {
-  const interfaces = /^<.*>[dz]__/.test(type.definition.name) ? [...allInterfaces(type)] : [];
+  const interfaces = /^<.*>(d$|d`|[dz]__)/.test(type.definition.name) ? [...allInterfaces(type)] : [];
   return declaredInterfaces.flatMap((name) => interfaces.filter(({ fullName }) => fullName === name))[0];
 }
 

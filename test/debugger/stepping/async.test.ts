@@ -89,3 +89,31 @@ describe('stepping in async code, while other calls run the same methods', () =>
     assert.equal(await program.valueOf('$ReturnValue1.Result'), '70');
   });
 });
+
+describe('stepping out of an async call that nobody waits for yet', () => {
+  const routes: [scenario: string, from: string, route: string, options?: DebugOptions][] = [
+    ['Task', 'work', 'out>task over>after-task'],
+    ['Task', 'work', 'out>task', release],
+    ['ValueTask', 'value-work', 'out>value-task'],
+    ['WhenAll', 'work', 'out>when-all'],
+    ['Run', 'work', 'out>run'],
+    ['Result', 'work', 'out>result'],
+    ['Throwing', 'fail', 'over>catch'],
+    ['Iterator', 'items', 'over>move'],
+    // Here the caller may be anywhere between the call and its await.
+    ['Racing', 'quick', 'over>racing'],
+    ['Racing', 'brief-work', 'out>brief'],
+  ];
+  for (const [scenario, from, route, { launch, ...options } = {}] of routes) {
+    it(`ends where its result is taken: ${scenario}, ${route}${launch ? ', in a Release build' : ''}`, async () => {
+      const program = await debug('stepping/Unawaited', {
+        breakAt: from,
+        launch: { args: [scenario], ...launch },
+        ...options,
+      });
+      await program.setBreakpoints([]);
+      await walk(program, route);
+      assert.equal(await program.runToEnd(), 0);
+    });
+  }
+});
