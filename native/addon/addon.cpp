@@ -6,6 +6,7 @@ static Napi::Object Initialize(Napi::Env env, Napi::Object exports) {
   sharpstep::ExportCallbacks(env, exports);
   sharpstep::ExportInterrupter(env, exports);
   sharpstep::ExportLateFaults(env, exports);
+  sharpstep::ExportMessages(env, exports);
   sharpstep::ExportReadCache(env, exports);
   sharpstep::ExportSystem(env, exports);
   return exports;

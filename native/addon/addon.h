@@ -1,6 +1,7 @@
 #pragma once
 
 #include <napi.h>
+#include <sys/types.h>
 
 #include <cstdint>
 
@@ -19,11 +20,15 @@ inline Word MethodAt(Word object, std::uint32_t slot) { return (*reinterpret_cas
 // Drops the pages of the program's memory that the runtime's library has been served.
 void ForgetCachedReads();
 
+// Stands in for the `write` of the runtime's library.
+ssize_t WriteMessage(int file, const void* buffer, std::size_t size);
+
 void ExportBlockReuse(Napi::Env env, Napi::Object exports);
 void ExportCalls(Napi::Env env, Napi::Object exports);
 void ExportCallbacks(Napi::Env env, Napi::Object exports);
 void ExportInterrupter(Napi::Env env, Napi::Object exports);
 void ExportLateFaults(Napi::Env env, Napi::Object exports);
+void ExportMessages(Napi::Env env, Napi::Object exports);
 void ExportReadCache(Napi::Env env, Napi::Object exports);
 void ExportSystem(Napi::Env env, Napi::Object exports);
 

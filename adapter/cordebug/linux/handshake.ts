@@ -7,6 +7,7 @@ import { check, Com, interfaceId } from '../com';
 import { isFastPathOn } from '../fast-paths';
 import { CorProcess } from '../process';
 import { dataAccessLibrary, debuggingLibrary, findRuntime } from './find-runtime';
+import { sendWholeMessages } from './transport';
 
 const corDebug = interfaceId('3d6f5f61-7538-11d3-8d5b-00104b35e7ef');
 const Slot = { initialize: 3, setManagedHandler: 5, debugActiveProcess: 8 };
@@ -43,6 +44,7 @@ export function connect({ pid, temporaryFolder }: Debuggee, callbacks: CallbackQ
   addon().setEnvironment('TMPDIR', temporaryFolder);
   const exported = loadLibrary(path.join(runtime.libraryFolder, debuggingLibrary));
   addon().outliveProgram(pid);
+  sendWholeMessages(runtime.libraryFolder);
   if (isFastPathOn('reads')) addon().cacheReads(debuggingLibrary, dataAccessLibrary);
   if (isFastPathOn('blocks')) addon().reuseBlocks(dataAccessLibrary);
 

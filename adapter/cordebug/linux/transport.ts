@@ -7,6 +7,7 @@ import { debuggingLibrary, findRuntime } from './find-runtime';
 import { isAsleep, isFrozen, isRunning, type SystemProcess, threadIdsOf } from './processes';
 
 const knownVersions = [8, 9, 10];
+const versionMark = '@(#)Version ';
 
 /** A message is a header and then its data, which for an event is the event. An id of 0 is always accepted. */
 const Header = { size: 48, kind: 0, dataSize: 4, eventType: 28 };
@@ -30,9 +31,18 @@ export interface Pipes {
   fromRuntime: number;
 }
 
-export function speaksKnownTransport(pid: number): boolean {
-  const library = readFileSync(path.join(findRuntime(pid).libraryFolder, debuggingLibrary), 'latin1');
-  return knownVersions.includes(Number(/@\(#\)Version (\d+)\./.exec(library)?.[1]));
+function isKnownLibrary(folder: string): boolean {
+  const library = readFileSync(path.join(folder, debuggingLibrary));
+  // It lies near the end.
+  const start = library.lastIndexOf(versionMark) + versionMark.length;
+  return knownVersions.includes(parseInt(library.toString('latin1', start, start + 4)));
+}
+
+export const speaksKnownTransport = (pid: number): boolean => isKnownLibrary(findRuntime(pid).libraryFolder);
+
+/** Sees to it that this process, whenever it dies, leaves no half of a message. The folder's library must be loaded. */
+export function sendWholeMessages(libraryFolder: string): void {
+  if (isKnownLibrary(libraryFolder)) addon().joinMessages(debuggingLibrary, Header.size, Header.dataSize);
 }
 
 /** The runtime removes breakpoints and steps itself, and can be attached to again. This blocks until then. */
@@ -105,7 +115,7 @@ class Transport {
     }
   }
 
-  /** The debugger may have died between a header and its data, so a header is looked for at every offset. */
+  /** The debugger may have died with a message half read, so a header is looked for at every offset. */
   private hasReceived(eventType: number): boolean {
     for (let count; (count = this.read()) > 0;) {
       this.unread = Buffer.concat([this.unread, this.chunk.subarray(0, count)]);

@@ -58,7 +58,7 @@ ssize_t Receive(int file, void* buffer, std::size_t size) {
 
 ssize_t Send(int file, const void* buffer, std::size_t size) {
   ForgetCachedReads();
-  return write(file, buffer, size);
+  return WriteMessage(file, buffer, size);
 }
 
 // The reads are redirected last, so a library that lacks any of these imports simply goes uncached.

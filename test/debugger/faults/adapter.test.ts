@@ -1,10 +1,23 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
 import { initialize } from '../../../adapter/client/start-up';
-import { afterTest, compile, debug, eventually, isRunning, Program, runtimeEnvironment, start } from '../../support';
+import {
+  afterTest,
+  compile,
+  debug,
+  eventually,
+  isRunning,
+  Program,
+  runtimeEnvironment,
+  start,
+  temporaryDirectory,
+} from '../../support';
 import { leftoversOf } from '../../support/launching';
 import { assertAllEnd, descendantsOf } from '../../support/processes';
 import { Terminal } from '../../support/terminal';
+import { buildSaboteur } from './saboteur';
 
 async function killAdapter({ client }: Program): Promise<void> {
   client.adapter.kill('SIGKILL');
@@ -67,8 +80,8 @@ describe('an attached program', () => {
     };
   }
 
-  async function attach(processId: number): Promise<Program> {
-    const program = new Program(await compile('faults/Faults'));
+  async function attach(processId: number, env = {}): Promise<Program> {
+    const program = new Program(await compile('faults/Faults'), { env });
     const adapter = await initialize(program.client, {});
     await adapter.start('attach', { processId }, async () => void (await program.setBreakpoints('beat')));
     await program.nextStop();
@@ -99,6 +112,17 @@ describe('an attached program', () => {
       await assertBeats();
     }
     assert.equal((await attach(pid)).marker, 'beat');
+  });
+
+  it('runs on when its adapter is killed as it sends a message', async () => {
+    const { pid, assertBeats } = await runBeating();
+    const sign = path.join(temporaryDirectory(), 'now');
+    const program = await attach(pid, { LD_PRELOAD: buildSaboteur(), SABOTAGE_SELF_ONCE: sign });
+    const guards = descendantsOf(Number(program.client.adapter.pid));
+    fs.writeFileSync(sign, '');
+    await assert.rejects(program.resume(), /SIGKILL/);
+    await assertAllEnd(guards);
+    await assertBeats();
   });
 
   it('is detached from although a call is stuck in it', async () => {

@@ -1,11 +1,10 @@
 // One short session, over and over, with the program killed at a later point each time.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import path from 'node:path';
 import { initialize } from '../../../adapter/client/start-up';
 import { Refusal } from '../../../adapter/errors/client';
-import { compile, Program, temporaryDirectory } from '../../support';
+import { compile, Program } from '../../support';
 import { leftoversOf } from '../../support/launching';
+import { buildSaboteur } from './saboteur';
 import { spoiledHeap } from './spoiled-heap';
 
 /** By default, the points at which the runtime's library connects in a thread of its own. */
@@ -27,8 +26,7 @@ async function debugAsUsual(program: Program): Promise<void> {
 describe('a program that is killed between two dealings with the debugger', () => {
   let saboteur: string;
   before(() => {
-    saboteur = path.join(temporaryDirectory(), 'saboteur.so');
-    execFileSync('c++', ['-shared', '-fPIC', '-o', saboteur, path.join(__dirname, 'saboteur.cpp')]);
+    saboteur = buildSaboteur();
   });
 
   for (let dealing = first; dealing <= last; dealing += stride) {

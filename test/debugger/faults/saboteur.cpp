@@ -1,5 +1,6 @@
 // Preloaded into the adapter. It counts the adapter's dealings with the program, which are reads of its memory and the
-// messages to and from it, and just before the one numbered SABOTAGE_AT kills the program.
+// messages to and from it, and just before the one numbered SABOTAGE_AT kills the program. Or, once the file
+// SABOTAGE_SELF_ONCE exists, it removes that and kills the adapter just after its next write to the program.
 #include <signal.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -44,8 +45,11 @@ extern "C" ssize_t read(int file, void* buffer, size_t size) {
 }
 
 extern "C" ssize_t write(int file, const void* buffer, size_t size) {
+  static const char* const sign = std::getenv("SABOTAGE_SELF_ONCE");
   Count(file);
-  return syscall(SYS_write, file, buffer, size);
+  const ssize_t result = syscall(SYS_write, file, buffer, size);
+  if (sign != nullptr && ProgramBehind(file) > 0 && unlink(sign) == 0) kill(getpid(), SIGKILL);
+  return result;
 }
 
 extern "C" ssize_t pread64(int file, void* buffer, size_t size, off64_t offset) {
