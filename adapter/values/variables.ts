@@ -1,12 +1,13 @@
 // A method's variables as its source has them. The compiler moves a variable that lives across an await or a yield into
-// a field of the state machine, and one that a lambda or local function captures into a field of a closure.
+// a field of the state machine, one that a lambda or local function captures into a field of a closure, and those of a
+// query into an anonymous object that its clauses pass on.
 import { attempt } from '../errors/failure';
 import type { LocalScope } from '../metadata/portable-pdb';
 import type { TypeSignature } from '../metadata/signatures';
 import type { IlOffset, Token } from '../metadata/tokens';
 import type { HoistedName } from '../symbols/decompiled-symbols';
 import type { Frame, Slot } from '../target/frame';
-import { isClosureType, stateMachineOfType } from '../target/generated-names';
+import { isClosureType, sourceFieldName, stateMachineOfType } from '../target/generated-names';
 import { isClosureParameter } from '../target/method-names';
 import { instanceFields } from '../target/types/fields';
 import { type Field, isComplete, type Method, type NamedType, namedPart, type Type } from '../target/types/type';
@@ -38,6 +39,7 @@ export function scopesAt(method: Method, offset: IlOffset): LocalScope[] {
 }
 
 const isClosureName = (name: string): boolean => /^(CS\$)?<>8__/.test(name);
+const isQueryRow = (name: string): boolean => name.startsWith('<>h__TransparentIdentifier');
 const deepestClosure = 64;
 
 /** Variables are added from the outside in, so an inner one replaces an outer one of its name. */
@@ -78,8 +80,22 @@ class VariableList {
     for (const field of fields) {
       if (field.name === '<>4__this') this.addReceiver(closure.fieldOf(field));
       else if (isClosureName(field.name)) this.addClosure(closure.fieldOf(field));
+      else if (isQueryRow(field.name)) this.addQueryRow(closure.fieldOf(field), field.definition.type, closure);
     }
     for (const field of fields) if (!field.name.includes('<')) this.addField(field.name, closure, field);
+  }
+
+  /** `signature` is its type as the method or `holder` declares it. */
+  addQueryRow(row: Value, signature: TypeSignature, holder?: Value): void {
+    const type = namedPart(row.type);
+    if (!type || signature.kind !== 'named') return;
+    for (const field of instanceFields(type)) {
+      const { type: parameter } = field.definition;
+      const declared = parameter.kind === 'typeParameter' ? signature.args[parameter.index] : undefined;
+      const name = sourceFieldName(field.name);
+      if (declared && isQueryRow(name)) this.addQueryRow(row.fieldOf(field), declared, holder);
+      else if (declared) this.add(name, row.fieldOf(field), { declaration: { type: declared, holder } });
+    }
   }
 
   addConstants(scope: LocalScope): void {
@@ -165,6 +181,7 @@ function addArguments(list: VariableList, overlay: Overlay, frame: Frame): void 
   });
   for (const { value } of args) if (isClosureParameter(value.type)) list.addClosure(value);
   for (const { name, position, token, signature, value } of args) {
+    if (name && isQueryRow(name)) list.addQueryRow(value, signature);
     if (isClosureParameter(value.type) || name?.startsWith('<')) continue;
     list.add(name || `arg${position}`, value, { declaration: { type: signature, token } });
   }

@@ -11,6 +11,8 @@ describe('hoisted and captured variables', () => {
     ['second-block', ['this', 'order', 'step', 'captured', 'read'], { step: '2', captured: '3' }],
     ['async-lambda', ['this', 'order', 'inside'], { order: '5', inside: '6', 'this.floor': '1' }],
     ['generic', ['item', 'copy'], { copy: '"six"', 'item.Length': '3' }],
+    ['range', ['first', 'second', 'third'], { third: '3', 'new List<T> { first }[0]': '"seven"' }],
+    ['range-captured', ['first', 'second', 'third', 'own'], { 'new[] { second }.Sum(each => each + own)': '6' }],
   ];
 
   it('are plain locals, each in its scope', async () => {
