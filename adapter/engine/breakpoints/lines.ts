@@ -47,7 +47,18 @@ function atLine(statements: Statement[], line: number): Statement | undefined {
   return isInsideLambda ? next : covering;
 }
 
-/** The statement at a position or the next one after it, once for each method that it was compiled into. */
+/** Members that share a line, as a property's accessors and its initialiser do. A lambda lies inside another statement. */
+function membersOn(statements: Statement[], line: number): Statement[] {
+  const around = statements.filter(({ point }) => point.line <= line && line <= point.endLine);
+  const isNested = ({ point: inner }: Statement): boolean =>
+    around.some(({ point }) => compare(point, inner) < 0 && compare(inner, endOf(point)) < 0);
+  return around.filter((statement) => statement.point.line === line && !isNested(statement));
+}
+
+/**
+ * The statement at a position or the next one after it, once for each method that it was compiled into. Without a
+ * column, also the first of each other member on that line.
+ */
 export function statementsAt(statements: Statement[], line: number, column?: number): Statement[] {
   const chosen =
     (column === undefined ? undefined : atColumn(statements, { line, column })) ?? atLine(statements, line);
@@ -58,6 +69,9 @@ export function statementsAt(statements: Statement[], line: number, column?: num
     if (compare(point, chosen.point) !== 0 || compare(endOf(point), endOf(chosen.point)) !== 0) continue;
     // A statement that has a switch expression in it is listed again where it goes on after that.
     if (point.offset < (byMethod.get(method)?.point.offset ?? Infinity)) byMethod.set(method, statement);
+  }
+  for (const other of column === undefined ? membersOn(statements, chosen.point.line) : []) {
+    if (!byMethod.has(other.method)) byMethod.set(other.method, other);
   }
   return [...byMethod.values()];
 }

@@ -29,6 +29,16 @@ describe('where a breakpoint binds', () => {
     it(title, async () => assert.deepEqual(await allStops(await start(places, { breakAt })), stops));
   }
 
+  it('in each member that shares its line, but in no lambda of theirs', async () => {
+    const program = await start('breakpoints/Members', { breakAt: ['age', 'greet'] });
+    assert.deepEqual(await allStops(program, () => `${program.marker} in ${program.topFrame.name}`), [
+      'age in Person.Person()',
+      'greet in Person.Person()',
+      'age in Person.Age.get()',
+      'age in Person.Age.set(int value)',
+    ]);
+  });
+
   const functions: [names: string[], stops: string[]][] = [
     [['Load'], ['load-int', 'load-many']],
     [['Program.Load(System.Int32)', 'Other.Load'], ['load-int']],
