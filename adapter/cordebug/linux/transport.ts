@@ -1,13 +1,13 @@
 // The few messages of the runtime's own transport that it takes to detach without the debugging library, which cannot
 // take over a session that another process began. They are private to the runtime, so only known versions get them.
-import { readFileSync, readSync, writeSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import { addon } from '../addon';
 import { debuggingLibrary, findRuntime } from './find-runtime';
 import { isAsleep, isFrozen, isRunning, type SystemProcess, threadIdsOf } from './processes';
 
 const knownVersions = [8, 9, 10];
-const versionMark = '@(#)Version ';
+const versionStride = 16_384;
 
 /** A message is a header and then its data, which for an event is the event. An id of 0 is always accepted. */
 const Header = { size: 48, kind: 0, dataSize: 4, eventType: 28 };
@@ -31,11 +31,20 @@ export interface Pipes {
   fromRuntime: number;
 }
 
+/** The version lies near the end of the file, and to read all of that would delay every start. */
 function isKnownLibrary(folder: string): boolean {
-  const library = readFileSync(path.join(folder, debuggingLibrary));
-  // It lies near the end.
-  const start = library.lastIndexOf(versionMark) + versionMark.length;
-  return knownVersions.includes(parseInt(library.toString('latin1', start, start + 4)));
+  const file = openSync(path.join(folder, debuggingLibrary), 'r');
+  try {
+    const chunk = Buffer.allocUnsafe(2 * versionStride);
+    for (let end = fstatSync(file).size; end > 0; end -= versionStride) {
+      const count = readSync(file, chunk, 0, chunk.length, Math.max(0, end - versionStride));
+      const major = /@\(#\)Version (\d+)\./.exec(chunk.toString('latin1', 0, count))?.[1];
+      if (major) return knownVersions.includes(Number(major));
+    }
+    return false;
+  } finally {
+    closeSync(file);
+  }
 }
 
 export const speaksKnownTransport = (pid: number): boolean => isKnownLibrary(findRuntime(pid).libraryFolder);
