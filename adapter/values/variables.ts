@@ -2,12 +2,15 @@
 // a field of the state machine, one that a lambda or local function captures into a field of a closure, and those of a
 // query into an anonymous object that its clauses pass on.
 import { attempt } from '../errors/failure';
+import { optimizedAway } from '../errors/values';
 import type { LocalScope } from '../metadata/portable-pdb';
 import type { TypeSignature } from '../metadata/signatures';
 import type { IlOffset, Token } from '../metadata/tokens';
 import type { HoistedName } from '../symbols/decompiled-symbols';
+import { mayHaveForgotten } from '../target/forgotten-locals';
 import type { Frame, Slot } from '../target/frame';
 import { isClosureType, sourceFieldName, stateMachineOfType } from '../target/generated-names';
+import type { Location } from '../target/memory';
 import { isClosureParameter } from '../target/method-names';
 import { instanceFields } from '../target/types/fields';
 import { type Field, isComplete, type Method, type NamedType, namedPart, type Type } from '../target/types/type';
@@ -154,7 +157,14 @@ class VariableList {
 function slotValue(overlay: Overlay, frame: Frame, slot: Slot, signature: TypeSignature, names?: NameList): Value {
   const declared = frame.method.resolve(signature);
   const type = (isComplete(declared) ? undefined : attempt(() => frame.exactType(slot))) ?? declared;
-  return overlay.root(type, () => frame.locate(slot), nameTuples(declared, signature, names));
+  const locate = (): Location => {
+    const location = frame.locate(slot);
+    if (slot.kind === 'argument' || !mayHaveForgotten(frame, slot.index)) return location;
+    const bytes = overlay.root(type, () => location).bytes();
+    if (bytes.every((byte) => byte === 0)) throw optimizedAway();
+    return location;
+  };
+  return overlay.root(type, locate, nameTuples(declared, signature, names));
 }
 
 /** `this` as the compiled method has it: it may be a closure or a state machine. */

@@ -178,6 +178,19 @@ describe('a Release build', () => {
     assert.equal(program.topFrame.name, 'Shop.Program.Main(string[] args)');
   });
 
+  it('does not show a local that an await has dropped as 0', async () => {
+    const program = await debug('breakpoints/Resumed', {
+      compile: { optimize: true },
+      breakAt: ['before', 'after'],
+      launch: { suppressJITOptimizations: true },
+    });
+    assert.equal((await program.locals()).dropped, '5');
+    await program.continue();
+    const { dropped, kept, zero } = await program.locals();
+    assert.match(dropped, /optimized away/);
+    assert.deepEqual([kept, zero], ['6', '0']);
+  });
+
   it('says why a module without symbols has no breakpoints', async () => {
     const program = await debug('Basics', { compile: { symbols: 'none' }, breakAt: 'loop' });
     assert.match(program.breakpoints[0].message ?? '', /Basics.dll has no symbols: it was built without symbols/);
