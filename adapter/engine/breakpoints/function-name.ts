@@ -37,26 +37,30 @@ function plainType(parameter: string): string {
 const endsWith = (path: readonly string[], ending: readonly string[]): boolean =>
   ending.every((part, index) => part === path[path.length - ending.length + index]);
 
-/** The name of a function breakpoint: `Method`, `Type.Method` or `Namespace.Type.Method(int, string)`. */
+/** The name of a function breakpoint: `Method`, `Type.Method` or `Shop.dll!Namespace.Type.Method(int, string)`. */
 export class FunctionName {
+  private readonly module: string | undefined;
   private readonly owner: string[];
   readonly member: string;
   private readonly parameters: string[] | undefined;
 
   constructor(text: string) {
     if (text.length > longestName) throw badFunctionName(`${text.slice(0, 100)}…`);
-    const [, name = '', list] = /^([^()]+?)\s*(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
+    const [, module, name = '', list] =
+      /^(?:([^!()]+)!)?(?:global::)?([^()]+?)\s*(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
     const path = withoutGenerics(name).split(/(?<!\.)[.+]/);
     if (!path.every((part) => /^(\.c?ctor|@?[\p{L}_][\p{L}\p{N}_]*)$/u.test(part))) throw badFunctionName(text);
     this.member = (path.pop() ?? '').replace('@', '');
     this.owner = path;
+    this.module = module;
     this.parameters = list === undefined ? undefined : splitList(list).map(plainType);
   }
 
-  /** A library is searched only for a name with its namespace: the framework has a `Parse` or two. */
+  /** A library is searched only for a name with its namespace or module: the framework has a `Parse` or two. */
   methodsIn(module: Module, types: Types): MethodDef[] {
     const isLibrary = module.isOptimized && (!module.pdb || module.image.isReadyToRun);
-    if (isLibrary && this.owner.length < 2) return [];
+    if (this.module ? ![module.name, module.assemblyName].includes(this.module) : isLibrary && this.owner.length < 2)
+      return [];
     const { metadata } = module;
     const candidates = isLibrary
       ? metadata.methodsNamed(this.member)
@@ -80,7 +84,9 @@ export class FunctionName {
     const bare = member.replace(/^.+\./, '');
     const names =
       member === '.ctor' ? [member, simpleName(type)] : [bare, ...(method.isSpecialName ? [bare.slice(4)] : [])];
-    return names.includes(this.member) && endsWith(typePath(), this.owner);
+    if (!names.includes(this.member)) return false;
+    const interfacePath = withoutGenerics(member).split('.').slice(0, -1);
+    return endsWith(typePath(), this.owner) || endsWith([...typePath(), ...interfacePath], this.owner);
   }
 
   private hasParametersOf(module: Module, method: MethodDef, types: Types): boolean {

@@ -35,6 +35,17 @@ function valueOf(run: Run, typed: Typed, occasion: Occasion, target?: Type): Val
   return run.compiled.run({ text, target }, occasion, value).value;
 }
 
+const formatAtEnd = /(,\s*-?\d+\s*|:[^(){}"]{0,100})$/;
+const isReadable = (text: string): boolean => !(parseTyped(text).syntax instanceof Failure);
+
+/** A hole with a width or a format, as in `{price,8:F2}`, means what it does in an interpolated string. */
+function withFormatApplied(part: LogPart): LogPart {
+  if (part.kind !== 'expression' || !formatAtEnd.test(part.text) || isReadable(part.text)) return part;
+  const text = `$"{${part.text}}"`;
+  // Otherwise the colon may be that of a `?:` which only the compiler can read.
+  return isReadable(text) || !part.text.includes('?') ? { ...part, text } : part;
+}
+
 /** What a hit leads to. It counts if the condition holds; one that the hit count accepts logs, or else stops. */
 export class Trigger {
   private readonly condition: string | undefined;
@@ -46,7 +57,7 @@ export class Trigger {
   constructor({ condition, hitCondition, logMessage }: TriggerOptions) {
     this.condition = condition?.trim() || undefined;
     this.acceptsCount = hitCondition?.trim() ? parseHitCount(hitCondition) : undefined;
-    this.message = logMessage ? parseLogMessage(logMessage) : undefined;
+    this.message = logMessage ? parseLogMessage(logMessage).map(withFormatApplied) : undefined;
   }
 
   /** As far as can be told before a hit. */

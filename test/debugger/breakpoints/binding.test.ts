@@ -48,6 +48,10 @@ describe('where a breakpoint binds', () => {
       ['put', 'put', 'ship', 'fetch', 'local-open'],
     ],
     [['Crate.Weight'], ['weight']],
+    [
+      ['Places.dll!Crate.Weight', 'Other!Load', 'global::Depot.IShip.Ship'],
+      ['weight', 'ship'],
+    ],
   ];
   for (const [functionBreakpoints, stops] of functions) {
     it(`at the functions ${functionBreakpoints.join(' and ')}`, async () => {

@@ -75,6 +75,14 @@ describe('conditions, hit counts and logpoints', () => {
     );
   });
 
+  it('takes the widths and formats of an interpolated string', async () => {
+    const logMessage =
+      '> {id:D3}|{id,3}|{note.Count(c => c > 0),-3:X2}|{note.Any(c => c > 0) ? id : 0}|{note?.Length:D2}';
+    const program = await start('breakpoints/Hits', { breakAt: { marker: 'post', hitCondition: '1', logMessage } });
+    await program.runToEnd();
+    assert.deepEqual(logged(program.output.console), ['> 001|  1|02 |1|02']);
+  });
+
   it('fills in the $ tokens', async () => {
     const logMessage = '> $FUNCTION|$CALLER|$FILEPOS|$TNAME|$TID|$PID|$PNAME|$ADDRESS|$TICK|$OTHER$CALLSTACK';
     const program = await start('breakpoints/Hits', { breakAt: { marker: 'post', hitCondition: '1', logMessage } });
