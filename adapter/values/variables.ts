@@ -72,6 +72,9 @@ class VariableList {
     if (type && isClosureType(type.definition)) this.addClosure(value);
     else if (type && stateMachineOfType(type.module, type.definition)) this.addStateMachine(value, type);
     else this.add('this', value);
+    // F# names a closure after its place, as in `add@12`, and its fields after what it captures.
+    const captured = type?.definition.name.includes('@') ? instanceFields(type) : [];
+    for (const field of captured) if (!field.name.includes('@')) this.addField(field.name, value, field);
   }
 
   addClosure(holder: Value): void {

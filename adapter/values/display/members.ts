@@ -53,7 +53,8 @@ function implementedInterface(owner: NamedType, getter: MethodDef): Type | undef
 function backingField(owner: NamedType, { name }: PropertyDef, getter: MethodDef): Field | undefined {
   // A getter that the user wrote, with the `field` keyword, may do more than return it.
   const suffix = isGenerated(owner, getter.token) ? 'k__BackingField' : 'i__Field';
-  return owner.fields.find((field) => field.name === `<${name}>${suffix}`);
+  const inFSharp = `${name}@`;
+  return owner.fields.find((field) => field.name === `<${name}>${suffix}` || field.name === inFSharp);
 }
 
 function propertyMember(owner: NamedType, definition: PropertyDef, getter: MethodDef): Member {

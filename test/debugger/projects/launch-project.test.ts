@@ -54,6 +54,7 @@ describe('launching a project', () => {
 
   it('stops, steps and shows locals in F#', async () => {
     const source = [
+      'type Pet = { Name: string }',
       'let double (number: int) =',
       '    let twice = number * 2 // @multiply',
       '    twice + 0 // @result',
@@ -62,10 +63,12 @@ describe('launching a project', () => {
       '    let word = "F#"',
       '    let answer = double 21 // @call',
       '    printfn "%s %d" word answer // @print',
+      '    [ { Name = word } ] |> List.iter (fun pet ->',
+      '        printfn "%s %d" pet.Name answer) // @closure',
       '    0',
     ].join('\n');
     const fsharp = await projectWith(source, 'console', '--language', 'F#');
-    const program = await debug(fsharp, { breakAt: 'call', launch: { project: fsharp.directory } });
+    const program = await debug(fsharp, { breakAt: ['call', 'closure'], launch: { project: fsharp.directory } });
     await program.stepIn();
     assert.equal(program.marker, 'multiply');
     await program.stepOver();
@@ -75,6 +78,9 @@ describe('launching a project', () => {
     assert.equal(program.marker, 'print');
     const { word, answer } = await program.locals();
     assert.deepEqual([word, answer], ['"F#"', '42']);
+    await program.continueTo('closure');
+    assert.equal((await program.locals()).answer, '42');
+    assert.deepEqual(await program.children('pet'), { Name: '"F#"' });
   });
 
   it("starts a web API on its profile's URL, and stops in a handler", async () => {
