@@ -80,7 +80,7 @@ describe('launching a project', () => {
     assert.deepEqual([word, answer], ['"F#"', '42']);
     await program.continueTo('closure');
     assert.equal((await program.locals()).answer, '42');
-    assert.deepEqual(await program.children('pet'), { Name: '"F#"' });
+    assert.equal((await program.locals()).pet, 'Pet { Name = "F#" }');
   });
 
   it("starts a web API on its profile's URL, and stops in a handler", async () => {
