@@ -17,6 +17,9 @@ export interface Instruction {
   targets?: readonly IlOffset[];
 }
 
+/** The index of the variable that it loads or stores. The short forms have that in their name. */
+export const variableOf = ({ name, operand }: Instruction): number => Number(/\.(\d)$/.exec(name)?.[1] ?? operand);
+
 export function decodeInstructions(il: Buffer): Instruction[] {
   const reader = new ByteReader(il);
   return reader.untilEnd(() => {

@@ -1,6 +1,6 @@
 // In a Release build, an async method or an iterator keeps in its state machine only what it will read again. Any other
 // local is 0 or null anew each time that the method is resumed, which must not pass for its value.
-import type { Instruction } from '../metadata/instructions';
+import { type Instruction, variableOf } from '../metadata/instructions';
 import type { Frame } from './frame';
 import { stateMachineOfType } from './generated-names';
 import { instructionsOf } from './instructions';
@@ -9,10 +9,8 @@ const jumps = /^(br|leave)(\.s)?$/;
 const branches = /^(brtrue|brfalse|beq|bne|bge|bgt|ble|blt)\b/;
 const endings = /^(ret|throw|rethrow|endfinally|endfilter)$/;
 
-function mayStoreTo(local: number, { name, operand }: Instruction): boolean {
-  const [, kind, digit] = /^(stloc|ldloca)(?:\.(\d))?/.exec(name) ?? [];
-  return kind !== undefined && Number(digit ?? operand) === local;
-}
+const mayStoreTo = (local: number, instruction: Instruction): boolean =>
+  /^(stloc|ldloca)/.test(instruction.name) && variableOf(instruction) === local;
 
 function successors({ name, operand, next, targets = [] }: Instruction): number[] {
   if (jumps.test(name)) return [operand];

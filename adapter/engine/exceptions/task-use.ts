@@ -1,7 +1,7 @@
 // An async method that throws before its first await has no task yet, so nothing in memory says who will get the
 // exception. The caller's IL does: it shows what is done with the task that the call is about to return.
 import { instructionsOf } from '../../target/instructions';
-import type { Instruction } from '../../metadata/instructions';
+import { variableOf } from '../../metadata/instructions';
 import type { IlOffset } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
 import { callsAhead, callsIn } from '../stepping/call-sites';
@@ -15,8 +15,6 @@ const waits = /^(Wait|WaitAll|get_Result)$/;
 /** Their result fails when the task does. */
 const relays = /^(ConfigureAwait|AsTask|WhenAll|WaitAsync|Unwrap)$/;
 const longestUse = 32;
-
-const variableOf = ({ name, operand }: Instruction): number => Number(/\.(\d)$/.exec(name)?.[1] ?? operand);
 
 /** `callee` is the name of the method that the frame has called. */
 export function taskUse(frame: Frame, callee: string): TaskUse {
