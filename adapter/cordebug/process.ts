@@ -40,6 +40,14 @@ export class CorProcess extends CorObject {
   /** ICorDebugProcess5, which knows the heap and the layout of types. */
   readonly heap: Com = this.com.as(process5);
 
+  constructor(
+    com: Com,
+    /** Of the module that holds the runtime. */
+    readonly runtimeBase: Address,
+  ) {
+    super(com);
+  }
+
   /** Returns once the program is held. Raises no callback, and needs a `continue` like one. */
   stop(pid: number, threadIds: Iterable<number>): void {
     addon().whileInterrupting(pid, Int32Array.from(threadIds), () => this.com.call(Slot.stop, 0));

@@ -4,7 +4,7 @@ import { CorFrame } from './frame';
 import { CorValue } from './value';
 
 const thread3 = interfaceId('F8544EC3-5E4E-46c7-8D3E-A52B8405B1F5');
-const Slot = { getId: 4, setDebugState: 7, currentException: 10, createEval: 17, getObject: 18 };
+const Slot = { getId: 4, setDebugState: 7, getDebugState: 8, currentException: 10, createEval: 17, getObject: 18 };
 const Thread3Slot = { createStackWalk: 3 };
 const WalkSlot = { next: 5, getFrame: 6 };
 const atEndOfStack = 0x131324;
@@ -31,6 +31,10 @@ export class CorThread extends CorObject {
   }
 
   /** A frozen thread stays where it is when the program is continued. */
+  get isFrozen(): boolean {
+    return this.com.flag(Slot.getDebugState);
+  }
+
   setFrozen(isFrozen: boolean): void {
     this.com.call(Slot.setDebugState, Number(isFrozen));
   }

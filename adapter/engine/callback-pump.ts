@@ -10,6 +10,7 @@ import type { Target } from '../target/target';
 import type { Thread } from '../target/thread';
 import { Arrival } from './arrival';
 import type { Emit } from './events';
+import { LockHolder } from './lock-holder';
 import type { Participant } from './participant';
 
 /** How long a queued callback may take to reach us. If it takes longer, it is treated as the start of a new batch. */
@@ -70,6 +71,11 @@ export class CallbackPump {
     this.drain();
   }
 
+  /** To be called before breakpoints, steps or calls are touched. Gives the threads that had to move for that. */
+  unblock(): Thread[] {
+    return new LockHolder(this.target, this).letFinish();
+  }
+
   /** The one place that calls `Continue`. */
   release(): void {
     this.target.forget();
@@ -111,7 +117,10 @@ export class CallbackPump {
         return target.process.enableLogMessages();
       case 'moduleLoaded': {
         const module = target.modules.add(new CorModule(callback.module.com.share()));
-        if (module) for (const participant of participants) participant.moduleLoaded?.(module);
+        if (!module) return;
+        for (const participant of participants) participant.moduleLoading?.(module);
+        this.unblock();
+        for (const participant of participants) participant.moduleLoaded?.(module);
         return;
       }
       case 'moduleUnloaded':

@@ -8,6 +8,8 @@ import type { Stop } from './stop';
 
 /** A part of the engine that follows the run. The program is held during each of these. */
 export interface Participant {
+  /** For what the runtime allows only before the first `Continue`. No breakpoint may be touched yet. */
+  moduleLoading?(module: Module): void;
   moduleLoaded?(module: Module): void;
   moduleUnloading?(module: Module): void;
   /** A search for the symbols of a loaded module has ended. Unless it found them, the program may be running. */

@@ -58,6 +58,7 @@ export class RunControl {
     if (this.state.kind === 'starting') this.state.pauseWanted = true;
     if (this.state.kind !== 'running') return;
     this.pump.hold();
+    this.pump.unblock();
     this.advance(() => this.threadToPause(threadId));
   }
 
@@ -68,19 +69,29 @@ export class RunControl {
     this.enter(thread, reason);
   }
 
+  /** A thread that was in the runtime's own code when the program was held can come to block the debugger later. */
+  unblock(): void {
+    this.untilEnded(() => {
+      for (const thread of this.pump.unblock())
+        if (this.state.kind === 'stopped') this.state.stop.forgetFramesOf(thread);
+    });
+  }
+
   /** For what the runtime allows only while the program stands still. */
   whileHeld<T>(action: () => T): T {
-    if (this.state.kind !== 'running' || this.pump.isHolding) return action();
-    this.untilEnded(() => this.pump.hold());
+    const runs = this.state.kind === 'running' && !this.pump.isHolding;
+    if (runs) this.untilEnded(() => this.pump.hold());
     try {
+      this.unblock();
       return action();
     } finally {
-      this.runOn(() => this.advance());
+      if (runs) this.runOn(() => this.advance());
     }
   }
 
   /** Lends the held program to a call. `work` leaves it held again, unless it has ended. */
   evaluate<T>(work: (pump: CallbackPump, stop: Stop | undefined) => T): T {
+    this.unblock();
     const before = this.state;
     if (before.kind === 'ended') throw programEnded();
     const stop = before.kind === 'stopped' ? before.stop : undefined;
@@ -107,6 +118,7 @@ export class RunControl {
     this.state = { kind: 'ended' };
     this.untilEnded(() => {
       this.pump.hold();
+      this.pump.unblock();
       for (const participant of this.participants) participant.detaching?.();
       this.target.forget();
       if (this.pump.calling.size === 0) this.target.process.detach();
@@ -118,6 +130,7 @@ export class RunControl {
   private advance(pausedThread?: () => Thread | undefined): void {
     if (this.isFree()) this.pump.drain();
     while (this.isFree() && this.pump.isHolding && this.pump.arrivals.length > 0) {
+      this.pump.unblock();
       using arrival = this.pump.arrivals.shift();
       const reason = arrival && this.judge(arrival);
       if (reason && this.isFree()) this.enter(arrival.thread, reason);

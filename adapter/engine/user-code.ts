@@ -96,8 +96,11 @@ export class UserCode implements Participant {
     this.muted.add(module);
   }
 
-  moduleLoaded(module: Module): void {
+  moduleLoading(module: Module): void {
     if (this.settings.suppressJITOptimizations) module.disableOptimization();
+  }
+
+  moduleLoaded(module: Module): void {
     this.mark(module);
   }
 

@@ -39,6 +39,7 @@ function answer({ id, method, args }: CallMessage): void {
     post({ kind: 'failure', id, blame, message });
   };
   try {
+    debuggee.runIfStarted?.control.unblock();
     const result = engine[method]?.(args, { isCancelled: () => Atomics.load(cancelled, id % cancelled.length) === id });
     if (result instanceof Promise) result.then(succeed, fail);
     else succeed(result);

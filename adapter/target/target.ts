@@ -1,7 +1,9 @@
+import { ControllerLock } from '../cordebug/linux/controller-lock';
 import { openMemory } from '../cordebug/linux/process-memory';
 import { hasDied } from '../cordebug/linux/processes';
 import type { CorProcess } from '../cordebug/process';
 import type { CorThread } from '../cordebug/thread';
+import { attempt } from '../errors/failure';
 import { HResult, isRefusal } from '../errors/runtime';
 import type { SymbolStores } from '../symbols/stores';
 import { HitFrames } from './hit-frames';
@@ -23,6 +25,7 @@ export class Target {
   readonly layouts: Layouts;
   readonly statics: Statics;
   readonly hitFrames: HitFrames;
+  readonly controllerLock: ControllerLock;
   private readonly threadsById = new Map<number, Thread>();
   private readonly threadsByIdentity = new Map<number, Thread>();
   private readonly walked = new Set<Thread>();
@@ -32,7 +35,9 @@ export class Target {
     readonly process: CorProcess,
     symbolStores: SymbolStores,
   ) {
-    this.memory = new ProgramMemory(openMemory(pid, process), (id) => this.runtimeTypes.withId(id));
+    const read = openMemory(pid, process);
+    this.controllerLock = new ControllerLock(read, process.runtimeBase);
+    this.memory = new ProgramMemory(read, (id) => this.runtimeTypes.withId(id));
     this.modules = new Modules(this.memory, symbolStores);
     this.types = new Types(this.modules);
     this.runtimeTypes = new RuntimeTypes(process, this.modules, this.types);
@@ -61,6 +66,11 @@ export class Target {
   /** By identity, as a thread that has ended no longer tells its id. */
   threadOf(native: CorThread): Thread | undefined {
     return this.threadsByIdentity.get(native.identity);
+  }
+
+  /** The thread may be ending, or have ended. */
+  setFrozen(thread: Thread, isFrozen: boolean): void {
+    if (this.threadsById.get(thread.id) === thread) attempt(() => thread.native.setFrozen(isFrozen));
   }
 
   removeThread(thread: Thread): void {

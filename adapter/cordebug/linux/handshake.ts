@@ -1,7 +1,7 @@
 // Connects to a runtime with that runtime's own debugging library, so that their versions always match.
 import path from 'node:path';
 import { debuggingLibraryUnusable } from '../../errors/runtime';
-import { addon } from '../addon';
+import { addon, type Address } from '../addon';
 import type { CallbackQueue } from '../callbacks';
 import { check, Com, interfaceId } from '../com';
 import { isFastPathOn } from '../fast-paths';
@@ -58,5 +58,5 @@ export function connect({ pid, temporaryFolder }: Debuggee, callbacks: CallbackQ
   const debug = unknown.as(corDebug);
   debug.call(Slot.initialize);
   debug.call(Slot.setManagedHandler, callbacks.pointer);
-  return new CorProcess(debug.object(Slot.debugActiveProcess, pid, 0));
+  return new CorProcess(debug.object(Slot.debugActiveProcess, pid, 0), Number(runtime.base) as Address);
 }

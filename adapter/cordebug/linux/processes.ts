@@ -35,6 +35,10 @@ export const threadIdsOf = (pid: number): number[] =>
 /** Whether the thread waits for something, rather than runs or waits for its turn to. */
 export const isAsleep = (pid: number, threadId: number): boolean => statFields(pid, `task/${threadId}/stat`)[0] === 'S';
 
+/** Whether the thread runs, or waits only for its turn or for the disk. */
+export const isBusy = (pid: number, threadId: number): boolean =>
+  /^[RD]/.test(statFields(pid, `task/${threadId}/stat`)[0] ?? '');
+
 export const signal = (pid: number, name: NodeJS.Signals): void => void unlessUnreadable(() => process.kill(pid, name));
 
 /** Whether a signal such as SIGSTOP, or a native debugger, has stopped it. */

@@ -1,4 +1,3 @@
-import { attempt } from '../../errors/failure';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Arrival } from '../arrival';
@@ -59,17 +58,12 @@ export class OtherThreads {
   }
 
   private freeze(thread: Thread): void {
-    if (!this.frozen.has(thread)) this.setFrozen(thread, true);
+    if (!this.frozen.has(thread)) this.target.setFrozen(thread, true);
     this.frozen.add(thread);
   }
 
   private thaw(thread: Thread): void {
-    this.setFrozen(thread, false);
+    this.target.setFrozen(thread, false);
     this.frozen.delete(thread);
-  }
-
-  private setFrozen(thread: Thread, isFrozen: boolean): void {
-    // It may be ending, or have ended.
-    if (this.target.threads.get(thread.id) === thread) attempt(() => thread.native.setFrozen(isFrozen));
   }
 }
