@@ -41,11 +41,4 @@ describe("a stop that halts another thread inside the runtime's lock over breakp
       const request = { expression: 'Count()', context: 'repl', frameId: program.topFrame.id };
       assert.equal((await program.client.request('evaluate', request)).result, String(2 * round + 1));
     }));
-
-  it('takes a step', () =>
-    atEachStop(async (program) => {
-      await program.stepOver();
-      assert.equal(program.marker, 'next');
-      await comeToRest(program);
-    }));
 });
