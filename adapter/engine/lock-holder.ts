@@ -43,6 +43,7 @@ export class LockHolder {
   private runAlone(id: number, holds: () => boolean): boolean {
     const { target, pump } = this;
     pump.drain();
+    if (!holds()) return true;
     const before = [...target.threads.values()].map((thread) => ({
       thread,
       wasFrozen: attempt(() => thread.native.isFrozen) === true,

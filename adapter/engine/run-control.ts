@@ -72,8 +72,8 @@ export class RunControl {
   /** A thread that was in the runtime's own code when the program was held can come to block the debugger later. */
   unblock(): void {
     this.untilEnded(() => {
-      for (const thread of this.pump.unblock())
-        if (this.state.kind === 'stopped') this.state.stop.forgetFramesOf(thread);
+      const moved = this.pump.unblock();
+      if (this.state.kind === 'stopped') for (const thread of moved) this.state.stop.forgetFramesOf(thread);
     });
   }
 
