@@ -1,7 +1,7 @@
 // The runtime can halt a thread for the debugger while that thread holds the lock over all breakpoints: as it starts,
 // or first enters a precompiled method that has one (dotnet/runtime issue 65047). The runtime's debugger thread would
 // then wait for good at our next breakpoint, step or call. So the holder is first let run, alone, until it lets go.
-import { isBusy } from '../cordebug/linux/processes';
+import { isBusy, isDebuggerThread } from '../cordebug/linux/processes';
 import { attempt } from '../errors/failure';
 import type { Target } from '../target/target';
 import type { Thread } from '../target/thread';
@@ -24,7 +24,7 @@ export class LockHolder {
     const moved = new Set<Thread>();
     for (let turn = 0; turn < mostTurns && pump.isHolding && !pump.hasEnded; turn++) {
       const id = target.controllerLock.holder;
-      if (id === undefined) break;
+      if (id === undefined || isDebuggerThread(target.pid, id)) break;
       const holds = (): boolean => target.controllerLock.holder === id;
       // Mostly it is only passing through, in the runtime's own code, where a hold does not halt it.
       this.waitWhile(() => holds() && isBusy(target.pid, id), Limit.toLetGo);

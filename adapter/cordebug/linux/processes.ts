@@ -44,8 +44,10 @@ export const signal = (pid: number, name: NodeJS.Signals): void => void unlessUn
 /** Whether a signal such as SIGSTOP, or a native debugger, has stopped it. */
 export const isFrozen = (pid: number): boolean => statFields(pid, `task/${pid}/stat`)[0]?.toUpperCase() === 'T';
 
-export const isFinalizerThread = (pid: number, threadId: number): boolean =>
-  readText(pid, `task/${threadId}/comm`)?.trimEnd() === '.NET Finalizer';
+const nameOf = (pid: number, threadId: number): string | undefined => readText(pid, `task/${threadId}/comm`)?.trimEnd();
+
+export const isFinalizerThread = (pid: number, threadId: number): boolean => nameOf(pid, threadId) === '.NET Finalizer';
+export const isDebuggerThread = (pid: number, threadId: number): boolean => nameOf(pid, threadId) === '.NET Debugger';
 
 /** Whether the thread sleeps inside a handler of SIGSEGV: that signal is then blocked, and unrelated ones are not. */
 export function sleepsInFaultHandler(pid: number, threadId: number): boolean {
