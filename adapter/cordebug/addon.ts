@@ -36,8 +36,11 @@ interface Addon {
   cacheReads(messenger: string, reader: string): void;
   /** Makes a loaded library keep the large block that it would map anew after every resume. */
   reuseBlocks(library: string): void;
-  /** Once the program has died, a fault on any thread but the main one costs only that thread. */
-  outliveProgram(pid: number): void;
+  /**
+   * Once the program has died, a fault on any thread but the main one costs only that thread. Before that, a null
+   * pointer that the loaded library `reader` follows costs only the call.
+   */
+  surviveFaults(pid: number, reader: string): void;
   openLibrary(file: string): number;
   /** 0 when the library has no such export. */
   findExport(library: number, name: string): number;

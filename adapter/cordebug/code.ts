@@ -31,18 +31,29 @@ export class CorCode extends CorObject {
   /** For a compiled body. Nothing for an address outside it, or in its prologue or epilogue. */
   ilOffsetAt(address: number): number | undefined {
     const offset = address - this.com.number(CodeSlot.getAddress);
-    const map = this.com.list(CodeSlot.ilToNativeMapping, 3);
-    for (let index = 0; index < map.length; index += 3) {
-      const [il = -1, start = 0, end = 0] = new Int32Array(map.subarray(index, index + 3));
-      if (il >= 0 && start <= offset && offset < end) return il;
-    }
-    return undefined;
+    return this.stretches().find(({ start, end }) => start <= offset && offset < end)?.il;
+  }
+
+  /** For a compiled body: the native offset at which the method's own prologue is over. */
+  get bodyStart(): number {
+    return this.stretches().reduce((first, { start }) => Math.min(first, start), Infinity);
   }
 
   /** The native offsets at which the result of the call at this IL offset can be read. */
   returnValueOffsets(callOffset: number): number[] {
     using code = this.com.as(code3);
     return [...code.list(Code3Slot.returnValueLiveOffsets, 1, callOffset)];
+  }
+
+  /** The stretches of native code that stand for some IL. */
+  private stretches(): { il: number; start: number; end: number }[] {
+    const map = new Int32Array(this.com.list(CodeSlot.ilToNativeMapping, 3));
+    const stretches = [];
+    for (let index = 0; index < map.length; index += 3) {
+      const [il = -1, start = 0, end = 0] = map.subarray(index, index + 3);
+      if (il >= 0) stretches.push({ il, start, end });
+    }
+    return stretches;
   }
 }
 

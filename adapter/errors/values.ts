@@ -19,6 +19,9 @@ export const indexOutOfRange = (index: string): Failure =>
 export const optimizedAway = (): Failure =>
   new Failure('program', 'The value is not available here: it was optimized away. A Debug build keeps it.');
 
+export const notInPlaceYet = (): Failure =>
+  new Failure('program', 'The value is not available here: the thread is just entering a handler. Take a step.');
+
 export class NotInitialised extends Failure {}
 
 export const staticNotInitialised = (): Failure =>

@@ -2,7 +2,7 @@ import type { CorFrame, Mapping } from '../cordebug/frame';
 import type { CorValue } from '../cordebug/value';
 import { attempt } from '../errors/failure';
 import { HResult, isRefusal } from '../errors/runtime';
-import { optimizedAway } from '../errors/values';
+import { notInPlaceYet, optimizedAway } from '../errors/values';
 import type { MethodDef } from '../metadata/definitions';
 import type { SequencePoint } from '../metadata/portable-pdb';
 import type { IlOffset, Token } from '../metadata/tokens';
@@ -89,11 +89,19 @@ export class Frame {
   }
 
   root({ kind, index }: Slot): CorValue {
+    if (this.entersHandler) throw notInPlaceYet();
     try {
       return kind === 'argument' ? this.native().argument(index) : this.native().local(index);
     } catch (error) {
       throw isRefusal(error, HResult.variableNotAvailable) ? optimizedAway() : error;
     }
+  }
+
+  /** A filter, catch or finally block has a prologue of its own. In it, the runtime finds variables in the wrong place. */
+  private get entersHandler(): boolean {
+    if (this.mapping !== 'prologue') return false;
+    using code = this.native().nativeCode();
+    return this.native().nativeOffset > code.bodyStart;
   }
 
   /** A caller stands at its return address. Release IL has no `nop` after a call, so that can be the next statement's. */

@@ -40,7 +40,7 @@ export class Target {
     this.memory = new ProgramMemory(read, (id) => this.runtimeTypes.withId(id));
     this.modules = new Modules(this.memory, symbolStores);
     this.types = new Types(this.modules);
-    this.runtimeTypes = new RuntimeTypes(process, this.modules, this.types);
+    this.runtimeTypes = new RuntimeTypes(process, this.memory, this.modules, this.types);
     this.layouts = new Layouts(process, this.types, this.runtimeTypes);
     this.statics = new Statics(this.memory, this.runtimeTypes, this.layouts);
     this.hitFrames = new HitFrames(this, process);

@@ -43,7 +43,7 @@ export function connect({ pid, temporaryFolder }: Debuggee, callbacks: CallbackQ
   const runtime = findRuntime(pid);
   addon().setEnvironment('TMPDIR', temporaryFolder);
   const exported = loadLibrary(path.join(runtime.libraryFolder, debuggingLibrary));
-  addon().outliveProgram(pid);
+  addon().surviveFaults(pid, dataAccessLibrary);
   sendWholeMessages(runtime.libraryFolder);
   if (isFastPathOn('reads')) addon().cacheReads(debuggingLibrary, dataAccessLibrary);
   if (isFastPathOn('blocks')) addon().reuseBlocks(dataAccessLibrary);

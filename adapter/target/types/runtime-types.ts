@@ -6,8 +6,10 @@ import { attempt } from '../../errors/failure';
 import { typeNotLoaded } from '../../errors/values';
 import type { PrimitiveName } from '../../metadata/signatures';
 import type { Token } from '../../metadata/tokens';
+import type { Memory } from '../memory';
 import type { Module } from '../module';
 import type { Modules } from '../modules';
+import { isMethodTable } from './method-tables';
 import { typeName } from './names';
 import { namedPart, type Type } from './type';
 import type { Types } from './types';
@@ -26,6 +28,7 @@ export class RuntimeTypes {
 
   constructor(
     private readonly process: CorProcess,
+    private readonly memory: Memory,
     private readonly modules: Modules,
     private readonly types: Types,
   ) {}
@@ -33,7 +36,7 @@ export class RuntimeTypes {
   /** Nothing where `id` is not a type's, as in a corrupt object. */
   withId(id: TypeId): Type | undefined {
     const known = this.byId.get(id);
-    if (known || id === 0) return known;
+    if (known || !this.mayBeType(id)) return known;
     const type = attempt(() => {
       using native = this.process.typeOf(id);
       return this.from(native);
@@ -90,6 +93,14 @@ export class RuntimeTypes {
   forget(): void {
     this.byId.clear();
     this.ids = new WeakMap();
+  }
+
+  /** Where even `object` fails the test, the runtime lays its types out in a way that we do not know. */
+  private mayBeType(id: TypeId): boolean {
+    if (id === 0) return false;
+    if (isMethodTable(this.memory, id)) return true;
+    const sample = this.idOf(this.types.primitive('object'));
+    return sample !== undefined && !isMethodTable(this.memory, sample);
   }
 
   private fromNamed(native: CorType): Type {

@@ -57,6 +57,17 @@ std::uintptr_t SlotOf(const dl_phdr_info& library, std::string_view symbol) {
 
 }  // namespace
 
+CodeRange CodeOf(std::string_view name) {
+  Search search{name};
+  dl_iterate_phdr(Visit, &search);
+  for (const auto& segment : std::span(search.found.dlpi_phdr, search.found.dlpi_phnum)) {
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0) {
+      return {search.found.dlpi_addr + segment.p_vaddr, segment.p_memsz};
+    }
+  }
+  return {};
+}
+
 bool RedirectImport(std::string_view name, std::string_view symbol, void* replacement) {
   Search search{name};
   const std::uintptr_t slot = dl_iterate_phdr(Visit, &search) ? SlotOf(search.found, symbol) : 0;
