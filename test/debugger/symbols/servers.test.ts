@@ -93,9 +93,15 @@ describe('symbol servers', () => {
     const program = await debugTill(till, symbolVariables(server.url, cache), { launch });
     assert.match((await settledModule(program)).symbolStatus, /^not found/);
     for (const [answer, reason] of faults) {
+      const earlier = new Set(program.events('sharpstep/log'));
       server.publish(till, answer);
       assert.match((await retry(program)).symbolStatus ?? '', new RegExp(`^failed: .*${reason.source}`));
-      assert.match(logOf(program, 'warning').split('\n').at(-1) ?? '', reason);
+      // A response can overtake events, which wait behind the program's output.
+      const told = await program.waitForEvent(
+        'sharpstep/log',
+        (entry) => entry.level === 'warning' && !earlier.has(entry),
+      );
+      assert.match(told.message, reason);
       assert.ok(!fs.existsSync(path.join(cache, till.key)));
     }
 
