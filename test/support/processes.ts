@@ -53,6 +53,14 @@ export function descendantsOf(pid: number): SeenProcess[] {
     .flatMap((child) => [child, ...descendantsOf(child.pid)]);
 }
 
+/** A process runs on after SIGSTOP until one of its threads has taken the signal. */
+export async function freeze(pid: number): Promise<void> {
+  process.kill(pid, 'SIGSTOP');
+  const runs = (id: string) =>
+    /^State:\s+[RSD]/m.test(unlessGone(() => fs.readFileSync(`/proc/${pid}/task/${id}/status`, 'utf8')) ?? '');
+  assert.ok(await eventually(() => !fs.readdirSync(`/proc/${pid}/task`).some(runs)), `Process ${pid} did not freeze.`);
+}
+
 export function kill(processes: SeenProcess[]): void {
   for (const { pid } of processes.filter(isRunning)) unlessGone(() => process.kill(pid, 'SIGKILL'));
 }

@@ -8,6 +8,7 @@ import {
   compile,
   debug,
   eventually,
+  freeze,
   isRunning,
   Program,
   runtimeEnvironment,
@@ -34,7 +35,7 @@ describe('a launched program whose adapter is killed', () => {
     const started = descendantsOf(Number(program.client.adapter.pid));
     const call = assert.rejects(program.evaluate('Spin()', { context: 'repl' }));
     await program.waitForOutput('spinning');
-    process.kill(Number(program.pid), 'SIGSTOP');
+    await freeze(Number(program.pid));
     await Promise.all([killAdapter(program), call, assertGone(program), assertAllEnd(started)]);
   });
 
@@ -139,7 +140,7 @@ describe('an attached program', () => {
   it('that is frozen at a disconnect is let go when it thaws', async () => {
     const { pid, assertBeats } = await runBeating();
     const program = await attach(pid);
-    process.kill(pid, 'SIGSTOP');
+    await freeze(pid);
     await program.client.request('disconnect', {});
     await program.client.closed;
     assert.match(program.output.console, /detached from as soon as/);
