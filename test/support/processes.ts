@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { isAsleep, isBusy, isFrozen, threadIdsOf } from '../../adapter/cordebug/linux/processes';
 
 /** How long to wait for what should come at once. Only a guard against a hang. */
 export const patienceMs = 60_000;
@@ -56,9 +57,8 @@ export function descendantsOf(pid: number): SeenProcess[] {
 /** A process runs on after SIGSTOP until one of its threads has taken the signal. */
 export async function freeze(pid: number): Promise<void> {
   process.kill(pid, 'SIGSTOP');
-  const runs = (id: string) =>
-    /^State:\s+[RSD]/m.test(unlessGone(() => fs.readFileSync(`/proc/${pid}/task/${id}/status`, 'utf8')) ?? '');
-  assert.ok(await eventually(() => !fs.readdirSync(`/proc/${pid}/task`).some(runs)), `Process ${pid} did not freeze.`);
+  const runs = (id: number) => isAsleep(pid, id) || isBusy(pid, id);
+  assert.ok(await eventually(() => isFrozen(pid) && !threadIdsOf(pid).some(runs)), `Process ${pid} did not freeze.`);
 }
 
 export function kill(processes: SeenProcess[]): void {
