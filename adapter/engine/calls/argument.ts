@@ -74,13 +74,23 @@ export function parameterArgument(passing: Passing, given: Value, parameter: Typ
   const value = given.type.kind === 'byref' ? given.dereference() : given;
   if (isReferenceType(parameter) && !isReferenceType(value.type)) return reference(passing, passing.overlay.box(value));
   const kind = isReferenceType(value.type) ? ElementType.object : primitiveKind(value.type);
-  if (kind === undefined) return struct(passing, value, isByRef);
+  if (kind === undefined) return (!isByRef && oddSized(passing, value)) || struct(passing, value, isByRef);
   if (isByRef && addressInProgram(value) !== undefined) {
     return holdingNothing(() => valueAt(passing.overlay.target, value.place.address, kind));
   }
   if (kind === ElementType.object) return reference(passing, value);
   const bytes = Buffer.from(value.bytes());
   return holdingNothing((evaluation) => evaluation.literal(kind, bytes));
+}
+
+/**
+ * For a struct of 3, 5, 6 or 7 bytes the runtime follows the calling convention of Windows, and gives the method its
+ * address for its contents. It does not check a literal against the parameter, so the bytes go as a `long`.
+ */
+function oddSized({ overlay }: Passing, value: Value): Argument | undefined {
+  if (![3, 5, 6, 7].includes(overlay.sizeOf(value.type))) return undefined;
+  const bytes = Buffer.concat([value.bytes()], 8);
+  return holdingNothing((evaluation) => evaluation.literal(elementTypes.long, bytes));
 }
 
 function reference({ pack, make }: Passing, value: Value): Argument {
