@@ -8,14 +8,17 @@ import type { Token } from './tokens';
 export interface Document {
   readonly token: Token;
   readonly path: string;
-  readonly hashAlgorithm: 'sha1' | 'sha256' | undefined;
+  readonly hashAlgorithm: 'md5' | 'sha1' | 'sha256' | 'sha384' | 'sha512' | undefined;
   readonly hash: Buffer;
   readonly language: 'csharp' | 'fsharp' | 'vb' | undefined;
 }
 
 const hashAlgorithms = new Map<string, Document['hashAlgorithm']>([
+  ['406ea660-64cf-4c82-b6f0-42d48172a799', 'md5'],
   ['ff1816ec-aa5e-4d10-87f7-6f4963833460', 'sha1'],
   ['8829d00f-11b8-4213-878b-770e8597ac16', 'sha256'],
+  ['d99cfeb1-8c43-444a-8a6c-b61269d2a0bf', 'sha384'],
+  ['ef2d1afc-6550-46d6-b14b-d70afe9a5566', 'sha512'],
 ]);
 
 const languages = new Map<string, Document['language']>([

@@ -69,6 +69,15 @@ describe('source paths', () => {
     });
   }
 
+  for (const algorithm of ['SHA1', 'SHA384', 'SHA512']) {
+    it(`tell a file that has changed by its ${algorithm} checksum`, async () => {
+      const fixture = await build({ extraArguments: [`/checksumalgorithm:${algorithm}`] });
+      await assertStopsIn(fixture, south(fixture));
+      edit(south(fixture), (text) => `${text}// changed\n`);
+      assert.match((await breakIn(fixture, south(fixture))).breakpoint.message ?? '', /built from a different/);
+    });
+  }
+
   it('accept a file that differs only in its line ends', async () => {
     const fixture = await build();
     edit(south(fixture), (text) => text.replaceAll('\n', '\r\n'));
