@@ -34,8 +34,6 @@ function hasAttribute(module: Module, method: MethodDef, name: string): boolean 
 export class UserCode implements Participant {
   private readonly needs = new Set<'step' | 'exceptions'>();
   private readonly marked = new Set<Module>();
-  /** Marked modules in which some methods are muted. */
-  private readonly muted = new Set<Module>();
 
   constructor(
     private readonly modules: Modules,
@@ -77,8 +75,6 @@ export class UserCode implements Participant {
     if (needed === this.needs.has(by)) return;
     if (needed) this.needs.add(by);
     else this.needs.delete(by);
-    for (const module of this.muted) attempt(() => module.native.markAsUserCode(true));
-    this.muted.clear();
     for (const module of this.modules) this.mark(module);
   }
 
@@ -87,13 +83,6 @@ export class UserCode implements Participant {
     if (!this.marked.has(module)) return;
     using code = module.native.function(method.token);
     code.markAsUserCode(false);
-  }
-
-  /** Takes a method out so that its exceptions are not reported, until a step needs it again. */
-  mute(module: Module, method: MethodDef): void {
-    if (this.needs.has('step') || !this.marked.has(module)) return;
-    this.exclude(module, method);
-    this.muted.add(module);
   }
 
   moduleLoading(module: Module): void {
@@ -109,7 +98,6 @@ export class UserCode implements Participant {
   }
 
   moduleUnloading(module: Module): void {
-    this.muted.delete(module);
     this.marked.delete(module);
   }
 

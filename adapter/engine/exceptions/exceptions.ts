@@ -22,7 +22,6 @@ import { type FatalError, fatalErrorOf, watchForStuckOverflow } from './fatal';
 import { type Fate, FateSearch } from './fate';
 import { Filters } from './filters';
 import { awaitLibraryCall, exceptionPassed } from './library-call';
-import { Storms } from './storms';
 import { findFrame, interruptsSearch, isThrownByUser, logLine, mayCatch, passes } from './throw-site';
 
 const descriptions = {
@@ -58,7 +57,6 @@ export class Exceptions implements Participant {
   private readonly shown: ExceptionSet;
   /** Those that may yet leave the user's code. A library can get one from a task without its passing that code again. */
   private readonly open: ExceptionSet;
-  private readonly storms: Storms;
   private missesOfOpen = 0;
   private reportsAll: boolean | undefined;
   private libraryCall: Disposable | undefined;
@@ -66,7 +64,6 @@ export class Exceptions implements Participant {
   private stop: { threadId: number; verdict: Verdict | undefined } | undefined;
 
   constructor(private readonly run: RunParts) {
-    this.storms = new Storms(run);
     this.shown = new ExceptionSet(run.target);
     this.open = new ExceptionSet(run.target);
   }
@@ -180,7 +177,6 @@ export class Exceptions implements Participant {
 
   private onHandler(overlay: Overlay, thread: Thread, site: ExceptionNotice['site']): Verdict | undefined {
     const isCaught = site && this.isUsers(site.module, site.definition) && !asyncMethodOf(site.module, site.definition);
-    if (isCaught) this.storms.caughtBy(thread, site.definition);
     const exception = isCaught && !this.reportsAll ? undefined : Exception.current(overlay, thread);
     if (!exception) return undefined;
     const handler =

@@ -226,6 +226,8 @@ describe('after many caught exceptions', () => {
     await program.continue();
     assert.equal(program.marker, 'decline');
     await program.continue();
+    assert.equal(program.marker, 'reject');
+    await program.continue();
     await program.stepIn();
     assert.match(program.topFrame.name, /Endure/);
   });
