@@ -117,7 +117,7 @@ export class Session extends ProtocolServer implements Connection {
     const context: RequestContext = {
       onCancel: (action) => cancellers.push(action),
       progressId: String(request.seq),
-      afterResponse: (action) => followUps.push(action),
+      afterResponse: (action) => void followUps.push(action),
     };
     this.running.set(request.seq, cancellers);
     try {

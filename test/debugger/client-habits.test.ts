@@ -82,7 +82,7 @@ describe('nvim-dap', () => {
     );
     // It warns of a slow launch, so the answer must not wait for its breakpoints either.
     await send('launch', { arguments: { program: program.fixture.dll, env: [], args: ['wait'] } });
-    await send('configurationDone');
+    assert.equal(await send('configurationDone'), undefined);
     await program.waitForOutput('joined');
     const { threads } = await send('threads');
     await send('pause', { arguments: { threadId: threads[0].id } });
