@@ -15,6 +15,7 @@ export class Watchdog {
   private ticksFrozen = 0;
   private lastStall: Failure | undefined;
   private hasEnded = false;
+  private isLaunched = false;
   private aborts = 0;
 
   constructor(
@@ -28,7 +29,8 @@ export class Watchdog {
     return Atomics.load(this.nativeCalls, 0) === this.seenCalls ? this.lastStall : undefined;
   }
 
-  watch(pid: number, ended: Promise<unknown>): void {
+  watch(pid: number, ended: Promise<unknown>, isLaunched: boolean): void {
+    this.isLaunched = isLaunched;
     void ended.then(() => (this.hasEnded = true));
     setInterval(() => this.tick(pid), tickMs).unref();
   }
@@ -52,7 +54,8 @@ export class Watchdog {
   /** The engine's own watch for this cannot run while it waits for that very thread to be held. */
   private abortIfStuckInFault(pid: number): void {
     if (this.hasEnded || !threadIdsOf(pid).some((id) => sleepsInFaultHandler(pid, id))) return;
-    if (this.aborts++ === 0) this.say(stuckInFault);
+    if (this.aborts++ === 0) this.say(stuckInFault(this.isLaunched));
+    if (!this.isLaunched) return;
     // The runtime's handler takes the first abort.
     signal(pid, this.aborts > 2 ? 'SIGKILL' : 'SIGABRT');
   }

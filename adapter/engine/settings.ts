@@ -2,6 +2,7 @@ import type { SymbolKeys } from '../symbols/options';
 
 /** The launch keys that the engine acts on. */
 export interface EngineSettings extends SymbolKeys {
+  startMethod: 'launch' | 'attach';
   stopAtEntry: boolean;
   justMyCode: boolean;
   requireExactSource: boolean;

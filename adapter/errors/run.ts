@@ -20,8 +20,14 @@ export const programSilent = (seconds: number): Failure =>
     `The program has not answered the debugger for ${seconds} seconds. A thread may be stuck in native code, where the runtime cannot hold it. Wait, or stop debugging.`,
   );
 
-export const stuckInFault =
-  'The runtime hangs while it handles a stack overflow or a crash. The program is aborted; see its error output.';
+/** What becomes of a program that seems unable to go on. One that Sharpstep did not start is not its to end. */
+export const fateOfStuck = (isLaunched: boolean): string =>
+  isLaunched
+    ? 'The program is aborted; see its error output.'
+    : 'Sharpstep did not start the program, and leaves it to you to end it.';
+
+export const stuckInFault = (isLaunched: boolean): string =>
+  `The runtime hangs while it handles a stack overflow or a crash. ${fateOfStuck(isLaunched)}`;
 
 export const sessionEnded = (): Failure => new Failure('user', 'Debugging has ended.');
 

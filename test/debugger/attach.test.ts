@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Configuration } from '../../adapter/client/protocol';
 import { initialize } from '../../adapter/client/start-up';
 import { attach as findDebuggee } from '../../adapter/launch/attach/attach';
@@ -10,6 +11,7 @@ import { readAttachConfiguration } from '../../adapter/launch/configuration/read
 import { Launchers } from '../../adapter/launch/launcher/launchers';
 import { afterTest, compile, eventually, isRunning, Program, runtimeEnvironment, temporaryDirectory } from '../support';
 import { initializedSession, leftoversOf, refusalOf } from '../support/launching';
+import { runUndebugged } from '../support/undebugged';
 
 function run(command: string, args: string[], env: NodeJS.ProcessEnv = {}) {
   const child = spawn(command, args, { env: { ...process.env, ...runtimeEnvironment, ...env } });
@@ -59,6 +61,22 @@ describe('attaching', () => {
     const stoppedAt = Number((await program.locals()).tick);
     program.client.adapter.stdin.end();
     assert.ok(await eventually(() => ticks() > stoppedAt + 2));
+  });
+
+  it('lets go at a disconnect that comes at any point of the attach', async () => {
+    const { dll } = await compile('faults/Crowded');
+    const { pid, assertBeats } = await runUndebugged(dll, ['starters']);
+    const moments = [0, 1, 2, 4, 8, 15, 25, 40, 60, 90, 130];
+    for (const [index, wait] of moments.entries()) {
+      const session = await initializedSession();
+      const attaching = session.client.request('attach', { processId: pid }).catch(() => undefined);
+      await delay(wait);
+      if (index % 2 === 0) await session.client.request('disconnect', {});
+      else session.client.adapter.stdin.end();
+      await Promise.all([attaching, session.client.closed]);
+      // A runtime that is left attached waits for good at its next new thread.
+      await assertBeats();
+    }
   });
 
   it('finds a process by the name of its dll, in a TMPDIR of its own', async () => {

@@ -89,13 +89,20 @@ class Lifecycle {
     return (this.ending ??= this.endAll(kill));
   }
 
+  private get isEnding(): boolean {
+    return this.ending !== undefined;
+  }
+
   private async start(request: RequestContext, begin: (launchers: Launchers) => Promise<Run>): Promise<void> {
     requireSupportedPlatform();
-    if (this.launchers || this.ending) throw alreadyStarted();
+    if (this.launchers || this.isEnding) throw alreadyStarted();
     const launchers = (this.launchers = new Launchers());
     request.onCancel(() => void launchers.killAll());
     try {
       const run = await begin(launchers);
+      if (launchers.signal.aborted || this.isEnding) throw launchCancelled();
+      // An attach takes hold of the program before it is over, and even if it then fails, so it must always be undone.
+      if (run.startMethod === 'attach') this.run = run;
       await run.connect();
       this.run = run;
       request.afterResponse(() => void run.follow(this.configured.promise));

@@ -2,6 +2,9 @@ import type { EngineSettings } from '../../engine/settings';
 import type { DebuggingConfiguration } from '../../launch/configuration/keys';
 
 /** The part of a configuration that the engine acts on. */
-export function engineSettings(configuration: DebuggingConfiguration & { stopAtEntry?: boolean }): EngineSettings {
-  return { ...configuration, stopAtEntry: configuration.stopAtEntry ?? false };
+export function engineSettings(
+  configuration: DebuggingConfiguration & { stopAtEntry?: boolean },
+  startMethod: EngineSettings['startMethod'],
+): EngineSettings {
+  return { ...configuration, stopAtEntry: configuration.stopAtEntry ?? false, startMethod };
 }

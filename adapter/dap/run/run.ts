@@ -28,14 +28,15 @@ export class Run {
     const { connection, debuggee, configuration, startMethod } = this;
     const { name, pid, temporaryFolder, attached, write } = debuggee;
     if (!configuration.noDebug) {
-      const settings = engineSettings(configuration);
-      connection.engine.watchdog.watch(pid, debuggee.ended);
+      const settings = engineSettings(configuration, startMethod);
+      connection.engine.watchdog.watch(pid, debuggee.ended, startMethod === 'launch');
       const connected = connection.engine.call('connect', { pid, temporaryFolder, attached, settings });
       const died = debuggee.ended.then(() => Promise.reject(endedWhileConnecting(name)));
       await Promise.race([connected, died]);
-      if (startMethod === 'attach') this.guard = postGuard(debuggee);
+      if (startMethod === 'attach') this.guard ??= postGuard(debuggee);
       void debuggee.ended.then(() => this.guard?.dismiss());
     }
+    if (this.state === 'over') return;
     connection.beforeStop(() => debuggee.flush());
     connection.consoleInput = write && ((line) => this.type(line, write));
     connection.send('process', { name, systemProcessId: pid, isLocalProcess: true, startMethod });

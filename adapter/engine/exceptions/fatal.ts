@@ -1,6 +1,7 @@
 // The runtime reports a stack overflow and `Environment.FailFast` as unhandled exceptions, with objects that it made at
 // start-up and that say nothing of what happened.
 import { signal, sleepsInFaultHandler } from '../../cordebug/linux/processes';
+import { fateOfStuck } from '../../errors/run';
 import type { Thread } from '../../target/thread';
 import type { RunParts } from '../run-parts';
 import type { Exception } from './exception';
@@ -36,9 +37,10 @@ const overflowCheckMs = 1000;
 
 /**
  * .NET 9 can run out of the small stack on which it handles an overflow, while it tells the debugger. The thread then
- * sleeps for ever, and no stop is possible. The program is ended as the runtime would have ended it.
+ * sleeps for ever, and no stop is possible. A launched program is ended as the runtime would have ended it.
  */
-export function watchForStuckOverflow({ target, control, emit }: RunParts): void {
+export function watchForStuckOverflow({ target, control, settings, emit }: RunParts): void {
+  const isLaunched = settings.startMethod === 'launch';
   const { pid, threads, modules } = target;
   // The runtime's handler takes the first abort.
   const signals: NodeJS.Signals[] = ['SIGABRT', 'SIGABRT'];
@@ -49,9 +51,9 @@ export function watchForStuckOverflow({ target, control, emit }: RunParts): void
     const isStuck = control.kind === 'running' && [...threads.keys()].some((id) => sleepsInFaultHandler(pid, id));
     sightings = isStuck ? sightings + 1 : 0;
     if (sightings === 2) {
-      const text = `${overflow.message} .NET 9 could not stop for the debugger; the error output has the stack.\n`;
+      const text = `${overflow.message} .NET 9 could not stop for the debugger. ${fateOfStuck(isLaunched)}\n`;
       emit({ kind: 'output', source: 'notice', text });
     }
-    if (sightings >= 2) signal(pid, signals.shift() ?? 'SIGKILL');
+    if (sightings >= 2 && isLaunched) signal(pid, signals.shift() ?? 'SIGKILL');
   }, overflowCheckMs).unref();
 }

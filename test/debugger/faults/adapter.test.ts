@@ -1,23 +1,11 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { initialize } from '../../../adapter/client/start-up';
-import {
-  afterTest,
-  compile,
-  debug,
-  eventually,
-  freeze,
-  isRunning,
-  Program,
-  runtimeEnvironment,
-  start,
-  temporaryDirectory,
-} from '../../support';
+import { compile, debug, eventually, freeze, isRunning, type Program, start, temporaryDirectory } from '../../support';
 import { leftoversOf } from '../../support/launching';
 import { assertAllEnd, descendantsOf } from '../../support/processes';
 import { Terminal } from '../../support/terminal';
+import { attachTo, runUndebugged } from '../../support/undebugged';
 import { buildSaboteur } from './saboteur';
 
 async function killAdapter({ client }: Program): Promise<void> {
@@ -64,27 +52,10 @@ describe('a program that Ctrl+Z has stopped in its terminal', () => {
 });
 
 describe('an attached program', () => {
-  async function runBeating() {
-    const { dll } = await compile('faults/Faults');
-    const child = spawn('dotnet', [dll, 'Beat'], { env: { ...process.env, ...runtimeEnvironment } });
-    afterTest(() => child.kill('SIGKILL'));
-    let printed = '';
-    child.stdout.on('data', (chunk) => (printed += chunk));
-    const beats = () => printed.split('beat').length;
-    const assertBeats = async (before = beats()) => assert.ok(await eventually(() => beats() > before + 5));
-    await assertBeats();
-    return {
-      pid: Number(child.pid),
-      input: child.stdin,
-      assertBeats,
-      shows: (text: string) => eventually(() => printed.includes(text)),
-    };
-  }
+  const runBeating = async () => runUndebugged((await compile('faults/Faults')).dll, ['Beat']);
 
   async function attach(processId: number, env = {}): Promise<Program> {
-    const program = new Program(await compile('faults/Faults'), { env });
-    const adapter = await initialize(program.client, {});
-    await adapter.start('attach', { processId }, async () => void (await program.setBreakpoints('beat')));
+    const program = await attachTo(processId, await compile('faults/Faults'), 'beat', env);
     await program.nextStop();
     return program;
   }

@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { initialize } from '../../adapter/client/start-up';
+import { afterTest } from './cleanup';
+import { runtimeEnvironment } from './dotnet';
+import type { Fixture } from './fixtures';
+import { eventually } from './processes';
+import { type BreakpointSpec, Program } from './program';
+
+/** Starts a program to attach to. It prints "beat" again and again for as long as it is well. */
+export async function runUndebugged(dll: string, args: string[]) {
+  const child = spawn('dotnet', [dll, ...args], { env: { ...process.env, ...runtimeEnvironment } });
+  afterTest(() => child.kill('SIGKILL'));
+  let printed = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (printed += chunk));
+  const beats = () => printed.split('beat').length;
+  const ending = () => child.signalCode ?? child.exitCode;
+  const assertBeats = async (before = beats()) => {
+    const beat = await eventually(() => beats() > before + 5 || ending() !== null);
+    assert.equal(ending(), null, `The program ended with ${ending()}: ${printed.replaceAll('beat\n', '')}`);
+    assert.ok(beat, 'The program hangs.');
+  };
+  await assertBeats();
+  return {
+    pid: Number(child.pid),
+    input: child.stdin,
+    assertBeats,
+    shows: (text: string) => eventually(() => printed.includes(text)),
+  };
+}
+
+/** Attaches, and does not wait for anything that the program does. */
+export async function attachTo(
+  processId: number,
+  fixture: Fixture,
+  breakAt: BreakpointSpec | BreakpointSpec[],
+  env = {},
+): Promise<Program> {
+  const program = new Program(fixture, { env });
+  const adapter = await initialize(program.client, {});
+  await adapter.start('attach', { processId }, async () => void (await program.setBreakpoints(breakAt)));
+  return program;
+}
