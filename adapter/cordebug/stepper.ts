@@ -13,6 +13,14 @@ export interface IlRange {
   end: number;
 }
 
+/**
+ * A `marks` stepper passes all that is not marked as user code, and stops in what such code calls back. An `epilogue`
+ * stepper is a plain one that also stops where its method is about to return. The runtime has none that does both.
+ */
+export type StepperKind = 'plain' | 'marks' | 'epilogue';
+
+const stopAtEpilogue = 0x2;
+
 export class CorStepper extends CorObject {
   /** Takes over both. The library's stepper points at its thread without a reference, also after that has ended. */
   constructor(
@@ -22,12 +30,13 @@ export class CorStepper extends CorObject {
     super(com);
   }
 
-  /** Makes it pass prologues, class constructors and exception filters, and if asked all that is not user code. */
-  configure(userCodeOnly: boolean): void {
+  /** Makes it pass prologues, class constructors and exception filters. */
+  configure(kind: StepperKind): void {
     this.com.call(Slot.setInterceptMask, 0);
-    this.com.call(Slot.setUnmappedStopMask, 0);
+    this.com.call(Slot.setUnmappedStopMask, kind === 'epilogue' ? stopAtEpilogue : 0);
+    if (kind !== 'marks') return;
     using stepper = this.com.as(stepper2);
-    stepper.call(Stepper2Slot.setJmc, Number(userCodeOnly));
+    stepper.call(Stepper2Slot.setJmc, 1);
   }
 
   /** Runs until execution is outside all of `ranges`. */

@@ -51,11 +51,15 @@ export function lambdasIn(module: Module, method: MethodDef): MethodDef[] {
   return methods.filter(({ name }) => name.startsWith('<') && names.includes(name));
 }
 
+export function wholeRange({ module, definition, offset }: Frame): IlRange {
+  return { start: 0, end: instructionsOf(module, definition).at(-1)?.next ?? offset + 1 };
+}
+
 /** The code of the sequence point that the frame is in. */
 export function currentRange(frame: Frame): IlRange {
   const { points, offset } = frame;
   const next = points.find((point) => point.offset > offset);
-  const end = next?.offset ?? instructionsOf(frame.module, frame.definition).at(-1)?.next ?? offset + 1;
+  const end = next?.offset ?? wholeRange(frame).end;
   return { start: pointCovering(points, offset)?.offset ?? 0, end };
 }
 

@@ -15,6 +15,7 @@ export class Origin {
   private readonly stackAddress: Address;
   /** A catch or finally block runs in a frame of its own, further in than that of its method. */
   private readonly isInHandler: boolean;
+  private hasEnded = false;
 
   constructor(frame: Frame) {
     const { offset } = frame;
@@ -28,17 +29,25 @@ export class Origin {
     this.isInHandler = handlers.some(({ handlerStart, handlerEnd }) => handlerStart <= offset && offset < handlerEnd);
   }
 
+  /** To be called when the call is over. The next one, such as a lambda's for the next item, may lie at its very place. */
+  end(): void {
+    this.hasEnded = true;
+  }
+
   isCallOf(frame: Frame): boolean {
-    if (frame.module !== this.module || frame.definition !== this.definition) return false;
+    if (this.hasEnded || frame.module !== this.module || frame.definition !== this.definition) return false;
     return frame.stackAddress === this.stackAddress || (this.isInHandler && frame.stackAddress > this.stackAddress);
   }
 
-  isCallerOf(frame: Frame): boolean {
-    return frame.stackAddress < this.stackAddress;
+  /** Whether the frame's call has begun since the step did. Once the origin is over, that shows only as it begins. */
+  precedes(frame: Frame): boolean {
+    if (frame.native().isChild) return false;
+    if (!this.hasEnded) return frame.stackAddress < this.stackAddress;
+    return frame.offset === 0 && (frame.mapping === 'exact' || frame.mapping === 'prologue');
   }
 
   isUnwoundBy(handlerFrame: Address): boolean {
-    return this.stackAddress < handlerFrame;
+    return this.hasEnded || this.stackAddress < handlerFrame;
   }
 
   /** The compiler lists a statement again where it goes on after a switch expression inside it. */

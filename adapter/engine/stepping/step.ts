@@ -2,12 +2,13 @@
 // a prologue, from hidden code, from the middle of its own statement and from code that is not to be shown. The runtime's
 // stepper follows a thread, so across an await the step is handed to breakpoints that follow the call (AsyncWatch).
 import { disposeAll } from '../../cordebug/com';
-import type { CorStepper } from '../../cordebug/stepper';
-import { noManagedFrame, unknownThread } from '../../errors/run';
+import type { IlRange, StepReason } from '../../cordebug/stepper';
+import { noManagedFrame } from '../../errors/run';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
 import { stateMachineStartedBy } from '../../target/generated-names';
 import { instructionsOf } from '../../target/instructions';
+import type { Address } from '../../target/memory';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
@@ -18,9 +19,11 @@ import type { RunParts } from '../run-parts';
 import type { AsyncCall } from '../stacks/waiters';
 import { type AsyncEvent, AsyncWatch } from './async-watch';
 import { asyncCallOf, CallIdentity } from './call-identity';
-import { currentInstruction, currentRange, lambdasIn } from './call-sites';
+import { currentInstruction, currentRange, lambdasIn, wholeRange } from './call-sites';
+import { Leg, type OnLegEnd } from './leg';
 import { Origin } from './origin';
 import type { ReturnValues } from './return-values';
+import { StepFilter } from './step-filter';
 import type { StepInTarget } from './step-in-target';
 import { successorOf } from './successor';
 import { type Taking, watchForTaker } from './takers';
@@ -39,19 +42,26 @@ type Outcome = StopReason | undefined;
 
 const arrived: StopReason = { kind: 'step' };
 
+/**
+ * No mark tells when an unshown method calls a library that is shown, so the step traces such a method call by call. That
+ * costs milliseconds each, and a loop may make millions.
+ */
+const mostTracedLegs = 300;
+
 const isAsync = ({ module, definition }: Frame): boolean => module.debugInfo.asyncInfo(definition.token) !== undefined;
 const isPropertyOrOperator = ({ isSpecialName, name }: MethodDef): boolean =>
   isSpecialName && /(^|\.)(get|set|op)_[^.]+$/.test(name);
 
 export class Step implements Disposable {
-  private origin: Origin | undefined;
-  private leg: { stepper: CorStepper; onComplete: (thread: Thread) => Outcome } | undefined;
+  private readonly filter: StepFilter;
+  private leg: Leg | undefined;
   private watch: AsyncWatch | undefined;
   private takerWatch: Disposable | undefined;
   /** Breakpoints at bodies that the step may reach through the framework, where only marked code stops a stepper. */
   private readonly entries = new Map<MethodDef, Disposable>();
-  /** Of the call that the user chose to step into. */
-  private chosenModule: Module | undefined;
+  /** The frames in which it has run a statement, or hidden code. */
+  private readonly crossed = new Set<Address>();
+  private tracedLegs = 0;
 
   constructor(
     private readonly run: RunParts,
@@ -59,45 +69,50 @@ export class Step implements Disposable {
     private readonly unit: StepUnit,
     private readonly returnValues: ReturnValues,
     private target?: StepInTarget,
-  ) {}
+  ) {
+    this.filter = new StepFilter(run);
+    if (target) this.filter.chosen = 'any';
+  }
 
   begin(thread: Thread): void {
     const { top } = thread;
     // A breakpoint can stop in a method that steps keep out of. Once there, the user may step through it.
     const isShown = top?.statement || this.unit === 'instruction';
-    const frame = top && isShown && this.run.control.stop.isPlaced(thread) ? top : this.firstShownOf(thread.frames());
+    const frame =
+      top && isShown && this.run.control.stop.isPlaced(thread) ? top : this.filter.firstShownOf(thread.frames());
     if (frame) this.run.decompiler.decompile(frame.module, frame.definition);
-    this.origin = frame && new Origin(frame);
+    this.filter.origin = frame && new Origin(frame);
     // From a pause in a library, the way out leads to the statement after the user's call.
     if (frame && frame.depth > 0 && this.kind === 'out') this.kind = 'over';
     if (!frame) this.leave(thread);
     else if (this.kind !== 'out') this.cross(thread, frame);
     else if (isAsync(frame)) this.follow(frame);
-    else this.returnFrom(thread, frame);
+    else this.stepOut(thread, frame);
   }
 
-  judge({ thread, steps }: Arrival): Outcome {
+  judge(arrival: Arrival): Outcome {
     const { leg } = this;
-    if (!leg || !steps.some(({ stepper }) => stepper === leg.stepper.identity)) return undefined;
+    const reason = leg?.endIn(arrival);
+    if (!leg || !reason) return undefined;
     this.endLeg();
-    return leg.onComplete(thread);
+    return leg.onEnd(arrival.thread, reason);
   }
 
   /** The runtime loses a step over or in whose frame is unwound by a catch that is not shown. A step out survives. */
   beforeCatch({ thread, site }: ComingCatch): void {
-    const { origin } = this;
-    if (!this.leg || origin?.threadId !== thread.id || this.canStopIn(site.module, site.definition)) return;
-    const frame = origin.isUnwoundBy(site.stackAddress) ? this.firstShownOf(thread.frames()) : undefined;
-    if (frame) this.returnFrom(thread, frame);
+    const { origin } = this.filter;
+    if (!this.leg || origin?.threadId !== thread.id || this.filter.canStopIn(site.module, site.definition)) return;
+    const frame = origin.isUnwoundBy(site.stackAddress) ? this.filter.firstShownOf(thread.frames()) : undefined;
+    if (frame) this.stepOut(thread, frame);
   }
 
   /** Whether the thread is still in the statement that the step started from. */
   isInOrigin({ top }: Thread): boolean {
-    return !!top && !!this.origin?.isCallOf(top) && top.statement === this.origin.statement;
+    return !!top && !!this.filter.origin?.isCallOf(top) && top.statement === this.filter.origin.statement;
   }
 
   concerns(module: Module): boolean {
-    return this.watch?.module === module || this.origin?.module === module;
+    return this.watch?.module === module || this.filter.origin?.module === module;
   }
 
   [Symbol.dispose](): void {
@@ -108,23 +123,24 @@ export class Step implements Disposable {
   }
 
   /** Decides what to make of the place where a stepper has ended. */
-  private land(thread: Thread): Outcome {
+  private land(thread: Thread, reason: StepReason): Outcome {
     const frame = thread.top;
-    if (!frame || !this.canStopIn(frame.module, frame.definition)) {
+    if (!frame || !this.filter.canStopIn(frame.module, frame.definition) || this.hasMissedStartOf(frame, reason)) {
       if (frame) this.expectAsyncBody(thread, frame);
       return this.leave(thread);
     }
-    const { origin } = this;
+    const { origin } = this.filter;
     const { decompiler } = this.run;
     const isOriginCall = origin?.isCallOf(frame) ?? false;
-    if (!isOriginCall && this.isUnwantedCallee(thread, frame)) return this.returnFrom(thread, frame);
+    if (frame.mapping === 'epilogue') return this.cross(thread, frame);
+    if (!isOriginCall && this.isUnwantedCallee(thread, frame)) return this.skip(thread, frame);
     if (decompiler.isPending(frame.module, frame.definition)) {
       decompiler.decompile(frame.module, frame.definition);
-      return this.land(thread);
+      return this.land(thread, reason);
     }
-    if (this.kind === 'out' && isOriginCall) return this.returnFrom(thread, frame);
+    if (this.kind === 'out' && isOriginCall) return this.stepOut(thread, frame);
     if (this.kind === 'out') this.kind = 'over';
-    if (frame.mapping === 'prologue' || frame.mapping === 'epilogue') return this.cross(thread, frame);
+    if (frame.mapping === 'prologue') return this.cross(thread, frame);
     if (this.unit === 'instruction')
       return isOriginCall && frame.offset === origin?.offset ? this.cross(thread, frame) : arrived;
 
@@ -137,12 +153,17 @@ export class Step implements Disposable {
     return isAtStart && !origin?.continuesAt(point) ? arrived : this.cross(thread, frame);
   }
 
+  /** The framework can call a library unnoticed. A step that merely comes back into such a call does not end there. */
+  private hasMissedStartOf(frame: Frame, reason: StepReason): boolean {
+    return reason === 'return' && !!this.filter.origin?.precedes(frame) && !this.crossed.has(frame.stackAddress);
+  }
+
   private expectAsyncBody(thread: Thread, frame: Frame): void {
     const { module, definition } = frame;
     if (this.kind !== 'in' || frame.offset > 0 || this.run.userCode.isDebuggable(module)) return;
-    if (!this.canEnter(module)) return;
+    if (!this.filter.canEnter(module)) return;
     const machine = stateMachineStartedBy(module, definition);
-    if (machine?.kind !== 'async' || !this.canStopIn(module, machine.moveNext)) return;
+    if (machine?.kind !== 'async' || !this.filter.canStopIn(module, machine.moveNext)) return;
     if (this.isUnwantedCallee(thread, frame)) return;
     this.run.decompiler.decompile(module, definition);
     this.expectEntry(thread, module, definition);
@@ -154,55 +175,111 @@ export class Step implements Disposable {
     this.entries.set(method, this.run.planted.plant(site, { onHit: (hit) => (hit === thread ? arrived : undefined) }));
   }
 
+  private expectLambdas(thread: Thread, frame: Frame): void {
+    if (this.target || this.filter.isMarked(frame)) return;
+    for (const lambda of lambdasIn(frame.module, frame.definition)) this.expectEntry(thread, frame.module, lambda);
+  }
+
   private isUnwantedCallee(thread: Thread, frame: Frame): boolean {
-    const { origin, target } = this;
-    if (!origin?.isCallerOf(frame) || (frame.definition === origin.definition && frame.offset > 0)) return false;
+    const { filter, target } = this;
+    const { origin } = filter;
+    if (!origin?.precedes(frame)) return false;
     if (!target) return this.run.settings.enableStepFiltering && isPropertyOrOperator(frame.definition);
     const caller = [...thread.frames(1)].find((outer) => origin.isCallOf(outer));
     if (caller && !target.isEntered(caller, frame)) return true;
     this.target = undefined;
-    this.chosenModule = frame.module;
-    this.origin = undefined;
+    filter.chosen = frame.module;
+    filter.origin = undefined;
     return false;
   }
 
   /** Runs to the end of the sequence point, or the instruction, that the frame is in. */
   private cross(thread: Thread, frame: Frame): Outcome {
+    if (frame.mapping === 'epilogue') return this.depart(thread, frame);
     if (isAsync(frame)) {
       const event = this.follow(frame).eventAt(frame.offset);
       if (event && event !== 'resumes') return this.onAsyncEvent(event, thread, frame);
     }
-    const range = this.unit === 'instruction' ? currentInstruction(frame) : currentRange(frame);
+    this.crossed.add(frame.stackAddress);
     this.returnValues.watch(frame);
-    if (this.kind === 'in' && !this.target && !frame.module.pdb)
-      for (const lambda of lambdasIn(frame.module, frame.definition)) this.expectEntry(thread, frame.module, lambda);
+    if (this.kind === 'in') this.expectLambdas(thread, frame);
+    return this.runThrough(frame, this.unit === 'instruction' ? currentInstruction(frame) : currentRange(frame));
+  }
+
+  /**
+   * The runtime applies a range to any frame at the same place on the stack, and so would run through the next callback
+   * that a library makes. No range may therefore outlast its call.
+   */
+  private runThrough(frame: Frame, range: IlRange): Outcome {
     const returns = instructionsOf(frame.module, frame.definition).some(
       ({ name, offset }) => name === 'ret' && range.start <= offset && offset < range.end,
     );
-    if (returns) this.watchCaller(thread, frame);
-    this.startLeg(frame, this.isAllUserCode(frame)).stepThrough([range], this.kind === 'in');
+    const leg = this.startLeg();
+    if (returns) leg.addStepper(frame, 'epilogue').stepThrough([range], false);
+    if (!returns || this.kind === 'in')
+      leg.addStepper(frame, this.filter.stepperFor(frame)).stepThrough([range], this.kind === 'in');
     return undefined;
   }
 
-  private returnFrom(thread: Thread, frame: Frame): Outcome {
+  /** From an epilogue to whatever runs next. */
+  private depart(thread: Thread, frame: Frame): Outcome {
+    const { origin } = this.filter;
+    if (!frame.native().isChild) {
+      if (!origin?.precedes(frame)) origin?.end();
+      this.watchCaller(thread, frame);
+    }
+    this.startLeg()
+      .addStepper(frame, this.filter.stepperFor(frame))
+      .stepThrough([], this.kind === 'in');
+    return undefined;
+  }
+
+  /** To the nearest caller that is shown, past any callback. */
+  private stepOut(thread: Thread, frame: Frame): Outcome {
     this.watchCaller(thread, frame);
-    const caller = this.firstShownOf(thread.callersOf(frame));
-    this.startLeg(frame, !caller || this.isAllUserCode(caller)).stepOut();
+    const caller = this.filter.firstShownOf(thread.callersOf(frame));
+    this.startLeg()
+      .addStepper(frame, caller ? this.filter.stepperFor(caller) : 'marks')
+      .stepOut();
     return undefined;
   }
 
-  /** Gets out of code that is not shown: into a callback of the user's, or back to the caller. */
+  /** Passes the rest of one call. If a library has made it, that may go on to call the user's code. */
+  private skip(thread: Thread, frame: Frame): Outcome {
+    this.watchCaller(thread, frame);
+    this.startLeg().addStepper(frame, 'plain').stepOut();
+    return undefined;
+  }
+
+  /** Gets out of code that is not shown: into code that it calls and that is, or back to the caller. */
   private leave(thread: Thread): Outcome {
+    const { filter } = this;
     const [frame] = thread.frames();
     if (!frame) throw noManagedFrame(thread.id);
-    const caller = this.firstShownOf([frame]) ?? this.firstShownOf(thread.callersOf(frame));
-    if (caller === frame) return this.cross(thread, frame);
-    this.run.userCode.exclude(frame.module, frame.definition);
+    if (frame.depth > 0 && filter.isShown(frame)) return this.cross(thread, frame);
+    if (!filter.isMarked(frame)) this.run.userCode.exclude(frame.module, frame.definition);
+    const traces = this.kind === 'in' && !this.target && this.tracedLegs < mostTracedLegs && filter.admitsUnmarked;
+    const isTraced = ({ module }: Frame): boolean => traces && filter.canEnter(module);
+    if (isTraced(frame) && frame.mapping !== 'epilogue') {
+      this.tracedLegs++;
+      return this.runThrough(frame, wholeRange(frame));
+    }
+
+    const leg = this.startLeg();
+    let inner = frame;
+    for (const caller of thread.callersOf(frame)) {
+      if (filter.isMarked(caller)) break;
+      if (filter.isShown(caller) || isTraced(caller)) {
+        if (this.kind !== 'out') this.expectLambdas(thread, caller);
+        leg.addStepper(inner, 'plain').stepOut();
+        break;
+      }
+      inner = caller;
+    }
     // Only the runtime's Just My Code stepper notices callbacks, and it passes over all that is not marked.
-    const byMarks = !caller || this.isMarked(caller);
-    const stepper = this.startLeg(frame, byMarks);
-    if (byMarks && this.kind !== 'out') stepper.stepThrough([], true);
-    else stepper.stepOut();
+    const stepper = leg.addStepper(frame, 'marks');
+    if (this.kind === 'out') stepper.stepOut();
+    else stepper.stepThrough([], true);
     return undefined;
   }
 
@@ -219,26 +296,32 @@ export class Step implements Disposable {
     this.endLeg();
     const { watch } = this;
     if (event === 'resumes') {
-      this.origin = new Origin(frame);
+      this.filter.origin = new Origin(frame);
       return this.kind === 'out' ? void this.follow(frame) : this.cross(thread, frame);
     }
     // The thread's next call of this method will have a frame at the very same place.
     this.returnValues.stopWatching();
     if (event !== 'yields') return this.passOn(thread, frame, event === 'throws');
-    if (watch?.identity.awaitsBox) this.startLeg(frame, false, () => void watch.identity.settle()).stepOut();
+    if (watch?.identity.awaitsBox)
+      this.startLeg(() => void watch.identity.settle())
+        .addStepper(frame, 'plain')
+        .stepOut();
     watch?.whileSuspended();
     return undefined;
   }
 
   /** Goes on in whoever gets the result of the async call that is ending. */
   private passOn(thread: Thread, frame: Frame, threw: boolean): Outcome {
-    const next = successorOf(this.run.target, thread, frame, (module, method) => this.canStopIn(module, method));
+    const { filter } = this;
+    const next = successorOf(this.run.target, thread, frame, (module, method) => filter.canStopIn(module, method));
     this.endWatch();
-    this.kind = 'over';
+    if (!filter.origin?.precedes(frame)) filter.origin?.end();
     if (next.kind === 'caller') {
+      if (next.thread === thread && this.kind !== 'out') return this.skip(thread, frame);
       const [innermost] = next.from ? [next.from] : next.thread.frames();
-      return innermost && this.returnFrom(next.thread, innermost);
+      return innermost && this.stepOut(next.thread, innermost);
     }
+    if (this.kind === 'out') this.kind = 'over';
     if (next.kind === 'unawaited') {
       this.takerWatch = watchForTaker(this.run, next.calls, (taking) => this.goToTaker(taking, threw));
       return undefined;
@@ -252,11 +335,13 @@ export class Step implements Disposable {
   /** `inner` is what `taker` has called to get the result. */
   private goToTaker({ thread, taker, inner }: Taking, threw: boolean): Outcome {
     this.endWatch();
-    if (!this.canStopIn(taker.module, taker.definition)) return this.passOn(thread, taker, threw);
-    if (threw) return this.returnFrom(thread, inner);
+    if (!this.filter.canStopIn(taker.module, taker.definition)) return this.passOn(thread, taker, threw);
+    if (threw) return this.stepOut(thread, inner);
     this.returnValues.watch(taker);
     // What follows an await is hidden code, which would otherwise be crossed.
-    this.startLeg(inner, false, () => arrived).stepOut();
+    this.startLeg(() => arrived)
+      .addStepper(inner, 'plain')
+      .stepOut();
     return undefined;
   }
 
@@ -265,61 +350,13 @@ export class Step implements Disposable {
     if (caller) this.returnValues.watch(caller);
   }
 
-  private canStopIn(module: Module, method: MethodDef): boolean {
-    const { userCode, decompiler } = this.run;
-    if (method === this.origin?.definition) return true;
-    if (!this.canEnter(module)) return false;
-    // Whether it has statements is found out only if the step gets there.
-    return decompiler.isPending(module, method)
-      ? userCode.admitsSteps(module, method)
-      : userCode.isShown(module, method);
-  }
-
-  private canEnter(module: Module): boolean {
-    const { userCode, decompiler, settings } = this.run;
-    if (userCode.isUserModule(module) || module === this.origin?.module) return true;
-    if (settings.justMyCode) return false;
-    return this.target || module === this.chosenModule ? decompiler.covers(module) : decompiler.coversLibrary(module);
-  }
-
-  private firstShownOf(frames: Iterable<Frame>): Frame | undefined {
-    const { userCode } = this.run;
-    for (const frame of frames) {
-      const isEntry = !this.origin && userCode.isShown(frame.module, frame.definition) && frame.module.image.entryPoint;
-      if (isEntry || this.canStopIn(frame.module, frame.definition)) return frame;
-    }
-    return undefined;
-  }
-
-  private isMarked({ module, definition }: Frame): boolean {
-    return this.run.userCode.isDebuggable(module) && this.run.userCode.isShown(module, definition);
-  }
-
-  /** Whether the runtime's marks cover all that the step may stop in. Optimized code cannot be marked. */
-  private isAllUserCode(frame: Frame): boolean {
-    const { target, settings, userCode } = this.run;
-    if (!this.isMarked(frame)) return false;
-    const isUnmarkedStop = (module: Module): boolean => !userCode.isDebuggable(module) && this.canEnter(module);
-    return settings.justMyCode || ![...target.modules].some(isUnmarkedStop);
-  }
-
-  private startLeg(
-    frame: Frame,
-    byMarks: boolean,
-    onComplete = (thread: Thread): Outcome => this.land(thread),
-  ): CorStepper {
+  private startLeg(onEnd: OnLegEnd = (thread, reason) => this.land(thread, reason)): Leg {
     this.endLeg();
-    const thread = this.run.target.threads.get(frame.threadId);
-    if (!thread) throw unknownThread(frame.threadId);
-    const stepper = frame.native().createStepper(thread.native);
-    this.leg = { stepper, onComplete };
-    stepper.configure(byMarks);
-    return stepper;
+    return (this.leg = new Leg(this.run.target, onEnd));
   }
 
   private endLeg(): void {
-    this.leg?.stepper.deactivate();
-    this.leg?.stepper[Symbol.dispose]();
+    this.leg?.[Symbol.dispose]();
     this.leg = undefined;
   }
 

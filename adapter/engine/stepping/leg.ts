@@ -1,0 +1,40 @@
+import type { CorStepper, StepperKind, StepReason } from '../../cordebug/stepper';
+import { unknownThread } from '../../errors/run';
+import type { Frame } from '../../target/frame';
+import type { Target } from '../../target/target';
+import type { Thread } from '../../target/thread';
+import type { Arrival } from '../arrival';
+import type { StopReason } from '../events';
+
+export type OnLegEnd = (thread: Thread, reason: StepReason) => StopReason | undefined;
+
+/** One stretch of a step, which is over as soon as any of its steppers is. */
+export class Leg implements Disposable {
+  private readonly steppers: CorStepper[] = [];
+
+  constructor(
+    private readonly target: Target,
+    readonly onEnd: OnLegEnd,
+  ) {}
+
+  addStepper(frame: Frame, kind: StepperKind): CorStepper {
+    const thread = this.target.threads.get(frame.threadId);
+    if (!thread) throw unknownThread(frame.threadId);
+    const stepper = frame.native().createStepper(thread.native);
+    this.steppers.push(stepper);
+    stepper.configure(kind);
+    return stepper;
+  }
+
+  /** Nothing unless the arrival ends it. */
+  endIn({ steps }: Arrival): StepReason | undefined {
+    return steps.find(({ stepper }) => this.steppers.some(({ identity }) => identity === stepper))?.reason;
+  }
+
+  [Symbol.dispose](): void {
+    for (const stepper of this.steppers.splice(0)) {
+      stepper.deactivate();
+      stepper[Symbol.dispose]();
+    }
+  }
+}
