@@ -1,3 +1,4 @@
+import type { Address } from './addon';
 import { CorObject, interfaceId } from './com';
 
 const function2 = interfaceId('EF0C490B-94C3-4e4d-B629-DDC134C532D8');
@@ -23,6 +24,10 @@ export class CorBreakpoint extends CorObject {
 
 /** A method's IL, or one compiled body of it. Offsets count in whichever it is. */
 export class CorCode extends CorObject {
+  get address(): Address {
+    return this.com.addressFrom(CodeSlot.getAddress);
+  }
+
   /** The breakpoint is active from the start. */
   createBreakpoint(offset: number): CorBreakpoint {
     return new CorBreakpoint(this.com.object(CodeSlot.createBreakpoint, offset));
@@ -30,7 +35,7 @@ export class CorCode extends CorObject {
 
   /** For a compiled body. Nothing for an address outside it, or in its prologue or epilogue. */
   ilOffsetAt(address: number): number | undefined {
-    const offset = address - this.com.number(CodeSlot.getAddress);
+    const offset = address - this.address;
     return this.stretches().find(({ start, end }) => start <= offset && offset < end)?.il;
   }
 

@@ -1,11 +1,12 @@
 import type { Address } from './addon';
 import { CorFunction } from './code';
 import { CorObject, disposableList, interfaceId, wideText } from './com';
+import { copyOwnMemory } from './linux/own-memory';
 import { CorClass } from './type';
 
 const module2 = interfaceId('7FCC5FB5-49C0-41de-9938-3B88B5B9ADD7');
 const module4 = interfaceId('FF8B8EAF-25CD-4316-8859-84416DE4402E');
-const metadataImport = interfaceId('7DAC8207-D3AE-4c75-9B67-92801A497D44');
+const metadataTables2 = interfaceId('BADB5F70-58DA-43a9-A1C6-D74819F19B15');
 const Slot = {
   baseAddress: 4,
   getName: 6,
@@ -20,7 +21,7 @@ const Module2Slot = { setJmcStatus: 3, setJitFlags: 5, getJitFlags: 6, resolveAs
 const Module4Slot = { isMappedLayout: 3 };
 const AssemblySlot = { enumerateModules: 5 };
 const ClassSlot = { getModule: 3 };
-const ImportSlot = { typeDefProps: 12, methodProps: 30 };
+const Tables2Slot = { storage: 22 };
 
 const optimizationDisabled = 3;
 const longestName = 4096;
@@ -91,19 +92,11 @@ export class CorModule extends CorObject {
     return modules[0]?.pointer;
   }
 
-  /** For a dynamic module, whose metadata only the runtime has. */
-  emittedTypeName(token: number): string {
-    using metadata = this.com.object(Slot.getMetadata, metadataImport);
-    const text = Buffer.alloc(longestName * 2);
-    metadata.call(ImportSlot.typeDefProps, token, text, longestName, 0, 0, 0);
-    return wideText(text);
-  }
-
-  emittedMethodName(token: number): string {
-    using metadata = this.com.object(Slot.getMetadata, metadataImport);
-    const text = Buffer.alloc(longestName * 2);
-    const owner = new Uint32Array(1);
-    metadata.call(ImportSlot.methodProps, token, owner, text, longestName, 0, 0, 0, 0, 0, 0);
-    return `${this.emittedTypeName(owner[0] ?? 0)}.${wideText(text)}`;
+  /** For a dynamic module, whose metadata only the runtime has. The debugging library renews its copy with each type. */
+  metadataBytes(): Buffer {
+    using tables = this.com.object(Slot.getMetadata, metadataTables2);
+    const start = new BigUint64Array(1);
+    const size = tables.number(Tables2Slot.storage, start);
+    return copyOwnMemory(Number(start[0]), size);
   }
 }

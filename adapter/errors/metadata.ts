@@ -18,13 +18,6 @@ export function notPortablePdb(): Failure {
   );
 }
 
-export function unoptimisedMetadata(): Failure {
-  return new Failure(
-    'environment',
-    'The assembly has edit-and-continue metadata tables, which Sharpstep cannot read. Rebuild it with the .NET SDK.',
-  );
-}
-
 export function undecodableAttribute(typeName: string, cause?: unknown): Failure {
   return new Failure(
     'environment',

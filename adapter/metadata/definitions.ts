@@ -2,6 +2,7 @@
 // column when asked, and there is one object for each row, so that definitions compare by identity.
 
 import { constantOf, type Constant } from './constants';
+import { memberLists } from './member-lists';
 import { memo } from './memo';
 import { genericParametersOf, parametersOf, type GenericParameter, type Parameter } from './parameters';
 import { decodeFieldSignature, decodeMethodSignature, type MethodSignature, type TypeSignature } from './signatures';
@@ -18,7 +19,7 @@ const MethodFlag = { virtual: 0x40, newSlot: 0x100, abstract: 0x400, specialName
 const Semantics = { setter: 0x01, getter: 0x02 } as const;
 
 export class Definitions {
-  constructor(readonly tables: Tables) {}
+  constructor(public tables: Tables) {}
 
   readonly typeDef = memo((token: Token): TypeDef => new TypeDef(this, this.tables.TypeDef.checked(token)));
   readonly field = memo((token: Token): FieldDef => new FieldDef(this, this.tables.Field.checked(token)));
@@ -99,18 +100,16 @@ export class TypeDef extends Definition {
   }
 
   get fields(): readonly FieldDef[] {
-    return (this.#fields ??= this.tables.TypeDef.list(this.token, 'fields', this.tables.Field).map(this.module.field));
+    return (this.#fields ??= memberLists.fields.of(this.tables, this.token).map(this.module.field));
   }
 
   get methods(): readonly MethodDef[] {
-    return (this.#methods ??= this.tables.TypeDef.list(this.token, 'methods', this.tables.MethodDef).map(
-      this.module.method,
-    ));
+    return (this.#methods ??= memberLists.methods.of(this.tables, this.token).map(this.module.method));
   }
 
   get properties(): readonly PropertyDef[] {
     return (this.#properties ??= this.tables.PropertyMap.referringTo('type', this.token)
-      .flatMap((row) => this.tables.PropertyMap.list(row, 'properties', this.tables.Property))
+      .flatMap((row) => memberLists.properties.of(this.tables, row))
       .map(this.module.property));
   }
 
@@ -146,7 +145,7 @@ export class FieldDef extends Definition {
   }
 
   get owner(): TypeDef {
-    return (this.#owner ??= this.module.typeDef(this.tables.TypeDef.listing('fields', this.token)));
+    return (this.#owner ??= this.module.typeDef(memberLists.fields.ownerOf(this.tables, this.token)));
   }
 
   get isStatic(): boolean {
@@ -200,7 +199,7 @@ export class MethodDef extends Definition {
   }
 
   get owner(): TypeDef {
-    return (this.#owner ??= this.module.typeDef(this.tables.TypeDef.listing('methods', this.token)));
+    return (this.#owner ??= this.module.typeDef(memberLists.methods.ownerOf(this.tables, this.token)));
   }
 
   get implFlags(): number {

@@ -48,14 +48,22 @@ const assemblyRow = tokenOf(Table.Assembly, 1);
 
 /** The ECMA-335 metadata of one module. Opening it reads the headers only; a row is decoded when first asked for. */
 export class Metadata {
-  private readonly streams: Streams;
-  private readonly tables: Tables;
+  private streams: Streams;
+  private tables: Tables;
   private readonly definitions: Definitions;
 
   constructor(bytes: Buffer) {
     this.streams = new Streams(bytes);
     this.tables = readTables(this.streams);
     this.definitions = new Definitions(this.tables);
+  }
+
+  /** For a module that is being emitted. Its rows keep their tokens, so what has been decoded stays true. */
+  grow(bytes: Buffer): void {
+    const streams = new Streams(bytes);
+    this.definitions.tables = this.tables = readTables(streams);
+    this.streams = streams;
+    this.typesNamed = this.typeIndex();
   }
 
   get mvid(): string {
@@ -161,9 +169,11 @@ export class Metadata {
     return { name: rows.string(token, 'name'), version: version.join('.'), culture: rows.string(token, 'culture') };
   });
 
-  private readonly typesNamed = memo((name: string) =>
-    this.tables.TypeDef.withString('name', name).map(this.definitions.typeDef),
-  );
+  private typesNamed = this.typeIndex();
+
+  private typeIndex(): (name: string) => TypeDef[] {
+    return memo((name: string) => this.tables.TypeDef.withString('name', name).map(this.definitions.typeDef));
+  }
 
   private readonly attributeAt = memo((row: Token) => {
     const rows = this.tables.CustomAttribute;

@@ -34,6 +34,10 @@ const fatHeaderSize = 12;
 const sectionHeaderSize = 4;
 const handlerKinds = ['catch', 'filter', 'finally', undefined, 'fault'] as const;
 
+/** From the byte before the IL. That of a large header is the top of a token, which never reads as the tiny format. */
+export const headerSizeFrom = (lastByte: number): number =>
+  (lastByte & HeaderFlag.formatMask) === HeaderFlag.tiny ? 1 : fatHeaderSize;
+
 export function readMethodBody(bytesAt: BytesAt, rva: number, metadata: Metadata): MethodBody {
   const first = bytesAt(rva, 1).readUInt8();
   const format = first & HeaderFlag.formatMask;

@@ -1,4 +1,5 @@
 import { constantOf, type Constant } from './constants';
+import { memberLists } from './member-lists';
 import type { Tables } from './tables';
 import type { Token } from './tokens';
 
@@ -23,7 +24,7 @@ const variances = ['none', 'out', 'in'] as const;
 
 /** One for each of the `count` parameters in the method's signature. */
 export function parametersOf(tables: Tables, method: Token, count: number): Parameter[] {
-  const rows = tables.MethodDef.list(method, 'parameters', tables.Param);
+  const rows = memberLists.parameters.of(tables, method);
   const bySequence = new Map(rows.map((row) => [tables.Param.number(row, 'sequence'), row]));
   // Sequence 0 is the return value.
   return Array.from({ length: count }, (_, index) => parameterAt(tables, bySequence.get(index + 1)));

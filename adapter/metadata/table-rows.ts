@@ -38,6 +38,10 @@ export class TableRows<Name extends TableName> {
     this.columns = layout.columns;
   }
 
+  get isEmpty(): boolean {
+    return this.layout.count === 0;
+  }
+
   has(token: Token): boolean {
     return tableOf(token) === this.id && rowOf(token) >= 1 && rowOf(token) <= this.layout.count;
   }

@@ -1,7 +1,7 @@
 // The table stream (ECMA-335 II.24.2.6) stores no offsets. A cell is two bytes or four by the size of what it refers to,
 // so the place of every table follows from the row counts and heap sizes in the header. Only that is worked out here.
 
-import { damagedMetadata, unoptimisedMetadata } from '../errors/metadata';
+import { damagedMetadata } from '../errors/metadata';
 import { ByteReader } from './byte-reader';
 import { schema, type ColumnOf, type ColumnType } from './schema';
 import type { Streams } from './streams';
@@ -14,8 +14,6 @@ export type Tables = { readonly [Name in TableName]: TableRows<Name> };
 export type RowCounts = ReadonlyMap<number, number>;
 
 const HeapFlag = { string: 0x01, guid: 0x02, blob: 0x04, extraData: 0x40 } as const;
-
-const indirectionTables = [Table.FieldPtr, Table.MethodPtr, Table.ParamPtr, Table.EventPtr, Table.PropertyPtr];
 
 const sortKeys: { [Name in TableName]?: ColumnOf<Name> } = {
   InterfaceImpl: 'type',
@@ -43,7 +41,6 @@ export function readTables(streams: Streams, foreignCounts: RowCounts = new Map(
   const sorted = reader.u64();
   const counts = readRowCounts(reader, present);
   if (heapFlags & HeapFlag.extraData) reader.skip(4);
-  if (indirectionTables.some((table) => counts.get(table))) throw unoptimisedMetadata();
 
   const allCounts = new Map([...counts, ...foreignCounts]);
   const tables = (Object.keys(Table) as TableName[]).map((name) => {

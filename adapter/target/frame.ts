@@ -128,9 +128,8 @@ export function identify(
 ): { kind: 'managed'; module: Module; definition: MethodDef } | EmittedFrame {
   using code = native.function();
   const { moduleIdentity, token } = code;
-  const module = modules.find(moduleIdentity);
+  const module = modules.findAny(moduleIdentity);
   const definition = module && attempt(() => module.metadata.method(token as Token));
-  if (module && definition) return { kind: 'managed', module, definition };
-  const name = attempt(() => modules.findEmitted(moduleIdentity)?.emittedMethodName(token));
-  return { kind: 'emitted', name: name ?? '[Emitted code]' };
+  if (module && definition && !module.isEmitted) return { kind: 'managed', module, definition };
+  return { kind: 'emitted', name: definition ? `${definition.owner.fullName}.${definition.name}` : '[Emitted code]' };
 }

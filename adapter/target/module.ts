@@ -10,6 +10,7 @@ import { type DebugInfo, DecompiledSymbols } from '../symbols/decompiled-symbols
 import { FileSource } from '../symbols/file-source';
 import type { SymbolStores } from '../symbols/stores';
 import { SymbolSearch } from '../symbols/symbol-search';
+import { EmittedImage } from './emitted-image';
 import { type Memory, offsetAddress } from './memory';
 
 /** The assembly of the debugger's that runs compiled expressions in the program. */
@@ -22,12 +23,14 @@ export function pathOf(native: CorModule): string | undefined {
 }
 
 /**
- * One loaded copy of an assembly that has an image. The same assembly in another load context is another module. An
+ * One loaded copy of an assembly. The same assembly in another load context is another module. An
  * assembly of the framework can be a module before it is loaded, so that its types are the same before and after.
  */
 export class Module implements Disposable {
-  /** Nothing for an assembly that was loaded from bytes. */
+  /** Nothing for an assembly that was loaded from bytes or emitted. */
   readonly path: string | undefined;
+  /** Whether Reflection.Emit made it. */
+  readonly isEmitted: boolean;
   readonly image: PeImage;
   readonly decompiled = new DecompiledSymbols();
   private readonly file: FileSource | undefined;
@@ -48,7 +51,10 @@ export class Module implements Disposable {
     this.path = typeof origin === 'string' ? origin : pathOf(origin);
     this.file = this.path === undefined ? undefined : openIfPresent(this.path);
     this.source = this.file ?? imageInMemory(this.native, memory);
-    this.image = new PeImage(this.source, !this.file && this.native.isMapped ? 'mapped' : 'file');
+    this.isEmitted = !this.file && this.native.isDynamic;
+    this.image = this.isEmitted
+      ? new EmittedImage(this.native, memory)
+      : new PeImage(this.source, !this.file && this.native.isMapped ? 'mapped' : 'file');
   }
 
   get isLoaded(): boolean {
@@ -72,7 +78,7 @@ export class Module implements Disposable {
 
   /** Whether the debugger itself has put it into the program. */
   get isOurs(): boolean {
-    const name = this.path === undefined ? (attempt(() => this.assemblyName) ?? '') : '';
+    const name = this.path === undefined && !this.isEmitted ? (attempt(() => this.assemblyName) ?? '') : '';
     return name === residentAssembly || name.startsWith('Sharpstep.Expression.');
   }
 

@@ -12,8 +12,8 @@ const coreLibrary = 'System.Private.CoreLib';
 /** The modules that the program has loaded. Those of compiled expressions can be found, but are not listed. */
 export class Modules implements Iterable<Module> {
   private readonly loaded = new Map<number, Module>();
-  /** Made by Reflection.Emit. They have no image, so all that is known of them is the names of things. */
-  private readonly emitted = new Map<number, CorModule>();
+  /** Made by Reflection.Emit. Their types are looked into, but their code is never stopped in. */
+  private readonly emitted = new Map<number, Module>();
   /** Those of the framework that were needed before the runtime loaded them, by path. */
   private readonly awaited = new Map<string, Module>();
   private lastId = 0;
@@ -38,23 +38,26 @@ export class Modules implements Iterable<Module> {
     return [...this.loaded.values()];
   }
 
+  get allEmitted(): Module[] {
+    return [...this.emitted.values()];
+  }
+
   get hiddenCount(): number {
     return this.withHidden.filter(({ isOurs }) => isOurs).length;
   }
 
   /** Takes over `native`. Gives the module if it is to be listed. */
   add(native: CorModule): Module | undefined {
-    const module = native.isDynamic ? undefined : attempt(() => this.moduleFor(native));
-    if (module) this.loaded.set(native.identity, module);
-    else this.emitted.set(native.identity, native);
-    return module?.isOurs ? undefined : module;
+    const module = attempt(() => this.moduleFor(native));
+    if (!module) native[Symbol.dispose]();
+    else (module.isEmitted ? this.emitted : this.loaded).set(native.identity, module);
+    return module?.isOurs || module?.isEmitted ? undefined : module;
   }
 
   /** The caller disposes of the module. */
   remove(identity: number): Module | undefined {
-    this.emitted.get(identity)?.[Symbol.dispose]();
+    const module = this.findAny(identity);
     this.emitted.delete(identity);
-    const module = this.loaded.get(identity);
     this.loaded.delete(identity);
     return module;
   }
@@ -63,8 +66,9 @@ export class Modules implements Iterable<Module> {
     return this.loaded.get(identity);
   }
 
-  findEmitted(identity: number): CorModule | undefined {
-    return this.emitted.get(identity);
+  /** Among the emitted ones too. */
+  findAny(identity: number): Module | undefined {
+    return this.loaded.get(identity) ?? this.emitted.get(identity);
   }
 
   named(assemblyName: string): Module[] {
@@ -74,10 +78,12 @@ export class Modules implements Iterable<Module> {
 
   /** The module that an assembly reference means. Among several copies, only the runtime can tell. */
   referencedBy(module: Module, assemblyRef: Token): Module | undefined {
-    const copies = this.named(module.metadata.assemblyRef(assemblyRef).name);
+    const { name } = module.metadata.assemblyRef(assemblyRef);
+    const emitted = module.isEmitted ? this.allEmitted.filter((each) => attempt(() => each.assemblyName) === name) : [];
+    const copies = [...this.named(name), ...emitted];
     if (copies.length === 1) return copies[0];
     const bound = attempt(() => module.native.boundModule(assemblyRef));
-    return bound === undefined ? copies[0] : this.find(bound);
+    return bound === undefined ? copies[0] : this.findAny(bound);
   }
 
   /** An assembly of the framework that is not loaded yet, where there is no doubt which file the runtime would take. */

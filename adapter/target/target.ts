@@ -84,7 +84,7 @@ export class Target {
   removeModule(identity: number, release: (module: Module) => void): void {
     using module = this.modules.remove(identity);
     if (module) {
-      if (!module.isOurs) release(module);
+      if (!module.isOurs && !module.isEmitted) release(module);
       this.types.forget(module);
     }
     this.runtimeTypes.forget();

@@ -34,7 +34,8 @@ export const formatOf = (specifiers: readonly FormatSpecifier[]): Format =>
   specifiers.reduce<Format>((format, specifier) => ({ ...format, ...formats[specifier] }), {});
 
 export function configuredFormat({ expressionEvaluationOptions: options = {} }: EngineSettings): Format {
-  return { raw: options.showRawValues, withoutToString: options.allowToString === false };
+  const { showRawValues: raw } = options;
+  return { raw, hidden: raw, withoutToString: options.allowToString === false };
 }
 
 export const withInvoker = (scope: Scope, invoker: Invoker): Scope =>
@@ -46,10 +47,10 @@ export const withInvoker = (scope: Scope, invoker: Invoker): Scope =>
 class MemberScope extends Scope {
   constructor(
     { overlay, invoker, position }: Scope,
-    receiver: Value,
+    receiver: Value | undefined,
     private readonly owner: NamedType,
   ) {
-    super(overlay, invoker, { ...position, variables: () => [{ name: 'this', value: receiver }] });
+    super(overlay, invoker, { ...position, variables: () => (receiver ? [{ name: 'this', value: receiver }] : []) });
   }
 
   override get containingType(): NamedType {
@@ -69,7 +70,7 @@ const displayReader =
   (scope: Scope): DisplayReader =>
   (text, receiver, owner) => {
     const expression = parseExpression(text);
-    const self = receiver.type === owner ? receiver : receiver.at(owner);
+    const self = receiver?.type === owner ? receiver : receiver?.at(owner);
     return {
       value: readExpression(expression, new MemberScope(scope, self, owner)),
       format: formatOf(expression.format),

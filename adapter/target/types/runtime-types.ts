@@ -11,7 +11,7 @@ import type { Module } from '../module';
 import type { Modules } from '../modules';
 import { isMethodTable } from './method-tables';
 import { typeName } from './names';
-import { namedPart, type Type } from './type';
+import type { Type } from './type';
 import type { Types } from './types';
 
 // prettier-ignore
@@ -105,35 +105,31 @@ export class RuntimeTypes {
 
   private fromNamed(native: CorType): Type {
     using definition = native.class();
-    const module = this.modules.find(definition.moduleIdentity) ?? this.moduleByTwin(native, definition);
-    if (module) {
-      using args = native.args();
-      const row = module.metadata.typeDef(definition.token as Token);
-      return this.types.named(module, row, args.length > 0 ? args.map((arg) => this.from(arg)) : undefined);
+    const module = this.modules.findAny(definition.moduleIdentity) ?? this.moduleByTwin(native, definition);
+    const row = module && attempt(() => module.metadata.typeDef(definition.token as Token));
+    if (!module || !row) {
+      return this.types.opaque('<unknown type>', native.elementType === ElementType.valueType ? 'struct' : 'class');
     }
-    using emitted = CorModule.of(definition);
-    const name = attempt(() => emitted.emittedTypeName(definition.token));
-    // Before .NET 10 the runtime cannot tell the base of an emitted type that was found by its id.
-    using base = attempt(() => native.base());
-    const shape = native.elementType === ElementType.valueType ? 'struct' : 'class';
-    return this.types.opaque(name ?? '<unknown type>', shape, base && namedPart(this.from(base)));
+    using args = native.args();
+    return this.types.named(module, row, args.length > 0 ? args.map((arg) => this.from(arg)) : undefined);
   }
 
   /**
    * Before .NET 10, a type that was found by its id comes with a twin of its module. The twin has the module's address,
-   * but so has each copy of the same file in another load context.
+   * but so has each copy of the same file in another load context. An emitted module has none.
    */
   private moduleByTwin(native: CorType, definition: CorClass): Module | undefined {
     using twin = CorModule.of(definition);
     const { baseAddress } = twin;
-    const copies = this.modules.withHidden.filter((module) => module.native.baseAddress === baseAddress);
-    if (copies.length < 2) return copies[0];
-    using args = native.args();
-    const idIn = (module: Module): TypeId => {
-      using own = module.native.class(definition.token);
-      using type = own.instantiate(native.elementType === ElementType.valueType, args);
-      return type.id;
-    };
+    const copies = twin.isDynamic
+      ? this.modules.allEmitted
+      : this.modules.withHidden.filter((module) => module.native.baseAddress === baseAddress);
+    if (copies.length < 2 && !twin.isDynamic) return copies[0];
+    using twinArgs = native.args();
+    // The runtime refuses to mix a module with the twins of types.
+    const args = twinArgs.map((arg) => this.from(arg));
+    const idIn = (module: Module): TypeId | undefined =>
+      this.idOf(this.types.named(module, module.metadata.typeDef(definition.token as Token), args));
     return copies.find((module) => attempt(() => idIn(module) === native.id));
   }
 }

@@ -29,14 +29,12 @@ export interface ByRefType {
   readonly target: Type;
 }
 
-/** A type known by name alone: of an assembly not loaded yet, emitted at run time, a parameter, a function pointer. */
+/** A type known by name alone: of an assembly not loaded yet, a parameter, a function pointer. */
 export interface OpaqueType {
   readonly kind: 'opaque';
   readonly id: number;
   readonly name: string;
   readonly shape: 'class' | 'struct' | 'functionPointer' | 'unknown';
-  /** For an emitted class, its nearest ancestor that has metadata. */
-  readonly base: NamedType | undefined;
 }
 
 /** What the generic parameters in a signature stand for, and whose tokens it has. */
@@ -64,8 +62,7 @@ export function isReferenceType(type: Type): boolean {
 }
 
 /** The class or struct whose members a value of this type has. */
-export const namedPart = (type: Type): NamedType | undefined =>
-  type.kind === 'named' ? type : type.kind === 'opaque' ? type.base : undefined;
+export const namedPart = (type: Type): NamedType | undefined => (type.kind === 'named' ? type : undefined);
 
 const deepestHierarchy = 256;
 

@@ -67,8 +67,8 @@ export class Types implements TypeResolver {
     return this.intern(`${target.id}&`, (id) => ({ kind: 'byref', id, target }));
   }
 
-  opaque(name: string, shape: OpaqueType['shape'], base?: NamedType): OpaqueType {
-    return this.intern(`?${shape} ${base?.id} ${name}`, (id) => ({ kind: 'opaque', id, name, shape, base }));
+  opaque(name: string, shape: OpaqueType['shape']): OpaqueType {
+    return this.intern(`?${shape} ${name}`, (id) => ({ kind: 'opaque', id, name, shape }));
   }
 
   /** `args` are those of the method's type and then its own. Without all of them, the parameters stay open. */
@@ -110,7 +110,7 @@ export class Types implements TypeResolver {
   forget(module: Module): void {
     const mentions = (type: Type): boolean => {
       if (type.kind === 'named') return type.module === module || type.args.some(mentions);
-      if (type.kind === 'opaque') return type.base !== undefined && mentions(type.base);
+      if (type.kind === 'opaque') return false;
       return mentions(type.kind === 'array' ? type.element : type.target);
     };
     for (const [key, type] of this.interned) if (mentions(type)) this.interned.delete(key);

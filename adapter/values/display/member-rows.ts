@@ -10,8 +10,10 @@ import { groupRow, failedRow, type Property, type Row, type Source } from './row
 import { memberDisplay } from './text';
 import type { View } from './view';
 
-export const visibleMembers = (type: NamedType, isStatic: boolean, { format }: View): Member[] =>
-  membersOf(type).filter((member) => member.isStatic === isStatic && (format.hidden || member.browsing !== 'never'));
+export const visibleMembers = (type: NamedType, isStatic: boolean, { format, scope }: View): Member[] =>
+  membersOf(type, scope.target.types).filter(
+    (member) => member.isStatic === isStatic && (format.hidden || member.browsing !== 'never'),
+  );
 
 function sourceOf({ storage }: Member, receiver: Value | undefined, { scope }: View): Source {
   if (!(storage instanceof Field)) return { kind: 'property', ...storage, receiver };
@@ -23,7 +25,7 @@ function sourceOf({ storage }: Member, receiver: Value | undefined, { scope }: V
 export function memberRow(member: Member, receiver: Value | undefined, path: Path | undefined, view: View): Row {
   const { label, name, owner, through } = member;
   const holder = receiver ? (through ? path?.cast(through) : path) : Path.ofType(owner);
-  const display = member.display && receiver && !view.format.raw ? { advice: member.display, receiver } : undefined;
+  const display = member.display && !view.format.raw ? { advice: member.display, receiver } : undefined;
   try {
     const shownName = (display && memberDisplay(display, view, 'Name')) ?? label;
     return { name: shownName, path: holder?.member(name), display, source: sourceOf(member, receiver, view) };

@@ -3,8 +3,11 @@ import { attempt } from '../../errors/failure';
 import type { MethodDef, PropertyDef } from '../../metadata/definitions';
 import { Table, tableOf, type Token } from '../../metadata/tokens';
 import { sourceFieldName } from '../../target/generated-names';
+import { allInterfaces } from '../../target/types/assignability';
+import { resolveVirtual } from '../../target/types/dispatch';
 import { simpleName } from '../../target/types/names';
-import { type Field, Method, type NamedType, type Type } from '../../target/types/type';
+import { Field, Method, type NamedType, type Type } from '../../target/types/type';
+import type { Types } from '../../target/types/types';
 import { type Advice, memberAdvice } from './attributes';
 
 export interface Member {
@@ -13,7 +16,7 @@ export interface Member {
   /** Its name in an expression. */
   readonly name: string;
   readonly owner: NamedType;
-  /** An automatic property is read as the field that stores it. */
+  /** An automatic property is read as the field that stores it, unless it is overridden. */
   readonly storage: Field | { readonly definition: PropertyDef; readonly getter: Method };
   readonly property?: PropertyDef;
   readonly isPublic: boolean;
@@ -114,26 +117,69 @@ function declaredMembers(owner: NamedType): Member[] {
   return [...stored, ...properties.filter(({ storage }) => 'getter' in storage)];
 }
 
-function listMembers(type: NamedType): Member[] {
+/** The getter that runs for an object of this type. Nothing where that cannot be told. */
+function getterIn(type: NamedType, { owner, property }: Member, types: Types): MethodDef | undefined {
+  const getter = property?.getter;
+  return getter && attempt(() => resolveVirtual(types, new Method(owner, getter), type).definition);
+}
+
+/** Emitted code often overrides a getter without declaring a property for it. */
+function dispatched(type: NamedType, member: Member, types: Types): Member {
+  const { owner, property, storage } = member;
+  if (!property?.getter || !(storage instanceof Field) || getterIn(type, member, types) === property.getter)
+    return member;
+  return { ...member, storage: { definition: property, getter: new Method(owner, property.getter) } };
+}
+
+function interfaceMembers(face: NamedType): Member[] {
+  // The visibilities of a public type, at the top and nested.
+  const isPublic = [1, 2].includes(face.definition.flags & 7);
+  return declaredMembers(face)
+    .filter(({ property, isStatic }) => property?.getter?.isVirtual && !isStatic)
+    .filter(({ through }) => !through)
+    .map((member) => ({ ...member, isPublic: isPublic && member.isPublic, through: face }));
+}
+
+/**
+ * A proxy stands for the class and the interfaces that someone wrote, so their declarations give its properties their
+ * order and attributes. What it has beyond those comes last.
+ */
+function emittedMembers(type: NamedType, written: readonly Member[], types: Types): Member[] {
+  const emitted = type.lineage.filter(({ module }) => module.isEmitted);
+  if (emitted.length === 0) return [];
+  const base = emitted.at(-1)?.base;
+  const inherited = base && allInterfaces(base);
+  const added = [...allInterfaces(type)].filter((face) => !inherited?.has(face));
+  const listed = new Set(written.map((member) => getterIn(type, member, types)));
+  return [...added.flatMap(interfaceMembers), ...emitted.flatMap(declaredMembers)].filter((member) => {
+    const getter = getterIn(type, member, types);
+    return !getter || (!listed.has(getter) && listed.add(getter));
+  });
+}
+
+function listMembers(type: NamedType, types: Types): Member[] {
   const members: Member[] = [];
   const nearest = new Map<string, Member>();
-  for (const member of type.lineage.flatMap(declaredMembers)) {
+  const add = (member: Member, mayBeOverridden: boolean): void => {
     const nearer = nearest.get(member.label);
     nearest.set(member.label, member);
     if (!nearer) members.push(member);
-    else if (!overridesBase(nearer) || !member.property) {
+    else if (!mayBeOverridden || !overridesBase(nearer) || !member.property) {
       const label = `${member.label} (${simpleName(member.owner.definition)})`;
       members.push({ ...member, label, through: member.through ?? member.owner });
     }
-  }
+  };
+  const written = type.lineage.filter(({ module }) => !module.isEmitted).flatMap(declaredMembers);
+  for (const member of written) add(dispatched(type, member, types), true);
+  for (const member of emittedMembers(type, written, types)) add(member, false);
   return [...members.filter(({ isPublic }) => isPublic), ...members.filter(({ isPublic }) => !isPublic)];
 }
 
 const knownMembers = new WeakMap<NamedType, readonly Member[]>();
 
 /** Its own and those that it inherits, the public ones first. */
-export function membersOf(type: NamedType): readonly Member[] {
+export function membersOf(type: NamedType, types: Types): readonly Member[] {
   let members = knownMembers.get(type);
-  if (!members) knownMembers.set(type, (members = listMembers(type)));
+  if (!members) knownMembers.set(type, (members = listMembers(type, types)));
   return members;
 }

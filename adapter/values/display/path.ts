@@ -16,7 +16,7 @@ const escaped = (name: string): string => (keywords.has(name) ? `@${name}` : nam
 export function isNameable(type: Type): boolean {
   if (type.kind === 'opaque') return false;
   if (type.kind !== 'named') return isNameable(type.kind === 'array' ? type.element : type.target);
-  return !isAnonymous(type) && !type.fullName.includes('<') && type.args.every(isNameable);
+  return !type.module.isEmitted && !isAnonymous(type) && !type.fullName.includes('<') && type.args.every(isNameable);
 }
 
 /** The C# expression that leads to a row. */

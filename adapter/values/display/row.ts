@@ -16,7 +16,8 @@ export interface Row {
 
 export interface MemberAdvice {
   readonly advice: Advice;
-  readonly receiver: Value;
+  /** Nothing for a static member. */
+  readonly receiver: Value | undefined;
 }
 
 export type Source = Stored | Property | Entry | Raw | Results | Group | Note | Failed;

@@ -38,7 +38,7 @@ export function parseTemplate(template: string): TemplatePart[] {
   return [...parts, text].filter((part) => part !== '');
 }
 
-function holeText(expression: string, receiver: Value, { owner }: Advice, writer: Writer): string {
+function holeText(expression: string, receiver: Value | undefined, { owner }: Advice, writer: Writer): string {
   if (writer.isSpent()) return ellipsis;
   try {
     const { value, format } = writer.readDisplay(expression, receiver, owner);
@@ -52,7 +52,7 @@ function holeText(expression: string, receiver: Value, { owner }: Advice, writer
 }
 
 /** Fills in the attribute's value, or its `Name` or `Type`. Nothing where it has none. */
-export function displayText(value: Value, advice: Advice, writer: Writer, part?: Part): string | undefined {
+export function displayText(value: Value | undefined, advice: Advice, writer: Writer, part?: Part): string | undefined {
   const template = attempt(() => (part ? advice.attribute.named.get(part) : advice.attribute.arguments[0]));
   if (typeof template !== 'string' || template === '') return undefined;
   return parseTemplate(template)

@@ -6,7 +6,7 @@ import { isAnonymous, simpleName, typeName } from '../../target/types/names';
 import { type ArrayType, Field, type NamedType, namedPart } from '../../target/types/type';
 import { printable } from '../text/literals';
 import type { Value } from '../value';
-import { adviceFor, isBaseLibrary } from './attributes';
+import { type Advice, adviceFor, isBaseLibrary } from './attributes';
 import { runOf } from './collections/arrays';
 import { collectionOf } from './collections/known';
 import { formOf } from './known/forms';
@@ -62,7 +62,11 @@ function write(declared: Value, writer: Writer): string {
   const named = namedPart(type);
   if (named?.primitive === 'string') return stringText(value, writer.format, writer.depth > 0);
   if (named?.nullableOf) return value.field('hasValue').scalar() ? write(value.field('value'), writer) : 'null';
-  const text = scalarText(value, writer.format) ?? (named && objectText(value, named, writer));
+  const ofEnum = named?.isEnum && !writer.format.raw && adviceFor('DebuggerDisplay', named, writer.scope.target);
+  // An enum has nothing to speak of but itself, and there it goes by its name.
+  const plainly: Writer = { ...writer, inner: (part, own) => writer.inner(part, { raw: part.type === type, ...own }) };
+  const displayed = ofEnum ? typeDisplay(value, ofEnum, plainly) : undefined;
+  const text = displayed ?? scalarText(value, writer.format) ?? (named && objectText(value, named, writer));
   return text ?? `{${typeName(writer.format.raw ? type : sourceType(type))}}`;
 }
 
@@ -78,16 +82,19 @@ function arrayText(array: Value, type: ArrayType): string {
   return `{${name}${ranks.replace(/^\[,*\]/, `[${bounds.join(', ')}]`)}}`;
 }
 
+function typeDisplay(value: Value, advice: Advice | undefined, writer: Writer): string | undefined {
+  const text = advice && displayText(value, advice, writer);
+  return text && !writer.format.unquoted ? printable(text) : text;
+}
+
 function objectText(value: Value, type: NamedType, writer: Writer): string | undefined {
   const form = formOf(type);
   const formText = (): string | undefined => form && attempt(() => form.text(value, writer));
   if (writer.format.raw) return form?.parts ? undefined : formText();
-  if (isAnonymous(type)) return fieldsText(value, membersOf(type), writer, fieldBudget.record) ?? '{ }';
-  const advice = adviceFor('DebuggerDisplay', type, writer.scope.target);
-  const display = (): string | undefined => {
-    const text = advice && displayText(value, advice, writer);
-    return text && !writer.format.unquoted ? printable(text) : text;
-  };
+  const { target } = writer.scope;
+  if (isAnonymous(type)) return fieldsText(value, membersOf(type, target.types), writer, fieldBudget.record) ?? '{ }';
+  const advice = adviceFor('DebuggerDisplay', type, target);
+  const display = (): string | undefined => typeDisplay(value, advice, writer);
   const authored = advice && !isBaseLibrary(advice.module) ? display() : undefined;
   return authored ?? formText() ?? itemsText(value, type, writer) ?? display() ?? ownText(value, type, writer);
 }
@@ -102,12 +109,13 @@ function itemsText(value: Value, type: NamedType, { format }: Writer): string | 
 const isClosure = (type: NamedType): boolean => type.definition.name.startsWith('<>c__DisplayClass');
 
 function ownText(value: Value, type: NamedType, writer: Writer): string | undefined {
-  const method = ownToString(type, writer.scope.target.types);
+  const { types } = writer.scope.target;
+  const method = ownToString(type, types);
   const name = isClosure(type) ? 'Captured' : simpleName(type.definition);
   if (method && isRecordToString(method)) {
     const members = type.lineage
       .toReversed()
-      .flatMap((owner) => membersOf(type).filter((each) => each.owner === owner));
+      .flatMap((owner) => membersOf(type, types).filter((each) => each.owner === owner));
     return `${name} ${fieldsText(value, members, writer, fieldBudget.record) ?? '{ }'}`;
   }
   const mayCall = method && !writer.format.withoutToString && !writer.isSpent();
@@ -116,7 +124,8 @@ function ownText(value: Value, type: NamedType, writer: Writer): string | undefi
     const text = stringText(result, { ...writer.format, unquoted: true }, writer.depth > 0);
     return writer.format.unquoted ? text : `{${printable(text)}}`;
   }
-  const fields = writer.depth === 0 ? fieldsText(value, membersOf(type), writer, fieldBudget.summary) : undefined;
+  const fields =
+    writer.depth === 0 ? fieldsText(value, membersOf(type, types), writer, fieldBudget.summary) : undefined;
   return fields && `${name} ${fields}`;
 }
 

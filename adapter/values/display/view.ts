@@ -17,7 +17,11 @@ export interface Format {
 }
 
 /** Reads an expression of a `DebuggerDisplay` as if it were written in `owner`. The format is that of its specifiers. */
-export type DisplayReader = (expression: string, receiver: Value, owner: NamedType) => { value: Value; format: Format };
+export type DisplayReader = (
+  expression: string,
+  receiver: Value | undefined,
+  owner: NamedType,
+) => { value: Value; format: Format };
 
 /** One request's way of looking at values. */
 export interface View {

@@ -89,7 +89,7 @@ export class Delegates {
     const { objects, types, target: program } = this.machine;
     using value = program.process.objectAt(delegate);
     using code = attempt(() => functionOfDelegate(value));
-    const module = code && program.modules.find(code.moduleIdentity);
+    const module = code && program.modules.findAny(code.moduleIdentity);
     const definition = code && attempt(() => module?.metadata.method(code.token as Token));
     if (!module || !definition) throw needsRuntime('a delegate to code that was emitted at run time');
     const lineage = target && !definition.isStatic ? namedPart(objects.typeOf(target))?.lineage : undefined;

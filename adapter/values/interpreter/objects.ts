@@ -33,9 +33,7 @@ export class Objects {
     let answer = known.get(wanted);
     if (answer === undefined) {
       answer = isInstanceOf(this.machine.types, actual, wanted);
-      // An emitted class may have any interface.
-      const isInterface = wanted.kind === 'named' && wanted.definition.isInterface;
-      if (!answer && actual.kind === 'opaque' && isInterface) throw unknownCode(actual.name);
+      if (actual.kind === 'opaque') throw unknownCode(actual.name);
       known.set(wanted, answer);
     }
     return answer;

@@ -22,7 +22,7 @@ export class TypeObjects {
   /** The method table. That of a type which is not loaded has no bytes, so code that reads it is declined. */
   handleFor(type: Type): Address {
     const { overlay, target } = this.machine;
-    if (type.kind === 'pointer' || type.kind === 'byref' || (type.kind === 'opaque' && !type.base)) {
+    if (type.kind === 'pointer' || type.kind === 'byref' || type.kind === 'opaque') {
       throw needsRuntime(`the type ${typeName(type)}`);
     }
     return overlay.blocks.once(`handle ${type.id}`, () => {

@@ -33,7 +33,7 @@ function methodOf(delegate: Value, { target, overlay }: Scope): Method | undefin
   if (overlay.owns(delegate.objectAddress)) return undefined;
   using object = target.process.objectAt(delegate.objectAddress);
   using code = functionOfDelegate(object);
-  const module = code && target.modules.find(code.moduleIdentity);
+  const module = code && target.modules.findAny(code.moduleIdentity);
   if (!code || !module) return undefined;
   const open = target.types.method(module, module.metadata.method(code.token as Token));
   const receiver = targetOf(delegate)?.actual.type;

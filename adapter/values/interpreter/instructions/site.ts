@@ -71,7 +71,7 @@ export class Site {
 
   private typeOf(token: Token): Type {
     const type = this.routine.method.resolve(token);
-    if (type.kind === 'opaque' && !type.base && type.shape !== 'functionPointer') throw unknownCode(type.name);
+    if (type.kind === 'opaque' && type.shape !== 'functionPointer') throw unknownCode(type.name);
     return type;
   }
 }
