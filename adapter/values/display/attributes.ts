@@ -45,6 +45,9 @@ export function memberAdvice(owner: NamedType, member: Token): Advice | undefine
   return attribute && { attribute, owner, module };
 }
 
+/** What F# gives every union. It needs reflection, and fsharp.ts does as well without. */
+const fSharpDisplay = '{__DebugDisplay(),nq}';
+
 function findAdvice(kind: Kind, type: NamedType, { modules }: Target): Advice | undefined {
   const name = `System.Diagnostics.${kind}Attribute`;
   const fromAssemblies = [...modules].flatMap((module) =>
@@ -56,7 +59,7 @@ function findAdvice(kind: Kind, type: NamedType, { modules }: Target): Advice | 
     const outer = fromAssemblies.find(({ attribute }) => attempt(() => targetName(attribute)) === owner.fullName);
     const { module } = outer ?? owner;
     const attribute = outer?.attribute ?? module.metadata.attribute(owner.definition.token, name);
-    if (attribute) return { attribute, owner, module };
+    if (attribute && attempt(() => attribute.arguments[0]) !== fSharpDisplay) return { attribute, owner, module };
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
 // The rows under a value. For an object, the first of these that it has: its author's `DebuggerTypeProxy`, the items of
-// a known collection, the parts of a well-known form, the framework's proxy, its members. All but the last come with a
-// `Raw View` of the members.
+// a known collection, the parts of a well-known form, the framework's proxy, the fields of an F# union's case, its members.
+// All but the last come with a `Raw View` of the members.
 import { attempt } from '../../errors/failure';
 import { Thrown, Unfinished } from '../../errors/interpreter';
 import { type NamedType, namedPart } from '../../target/types/type';
@@ -9,6 +9,7 @@ import { type Advice, adviceFor, isBaseLibrary } from './attributes';
 import { isFixedBuffer } from './collections/arrays';
 import type { Collection } from './collections/collection';
 import { collectionOf } from './collections/known';
+import { unionRows } from './fsharp';
 import { itemRows } from './item-rows';
 import { formOf } from './known/forms';
 import { memberRow, propertyValue, staticRows, visibleMembers } from './member-rows';
@@ -82,8 +83,14 @@ function objectBranch(subject: Subject, view: View): Branch | undefined {
     open: (later) =>
       (isAuthored ? undefined : formChildren(subject, later)) ??
       (advice && proxyChildren(subject, advice, later)) ??
+      unionChildren(subject, later) ??
       ownChildren(subject, later),
   };
+}
+
+function unionChildren(subject: Subject, view: View): Children | undefined {
+  const fields = unionRows(subject.value, subject.type, subject.path, view);
+  return fields && { named: [...fields, rawViewRow(subject)] };
 }
 
 /** A tuple or a pair is nothing but its parts. */

@@ -1,5 +1,7 @@
 // The strings of a `DebuggerDisplay`: text, with expressions in braces.
+import { Declined } from '../../errors/expressions';
 import { attempt, Failure } from '../../errors/failure';
+import { Unfinished } from '../../errors/interpreter';
 import type { Value } from '../value';
 import type { Advice } from './attributes';
 import { failureText } from './failure-text';
@@ -38,7 +40,13 @@ export function parseTemplate(template: string): TemplatePart[] {
   return [...parts, text].filter((part) => part !== '');
 }
 
-function holeText(expression: string, receiver: Value | undefined, { owner }: Advice, writer: Writer): string {
+/** Nothing where the value cannot be had without running code. */
+function holeText(
+  expression: string,
+  receiver: Value | undefined,
+  { owner }: Advice,
+  writer: Writer,
+): string | undefined {
   if (writer.isSpent()) return ellipsis;
   try {
     const { value, format } = writer.readDisplay(expression, receiver, owner);
@@ -46,16 +54,21 @@ function holeText(expression: string, receiver: Value | undefined, { owner }: Ad
     value.place.read(0);
     return writer.inner(value, format);
   } catch (error) {
+    if (error instanceof Unfinished || error instanceof Declined) return undefined;
     if (error instanceof Failure) return failureText(error);
     throw error;
   }
 }
 
-/** Fills in the attribute's value, or its `Name` or `Type`. Nothing where it has none. */
+/** Fills in the attribute's value, or its `Name` or `Type`. Nothing where it has none, or it cannot be filled in. */
 export function displayText(value: Value | undefined, advice: Advice, writer: Writer, part?: Part): string | undefined {
   const template = attempt(() => (part ? advice.attribute.named.get(part) : advice.attribute.arguments[0]));
   if (typeof template !== 'string' || template === '') return undefined;
-  return parseTemplate(template)
-    .map((piece) => (typeof piece === 'string' ? piece : holeText(piece.expression, value, advice, writer)))
-    .join('');
+  let text = '';
+  for (const piece of parseTemplate(template)) {
+    const filled = typeof piece === 'string' ? piece : holeText(piece.expression, value, advice, writer);
+    if (filled === undefined) return undefined;
+    text += filled;
+  }
+  return text;
 }

@@ -9,6 +9,7 @@ import type { Value } from '../value';
 import { type Advice, adviceFor, isBaseLibrary } from './attributes';
 import { runOf } from './collections/arrays';
 import { collectionOf } from './collections/known';
+import { isFSharpToString, nullCase, unionText } from './fsharp';
 import { formOf } from './known/forms';
 import { type Member, membersOf } from './members';
 import type { MemberAdvice } from './row';
@@ -55,7 +56,7 @@ function write(declared: Value, writer: Writer): string {
   if (type.kind === 'pointer' || (type.kind === 'opaque' && type.shape === 'functionPointer')) {
     return hexText(value.bytes().readBigUInt64LE(), pointerSize);
   }
-  if (value.isNull) return 'null';
+  if (value.isNull) return nullCase(type) ?? 'null';
   // A struct that cannot be found says why, and does not pass for one that has nothing to show.
   value.place.read(0);
   if (type.kind === 'array') return arrayText(value, type);
@@ -118,12 +119,14 @@ function ownText(value: Value, type: NamedType, writer: Writer): string | undefi
       .flatMap((owner) => membersOf(type, types).filter((each) => each.owner === owner));
     return `${name} ${fieldsText(value, members, writer, fieldBudget.record) ?? '{ }'}`;
   }
-  const mayCall = method && !writer.format.withoutToString && !writer.isSpent();
+  const mayCall = method && !isFSharpToString(method) && !writer.format.withoutToString && !writer.isSpent();
   const result = mayCall ? attempt(() => writer.scope.invoker.invoke(method, value, [])) : undefined;
   if (result && !result.isNull) {
     const text = stringText(result, { ...writer.format, unquoted: true }, writer.depth > 0);
     return writer.format.unquoted ? text : `{${printable(text)}}`;
   }
+  const union = unionText(value, type, writer);
+  if (union !== undefined) return union;
   const fields =
     writer.depth === 0 ? fieldsText(value, membersOf(type, types), writer, fieldBudget.summary) : undefined;
   return fields && `${name} ${fields}`;

@@ -1,9 +1,11 @@
-// Fields and properties as reflection lists them, worked out from metadata. The object for one is a stand-in with no
-// data, so whatever is asked of it either has an intrinsic or is declined.
+// Members as reflection lists them, worked out from metadata. The object that the interpreter makes for one is a
+// stand-in with no data, so whatever is asked of it either has an intrinsic or is declined.
+import { attempt } from '../../errors/failure';
 import { needsRuntime } from '../../errors/interpreter';
-import type { PropertyDef } from '../../metadata/definitions';
+import type { FieldDef, MethodDef, PropertyDef } from '../../metadata/definitions';
 import type { Address } from '../../target/memory';
 import { type Field, Method, type NamedType, type Type } from '../../target/types/type';
+import { fieldBehind, methodBehind, propertyBehind } from '../reflection-objects';
 import type { Machine } from './machine';
 
 interface Declaration {
@@ -14,15 +16,18 @@ interface Declaration {
   readonly isStatic: boolean;
 }
 
-export type ReflectedMember = Declaration &
+export type DataMember = Declaration &
   ({ kind: 'field'; field: Field } | { kind: 'property'; definition: PropertyDef; getter: Method | undefined });
+
+/** The `type` of a method is what it returns. */
+export type ReflectedMember = DataMember | (Declaration & { kind: 'method'; method: Method });
 
 const Binding = { declaredOnly: 2, instance: 4, static: 8, public: 16, nonPublic: 32 } as const;
 const knownBindings = Object.values(Binding).reduce<number>((all, flag) => all | flag, 0);
 const Access = { mask: 7, private: 1, public: 6 } as const;
 
 /** The runtime lists the instance fields, then the static ones, then the constants. */
-function declaredFields(owner: NamedType): ReflectedMember[] {
+function declaredFields(owner: NamedType): DataMember[] {
   const rank = ({ definition }: Field): number => Number(definition.isStatic) + Number(definition.isLiteral);
   return owner.fields
     .toSorted((left, right) => rank(left) - rank(right))
@@ -40,7 +45,7 @@ function declaredFields(owner: NamedType): ReflectedMember[] {
     });
 }
 
-function declaredProperties(owner: NamedType): ReflectedMember[] {
+function declaredProperties(owner: NamedType): DataMember[] {
   return owner.definition.properties.map((definition) => {
     const { name, getter, setter, signature } = definition;
     const accessors = [getter, setter].filter((accessor) => accessor !== undefined);
@@ -58,9 +63,9 @@ function declaredProperties(owner: NamedType): ReflectedMember[] {
 }
 
 /** Those that `Type.GetFields` or `Type.GetProperties` gives for these `BindingFlags`. */
-export function reflectedMembers(type: NamedType, kind: ReflectedMember['kind'], binding: number): ReflectedMember[] {
+export function reflectedMembers(type: NamedType, kind: DataMember['kind'], binding: number): DataMember[] {
   if ((binding & ~knownBindings) !== 0) throw needsRuntime('reflection with these binding flags');
-  const listed: ReflectedMember[] = [];
+  const listed: DataMember[] = [];
   for (const owner of binding & Binding.declaredOnly ? [type] : type.lineage) {
     for (const member of kind === 'field' ? declaredFields(owner) : declaredProperties(owner)) {
       if (owner !== type && (member.access === Access.private || member.isStatic)) continue;
@@ -79,11 +84,28 @@ export function reflectedMembers(type: NamedType, kind: ReflectedMember['kind'],
 }
 
 /** Whether it is no indexer. */
-export const isPlain = (member: ReflectedMember): boolean =>
+export const isPlain = (member: DataMember): boolean =>
   member.kind === 'field' || member.definition.signature.parameters.length === 0;
 
+export function reflectedMethod(method: Method): ReflectedMember {
+  const { owner, definition, returnType: type } = method;
+  const { name, flags, isStatic } = definition;
+  return { kind: 'method', method, owner, name, type, access: flags & Access.mask, isStatic };
+}
+
+export const definitionOf = (member: ReflectedMember): FieldDef | MethodDef | PropertyDef =>
+  member.kind === 'property'
+    ? member.definition
+    : member.kind === 'field'
+      ? member.field.definition
+      : member.method.definition;
+
+type StandIn = ReflectedMember & { readonly reflectedType: NamedType };
+
+const standInClasses = { field: 'RtFieldInfo', property: 'RuntimePropertyInfo', method: 'RuntimeMethodInfo' };
+
 export class ReflectedMembers {
-  private readonly members = new Map<Address, ReflectedMember>();
+  private readonly members = new Map<Address, StandIn>();
 
   constructor(private readonly machine: Machine) {}
 
@@ -94,16 +116,32 @@ export class ReflectedMembers {
   /** `reflectedType` is the type that was asked: each has objects of its own for the members that it inherits. */
   objectFor(member: ReflectedMember, reflectedType: NamedType): Address {
     const { overlay, types } = this.machine;
-    const { token } = member.kind === 'field' ? member.field.definition : member.definition;
-    const type = types.core(`System.Reflection.${member.kind === 'field' ? 'RtFieldInfo' : 'RuntimePropertyInfo'}`);
+    const { token } = definitionOf(member);
+    const type = types.core(`System.Reflection.${standInClasses[member.kind]}`);
     const name = `member ${reflectedType.id} ${member.owner.id} ${token}`;
     const object = overlay.blocks.once(name, () => overlay.blocks.addShared(Buffer.alloc(0), type));
-    this.members.set(object, member);
+    this.members.set(object, { ...member, reflectedType });
     return object;
   }
 
-  /** Nothing for an object of the program's. */
-  at(object: Address): ReflectedMember | undefined {
+  standInAt(object: Address): StandIn | undefined {
     return this.members.get(object);
+  }
+
+  /** What a stand-in or an object of the program's is for, where that can be told. */
+  at(object: Address): ReflectedMember | undefined {
+    const { overlay } = this.machine;
+    if (object === 0 || overlay.owns(object)) return this.standInAt(object);
+    return overlay.blocks.once(`member at ${object}`, () => attempt(() => this.inProgram(object)));
+  }
+
+  private inProgram(object: Address): ReflectedMember | undefined {
+    const { overlay, objects, target } = this.machine;
+    const value = overlay.reference(objects.typeOf(object), object);
+    const method = methodBehind(target, value);
+    if (method) return reflectedMethod(method);
+    const found = fieldBehind(target, value) ?? propertyBehind(target, value);
+    const declared = found ? [...declaredFields(found.owner), ...declaredProperties(found.owner)] : [];
+    return declared.find((member) => definitionOf(member) === found?.definition);
   }
 }

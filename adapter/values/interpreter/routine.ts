@@ -7,6 +7,7 @@ import { resolveVirtual } from '../../target/types/dispatch';
 import type { Types } from '../../target/types/types';
 import type { Method, NamedType, Type } from '../../target/types/type';
 import type { Activation } from './activation';
+import { DynamicMethod } from './dynamic-method';
 import type { Intrinsic } from './intrinsics/call';
 import { intrinsicFor } from './intrinsics/intrinsics';
 
@@ -64,7 +65,7 @@ export class Code implements Region {
 const synchronizedFlag = 0x20;
 const beforeFieldInitFlag = 0x100000;
 
-const routines = new WeakMap<NamedType, Map<string, Routine>>();
+const routines = new WeakMap<NamedType | DynamicMethod, Map<string, Routine>>();
 
 /** One instantiation of a method, and all that has been worked out about it. It is kept from stop to stop. */
 export class Routine {
@@ -93,8 +94,9 @@ export class Routine {
   }
 
   static of(method: Method): Routine {
-    let ofType = routines.get(method.owner);
-    if (!ofType) routines.set(method.owner, (ofType = new Map<string, Routine>()));
+    const holder = method instanceof DynamicMethod ? method : method.owner;
+    let ofType = routines.get(holder);
+    if (!ofType) routines.set(holder, (ofType = new Map<string, Routine>()));
     const key = `${method.definition.token}<${method.methodArgs.map(({ id }) => id).join()}>`;
     let routine = ofType.get(key);
     if (!routine) ofType.set(key, (routine = new Routine(method)));

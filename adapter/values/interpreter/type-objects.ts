@@ -1,11 +1,11 @@
 // Ties types to the `RuntimeType` objects and method tables by which interpreted code knows them. Code compares these
 // by reference, so the program's own are used wherever it has them, and stand-ins only where it has none yet.
-import type { TypeId } from '../../cordebug/type';
 import { attempt } from '../../errors/failure';
 import { needsRuntime } from '../../errors/interpreter';
 import { type Address, addressBytes, pointerSize } from '../../target/memory';
+import { typeWithHandle } from '../../target/types/handles';
 import { typeName } from '../../target/types/names';
-import type { NamedType, Type } from '../../target/types/type';
+import { isComplete, type NamedType, type Type } from '../../target/types/type';
 import type { Machine } from './machine';
 
 /** Where a method table points at its writable part, and where that has the `RuntimeType`. */
@@ -34,8 +34,7 @@ export class TypeObjects {
   withHandle(handle: Address): Type {
     const { overlay, target } = this.machine;
     if (overlay.owns(handle)) return overlay.typeAt(handle);
-    const type =
-      handle % pointerSize === descriptorBit ? undefined : target.runtimeTypes.withId(handle as number as TypeId);
+    const type = handle % pointerSize === descriptorBit ? undefined : typeWithHandle(target, handle);
     if (!type) throw needsRuntime('a type that only reflection knows');
     return type;
   }
@@ -52,6 +51,18 @@ export class TypeObjects {
   /** The type that a `RuntimeType` stands for. */
   typeOf(object: Address): Type {
     return this.withHandle(this.machine.objects.field(object, 'm_handle'));
+  }
+
+  /** Whether it stands in for a generic definition. The program may have an object for that, which cannot be found. */
+  mayHaveTwin(object: Address): boolean {
+    const type = this.machine.overlay.blocks.find(object)?.type;
+    return type !== undefined && type === this.runtimeType && !isComplete(this.typeOf(object));
+  }
+
+  /** For two references with different addresses: whether they would be one object in the program. */
+  areOne(left: Address, right: Address): boolean {
+    if (!this.mayHaveTwin(left) && !this.mayHaveTwin(right)) return false;
+    return this.isRuntimeType(left) && this.isRuntimeType(right) && this.typeOf(left) === this.typeOf(right);
   }
 
   /** False for null, and for a `Type` of the program's own making. */

@@ -1,11 +1,11 @@
 // Values that stand for a part of the program: delegates, types and exceptions.
 import { functionOfDelegate } from '../../../cordebug/delegate';
-import type { TypeId } from '../../../cordebug/type';
 import { attempt } from '../../../errors/failure';
 import type { Token } from '../../../metadata/tokens';
 import { methodSignature } from '../../../target/method-names';
 import { typeName } from '../../../target/types/names';
 import { Method, namedPart } from '../../../target/types/type';
+import { typeBehind } from '../../reflection-objects';
 import type { Scope } from '../../scope';
 import type { Value } from '../../value';
 import { slice } from '../collections/arrays';
@@ -65,10 +65,8 @@ const delegate: Form = {
   },
 };
 
-/** The handle of a pointer, a `ref` or a type parameter has a tag in its low bits, and is not a type's id. */
 function runtimeTypeText(value: Value, { scope }: Writer): string | undefined {
-  const handle = value.field('m_handle').number();
-  const type = handle % 8 === 0 ? scope.target.runtimeTypes.withId(handle as TypeId) : undefined;
+  const type = typeBehind(scope.target, value);
   return type && `typeof(${typeName(type)})`;
 }
 

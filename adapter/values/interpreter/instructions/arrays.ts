@@ -77,7 +77,7 @@ function create(type: ArrayType, count: number): Step {
 
 /** An array of several dimensions is used through methods that the runtime supplies. Nothing for any other call. */
 export function arrayMethod(site: Site): Step | undefined {
-  if (tableOf(site.token) !== Table.MemberRef) return undefined;
+  if (tableOf(site.token) !== Table.MemberRef || site.dynamic) return undefined;
   const { method } = site.routine;
   const { parent, name, signature } = method.module.metadata.memberRef(site.token);
   const type = tableOf(parent) === Table.TypeSpec ? method.resolve(parent) : undefined;

@@ -38,8 +38,11 @@ function equality(expected: boolean): (site: Site) => Test {
       const left = activation.pop();
       if (left instanceof Real) return (left.value === asReal(right).value) === expected;
       if (typeof left !== typeof right) return (asLong(left) === asLong(right)) === expected;
-      if (left !== right && mindsInterning && typeof left === 'bigint') {
-        return areOneLiteral(activation.machine, asAddress(left), asAddress(right)) === expected;
+      if (left !== right && typeof left === 'bigint') {
+        const { machine } = activation;
+        const [one, other] = [asAddress(left), asAddress(right)];
+        const isSame = machine.typeObjects.areOne(one, other) || (mindsInterning && areOneLiteral(machine, one, other));
+        return isSame === expected;
       }
       return (left === right) === expected;
     };

@@ -15,8 +15,7 @@ function numberAt({ instruction, suffixes: [type, value = 's'] }: Site): Slot {
   return instruction.wide ?? (value === 's' ? instruction.operand : value === 'm1' ? -1 : Number(value));
 }
 
-function loadString({ routine, token }: Site): Step {
-  const text = routine.method.module.metadata.userString(token);
+function loadString({ text }: Site): Step {
   return (activation) => activation.push(BigInt(literal(activation.machine, text)));
 }
 

@@ -4,6 +4,7 @@ import type { Token } from '../../../metadata/tokens';
 import type { Target } from '../../../target/target';
 import { resolveField, resolveMethod } from '../../../target/types/members';
 import type { Field, Type } from '../../../target/types/type';
+import { DynamicMethod } from '../dynamic-method';
 import { type Code, Routine, type Step } from '../routine';
 import { type Storage, storageNamed, storageOf } from '../storage';
 
@@ -37,11 +38,22 @@ export class Site {
   }
 
   get field(): Field {
-    return resolveField(this.target.types, this.token, this.routine.method);
+    return this.dynamic?.field(this.token) ?? resolveField(this.target.types, this.token, this.routine.method);
   }
 
   get callee(): Routine {
-    return Routine.of(resolveMethod(this.target.types, this.token, this.routine.method));
+    const { token } = this;
+    return Routine.of(this.dynamic?.callee(token) ?? resolveMethod(this.target.types, token, this.routine.method));
+  }
+
+  get text(): string {
+    return this.dynamic?.text(this.token) ?? this.routine.method.module.metadata.userString(this.token);
+  }
+
+  /** The method, if its tokens are not those of a module. */
+  get dynamic(): DynamicMethod | undefined {
+    const { method } = this.routine;
+    return method instanceof DynamicMethod ? method : undefined;
   }
 
   /** The index of the instruction that a branch leads to. */

@@ -1,4 +1,4 @@
-// The attributes of one class on a type, a field or a property, made from metadata by running their constructors.
+// The attributes of one class on a type or a member, made from metadata by running their constructors.
 import { needsRuntime } from '../../../errors/interpreter';
 import type { AttributeValue, CustomAttribute } from '../../../metadata/custom-attributes';
 import type { Token } from '../../../metadata/tokens';
@@ -7,6 +7,7 @@ import { resolveMethod } from '../../../target/types/members';
 import { Method, namedPart, type NamedType, type Type } from '../../../target/types/type';
 import { scalarName } from '../../value';
 import type { Machine } from '../machine';
+import { definitionOf } from '../reflected-members';
 import { asAddress, Real, type Slot } from '../slots';
 import type { Call, Intrinsic, Intrinsics } from './call';
 
@@ -34,11 +35,16 @@ function usesAskedFor(call: Call): Use[] | undefined {
   if (wanted.kind !== 'named' || madeUp.test(wanted.fullName) || !wanted.ancestor('System.Attribute')) return undefined;
   const inherits = call.number(2) !== 0;
   const member = members.at(call.address(0));
-  if (member?.kind === 'field') return usesOn(machine, member.owner, member.field.definition.token, wanted);
   if (member) {
-    const { getter, setter, token } = member.definition;
-    const overrides = [getter, setter].some((accessor) => accessor?.isVirtual && !accessor.isNewSlot);
-    return inherits && overrides ? undefined : usesOn(machine, member.owner, token, wanted);
+    const { owner, name, kind } = member;
+    // One that overrides another inherits from it, and goes by the same name.
+    const bases = inherits && kind !== 'field' ? owner.lineage.slice(1) : [];
+    const namesakes = bases.flatMap((base) =>
+      base.definition[kind === 'method' ? 'methods' : 'properties']
+        .filter((each) => each.name === name)
+        .flatMap(({ token }) => usesOn(machine, base, token, wanted)),
+    );
+    return namesakes.length > 0 ? undefined : usesOn(machine, owner, definitionOf(member).token, wanted);
   }
   const type = typeObjects.isRuntimeType(call.address(0)) ? call.type(0) : undefined;
   if (type?.kind !== 'named') return undefined;
@@ -98,5 +104,7 @@ export const attributes: Intrinsics = {
   'System.Attribute': queries,
   'System.RuntimeType': queries,
   'System.Reflection.RuntimeFieldInfo': queries,
+  'System.Reflection.RuntimeMethodInfo': queries,
+  'System.Reflection.RuntimeConstructorInfo': queries,
   'System.Reflection.RuntimePropertyInfo': queries,
 };

@@ -21,7 +21,8 @@ function requireHashTable(machine: Machine): void {
 }
 
 /** 0 where the object has none yet. */
-function assignedHashCode({ overlay, target }: Machine, object: Address): number {
+function assignedHashCode({ overlay, target, typeObjects }: Machine, object: Address): number {
+  if (typeObjects.mayHaveTwin(object)) throw needsRuntime('the hash code of a generic type definition');
   if (object === 0 || overlay.owns(object)) return 0;
   const { hashCode } = headerOf(target.memory, object);
   if (hashCode === undefined) throw needsRuntime('the hash code of an object that has been locked');

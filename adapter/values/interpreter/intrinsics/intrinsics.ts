@@ -12,6 +12,7 @@ import { hashCodes } from './hash-codes';
 import { math } from './math';
 import { members } from './members';
 import { memory } from './memory';
+import { methods } from './methods';
 import { objects } from './objects';
 import { reflection } from './reflection';
 import { resources } from './resources';
@@ -31,6 +32,7 @@ const tables: Intrinsics[] = [
   math,
   members,
   memory,
+  methods,
   objects,
   reflection,
   resources,
@@ -40,8 +42,8 @@ const tables: Intrinsics[] = [
 ];
 
 const byType = new Map<string, Intrinsics[string]>();
-for (const [type, methods] of tables.flatMap((table) => Object.entries(table))) {
-  byType.set(type, { ...byType.get(type), ...methods });
+for (const [type, ofType] of tables.flatMap((table) => Object.entries(table))) {
+  byType.set(type, { ...byType.get(type), ...ofType });
 }
 
 /** The runtime supplies the methods of every delegate type. */
@@ -64,8 +66,8 @@ const hardwareQuery: Intrinsic = ({ machine }) => {
 
 export function intrinsicFor(method: Method, isFramework: boolean): Intrinsic | undefined {
   const { owner, definition } = method;
-  const among = (methods: Intrinsics[string] | undefined): Intrinsic | undefined =>
-    methods && Object.hasOwn(methods, definition.name) ? methods[definition.name] : undefined;
+  const among = (table: Intrinsics[string] | undefined): Intrinsic | undefined =>
+    table && Object.hasOwn(table, definition.name) ? table[definition.name] : undefined;
   if (owner.base?.fullName === 'System.MulticastDelegate') return among(delegateMethods);
   if (owner.base?.fullName === 'System.Buffers.SearchValues`1') return among(searchValuesMethods);
   if (owner.isCore && isHardwareQuery(method)) return hardwareQuery;

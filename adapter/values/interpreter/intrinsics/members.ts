@@ -1,14 +1,23 @@
-// Finding fields and properties by reflection, and reading them.
+// Finding fields and properties by reflection, reading them, and what metadata tells of any member.
+import { attempt } from '../../../errors/failure';
 import { needsRuntime } from '../../../errors/interpreter';
 import { type Address, ObjectLayout, offsetAddress } from '../../../target/memory';
 import { isRefLike } from '../../../target/types/fields';
-import { isComplete, type NamedType } from '../../../target/types/type';
+import { isComplete, Method, type NamedType } from '../../../target/types/type';
 import { literal } from '../literals';
-import { isPlain, type ReflectedMember, reflectedMembers } from '../reflected-members';
+import { memberText } from '../member-text';
+import {
+  type DataMember,
+  definitionOf,
+  isPlain,
+  type ReflectedMember,
+  reflectedMembers,
+  reflectedMethod,
+} from '../reflected-members';
 import type { Slot } from '../slots';
 import type { Call, Intrinsic, Intrinsics } from './call';
 
-type Kind = ReflectedMember['kind'];
+type Kind = DataMember['kind'];
 
 const infoTypes = { field: 'System.Reflection.FieldInfo', property: 'System.Reflection.PropertyInfo' };
 
@@ -52,16 +61,18 @@ const enumMember: Intrinsic = (call) => {
     : arrayOf(call, 'System.Reflection.MemberInfo', fields);
 };
 
-function ofStandIn(answer: (member: ReflectedMember, call: Call) => Slot | boolean | undefined): Intrinsic {
+/** Where there is no answer, an object of the program's is left to the framework's code, which may have it cached. */
+export function ofMember(answer: (member: ReflectedMember, call: Call) => Slot | boolean | undefined): Intrinsic {
   return (call) => {
-    const member = call.machine.members.at(call.address(0));
+    const { members } = call.machine;
+    const member = members.at(call.address(0));
     const result = member && answer(member, call);
-    if (member && result === undefined) throw needsRuntime(call.routine.name);
+    if (result === undefined && members.standInAt(call.address(0))) throw needsRuntime(call.routine.name);
     return result ?? call.interpret();
   };
 }
 
-function read(member: ReflectedMember, object: Address, { machine }: Call): Slot | undefined {
+function read(member: DataMember, object: Address, { machine }: Call): Slot | undefined {
   const { heap, statics, target } = machine;
   if (member.kind === 'property') {
     if (!member.getter || !isPlain(member)) return undefined;
@@ -81,9 +92,10 @@ function read(member: ReflectedMember, object: Address, { machine }: Call): Slot
   return heap.load(storage, offsetAddress(data, target.layouts.offsetOf(field)));
 }
 
-const getValue = ofStandIn((member, call) => {
+const getValue = ofMember((member, call) => {
   const { objects } = call.machine;
   const hasIndex = member.kind === 'property' && call.address(2) !== 0;
+  if (member.kind === 'method' || !isComplete(member.owner)) return undefined;
   if (isRefLike(member.type) || hasIndex || call.args.length > 3) return undefined;
   if (!member.isStatic && !objects.isInstance(call.address(1), member.owner)) return undefined;
   const value = read(member, call.address(1), call);
@@ -92,23 +104,51 @@ const getValue = ofStandIn((member, call) => {
 
 /** A stand-in may be for the very member that an object of the program's is for. */
 const equals: Intrinsic = (call) => {
-  const [left, right] = [0, 1].map((index) => call.machine.members.at(call.address(index)));
-  if (left && right) return call.address(0) === call.address(1);
-  if (left ?? right) throw needsRuntime('comparing members');
-  return call.interpret();
+  const { members } = call.machine;
+  const objects = [call.address(0), call.address(1)];
+  const standIns = objects.filter((object) => members.standInAt(object)).length;
+  if (standIns === 0) return call.interpret();
+  if (standIns === 2 || objects.includes(0 as Address)) return objects[0] === objects[1];
+  const [left, right] = objects.map((object) => members.at(object));
+  if (left && right && definitionOf(left) !== definitionOf(right)) return false;
+  throw needsRuntime('comparing members');
 };
 
-const common: Intrinsics[string] = {
-  get_Name: ofStandIn(({ name }, call) => call.string(name)),
-  get_DeclaringType: ofStandIn(({ owner }, call) => call.typeObject(owner)),
-  GetValue: getValue,
+export const ofAnyMember: Intrinsics[string] = {
+  get_Name: ofMember(({ name }, call) => call.string(name)),
+  get_MetadataToken: ofMember((member) => definitionOf(member).token),
+  ToString: ofMember((member, call) => call.string(memberText(member))),
+  // The program's own object has it in a field.
+  get_DeclaringType: (call) => {
+    const member = call.machine.members.standInAt(call.address(0));
+    return member ? call.typeObject(member.owner) : call.interpret();
+  },
   Equals: equals,
 };
 
-const declaredType = ofStandIn(({ type }, call) => call.typeObject(type));
+const common: Intrinsics[string] = { ...ofAnyMember, GetValue: getValue };
 
-const hasAccessor = (accessor: 'getter' | 'setter'): Intrinsic =>
-  ofStandIn((member) => member.kind === 'property' && member.definition[accessor] !== undefined);
+function accessor(kind: 'getter' | 'setter'): Intrinsic {
+  return (call) => {
+    const { members } = call.machine;
+    const member = members.standInAt(call.address(0));
+    if (member?.kind !== 'property') return call.interpret();
+    const { owner, definition, reflectedType } = member;
+    const method = definition[kind];
+    // An accessor that it lacks, or hides from a derived type, may be found in a base.
+    if (!method?.isPublic) throw needsRuntime(call.routine.name);
+    return BigInt(members.objectFor(reflectedMethod(new Method(owner, method)), reflectedType));
+  };
+}
+
+export const declaredType = ofMember(({ type }, call) => attempt(() => call.typeObject(type)));
+
+const hasAccessor =
+  (kind: 'getter' | 'setter'): Intrinsic =>
+  (call) => {
+    const member = call.machine.members.standInAt(call.address(0));
+    return member?.kind === 'property' ? member.definition[kind] !== undefined : call.interpret();
+  };
 
 export const members: Intrinsics = {
   'System.RuntimeType': {
@@ -119,18 +159,21 @@ export const members: Intrinsics = {
     GetMember: enumMember,
   },
   'System.Reflection.RuntimeFieldInfo': common,
+  'System.Reflection.MdFieldInfo': { ...common, get_FieldType: declaredType },
   'System.Reflection.RtFieldInfo': {
     ...common,
     get_FieldType: declaredType,
-    get_Attributes: ofStandIn((member) => (member.kind === 'field' ? member.field.definition.flags : undefined)),
+    get_Attributes: ofMember((member) => (member.kind === 'field' ? member.field.definition.flags : undefined)),
   },
   'System.Reflection.RuntimePropertyInfo': {
     ...common,
     get_PropertyType: declaredType,
     get_CanRead: hasAccessor('getter'),
     get_CanWrite: hasAccessor('setter'),
-    GetIndexParameters: ofStandIn((member, call) =>
-      isPlain(member) ? arrayOf(call, 'System.Reflection.ParameterInfo', []) : undefined,
+    GetGetMethod: accessor('getter'),
+    GetSetMethod: accessor('setter'),
+    GetIndexParameters: ofMember((member, call) =>
+      member.kind === 'property' && isPlain(member) ? arrayOf(call, 'System.Reflection.ParameterInfo', []) : undefined,
     ),
   },
 };

@@ -1,0 +1,97 @@
+// What the handles in reflection's objects stand for. ICorDebug knows only those of closed types, so the rest is read
+// from the runtime's own structures, as they are on .NET 8 to 10, and checked against metadata.
+import type { TypeId } from '../../cordebug/type';
+import { attempt } from '../../errors/failure';
+import { ElementType } from '../../metadata/signatures';
+import { maxRow, Table, tokenOf } from '../../metadata/tokens';
+import { type Address, addressIn, offsetAddress, pointerSize } from '../memory';
+import type { Module } from '../module';
+import type { Target } from '../target';
+import { type Field, Method, type NamedType, type Type } from './type';
+
+const MethodTable = { flags: 0, token: 8, module: 24, kindMask: 0x80000030, genericDefinition: 0x30 } as const;
+/** A type without a method table. Its handle is its address with a tag. */
+const TypeDesc = { tag: 2, targetInNet8: 8, target: 16 } as const;
+const MethodDesc = { chunkIndex: 2, flags: 6, kindMask: 7, instantiated: 5, sizeInNet8: 8, size: 16 } as const;
+/** What follows the `MethodDesc` of a generic method. */
+const Instantiation = { args: 8, flags: 16, kindMask: 7, definition: 1 } as const;
+/** The methods of a type lie in chunks. A chunk has the upper half of their rows, and each method the lower. */
+const Chunk = { size: 24, upperRow: 18, halfBits: 12 } as const;
+const FieldDesc = { row: 8 } as const;
+
+const read = ({ memory }: Target, base: number, offset: number, size: number): number =>
+  memory.read(offsetAddress(base as Address, offset), size).readUIntLE(0, size);
+
+const wordAt = ({ memory }: Target, base: number, offset: number): Address =>
+  addressIn(memory.read(offsetAddress(base as Address, offset), pointerSize));
+
+const moduleHandles = new WeakMap<Module, Address>();
+
+/** Each of a module's loaded types points at it. */
+function handleOfModule(target: Target, module: Module): Address | undefined {
+  for (const definition of moduleHandles.has(module) ? [] : module.metadata.typeDefs()) {
+    if (definition.genericParameters.length > 0) continue;
+    const id = target.runtimeTypes.idOf(target.types.named(module, definition));
+    if (id === undefined) continue;
+    moduleHandles.set(module, wordAt(target, id, MethodTable.module));
+    break;
+  }
+  return moduleHandles.get(module);
+}
+
+/** Such as `List<>`. */
+function genericDefinition(target: Target, table: number): NamedType | undefined {
+  const flags = read(target, table, MethodTable.flags, 4);
+  if ((flags & MethodTable.kindMask) !== MethodTable.genericDefinition) return undefined;
+  const row = read(target, table, MethodTable.token, 4) >>> (target.types.runtimeVersion === 8 ? 16 : 8);
+  const home = wordAt(target, table, MethodTable.module);
+  for (const module of target.modules) {
+    const definition = attempt(() => module.metadata.typeDef(tokenOf(Table.TypeDef, row)));
+    if (definition?.genericParameters.length && handleOfModule(target, module) === home) {
+      return target.types.named(module, definition);
+    }
+  }
+  return undefined;
+}
+
+/** Nothing for a type parameter, a function pointer, and a type that is made from those. */
+export function typeWithHandle(target: Target, handle: number): Type | undefined {
+  const { types, runtimeTypes } = target;
+  if (handle % pointerSize !== TypeDesc.tag) {
+    return runtimeTypes.withId(handle as TypeId) ?? attempt(() => genericDefinition(target, handle));
+  }
+  const descriptor = handle - TypeDesc.tag;
+  const kind = read(target, descriptor, 0, 1);
+  if (kind !== ElementType.byref && kind !== ElementType.pointer) return undefined;
+  const inner = typeWithHandle(
+    target,
+    wordAt(target, descriptor, types.runtimeVersion === 8 ? TypeDesc.targetInNet8 : TypeDesc.target),
+  );
+  return inner && (kind === ElementType.byref ? types.byRef(inner) : types.pointer(inner));
+}
+
+/** `owner` is the type that declares it: the handle may be one that several instantiations share. */
+export function methodWithHandle(target: Target, handle: number, owner: NamedType): Method | undefined {
+  const { types } = target;
+  const chunk = handle - Chunk.size - read(target, handle, MethodDesc.chunkIndex, 1) * pointerSize;
+  const half = (base: number, offset: number): number => read(target, base, offset, 2) % 2 ** Chunk.halfBits;
+  const token = tokenOf(Table.MethodDef, (half(chunk, Chunk.upperRow) << Chunk.halfBits) | half(handle, 0));
+  const definition = owner.definition.methods.find((each) => each.token === token);
+  if (!definition?.genericParameters.length) return definition && new Method(owner, definition);
+
+  if ((read(target, handle, MethodDesc.flags, 2) & MethodDesc.kindMask) !== MethodDesc.instantiated) return undefined;
+  const rest = handle + (types.runtimeVersion === 8 ? MethodDesc.sizeInNet8 : MethodDesc.size);
+  if ((read(target, rest, Instantiation.flags, 2) & Instantiation.kindMask) === Instantiation.definition) {
+    return new Method(owner, definition, types.method(owner.module, definition).methodArgs);
+  }
+  const list = wordAt(target, rest, Instantiation.args);
+  const args = definition.genericParameters.map((_, at) =>
+    typeWithHandle(target, wordAt(target, list, at * pointerSize)),
+  );
+  return args.every((arg) => arg !== undefined) ? new Method(owner, definition, args) : undefined;
+}
+
+export function fieldWithHandle(target: Target, handle: number, owner: NamedType): Field | undefined {
+  const token = tokenOf(Table.Field, read(target, handle, FieldDesc.row, 4) & maxRow);
+  return owner.fields.find(({ definition }) => definition.token === token);
+}

@@ -1,0 +1,76 @@
+// What metadata tells of the methods, parameters and events of reflection.
+import type { Address } from '../../../target/memory';
+import { isComplete, type Method } from '../../../target/types/type';
+import { signatureName } from '../member-text';
+import { asAddress, type Slot } from '../slots';
+import type { Call, Intrinsic, Intrinsics } from './call';
+import { declaredType, ofAnyMember, ofMember } from './members';
+
+function ofMethod(answer: (method: Method, call: Call) => Slot | boolean | undefined): Intrinsic {
+  return ofMember((member, call) => (member.kind === 'method' ? answer(member.method, call) : undefined));
+}
+
+const ofAnyMethod: Intrinsics[string] = {
+  ...ofAnyMember,
+  get_Attributes: ofMethod(({ definition }) => definition.flags),
+  GetMethodImplementationFlags: ofMethod(({ definition }) => definition.implFlags),
+  get_ContainsGenericParameters: ofMethod(({ owner, methodArgs }) => ![owner, ...methodArgs].every(isComplete)),
+};
+
+const genericArguments = ofMethod(({ methodArgs }, call) => {
+  const { objects, types } = call.machine;
+  const args = methodArgs.map((arg) => call.typeObject(arg));
+  return BigInt(objects.vectorOf(types.core('System.Type'), args));
+});
+
+/** The method in a field of `this`. */
+function methodIn({ machine }: Call, object: Address, field: string): Method | undefined {
+  const member = machine.members.at(machine.objects.field(object, field));
+  return member?.kind === 'method' ? member.method : undefined;
+}
+
+/** A result has the position -1, and no name. */
+function ofParameter(answer: (method: Method, position: number) => string | undefined): Intrinsic {
+  return (call) => {
+    const { heap, objects } = call.machine;
+    const method = methodIn(call, call.address(0), 'MemberImpl');
+    const position = heap.loadInt(objects.fieldAddress(call.address(0), 'PositionImpl'), 0);
+    const text = method && answer(method, position);
+    return text === undefined ? call.interpret() : call.string(text);
+  };
+}
+
+const parameterText = ofParameter(({ parameterTypes, definition }, position) => {
+  const [type, name] = [parameterTypes[position], definition.parameters[position]?.name];
+  return type && name && `${signatureName(type)} ${name}`;
+});
+
+const eventText: Intrinsic = (call) => {
+  const { machine } = call;
+  const [handler] = methodIn(call, call.address(0), 'm_addMethod')?.parameterTypes ?? [];
+  if (!handler) return call.interpret();
+  const name = machine.evaluate(machine.routine(call.routine.method.owner, 'get_Name', 0), [call.slot(0)]);
+  return call.string(`${signatureName(handler)} ${machine.objects.text(asAddress(name))}`);
+};
+
+export const methods: Intrinsics = {
+  'System.Reflection.RuntimeConstructorInfo': ofAnyMethod,
+  'System.Reflection.RuntimeMethodInfo': {
+    ...ofAnyMethod,
+    get_ReturnType: declaredType,
+    get_IsGenericMethod: ofMethod(({ methodArgs }) => methodArgs.length > 0),
+    get_IsGenericMethodDefinition: ofMethod(({ methodArgs }) => methodArgs[0]?.kind === 'opaque'),
+    get_GenericParameterCount: ofMethod(({ methodArgs }) => methodArgs.length),
+    GetGenericArguments: genericArguments,
+  },
+  'System.Reflection.RuntimeParameterInfo': {
+    get_Name: ofParameter(({ definition }, position) => definition.parameters[position]?.name),
+  },
+  'System.Reflection.ParameterInfo': {
+    ToString: (call) =>
+      call.typeOf(0) === call.machine.types.core('System.Reflection.RuntimeParameterInfo')
+        ? parameterText(call)
+        : call.interpret(),
+  },
+  'System.Reflection.RuntimeEventInfo': { ToString: eventText },
+};
