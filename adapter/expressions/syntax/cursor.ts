@@ -1,7 +1,12 @@
 import { nestedTooDeeply, syntaxError } from '../../errors/expressions';
 import type { Failure } from '../../errors/failure';
 
+/** Levels of brackets. */
 export const MAX_DEPTH = 200;
+/** The whole expression is a level too, and so is a type name in the innermost brackets. */
+const MAX_NESTING = MAX_DEPTH + 2;
+/** Operators on the way from the whole expression to any one operand. */
+const MAX_CHAIN = 8192;
 const TRIVIA = /(?:\s|\/\/.*|\/\*[^]*?\*\/)*/y;
 const UNICODE_ESCAPE = String.raw`\\u[\da-fA-F]{4}|\\U000[\da-fA-F]{5}`;
 const WORD = new RegExp(
@@ -25,6 +30,7 @@ const KEYWORDS = new Set(
 export class Cursor {
   position = 0;
   private depth = 0;
+  private links = 0;
 
   constructor(readonly text: string) {}
 
@@ -101,18 +107,24 @@ export class Cursor {
     return result;
   }
 
-  /** Runs `parse` one level deeper, and refuses a depth that would exhaust the stack, now or in binding. */
+  /** Runs `parse` one level deeper, and refuses a depth that would exhaust the stack. */
   nested<T>(parse: () => T): T {
-    const { depth } = this;
-    this.deepen();
-    const result = parse();
-    this.depth = depth;
+    if (++this.depth > MAX_NESTING) throw nestedTooDeeply();
+    const result = this.chain(parse);
+    this.depth--;
     return result;
   }
 
-  /** Counts a level until the enclosing `nested` ends: a chain such as `a + b + c` is parsed flat, but is a deep tree. */
+  chain<T>(parse: () => T): T {
+    const { links } = this;
+    const result = parse();
+    this.links = links;
+    return result;
+  }
+
+  /** Counts a link until the enclosing `chain` ends: `a + b + c` is parsed in a loop, but binding meets a deep tree. */
   deepen(): void {
-    if (++this.depth > MAX_DEPTH) throw nestedTooDeeply();
+    if (++this.links > MAX_CHAIN) throw nestedTooDeeply();
   }
 
   textFrom(start: number): string {

@@ -6,11 +6,10 @@ import { parseTextLiteral, TEXT_LITERAL } from './strings';
 import type { Argument, BinaryOperator, Syntax, TypeSyntax } from './tree';
 import { expectType, takeGlobal, takeType, takeTypeArguments, takeTypeKeyword } from './types';
 
-type InfixOperator = BinaryOperator | '??' | '||' | '&&' | 'is' | 'as';
+type InfixOperator = BinaryOperator | '||' | '&&' | 'is' | 'as';
 
 /** From the loosest to the tightest. */
 const PRECEDENCE: readonly (readonly InfixOperator[])[] = [
-  ['??'],
   ['||'],
   ['&&'],
   ['|'],
@@ -60,23 +59,54 @@ export class Parser {
   expression(): Syntax {
     return this.cursor.nested(() => {
       const { cursor } = this;
-      const { start } = cursor;
-      const left = this.infix(0);
-      if (cursor.take('?')) {
-        const whenTrue = this.expression();
+      // `a ? b : c ? d : e` is as flat as a sum, though it groups from the right.
+      const branches: { condition: Syntax; whenTrue: Syntax; start: number }[] = [];
+      for (; ; cursor.deepen()) {
+        const { start } = cursor;
+        const left = this.coalescing();
+        if (!cursor.take('?')) {
+          return branches.reduceRight<Syntax>(
+            (whenFalse, { start: from, ...parts }) => ({
+              kind: 'conditional',
+              ...parts,
+              whenFalse,
+              text: cursor.textFrom(from),
+            }),
+            this.assignment(left, start),
+          );
+        }
+        branches.push({ condition: left, whenTrue: this.expression(), start });
         cursor.expect(':');
-        const whenFalse = this.expression();
-        return { kind: 'conditional', condition: left, whenTrue, whenFalse, text: cursor.textFrom(start) };
       }
-      const compound = COMPOUND_OPERATORS.find((operator) => cursor.peek() === `${operator}=`);
-      if (!cursor.take(`${compound ?? ''}=`)) return left;
-      const right = this.expression();
-      return { kind: 'assignment', target: left, operator: compound, value: right, text: cursor.textFrom(start) };
     });
   }
 
+  /** `target` itself, unless an assignment operator follows it. */
+  private assignment(target: Syntax, start: number): Syntax {
+    const { cursor } = this;
+    const operator = COMPOUND_OPERATORS.find((each) => cursor.peek() === `${each}=`);
+    if (!cursor.take(`${operator ?? ''}=`)) return target;
+    return { kind: 'assignment', target, operator, value: this.expression(), text: cursor.textFrom(start) };
+  }
+
+  private coalescing(): Syntax {
+    const { cursor } = this;
+    const lefts: { left: Syntax; start: number }[] = [];
+    for (; ; cursor.deepen()) {
+      const { start } = cursor;
+      const operand = this.infix(0);
+      if (!cursor.take('??')) {
+        return lefts.reduceRight<Syntax>(
+          (right, { left, start: from }) => ({ kind: 'coalesce', left, right, text: cursor.textFrom(from) }),
+          operand,
+        );
+      }
+      lefts.push({ left: operand, start });
+    }
+  }
+
   private infix(loosest: number): Syntax {
-    return this.cursor.nested(() => {
+    return this.cursor.chain(() => {
       const { cursor } = this;
       const { start } = cursor;
       for (let left = this.prefix(); ; cursor.deepen()) {
@@ -97,8 +127,6 @@ export class Parser {
         return { kind: 'is', operand: left, pattern: new PatternParser(cursor, tighter).pattern(), text: text() };
       case 'as':
         return { kind: 'as', operand: left, type: expectType(cursor), text: text() };
-      case '??':
-        return { kind: 'coalesce', left, right: this.infix(level), text: text() };
       case '&&':
       case '||':
         return { kind: 'logical', operator, left, right: tighter(), text: text() };
@@ -214,7 +242,7 @@ export class Parser {
       const construct = DECLINED_SUFFIXES.get(cursor.peek() ?? '');
       if (construct) throw needsCompiler(construct);
       if (cursor.takeMatch(/\?(?=\s*(?:\.(?!\d)|\[))/y)) {
-        const access = this.suffixes({ kind: 'receiver', text: target.text }, start);
+        const access = cursor.nested(() => this.suffixes({ kind: 'receiver', text: target.text }, start));
         return { kind: 'conditionalAccess', target, access, text: cursor.textFrom(start) };
       }
       const token = cursor.take('.', '->', '(', '[', '!');

@@ -14,11 +14,11 @@ export class PatternParser {
   ) {}
 
   pattern(): Pattern {
-    return this.joinedBy('or', () => this.joinedBy('and', () => this.primary()));
+    return this.cursor.nested(() => this.joinedBy('or', () => this.joinedBy('and', () => this.primary())));
   }
 
   private joinedBy(kind: 'and' | 'or', operand: () => Pattern): Pattern {
-    return this.cursor.nested(() => {
+    return this.cursor.chain(() => {
       let left = operand();
       for (; this.cursor.take(kind); this.cursor.deepen()) left = { kind, left, right: operand() };
       return left;
