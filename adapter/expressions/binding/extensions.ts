@@ -5,6 +5,7 @@ import { memo } from '../../metadata/memo';
 import type { Module } from '../../target/module';
 import { allInterfaces } from '../../target/types/assignability';
 import type { NamedType, Type } from '../../target/types/type';
+import { isBaseLibrary } from '../../values/display/attributes';
 import type { Scope } from '../../values/scope';
 import { declaringTypes } from './members';
 import { enclosingNamespaces } from './type-lookup';
@@ -32,19 +33,32 @@ function extensionsNamed(module: Module, name: string): MethodDef[] {
   return find(name);
 }
 
-export function hasExtension(scope: Scope, receiver: Type, name: string): boolean {
-  const { target, imports } = scope;
-  const supertypes = declaringTypes(scope, receiver).flatMap((type): NamedType[] => [type, ...allInterfaces(type)]);
-  if (linq.has(name) && supertypes.some(({ fullName }) => fullName === 'System.Collections.IEnumerable')) return true;
+const supertypesOf = (scope: Scope, type: Type): NamedType[] =>
+  declaringTypes(scope, type).flatMap((each): NamedType[] => [each, ...allInterfaces(each)]);
 
+export function hasExtension(scope: Scope, receiver: Type, name: string): boolean {
+  const isSequence = supertypesOf(scope, receiver).some(
+    ({ fullName }) => fullName === 'System.Collections.IEnumerable',
+  );
+  return (isSequence && linq.has(name)) || extendingModules(scope, receiver, name).length > 0;
+}
+
+/** Whether one that is not the base library's is in scope, so that the name does not tell what the call does. */
+export const hasCustomExtension = (scope: Scope, receiver: Type, name: string): boolean =>
+  !extendingModules(scope, receiver, name).every(isBaseLibrary);
+
+function extendingModules(scope: Scope, receiver: Type, name: string): Module[] {
+  const { target, imports } = scope;
+  const supertypes = supertypesOf(scope, receiver);
   const usings = imports.flatMap((using) => (using.kind === 'namespace' ? using.namespace : []));
   const namespaces = new Set([...enclosingNamespaces(scope), ...usings]);
   const takesReceiver = (module: Module, method: MethodDef): boolean => {
     if (method.signature.parameters[0]?.kind === 'methodParameter') return true;
     const [self] = target.types.method(module, method).parameterTypes;
+    if (self?.kind === 'array') return receiver.kind === 'array';
     return self?.kind === 'named' && supertypes.some(({ definition }) => definition === self.definition);
   };
-  return [...target.modules].some((module) =>
+  return [...target.modules].filter((module) =>
     extensionsNamed(module, name).some(
       (method) => namespaces.has(method.owner.namespace) && takesReceiver(module, method),
     ),

@@ -3,11 +3,13 @@ import { RuntimeLookupFailure, unknownMember, unknownMethod } from '../../errors
 import { attempt } from '../../errors/failure';
 import { Unfinished } from '../../errors/interpreter';
 import { memberName, stateMachineOfType } from '../../target/generated-names';
+import { allInterfaces } from '../../target/types/assignability';
 import { isComplete, Method, type NamedType, type Type } from '../../target/types/type';
 import { typeName } from '../../target/types/names';
+import { isBaseLibrary } from '../../values/display/attributes';
 import type { Scope } from '../../values/scope';
 import type { MethodGroup } from './calls';
-import { hasExtension } from './extensions';
+import { hasCustomExtension, hasExtension } from './extensions';
 import { dataMember, declaringTypes, inEitherType, tupleElement } from './members';
 import { declaredMethods, type Receiver } from './methods';
 import { known, type Operand, type Site } from './operand';
@@ -93,8 +95,14 @@ export function memberOf(site: Site, target: Exclude<Meaning, { kind: 'methods' 
   return meaning;
 }
 
-/** An extension method of these names gives what a collection's own does. */
+/** The base library's extension methods of these names give what its collections' own do. */
 const SAME_AS_EXTENSION = ['Contains', 'ToArray'];
+
+/** `Contains` is passed on only to an `ICollection<T>`, whose own may have a comparer. */
+const isCollectionWith = (type: NamedType, name: string): boolean =>
+  isBaseLibrary(type.module) &&
+  (name !== 'Contains' ||
+    [...allInterfaces(type)].some(({ fullName }) => fullName === 'System.Collections.Generic.ICollection`1'));
 
 /**
  * What the static type lacks may be an extension method, which is the compiler's to call. That must be found out before
@@ -110,9 +118,12 @@ function calledMember(
   if (own) return own;
   const missing = (type: Type) => unknownMethod(typeName(type), name);
   const isExtension = hasExtension(site.scope, operand.type, name);
-  if (isExtension && !SAME_AS_EXTENSION.includes(name)) throw missing(operand.type);
+  const mayBeSame = SAME_AS_EXTENSION.includes(name) && !hasCustomExtension(site.scope, operand.type, name);
+  if (isExtension && !mayBeSame) throw missing(operand.type);
+  const findSame = (receiver: Receiver): Meaning | undefined =>
+    receiver.type.kind === 'named' && isCollectionWith(receiver.type, name) ? find(receiver) : undefined;
   try {
-    return inEitherType(site, operand, find, missing);
+    return inEitherType(site, operand, isExtension ? findSame : find, missing);
   } catch (error) {
     const isLeft = error instanceof RuntimeLookupFailure && (isExtension || error.cause instanceof Unfinished);
     throw isLeft ? missing(operand.type) : error;

@@ -35,7 +35,8 @@ const enumeratesItsOwnWay = (type: NamedType): boolean =>
     ({ name, isVirtual, isNewSlot }) => isVirtual && !isNewSlot && enumerationMethods.has(name),
   );
 
-const hasIndexer = (type: NamedType): boolean => type.definition.methods.some(({ name }) => name === 'get_Item');
+const hasIndexer = (type: NamedType): boolean =>
+  type.definition.methods.some(({ name }) => name === 'get_Item' || name === 'ElementAt');
 
 function readingFor(type: NamedType): Reading | undefined {
   const { lineage } = type;
@@ -43,7 +44,7 @@ function readingFor(type: NamedType): Reading | undefined {
   const [known, subclasses] = [lineage[depth], lineage.slice(0, depth)];
   const reading = known && !subclasses.some(enumeratesItsOwnWay) ? readings.get(known.fullName) : undefined;
   if (!known || !reading || !subclasses.some(hasIndexer)) return reading;
-  // The subclass's indexer may hide the one that gives the items.
+  // The subclass's indexer, or its `ElementAt`, may hide the one that gives the items.
   return (owner, itemsOf) => {
     const items = reading(owner, itemsOf);
     return items && { ...items, through: (path) => (items.through ?? ((same) => same))(path.cast(known)) };
