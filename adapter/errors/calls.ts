@@ -28,10 +28,12 @@ export const threadStuck = (threadId: number): Failure =>
 export const cannotMoveStuck = (threadId: number): Failure =>
   new Failure('program', `Thread ${threadId} is still in a call that could not be aborted. Continue instead.`);
 
-export type GivenUp = { kind: 'cancelled' } | { kind: 'timedOut'; seconds: number };
+export type GivenUp = { kind: 'cancelled' | 'nearOverflow' } | { kind: 'timedOut'; seconds: number };
 
-const givenUp = (why: GivenUp): string =>
-  why.kind === 'cancelled' ? 'was cancelled' : `timed out after ${why.seconds} seconds`;
+function givenUp(why: GivenUp): string {
+  if (why.kind === 'timedOut') return `timed out after ${why.seconds} seconds`;
+  return why.kind === 'cancelled' ? 'was cancelled' : 'recursed until a stack overflow was near';
+}
 
 export const callAborted = (name: string, why: GivenUp): Failure =>
   new Failure(
@@ -50,9 +52,6 @@ export const callCancelled = (): Failure => new Failure('user', 'The evaluation 
 
 export const endedDuringCall = (name: string): Failure =>
   new Failure('program', `The program, or the thread, ended during the call to ${name}.`);
-
-export const wouldOverflow = (): Failure =>
-  new Failure('program', 'It was not run: it recurses without end, and the stack overflow would end the program.');
 
 export const noResult = (name: string): Failure =>
   new Failure('environment', `The runtime gave no result for ${name}.`);
@@ -73,6 +72,9 @@ export const callNotes = {
   cannotDetach:
     'The runtime cannot detach during a call that could not be aborted. The program is left running, but it will ' +
     'hang when the runtime next has something to tell a debugger. Restart it.',
+  withoutEffect: 'no effect: no code can run now, so the program was not changed',
+  triggerWithoutEffect: (expression: string): string =>
+    `The breakpoint's '${expression}' has no effect on the program, as no code can run there. Only its value is used.`,
   othersRan: (name: string): string =>
     `The call to ${name} did not return by itself, so the program's other threads were let run meanwhile.`,
 };

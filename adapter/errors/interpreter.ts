@@ -32,18 +32,26 @@ export const waits = (): Unfinished => new Unfinished('it waits for another thre
 
 export const tooManySteps = (): Unfinished => new Unfinished('it takes too many steps, and may never end');
 
-export class TooDeep extends Unfinished {
-  /** `isEndless` if a method has come to call itself with the very arguments that it has. */
-  constructor(readonly isEndless: boolean) {
-    super('its calls nest too deeply, and may never end');
-  }
-}
+export class TooDeep extends Unfinished {}
+
+export const tooDeep = (): Unfinished => new TooDeep('its calls nest too deeply, and may never end');
+
+/** Unlike what is unfinished, it must not be run in the program either. */
+export class WouldOverflow extends Failure {}
+
+export const wouldOverflow = (): Failure =>
+  new WouldOverflow(
+    'program',
+    "It was not run: it recurses without end, or too deeply for the thread's stack, and a stack overflow would end the program.",
+  );
 
 export const tooMuchMemory = (): Unfinished => new Unfinished('it needs too much memory');
 
 export const dependsOn = (what: string): Unfinished => new Unfinished(`it depends on ${what}`);
 
-export const changesProgram = (): Unfinished => new Unfinished('it changes the program');
+export class ChangesProgram extends Unfinished {}
+
+export const changesProgram = (): Unfinished => new ChangesProgram('it changes the program');
 
 export const unknownCode = (what: string): Unfinished => new Unfinished(`the code of ${what} is not at hand`);
 

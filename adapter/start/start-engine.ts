@@ -3,7 +3,10 @@ import { Worker } from 'node:worker_threads';
 import type { EngineThread } from '../engine/messages';
 
 /** The more room V8 has, the longer it keeps garbage. Large data, such as PDBs, is in buffers, which these do not limit. */
-const resourceLimits = { maxYoungGenerationSizeMb: 3, maxOldGenerationSizeMb: 1024 };
+const heapLimits = { maxYoungGenerationSizeMb: 3, maxOldGenerationSizeMb: 1024 };
+
+/** For the longest expressions and the interpreter's deepest nesting. Only the part that is used takes memory. */
+const resourceLimits = { ...heapLimits, stackSizeMb: 64 };
 
 const words = (count: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * count));
 

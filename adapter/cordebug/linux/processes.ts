@@ -78,6 +78,9 @@ export const isRunning = ({ pid, startTime }: SystemProcess): boolean => findPro
 /** The variables that it started with, each ended by a NUL. Nothing if this user may not look into the process. */
 export const environmentBlockOf = (pid: number): string | undefined => readText(pid, 'environ');
 export const memoryMapOf = (pid: number): string => readText(pid, 'maps') ?? '';
+/** In bytes. Nothing where there is no limit. */
+export const stackLimitOf = (pid: number): number | undefined =>
+  Number(/^Max stack size +(\d+)/m.exec(readText(pid, 'limits') ?? '')?.[1]) || undefined;
 export const workingFolderOf = (pid: number): string => readLink(pid, 'cwd') ?? '/';
 export const executableOf = (pid: number): string | undefined => readLink(pid, 'exe');
 

@@ -1,5 +1,6 @@
 import { disposableList } from '../../cordebug/com';
 import { breakpointNotes, conditionNotBool } from '../../errors/breakpoints';
+import { callNotes } from '../../errors/calls';
 import { asFailure, Failure } from '../../errors/failure';
 import { parseTyped, readExpression, type Typed } from '../../expressions/reader';
 import type { Frame } from '../../target/frame';
@@ -24,10 +25,18 @@ export interface TriggerOptions {
   logMessage?: string;
 }
 
+/** The expressions of which the user has been told that they have no effect. */
+const reported = new WeakSet<Typed>();
+
 function valueOf(run: Run, typed: Typed, occasion: Occasion, target?: Type): Value {
   const { text, syntax, format } = typed;
+  const onEffectLost = (): void => {
+    if (!reported.has(typed))
+      run.emit({ kind: 'output', source: 'notice', text: `${callNotes.triggerWithoutEffect(text)}\n` });
+    reported.add(typed);
+  };
   const value = readTyped(typed, occasion.scope, (parsed) =>
-    compute(occasion, 'value', (scope) => readExpression({ syntax: parsed, format }, scope)),
+    compute(occasion, 'value', (scope) => readExpression({ syntax: parsed, format }, scope), onEffectLost),
   );
   if (!(value instanceof Failure)) return value;
   // A condition `done = true` is a slip of the pen.

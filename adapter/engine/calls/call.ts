@@ -24,10 +24,11 @@ import type { CallbackPump, CallEnding } from '../callback-pump';
 import type { RunParts } from '../run-parts';
 import type { Stop } from '../stop';
 import { type Freedom, OtherThreads } from './other-threads';
+import { setTripwire } from './overflow';
 
 /** In milliseconds. `asleep` is for how long a call may wait before the bystanders run; the next two count from its start. */
 const Limit = { asleep: 400, frozen: 2500, call: 5000, abort: 1500 };
-const pollInterval = 20;
+const pollInterval = 5;
 
 export interface CallRequest {
   /** What is called, for messages. */
@@ -36,6 +37,8 @@ export interface CallRequest {
   readonly isCancelled?: () => boolean;
   /** Whether the finalizer thread runs beside it, unless the user has a stop at it. */
   readonly needsFinalizer?: boolean;
+  /** Whether the interpreter has given up on it, so that nobody knows how much stack it takes. */
+  readonly mayOverflow?: boolean;
   /** Tells the runtime what to run. The addresses that it reads hold until the call starts. */
   readonly start: (evaluation: CorEval) => void;
 }
@@ -78,6 +81,7 @@ class Call {
     if (this.pump.calling.has(thread)) throw threadStuck(thread.id);
     const innermost = attempt(() => thread.top?.stackAddress);
     const idle = this.request.needsFinalizer ? this.idleFinalizer() : [];
+    const isNearOverflow = this.request.mayOverflow ? setTripwire(this.run.target, thread) : undefined;
     using evaluation = this.start();
     this.pump.calling.set(thread, (ending) => {
       this.ending = ending;
@@ -85,7 +89,7 @@ class Call {
     });
     this.others.freezeAllBut(thread, ...idle);
     try {
-      this.watch(evaluation);
+      this.watch(evaluation, isNearOverflow);
     } finally {
       this.settle();
       for (const finalizer of idle) finalizer.moved();
@@ -135,7 +139,7 @@ class Call {
     return this.ending !== undefined || this.pump.hasEnded;
   }
 
-  private watch(evaluation: CorEval): void {
+  private watch(evaluation: CorEval, isNearOverflow?: () => boolean): void {
     const { thread, isCancelled } = this.request;
     const started = performance.now();
     let awake = started;
@@ -144,6 +148,7 @@ class Call {
       if (now - started > Limit.frozen) this.release('all');
       else if (now - awake > Limit.asleep) this.release('bystanders');
       if (isCancelled?.()) this.givenUp = { kind: 'cancelled' };
+      else if (isNearOverflow?.()) this.givenUp = { kind: 'nearOverflow' };
       else if (now - started > Limit.call) this.givenUp = { kind: 'timedOut', seconds: Limit.call / 1000 };
       return this.givenUp !== undefined;
     });

@@ -36,6 +36,7 @@ import {
   receiverArgument,
 } from './argument';
 import { type CallRequest, runCall } from './call';
+import { rehearse } from './overflow';
 import { type Blank, hasFinalizer, Parcel } from './parcel';
 
 /** For whom, and where, code runs. */
@@ -48,6 +49,9 @@ export interface Occasion {
   readonly own: (resource: Disposable) => void;
   readonly isCancelled?: () => boolean;
 }
+
+export const callingThread = ({ run, scope, thread }: Occasion): Thread =>
+  run.target.threads.get(scope.position.frame?.threadId ?? -1) ?? thread;
 
 export interface CallerOptions {
   /** Whether the program is given copies of objects that the interpreter made. Strings, boxes and arrays it always is. */
@@ -79,7 +83,8 @@ export class Caller implements Invoker {
     const self = receiver?.type.kind === 'byref' ? receiver.dereference() : receiver;
     const meant = self ? this.dispatched(method, self, exact) : method;
     if (isRefLike(method.returnType)) throw cannotReturn(methodName(method), typeName(method.returnType));
-    const result = this.call('call', meant, self, args);
+    const mayOverflow = this.mayOverflow((by) => by.invoke(method, self, args, exact));
+    const result = this.call('call', meant, self, args, mayOverflow);
     // The call may have loaded the assembly that the type is from, so only now is it asked for.
     return result && this.valueOf(result, method.returnType);
   }
@@ -89,7 +94,8 @@ export class Caller implements Invoker {
     if (isRefLike(owner)) throw cannotReturn(methodName(constructor), typeName(owner));
     // A string's constructor is no constructor to the runtime: it stands for a static method that makes the string.
     const maker = owner.primitive === 'string' ? findMethod(owner, 'Ctor', constructor.parameterTypes) : undefined;
-    const result = this.call(maker ? 'call' : 'construct', maker ?? constructor, undefined, args);
+    const mayOverflow = this.mayOverflow((by) => by.construct(constructor, args));
+    const result = this.call(maker ? 'call' : 'construct', maker ?? constructor, undefined, args, mayOverflow);
     if (!result) throw noResult(methodName(constructor));
     return this.valueOf(result, owner);
   }
@@ -115,7 +121,13 @@ export class Caller implements Invoker {
   initialise(type: NamedType): void {
     // That happens on the way to a blank object, whose finalizer would then find it unconstructed.
     if (hasFinalizer(type)) throw staticNotInitialised();
-    this.make({ kind: 'object', type })[Symbol.dispose]();
+    const field = type.fields.find(({ definition }) => definition.isStatic && !definition.isLiteral);
+    this.make({ kind: 'object', type }, field && this.mayOverflow((by) => by.initialised(field)))[Symbol.dispose]();
+  }
+
+  /** Fails if it is known that the code would. */
+  private mayOverflow(code: (by: Invoker) => void): boolean {
+    return !rehearse(this.occasion.scope, callingThread(this.occasion), code);
   }
 
   /** The runtime dispatches by itself, but only on an object: a struct's own method has to be named. */
@@ -132,6 +144,7 @@ export class Caller implements Invoker {
     method: Method,
     receiver: Value | undefined,
     args: readonly Value[],
+    mayOverflow: boolean,
   ): CorValue | undefined {
     const { passing, occasion } = this;
     using all = disposableList<Argument>([]);
@@ -149,12 +162,11 @@ export class Caller implements Invoker {
       using code = method.module.native.function(method.definition.token);
       evaluation[how](code, typeArgs, natives);
     };
-    const thread = occasion.run.target.threads.get(passing.frame?.threadId ?? -1) ?? occasion.thread;
-    const request = { name: methodName(method), thread, start };
+    const request = { name: methodName(method), thread: callingThread(occasion), start, mayOverflow };
     return this.carryOut(request, () => all.forEach((argument) => argument.afterwards?.()));
   }
 
-  private make(blank: Blank): CorHandle {
+  private make(blank: Blank, mayOverflow?: boolean): CorHandle {
     const start = (evaluation: CorEval): void => {
       if (blank.kind === 'string') return evaluation.newString(blank.text);
       if (blank.kind === 'array') {
@@ -166,7 +178,7 @@ export class Caller implements Invoker {
       evaluation.allocate(type, typeArgs);
     };
     const name = `new ${blank.kind === 'object' ? typeName(blank.type) : blank.kind}`;
-    const made = this.carryOut({ name, thread: this.occasion.thread, start });
+    const made = this.carryOut({ name, thread: this.occasion.thread, start, mayOverflow });
     if (made instanceof CorHandle) return made;
     made?.[Symbol.dispose]();
     throw noResult(name);

@@ -1,14 +1,16 @@
 // An expression that may run code is first worked out by the interpreter, which harms nothing and works after a pause.
 // If any part is beyond it, or is there for its effect, the whole is worked out again by real calls. So the program is
 // never handed half of what the interpreter made up, and no effect happens twice.
-import { CannotCall, wouldOverflow } from '../../errors/calls';
+import { CannotCall } from '../../errors/calls';
 import { UnknownMethod } from '../../errors/expressions';
-import { changesProgram, TooDeep, Unfinished } from '../../errors/interpreter';
+import { ChangesProgram, changesProgram, Unfinished } from '../../errors/interpreter';
+import type { Method } from '../../target/types/type';
 import { createInterpreter } from '../../values/interpreter/interpreter';
 import type { Invoker } from '../../values/invoker';
 import type { Scope } from '../../values/scope';
 import { withInvoker } from '../inspection/view';
-import { Caller, type CallerOptions, type Occasion } from './caller';
+import { Caller, callingThread, type Occasion } from './caller';
+import { stackRoom } from './overflow';
 
 /**
  * What the user is after. For a `value`, a method that cannot be called may still be interpreted, and its writes are
@@ -17,75 +19,89 @@ import { Caller, type CallerOptions, type Occasion } from './caller';
 export type Aim = 'value' | 'command' | 'store';
 
 /** What only tells about an object. Whatever it writes, such as a cache or a counter, nobody has asked for. */
-const onlyLooks = (name: string): boolean => /(^|\.)(get_\w+|ToString|GetEnumerator|cctor)$/.test(name);
-
-/** For what the interpreter has left unfinished, unless it has shown that the call would be the program's last. */
-export function callerAfter(occasion: Occasion, unfinished: Unfinished, options?: CallerOptions): Caller {
-  if (unfinished instanceof TooDeep && unfinished.isEndless) throw wouldOverflow();
-  return new Caller(occasion, options);
+function onlyLooks({ owner, definition }: Method): boolean {
+  const isGetter = owner.definition.properties.some(({ getter }) => getter === definition);
+  return isGetter || /(^|\.)(ToString|GetEnumerator)$/.test(definition.name);
 }
 
-/** `work` may be run more than once. It must leave any effect of its own, through `caller`, to its very end. */
-export function compute<T>(occasion: Occasion, aim: Aim, work: (scope: Scope, caller: Caller) => T): T {
+/**
+ * `work` may be run more than once. It must leave any effect of its own, through `caller`, to its very end.
+ * `onEffectLost` is told when the value is that of code which would have changed the program, and could not be run.
+ */
+export function compute<T>(
+  occasion: Occasion,
+  aim: Aim,
+  work: (scope: Scope, caller: Caller) => T,
+  onEffectLost?: () => void,
+): T {
   const { scope } = occasion;
-  const gentle = new GentleInvoker(scope, aim === 'store' ? () => false : onlyLooks);
-  let unfinished: Unfinished;
+  const caller = new Caller(occasion);
+  const gentle = new GentleInvoker(scope, { isStrict: aim === 'store' });
   try {
-    return work(withInvoker(scope, gentle), new Caller(occasion));
+    return work(withInvoker(scope, gentle), caller);
   } catch (error) {
-    const cause = error instanceof Unfinished ? error : gentle.unfinished;
-    if (!cause || error instanceof UnknownMethod) throw error;
-    unfinished = cause;
+    if (!(error instanceof Unfinished || gentle.hasGivenUp) || error instanceof UnknownMethod) throw error;
   }
 
-  const caller = callerAfter(occasion, unfinished);
   try {
     return work(withInvoker(scope, caller), caller);
   } catch (error) {
     if (aim !== 'value' || !(error instanceof CannotCall)) throw error;
+    const options = { onEffectLost, stackRoom: stackRoom(scope.target, callingThread(occasion)) };
     try {
-      return work(withInvoker(scope, new GentleInvoker(scope, () => true)), caller);
+      return work(withInvoker(scope, new GentleInvoker(scope, options)), caller);
     } catch (again) {
       throw again instanceof Unfinished ? error : again;
     }
   }
 }
 
+interface Gentleness {
+  /** Whether even the writes of what only looks count. */
+  readonly isStrict?: boolean;
+  /** With this, a method that changes the program gives its value all the same. */
+  readonly onEffectLost?: () => void;
+  readonly stackRoom?: number;
+}
+
 /** The interpreter, which here gives up on a method that would change the program. */
 class GentleInvoker implements Invoker {
-  /** The reader may report it in other words. */
-  unfinished: Unfinished | undefined;
+  /** The reader may report that in other words. */
+  hasGivenUp = false;
   readonly advance: Invoker['advance'];
-  private strict: Invoker | undefined;
 
   constructor(
     private readonly scope: Scope,
-    /** Whether the method's writes may be lost. */
-    private readonly isForValue: (methodName: string) => boolean,
+    private readonly options: Gentleness,
   ) {
     this.advance = scope.invoker.advance?.bind(scope.invoker);
   }
 
   invoke: Invoker['invoke'] = (method, ...rest) =>
-    this.by(method.definition.name, (invoker) => {
+    this.by(onlyLooks(method), (invoker) => {
       const result = invoker.invoke(method, ...rest);
       // It is there for its effect, and the interpreter only pretends some, such as taking a lock.
       if (!result) throw changesProgram();
       return result;
     });
 
-  construct: Invoker['construct'] = (method, args) => this.by('.ctor', (invoker) => invoker.construct(method, args));
+  construct: Invoker['construct'] = (method, args) => this.by(false, (invoker) => invoker.construct(method, args));
 
-  initialised: Invoker['initialised'] = (field) => this.by('.cctor', (invoker) => invoker.initialised(field));
+  initialised: Invoker['initialised'] = (field) => this.by(true, (invoker) => invoker.initialised(field));
 
-  private by<T>(methodName: string, action: (invoker: Invoker) => T): T {
-    const { invoker, overlay, position } = this.scope;
+  private by<T>(isLooking: boolean, action: (invoker: Invoker) => T): T {
+    const { overlay, position } = this.scope;
+    const { isStrict = false, onEffectLost, stackRoom } = this.options;
+    const interpret = (declineWrites: boolean): T =>
+      action(createInterpreter(overlay, position.frame, { declineWrites, stackRoom }));
     try {
-      if (this.isForValue(methodName)) return action(invoker);
-      return action((this.strict ??= createInterpreter(overlay, position.frame, { declineWrites: true })));
+      return interpret(isStrict || !isLooking);
     } catch (error) {
-      if (error instanceof Unfinished) this.unfinished = error;
-      throw error;
+      this.hasGivenUp ||= error instanceof Unfinished;
+      if (!(error instanceof ChangesProgram) || !onEffectLost) throw error;
+      const result = interpret(false);
+      onEffectLost();
+      return result;
     }
   }
 }

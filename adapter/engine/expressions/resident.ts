@@ -40,9 +40,11 @@ function reachable(variable: Value, { overlay, target }: Scope, caller: Invoker)
   return callStatic(caller, helpers, 'GetObjectValue', overlay.box(variable)).actual;
 }
 
-/** The assembly of ours that stays in the program, and loads and runs each compiled expression in a single call. */
+/** The assembly of ours that stays in the program, and loads and runs compiled expressions. */
 export class Resident {
   private mailbox: { address: Address; size: number } | undefined;
+  /** The expression that the program has ready to run, and the types that it is for. */
+  private loaded: string | undefined;
   private sweepAt = Sweep.first;
 
   /** Has the program unload old expressions. `caller` must let the finalizer thread run. */
@@ -69,6 +71,13 @@ export class Resident {
     const variables = compiled.variables.map((variable) => reachable(variable, scope, caller));
     using message = new Message(target, this.mailbox.address);
     message.write({ ...compiled, variables }, position.method);
+    const { owner, methodArgs } = position.method;
+    const wanted = [compiled, owner, ...methodArgs].map(({ id }) => id).join();
+    if (this.loaded !== wanted) {
+      this.loaded = undefined;
+      callStatic(caller, type, 'Load');
+      this.loaded = wanted;
+    }
     return callStatic(caller, type, 'Run');
   }
 

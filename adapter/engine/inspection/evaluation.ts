@@ -1,3 +1,4 @@
+import { callNotes } from '../../errors/calls';
 import { TooComplex } from '../../errors/expressions';
 import { Failure } from '../../errors/failure';
 import { notStopped } from '../../errors/run';
@@ -47,11 +48,11 @@ export const pathOf = (syntax: Syntax): Path => new Path(syntax.text, primaries.
 const read = (syntax: Syntax, scope: Scope, isStatement = false): Value =>
   readWithItems(syntax, withInvoker(scope, searchingByKey(scope.invoker)), isStatement);
 
-function run(occasion: Occasion, syntax: Syntax, isConsole: boolean): Value {
+function run(occasion: Occasion, syntax: Syntax, isConsole: boolean, onEffectLost: () => void): Value {
   if (isConsole && syntax.kind === 'assignment') {
     return assign(occasion, syntax.target.text, (scope) => readAssignment(syntax, scope));
   }
-  return compute(occasion, isConsole ? 'command' : 'value', (scope) => read(syntax, scope, true));
+  return compute(occasion, isConsole ? 'command' : 'value', (scope) => read(syntax, scope, true), onEffectLost);
 }
 
 export function evaluate(
@@ -64,10 +65,16 @@ export function evaluate(
   const { stop, roslyn } = debuggee;
   const occasion = occasionOf(debuggee, stop.scope(frameId), context);
   const { scope } = occasion;
-  const show = (answer: Answer): ShownRow => shown(debuggee, evaluation, typed, answer, context);
+  let isWithoutEffect = false;
+  const show = (answer: Answer): ShownRow => {
+    const row = shown(debuggee, evaluation, typed, answer, context);
+    return isWithoutEffect ? { ...row, text: `${row.text} (${callNotes.withoutEffect})`, isString: false } : row;
+  };
   const byReader = (syntax: Syntax): Answer => {
     const { epoch } = scope.target.memory;
-    const value = isPassive(purpose) ? read(syntax, scope) : run(occasion, syntax, purpose === 'console');
+    const value = isPassive(purpose)
+      ? read(syntax, scope)
+      : run(occasion, syntax, purpose === 'console', () => (isWithoutEffect = true));
     // What ran in the program must not run a second time.
     const isRepeatable = scope.target.memory.epoch === epoch && syntax.kind !== 'assignment';
     const path = pathOf(syntax.kind === 'assignment' ? syntax.target : syntax);

@@ -23,10 +23,10 @@ function runningUnasked(interpreter: Invoker, caller: Look['caller']): Invoker {
     try {
       return call(interpreter);
     } catch (unfinished) {
-      // What nests that deeply may overflow the stack, a risk that only the user can take.
+      // To follow what nests that deeply takes long, and is left until the user asks.
       if (!(unfinished instanceof Unfinished) || unfinished instanceof TooDeep) throw unfinished;
       try {
-        return call(caller(unfinished));
+        return call(caller());
       } catch (error) {
         throw error instanceof Thrown ? error : unfinished;
       }
@@ -52,7 +52,7 @@ export class Inspector {
     private readonly context?: CallContext,
   ) {
     const { scope, format, isPassive } = setting;
-    const caller: Look['caller'] = (unfinished) => callingInvoker(occasionOf(debuggee, scope, context), unfinished);
+    const caller: Look['caller'] = () => callingInvoker(occasionOf(debuggee, scope, context));
     const isEager = debuggee.settings.expressionEvaluationOptions?.allowImplicitFuncEval && !isPassive;
     const invoker = isEager ? runningUnasked(scope.invoker, caller) : scope.invoker;
     this.look = { view: viewOf(withInvoker(scope, invoker), format), caller };

@@ -50,7 +50,7 @@ function gently<T>(work: (invoker: Invoker) => T, view: View, caller: Look['call
   try {
     return work(view.scope.invoker);
   } catch (error) {
-    if (caller && error instanceof Unfinished) return work(caller(error));
+    if (caller && error instanceof Unfinished) return work(caller());
     throw error;
   }
 }

@@ -1,5 +1,4 @@
 import { staleReference } from '../../errors/display';
-import type { Unfinished } from '../../errors/interpreter';
 import type { Children, Row } from '../../values/display/row';
 import type { Format, View } from '../../values/display/view';
 import type { Invoker } from '../../values/invoker';
@@ -18,7 +17,7 @@ export interface Setting {
 export interface Look {
   readonly view: View;
   /** Runs code in the program. Only a lazy row that the user expands may use it. */
-  readonly caller: (unfinished: Unfinished) => Invoker;
+  readonly caller: () => Invoker;
 }
 
 export type Opener = (look: Look) => Children;

@@ -1,9 +1,7 @@
 // The only way by which looking at values can come to run the program's code.
-import type { Unfinished } from '../../errors/interpreter';
 import type { Invoker } from '../../values/invoker';
 import type { Scope } from '../../values/scope';
-import type { Occasion } from '../calls/caller';
-import { callerAfter } from '../calls/computing';
+import { Caller, type Occasion } from '../calls/caller';
 import type { Debuggee } from '../debuggee';
 import type { CallContext } from '../messages';
 
@@ -19,8 +17,7 @@ export function occasionOf({ run, stop }: Debuggee, scope: Scope, context: CallC
 }
 
 /** Calls into the program, for what the interpreter could not finish: a lazy value, or a results view. */
-export const callingInvoker = (occasion: Occasion, unfinished: Unfinished): Invoker =>
-  callerAfter(occasion, unfinished, { copiesObjects: true });
+export const callingInvoker = (occasion: Occasion): Invoker => new Caller(occasion, { copiesObjects: true });
 
 /** Tells the client if `action` has changed the program. Not for a watch, which the client would then run again. */
 export function announcingChanges<T>({ run, stop }: Debuggee, action: () => T): T {

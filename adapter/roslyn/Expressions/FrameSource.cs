@@ -74,6 +74,7 @@ internal sealed class FrameSource
             {{Lines(constants.Select(Constant))}}
             {{Lines(slots[false].Select(slot => Property(slot.variable, slot.index, leniency)))}}
             {{forwarders}}
+            {{Resident}}::Sharpstep.Resident.IEvaluation {{Resident}}::Sharpstep.Resident.IEvaluation.Another() => new __Frame{{Spelling.Arguments(frame.TypeParameters)}}();
             {{(leniency.HasFlag(Leniency.Unsafe) ? "unsafe " : "")}}void {{Resident}}::Sharpstep.Resident.IEvaluation.Run({{Resident}}::Sharpstep.Resident.Variable[] __given, {{Results}} __results) {
             __variables = __given;
             {{Lines(slots[true].Select(slot => $"{HolderOf(slot)}.__variable = __given[{slot.index}];"))}}

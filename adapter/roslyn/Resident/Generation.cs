@@ -41,6 +41,8 @@ internal sealed class Generation : AssemblyLoadContext
             }
             Current[home] = generation ??= new Generation(home);
             var assembly = generation.LoadFromStream(new MemoryStream(image.ToArray()));
+            // The interpreter can follow only code that is loaded.
+            Array.ForEach(assembly.GetReferencedAssemblies(), name => generation.LoadFromAssemblyName(name));
             return generation.evaluations[id] = assembly.GetExportedTypes()[0];
         }
     }
@@ -73,6 +75,7 @@ internal sealed class Generation : AssemblyLoadContext
         }
         home.Unloading -= Retire;
         evaluations.Clear();
+        Mailbox.Forget();
         Unload();
     }
 }

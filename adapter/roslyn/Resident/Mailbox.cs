@@ -9,20 +9,27 @@ namespace Sharpstep.Resident;
 /// <summary>What each compiled expression implements.</summary>
 public interface IEvaluation
 {
+    /// <summary>One for another run, since a lambda of the last may still use this one's variables.</summary>
+    IEvaluation Another();
+
     void Run(Variable[] variables, Results results);
 }
 
 /// <summary>
-/// The debugger writes a message straight into this memory, so that an expression takes one call with no arguments,
-/// whatever it uses and whether or not it is loaded yet.
+/// The debugger writes a message straight into this memory, so that an expression takes a call with no arguments,
+/// whatever it uses.
 /// </summary>
 public static unsafe class Mailbox
 {
     private static void* memory;
+    private static IEvaluation? loaded;
 
     public static long Reserve(int size) => (long)(memory = NativeMemory.Realloc(memory, (nuint)size));
 
     public static void Sweep() => Sweeper.Sweep();
+
+    /// <summary>Does all that needs reflection, so that the debugger's interpreter can rehearse <see cref="Run"/>.</summary>
+    public static object Load() => loaded = Evaluation(new Message((nint*)memory));
 
     /// <summary>Gives a <c>StrongBox</c> for the result, or null, and then one for each variable that was declared.</summary>
     public static object?[] Run()
@@ -34,16 +41,18 @@ public static unsafe class Mailbox
             variables[index] = new Variable(in message.Variables[index]);
         }
         var results = new Results();
-        ((IEvaluation)Activator.CreateInstance(EvaluationType(message))!).Run(variables, results);
+        (loaded?.Another() ?? Evaluation(message)).Run(variables, results);
         return results.ToArray();
     }
 
-    private static Type EvaluationType(Message message)
+    internal static void Forget() => loaded = null;
+
+    private static IEvaluation Evaluation(Message message)
     {
         var home = message.Home == 0 ? null : AssemblyLoadContext.GetLoadContext(TypeOf(message.Home).Assembly);
         var type = Generation.Evaluation(home ?? AssemblyLoadContext.Default, message.Id, message.Image);
         var arguments = Array.ConvertAll(message.TypeArguments.ToArray(), TypeOf);
-        return arguments.Length == 0 ? type : type.MakeGenericType(arguments);
+        return (IEvaluation)Activator.CreateInstance(arguments.Length == 0 ? type : type.MakeGenericType(arguments))!;
     }
 
     private static Type TypeOf(nint handle) => Type.GetTypeFromHandle(RuntimeTypeHandle.FromIntPtr(handle))!;

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { invalidCode } from '../../errors/interpreter';
 import type { Address } from '../../target/memory';
 import type { Machine } from './machine';
@@ -14,6 +13,9 @@ interface Home {
 
 /** The value of `next` that ends a method, a finally block or a filter. */
 export const finished = -1;
+
+/** What starting a call gives: the result of an intrinsic, or IL that has yet to run. */
+export type Started = Slot | undefined | Activation;
 
 /** One call in progress. */
 export class Activation {
@@ -38,19 +40,14 @@ export class Activation {
     this.depth = (caller?.depth ?? 0) + 1;
   }
 
-  /** Whether any method on the way to it has been called twice with the same arguments. */
-  get isRepeating(): boolean {
-    const calls: Activation[] = [this];
-    for (let outer = this.caller; outer; outer = outer.caller) calls.push(outer);
-    const argumentsOf = ({ routine: { method }, variables }: Activation): (Slot | undefined)[] =>
-      variables.slice(0, method.parameterTypes.length + Number(!method.definition.isStatic));
-    const isSame = (one: Activation, other: Activation): boolean =>
-      one.routine === other.routine && isDeepStrictEqual(argumentsOf(one), argumentsOf(other));
-    return calls.some((one, index) => calls.slice(index + 1).some((other) => isSame(one, other)));
-  }
-
   push(slot: Slot): void {
     this.stack.push(slot);
+  }
+
+  /** Goes on with a call that one of its instructions has started. */
+  proceed(started: Started): void {
+    if (started instanceof Activation) this.machine.current = started;
+    else if (started !== undefined) this.stack.push(started);
   }
 
   pop(): Slot {

@@ -7,6 +7,7 @@ import { type Address, ObjectLayout, pointerSize } from '../../target/memory';
 import type { Token } from '../../metadata/tokens';
 import { Method, namedPart } from '../../target/types/type';
 import type { Block } from '../blocks';
+import type { Started } from './activation';
 import type { Machine } from './machine';
 import { Routine } from './routine';
 import type { Slot } from './slots';
@@ -52,19 +53,19 @@ export class Delegates {
     return delegate;
   }
 
-  invoke(delegate: Address, args: readonly Slot[]): Slot | undefined {
+  invoke(delegate: Address, args: readonly Slot[]): Started {
     const { objects, heap } = this.machine;
     const list = objects.field(delegate, '_invocationList');
-    if (list === 0 || objects.typeOf(list).kind !== 'array') return this.invokeOne(delegate, args);
+    if (list === 0 || objects.typeOf(list).kind !== 'array') return this.startOne(delegate, args);
     const count = objects.field(delegate, '_invocationCount');
     let result: Slot | undefined;
     for (let index = 0; index < count; index++) {
-      result = this.invokeOne(heap.loadAddress(objects.elements(list), index * pointerSize), args);
+      result = this.machine.finish(this.startOne(heap.loadAddress(objects.elements(list), index * pointerSize), args));
     }
     return result;
   }
 
-  private invokeOne(delegate: Address, args: readonly Slot[]): Slot | undefined {
+  private startOne(delegate: Address, args: readonly Slot[]): Started {
     const { objects, overlay } = this.machine;
     const pointer = objects.field(delegate, '_methodPtr');
     const isOpen = objects.field(delegate, '_methodPtrAux') !== 0;
@@ -77,11 +78,11 @@ export class Delegates {
     if (routine.argumentCount !== args.length + (isOpen ? 0 : 1)) throw needsRuntime(`a delegate to ${routine.name}`);
     if (target === undefined) {
       const isDispatched = routine.isVirtual && !routine.method.owner.isValueType;
-      return isDispatched ? this.machine.callVirtual(routine, [...args]) : this.machine.call(routine, [...args]);
+      return isDispatched ? this.machine.startVirtual(routine, [...args]) : this.machine.start(routine, [...args]);
     }
     const { owner, definition } = routine.method;
     const isBoxed = owner.isValueType && !definition.isStatic;
-    return this.machine.call(routine, [BigInt(target + (isBoxed ? ObjectLayout.boxedValue : 0)), ...args]);
+    return this.machine.start(routine, [BigInt(target + (isBoxed ? ObjectLayout.boxedValue : 0)), ...args]);
   }
 
   /** The runtime names the method without generic arguments. Those of its type can be had from the target. */

@@ -18,33 +18,60 @@ export class Unwinding extends Error {
 
 export const contains = ({ start, end }: Region, index: number): boolean => start <= index && index < end;
 
-function runSteps(activation: Activation): void {
-  const { machine, code } = activation;
+/** Ends the innermost call, and gives its caller. */
+function leave(activation: Activation): Activation {
+  const { machine, caller } = activation;
+  if (!caller) throw invalidCode();
+  activation.end();
+  return (machine.current = caller);
+}
+
+/** The calls that instructions start run in this one loop, so their depth does not depend on JavaScript's stack. */
+function runSteps(outermost: Activation): void {
+  const { machine } = outermost;
   const { budget } = machine;
-  const { steps } = code;
-  while (activation.next !== finished) {
-    budget.spend(1);
-    const index = activation.next++;
-    (steps[index] ??= machine.link(activation, index))(activation);
+  for (;;) {
+    const activation = machine.current ?? outermost;
+    if (activation.next !== finished) {
+      budget.spend(1);
+      const index = activation.next++;
+      (activation.code.steps[index] ??= machine.link(activation, index))(activation);
+    } else if (activation === outermost) return;
+    else leave(activation).proceed(activation.result);
   }
 }
 
 /** Runs a whole method, a finally block or a filter, with the handlers that lie inside it. */
 export function execute(activation: Activation, region: Region): void {
+  const { machine } = activation;
+  const outer = machine.current;
+  machine.current = activation;
   activation.next = region.start;
-  if (activation.code.handlers.length === 0) return runSteps(activation);
-  for (let unwinding: Unwinding | undefined; ;) {
-    try {
-      if (!unwinding || unwind(activation, region, unwinding)) return runSteps(activation);
-    } catch (error) {
-      if (!(error instanceof Unwinding)) throw error;
-      unwinding = error;
-      continue;
+  try {
+    for (let unwinding: Unwinding | undefined; ;) {
+      try {
+        if (!unwinding || unwindTo(activation, region, unwinding)) return runSteps(activation);
+      } catch (error) {
+        if (!(error instanceof Unwinding)) throw error;
+        unwinding = error;
+        continue;
+      }
+      // The handlers around this region go on from its end, where none of those inside it applies.
+      activation.next = region.end;
+      throw unwinding;
     }
-    // The handlers around this region go on from its end, where none of those inside it applies.
-    activation.next = region.end;
-    throw unwinding;
+  } finally {
+    for (let inner = machine.current; inner !== activation;) inner = leave(inner);
+    machine.current = outer;
   }
+}
+
+/** Whether the exception is caught in this region, or by one of the calls that it has started. */
+function unwindTo(outermost: Activation, region: Region, unwinding: Unwinding): boolean {
+  for (let inner = outermost.machine.current ?? outermost; inner !== outermost; inner = leave(inner)) {
+    if (unwind(inner, inner.code, unwinding)) return true;
+  }
+  return unwind(outermost, region, unwinding);
 }
 
 /** Whether the exception is caught in this region. */

@@ -9,6 +9,7 @@ import {
   Thrown,
   Unfinished,
   unknownCode,
+  WouldOverflow,
 } from '../../errors/interpreter';
 import type { Frame } from '../../target/frame';
 import type { Address } from '../../target/memory';
@@ -24,6 +25,7 @@ import { Unwinding } from './execution';
 import { Machine } from './machine';
 import { Routine } from './routine';
 import { asAddress, type Slot } from './slots';
+import { StackBudget } from './stack-budget';
 import { bytesOf } from './storage';
 
 export { resolveVirtual };
@@ -31,6 +33,8 @@ export { resolveVirtual };
 export interface InterpreterOptions {
   /** Declines code that writes to the program's memory, for a caller whose user wants such writes to happen. */
   readonly declineWrites?: boolean;
+  /** The bytes of stack that the thread has left. With it, a recursion is followed as deep as the program's could go. */
+  readonly stackRoom?: number;
 }
 
 interface Invocation {
@@ -124,7 +128,8 @@ class Interpreter implements Invoker {
   }
 
   private runIn(child: Overlay, { operands, resultType, keepsWrites, run }: Invocation): Buffer {
-    const machine = new Machine(child, this.frame);
+    const { stackRoom } = this.options;
+    const machine = new Machine(child, this.frame, stackRoom === undefined ? undefined : new StackBudget(stackRoom));
     // An operand that is itself a result runs again here if it has to, before its writes are taken over.
     for (const operand of operands) operand.place.read(0);
     const parents = this.parentsOf(operands);
@@ -143,7 +148,8 @@ class Interpreter implements Invoker {
     } catch (error) {
       if (error instanceof Unwinding) throw this.thrown(machine, error.exception);
       machine.heap.releaseAll();
-      throw error instanceof Failure && !(error instanceof Unfinished) ? interrupted(error) : error;
+      const isVerdict = error instanceof Unfinished || error instanceof WouldOverflow;
+      throw error instanceof Failure && !isVerdict ? interrupted(error) : error;
     }
   }
 

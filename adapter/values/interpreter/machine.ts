@@ -1,4 +1,4 @@
-import { callsNativeCode, dependsOn, invalidCode, needsRuntime, TooDeep, unknownCode } from '../../errors/interpreter';
+import { callsNativeCode, dependsOn, invalidCode, needsRuntime, unknownCode } from '../../errors/interpreter';
 import type { Frame } from '../../target/frame';
 import { type Address, ObjectLayout } from '../../target/memory';
 import type { Target } from '../../target/target';
@@ -6,8 +6,8 @@ import { findMethod } from '../../target/types/members';
 import type { Method, NamedType, Type } from '../../target/types/type';
 import type { Types } from '../../target/types/types';
 import type { Overlay } from '../overlay';
-import { Activation } from './activation';
-import { Budget, deepestCall } from './budget';
+import { Activation, type Started } from './activation';
+import { Budget } from './budget';
 import { Delegates } from './delegates';
 import { execute, findCatcher, Unwinding } from './execution';
 import { Heap } from './heap';
@@ -29,7 +29,6 @@ const Cost = { throw: 500, call: 4 } as const;
 export class Machine {
   readonly target: Target;
   readonly types: Types;
-  readonly budget = new Budget();
   readonly heap = new Heap(this);
   readonly objects = new Objects(this);
   readonly statics = new StaticFields(this);
@@ -39,11 +38,14 @@ export class Machine {
   readonly locks = new Locks(this);
   /** The innermost call. */
   current: Activation | undefined;
+  /** How many calls are in progress that take room on JavaScript's stack. */
+  private nesting = 0;
 
   constructor(
     readonly overlay: Overlay,
     /** A frame of the thread on which the code would run. */
     readonly frame: Frame | undefined,
+    readonly budget = new Budget(),
   ) {
     this.target = overlay.target;
     this.types = overlay.target.types;
@@ -65,35 +67,43 @@ export class Machine {
 
   /** Takes over `args`. The `this` of a struct's method is the address of its data. */
   call(routine: Routine, args: Slot[]): Slot | undefined {
-    this.budget.spend(Cost.call);
-    if (!routine.intrinsic) return this.interpret(routine, args);
-    const result = routine.intrinsic(new Call(this, routine, args));
-    return typeof result === 'boolean' ? Number(result) : (result ?? undefined);
+    return this.finish(this.start(routine, args));
   }
 
   /** `args` start with a reference to an object, which may be a box. */
   callVirtual(declared: Routine, args: Slot[]): Slot | undefined {
-    const receiver = this.heap.nonNull(asAddress(args[0] ?? 0));
-    const routine = declared.isVirtual ? declared.on(this.types, this.overlay.typeAt(receiver)) : declared;
-    if (declared.isVirtual && routine.method.owner.isValueType) args[0] = BigInt(receiver + ObjectLayout.boxedValue);
-    return this.call(routine, args);
+    return this.finish(this.startVirtual(declared, args));
   }
 
   /** Runs the routine's IL even if it has an intrinsic. */
   interpret(routine: Routine, args: Slot[]): Slot | undefined {
-    const { code, method } = routine;
-    if (!code) throw method.definition.isPInvoke ? callsNativeCode(routine.name) : needsRuntime(routine.name);
-    if (routine.initialisesOwner) this.statics.initialise(method.owner);
-    if (routine.isSynchronized) this.locks.requireFree(this.lockOf(routine, args));
-    const activation = new Activation(this, routine, code, args, this.current);
-    if (activation.depth > deepestCall) throw new TooDeep(activation.isRepeating);
-    this.current = activation;
+    return this.finish(this.activate(routine, args));
+  }
+
+  /** Like `call`, but leaves the IL for the calling activation to proceed with. */
+  start(routine: Routine, args: Slot[]): Started {
+    this.budget.spend(Cost.call);
+    if (!routine.intrinsic) return this.activate(routine, args);
+    const result = routine.intrinsic(new Call(this, routine, args));
+    return typeof result === 'boolean' ? Number(result) : (result ?? undefined);
+  }
+
+  startVirtual(declared: Routine, args: Slot[]): Started {
+    const receiver = this.heap.nonNull(asAddress(args[0] ?? 0));
+    const routine = declared.isVirtual ? declared.on(this.types, this.overlay.typeAt(receiver)) : declared;
+    if (declared.isVirtual && routine.method.owner.isValueType) args[0] = BigInt(receiver + ObjectLayout.boxedValue);
+    return this.start(routine, args);
+  }
+
+  finish(started: Started): Slot | undefined {
+    if (!(started instanceof Activation)) return started;
     try {
-      execute(activation, code);
-      return activation.result;
+      this.budget.nest(++this.nesting);
+      execute(started, started.code);
+      return started.result;
     } finally {
-      this.current = activation.caller;
-      activation.end();
+      this.nesting--;
+      started.end();
     }
   }
 
@@ -160,6 +170,16 @@ export class Machine {
 
   link(activation: Activation, index: number): Step {
     return link(this.target, activation.routine, activation.code, index);
+  }
+
+  private activate(routine: Routine, args: Slot[]): Activation {
+    const { code, method } = routine;
+    if (!code) throw method.definition.isPInvoke ? callsNativeCode(routine.name) : needsRuntime(routine.name);
+    if (routine.initialisesOwner) this.statics.initialise(method.owner);
+    if (routine.isSynchronized) this.locks.requireFree(this.lockOf(routine, args));
+    const activation = new Activation(this, routine, code, args, this.current);
+    this.budget.enter(activation);
+    return activation;
   }
 
   private lockOf({ method }: Routine, [self = 0]: Slot[]): Address {

@@ -163,7 +163,11 @@ describe('calls outside a stop at a breakpoint', () => {
     for (const line of ['state.Next()', 'state.HasHome', 'state.Text = "new"']) {
       await assert.rejects(enter(line), /none can run now: thread \d+ was paused in a sleep/);
     }
-    assert.equal(await program.valueOf('state.Next()', frameIndex), '2');
+    assert.equal(
+      await program.valueOf('state.Next()', frameIndex),
+      `2 (no effect: no code can run now, so the program was not changed)`,
+    );
+    assert.equal(await program.valueOf('state.Number.CompareTo(0)', frameIndex), '1');
     assert.deepEqual([await enter('state.Number = 5'), await enter('state.Text = state.Other')], ['5', '"other"']);
   });
 });

@@ -1,15 +1,11 @@
 import { needsRuntime } from '../../../errors/interpreter';
 import { isReferenceType, type Type } from '../../../target/types/type';
-import { type Activation, finished } from '../activation';
+import { finished } from '../activation';
 import type { Routine, Step } from '../routine';
-import { asAddress, type Slot } from '../slots';
+import { asAddress } from '../slots';
 import { word } from '../storage';
 import { arrayMethod } from './arrays';
 import type { Linkers, Site } from './site';
-
-function pushResult(activation: Activation, result: Slot | undefined): void {
-  if (result !== undefined) activation.push(result);
-}
 
 /** After a `constrained.` prefix, a static method of an interface means the one that the type supplies. */
 function staticCallee({ callee, constraint, target }: Site): Routine {
@@ -18,7 +14,7 @@ function staticCallee({ callee, constraint, target }: Site): Routine {
 
 function direct(callee: Routine): Step {
   const { argumentCount } = callee;
-  return (activation) => pushResult(activation, activation.machine.call(callee, activation.popMany(argumentCount)));
+  return (activation) => activation.proceed(activation.machine.start(callee, activation.popMany(argumentCount)));
 }
 
 function call(site: Site): Step {
@@ -40,7 +36,7 @@ function constrainedCall(site: Site, callee: Routine, type: Type): Step {
     const args = activation.popMany(callee.argumentCount);
     const receiver = machine.heap.load(storage, asAddress(args[0] ?? 0));
     args[0] = own ? BigInt(machine.objects.box(type, receiver)) : receiver;
-    pushResult(activation, machine.callVirtual(callee, args));
+    activation.proceed(machine.startVirtual(callee, args));
   };
 }
 
@@ -48,8 +44,7 @@ function virtualCall(site: Site): Step {
   const { callee, constraint } = site;
   if (constraint) return constrainedCall(site, callee, constraint);
   const { argumentCount } = callee;
-  return (activation) =>
-    pushResult(activation, activation.machine.callVirtual(callee, activation.popMany(argumentCount)));
+  return (activation) => activation.proceed(activation.machine.startVirtual(callee, activation.popMany(argumentCount)));
 }
 
 function construct({ callee }: Site): Step {

@@ -1,12 +1,13 @@
 import { invalidCode } from '../../../errors/interpreter';
 import type { Address } from '../../../target/memory';
 import type { Type } from '../../../target/types/type';
+import type { Started } from '../activation';
 import type { Machine } from '../machine';
 import type { Routine } from '../routine';
 import { asAddress, asNumber, asReal, type Slot } from '../slots';
 
 /** Stands in for a method that has no IL, or whose IL needs the runtime. */
-export type Intrinsic = (call: Call) => Slot | boolean | void;
+export type Intrinsic = (call: Call) => Started | boolean | void;
 
 /** By a type's full name, then by a method's name. One entry serves all its overloads, and every version of .NET. */
 export type Intrinsics = Readonly<Record<string, Readonly<Record<string, Intrinsic>>>>;
