@@ -30,7 +30,7 @@ export class CallbackPump {
   constructor(
     private readonly target: Target,
     private readonly queue: CallbackQueue,
-    private readonly participants: readonly Participant[],
+    private readonly participants: Participant[],
     private readonly emit: Emit,
   ) {}
 
@@ -74,6 +74,17 @@ export class CallbackPump {
   /** To be called before breakpoints, steps or calls are touched. Gives the threads that had to move for that. */
   unblock(): Thread[] {
     return new LockHolder(this.target, this).letFinish();
+  }
+
+  /** Has them take back all that they have put into the program. They hear nothing more. */
+  dismissParticipants(): void {
+    for (const participant of this.participants.splice(0)) participant.detaching?.();
+  }
+
+  /** Lets the program run, unless it has more to report first. */
+  resume(): void {
+    if (this.isHolding) for (const participant of this.participants) participant.resuming?.();
+    this.release();
   }
 
   /** The one place that calls `Continue`. */

@@ -22,6 +22,8 @@ export interface Participant {
   /** Every participant sees every arrival. The first reason that one of them gives is the reason of the stop. */
   judge?(arrival: Arrival): StopReason | undefined;
   stopped?(stop: Stop): void;
+  /** The program is about to run: on its own, for a step or for a call. */
+  resuming?(): void;
   /** Such as `$exception`. */
   pseudoVariables?(frame: Frame, overlay: Overlay): Variable[];
   /** Takes back all that it has put into the program. */
