@@ -6,6 +6,7 @@ import { debug, type DebugOptions } from './debug';
 import { compile, type Fixture } from './fixtures';
 import { repositoryRoot, temporaryDirectory } from './paths';
 import type { Program } from './program';
+import type { Project } from './projects';
 
 interface Member {
   index: number;
@@ -60,14 +61,20 @@ async function look(program: Program, index: number): Promise<Map<string, Seen>>
   return seen.set('ToString()', { kind: 'ToString', ...text });
 }
 
-/** The fixture hands its objects to `Survey.Run`. */
-export async function survey(name: string, options: DebugOptions = {}): Promise<Finding[]> {
-  const references = [await compile('interpreter/Survey', { library: true }), ...(options.compile?.references ?? [])];
+/** A fixture by its name, or a project that has `Survey.cs` in it. It hands its objects to `Survey.Run`. */
+export async function survey(subject: string | Project, options: DebugOptions = {}): Promise<Finding[]> {
+  const isFixture = typeof subject === 'string';
+  const own = isFixture ? [await compile('interpreter/Survey', { library: true })] : [];
   const report = path.join(temporaryDirectory(), 'members.json');
-  const program = await debug(name, {
-    compile: { ...options.compile, references },
+  const program = await debug(subject, {
+    compile: { ...options.compile, references: [...own, ...(options.compile?.references ?? [])] },
     breakAt: ['before', 'after'],
-    launch: { args: [report], expressionEvaluationOptions: { allowToString: false }, ...options.launch },
+    launch: {
+      ...(isFixture ? {} : { project: subject.directory }),
+      args: [report],
+      expressionEvaluationOptions: { allowToString: false },
+      ...options.launch,
+    },
   });
   const count = Number(await program.valueOf('subjects.Length'));
   const seen: Map<string, Seen>[] = [];
@@ -85,6 +92,12 @@ export async function survey(name: string, options: DebugOptions = {}): Promise<
     };
   });
 }
+
+/** Those that show without a click, and not as the program computes them. */
+export const wrongOnes = (findings: Finding[]): string[] =>
+  findings
+    .filter(({ isLazy, shown, actual }) => !isLazy && shown !== actual)
+    .map(({ member, shown, actual }) => `${member} shows ${shown}, and is ${actual}`);
 
 /** Assemblies that were built elsewhere, to compile a fixture against. */
 export function prebuilt(dlls: string[]): Fixture[] {

@@ -5,13 +5,13 @@ import { attempt } from '../../errors/failure';
 import { Thrown, Unfinished } from '../../errors/interpreter';
 import { type NamedType, namedPart } from '../../target/types/type';
 import { scalarName, type Value } from '../value';
-import { type Advice, adviceFor, isBaseLibrary } from './attributes';
+import { type Advice, adviceFor } from './attributes';
 import { isFixedBuffer } from './collections/arrays';
 import type { Collection } from './collections/collection';
 import { collectionOf } from './collections/known';
 import { unionRows } from './fsharp';
 import { itemRows } from './item-rows';
-import { formOf } from './known/forms';
+import { formOf, isWellKnown } from './known/forms';
 import { memberRow, propertyValue, staticRows, visibleMembers } from './member-rows';
 import type { Member } from './members';
 import type { Path } from './path';
@@ -73,7 +73,7 @@ function objectBranch(subject: Subject, view: View): Branch | undefined {
   const { value, type, path } = subject;
   if (view.format.raw) return rawBranch(subject);
   const advice = adviceFor('DebuggerTypeProxy', type, view.scope.target);
-  const isAuthored = advice && !isBaseLibrary(advice.module);
+  const isAuthored = advice && !isWellKnown(advice.owner, advice.module);
   const items = isAuthored ? undefined : collectionOf(value);
   if (items?.isAlsoObject) return itemsBranch(items, path, (later) => ownChildren(subject, later).named, view);
   if (items) return itemsBranch(items, path, (later) => [...subclassRows(subject, later), rawViewRow(subject)], view);
@@ -117,7 +117,7 @@ function proxyChildren(subject: Subject, advice: Advice, view: View): Children |
 function subclassRows({ value, type, path }: Subject, view: View): Row[] {
   if (type.isValueType || type.definition.name.startsWith('<')) return [];
   return visibleMembers(type, false, view)
-    .filter(({ owner }) => !isBaseLibrary(owner.module))
+    .filter(({ owner }) => !isWellKnown(owner))
     .map((member) => memberRow(member, value, path, view));
 }
 

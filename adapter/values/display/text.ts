@@ -6,11 +6,11 @@ import { isAnonymous, simpleName, typeName } from '../../target/types/names';
 import { type ArrayType, Field, type NamedType, namedPart } from '../../target/types/type';
 import { printable } from '../text/literals';
 import type { Value } from '../value';
-import { type Advice, adviceFor, isBaseLibrary } from './attributes';
+import { type Advice, adviceFor } from './attributes';
 import { runOf } from './collections/arrays';
 import { collectionOf } from './collections/known';
 import { isFSharpToString, nullCase, unionText } from './fsharp';
-import { formOf } from './known/forms';
+import { formOf, isWellKnown } from './known/forms';
 import { type Member, membersOf } from './members';
 import type { MemberAdvice } from './row';
 import { hexText, integerText, scalarText, stringText } from './scalar-text';
@@ -96,7 +96,7 @@ function objectText(value: Value, type: NamedType, writer: Writer): string | und
   if (isAnonymous(type)) return fieldsText(value, membersOf(type, target.types), writer, fieldBudget.record) ?? '{ }';
   const advice = adviceFor('DebuggerDisplay', type, target);
   const display = (): string | undefined => typeDisplay(value, advice, writer);
-  const authored = advice && !isBaseLibrary(advice.module) ? display() : undefined;
+  const authored = advice && !isWellKnown(advice.owner, advice.module) ? display() : undefined;
   return authored ?? formText() ?? itemsText(value, type, writer) ?? display() ?? ownText(value, type, writer);
 }
 

@@ -8,6 +8,8 @@ import type { Token } from '../../metadata/tokens';
 import { Method, namedPart } from '../../target/types/type';
 import type { Block } from '../blocks';
 import type { Started } from './activation';
+import { methodBehind } from '../reflection-objects';
+import { DynamicMethod, isDynamicMethod } from './dynamic-method';
 import type { Machine } from './machine';
 import { Routine } from './routine';
 import type { Slot } from './slots';
@@ -70,11 +72,11 @@ export class Delegates {
     const pointer = objects.field(delegate, '_methodPtr');
     const isOpen = objects.field(delegate, '_methodPtrAux') !== 0;
     const target = isOpen ? undefined : objects.field(delegate, '_target');
-    const routine = this.routineAt(
-      overlay.owns(pointer)
-        ? pointer
-        : overlay.blocks.once(`delegate ${delegate}`, () => this.pointerTo(this.inProgram(delegate, target))),
-    );
+    const routine = overlay.owns(pointer)
+      ? this.routineAt(pointer)
+      : overlay.blocks.once(`delegate ${delegate}`, () =>
+          Routine.of(this.recorded(delegate) ?? this.inProgram(delegate, target)),
+        );
     if (routine.argumentCount !== args.length + (isOpen ? 0 : 1)) throw needsRuntime(`a delegate to ${routine.name}`);
     if (target === undefined) {
       const isDispatched = routine.isVirtual && !routine.method.owner.isValueType;
@@ -85,8 +87,18 @@ export class Delegates {
     return this.machine.start(routine, [BigInt(target + (isBoxed ? ObjectLayout.boxedValue : 0)), ...args]);
   }
 
+  /** A delegate that reflection has made, or has been asked about, keeps the object for its method. */
+  private recorded(delegate: Address): Method | undefined {
+    const { objects, overlay, target } = this.machine;
+    const info = overlay.reference(objects.typeOf(delegate), delegate).field('_methodBase');
+    if (isDynamicMethod(info)) return new DynamicMethod(target, info);
+    // That of a virtual method may be the one that the target overrides.
+    const method = methodBehind(target, info);
+    return method?.definition.isVirtual ? undefined : method;
+  }
+
   /** The runtime names the method without generic arguments. Those of its type can be had from the target. */
-  private inProgram(delegate: Address, target: Address | undefined): Routine {
+  private inProgram(delegate: Address, target: Address | undefined): Method {
     const { objects, types, target: program } = this.machine;
     using value = program.process.objectAt(delegate);
     using code = attempt(() => functionOfDelegate(value));
@@ -99,6 +111,6 @@ export class Delegates {
         ? types.named(module, definition.owner)
         : lineage?.find((type) => type.definition === definition.owner);
     if (!owner || definition.genericParameters.length > 0) throw needsRuntime('a delegate to a generic method');
-    return Routine.of(new Method(owner, definition));
+    return new Method(owner, definition);
   }
 }

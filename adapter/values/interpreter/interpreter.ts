@@ -46,6 +46,8 @@ interface Invocation {
   readonly run: (machine: Machine) => Slot | undefined;
 }
 
+const fromReflection = 'an object that comes from reflection';
+
 class Interpreter implements Invoker {
   constructor(
     private readonly overlay: Overlay,
@@ -140,16 +142,22 @@ class Interpreter implements Invoker {
       if (this.options.declineWrites && child.hasWritten) throw changesProgram();
       if (slot === undefined) return Buffer.alloc(0);
       if (isStandInAddress(child, resultType, slot)) throw dependsOn('where the runtime would put something');
+      const isProgramObject = isReferenceType(resultType) && !child.owns(asAddress(slot));
       const mayHoldStandIns =
-        machine.members.isInUse && holdsReferences(resultType) && resultType !== machine.types.primitive('string');
-      if (mayHoldStandIns) throw needsRuntime('an object that comes from reflection');
+        machine.members.isInUse &&
+        !isProgramObject &&
+        holdsReferences(resultType) &&
+        resultType !== machine.types.primitive('string');
+      if (mayHoldStandIns) throw needsRuntime(fromReflection);
       if (scalarName(resultType) && !keepsWrites) machine.heap.releaseAll();
       return bytesOf(machine.storageOf(resultType), slot);
     } catch (error) {
       if (error instanceof Unwinding) throw this.thrown(machine, error.exception);
       machine.heap.releaseAll();
       const isVerdict = error instanceof Unfinished || error instanceof WouldOverflow;
-      throw error instanceof Failure && !isVerdict ? interrupted(error) : error;
+      if (!(error instanceof Failure) || isVerdict) throw error;
+      // The stand-ins of reflection have no fields to read.
+      throw machine.members.isInUse ? needsRuntime(fromReflection) : interrupted(error);
     }
   }
 

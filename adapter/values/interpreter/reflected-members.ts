@@ -135,6 +135,19 @@ export class ReflectedMembers {
     return overlay.blocks.once(`member at ${object}`, () => attempt(() => this.inProgram(object)));
   }
 
+  /** For two references with different addresses: whether one stands in for the very object that the other is. */
+  areOne(left: Address, right: Address): boolean {
+    const [own, other] = this.members.has(left) ? [left, right] : [right, left];
+    const standIn = this.members.get(own);
+    const { overlay, objects, typeObjects } = this.machine;
+    if (!standIn || other === 0 || overlay.owns(other)) return false;
+    const member = this.at(other);
+    if (!member && objects.typeOf(other) === objects.typeOf(own)) throw needsRuntime('comparing members');
+    if (member?.owner !== standIn.owner || definitionOf(member) !== definitionOf(standIn)) return false;
+    const cache = objects.field(other, 'm_reflectedTypeCache');
+    return typeObjects.typeOf(objects.field(cache, 'm_runtimeType')) === standIn.reflectedType;
+  }
+
   private inProgram(object: Address): ReflectedMember | undefined {
     const { overlay, objects, target } = this.machine;
     const value = overlay.reference(objects.typeOf(object), object);

@@ -1,13 +1,12 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { sdkDirectory } from '../../support/dotnet';
-import { type Finding, prebuilt, survey } from '../../support/survey';
+import { type Finding, prebuilt, survey, wrongOnes } from '../../support/survey';
 
 const described = ({ member, shown, actual }: Finding): string => `${member} shows ${shown}, and is ${actual}`;
 
 function assertMostlyShown(findings: Finding[], changedByLaterGetters: string[]): void {
-  const wrong = findings.filter(({ isLazy, shown, actual }) => !isLazy && shown !== actual);
-  assert.deepEqual(wrong.filter(({ member }) => !changedByLaterGetters.includes(member)).map(described), []);
+  assert.deepEqual(wrongOnes(findings.filter(({ member }) => !changedByLaterGetters.includes(member))), []);
   const properties = findings.filter(({ kind }) => kind !== 'ToString');
   const shown = properties.filter(({ isLazy }) => !isLazy).length;
   const figure = `${shown} of ${properties.length} properties show without a click`;
@@ -28,10 +27,16 @@ describe('the getter interpreter', () => {
     });
   }
 
+  it('follows compiled expression trees and other dynamic methods', async () => {
+    const findings = await survey('interpreter/Compiled', { compile: { aspNet: true } });
+    assert.ok(findings.length > 10);
+    assert.deepEqual(findings.filter(({ shown, actual }) => shown !== actual).map(described), []);
+  });
+
   it('shows no real number whose last digit is up to the processor', async () => {
     const shown = (await survey('interpreter/Floats')).filter(({ isLazy }) => !isLazy);
     assert.ok(shown.length > 50);
-    assert.deepEqual(shown.filter(({ shown, actual }) => shown !== actual).map(described), []);
+    assert.deepEqual(wrongOnes(shown), []);
   });
 
   it('shows at least 85% of the properties of real objects, and each as the program computes it', async () => {

@@ -1,5 +1,8 @@
+import type { Module } from '../../../target/module';
 import type { NamedType } from '../../../target/types/type';
+import { isBaseLibrary } from '../attributes';
 import { codeForms } from './code';
+import { configurationForms } from './configuration';
 import type { Form } from './form';
 import { numberForms } from './numbers';
 import { taskForms } from './tasks';
@@ -8,9 +11,21 @@ import { timeForms } from './times';
 import { tupleForms } from './tuples';
 
 const forms = new Map(
-  Object.entries({ ...numberForms, ...timeForms, ...textForms, ...tupleForms, ...taskForms, ...codeForms }),
+  Object.entries({
+    ...numberForms,
+    ...timeForms,
+    ...textForms,
+    ...tupleForms,
+    ...taskForms,
+    ...codeForms,
+    ...configurationForms,
+  }),
 );
 
 /** That of the type, or of its nearest base that has one. */
 export const formOf = (type: NamedType): Form | undefined =>
   type.lineage.map(({ fullName }) => forms.get(fullName)).find(Boolean);
+
+/** Whether what a module says of a type, or declares in it, gives way to the well-known forms. */
+export const isWellKnown = (owner: NamedType, module: Module = owner.module): boolean =>
+  isBaseLibrary(module) || (module === owner.module && forms.has(owner.fullName));

@@ -41,7 +41,10 @@ function equality(expected: boolean): (site: Site) => Test {
       if (left !== right && typeof left === 'bigint') {
         const { machine } = activation;
         const [one, other] = [asAddress(left), asAddress(right)];
-        const isSame = machine.typeObjects.areOne(one, other) || (mindsInterning && areOneLiteral(machine, one, other));
+        const isSame =
+          machine.typeObjects.areOne(one, other) ||
+          machine.members.areOne(one, other) ||
+          (mindsInterning && areOneLiteral(machine, one, other));
         return isSame === expected;
       }
       return (left === right) === expected;

@@ -105,13 +105,9 @@ const getValue = ofMember((member, call) => {
 /** A stand-in may be for the very member that an object of the program's is for. */
 const equals: Intrinsic = (call) => {
   const { members } = call.machine;
-  const objects = [call.address(0), call.address(1)];
-  const standIns = objects.filter((object) => members.standInAt(object)).length;
-  if (standIns === 0) return call.interpret();
-  if (standIns === 2 || objects.includes(0 as Address)) return objects[0] === objects[1];
-  const [left, right] = objects.map((object) => members.at(object));
-  if (left && right && definitionOf(left) !== definitionOf(right)) return false;
-  throw needsRuntime('comparing members');
+  const [left, right] = [call.address(0), call.address(1)];
+  if (!members.standInAt(left) && !members.standInAt(right)) return call.interpret();
+  return left === right || members.areOne(left, right);
 };
 
 export const ofAnyMember: Intrinsics[string] = {
