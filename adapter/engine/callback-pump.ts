@@ -105,6 +105,9 @@ export class CallbackPump {
     }
     this.holds++;
     const thread = 'thread' in callback && isArrival(callback) ? this.target.threadOf(callback.thread) : undefined;
+    if (thread && callback.kind === 'breakpoint') {
+      for (const participant of this.participants) participant.breakpointHit?.(thread, callback.breakpoint.identity);
+    }
     if (thread && !this.calling.has(thread)) {
       let arrival = this.arrivals.find((waiting) => waiting.thread === thread);
       if (!arrival) this.arrivals.push((arrival = new Arrival(thread)));

@@ -1,5 +1,6 @@
 import type { Frame } from '../target/frame';
 import type { Module } from '../target/module';
+import type { Thread } from '../target/thread';
 import type { Overlay } from '../values/overlay';
 import type { Variable } from '../values/variables';
 import type { Arrival } from './arrival';
@@ -19,8 +20,12 @@ export interface Participant {
   threadExited?(threadId: number): void;
   /** The runtime found no place in the compiled code for the breakpoint with this identity. */
   breakpointFailed?(identity: number): void;
+  /** At once, and for the hits within a call too. */
+  breakpointHit?(thread: Thread, identity: number): void;
   /** Every participant sees every arrival. The first reason that one of them gives is the reason of the stop. */
   judge?(arrival: Arrival): StopReason | undefined;
+  /** In place of `judge`, for another thread during a call. If it says no, `judge` is given the arrival after the call. */
+  passes?(arrival: Arrival): boolean;
   stopped?(stop: Stop): void;
   /** The program is about to run: on its own, for a step or for a call. */
   resuming?(): void;
