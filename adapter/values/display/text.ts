@@ -85,6 +85,8 @@ function arrayText(array: Value, type: ArrayType): string {
 
 function typeDisplay(value: Value, advice: Advice | undefined, writer: Writer): string | undefined {
   const text = advice && displayText(value, advice, writer);
+  // The request has run out of time.
+  if (text === ellipsis && writer.depth === 0) return `{${typeName(value.type)}} ${ellipsis}`;
   return text && !writer.format.unquoted ? printable(text) : text;
 }
 

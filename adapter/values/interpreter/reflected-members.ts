@@ -62,13 +62,24 @@ function declaredProperties(owner: NamedType): DataMember[] {
   });
 }
 
+function searchedTypes(type: NamedType, binding: number): NamedType[] {
+  if ((binding & ~knownBindings) !== 0) throw needsRuntime('reflection with these binding flags');
+  return binding & Binding.declaredOnly ? [type] : type.lineage;
+}
+
+const isListed = ({ owner, access, isStatic }: Declaration, type: NamedType): boolean =>
+  owner === type || (access !== Access.private && !isStatic);
+
+const isAskedFor = ({ access, isStatic }: Declaration, binding: number): boolean =>
+  (binding & (access === Access.public ? Binding.public : Binding.nonPublic)) !== 0 &&
+  (binding & (isStatic ? Binding.static : Binding.instance)) !== 0;
+
 /** Those that `Type.GetFields` or `Type.GetProperties` gives for these `BindingFlags`. */
 export function reflectedMembers(type: NamedType, kind: DataMember['kind'], binding: number): DataMember[] {
-  if ((binding & ~knownBindings) !== 0) throw needsRuntime('reflection with these binding flags');
   const listed: DataMember[] = [];
-  for (const owner of binding & Binding.declaredOnly ? [type] : type.lineage) {
+  for (const owner of searchedTypes(type, binding)) {
     for (const member of kind === 'field' ? declaredFields(owner) : declaredProperties(owner)) {
-      if (owner !== type && (member.access === Access.private || member.isStatic)) continue;
+      if (!isListed(member, type)) continue;
       const nearer = kind === 'property' ? listed.find(({ name }) => name === member.name) : undefined;
       if (!nearer) listed.push(member);
       else if (!isPlain(member) || !isPlain(nearer) || nearer.type !== member.type) {
@@ -76,11 +87,16 @@ export function reflectedMembers(type: NamedType, kind: DataMember['kind'], bind
       }
     }
   }
-  return listed.filter(
-    ({ access, isStatic }) =>
-      binding & (access === Access.public ? Binding.public : Binding.nonPublic) &&
-      binding & (isStatic ? Binding.static : Binding.instance),
-  );
+  return listed.filter((member) => isAskedFor(member, binding));
+}
+
+/** Those of a name, the nearest first, and also those that a nearer one overrides or hides. */
+export function reflectedMethods(type: NamedType, name: string, binding: number): Method[] {
+  return searchedTypes(type, binding)
+    .flatMap((owner) =>
+      owner.definition.methods.filter((each) => each.name === name).map((each) => new Method(owner, each)),
+    )
+    .filter((method) => isListed(reflectedMethod(method), type) && isAskedFor(reflectedMethod(method), binding));
 }
 
 /** Whether it is no indexer. */

@@ -2,6 +2,7 @@
 import type { Address } from '../../../target/memory';
 import { isComplete, type Method } from '../../../target/types/type';
 import { signatureName } from '../member-text';
+import { reflectedMethod, reflectedMethods } from '../reflected-members';
 import { asAddress, type Slot } from '../slots';
 import type { Call, Intrinsic, Intrinsics } from './call';
 import { declaredType, ofAnyMember, ofMember } from './members';
@@ -53,7 +54,30 @@ const eventText: Intrinsic = (call) => {
   return call.string(`${signatureName(handler)} ${machine.objects.text(asAddress(name))}`);
 };
 
+/** `Type.GetMethod`, where there is no choice to make: among those without parameters, or of the only one by its name. */
+const namedMethod: Intrinsic = (call) => {
+  const { members, objects } = call.machine;
+  const type = call.type(0);
+  // After the name and the flags come a binder, a calling convention, the parameters' types and their modifiers.
+  const [binder, parameters] = [call.slot(-4), call.address(-2)];
+  const isSimple = call.args.length === 7 && binder === 0n && (parameters === 0 || objects.length(parameters) === 0);
+  if (!isSimple || type.kind !== 'named' || !isComplete(type) || call.text(1).includes('.')) return call.interpret();
+  const named = reflectedMethods(type, call.text(1), call.number(2));
+  const candidates = parameters === 0 ? named : named.filter(({ parameterTypes }) => parameterTypes.length === 0);
+  const isAlike = ({ definition: { signature } }: Method): boolean =>
+    signature.parameters.length + signature.genericArity === 0;
+  const [nearest] = candidates;
+  if (
+    !nearest ||
+    (candidates.length > 1 && !candidates.every(isAlike)) ||
+    nearest.definition.signature.genericArity > 0
+  )
+    return call.interpret();
+  return BigInt(members.objectFor(reflectedMethod(nearest), type));
+};
+
 export const methods: Intrinsics = {
+  'System.RuntimeType': { GetMethodImpl: namedMethod },
   'System.Reflection.RuntimeConstructorInfo': ofAnyMethod,
   'System.Reflection.RuntimeMethodInfo': {
     ...ofAnyMethod,

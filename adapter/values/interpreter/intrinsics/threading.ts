@@ -64,7 +64,12 @@ const contend: Intrinsic = () => {
   throw lockHeld();
 };
 
+/** A service container has what it resolves twice compiled in the background, which changes no result. */
+const queueWork: Intrinsic = (call) =>
+  call.machine.current?.routine.name.includes('.DynamicServiceProviderEngine.') ? true : call.interpret();
+
 export const threading: Intrinsics = {
+  'System.Threading.ThreadPool': { UnsafeQueueUserWorkItem: queueWork },
   'System.Threading.Interlocked': {
     Exchange: update((call) => call.slot(1)),
     CompareExchange: compareExchange,
