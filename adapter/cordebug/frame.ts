@@ -2,6 +2,7 @@ import { RuntimeRefusal } from '../errors/runtime';
 import type { Address } from './addon';
 import { CorCode, CorFunction } from './code';
 import { type Com, CorObject, interfaceId } from './com';
+import { Registers } from './linux/registers';
 import { CorStepper } from './stepper';
 import { type CorType, typeList } from './type';
 import { CorValue } from './value';
@@ -22,7 +23,8 @@ const Slot = {
   getArgument: 16,
   canSetIp: 19,
 };
-const NativeSlot = { memoryValue: 16 };
+const NativeSlot = { registerSet: 13, memoryValue: 16 };
+const RegisterSetSlot = { threadContext: 6 };
 const Native2Slot = { isChild: 3, isMatchingParent: 4 };
 const Frame2Slot = { typeParameters: 4 };
 const Frame3Slot = { returnValue: 3 };
@@ -65,6 +67,13 @@ export class CorFrame extends CorObject {
   get nativeOffset(): number {
     using native = this.com.as(nativeFrame);
     return native.number(Slot.getIp);
+  }
+
+  /** For a caller, only those that a call preserves have their values. */
+  get registers(): Registers {
+    using native = this.com.as(nativeFrame);
+    using registers = native.object(NativeSlot.registerSet);
+    return new Registers((context) => registers.call(RegisterSetSlot.threadContext, context.length, context));
   }
 
   /** A catch or finally block runs in a frame of its own, the child of one that its method has further out. */

@@ -1,6 +1,6 @@
 import { addon, type Address } from './addon';
 import { type Com, CorObject, disposableList, interfaceId } from './com';
-import { readRegisters, type Registers } from './linux/registers';
+import { Registers } from './linux/registers';
 import { CorType, ElementType, type TypeId } from './type';
 import { CorValue } from './value';
 
@@ -71,7 +71,7 @@ export class CorProcess extends CorObject {
 
   /** Of a thread that is held in managed code. */
   registersOf(threadId: number): Registers {
-    return readRegisters((context) => this.com.call(Slot.threadContext, threadId, context.length, context));
+    return new Registers((context) => this.com.call(Slot.threadContext, threadId, context.length, context));
   }
 
   /** Unlike a direct read, this hides the breakpoints in code. Returns how many bytes it read. */

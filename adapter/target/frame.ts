@@ -6,10 +6,10 @@ import { notInPlaceYet, optimizedAway } from '../errors/values';
 import type { MethodDef } from '../metadata/definitions';
 import type { SequencePoint } from '../metadata/portable-pdb';
 import type { IlOffset, Token } from '../metadata/tokens';
-import { instructionsOf } from './instructions';
-import type { Address, Location } from './memory';
+import type { Address, Location, Memory } from './memory';
 import type { Module } from './module';
 import type { Modules } from './modules';
+import type { OptimizedVariables } from './optimized-variables';
 import { locate } from './roots';
 import { sequencePoints, statementAt } from './sequence-points';
 import type { RuntimeTypes } from './types/runtime-types';
@@ -18,9 +18,11 @@ import type { Types } from './types/types';
 
 /** What a frame needs of the program. */
 export interface FrameWorld {
+  readonly memory: Memory;
   readonly modules: Modules;
   readonly types: Types;
   readonly runtimeTypes: RuntimeTypes;
+  readonly optimizedVariables: OptimizedVariables;
 }
 
 /** A frame of a method that was emitted at run time. */
@@ -42,6 +44,9 @@ export class Frame {
   readonly kind = 'managed';
   readonly offset: IlOffset;
   readonly mapping: Mapping;
+  /** That of the memory when the frame was found. */
+  readonly epoch: number;
+  private knownSourceOffset: IlOffset | undefined;
   private knownMethod: Method | undefined;
 
   constructor(
@@ -57,6 +62,7 @@ export class Frame {
   ) {
     this.offset = offset as IlOffset;
     this.mapping = mapping;
+    this.epoch = world.memory.epoch;
   }
 
   /** With its generic arguments, where the runtime still knows them. */
@@ -72,13 +78,25 @@ export class Frame {
     return sequencePoints(this.module, this.definition.token);
   }
 
-  get statement(): SequencePoint | undefined {
-    if (this.mapping === 'epilogue') return this.points.findLast((point) => !point.hidden);
-    return statementAt(this.points, (this.waitsAtStatement ? this.offset - 1 : this.offset) as IlOffset);
+  /** An offset in the statement that is running, which decides the line and the scope. */
+  get sourceOffset(): IlOffset {
+    return (this.knownSourceOffset ??= attempt(() => this.offsetOfCall()) ?? this.offset);
   }
 
-  locate(slot: Slot): Location {
-    return locate(this.root(slot));
+  get statement(): SequencePoint | undefined {
+    if (this.mapping === 'epilogue') return this.points.findLast((point) => !point.hidden);
+    return statementAt(this.points, this.sourceOffset);
+  }
+
+  /** Whether each variable has its one place on the stack. Precompiled code stays optimized whatever its module says. */
+  get hasFixedHomes(): boolean {
+    return !this.module.isOptimized && !this.module.image.isReadyToRun && this.mapping !== 'prologue';
+  }
+
+  locate(slot: Slot, type: Type): Location {
+    if (this.hasFixedHomes) return locate(this.root(slot));
+    if (this.entersHandler) throw notInPlaceYet();
+    return this.world.optimizedVariables.locate(this, slot, type);
   }
 
   /** What the runtime says the slot holds, for when metadata cannot tell. */
@@ -88,8 +106,10 @@ export class Frame {
     return this.world.runtimeTypes.from(type);
   }
 
-  root({ kind, index }: Slot): CorValue {
+  root(slot: Slot): CorValue {
+    const { kind, index } = slot;
     if (this.entersHandler) throw notInPlaceYet();
+    if (!this.hasFixedHomes && !this.world.optimizedVariables.isSafeForRuntime(this, slot)) throw optimizedAway();
     try {
       return kind === 'argument' ? this.native().argument(index) : this.native().local(index);
     } catch (error) {
@@ -105,11 +125,11 @@ export class Frame {
   }
 
   /** A caller stands at its return address. Release IL has no `nop` after a call, so that can be the next statement's. */
-  private get waitsAtStatement(): boolean {
-    if (this.depth === 0 || this.mapping !== 'exact') return false;
-    if (!this.points.some(({ offset }) => offset === this.offset)) return false;
-    const before = instructionsOf(this.module, this.definition).find(({ next }) => next === this.offset);
-    return before?.name.startsWith('call') ?? false;
+  private offsetOfCall(): IlOffset | undefined {
+    if (this.depth === 0 || this.mapping !== 'exact') return undefined;
+    if (!this.points.some(({ offset }) => offset === this.offset)) return undefined;
+    using code = this.native().nativeCode();
+    return code.ilOffsetAt(code.address + this.native().nativeOffset - 1) as IlOffset | undefined;
   }
 
   private genericArguments(): Type[] | undefined {

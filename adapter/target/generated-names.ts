@@ -1,13 +1,14 @@
-// The names that the C# compiler makes up, and the way back from them to what the user wrote.
+// The names that the C# and Visual Basic compilers make up, and the way back from them to what the user wrote.
 import { attempt } from '../errors/failure';
 import type { MethodDef, TypeDef } from '../metadata/definitions';
 import type { Token } from '../metadata/tokens';
 import type { Module } from './module';
 
 /** The class or struct that holds captured variables, or the lambdas that capture none. */
-export const isClosureType = (type: TypeDef): boolean => /^<>c(__DisplayClass|__\d|`|$)/.test(type.name);
+export const isClosureType = (type: TypeDef): boolean => /^(<>c(__DisplayClass|__\d|`|$)|_Closure\$__)/.test(type.name);
 
-export const isGeneratedType = (type: TypeDef): boolean => type.enclosing !== undefined && type.name.startsWith('<');
+export const isGeneratedType = (type: TypeDef): boolean =>
+  type.enclosing !== undefined && /^(<|_Closure\$__|VB\$StateMachine_)/.test(type.name);
 
 /** The type in whose source a member of this one was written. */
 export function userType(type: TypeDef): TypeDef {
@@ -72,13 +73,14 @@ export function bodyOf(module: Module, method: Token): MethodDef {
 }
 
 export interface MemberName {
-  /** The method, property accessor or constructor, as metadata names it. */
+  /** The method, property accessor or constructor, as metadata names it. Empty for a lambda of Visual Basic's. */
   member: string;
   /** The local function inside it, or `lambda`. */
   inner: string | undefined;
 }
 
 export function memberName(name: string): MemberName {
+  if (name.startsWith('_Lambda$__')) return { member: '', inner: 'lambda' };
   const [, outer, local] = /^<(.+)>(?:b__[\d_]+|g__(.+)\|[\d_]+)$/.exec(name) ?? [];
   const member = outer ?? name;
   // Top-level statements are `<Main>$`, and `<Main>` is the entry point that waits for an async `Main`.

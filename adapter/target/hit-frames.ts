@@ -8,6 +8,7 @@ import { frameGone } from '../errors/values';
 import { Frame, type FrameWorld, type Slot } from './frame';
 import { type Address, type Location, offsetAddress } from './memory';
 import type { Thread } from './thread';
+import type { Type } from './types/type';
 
 interface Site extends Pick<Frame, 'module' | 'definition' | 'offset' | 'mapping'> {
   /** From the frame pointer, of the variables that have been asked for so far. */
@@ -30,11 +31,11 @@ class HitFrame extends Frame {
     super(world, thread.id, 0, site.module, site.definition, native, site);
   }
 
-  override locate(slot: Slot): Location {
+  override locate(slot: Slot, type: Type): Location {
     const distances = this.site.distances[slot.kind];
     const known = distances[slot.index];
     if (known !== undefined) return { address: offsetAddress(this.framePointer, known) };
-    const location = super.locate(slot);
+    const location = super.locate(slot, type);
     const distance = 'address' in location ? location.address - this.framePointer : Infinity;
     if (Math.abs(distance) < largestFrame) distances[slot.index] = distance;
     return location;
@@ -63,7 +64,7 @@ export class HitFrames {
   }
 
   private learn(instruction: Address, { top }: Thread): Site | undefined {
-    if (!top || top.module.isOptimized || top.mapping !== 'exact') return undefined;
+    if (!top?.hasFixedHomes || top.mapping !== 'exact') return undefined;
     const { module, definition, offset, mapping } = top;
     const site = { module, definition, offset, mapping, distances: { argument: [], local: [] } };
     this.sites.set(instruction, site);

@@ -1,4 +1,5 @@
 import type { MethodDef } from '../metadata/definitions';
+import { enclosingMember } from './enclosing-methods';
 import { isClosureType, memberName, stateMachineOfType, userType } from './generated-names';
 import { argumentList, qualifiedName, simpleName, typeName } from './types/names';
 import type { Method, Type } from './types/type';
@@ -37,13 +38,14 @@ export function methodName(method: Method): string {
   const { definition, typeArgs, methodArgs } = method;
   const owner = userType(definition.owner);
   const ownerArity = owner.genericParameters.length;
-  const { member, inner } = memberName(definition.name);
+  const { member: named, inner } = memberName(definition.name);
+  const member = named || memberName(enclosingMember(method.module, definition).name).member;
   // The class and the method around a compiled expression are the debugger's own.
   if (method.module.isOurs) return inner ?? 'the expression';
   // A closure takes over the generic parameters of the method around it.
   const outerArgs = argumentList(typeArgs.slice(ownerArity));
   const path = [qualifiedName(owner, typeArgs.slice(0, ownerArity)), spelled(member, definition) + outerArgs];
-  return [...path, ...(inner ? [inner] : [])].join('.') + argumentList(methodArgs);
+  return [...path, inner].filter(Boolean).join('.') + argumentList(methodArgs);
 }
 
 /** The compiler passes captured variables to a local function in parameters of its own. */

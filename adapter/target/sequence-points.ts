@@ -17,3 +17,19 @@ export function pointCovering(points: readonly SequencePoint[], offset: IlOffset
 export function statementAt(points: readonly SequencePoint[], offset: IlOffset): SequencePoint | undefined {
   return points.findLast((point) => !point.hidden && point.offset <= offset) ?? points.find((point) => !point.hidden);
 }
+
+/** A stretch of source. */
+export type Span = Pick<SequencePoint, 'line' | 'column' | 'endLine' | 'endColumn'>;
+
+export const byStart = (left: Span, right: Span): number => left.line - right.line || left.column - right.column;
+const byEnd = (left: Span, right: Span): number => left.endLine - right.endLine || left.endColumn - right.endColumn;
+
+/** `outer` must start earlier. */
+export function covers(outer: Span | undefined, inner: Span): boolean {
+  return outer !== undefined && byStart(outer, inner) < 0 && byEnd(outer, inner) >= 0;
+}
+
+export function extentOf(points: readonly Span[]): Span | undefined {
+  const [first, last] = [points.toSorted(byStart).at(0), points.toSorted(byEnd).at(-1)];
+  return first && last && { ...first, endLine: last.endLine, endColumn: last.endColumn };
+}

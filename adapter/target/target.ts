@@ -9,6 +9,7 @@ import type { SymbolStores } from '../symbols/stores';
 import { HitFrames } from './hit-frames';
 import type { Module } from './module';
 import { Modules } from './modules';
+import { OptimizedVariables } from './optimized-variables';
 import { ProgramMemory } from './program-memory';
 import { Statics } from './statics';
 import { Thread } from './thread';
@@ -24,6 +25,7 @@ export class Target {
   readonly runtimeTypes: RuntimeTypes;
   readonly layouts: Layouts;
   readonly statics: Statics;
+  readonly optimizedVariables: OptimizedVariables;
   readonly hitFrames: HitFrames;
   readonly controllerLock: ControllerLock;
   private readonly threadsById = new Map<number, Thread>();
@@ -43,6 +45,7 @@ export class Target {
     this.runtimeTypes = new RuntimeTypes(process, this.memory, this.modules, this.types);
     this.layouts = new Layouts(process, this.types, this.runtimeTypes);
     this.statics = new Statics(this.memory, this.runtimeTypes, this.layouts);
+    this.optimizedVariables = new OptimizedVariables(process, this.memory, this.types, this.layouts);
     this.hitFrames = new HitFrames(this, process);
   }
 
@@ -88,6 +91,7 @@ export class Target {
       this.types.forget(module);
     }
     this.runtimeTypes.forget();
+    this.optimizedVariables.forget();
     this.hitFrames.forget();
   }
 

@@ -7,32 +7,40 @@ import type { LocalScope } from '../metadata/portable-pdb';
 import type { TypeSignature } from '../metadata/signatures';
 import type { IlOffset, Token } from '../metadata/tokens';
 import type { HoistedName } from '../symbols/decompiled-symbols';
+import { Declarations } from '../target/declarations';
 import { mayHaveForgotten } from '../target/forgotten-locals';
 import type { Frame, Slot } from '../target/frame';
-import { isClosureType, sourceFieldName, stateMachineOfType } from '../target/generated-names';
+import { isClosureType, stateMachineOfType } from '../target/generated-names';
+import { type Role, roleInRow, roleOf } from '../target/generated-variables';
+import { fieldsNamedAsLocals } from '../target/member-variables';
 import type { Location } from '../target/memory';
 import { isClosureParameter } from '../target/method-names';
 import { instanceFields } from '../target/types/fields';
 import { type Field, isComplete, type Method, type NamedType, namedPart, type Type } from '../target/types/type';
 import type { Overlay } from './overlay';
+import { staticValue } from './static-value';
 import { declaredNames, type NameList, nameTuples } from './tuple-names';
 import type { Value } from './value';
+
+/** A variable's type as it is declared: in the method, or in the closure or state machine `holder` that it is a field of. */
+interface Declaration {
+  readonly type: TypeSignature;
+  readonly holder?: Value;
+  /** The parameter or field, whose attributes tell what is `dynamic`. A local has its flags in the symbols. */
+  readonly token?: Token;
+  readonly dynamicFlags?: readonly boolean[];
+}
 
 export interface Variable {
   readonly name: string;
   /** For a `ref` variable, what it refers to. */
   readonly value: Value;
   readonly isConstant?: boolean;
+  /** It can be named, and is no row of Locals. */
+  readonly isUnlisted?: boolean;
   /** A value that the debugger has kept, and that is nowhere in the program to be changed. */
   readonly isCopy?: boolean;
-  /** Its type as it is declared: in the method, or in the closure or state machine `holder` that it is a field of. */
-  readonly declaration?: {
-    readonly type: TypeSignature;
-    readonly holder?: Value;
-    /** The parameter or field, whose attributes tell what is `dynamic`. A local has its flags in the symbols. */
-    readonly token?: Token;
-    readonly dynamicFlags?: readonly boolean[];
-  };
+  readonly declaration?: Declaration;
 }
 
 /** The scopes that contain this offset, outermost first. */
@@ -41,27 +49,38 @@ export function scopesAt(method: Method, offset: IlOffset): LocalScope[] {
   return scopes.filter(({ start, end }) => start <= offset && offset < end);
 }
 
-const isClosureName = (name: string): boolean => /^(CS\$)?<>8__/.test(name);
-const isQueryRow = (name: string): boolean => name.startsWith('<>h__TransparentIdentifier');
 const deepestClosure = 64;
+
+/** The variables come last, as they hide those of the closures that the others lead to. */
+function fieldsByRole(type: NamedType): { field: Field; role: Role }[] {
+  return instanceFields(type)
+    .flatMap((field) => {
+      const role = roleOf(field.name);
+      return role ? { field, role } : [];
+    })
+    .toSorted((left, right) => Number(left.role.kind === 'variable') - Number(right.role.kind === 'variable'));
+}
 
 /** Variables are added from the outside in, so an inner one replaces an outer one of its name. */
 class VariableList {
   private readonly byName = new Map<string, Variable>();
+  private readonly declarations: Declarations;
   private closures = 0;
 
   constructor(
     private readonly overlay: Overlay,
     private readonly method: Method,
     private readonly offset: IlOffset,
-  ) {}
+  ) {
+    this.declarations = new Declarations(overlay.target.types, method.module, method.definition, offset);
+  }
 
   get all(): Variable[] {
     const variables = [...this.byName.values()];
     return [...variables.filter(({ name }) => name === 'this'), ...variables.filter(({ name }) => name !== 'this')];
   }
 
-  add(name: string, value: Value, traits?: Pick<Variable, 'isConstant' | 'declaration'>): void {
+  add(name: string, value: Value, traits?: Pick<Variable, 'isConstant' | 'isUnlisted' | 'declaration'>): void {
     this.byName.set(name, { name, value: value.type.kind === 'byref' ? value.dereference() : value, ...traits });
   }
 
@@ -74,7 +93,16 @@ class VariableList {
     else this.add('this', value);
     // F# names a closure after its place, as in `add@12`, and its fields after what it captures.
     const captured = type?.definition.name.includes('@') ? instanceFields(type) : [];
-    for (const field of captured) if (!field.name.includes('@')) this.addField(field.name, value, field);
+    for (const field of captured)
+      if (!field.name.includes('@')) this.addField({ kind: 'variable', name: field.name }, value, field);
+  }
+
+  /** An argument, a local or a field, under the name that it was compiled with. */
+  addCompiled(role: Role | undefined, value: Value, declaration: Declaration): void {
+    if (role?.kind === 'variable') this.add(role.name, value, { declaration });
+    else if (role?.kind === 'receiver') this.addReceiver(value);
+    else if (role?.kind === 'closure') this.addClosure(value);
+    else if (role?.kind === 'queryRow') this.addQueryRow(value, declaration);
   }
 
   addClosure(holder: Value): void {
@@ -82,67 +110,66 @@ class VariableList {
     const type = namedPart(closure.type);
     // A closure is made when its scope is entered. One that cannot be read still names its variables.
     if (!type || attempt(() => closure.isNull) || ++this.closures > deepestClosure) return;
-    const fields = instanceFields(type);
-    for (const field of fields) {
-      if (field.name === '<>4__this') this.addReceiver(closure.fieldOf(field));
-      else if (isClosureName(field.name)) this.addClosure(closure.fieldOf(field));
-      else if (isQueryRow(field.name)) this.addQueryRow(closure.fieldOf(field), field.definition.type, closure);
+    for (const { field, role } of fieldsByRole(type)) {
+      if (role.kind !== 'variable' || this.declarations.isMeant(field.definition)) this.addField(role, closure, field);
     }
-    for (const field of fields) if (!field.name.includes('<')) this.addField(field.name, closure, field);
   }
 
-  /** `signature` is its type as the method or `holder` declares it. */
-  addQueryRow(row: Value, signature: TypeSignature, holder?: Value): void {
+  addConstants(): void {
+    for (const { name, type, value, isOuter } of this.declarations.constants) {
+      const resolved = attempt(() => this.method.resolve(type));
+      if (!resolved) continue;
+      const traits = { isConstant: true, isUnlisted: isOuter };
+      if (value.type === 'decimal') this.add(name, this.overlay.holding(resolved, value.bytes), traits);
+      else if (value.type !== 'other') this.add(name, this.overlay.constant(resolved, value), traits);
+    }
+  }
+
+  /** Those that the source names like locals, and that are fields of the user's own type. */
+  addMemberFields(frame: Frame | undefined): void {
+    const self = this.byName.get('this')?.value;
+    for (const { name, field } of fieldsNamedAsLocals(this.overlay.target.types, this.method)) {
+      const { isStatic, type, token } = field.definition;
+      const value = isStatic ? staticValue(this.overlay, field, frame) : self?.fieldOf(field);
+      if (value && !this.byName.has(name)) this.add(name, value, { declaration: { type, token } });
+    }
+  }
+
+  private addQueryRow(row: Value, { type: signature, holder }: Declaration): void {
     const type = namedPart(row.type);
     if (!type || signature.kind !== 'named') return;
     for (const field of instanceFields(type)) {
       const { type: parameter } = field.definition;
       const declared = parameter.kind === 'typeParameter' ? signature.args[parameter.index] : undefined;
-      const name = sourceFieldName(field.name);
-      if (declared && isQueryRow(name)) this.addQueryRow(row.fieldOf(field), declared, holder);
-      else if (declared) this.add(name, row.fieldOf(field), { declaration: { type: declared, holder } });
+      if (declared) this.addCompiled(roleInRow(field.name), row.fieldOf(field), { type: declared, holder });
     }
   }
 
-  addConstants(scope: LocalScope): void {
-    for (const { name, type, value } of scope.constants) {
-      const resolved = attempt(() => this.method.resolve(type));
-      if (!resolved) continue;
-      if (value.type === 'decimal') this.add(name, this.overlay.holding(resolved, value.bytes), { isConstant: true });
-      else if (value.type !== 'other') this.add(name, this.overlay.constant(resolved, value), { isConstant: true });
-    }
-  }
-
-  private addField(name: string, holder: Value, field: Field): void {
-    this.add(name, holder.fieldOf(field), {
-      declaration: { type: field.definition.type, holder, token: field.definition.token },
-    });
+  private addField(role: Role, holder: Value, field: Field): void {
+    const { type, token } = field.definition;
+    this.addCompiled(role, holder.fieldOf(field), { type, holder, token });
   }
 
   private addStateMachine(machine: Value, type: NamedType): void {
-    const fields = instanceFields(type);
-    const receiver = fields.find((field) => field.name === '<>4__this');
-    if (receiver) this.addReceiver(machine.fieldOf(receiver));
-    for (const field of fields) if (!field.name.includes('<')) this.addField(field.name, machine, field);
+    const fields = fieldsByRole(type);
+    for (const { field, role } of fields) if (role.scope === undefined) this.addField(role, machine, field);
 
     const decompiled = type.module.pdb ? undefined : type.module.decompiled.hoistedNames(this.method.definition.token);
-    if (decompiled) return this.addDecompiled(machine, fields, decompiled);
+    if (decompiled) return this.addDecompiled(machine, instanceFields(type), decompiled);
 
     const moveNext = stateMachineOfType(type.module, type.definition)?.moveNext;
     const isMoveNext = moveNext === this.method.definition;
     const scopes = isMoveNext ? attempt(() => type.module.pdb?.hoistedScopes(moveNext.token)) : undefined;
-    const hoisted = fields.flatMap((field) => {
-      const [, name, number] = /^<(.*)>[58]__(\d+)$/.exec(field.name) ?? [];
-      const scope = scopes?.[Number(number) - 1];
-      const isInScope = !scopes || (scope && scope.start <= this.offset && this.offset < scope.end);
-      return name !== undefined && isInScope ? [{ name, field }] : [];
-    });
-    for (const { name, field } of hoisted) {
+    const hoisted = fields.filter(
+      ({ role, field }) => role.scope !== undefined && (!scopes || this.declarations.hoisted.has(field.definition)),
+    );
+    for (const { role, field } of hoisted) {
       // Without scopes there is no telling which of two variables of one name is the live one, so neither passes for it.
-      const namesakes = scopes ? [] : hoisted.filter((other) => other.name === name).map((other) => other.field);
+      const namesakes = scopes
+        ? []
+        : hoisted.filter((other) => other.role.name === role.name).map((each) => each.field);
       const suffix = namesakes.length > 1 ? ` (${namesakes.indexOf(field) + 1})` : '';
-      if (name === '') this.addClosure(machine.fieldOf(field));
-      else this.addField(name + suffix, machine, field);
+      this.addField({ ...role, name: role.name + suffix }, machine, field);
     }
   }
 
@@ -151,8 +178,8 @@ class VariableList {
       const named = names.find(
         (each) => each.field === field.name && each.start <= this.offset && this.offset < each.end,
       );
-      if (isClosureName(field.name)) this.addClosure(machine.fieldOf(field));
-      else if (named) this.addField(named.name, machine, field);
+      if (roleOf(field.name)?.kind === 'closure') this.addClosure(machine.fieldOf(field));
+      else if (named) this.addField({ kind: 'variable', name: named.name }, machine, field);
     }
   }
 }
@@ -161,7 +188,7 @@ function slotValue(overlay: Overlay, frame: Frame, slot: Slot, signature: TypeSi
   const declared = frame.method.resolve(signature);
   const type = (isComplete(declared) ? undefined : attempt(() => frame.exactType(slot))) ?? declared;
   const locate = (): Location => {
-    const location = frame.locate(slot);
+    const location = frame.locate(slot, type);
     if (slot.kind === 'argument' || !mayHaveForgotten(frame, slot.index)) return location;
     const bytes = overlay.root(type, () => location).bytes();
     if (bytes.every((byte) => byte === 0)) throw optimizedAway();
@@ -175,7 +202,7 @@ export function receiverOf(overlay: Overlay, frame: Frame): Value | undefined {
   if (frame.definition.isStatic) return undefined;
   const { owner } = frame.method;
   const type: Type = owner.isValueType ? overlay.target.types.byRef(owner) : owner;
-  const receiver = overlay.root(type, () => frame.locate({ kind: 'argument', index: 0 }));
+  const receiver = overlay.root(type, () => frame.locate({ kind: 'argument', index: 0 }, type));
   return owner.isValueType ? receiver.dereference() : receiver;
 }
 
@@ -194,32 +221,31 @@ function addArguments(list: VariableList, overlay: Overlay, frame: Frame): void 
   });
   for (const { value } of args) if (isClosureParameter(value.type)) list.addClosure(value);
   for (const { name, position, token, signature, value } of args) {
-    if (name && isQueryRow(name)) list.addQueryRow(value, signature);
-    if (isClosureParameter(value.type) || name?.startsWith('<')) continue;
-    list.add(name || `arg${position}`, value, { declaration: { type: signature, token } });
+    if (!isClosureParameter(value.type))
+      list.addCompiled(roleOf(name || `arg${position}`), value, { type: signature, token });
   }
 }
 
 /** `this`, the arguments, and the locals that are in scope. */
 export function variablesOf(overlay: Overlay, frame: Frame): Variable[] {
-  const list = new VariableList(overlay, frame.method, frame.offset);
+  const list = new VariableList(overlay, frame.method, frame.sourceOffset);
   const receiver = receiverOf(overlay, frame);
   if (receiver) list.addReceiver(receiver);
   addArguments(list, overlay, frame);
 
-  const scopes = scopesAt(frame.method, frame.offset);
+  const scopes = scopesAt(frame.method, frame.sourceOffset);
   const signatures = (scopes.length > 0 && frame.method.body?.locals) || [];
   for (const scope of scopes) {
     for (const { name, slot, hidden, tupleNames, dynamicFlags } of scope.variables) {
       const signature = signatures[slot];
       if (!signature) continue;
       const value = slotValue(overlay, frame, { kind: 'local', index: slot }, signature, tupleNames);
-      if (isClosureName(name)) list.addClosure(value);
-      else if (!hidden && !/^(CS\$|<)/.test(name))
-        list.add(name, value, { declaration: { type: signature, dynamicFlags } });
+      const role = roleOf(name);
+      if (!hidden || role?.kind === 'closure') list.addCompiled(role, value, { type: signature, dynamicFlags });
     }
-    list.addConstants(scope);
   }
+  list.addConstants();
+  list.addMemberFields(frame);
   return list.all;
 }
 
@@ -227,6 +253,7 @@ export function variablesOf(overlay: Overlay, frame: Frame): Variable[] {
 export function variablesOfSuspended(overlay: Overlay, machine: Value, moveNext: Method, offset: IlOffset): Variable[] {
   const list = new VariableList(overlay, moveNext, offset);
   list.addReceiver(machine);
-  for (const scope of scopesAt(moveNext, offset)) list.addConstants(scope);
+  list.addConstants();
+  list.addMemberFields(undefined);
   return list.all;
 }

@@ -1,4 +1,4 @@
-// Runs the SDK's C# compiler without MSBuild, through a compiler server that belongs to this process alone.
+// Runs the SDK's compilers without MSBuild, through a compiler server that belongs to this process alone.
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
@@ -40,10 +40,10 @@ export function endCompilerServer(): void {
   server = undefined;
 }
 
-export async function runCompiler(args: string[]): Promise<void> {
+export async function runCompiler(args: string[], compiler: 'csc' | 'vbc' = 'csc'): Promise<void> {
   const shared = `/shared:${await listeningServer()}`;
   try {
-    await promisify(execFile)(muxer, [path.join(roslyn, 'csc.dll'), shared, '/nologo', '/noconfig', ...args], {
+    await promisify(execFile)(muxer, [path.join(roslyn, `${compiler}.dll`), shared, '/nologo', '/noconfig', ...args], {
       env: environment(),
     });
   } catch (error) {

@@ -1,4 +1,4 @@
-// A fixture is test/fixtures/NAME.cs, or all the C# under test/fixtures/NAME/. It is compiled as a new console project
+// A fixture is test/fixtures/NAME.cs or NAME.vb, or all the C# under test/fixtures/NAME/. It is compiled as a new console project
 // would be, the first time that a test asks for it, and kept under build/fixtures by the hash of all that went in.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -49,7 +49,9 @@ const webUsings = [
 export async function compile(name: string, options: CompileOptions = {}): Promise<Fixture> {
   const assembly = path.basename(name);
   const sources = findSources(name, options.sourceDirectory);
-  const args = [...compilerOptions(options, sources.directory), ...sources.files];
+  const isVisualBasic = sources.files.some((file) => file.endsWith('.vb'));
+  const language = isVisualBasic ? visualBasicOptions : cSharpOptions(options);
+  const args = [...language, ...compilerOptions(options, sources.directory), ...sources.files];
   const generated = generatedFiles(assembly, options);
   const inputs = [sdkDirectory, args, generated, sources.files.map((file) => fs.readFileSync(file, 'latin1'))];
   const digest = createHash('sha256').update(JSON.stringify(inputs)).digest('hex').slice(0, 16);
@@ -60,7 +62,8 @@ export async function compile(name: string, options: CompileOptions = {}): Promi
     for (const reference of references) copyAssemblies(reference.directory, staging);
     for (const [file, text] of Object.entries(generated)) fs.writeFileSync(path.join(staging, file), text);
     const output = [`/out:${path.join(staging, assembly)}.dll`, `/pathmap:${staging}=${directory}`];
-    await runCompiler([...output, ...args, path.join(staging, 'GlobalUsings.g.cs')]);
+    if (isVisualBasic) await runCompiler([...output, ...args], 'vbc');
+    else await runCompiler([...output, ...args, path.join(staging, 'GlobalUsings.g.cs')]);
   });
 
   const markers = [...new Set([...sources.files.flatMap(readMarkers), ...references.flatMap((it) => it.markers)])];
@@ -76,7 +79,7 @@ export async function compile(name: string, options: CompileOptions = {}): Promi
 
 function findSources(name: string, base = fixturesDirectory): { directory: string; files: string[] } {
   const entryIn = (directory: string) =>
-    [`${name}.cs`, name].find((entry) => fs.existsSync(path.join(directory, entry)));
+    [`${name}.cs`, `${name}.vb`, name].find((entry) => fs.existsSync(path.join(directory, entry)));
   const entry = entryIn(base) ?? entryIn(fixturesDirectory);
   if (!entry) throw new Error(`There is no fixture ${name}.cs or ${name}/ in ${base}.`);
   const location = path.join(base, entry);
@@ -93,18 +96,23 @@ function frameworksOf({ aspNet }: CompileOptions): string[] {
   return aspNet ? ['Microsoft.NETCore.App', 'Microsoft.AspNetCore.App'] : ['Microsoft.NETCore.App'];
 }
 
-function compilerOptions(options: CompileOptions, sourceDirectory: string): string[] {
-  const { optimize, symbols = 'portable', pathMap = {}, references = [], defines = [], extraArguments = [] } = options;
+const visualBasicOptions = ['/nostdlib', '/vbruntime*', '/optioninfer+', `/imports:${consoleUsings.join()}`];
+
+function cSharpOptions({ optimize, defines = [] }: CompileOptions): string[] {
   const versions = Array.from({ length: runtimeMajor - 4 }, (_, index) => `NET${index + 5}_0_OR_GREATER`);
   const allDefines = [optimize ? 'RELEASE' : 'DEBUG', 'TRACE', 'NET', `NET${runtimeMajor}_0`, ...versions, ...defines];
+  return ['/nostdlib+', '/nullable:enable', '/unsafe+', '/warn:0', `/define:${allDefines.join(';')}`];
+}
+
+function compilerOptions(options: CompileOptions, sourceDirectory: string): string[] {
+  const { optimize, symbols = 'portable', pathMap = {}, references = [], extraArguments = [] } = options;
   const mappings = Object.entries(typeof pathMap === 'string' ? { [sourceDirectory]: pathMap } : pathMap);
   const assemblies = [...frameworksOf(options).flatMap(referenceAssemblies), ...references.map(({ dll }) => dll)];
   return [
-    ...['/nostdlib+', '/deterministic+', '/langversion:latest', '/nullable:enable', '/unsafe+', '/warn:0'],
+    ...['/deterministic+', '/langversion:latest'],
     `/target:${options.library ? 'library' : 'exe'}`,
     optimize ? '/optimize+' : '/optimize-',
     ...(symbols === 'none' ? ['/debug-'] : ['/debug+', `/debug:${symbols}`]),
-    `/define:${allDefines.join(';')}`,
     ...mappings.map(([from, to]) => `/pathmap:${from}=${to}`),
     ...assemblies.map((assembly) => `/reference:${assembly}`),
     ...extraArguments,

@@ -1,6 +1,7 @@
 // One link of an async chain: from a call to the rows for those who wait for it.
 import { attempt } from '../../errors/failure';
 import { memberName } from '../../target/generated-names';
+import { isBuilderField } from '../../target/generated-variables';
 import { typeName } from '../../target/types/names';
 import type { Target } from '../../target/target';
 import type { RunParts } from '../run-parts';
@@ -31,7 +32,7 @@ export function asCallers(target: Target, waiters: Waiter[]): Caller[] {
 }
 
 const builderOf = ({ type }: AsyncCall): string => {
-  const builder = type.findField('<>t__builder');
+  const builder = type.fields.find(({ name }) => isBuilderField(name));
   return builder ? typeName(builder.type) : '';
 };
 

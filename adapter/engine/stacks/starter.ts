@@ -2,6 +2,7 @@
 // caller. No task knows of that caller yet: it is a frame on the other thread, in the middle of its await.
 import { attempt } from '../../errors/failure';
 import type { Frame } from '../../target/frame';
+import { isAwaiterField } from '../../target/generated-variables';
 import type { Address } from '../../target/memory';
 import { statementAt } from '../../target/sequence-points';
 import { stackHolds } from '../../target/stack-memory';
@@ -35,7 +36,7 @@ function isAtAwait({ module, definition, points, statement }: Frame): boolean {
 /** The last thing that a caller does before it suspends is to store the awaiter in a field. */
 function hasAwaiterFor({ machine, type }: AsyncCall, { objects }: Work): boolean {
   return instanceFields(type).some((field) => {
-    const task = field.name.startsWith('<>u__') ? machine.fieldOf(field).findField('m_task') : undefined;
+    const task = isAwaiterField(field.name) ? machine.fieldOf(field).findField('m_task') : undefined;
     return task !== undefined && objects.includes(task.objectAddress);
   });
 }

@@ -5,11 +5,10 @@ import { attempt } from '../../errors/failure';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Instruction } from '../../metadata/instructions';
 import { type IlOffset, Table, tableOf, type Token } from '../../metadata/tokens';
+import { isStateField } from '../../target/generated-variables';
 import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import type { AsyncCall } from './waiters';
-
-const stateField = '<>1__state';
 
 const knownAwaits = new WeakMap<MethodDef, ReadonlyMap<number, IlOffset>>();
 
@@ -22,7 +21,7 @@ function constantOf({ name, operand }: Instruction): number | undefined {
 function storesState({ metadata }: Module, { name, operand }: Instruction): boolean {
   if (name !== 'stfld') return false;
   const token = operand as Token;
-  return (tableOf(token) === Table.Field ? metadata.field(token) : metadata.memberRef(token)).name === stateField;
+  return isStateField((tableOf(token) === Table.Field ? metadata.field(token) : metadata.memberRef(token)).name);
 }
 
 function readAwaits(module: Module, moveNext: MethodDef): Map<number, IlOffset> {
@@ -45,7 +44,8 @@ function readAwaits(module: Module, moveNext: MethodDef): Map<number, IlOffset> 
 /** Nothing unless the call waits at an await: it may be running or finished, or an iterator may be at a `yield`. */
 export function resumeOffsetOf({ machine, type, method }: AsyncCall): IlOffset | undefined {
   return attempt(() => {
-    const state = machine.field(stateField).number();
+    const field = type.fields.find(({ name }) => isStateField(name));
+    const state = field ? machine.fieldOf(field).number() : -1;
     if (state < 0) return undefined;
     let awaits = knownAwaits.get(method.moveNext);
     if (!awaits) knownAwaits.set(method.moveNext, (awaits = readAwaits(type.module, method.moveNext)));

@@ -1,6 +1,7 @@
 // Who waits for an async call. A task lists what runs once it completes, and somewhere behind each entry of that list
 // is the state machine of the method that awaits it. All of it is read from memory.
 import { type StateMachine, stateMachineOfType, userType } from '../../target/generated-names';
+import { isBuilderField } from '../../target/generated-variables';
 import type { Address } from '../../target/memory';
 import { instanceFields } from '../../target/types/fields';
 import { qualifiedName } from '../../target/types/names';
@@ -62,8 +63,9 @@ export function asAsyncCall(value: Value): AsyncCall | undefined {
 }
 
 /** The task or pooled box of a call. There is none before its first suspension. */
-export function taskOf({ machine }: AsyncCall): Value | undefined {
-  const builder = machine.findField('<>t__builder');
+export function taskOf({ machine, type }: AsyncCall): Value | undefined {
+  const field = type.fields.find(({ name }) => isBuilderField(name));
+  const builder = field && machine.fieldOf(field);
   const task = builder?.findField('m_task') ?? builder?.findField('_builder')?.findField('m_task');
   return task?.isNull === false ? task : undefined;
 }

@@ -1,0 +1,114 @@
+// What each name means at a place in the source, by the rules of the language. A closure alone does not tell: it leads
+// to variables that a nearer one hides, and has nothing of the constants.
+import { attempt } from '../errors/failure';
+import type { FieldDef, MethodDef, TypeDef } from '../metadata/definitions';
+import type { IlRange, LocalConstant } from '../metadata/portable-pdb';
+import type { TypeSignature } from '../metadata/signatures';
+import { Table, tableOf } from '../metadata/tokens';
+import { type CodeSite, enclosingSites, kickoffOf, siteAt } from './enclosing-methods';
+import { FieldUses } from './field-uses';
+import { roleOf } from './generated-variables';
+import { scopeOfUses } from './merged-closures';
+import type { Module } from './module';
+import { sectionOf } from './switch-sections';
+import type { Types } from './types/types';
+
+export interface NamedConstant extends LocalConstant {
+  /** Whether it is of a method around this one. */
+  readonly isOuter: boolean;
+}
+
+/** With neither, it is a variable that only its own method has. */
+interface Declaration {
+  constant?: NamedConstant;
+  captured?: FieldDef;
+}
+
+const trueScopes = new WeakMap<FieldDef, IlRange | undefined>();
+
+export class Declarations {
+  /** The fields of state machines whose locals are in scope. */
+  readonly hoisted = new Set<FieldDef>();
+  private readonly byName = new Map<string, Declaration>();
+  /** Those in scope, with the method that makes each. */
+  private readonly closures = new Map<TypeDef, MethodDef>();
+
+  constructor(
+    private readonly types: Types,
+    private readonly module: Module,
+    private readonly body: MethodDef,
+    offset: number,
+  ) {
+    for (const site of [...enclosingSites(module, body), siteAt(body, offset)]) this.addSite(site);
+  }
+
+  get constants(): NamedConstant[] {
+    return [...this.byName.values()].flatMap(({ constant }) => constant ?? []);
+  }
+
+  /** Whether this field of a closure is what its name means here. */
+  isMeant(field: FieldDef): boolean {
+    const role = roleOf(field.name);
+    if (!role) return false;
+    const declared = this.byName.get(role.name);
+    if (declared?.captured === field) return true;
+    if (role.scope === undefined) return !this.closures.has(field.owner);
+    // An optimized switch expression has no statements to tell its arms by, but a lambda uses only its own arm's.
+    return (
+      this.closures.get(field.owner) !== this.body && new FieldUses(this.types, this.module, field).isIn(this.body)
+    );
+  }
+
+  private addSite(site: CodeSite): void {
+    const { module } = this;
+    const { body, isWithin } = site;
+    const kickoff = kickoffOf(module, body);
+    for (const parameter of kickoff.parameters) if (parameter?.name) this.byName.set(parameter.name, {});
+
+    const hoistedScopes = kickoff === body ? undefined : attempt(() => module.pdb?.hoistedScopes(body.token));
+    for (const field of hoistedScopes ? body.owner.fields : []) {
+      const range = hoistedScopes?.[roleOf(field.name)?.scope ?? -1];
+      if (!range || !this.isInScope(site, field, range, sectionOf)) continue;
+      this.hoisted.add(field);
+      this.addLocal(site, field.name, field.type, range);
+    }
+    const scopes = attempt(() => module.debugInfo.scopes(body.token))?.filter(isWithin) ?? [];
+    const locals = (scopes.length > 0 && module.image.methodBody(body)?.locals) || [];
+    for (const scope of scopes) {
+      for (const { name, slot } of scope.variables) this.addLocal(site, name, locals[slot], scope);
+      for (const constant of scope.constants) {
+        this.byName.set(constant.name, { constant: { ...constant, isOuter: body !== this.body } });
+      }
+    }
+  }
+
+  private addLocal(site: CodeSite, compiled: string, type: TypeSignature | undefined, scope: IlRange): void {
+    const role = roleOf(compiled);
+    if (role?.kind === 'variable') this.byName.set(role.name, {});
+    if (role?.kind !== 'closure' || type?.kind !== 'named' || tableOf(type.token) !== Table.TypeDef) return;
+    const closure = this.module.metadata.typeDef(type.token);
+    this.closures.set(closure, site.body);
+    // A lambda that can reach a merged closure lies inside the inner block.
+    const mayBeMerged = site.body === this.body && this.module.isOptimized;
+    for (const field of closure.fields) {
+      const captured = roleOf(field.name);
+      if (captured?.kind !== 'variable') continue;
+      const narrow = captured.scope !== undefined ? sectionOf : mayBeMerged && scopeOfUses;
+      if (narrow && !this.isInScope(site, field, scope, narrow)) continue;
+      this.byName.set(captured.name, { captured: field });
+    }
+  }
+
+  /** `stated` is the PDB's scope for the field or its closure, which `narrow` corrects. */
+  private isInScope({ body, isWithin }: CodeSite, field: FieldDef, stated: IlRange, narrow: typeof sectionOf): boolean {
+    if (!isWithin(stated)) return false;
+    if (!this.module.pdb) return true;
+    if (!trueScopes.has(field))
+      trueScopes.set(
+        field,
+        attempt(() => narrow(this.types, this.module, body, field, stated)),
+      );
+    const scope = trueScopes.get(field);
+    return scope !== undefined && isWithin(scope);
+  }
+}

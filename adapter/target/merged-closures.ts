@@ -1,0 +1,38 @@
+// A Release build gives the captured variables of an inner block to the closure of an outer one, where the same lambdas
+// use both. The PDB then has the outer block's scope for them all.
+import type { FieldDef, MethodDef } from '../metadata/definitions';
+import type { IlRange } from '../metadata/portable-pdb';
+import type { IlOffset } from '../metadata/tokens';
+import { reachable } from './control-flow';
+import { FieldUses } from './field-uses';
+import { instructionsOf } from './instructions';
+import type { Module } from './module';
+import { pointCovering, sequencePoints } from './sequence-points';
+import type { Types } from './types/types';
+
+/** From the variable's first use to the first sign, after its last, that a block has ended. */
+export function scopeOfUses(
+  types: Types,
+  module: Module,
+  body: MethodDef,
+  field: FieldDef,
+  closure: IlRange,
+): IlRange | undefined {
+  const code = instructionsOf(module, body).filter(({ offset }) => closure.start <= offset && offset < closure.end);
+  const uses = code.filter((each) => new FieldUses(types, module, field).isAt(body, each));
+  const [first, last] = [uses.at(0)?.offset, uses.at(-1)?.offset];
+  if (first === undefined || last === undefined) return undefined;
+  const blocks = [
+    ...(module.pdb?.scopes(body.token) ?? []),
+    ...(module.image.methodBody(body)?.handlers ?? []).flatMap(({ tryStart, tryEnd, handlerStart, handlerEnd }) => [
+      { start: tryStart, end: tryEnd },
+      { start: handlerStart, end: handlerEnd },
+    ]),
+  ].filter(({ start, end }) => start <= first && last < end);
+  const bypassing = reachable(module, body, closure.start, ({ offset }) => offset === first);
+  const joined = code.find(({ offset }) => offset > last && bypassing.has(offset))?.offset ?? closure.end;
+  return {
+    start: pointCovering(sequencePoints(module, body.token), first)?.offset ?? first,
+    end: Math.min(joined, ...blocks.map(({ end }) => end)) as IlOffset,
+  };
+}

@@ -1,0 +1,153 @@
+// The variables of code that was not compiled for debugging. The runtime's own way to them crashes over a floating-point
+// argument, swaps the halves of a struct in two registers, and reads a home after its end, when another value has it.
+import type { CorCode } from '../cordebug/code';
+import { type Register, type Registers, survivesCalls } from '../cordebug/linux/registers';
+import type { Storage } from '../cordebug/linux/variable-homes';
+import type { CorProcess } from '../cordebug/process';
+import { attempt } from '../errors/failure';
+import { optimizedAway } from '../errors/values';
+import { variableOf } from '../metadata/instructions';
+import { CompiledBody } from './compiled-body';
+import type { Frame, Slot } from './frame';
+import { instructionsOf } from './instructions';
+import {
+  type Address,
+  addressBytes,
+  addressIn,
+  type Location,
+  type Memory,
+  offsetAddress,
+  pointerSize,
+} from './memory';
+import { addressSlots } from './types/address-slots';
+import { isComposite } from './types/fields';
+import type { Layouts } from './types/layouts';
+import type { Type } from './types/type';
+import type { Types } from './types/types';
+
+interface Whereabouts {
+  body: CompiledBody;
+  storage: Storage;
+  registers: Registers;
+  /** How far the stack pointer is below what the storage counts from. */
+  pushed: number;
+  /** Whether the code will read it from there, so that the collector keeps it up to date. */
+  isLive: boolean;
+}
+
+const largestFrame = 2 ** 20;
+
+const argumentCount = ({ definition }: Frame): number =>
+  definition.signature.parameters.length + (definition.isStatic ? 0 : 1);
+
+/** Whether the method does nothing to the slot but read it and its fields. */
+function isOnlyRead({ module, definition }: Frame, { kind, index }: Slot): boolean {
+  const mayChange = instructionsOf(module, definition).some(
+    (instruction, at, all) =>
+      /^(starg|ldarga)/.test(instruction.name) && variableOf(instruction) === index && all[at + 1]?.name !== 'ldfld',
+  );
+  return kind === 'argument' && !mayChange;
+}
+
+export class OptimizedVariables {
+  private readonly bodies = new Map<Address, CompiledBody>();
+
+  constructor(
+    private readonly process: CorProcess,
+    private readonly memory: Memory,
+    private readonly types: Types,
+    private readonly layouts: Layouts,
+  ) {}
+
+  /**
+   * Optimized code gives a copy: it may have a variable in a register too, or have drawn conclusions from its value,
+   * such as that an index needs no check. A change to the home would take effect in part.
+   */
+  locate(frame: Frame, slot: Slot, type: Type): Location {
+    const found = this.find(frame, slot);
+    if (!found) throw optimizedAway();
+    const { body, storage, registers, pushed, isLive } = found;
+    const mayHaveMoved = (): boolean => addressSlots(this.layouts, type).some(({ kind }) => kind !== 'pointer');
+    if (!isLive && frame.epoch !== this.memory.epoch && mayHaveMoved()) throw optimizedAway();
+    if (storage.kind === 'registers') return { bytes: this.fromRegisters(storage.registers, registers, type) };
+    const base = storage.base === 'frame' ? registers.framePointer : registers.stackPointer;
+    const address = offsetAddress(base, pushed + storage.offset);
+    if (isLive && body.isUnoptimized) return { address };
+    // The JIT moves a struct's busiest fields to registers, and goes on naming the home that lacks their new values.
+    if (isLive && isComposite(type) && !isOnlyRead(frame, slot)) throw optimizedAway();
+    return { bytes: Buffer.from(this.memory.read(address, this.layouts.sizeOf(type))) };
+  }
+
+  /** Whether the runtime can be asked for the slot. */
+  isSafeForRuntime(frame: Frame, slot: Slot): boolean {
+    const { storage, isLive = false } = this.find(frame, slot) ?? {};
+    if (storage?.kind !== 'registers') return isLive;
+    return storage.registers.length === 1 && storage.registers[0]?.bank === 'integer';
+  }
+
+  /** To be called when a module unloads, as other code may come to lie where its was. */
+  forget(): void {
+    this.bodies.clear();
+  }
+
+  private find(frame: Frame, { kind, index }: Slot): Whereabouts | undefined {
+    const native = frame.native();
+    using code = native.nativeCode();
+    const body = this.bodyOf(frame, code);
+    const { nativeOffset, registers } = native;
+    const variable = kind === 'argument' ? index : argumentCount(frame) + index;
+    const isInCall = this.isInCall(frame, registers);
+    const live = body.liveHome(variable, nativeOffset, isInCall)?.storage;
+    if (live) {
+      const isLost =
+        live.kind === 'registers'
+          ? isInCall && (!live.registers.every(survivesCalls) || this.isInNativeCall(registers))
+          : live.base === 'entry';
+      return isLost ? undefined : { body, storage: live, registers, pushed: 0, isLive: true };
+    }
+    const passed = isInCall ? undefined : body.passedHome(variable, nativeOffset);
+    const storage = passed?.home.storage;
+    if (!storage) return undefined;
+    const { pushed, overwritten } = passed.effects;
+    const isOverwritten = (register: Register): boolean =>
+      overwritten.some(({ bank, index }) => bank === register.bank && index === register.index);
+    const isIntact = storage.kind === 'stack' ? storage.base === 'entry' : !storage.registers.some(isOverwritten);
+    return isIntact ? { body, storage, registers, pushed, isLive: false } : undefined;
+  }
+
+  /** The innermost frame too can be in a call: to native code, or to the runtime, as for a `throw`. */
+  private isInCall({ depth, threadId }: Frame, { instruction, stackPointer }: Registers): boolean {
+    if (depth > 0 || attempt(() => this.process.registersOf(threadId))?.instruction !== instruction) return true;
+    return addressIn(this.memory.read(offsetAddress(stackPointer, -pointerSize), pointerSize)) === instruction;
+  }
+
+  /**
+   * The runtime does not unwind native code, and so has none of the registers of the frame that called it. Such a frame
+   * has noted its stack pointer and return address, side by side, among its variables.
+   */
+  private isInNativeCall({ instruction, stackPointer, framePointer }: Registers): boolean {
+    const size = framePointer - stackPointer;
+    const note = Buffer.concat([addressBytes(stackPointer), addressBytes(instruction)]);
+    return (
+      size > 0 && size < largestFrame && (attempt(() => this.memory.read(stackPointer, size).includes(note)) ?? false)
+    );
+  }
+
+  private fromRegisters(homes: readonly Register[], registers: Registers, type: Type): Buffer {
+    const parts = homes.map((home) => registers.bytesOf(home)?.subarray(0, homes.length > 1 ? pointerSize : undefined));
+    const bytes = Buffer.concat(parts.flatMap((part) => part ?? []));
+    const size = this.layouts.sizeOf(type);
+    if (bytes.length < size) throw optimizedAway();
+    return bytes.subarray(0, size);
+  }
+
+  private bodyOf(frame: Frame, code: CorCode): CompiledBody {
+    let body = this.bodies.get(code.address);
+    if (!body) {
+      const count = argumentCount(frame) + (frame.module.image.methodBody(frame.definition)?.locals.length ?? 0);
+      body = new CompiledBody(this.process, code, count, this.types.runtimeVersion);
+      this.bodies.set(code.address, body);
+    }
+    return body;
+  }
+}
