@@ -20,7 +20,7 @@ export type Callback =
   | { kind: 'break' | 'threadStarted' | 'threadExited' | 'notification'; thread: CorThread }
   | { kind: 'moduleLoaded' | 'moduleUnloaded'; module: CorModule }
   | { kind: 'symbolsSupplied'; module: CorModule; stream: CorStream }
-  | { kind: 'log'; category: string; message: string }
+  | { kind: 'log'; thread: CorThread; category: string; message: string }
   | { kind: 'debuggerError'; result: number }
   | { kind: 'processStarted' | 'processExited' | 'other' };
 
@@ -118,7 +118,7 @@ const interfaces: { id: string; lastSlot: number; methods: Record<number, Method
       13: onModule('moduleLoaded'),
       14: onModule('moduleUnloaded'),
       17: ['-i', (args) => ({ kind: 'debuggerError', result: args.number() })],
-      18: ['---ss', (args) => ({ kind: 'log', category: args.text(), message: args.text() })],
+      18: ['-o-ss', (args) => ({ kind: 'log', thread: args.thread(), category: args.text(), message: args.text() })],
       26: symbolsSupplied,
       28: onBreakpoint('breakpointFailed'),
     },

@@ -18,6 +18,8 @@ export interface Participant {
   /** Whether it could do more with the symbols of this module, which are then fetched sooner. */
   awaitsSymbols?(module: Module): boolean;
   threadExited?(threadId: number): void;
+  /** The thread has given this text to `Debugger.Log`. */
+  logged?(threadId: number, text: string): void;
   /** The runtime found no place in the compiled code for the breakpoint with this identity. */
   breakpointFailed?(identity: number): void;
   /** At once, and for the hits within a call too. */

@@ -22,6 +22,8 @@ const failures = [
   /^Microsoft\.VisualStudio\.TestTools\.UnitTesting\.AssertFailedException$/,
   /^TUnit\.Assertions\.Exceptions\./,
   /^Shouldly\.ShouldAssertException$/,
+  /^(Moq\.MockException|NSubstitute\.Exceptions\.SubstituteException|FakeItEasy\.ExpectationException)$/,
+  /^Microsoft\.VisualStudio\.TestPlatform\.TestHost\.DebugAssertException$/,
 ];
 
 const runners =

@@ -9,9 +9,9 @@ export interface ExceptionDetails {
   typeName: string;
   fullTypeName: string;
   message: string | undefined;
-  /** The expression that gives the object. */
-  evaluateName: string;
-  stackTrace: string | undefined;
+  /** The expression that gives the object. A failed assertion has none. */
+  evaluateName?: string;
+  stackTrace?: string;
   innerException: ExceptionDetails[];
 }
 

@@ -14,6 +14,7 @@ import type { StopReason } from '../events';
 import type { Participant } from '../participant';
 import type { RunParts } from '../run-parts';
 import type { Stop } from '../stop';
+import { Assertions } from './assertions';
 import { asyncMethodOf } from './clauses';
 import { detailsOf, type ExceptionDetails } from './details';
 import { Exception, summary } from './exception';
@@ -29,6 +30,7 @@ const descriptions = {
   userUnhandled: 'Exception not handled by your code',
   unhandled: 'Unhandled exception',
 };
+const assertionFailed = 'Assertion failed';
 type BreakMode = keyof typeof descriptions;
 
 export interface ExceptionInfo {
@@ -41,6 +43,8 @@ interface Verdict {
   reason: StopReason;
   mode: BreakMode;
   fatal?: FatalError;
+  /** For a failed assertion, which is no exception of the runtime's. */
+  details?: ExceptionDetails;
   /** The exception, where the thread is not throwing it. */
   find?: (overlay: Overlay) => Exception | undefined;
 }
@@ -50,6 +54,12 @@ const patience = 20;
 const deepestWrapper = 4;
 const wrappers = /^System\.(Aggregate|TypeInitialization|Reflection\.TargetInvocation)Exception$/;
 
+function onAssertion(message: string): Verdict {
+  const details = { typeName: assertionFailed, fullTypeName: assertionFailed, message, innerException: [] };
+  const reason = { kind: 'exception', description: assertionFailed, text: summary(assertionFailed, message) } as const;
+  return { mode: 'always', reason, details };
+}
+
 /** Decides which exceptions stop the program. */
 export class Exceptions implements Participant {
   private filters = new Filters();
@@ -57,6 +67,7 @@ export class Exceptions implements Participant {
   private readonly shown: ExceptionSet;
   /** Those that may yet leave the user's code. A library can get one from a task without its passing that code again. */
   private readonly open: ExceptionSet;
+  private readonly assertions = new Assertions();
   private missesOfOpen = 0;
   private reportsAll: boolean | undefined;
   private libraryCall: Disposable | undefined;
@@ -76,6 +87,7 @@ export class Exceptions implements Participant {
 
   info(thread: Thread): ExceptionInfo {
     const verdict = this.verdictOn(thread);
+    if (verdict?.details) return { breakMode: verdict.mode, details: verdict.details };
     const exception = this.exceptionOf(new Overlay(this.run.target), thread);
     if (!exception) throw noException(thread.id);
     const details = detailsOf(this.run, exception, verdict && !verdict.find ? thread : undefined);
@@ -91,7 +103,13 @@ export class Exceptions implements Participant {
     watchForStuckOverflow(this.run);
   }
 
-  judge({ thread, exceptions }: Arrival): StopReason | undefined {
+  logged(threadId: number, text: string): void {
+    this.assertions.logged(threadId, text);
+  }
+
+  judge({ thread, exceptions, calledBreak }: Arrival): StopReason | undefined {
+    const failure = calledBreak ? this.assertions.takeFailure(thread) : undefined;
+    if (failure !== undefined) return (this.verdict = onAssertion(failure)).reason;
     for (const notice of exceptions) {
       const verdict = this.judgeNotice(thread, notice);
       if (verdict) return (this.verdict = verdict).reason;

@@ -22,11 +22,12 @@ import { callsAhead } from '../stepping/call-sites';
 import { isBlockedOn } from '../stepping/successor';
 import { endsTestEarly, expectsExceptions } from '../test-frameworks';
 import { asyncMethodOf, caughtType, clausesAround, handlerAt, liveFrames, wrappersOf } from './clauses';
+import { endsStoppedService } from './hosted-services';
 import { taskUse } from './task-use';
 import { findFrame, type MethodTest } from './throw-site';
 
 export type Fate =
-  /** A catch of the user's takes it, or a test framework does as the test has asked. */
+  /** A catch of the user's takes it, a test framework does as the test has asked, or the host as it stops a service. */
   | 'caught'
   /** It depends on a `when` filter, or on a task that nobody awaits yet. */
   | 'open'
@@ -250,6 +251,7 @@ export class FateSearch {
 
   private inSuspendedCall(call: AsyncCall, flight: Flight): Fate | undefined {
     const { module, args } = call.type;
+    if (endsStoppedService(call, flight.types)) return 'caught';
     const offset = resumeOffsetOf(call);
     if (offset === undefined || ++this.calls > mostCalls) return 'open';
     if (!awaitThrows(call)) return undefined;

@@ -2,7 +2,7 @@ import type { Thread } from '../../target/thread';
 import type { RunParts } from '../run-parts';
 import type { Stop } from '../stop';
 import { awaitingRows } from './awaiting-rows';
-import { fromAssertion } from './failed-assertion';
+import { fromFailureSite } from './failure-site';
 import type { NameFormat } from './frame-name';
 import { type FrameView, FrameViews } from './frame-views';
 import { folded, type Row } from './rows';
@@ -57,8 +57,10 @@ export class Stacks {
   private *rowsOf(thread: Thread, format: StackFormat): Generator<Row, void> {
     const isAtException = thread === this.stop.thread && this.stop.reason.kind === 'exception';
     const rows = runningRows(thread, this.run.userCode, { isPlaced: this.stop.isPlaced(thread), isAtException });
-    const mayBeTest = isAtException && this.run.settings.justMyCode && !format.unfolded;
-    yield* this.foldedIfWanted(mayBeTest ? fromAssertion(this.run, thread, rows) : rows, format);
+    yield* this.foldedIfWanted(
+      isAtException && !format.unfolded ? fromFailureSite(this.run, thread, rows) : rows,
+      format,
+    );
     // All at once: code may run in the program between two pages.
     const awaiting = [...this.foldedIfWanted(awaitingRows(this.run, thread), format)];
     for (const row of awaiting) this.views.idOf(row);

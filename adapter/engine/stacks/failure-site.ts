@@ -1,0 +1,32 @@
+// An editor opens the first frame of a stop that has source. For a failure that should be the user's line, and not the
+// `throw` of a library that happens to have symbols.
+import type { Frame } from '../../target/frame';
+import type { Thread } from '../../target/thread';
+import { Overlay } from '../../values/overlay';
+import { reportsAssertion } from '../exceptions/assertions';
+import { Exception } from '../exceptions/exception';
+import { findFrame, passes } from '../exceptions/throw-site';
+import type { RunParts } from '../run-parts';
+import { isAssertionFailure } from '../test-frameworks';
+import type { Row } from './rows';
+import { isFinished } from './running-rows';
+
+function failureSite({ target, userCode, settings }: RunParts, thread: Thread): Frame | undefined {
+  const isUsers = (frame: Frame): boolean =>
+    userCode.isUserMethod(frame.module, frame.definition) && !isFinished(frame);
+  const user = settings.justMyCode ? findFrame(thread, isUsers) : undefined;
+  if (thread.top && reportsAssertion(thread.top)) return user ?? findFrame(thread, (frame) => !reportsAssertion(frame));
+  if (!user || passes(thread, user.depth - 1, (module) => module.pdb !== undefined)) return user;
+  const exception = Exception.current(new Overlay(target), thread);
+  return exception && isAssertionFailure(exception.type) ? user : undefined;
+}
+
+/** The rows of a thread that has stopped at an exception or a failed assertion, less those inside such a library. */
+export function* fromFailureSite(run: RunParts, thread: Thread, rows: Iterable<Row>): Generator<Row, void> {
+  const site = failureSite(run, thread);
+  let isReached = !site;
+  for (const row of rows) {
+    isReached ||= !!site && row.kind === 'running' && row.frame.depth >= site.depth;
+    if (isReached) yield row;
+  }
+}
