@@ -80,9 +80,13 @@ export class UserCode implements Participant {
 
   /** Takes one method of a marked module out, once a step has found that it is not the user's. */
   exclude(module: Module, method: MethodDef): void {
-    if (!this.marked.has(module)) return;
-    using code = module.native.function(method.token);
-    code.markAsUserCode(false);
+    this.markMethod(module, method, false);
+  }
+
+  /** The same for a method that is the user's, until the result is disposed of. */
+  setAside(module: Module, method: MethodDef): Disposable {
+    this.exclude(module, method);
+    return { [Symbol.dispose]: () => attempt(() => this.markMethod(module, method, true)) };
   }
 
   moduleLoading(module: Module): void {
@@ -104,6 +108,12 @@ export class UserCode implements Participant {
   detaching(): void {
     this.needs.clear();
     for (const module of this.marked) this.mark(module);
+  }
+
+  private markMethod(module: Module, method: MethodDef, isUserCode: boolean): void {
+    if (!this.marked.has(module)) return;
+    using code = module.native.function(method.token);
+    code.markAsUserCode(isUserCode);
   }
 
   private mark(module: Module): void {

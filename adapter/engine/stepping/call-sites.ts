@@ -3,13 +3,15 @@ import type { MethodDef } from '../../metadata/definitions';
 import type { MethodSignature, TypeSignature } from '../../metadata/signatures';
 import { type IlOffset, Table, tableOf, type Token } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
-import { isClosureType, userType } from '../../target/generated-names';
+import { isClosureType, memberName, userType } from '../../target/generated-names';
 import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
+import { typeName } from '../../target/types/names';
 
 export interface CallSite {
   offset: IlOffset;
+  token: Token;
   /** As metadata names the method. */
   name: string;
   owner: Token;
@@ -17,7 +19,7 @@ export interface CallSite {
   methodArgs: readonly TypeSignature[];
 }
 
-export function callee(module: Module, token: Token): Omit<CallSite, 'offset'> | undefined {
+export function callee(module: Module, token: Token): Omit<CallSite, 'offset' | 'token'> | undefined {
   const { metadata } = module;
   if (tableOf(token) === Table.MethodSpec) {
     const { method, args } = metadata.methodSpec(token);
@@ -36,8 +38,16 @@ export function callsIn(module: Module, method: MethodDef, { start, end }: IlRan
   return instructionsOf(module, method).flatMap(({ name, offset, operand }) => {
     const isCall = name === 'call' || name === 'callvirt' || name === 'newobj';
     const called = isCall && start <= offset && offset < end ? callee(module, operand as Token) : undefined;
-    return called ? [{ ...called, offset }] : [];
+    return called ? [{ ...called, offset, token: operand as Token }] : [];
   });
+}
+
+/** Such as `Cart.Add`, `Cart.Total.get` or `new Cart`. */
+export function callLabel(frame: Frame, { name, owner }: CallSite): string {
+  const type = typeName(frame.method.resolve(owner)).replace(/[\p{L}\p{N}_]+\./gu, '');
+  const { member, inner } = memberName(name);
+  if (inner) return inner;
+  return name === '.ctor' ? `new ${type}` : `${type}.${member.replace(/^(get|set)_(.+)/, '$2.$1')}`;
 }
 
 /** The lambdas and local functions that the method makes delegates of. */

@@ -63,6 +63,11 @@ export class ReturnValues implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    this.forget();
+  }
+
+  /** To be called when the call that got them ends, as the method's next call may lie at the same place. */
+  forget(): void {
     this.stopWatching();
     disposeAll(this.results.map(({ snapshot }) => snapshot));
     this.results = [];

@@ -1,18 +1,10 @@
 import { attempt } from '../../errors/failure';
 import type { Frame } from '../../target/frame';
-import { memberName, stateMachineOfType } from '../../target/generated-names';
+import { stateMachineOfType } from '../../target/generated-names';
 import { typeName } from '../../target/types/names';
-import { type CallSite, callsAhead } from './call-sites';
+import { callLabel, type CallSite, callsAhead } from './call-sites';
 
 const lastPart = (name: string): string => name.replace(/^.+\./, '');
-
-/** Such as `Cart.Add`, `Cart.Total.get` or `new Cart`. */
-function labelOf(frame: Frame, { name, owner }: CallSite): string {
-  const type = typeName(frame.method.resolve(owner)).replace(/[\p{L}\p{N}_]+\./gu, '');
-  const { member, inner } = memberName(name);
-  if (inner) return inner;
-  return name === '.ctor' ? `new ${type}` : `${type}.${member.replace(/^(get|set)_(.+)/, '$2.$1')}`;
-}
 
 /** The one call of a statement that a step is to enter. */
 export class StepInTarget {
@@ -33,7 +25,7 @@ export class StepInTarget {
     const isMade = (call: CallSite): boolean => offsets.get(call)?.some((offset) => offset <= now) ?? false;
     return calls
       .slice(calls.findLastIndex(isMade) + 1)
-      .map((call) => ({ call, label: labelOf(frame, call) }))
+      .map((call) => ({ call, label: callLabel(frame, call) }))
       .filter(({ label }) => !label.includes('<>') && !label.includes('DefaultInterpolatedStringHandler'))
       .map(({ call, label }) => new StepInTarget(label, call, offsets));
   }

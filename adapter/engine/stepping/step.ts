@@ -15,6 +15,7 @@ import type { Thread } from '../../target/thread';
 import type { Arrival, ExceptionNotice } from '../arrival';
 import { entryOf } from '../breakpoints/method-entry';
 import type { StopReason } from '../events';
+import { findFrame } from '../exceptions/throw-site';
 import type { RunParts } from '../run-parts';
 import type { AsyncCall } from '../stacks/waiters';
 import { type AsyncEvent, AsyncWatch } from './async-watch';
@@ -25,7 +26,7 @@ import { Origin } from './origin';
 import type { ReturnValues } from './return-values';
 import { StepFilter } from './step-filter';
 import type { StepInTarget } from './step-in-target';
-import { successorOf } from './successor';
+import { hasCallerOnStack, successorOf } from './successor';
 import { type Taking, watchForTaker } from './takers';
 
 export type StepKind = 'over' | 'in' | 'out';
@@ -49,6 +50,8 @@ const arrived: StopReason = { kind: 'step' };
 const mostTracedLegs = 300;
 
 const isAsync = ({ module, definition }: Frame): boolean => module.debugInfo.asyncInfo(definition.token) !== undefined;
+const isLeaf = ({ module, definition }: Frame): boolean =>
+  !instructionsOf(module, definition).some(({ name }) => /^(call|newobj|throw)/.test(name));
 const isPropertyOrOperator = ({ isSpecialName, name }: MethodDef): boolean =>
   isSpecialName && /(^|\.)(get|set|op)_[^.]+$/.test(name);
 
@@ -61,7 +64,11 @@ export class Step implements Disposable {
   private readonly entries = new Map<MethodDef, Disposable>();
   /** The frames in which it has run a statement, or hidden code. */
   private readonly crossed = new Set<Address>();
+  /** Properties that it has unmarked. */
+  private readonly passed: Disposable[] = [];
   private tracedLegs = 0;
+  /** The frame of an async call that is ending, while the step looks for a callback from the library that awaits it. */
+  private searchEnd: Address | undefined;
 
   constructor(
     private readonly run: RunParts,
@@ -98,12 +105,15 @@ export class Step implements Disposable {
     return leg.onEnd(arrival.thread, reason);
   }
 
-  /** The runtime loses a step over or in whose frame is unwound by a catch that is not shown. A step out survives. */
+  /** The runtime may lose a step over or in whose frame is unwound by a catch that is not shown. A step out survives. */
   beforeCatch({ thread, site }: ComingCatch): void {
-    const { origin } = this.filter;
-    if (!this.leg || origin?.threadId !== thread.id || this.filter.canStopIn(site.module, site.definition)) return;
-    const frame = origin.isUnwoundBy(site.stackAddress) ? this.filter.firstShownOf(thread.frames()) : undefined;
-    if (frame) this.stepOut(thread, frame);
+    const { leg, filter } = this;
+    const { origin } = filter;
+    if (!leg || origin?.threadId !== thread.id || filter.canStopIn(site.module, site.definition)) return;
+    const frame = origin.isUnwoundBy(site.stackAddress) ? filter.firstShownOf(thread.frames()) : undefined;
+    if (!frame || frame.stackAddress >= site.stackAddress) return;
+    this.endCall(frame);
+    this.addStepOut(leg, thread, frame);
   }
 
   /** Whether the thread is still in the statement that the step started from. */
@@ -118,13 +128,14 @@ export class Step implements Disposable {
   [Symbol.dispose](): void {
     this.endLeg();
     this.endWatch();
-    disposeAll([...this.entries.values()]);
+    disposeAll([...this.entries.values(), ...this.passed.splice(0)]);
     this.entries.clear();
   }
 
   /** Decides what to make of the place where a stepper has ended. */
   private land(thread: Thread, reason: StepReason): Outcome {
     const frame = thread.top;
+    if (frame && this.endsSearch(thread, frame)) return undefined;
     if (!frame || !this.filter.canStopIn(frame.module, frame.definition) || this.hasMissedStartOf(frame, reason)) {
       if (frame) this.expectAsyncBody(thread, frame);
       return this.leave(thread);
@@ -133,7 +144,7 @@ export class Step implements Disposable {
     const { decompiler } = this.run;
     const isOriginCall = origin?.isCallOf(frame) ?? false;
     if (frame.mapping === 'epilogue') return this.cross(thread, frame);
-    if (!isOriginCall && this.isUnwantedCallee(thread, frame)) return this.skip(thread, frame);
+    if (!isOriginCall && this.isUnwantedCallee(thread, frame)) return this.passCallee(thread, frame);
     if (decompiler.isPending(frame.module, frame.definition)) {
       decompiler.decompile(frame.module, frame.definition);
       return this.land(thread, reason);
@@ -151,6 +162,12 @@ export class Step implements Disposable {
     if (!frame.module.pdb && point !== origin?.statement) return arrived;
     const isAtStart = frame.offset === point.offset && frame.mapping === 'exact';
     return isAtStart && !origin?.continuesAt(point) ? arrived : this.cross(thread, frame);
+  }
+
+  /** Whoever is resumed, as against called back, is left to the watch. */
+  private endsSearch(thread: Thread, frame: Frame): boolean {
+    if (this.searchEnd === undefined) return false;
+    return frame.stackAddress >= this.searchEnd || (isAsync(frame) && !hasCallerOnStack(thread, frame));
   }
 
   /** The framework can call a library unnoticed. A step that merely comes back into such a call does not end there. */
@@ -223,9 +240,8 @@ export class Step implements Disposable {
 
   /** From an epilogue to whatever runs next. */
   private depart(thread: Thread, frame: Frame): Outcome {
-    const { origin } = this.filter;
     if (!frame.native().isChild) {
-      if (!origin?.precedes(frame)) origin?.end();
+      this.endCall(frame);
       this.watchCaller(thread, frame);
     }
     this.startLeg()
@@ -236,18 +252,27 @@ export class Step implements Disposable {
 
   /** To the nearest caller that is shown, past any callback. */
   private stepOut(thread: Thread, frame: Frame): Outcome {
+    this.addStepOut(this.startLegOutOf(thread, frame, 'stepOut'), thread, frame);
+    return undefined;
+  }
+
+  private addStepOut(leg: Leg, thread: Thread, frame: Frame): void {
     this.watchCaller(thread, frame);
     const caller = this.filter.firstShownOf(thread.callersOf(frame));
-    this.startLeg()
-      .addStepper(frame, caller ? this.filter.stepperFor(caller) : 'marks')
-      .stepOut();
-    return undefined;
+    leg.addStepper(frame, caller ? this.filter.stepperFor(caller) : 'marks').stepOut();
+  }
+
+  private passCallee(thread: Thread, frame: Frame): Outcome {
+    if (this.target) return this.stepOut(thread, frame);
+    // A serializer may read it a million times. Unmarked, it costs nothing, but would no longer hide what it calls.
+    if (isLeaf(frame)) this.passed.push(this.run.userCode.setAside(frame.module, frame.definition));
+    return this.skip(thread, frame);
   }
 
   /** Passes the rest of one call. If a library has made it, that may go on to call the user's code. */
   private skip(thread: Thread, frame: Frame): Outcome {
     this.watchCaller(thread, frame);
-    this.startLeg().addStepper(frame, 'plain').stepOut();
+    this.startLegOutOf(thread, frame, 'skip').addStepper(frame, 'plain').stepOut();
     return undefined;
   }
 
@@ -266,6 +291,9 @@ export class Step implements Disposable {
     }
 
     const leg = this.startLeg();
+    const { searchEnd = Infinity } = this;
+    const last = searchEnd < Infinity && findFrame(thread, ({ stackAddress }) => stackAddress >= searchEnd);
+    if (last) leg.addStepper(last, 'plain').stepOut();
     let inner = frame;
     for (const caller of thread.callersOf(frame)) {
       if (filter.isMarked(caller)) break;
@@ -294,6 +322,7 @@ export class Step implements Disposable {
 
   private onAsyncEvent(event: AsyncEvent, thread: Thread, frame: Frame): Outcome {
     this.endLeg();
+    this.searchEnd = undefined;
     const { watch } = this;
     if (event === 'resumes') {
       this.filter.origin = new Origin(frame);
@@ -315,21 +344,24 @@ export class Step implements Disposable {
     const { filter } = this;
     const next = successorOf(this.run.target, thread, frame, (module, method) => filter.canStopIn(module, method));
     this.endWatch();
-    if (!filter.origin?.precedes(frame)) filter.origin?.end();
+    this.endCall(frame);
+    const isShown = filter.isShown(frame);
     if (next.kind === 'caller') {
-      if (next.thread === thread && this.kind !== 'out') return this.skip(thread, frame);
+      if (next.thread === thread && this.kind !== 'out') return isShown ? this.skip(thread, frame) : this.leave(thread);
       const [innermost] = next.from ? [next.from] : next.thread.frames();
       return innermost && this.stepOut(next.thread, innermost);
     }
     if (this.kind === 'out') this.kind = 'over';
     if (next.kind === 'unawaited') {
       this.takerWatch = watchForTaker(this.run, next.calls, (taking) => this.goToTaker(taking, threw));
-      return undefined;
+    } else {
+      // An exception is thrown again at the await, and the step goes where that leads.
+      const onResume = threw ? undefined : (): Outcome => arrived;
+      this.startWatch(next.call.type.module, next.call.method.moveNext, next.call, onResume).whileSuspended();
     }
-    // An exception is thrown again at the await, and the step goes where that leads.
-    const onResume = threw ? undefined : (): Outcome => arrived;
-    this.startWatch(next.call.type.module, next.call.method.moveNext, next.call, onResume).whileSuspended();
-    return undefined;
+    if (this.kind !== 'in' || (isShown && !next.isAwaitedByLibrary)) return undefined;
+    this.searchEnd = frame.stackAddress;
+    return isShown ? this.runThrough(frame, wholeRange(frame)) : this.leave(thread);
   }
 
   /** `inner` is what `taker` has called to get the result. */
@@ -345,6 +377,13 @@ export class Step implements Disposable {
     return undefined;
   }
 
+  private endCall(frame: Frame): void {
+    const { origin } = this.filter;
+    if (origin?.precedes(frame)) return;
+    origin?.end();
+    this.returnValues.forget();
+  }
+
   private watchCaller(thread: Thread, frame: Frame): void {
     const [caller] = thread.callersOf(frame);
     if (caller) this.returnValues.watch(caller);
@@ -353,6 +392,17 @@ export class Step implements Disposable {
   private startLeg(onEnd: OnLegEnd = (thread, reason) => this.land(thread, reason)): Leg {
     this.endLeg();
     return (this.leg = new Leg(this.run.target, onEnd));
+  }
+
+  /** The runtime can end a step out in a catch or finally block of the very call that it is to leave. */
+  private startLegOutOf(thread: Thread, frame: Frame, again: 'stepOut' | 'skip'): Leg {
+    const callerOf = (inner: Frame): number => thread.callersOf(inner).next().value?.stackAddress ?? Infinity;
+    const caller = callerOf(frame);
+    return this.startLeg((_, reason) => {
+      const { top } = thread;
+      const isInside = top?.native().isChild && top.definition === frame.definition && callerOf(top) === caller;
+      return isInside ? this[again](thread, top) : this.land(thread, reason);
+    });
   }
 
   private endLeg(): void {
@@ -378,5 +428,6 @@ export class Step implements Disposable {
     this.watch = undefined;
     this.takerWatch?.[Symbol.dispose]();
     this.takerWatch = undefined;
+    this.searchEnd = undefined;
   }
 }

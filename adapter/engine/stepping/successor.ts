@@ -13,11 +13,11 @@ import { asyncCallOf } from './call-identity';
 
 export type Successor =
   /** A suspended async method that awaits it. */
-  | { kind: 'awaiter'; call: AsyncCall }
+  | { kind: 'awaiter'; call: AsyncCall; isAwaitedByLibrary: boolean }
   /** Its caller: on its own thread if it never had to wait, else on one that is blocked until it ends. */
   | { kind: 'caller'; thread: Thread; from?: Frame }
   /** Nobody so far. These are the call itself, or those of libraries that await it. */
-  | { kind: 'unawaited'; calls: AsyncCall[] };
+  | { kind: 'unawaited'; calls: AsyncCall[]; isAwaitedByLibrary: boolean };
 
 const mostCalls = 200;
 const deepestWait = 8;
@@ -49,7 +49,7 @@ function askerOf(target: Target, own: Thread, iterator: AsyncCall): Successor | 
 }
 
 /** Whether the call is still inside the method that started it, or that asked an async iterator for its next item. */
-function hasCallerOnStack(thread: Thread, frame: Frame): boolean {
+export function hasCallerOnStack(thread: Thread, frame: Frame): boolean {
   const kickoff = stateMachineOfType(frame.module, frame.definition.owner)?.kickoff;
   for (const { definition, module } of thread.callersOf(frame)) {
     if (definition === kickoff) return true;
@@ -78,11 +78,18 @@ export function successorOf(
         if (blocked) return { kind: 'caller', thread: blocked };
       }
       if (waiter.kind !== 'call') continue;
-      if (isWanted(waiter.call.type.module, waiter.call.method.moveNext)) return { kind: 'awaiter', call: waiter.call };
+      if (isWanted(waiter.call.type.module, waiter.call.method.moveNext))
+        return { kind: 'awaiter', call: waiter.call, isAwaitedByLibrary: call !== ending };
       if (calls.length < mostCalls) calls.push(waiter.call);
     }
   }
   if (hasCallerOnStack(thread, frame)) return { kind: 'caller', thread };
   const iterator = unawaited.find(({ method }) => method.kind === 'asyncIterator');
-  return (iterator && askerOf(target, thread, iterator)) ?? { kind: 'unawaited', calls: unawaited };
+  return (
+    (iterator && askerOf(target, thread, iterator)) ?? {
+      kind: 'unawaited',
+      calls: unawaited,
+      isAwaitedByLibrary: calls.length > 1,
+    }
+  );
 }
