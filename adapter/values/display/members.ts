@@ -57,7 +57,10 @@ function backingField(owner: NamedType, { name }: PropertyDef, getter: MethodDef
   // A getter that the user wrote, with the `field` keyword, may do more than return it.
   const suffix = isGenerated(owner, getter.token) ? 'k__BackingField' : 'i__Field';
   const inFSharp = `${name}@`;
-  return owner.fields.find((field) => field.name === `<${name}>${suffix}` || field.name === inFSharp);
+  const stored = owner.fields.find((field) => field.name === `<${name}>${suffix}` || field.name === inFSharp);
+  // So may one that a weaver has rewritten after the build. The compiler's own is `ldarg.0 ldfld ret`.
+  const length = stored && attempt(() => new Method(owner, getter).body?.il.length);
+  return length === (getter.isStatic ? 6 : 7) ? stored : undefined;
 }
 
 function propertyMember(owner: NamedType, definition: PropertyDef, getter: MethodDef): Member {

@@ -1,7 +1,7 @@
 // The strings of a `DebuggerDisplay`: text, with expressions in braces.
 import { Declined } from '../../errors/expressions';
 import { attempt, Failure } from '../../errors/failure';
-import { Unfinished } from '../../errors/interpreter';
+import { Thrown, Unfinished } from '../../errors/interpreter';
 import type { Value } from '../value';
 import type { Advice } from './attributes';
 import { failureText } from './failure-text';
@@ -40,13 +40,12 @@ export function parseTemplate(template: string): TemplatePart[] {
   return [...parts, text].filter((part) => part !== '');
 }
 
-/** Nothing where the value cannot be had without running code. */
 function holeText(
   expression: string,
   receiver: Value | undefined,
   { owner }: Advice,
   writer: Writer,
-): string | undefined {
+): string | Failure {
   if (writer.isSpent()) return ellipsis;
   try {
     const { value, format } = writer.readDisplay(expression, receiver, owner);
@@ -54,21 +53,25 @@ function holeText(
     value.place.read(0);
     return writer.inner(value, format);
   } catch (error) {
-    if (error instanceof Unfinished || error instanceof Declined) return undefined;
-    if (error instanceof Failure) return failureText(error);
+    if (error instanceof Failure) return error;
     throw error;
   }
 }
+
+/** A mistake in the template is shown to its author. An exception is too, unless it would pass for the whole value. */
+const spoils = (failure: Failure, isAlone: boolean): boolean =>
+  failure instanceof Unfinished || failure instanceof Declined || (isAlone && failure instanceof Thrown);
 
 /** Fills in the attribute's value, or its `Name` or `Type`. Nothing where it has none, or it cannot be filled in. */
 export function displayText(value: Value | undefined, advice: Advice, writer: Writer, part?: Part): string | undefined {
   const template = attempt(() => (part ? advice.attribute.named.get(part) : advice.attribute.arguments[0]));
   if (typeof template !== 'string' || template === '') return undefined;
+  const pieces = parseTemplate(template);
   let text = '';
-  for (const piece of parseTemplate(template)) {
+  for (const piece of pieces) {
     const filled = typeof piece === 'string' ? piece : holeText(piece.expression, value, advice, writer);
-    if (filled === undefined) return undefined;
-    text += filled;
+    if (filled instanceof Failure && spoils(filled, pieces.length === 1)) return undefined;
+    text += filled instanceof Failure ? failureText(filled) : filled;
   }
   return text;
 }
