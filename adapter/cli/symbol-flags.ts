@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 
 const flags = {
-  'servers <list>': 'URLs, microsoft and nuget, split by ";"; or off (default: microsoft;nuget)',
+  'servers <list>': 'URLs, microsoft, nuget and default (both, for public modules only), split by ";"; or off',
   'cache <folder>': 'where downloads are kept (default: ~/.dotnet/symbolcache)',
   'headers <list>': 'entries like \'URL Authorization: Bearer $TOKEN\', split by ";"',
   'downloads <count>': 'how many run at once (default: 4)',

@@ -43,6 +43,11 @@ export const placeNotes = {
   altered: 'its checksum does not match',
   missRemembered: 'the server answered 404 less than a day ago',
   checksumWanted: 'the server answered 403, as NuGet.org does for a dll that has no PDB checksum',
+  notPublic: 'it is a public server, and the module is not known to be public',
+  keptPrivate: (pdb: string): string =>
+    `${pdb} is not on this machine, and the public symbol servers were not asked, as the module may be private. To ask them, load its symbols, or name them in "symbolOptions"`,
+  leftAlone: (answer: string, until: Date): string =>
+    `${answer}, so it is left alone until ${until.toLocaleString('sv')}`,
   nowhere: (pdb: string, hasServers: boolean): string =>
     `${pdb} is not on this machine, ${hasServers ? 'nor on a symbol server' : 'and the symbol servers are off'}`,
   unreadable: (cause: string): string => `it cannot be read (${cause})`,

@@ -1,4 +1,4 @@
-import { readFileSync, type Stats, statSync } from 'node:fs';
+import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 
 export function statOf(file: string): Stats | undefined {
   try {
@@ -11,4 +11,22 @@ export function statOf(file: string): Stats | undefined {
 /** Nothing unless it is a plain file: a dll or a PDB can name a pipe or a device, whose reading never ends. */
 export function readIfFile(file: string): Buffer | undefined {
   return statOf(file)?.isFile() ? readFileSync(file) : undefined;
+}
+
+/** Empty for what cannot be read as a folder. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+/** Empty for what cannot be read as JSON. For files that tools write, whose absence only means that less is known. */
+export function readJsonIfFile<Content>(file: string): Partial<Content> {
+  try {
+    return { ...(JSON.parse(new TextDecoder().decode(readIfFile(file))) as Content) };
+  } catch {
+    return {};
+  }
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { Failure } from '../errors/failure';
 import { codeOf, placeNotes } from '../errors/symbols';
+import type { Manifest } from '../metadata/manifest';
 import type { PeImage } from '../metadata/pe-image';
 import type { PortablePdb } from '../metadata/portable-pdb';
 import { readIfFile } from './files';
@@ -13,6 +14,7 @@ export interface Assembly {
   readonly name: string;
   readonly path: string | undefined;
   readonly image: PeImage;
+  readonly manifest?: Manifest;
 }
 
 export interface Finding {

@@ -12,10 +12,16 @@ export type SymbolKeys = Partial<Pick<DebuggingConfiguration, 'symbolOptions' | 
 };
 type Keys = Partial<DebuggingConfiguration['symbolOptions']>;
 
+export interface SymbolServer {
+  url: URL;
+  /** A public server that no setting names is asked only about what is public itself. */
+  isForPublicOnly: boolean;
+}
+
 export interface SymbolOptions {
   folders: string[];
   /** In the order in which they are asked. */
-  servers: URL[];
+  servers: SymbolServer[];
   cache: string;
   /** By origin. The values still name their variables. */
   headers: Map<string, Record<string, string>>;
@@ -74,21 +80,27 @@ function levelOf(text: string | undefined): SymbolOptions['logLevel'] | undefine
   return levels.find((level) => level === text) ?? refuseVariable('LOG_LEVEL', `one of ${levels.join(', ')}`);
 }
 
-function serversOf(keys: Keys, list = 'microsoft;nuget'): URL[] {
+function serversOf(keys: Keys, list = 'default'): SymbolServer[] {
   const entries = list.toLowerCase() === 'off' ? [] : list.split(';').flatMap((entry) => entry.trim() || []);
   const words = entries.map((entry) => entry.toLowerCase());
   const listed = entries
-    .filter((entry) => !publicServers.some(({ word }) => word === entry.toLowerCase()))
-    .map((entry) => webUrl(entry) ?? refuseVariable('SERVERS', 'off, or http(s) URLs, microsoft and nuget split by ;'));
+    .filter((entry) => !['default', ...publicServers.map(({ word }) => word)].includes(entry.toLowerCase()))
+    .map(
+      (entry) =>
+        webUrl(entry) ?? refuseVariable('SERVERS', 'off, or http(s) URLs, default, microsoft and nuget split by ;'),
+    );
   const searched = (keys.searchPaths ?? [])
     .filter(looksLikeUrl)
     .map((entry) => webUrl(entry) ?? refuse('"symbolOptions.searchPaths"', 'a list of folders and http(s) URLs'));
-  const wanted = publicServers.filter(({ word, key }) => keys[key] ?? words.includes(word));
+  const wanted = publicServers.flatMap(({ word, key, url }) => {
+    const isNamed = keys[key] ?? words.includes(word);
+    return isNamed || (keys[key] ?? words.includes('default')) ? { url: new URL(url), isForPublicOnly: !isNamed } : [];
+  });
   const refused = publicServers.filter(({ key }) => keys[key] === false).map(({ url }): string => url);
 
   const own = searched.length > 0 ? searched : listed.filter((url) => !refused.includes(spelling(url)));
-  const all = [...own, ...wanted.map(({ url }) => new URL(url))];
-  return [...new Map(all.map((url) => [spelling(url), url])).values()];
+  const all = [...own.map((url) => ({ url, isForPublicOnly: false })), ...wanted];
+  return all.filter(({ url }, index) => all.findIndex((other) => spelling(other.url) === spelling(url)) === index);
 }
 
 const spelling = (url: URL): string => url.href.replace(/\/+$/, '');

@@ -1,5 +1,6 @@
 import { Downloads } from './http/downloads';
 import type { SymbolOptions } from './options';
+import { PublicModules } from './public-modules';
 import type { Reporter } from './report';
 import { SourceStore } from './source-store';
 import { SymbolCache } from './symbol-cache';
@@ -10,6 +11,7 @@ export class SymbolStores {
   readonly cache: SymbolCache;
   readonly servers: SymbolServers;
   readonly sources: SourceStore;
+  readonly publicModules = new PublicModules();
 
   constructor(
     readonly options: SymbolOptions,

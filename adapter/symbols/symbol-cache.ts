@@ -3,10 +3,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf, symbolLog } from '../errors/symbols';
 import type { Document } from '../metadata/portable-pdb';
-import { statOf } from './files';
+import { readJsonIfFile, statOf } from './files';
 import type { Reporter } from './report';
 
 const missLifetime = 24 * 60 * 60 * 1000;
+
+/** A time in which a server is not asked, after it has answered with this status. */
+export interface Rest {
+  status: number;
+  until: number;
+}
 
 /** PDBs lie as on a server, where other tools find them. What only Sharpstep reads lies apart, named by hashes. */
 export class SymbolCache {
@@ -39,17 +45,29 @@ export class SymbolCache {
   }
 
   noteMiss(url: URL): void {
-    const file = this.missFile(url);
+    const file = this.recordFile('misses', url.href);
     this.writing(file, () => fs.writeFileSync(file, ''));
   }
 
   isRecentMiss(url: URL): boolean {
-    const noted = statOf(this.missFile(url))?.mtimeMs;
+    const noted = statOf(this.recordFile('misses', url.href))?.mtimeMs;
     return noted !== undefined && Math.abs(Date.now() - noted) < missLifetime;
   }
 
-  private missFile(url: URL): string {
-    return path.join(this.folder, '.sharpstep', 'misses', createHash('sha256').update(url.href).digest('hex'));
+  /** `client` stands for a server and what is sent to it. */
+  noteRest(client: string, rest: Rest | undefined): void {
+    const file = this.recordFile('rests', client);
+    if (rest) this.store(file, Buffer.from(JSON.stringify(rest)));
+    else if (statOf(file)) this.writing(file, () => fs.rmSync(file, { force: true }));
+  }
+
+  restOf(client: string): Rest | undefined {
+    const { status, until } = readJsonIfFile<Rest>(this.recordFile('rests', client));
+    return typeof status === 'number' && typeof until === 'number' ? { status, until } : undefined;
+  }
+
+  private recordFile(kind: 'misses' | 'rests', subject: string): string {
+    return path.join(this.folder, '.sharpstep', kind, createHash('sha256').update(subject).digest('hex'));
   }
 
   private writing(file: string, write: () => void): boolean {

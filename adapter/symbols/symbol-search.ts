@@ -17,6 +17,8 @@ export class SymbolSearch {
   private found: Finding | undefined;
   private reach: Reach;
   private query: Query | undefined;
+  /** The user has asked for more than the query under way may. */
+  private isAskedFor = false;
   private downloading: Promise<void> | undefined;
   /** Or why there is none to look for. */
   private readonly wanted: WantedPdb | string;
@@ -65,6 +67,8 @@ export class SymbolSearch {
     if (this.query) return `${this.wanted.name} is being downloaded`;
     const told = this.placesWith('failed', 'rejected').map(({ location, reason }) => `${location}: ${reason}`);
     if (this.isFiltered) told.push(placeNotes.filtered);
+    if (this.places.some(({ reason }) => reason === placeNotes.notPublic))
+      told.push(placeNotes.keptPrivate(this.wanted.name));
     return told.join('; ') || placeNotes.nowhere(this.wanted.name, this.stores.options.servers.length > 0);
   }
 
@@ -77,12 +81,17 @@ export class SymbolSearch {
       if (this.found) return;
       this.findings.splice(-this.stores.options.servers.length);
       for (const finding of findings) this.note(finding);
+      if (!this.isAskedFor) return;
+      this.isAskedFor = false;
+      this.widen({ afresh: true });
+      return this.download(rank);
     }));
   }
 
-  /** Starts over whatever the filter says. `afresh` also asks the servers that have said no. */
+  /** Starts over whatever the filter says. `afresh` is the user's own request: it also asks the servers that have said no, and the public ones about anything. */
   widen({ afresh }: { afresh: boolean }): void {
-    if (this.found || this.query) return;
+    if (this.found) return;
+    if (this.query) return void (this.isAskedFor ||= afresh && this.query.isPrivate);
     this.reach = 'everywhere';
     this.lookLocally(afresh);
   }
@@ -115,7 +124,8 @@ export class SymbolSearch {
     }
     const { key } = wanted;
     if (!further || !key) return skip('all other places', further ? placeNotes.unusableName : placeNotes.filtered);
-    const query = { wanted, key, afresh };
+    const matters = !afresh && stores.options.servers.some(({ isForPublicOnly }) => isForPublicOnly);
+    const query = { wanted, key, afresh, isPrivate: matters && !stores.publicModules.includes(assembly) };
     for (const place of stores.servers.foresee(query)) this.note({ place });
     if (this.placesWith('pending').length > 0) this.query = query;
   }

@@ -4,19 +4,26 @@ import { DownloadQueue, type Rank } from './download-queue';
 import type { Downloads } from './http/downloads';
 import { shownUrl } from './http/url';
 import type { Finding } from './local-symbols';
-import type { SymbolOptions } from './options';
+import type { SymbolOptions, SymbolServer } from './options';
 import type { Place, Reporter } from './report';
-import type { SymbolCache } from './symbol-cache';
+import type { Rest, SymbolCache } from './symbol-cache';
 import type { WantedPdb } from './wanted-pdb';
 
 /** How long a server that could not be reached is left alone. Each try may hold a turn for the whole time limit. */
 const restMs = 60_000;
+
+/** The answers by which a server turns the client away, whichever PDB it asks for. */
+const refusals = [401, 403, 429];
+/** How long such a server is left alone, unless its `Retry-After` says, and the most that it may say. */
+const refusalMs = { usual: 60 * 60_000, longest: 24 * 60 * 60_000 };
 
 /** A PDB that can be asked for. `afresh` sets aside all that is remembered of the servers. */
 export interface Query {
   wanted: WantedPdb;
   key: string[];
   afresh: boolean;
+  /** Its assembly is not known to be public, and the user has not asked for it. */
+  isPrivate: boolean;
 }
 
 function urlOn(server: URL, key: string[]): URL {
@@ -25,11 +32,17 @@ function urlOn(server: URL, key: string[]): URL {
   return url;
 }
 
+const restNote = ({ status, until }: Rest): string =>
+  placeNotes.leftAlone(transferNotes.status(status), new Date(until));
+
 export class SymbolServers {
   private readonly queue: DownloadQueue;
   /** By key, for the copies of one assembly. */
   private readonly answers = new Map<string, Promise<Finding[]>>();
   private readonly outages = new Map<URL, { reason: string; since: number }>();
+  /** For the session, as the cache may not be writable. */
+  private readonly rests = new Map<URL, Rest | undefined>();
+  private readonly warnedOfRest = new Set<URL>();
 
   constructor(
     private readonly options: SymbolOptions,
@@ -48,24 +61,44 @@ export class SymbolServers {
 
   /** Asks the servers in turn, until one has the PDB. */
   ask(query: Query, rank: Rank): Promise<Finding[]> {
-    const id = query.key.join('/');
+    const id = [...query.key, query.isPrivate].join('/');
     const answer = (!query.afresh && this.answers.get(id)) || this.queue.run(rank, () => this.askEach(query));
     this.answers.set(id, answer);
     return answer;
   }
 
-  private foreseeOn(server: URL, { key, afresh }: Query): Place {
+  private foreseeOn({ url: server, isForPublicOnly }: SymbolServer, { key, afresh, isPrivate }: Query): Place {
+    if (isPrivate && isForPublicOnly)
+      return { location: shownUrl(server), outcome: 'skipped', reason: placeNotes.notPublic };
     const url = urlOn(server, key);
     const location = shownUrl(url);
-    if (afresh || !this.cache.isRecentMiss(url)) return { location, outcome: 'pending' };
-    return { location, outcome: 'missing', reason: placeNotes.missRemembered };
+    if (afresh) return { location, outcome: 'pending' };
+    if (this.cache.isRecentMiss(url)) return { location, outcome: 'missing', reason: placeNotes.missRemembered };
+    if (!this.rests.has(server)) this.rests.set(server, this.cache.restOf(this.clientOf(server)));
+    const rest = this.rests.get(server);
+    if (rest && Date.now() < rest.until) return { location, outcome: 'failed', reason: restNote(rest) };
+    return { location, outcome: 'pending' };
+  }
+
+  /** A refusal holds for the headers that met it, so new credentials are tried at once. */
+  private clientOf(server: URL): string {
+    return JSON.stringify([server, this.downloads.headersFor(server)]);
+  }
+
+  /** Starts a rest, for later sessions too, or ends one. */
+  private setRest(server: URL, rest: Rest | undefined): void {
+    this.rests.set(server, rest);
+    this.cache.noteRest(this.clientOf(server), rest);
+    if (!rest || this.warnedOfRest.has(server)) return;
+    this.warnedOfRest.add(server);
+    this.reporter.log('warning', symbolLog.serverDown(shownUrl(server), restNote(rest)));
   }
 
   private async askEach(query: Query): Promise<Finding[]> {
     const findings: Finding[] = [];
     for (const server of this.options.servers) {
       const place = this.foreseeOn(server, query);
-      const finding = place.outcome === 'pending' ? await this.askOne(server, query) : { place };
+      const finding = place.outcome === 'pending' ? await this.askOne(server.url, query) : { place };
       findings.push(finding);
       if (finding.pdb) break;
     }
@@ -94,12 +127,20 @@ export class SymbolServers {
       return without('failed', result.reason);
     }
     this.outages.delete(server);
+    if (result.kind === 'refused' && result.status === 403 && !checksum)
+      return without('missing', placeNotes.checksumWanted);
+    if (result.kind === 'refused' && (refusals.includes(result.status) || result.retryAfterMs !== undefined)) {
+      const until = Date.now() + Math.min(result.retryAfterMs ?? refusalMs.usual, refusalMs.longest);
+      const rest = { status: result.status, until };
+      this.setRest(server, rest);
+      return without('failed', restNote(rest));
+    }
+    // Any other request may have been sent before the refusal came.
+    if (afresh) this.setRest(server, undefined);
     if (result.kind === 'refused' && result.status === 404) {
       this.cache.noteMiss(url);
       return without('missing', transferNotes.status(404));
     }
-    if (result.kind === 'refused' && result.status === 403 && !checksum)
-      return without('missing', placeNotes.checksumWanted);
     if (result.kind !== 'body') return failed(result.reason);
 
     const pdb = wanted.openDownloaded(result.bytes);

@@ -17,23 +17,31 @@ describe('the symbol options', () => {
   const nuget = 'https://symbols.nuget.org/download/symbols';
   const [one, two] = ['http://127.0.0.1:1/one', 'http://127.0.0.1:2/two'];
 
+  const forPublic = (url: string) => `${url} for public modules`;
+
   const servers: [keys: object, variable: string | undefined, expected: string[]][] = [
-    [{}, undefined, [microsoft, nuget]],
+    [{}, undefined, [forPublic(microsoft), forPublic(nuget)]],
+    [{}, `${one};Default;nuget`, [one, forPublic(microsoft), nuget]],
+    [{ searchMicrosoftSymbolServer: true }, undefined, [microsoft, forPublic(nuget)]],
     [{}, 'off', []],
     [{}, `${one}; ${two};`, [one, two]],
     [{}, `${one};nuget`, [one, nuget]],
-    [{ searchPaths: ['/pdbs', one] }, undefined, [one, microsoft, nuget]],
+    [{ searchPaths: ['/pdbs', one] }, undefined, [one, forPublic(microsoft), forPublic(nuget)]],
     [{ searchPaths: [one] }, 'off', [one]],
     [{ searchPaths: [one] }, two, [one]],
     [{ searchPaths: ['/pdbs'] }, two, [two]],
-    [{ searchPaths: [nuget] }, undefined, [nuget, microsoft]],
-    [{ searchMicrosoftSymbolServer: false }, undefined, [nuget]],
+    [{ searchPaths: [nuget] }, undefined, [nuget, forPublic(microsoft)]],
+    [{ searchMicrosoftSymbolServer: false }, undefined, [forPublic(nuget)]],
     [{ searchMicrosoftSymbolServer: false }, `${microsoft}/`, []],
     [{ searchNuGetOrgSymbolServer: true }, 'off', [nuget]],
   ];
   for (const [keys, variable, expected] of servers) {
     it(`give ${expected.length} servers for ${JSON.stringify(keys)} and ${variable ?? 'no variable'}`, () => {
-      assert.deepEqual(optionsOf(keys, { SHARPSTEP_SYMBOL_SERVERS: variable }).servers.map(String), expected);
+      const found = optionsOf(keys, { SHARPSTEP_SYMBOL_SERVERS: variable }).servers;
+      assert.deepEqual(
+        found.map(({ url, isForPublicOnly }) => (isForPublicOnly ? forPublic(url.href) : url.href)),
+        expected,
+      );
     });
   }
 

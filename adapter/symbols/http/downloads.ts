@@ -55,7 +55,7 @@ export class Downloads {
   }
 
   /** With the variables filled in, or why that cannot be done. */
-  private headersFor({ origin }: URL): Record<string, string> | string {
+  headersFor({ origin }: URL): Record<string, string> | string {
     let problem: string | undefined;
     const entries = Object.entries(this.options.headers.get(origin) ?? {}).map(([header, template]) => {
       const value = template.replace(variablePattern, (_, braced: string | undefined, bare: string) => {

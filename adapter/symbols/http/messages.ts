@@ -15,7 +15,7 @@ export interface Order {
 /** `unreachable` is a failure before there was a connection. */
 export type Result<Bytes = Buffer> =
   | { kind: 'body'; bytes: Bytes }
-  | { kind: 'refused'; status: number; reason: string }
+  | { kind: 'refused'; status: number; reason: string; retryAfterMs?: number }
   | { kind: 'failed' | 'unreachable'; reason: string };
 
 export interface Received {

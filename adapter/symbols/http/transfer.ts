@@ -18,6 +18,14 @@ const maxRedirects = 10;
 const progressIntervalMs = 100;
 const longestTimerMs = 2 ** 31 - 1;
 
+/** `Retry-After` is seconds or a date. A date is by the server's clock, which may differ from ours. */
+function waitAskedBy({ statusCode, headers }: http.IncomingMessage): number | undefined {
+  const { 'retry-after': after, date = '' } = headers;
+  if (after === undefined || statusCode === 404) return undefined;
+  const wait = /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - (Date.parse(date) || Date.now());
+  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}
+
 /** One download, with its redirects and retries, all within one time limit. */
 export class Transfer {
   private readonly deadline: AbortSignal;
@@ -37,7 +45,8 @@ export class Transfer {
     try {
       let result = await this.follow();
       for (const pause of retryDelaysMs) {
-        if (result.kind !== 'refused' || !passingFaults.includes(result.status)) break;
+        if (result.kind !== 'refused' || !passingFaults.includes(result.status) || (result.retryAfterMs ?? 0) > pause)
+          break;
         await delay(pause);
         result = await this.follow();
       }
@@ -60,7 +69,7 @@ export class Transfer {
       if (Number(headers['content-length']) < 65_536) response.on('error', () => undefined).resume();
       else response.destroy();
       if (!redirects.includes(status) || headers.location === undefined)
-        return { kind: 'refused', status, reason: transferNotes.status(status) };
+        return { kind: 'refused', status, reason: transferNotes.status(status), retryAfterMs: waitAskedBy(response) };
 
       const next = webUrl(headers.location, url);
       const dropsTls = url.protocol === 'https:' && next?.protocol === 'http:';

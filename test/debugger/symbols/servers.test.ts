@@ -122,6 +122,47 @@ describe('symbol servers', () => {
     assert.equal(program.output.console.split(`No symbols come from ${down}`).length, 2);
   });
 
+  const refusals: [status: number, retryAfter: (() => string) | undefined, minutes: number][] = [
+    [403, undefined, 60],
+    [429, () => '7200', 120],
+    [503, () => new Date(Date.now() + 180 * 60_000).toUTCString(), 180],
+  ];
+  for (const [status, retryAfter, minutes] of refusals) {
+    it(`get one warning for a ${status}, and are left alone for ${minutes} minutes, by later sessions too`, async () => {
+      server.otherwise = withStatus(status, retryAfter && { 'Retry-After': retryAfter() });
+      const env = { ...symbolVariables(server.url), SHARPSTEP_SYMBOL_DOWNLOADS: '1', TZ: 'UTC' };
+      const run = async (more = {}) => {
+        const program = await debugTill(till, { ...env, ...more });
+        for (const { name } of (await program.client.request('modules', {})).modules)
+          await settledModule(program, name);
+        return program;
+      };
+      const first = await run();
+      assert.match(logOf(first, 'warning'), new RegExp(`^No symbols come from .*answered ${status}.*$`));
+      const second = await run();
+      assert.equal(logOf(second, 'warning'), '');
+      assert.equal(server.requests.length, 1);
+      const [, until] = /^failed: .*left alone until (.*)/.exec((await settledModule(second)).symbolStatus) ?? [];
+      assert.equal(Math.round((Date.parse(`${until}Z`) - Date.now()) / 3600_000), minutes / 60);
+      if (status !== 403) return;
+
+      await run({ SHARPSTEP_SYMBOL_HEADERS: `${server.url} Authorization: new` });
+      assert.equal(server.requests.length, 2);
+      server.publish(till).otherwise = withStatus(404);
+      assert.match((await retry(second)).symbolStatus ?? '', /^loaded/);
+      assert.match((await settledModule(await run(), 'System.Private.CoreLib.dll')).symbolStatus, /^not found/);
+    });
+  }
+
+  it('are asked again once their Retry-After has passed, with no second warning', async () => {
+    server.publish(till).otherwise = withStatus(429, { 'Retry-After': '0' });
+    const program = await debugTill(till, { ...symbolVariables(server.url), SHARPSTEP_SYMBOL_DOWNLOADS: '1' });
+    for (const { name } of (await program.client.request('modules', {})).modules) await settledModule(program, name);
+    assert.match((await settledModule(program)).symbolStatus, /^loaded/);
+    assert.match(logOf(program, 'warning'), /^.*answered 429.*$/);
+    assert.ok(server.requestsFor('/system.').length > 1);
+  });
+
   it('are passed over when they are too slow', async () => {
     // Neither ever ends its answer, so it does not matter how soon the time runs out.
     const slow = [server, await new SymbolServer().start()];
