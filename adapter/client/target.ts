@@ -5,14 +5,12 @@ import { entriesOf } from './files';
 import type { Configuration } from './protocol';
 
 const projectFile = /\.(cs|fs|vb)proj$/i;
-const solutionFile = /\.slnx?$/i;
+const solutionFile = /\.sln[xf]?$/i;
 
 /** What the user asked to run. */
 export interface Target {
   /** `project` or `program`. */
   launchKeys: Configuration;
-  /** Where `dotnet run` would start it: a web project beside its settings and content, and any other here. */
-  cwd: string;
   /** Where its sources are likely to be, the likeliest first. */
   sourceFolders: string[];
 }
@@ -26,7 +24,6 @@ export function findTarget(name: string): Target {
   const projectFolder = needsBuild ? folder : (nearestWith(projectFile, folder) ?? folder);
   return {
     launchKeys: { [needsBuild ? 'project' : 'program']: file },
-    cwd: needsBuild && isWebProject(folder) ? folder : process.cwd(),
     sourceFolders: [...new Set([projectFolder, nearestWith(solutionFile, folder) ?? projectFolder, process.cwd()])],
   };
 }
@@ -41,10 +38,4 @@ function nearestWith(kind: RegExp, folder: string): string | undefined {
   if (filesOfKind(kind, folder).length > 0) return folder;
   const parent = path.dirname(folder);
   return parent === folder ? undefined : nearestWith(kind, parent);
-}
-
-function isWebProject(folder: string): boolean {
-  return filesOfKind(projectFile, folder).some((file) =>
-    /Microsoft\.NET\.Sdk\.(Web|Worker)\b/.test(fs.readFileSync(file, 'utf8')),
-  );
 }

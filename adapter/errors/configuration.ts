@@ -78,8 +78,12 @@ export function notExpandedWarning(place: FileLine, name: string): string {
   return atLine(place, `The value of ${name} is used as written: variables in it are not expanded.`);
 }
 
-export function malformedJson(place: FileLine, problem: string): Failure {
-  return mistake(place, `This is not valid JSON (${problem}). Correct it, or set "launchSettingsProfile" to null.`);
+export function malformedJson(place: FileLine, problem: string, advice: string): Failure {
+  return mistake(place, `This is not valid JSON (${problem}). ${advice}`);
+}
+
+export function malformedXml(place: FileLine, problem: string): Failure {
+  return mistake(place, `This is not valid XML (${problem}). In a value, write "&" as "&amp;" and "<" as "&lt;".`);
 }
 
 export function wrongSetting(place: FileLine, name: string, expected: string): Failure {
@@ -91,6 +95,18 @@ export function profileMissing(name: string, file: string, present: string[]): F
   return new Failure('user', `${file} has no profile "${name}". ${choice}`);
 }
 
-export function noProjectProfileWarning(file: string): string {
-  return `${file} has no profile whose "commandName" is "Project", so none is used. "launchSettingsProfile" can name another.`;
+export function noExecutablePath(place: FileLine, profile: string): Failure {
+  return mistake(place, `The profile "${profile}" is an "Executable" one, and needs "executablePath".`);
+}
+
+export function noUsableProfileWarning(file: string, kinds: readonly string[]): string {
+  return `${file} has no profile whose "commandName" is "${kinds.join('" or "')}", so none is used. "launchSettingsProfile" can name another.`;
+}
+
+export function noSettingsFileWarning(profile: string, file: string): string {
+  return `The profile "${profile}" is ignored, as there is no ${file}.`;
+}
+
+export function executableNotRunWarning(profile: string, key: string): string {
+  return `The "executablePath" of the profile "${profile}" is not run, as "${key}" says what to run.`;
 }

@@ -65,8 +65,15 @@ export function notExecutable(program: string): Failure {
   return new Failure('user', `${program} is not marked as executable. Run "chmod +x" on it, or launch its dll.`);
 }
 
-export function workingFolderMissing(folder: string): Failure {
-  return new Failure('user', `The working directory ${folder} does not exist or is no folder. Correct "cwd".`);
+export function workingFolderMissing(folder: string, setting: string): Failure {
+  return new Failure('user', `The working directory ${folder} does not exist or is no folder. Correct ${setting}.`);
+}
+
+export function executableMissing(name: string, setting: string): Failure {
+  return new Failure(
+    'user',
+    `The executable ${name} does not exist, in the project's folder or on PATH. Correct ${setting}.`,
+  );
 }
 
 export function temporaryFolderUnusable(folder: string): Failure {
@@ -97,6 +104,13 @@ export function launcherFailed(detail: string): Failure {
 export function endedBeforeRuntime(program: string, ending: string, printed: string): Failure {
   const said = printed.trim() ? `It printed:\n${printed.trim()}` : 'If it ran in a terminal, the reason is there.';
   return new Failure('environment', `${program} ${ending} before a .NET runtime started in it. ${said}`);
+}
+
+export function wrapperEnded(wrapper: string, ending: string): Failure {
+  return new Failure(
+    'user',
+    `${wrapper} ${ending} without becoming a .NET program, so nothing was debugged. Have a script start the program with "exec", or run without debugging and attach.`,
+  );
 }
 
 export function runtimeNeverStarted(program: string, seconds: number): Failure {

@@ -13,6 +13,17 @@ export function notAProject(file: string): Failure {
   );
 }
 
+export function notASolutionFilter(file: string): Failure {
+  return new Failure(
+    'user',
+    `${file} is not a solution filter: it needs "solution", with a "path" and a list of "projects".`,
+  );
+}
+
+export function filteredProjectMissing(filter: string, project: string): Failure {
+  return new Failure('user', `${filter} lists the project ${project}, which does not exist. Correct the list.`);
+}
+
 export function noProjectIn(place: string): Failure {
   return new Failure('user', `There is no project in ${place}. Set "project" to a project file or a .cs file.`);
 }
@@ -43,10 +54,18 @@ export function noRunnableFramework(project: string, targeted: string[]): Failur
 export function projectIsLibrary(project: string): Failure {
   return new Failure(
     'user',
-    `${project} builds a class library, which cannot be run. Set "project" to a program that uses it, or add "test": {} (--test for sharpstep trace) if it holds tests.`,
+    `${project} builds a class library, which cannot be run. Set "project" to a program that uses it, give it an "Executable" profile, or add "test": {} (--test for sharpstep trace) if it holds tests.`,
   );
 }
 
 export function testProjectWarning(project: string): string {
   return `${project} is a test project. To run its tests, add "test": {} to the configuration, or --test to sharpstep trace.`;
+}
+
+export function argumentsReplacedWarning(project: string): string {
+  return `"args" replaces the arguments that ${project} sets in StartArguments or RunArguments. Repeat there those that the program needs.`;
+}
+
+export function profileArgumentsUnusedWarning(profile: string): string {
+  return `As under "dotnet run", the profile "${profile}" gives no arguments to a project that has its own or lacks an app host. "args" does.`;
 }

@@ -54,3 +54,11 @@ export const rowsNotSelectableWarning =
   'The filter cannot be translated exactly: this version of xunit.v3 runs all rows of a theory or none. All rows run.';
 
 export const argumentsIgnoredWarning = 'The tests run under VSTest, whose host takes no arguments: "args" is ignored.';
+
+export function notRunSettings(file: string, key: string): Failure {
+  return new Failure('user', `${file} is not a .runsettings file: its root is not <RunSettings>. Correct "${key}".`);
+}
+
+export function optionsLeftOutWarning(names: string[]): string {
+  return `Left out, as they would run the tests in a process that is not debugged: --${names.join(', --')}.`;
+}

@@ -43,3 +43,14 @@ export function parseEnvironment(block: string): Environment {
 export function temporaryFolderOf(env: Environment, cwd: string): string {
   return path.resolve(cwd, env.TMPDIR || '/tmp');
 }
+
+/** Replaces each `%NAME%` as .NET does: one that is not set stays, and its second `%` may open the next name. */
+export function expandVariables(text: string, variables: EnvironmentChanges = process.env): string {
+  const [first = '', ...parts] = text.split('%');
+  let expanded = first;
+  for (let name = parts.shift(); name !== undefined; name = parts.shift()) {
+    const value = parts.length > 0 ? variables[name] : undefined;
+    expanded += typeof value === 'string' ? value + (parts.shift() ?? '') : `%${name}`;
+  }
+  return expanded;
+}

@@ -1,13 +1,14 @@
 import { nothingToLaunch, programAndProject, testsWithoutProject } from '../errors/configuration';
-import { projectIsLibrary, testProjectWarning } from '../errors/projects';
+import { testProjectWarning } from '../errors/projects';
 import type { LaunchConfiguration } from './configuration/keys';
 import type { Debuggee } from './debuggee';
+import { invokeProgram, invokeProject, propertiesNamedIn } from './invocation';
 import type { LaunchContext } from './launch-context';
-import { commandFor, locateProgram } from './program';
+import { locateProgram } from './program';
 import { buildProject } from './projects/build';
 import { findProject } from './projects/find-project';
-import { readSurroundings, type Surroundings } from './settings/surroundings';
-import { startProcess, type Invocation } from './start-process';
+import { readSurroundings } from './settings/surroundings';
+import { startProcess } from './start-process';
 import { parseFilter } from './tests/filter';
 
 /** Starts what a launch configuration describes. */
@@ -20,7 +21,7 @@ export async function launch(configuration: LaunchConfiguration, context: Launch
 
   const file = locateProgram(program, configuration.cwd, configuration.env);
   const surroundings = readSurroundings(configuration, file, context.say);
-  return startProcess(invoke(file, surroundings, configuration), configuration, context);
+  return startProcess(invokeProgram(file, surroundings, configuration), configuration, context);
 }
 
 async function launchProject(
@@ -34,17 +35,14 @@ async function launchProject(
   const surroundings = readSurroundings(configuration, file, context.say);
   const filter = parseFilter(test?.filter ?? '');
 
-  const built = await buildProject(file, configuration, context);
+  const { profile } = surroundings;
+  const built = await buildProject(file, profile ? propertiesNamedIn(profile) : [], configuration, context);
   if (test) {
     // Loaded late, so that an ordinary launch does not wait for the runners' protocol libraries.
     const { launchTests } = await import('./tests/launch-tests');
     return launchTests({ built, surroundings, filter, hostTimeout: test.hostTimeout, configuration, context });
   }
-  if (built.isLibrary) throw projectIsLibrary(file);
-  if (built.isTestProject) context.say(testProjectWarning(file));
-  return startProcess(invoke(built.program, surroundings, configuration), configuration, context);
-}
-
-function invoke(program: string, { cwd, args, env }: Surroundings, { noDebug }: LaunchConfiguration): Invocation {
-  return { program, argv: [...commandFor(program, env, !noDebug), ...args], cwd, env };
+  const invocation = invokeProject(built, surroundings, configuration, context.say);
+  if (built.isTestProject && !profile?.executablePath) context.say(testProjectWarning(file));
+  return startProcess(invocation, configuration, context);
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as errors from '../errors/launch';
 import { findDotnet } from './dotnet';
 import type { EnvironmentChanges } from './environment';
-import { isExecutable, isFile, isFolder } from './files';
+import { isExecutable, isFile, isFolder, resolvePath } from './files';
 import { programKind } from './program-kind';
 
 /** The full path of `program`, which may be relative to the working folder or to the adapter's, or be plain `dotnet`. */
@@ -15,9 +15,29 @@ export function locateProgram(program: string, cwd: string | undefined, variable
   throw isFolder(file) ? errors.programIsFolder(file) : errors.programMissing(file);
 }
 
+/** The file that a project or a profile means by `name`: under one of these folders, or along `PATH`. */
+export function findExecutable(name: string, folders: string[], variables: EnvironmentChanges): string | undefined {
+  // The SDK runs inside `dotnet`, and so finds that before any other.
+  if (/^dotnet(\.exe)?$/.test(name)) return findDotnet(variables);
+  const searched = /[/\\]/.test(name) ? [] : (variables.PATH ?? process.env.PATH ?? '').split(path.delimiter);
+  const places = [...folders, ...searched.filter((folder) => path.isAbsolute(folder))];
+  return places.map((folder) => resolvePath(folder, name)).find(isFile);
+}
+
+/** A project may run anything, as the SDK lets it. A script or a tool such as `env` can be debugged once it has become .NET. */
+export function commandOfProject(
+  executable: string,
+  args: string[],
+  variables: EnvironmentChanges,
+  debugging: boolean,
+): { argv: string[]; isWrapper: boolean } {
+  const isWrapper = isExecutable(executable) && programKind(readProgram(executable)).kind === 'foreign';
+  return { argv: [...(isWrapper ? [executable] : commandFor(executable, variables, debugging)), ...args], isWrapper };
+}
+
 /** The start of the command line that runs `program`. What cannot be run, or cannot be debugged, is refused. */
 export function commandFor(program: string, variables: EnvironmentChanges, debugging: boolean): string[] {
-  if (/\.(cs|(cs|fs|vb)proj|slnx?)$/i.test(program)) throw errors.programIsSource(program);
+  if (/\.(cs|(cs|fs|vb)proj|sln[xf]?)$/i.test(program)) throw errors.programIsSource(program);
   const found = programKind(readProgram(program));
   switch (found.kind) {
     case 'foreign':

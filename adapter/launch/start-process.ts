@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { endedBeforeRuntime, runtimeNeverStarted, temporaryFolderUnusable } from '../errors/launch';
+import { endedBeforeRuntime, runtimeNeverStarted, temporaryFolderUnusable, wrapperEnded } from '../errors/launch';
 import type { LaunchConfiguration } from './configuration/keys';
 import type { Debuggee } from './debuggee';
 import { within } from './deferred';
@@ -16,6 +16,8 @@ export interface Invocation {
   argv: string[];
   cwd: string;
   env: EnvironmentChanges;
+  /** The executable is not .NET, and starts the program. */
+  isWrapper?: boolean;
 }
 
 const runtimeStartSeconds = 30;
@@ -23,7 +25,7 @@ const keptErrorLength = 4000;
 
 /** Starts the program. Unless it runs without debugging, this resolves when its runtime is up and held. */
 export async function startProcess(
-  { program, argv, cwd, env: changes }: Invocation,
+  { program, argv, cwd, env: changes, isWrapper = false }: Invocation,
   { noDebug, terminateChildProcesses }: LaunchConfiguration,
   context: LaunchContext,
 ): Promise<Debuggee<Ending>> {
@@ -39,13 +41,14 @@ export async function startProcess(
   if (!noDebug && !isWritableFolder(temporaryFolder)) throw temporaryFolderUnusable(temporaryFolder);
 
   let hostErrors = '';
-  const command = { argv, cwd, env, holdRuntime: !noDebug, endDescendants: terminateChildProcesses };
+  const command = { argv, cwd, env, holdRuntime: !noDebug, endDescendants: terminateChildProcesses || isWrapper };
   const pid = await launcher.launch(command, (stream, text) => {
     if (stream === 'stderr' && hostErrors.length < keptErrorLength) hostErrors += text;
     context.programOutput(stream, text);
   });
 
   const ending = noDebug ? undefined : await runtimeOrEnding(launcher, program);
+  if (ending && isWrapper) throw wrapperEnded(program, describeEnding(ending));
   if (ending) throw endedBeforeRuntime(program, describeEnding(ending), hostErrors.slice(0, keptErrorLength));
 
   return {

@@ -4,7 +4,7 @@ import type * as vscode from 'vscode';
 import { attempt } from '../../adapter/errors/failure';
 import { isFile } from '../../adapter/launch/files';
 import { apparentKind } from '../../adapter/launch/projects/find-project';
-import { listProjectProfiles } from '../../adapter/launch/settings/launch-profile';
+import { listProfiles } from '../../adapter/launch/settings/launch-profile';
 import { projectSettingsFiles } from '../../adapter/launch/settings/surroundings';
 import { debugType } from '../names';
 import { findFiles, projectFiles, projectName } from '../workspace';
@@ -46,7 +46,7 @@ export async function generateEntries(
   const entries = (await runnableProjects(folder)).flatMap((project) => {
     const entry = { ...entryFor(project), project: `\${workspaceFolder}/${path.relative(folder.uri.fsPath, project)}` };
     const file = projectSettingsFiles(project).find(isFile);
-    const profiles = file ? (attempt(() => listProjectProfiles(file)) ?? []) : [];
+    const profiles = file ? (attempt(() => listProfiles(file)) ?? []) : [];
     if (profiles.length < 2) return entry;
     return profiles.map((profile) => ({
       ...entry,

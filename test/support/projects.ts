@@ -1,20 +1,26 @@
+import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import type { Fixture } from './fixtures';
 import { findMarker, readMarkers } from './markers';
 import { temporaryDirectory } from './paths';
 
-/** Runs a command of the SDK, in such a way that it leaves no build server behind. */
+/** Runs a command of the SDK, in such a way that it leaves no build server behind, and tells how it ended. */
+export function runDotnet(cwd: string, args: string[], variables = {}): Promise<{ exitCode: number; printed: string }> {
+  const env = { ...process.env, MSBUILDDISABLENODEREUSE: '1', UseSharedCompilation: 'false', ...variables };
+  return new Promise((resolve) =>
+    execFile('dotnet', args, { cwd, env }, (error, stdout, stderr) =>
+      resolve({ exitCode: error ? Number(error.code) : 0, printed: stdout + stderr }),
+    ),
+  );
+}
+
+/** The same for a command that must succeed. */
 export async function dotnet(cwd: string, ...args: string[]): Promise<string> {
-  const env = { ...process.env, MSBUILDDISABLENODEREUSE: '1', UseSharedCompilation: 'false' };
-  try {
-    return (await promisify(execFile)('dotnet', args, { cwd, env })).stdout;
-  } catch (error) {
-    // The SDK explains its failures on standard output.
-    throw new Error(`dotnet ${args.join(' ')} failed:\n${(error as { stdout?: string }).stdout}`, { cause: error });
-  }
+  const { exitCode, printed } = await runDotnet(cwd, args);
+  assert.equal(exitCode, 0, `dotnet ${args.join(' ')} failed:\n${printed}`);
+  return printed;
 }
 
 /** Makes a project from one of the SDK's templates, and gives its folder. */
@@ -30,6 +36,22 @@ export function editProject(folder: string, properties: Record<string, string>):
   const elements = Object.entries(properties).map(([name, value]) => `<${name}>${value}</${name}>`);
   fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('</PropertyGroup>', `${elements.join('')}$&`));
 }
+
+/**
+ * Adds MSBuild's XML for the rows of a table to one project, each under the condition that the variable ROW has its index.
+ * So no row changes a file, which would have the project compiled again.
+ */
+export function addRows(folder: string, rows: { properties?: string; computed?: string }[]): void {
+  const groups = rows.map(({ properties = '', computed = '' }, index) => {
+    const when = `Condition="'$(ROW)' == '${index}'"`;
+    return `<PropertyGroup ${when}>${properties}</PropertyGroup>
+      <Target Name="Row${index}" BeforeTargets="ComputeRunArguments" ${when}><PropertyGroup>${computed}</PropertyGroup></Target>`;
+  });
+  fs.writeFileSync(path.join(folder, 'Directory.Build.props'), `<Project>${groups.join('\n')}</Project>`);
+}
+
+/** Whether the tables that have the SDK as their oracle run in full, and not only their most telling rows. */
+export const runsAllRows = Boolean(process.env.SHARPSTEP_TEST_ALL_ROWS);
 
 /** A folder of sources that the debugger is to build, with their markers. It has no assembly until then. */
 export type Project = Fixture;

@@ -7,10 +7,10 @@ import { repositoryRoot } from './paths';
 import { editProject, newProject, projectIn, type Project } from './projects';
 
 const name = 'Shop.Tests';
-const platformRunner = JSON.stringify({ test: { runner: 'Microsoft.Testing.Platform' } });
+export const platformRunner = JSON.stringify({ test: { runner: 'Microsoft.Testing.Platform' } });
 
 /** The templates of xunit.v3 and TUnit do not come with the SDK, so what they write is written here. */
-function executableWith(packages: Record<string, string>, items = ''): string {
+export function executableWith(packages: Record<string, string>, items = ''): string {
   const references = Object.entries(packages).map(([id, at]) => `<PackageReference Include="${id}" Version="${at}" />`);
   const project = `<Project Sdk="Microsoft.NET.Sdk">
     <PropertyGroup>
@@ -24,7 +24,7 @@ function executableWith(packages: Record<string, string>, items = ''): string {
   return folderWith({ [`${name}.csproj`]: project });
 }
 
-function withTests(folder: string, source: string, files: Record<string, string> = {}): Project {
+export function withTests(folder: string, source: string, files: Record<string, string> = {}): Project {
   for (const sample of ['UnitTest1.cs', 'Test1.cs']) fs.rmSync(path.join(folder, sample), { force: true });
   fs.copyFileSync(
     path.join(repositoryRoot, 'test', 'fixtures', 'test-runs', source),
@@ -34,7 +34,7 @@ function withTests(folder: string, source: string, files: Record<string, string>
   return projectIn(folder);
 }
 
-function xunit3With(packages: Record<string, string>, properties = {}): string {
+export function xunit3With(packages: Record<string, string>, properties = {}): string {
   const folder = executableWith(packages, '<Using Include="Xunit" />');
   editProject(folder, { DefineConstants: 'XUNIT3', ...properties });
   return folder;

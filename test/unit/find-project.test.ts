@@ -34,6 +34,22 @@ describe('finding the project', () => {
     assert.equal(found(files, 'program', 'New.slnx'), 'Web/Web.csproj');
   });
 
+  it("keeps to the projects of a solution filter, which count from the solution's folder", () => {
+    const filter = (...projects: string[]) =>
+      `\uFEFF// Ours.\r\n${JSON.stringify({ solution: { path: '..\\Shop.sln', projects } })}`;
+    const files = {
+      ...shop,
+      'Web/Web.csproj': web,
+      'filters/App.slnf': filter('src\\App\\App.csproj', 'test\\App.Tests.csproj'),
+      'filters/Stale.slnf': filter('src\\App\\App.csproj', 'Gone\\Gone.csproj'),
+      'filters/Other.slnf': '{ "projects": [] }',
+    };
+    assert.equal(found(files, 'program', 'filters/App.slnf'), 'src/App/App.csproj');
+    assert.equal(found(files, 'tests', 'filters/App.slnf'), 'test/App.Tests.csproj');
+    assert.throws(() => found(files, 'program', 'filters/Stale.slnf'), /Gone.csproj, which does not exist/);
+    assert.throws(() => found(files, 'program', 'filters/Other.slnf'), /not a solution filter/);
+  });
+
   it('lists the candidates when there are several', () => {
     const several = /several projects.*\n.*Web.csproj\n.*App.csproj$/;
     assert.throws(() => found({ ...shop, 'Web/Web.csproj': web }, 'program'), several);

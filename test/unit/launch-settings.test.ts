@@ -82,8 +82,12 @@ describe('launchSettings.json', () => {
   for (const [form, save] of Object.entries(savedAs)) {
     it(`gives its first Project profile in ${form}`, () => {
       const env = { ASPNETCORE_URLS: 'http://localhost:5123', RATE: '1.10', ON: 'true' };
-      assert.deepEqual(profileOf(save(text)), {
+      const file = fileOf('launchSettings.json', save(text));
+      assert.deepEqual(readLaunchProfile(file, undefined, assert.fail), {
         name: 'http',
+        file,
+        executablePath: undefined,
+        workingDirectory: undefined,
         args: ['--city', 'Bad Tölz'],
         env,
         launchBrowser: false,
@@ -107,6 +111,7 @@ describe('launchSettings.json', () => {
       () => profileOf(text.replace('5123",', '5123"')),
       /json:9: This is not valid JSON \(comma expected\)/,
     );
+    assert.throws(() => profileOf(text.replace('"Project"', '"Executable"')), /json:5: .*needs "executablePath"/);
     assert.throws(() => profileOf(text.replace('true', '[]')), /json:9: "ON" must be a string/);
     assert.throws(() => profileOf(text.replace('Tölz\\"', 'Tölz')), /json:7: "commandLineArgs" opens a quote/);
   });

@@ -22,8 +22,10 @@ export async function trace(script: string, name: string, args: string[], option
   const target = findTarget(name);
   const tracepoints = new Tracepoints(options.at.map((text) => findPlace(text, target.sourceFolders)));
   const { test } = options;
+  // As in a terminal: `dotnet run` lets a project choose its folder, and a built program starts here.
+  const here = { [target.launchKeys.project ? 'defaultCwd' : 'cwd']: process.cwd() };
   // Tests find their files from the folder that the runner gives them.
-  const keys = test === undefined ? { cwd: target.cwd } : { test: { filter: test === true ? undefined : test } };
+  const keys = test === undefined ? here : { test: { filter: test === true ? undefined : test } };
   return new Trace(script, tracepoints, options).run({ ...target.launchKeys, ...keys, args });
 }
 

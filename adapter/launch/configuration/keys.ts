@@ -29,8 +29,14 @@ const logging = section('What is written to the debug console.', {
 
 const symbolOptions = section('Where symbols are looked for.', {
   searchPaths: key(textList, 'Folders and symbol server URLs.'),
-  searchMicrosoftSymbolServer: key(flag, "Whether to ask Microsoft's symbol server."),
-  searchNuGetOrgSymbolServer: key(flag, "Whether to ask NuGet.org's symbol server."),
+  searchMicrosoftSymbolServer: key(
+    flag,
+    "Whether to ask Microsoft's symbol server about every module, or none. Unset, it is asked about public ones.",
+  ),
+  searchNuGetOrgSymbolServer: key(
+    flag,
+    "Whether to ask NuGet.org's symbol server about every module, or none. Unset, it is asked about public ones.",
+  ),
   cachePath: key(text, 'The folder that keeps downloaded symbols.'),
   headers: key(mapOf(mapOf(text)), "Maps a server's URL to the headers that it needs. `$NAME` stands for a variable."),
   maxConcurrentDownloads: key(positiveNumber, 'How many downloads run at once. The default is 4.'),
@@ -98,7 +104,7 @@ export const debuggingKeys = {
 
 export const launchKeys = {
   program: key(text, 'A dll, or an executable that hosts .NET.'),
-  project: key(text, 'A project, a solution, a folder or a single `.cs` file, to build and then launch.'),
+  project: key(text, 'A project, a solution or its filter, a folder or a single `.cs` file, to build and then launch.'),
   configuration: key(text, 'The configuration in which `project` is built.', 'Debug'),
   targetFramework: key(text, 'Which target framework of `project` to run. The default is the newest.'),
   test: key(
@@ -109,13 +115,20 @@ export const launchKeys = {
     'Runs the tests of `project`.',
   ),
   args: key(either(textList, text), "The program's arguments, as a list or as one command line.", []),
-  cwd: key(text, "The working folder. The default is the project's folder, or else the program's."),
+  cwd: key(
+    text,
+    'The working folder. The default is the one that the profile or the project sets, or else the folder of the project or the program.',
+  ),
+  defaultCwd: key(
+    text,
+    "The working folder of a `project` for which nothing else sets one, in place of the project's.",
+  ),
   env: key(mapOf(either(text, nothing)), 'Environment variables; `null` removes one.', {}),
   envFile: key(text, 'A file of `NAME=value` lines.'),
   launchSettingsFilePath: key(text, 'The file of profiles. The default is `Properties/launchSettings.json`.'),
   launchSettingsProfile: key(
     either(text, nothing),
-    'The profile to use; `null` or `""` for none. The default is the first `Project` profile.',
+    'The profile to use; `null` or `""` for none. The default is the first that `dotnet run` would take.',
   ),
   stopAtEntry: key(flag, 'Stop at the first statement.', false),
   console: key(

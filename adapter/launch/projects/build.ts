@@ -1,27 +1,23 @@
-import { statSync } from 'node:fs';
 import path from 'node:path';
 import { wrongType } from '../../errors/configuration';
 import type { LaunchConfiguration } from '../configuration/keys';
 import { findDotnet } from '../dotnet';
-import { isFile } from '../files';
 import type { LaunchContext } from '../launch-context';
 import { chooseFramework } from './frameworks';
 import { MSBuild, type Properties } from './msbuild';
 
 export interface BuiltProject {
   file: string;
-  /** What to run: the assembly, or the executable where the project brings its own runtime. */
-  program: string;
-  isLibrary: boolean;
   isTestProject: boolean;
   properties: Properties;
 }
 
 export const isTrue = (property: string): boolean => property.toLowerCase() === 'true';
 
-/** Builds one target framework of a project, and asks MSBuild where the result is. */
+/** Builds one target framework of a project, and asks MSBuild how the result is run, and for the values of `moreProperties`. */
 export async function buildProject(
   file: string,
+  moreProperties: string[],
   { configuration, targetFramework }: LaunchConfiguration,
   { launchers, say, startProgress }: LaunchContext,
 ): Promise<BuiltProject> {
@@ -36,14 +32,14 @@ export async function buildProject(
     const framework = frameworkToPass(file, before, targetFramework);
     if (framework) options.push('--framework', framework);
 
-    const restoredBefore = lastRestore(before);
     await msbuild.build(options, (line) => {
       say(line);
       if (line.trim()) progress.update(line.trim());
     });
-    // Packages set properties too, so a restore that changed anything outdates the first answer.
-    const stillHolds = !framework && lastRestore(before) === restoredBefore && isFile(before.TargetPath);
-    return describe(file, stillHolds ? before : await msbuild.properties(options));
+    // Packages set properties too, so the first answer is outdated. The target came with SDK 9.
+    if (Number.parseInt(before.NETCoreSdkVersion) >= 9) options.push('-target:ComputeRunArguments');
+    const properties = await msbuild.properties(options, moreProperties);
+    return { file, isTestProject: isTrue(properties.IsTestProject), properties };
   } finally {
     progress.end();
   }
@@ -56,19 +52,4 @@ function frameworkToPass(file: string, properties: Properties, chosen: string | 
   if (targeted.length === 0 || (single && !chosen)) return undefined;
   const framework = chooseFramework(file, targeted, chosen);
   return single ? undefined : framework;
-}
-
-function lastRestore({ ProjectAssetsFile: assets }: Properties): number | undefined {
-  return isFile(assets) ? statSync(assets).mtimeMs : undefined;
-}
-
-function describe(file: string, properties: Properties): BuiltProject {
-  const { TargetPath, RunCommand, SelfContained, OutputType, IsTestProject } = properties;
-  return {
-    file,
-    program: isTrue(SelfContained) && isFile(RunCommand) ? RunCommand : TargetPath,
-    isLibrary: !/exe$/i.test(OutputType),
-    isTestProject: isTrue(IsTestProject),
-    properties,
-  };
 }

@@ -1,12 +1,14 @@
 import { readdirSync, readFileSync, type Dirent } from 'node:fs';
 import path from 'node:path';
 import * as errors from '../../errors/projects';
-import { isFile, isFolder } from '../files';
+import { isFile, isFolder, resolvePath } from '../files';
+import { readJsonFile } from '../settings/json-file';
 
 export type ProjectKind = 'program' | 'tests';
 
 const projectFile = /\.(cs|fs|vb)proj$/i;
 const solutionFile = /\.slnx?$/i;
+const solutionFilter = /\.slnf$/i;
 const skippedFolder = /^(\..*|bin|obj|node_modules)$/;
 const searchDepth = 4;
 
@@ -17,6 +19,7 @@ export function findProject(project: string, cwd: string | undefined, wanted: Pr
   if (!place) throw errors.projectMissing(path.resolve(project));
   if (isFolder(place)) return choose(place, projectsOfFolder(place), wanted);
   if (solutionFile.test(place)) return choose(place, [projectsOfSolution(place)], wanted);
+  if (solutionFilter.test(place)) return choose(place, [projectsOfFilter(place)], wanted);
   if (projectFile.test(place) || /\.cs$/i.test(place)) return place;
   throw errors.notAProject(place);
 }
@@ -65,8 +68,24 @@ function filesIn(folder: string, kind: RegExp, depth: number): string[] {
 /** Both formats, the old text and the XML, give each project's path in double quotes. */
 function projectsOfSolution(solution: string): string[] {
   return [...markupOf(solution).matchAll(/"([^"\n]+\.(?:cs|fs|vb)proj)"/gi)]
-    .map(([, relative = '']) => path.resolve(path.dirname(solution), relative.replaceAll('\\', '/')))
+    .map(([, relative = '']) => resolvePath(path.dirname(solution), relative))
     .filter(isFile);
+}
+
+/** A solution filter names its solution from its own folder, and its projects from the solution's. */
+function projectsOfFilter(filter: string): string[] {
+  const json = readJsonFile(filter, 'project') as
+    { solution?: { path?: unknown; projects?: unknown } } | null | undefined;
+  const { path: solution, projects } = json?.solution ?? {};
+  if (typeof solution !== 'string' || !Array.isArray(projects)) throw errors.notASolutionFilter(filter);
+  const folder = path.dirname(resolvePath(path.dirname(filter), solution));
+  const files = projects
+    .map((project) => resolvePath(folder, String(project)))
+    .filter((file) => projectFile.test(file));
+  // Passing over it could leave another program as the only one.
+  const missing = files.find((file) => !isFile(file));
+  if (missing) throw errors.filteredProjectMissing(filter, missing);
+  return files;
 }
 
 /** Judged by the project's text, as asking MSBuild takes half a second a project. It only narrows a choice. */

@@ -8,15 +8,20 @@ const propertyNames = [
   'TargetFramework',
   'TargetFrameworks',
   'TargetPath',
-  'OutputType',
-  'SelfContained',
   'RunCommand',
-  'ProjectAssetsFile',
+  'RunArguments',
+  'RunWorkingDirectory',
+  'DOTNET_HOST_PATH',
+  'NETCoreSdkVersion',
   'ProjectDepsFilePath',
   'IsTestProject',
   'IsTestingPlatformApplication',
   'EnableNUnitRunner',
+  'TestingPlatformCommandLineArguments',
+  'TestingPlatformDotnetTestSupport',
   'RunSettingsFilePath',
+  'VSTestSetting',
+  'VSTestTestCaseFilter',
   'MSBuildToolsPath',
 ] as const;
 
@@ -34,9 +39,14 @@ export class MSBuild {
     private readonly launchers: Launchers,
   ) {}
 
-  /** Evaluates the project, and builds nothing. */
-  async properties(options: string[]): Promise<Properties> {
-    const { succeeded, lines } = await this.run([...options, '--no-restore', `-getProperty:${propertyNames.join()}`]);
+  /** Evaluates the project, and runs no target but one that `options` name. */
+  async properties(options: string[], more: string[] = []): Promise<Properties> {
+    const names = new Map([...more, ...propertyNames].map((name) => [name.toLowerCase(), name]));
+    const { succeeded, lines } = await this.run([
+      ...options,
+      '--no-restore',
+      `-getProperty:${[...names.values()].join()}`,
+    ]);
     const json = lines.slice(lines.indexOf('{'), lines.lastIndexOf('}') + 1).join('\n');
     if (!succeeded || !json) throw projectUnreadable(this.project, errorsIn(lines));
     return (JSON.parse(json) as { Properties: Properties }).Properties;

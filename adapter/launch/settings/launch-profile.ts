@@ -1,12 +1,17 @@
-import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import type { Node } from 'jsonc-parser';
 import * as errors from '../../errors/configuration';
 import { splitCommandLine } from '../command-line';
-import type { Environment } from '../environment';
+import { expandVariables, type Environment } from '../environment';
+import { parseJson } from './json-file';
 import { lineAt, readTextFile } from './text-file';
 
 /** What counts of a profile in launchSettings.json. */
 export interface LaunchProfile {
   name: string;
+  file: string;
+  /** What an `Executable` profile runs in place of the project. */
+  executablePath: string | undefined;
+  workingDirectory: string | undefined;
   env: Environment;
   args: string[];
   launchBrowser: boolean;
@@ -14,25 +19,30 @@ export interface LaunchProfile {
   launchUrl: string | undefined;
 }
 
-/** The profile of this name, or without one the first that runs the project itself. */
+/** The values of `commandName` that mean something outside Visual Studio. */
+export const profileKinds = ['Project', 'Executable'] as const;
+export type ProfileKind = (typeof profileKinds)[number];
+
+/** The profile of this name, or without one the first of these kinds. */
 export function readLaunchProfile(
   file: string,
   name: string | undefined,
   warn: (message: string) => void,
+  kinds: readonly ProfileKind[] = profileKinds,
 ): LaunchProfile | undefined {
   const settings = new SettingsFile(file, warn);
   const profiles = settings.profiles();
   const names = [...profiles.keys()];
-  const chosen = name === undefined ? settings.projectProfileNames()[0] : findName(names, name);
+  const chosen = name === undefined ? settings.namesOf(kinds)[0] : findName(names, name);
   if (chosen !== undefined) return settings.profile(chosen, profiles.get(chosen));
   if (name !== undefined) throw errors.profileMissing(name, file, names);
-  warn(errors.noProjectProfileWarning(file));
+  warn(errors.noUsableProfileWarning(file, kinds));
   return undefined;
 }
 
-/** The names of the profiles that run the project itself. */
-export function listProjectProfiles(file: string): string[] {
-  return new SettingsFile(file, () => undefined).projectProfileNames();
+/** The names of the profiles that can be launched. */
+export function listProfiles(file: string): string[] {
+  return new SettingsFile(file, () => undefined).namesOf(profileKinds);
 }
 
 /** The SDK reads these files without regard to case. */
@@ -51,36 +61,38 @@ class SettingsFile {
     private readonly warn: (message: string) => void,
   ) {
     this.text = readTextFile(file, 'launchSettingsFilePath');
-    const problems: ParseError[] = [];
-    this.root = parseTree(this.text, problems, { allowTrailingComma: true, allowEmptyContent: true });
-    const [problem] = problems;
-    if (problem) {
-      const words = printParseErrorCode(problem.error).replace(/(?<=.)[A-Z]/g, ' $&');
-      throw errors.malformedJson(this.placeOf(problem), words.toLowerCase());
-    }
+    this.root = parseJson(this.text, file, 'Correct it, or set "launchSettingsProfile" to null.');
   }
 
   profiles(): Map<string, Node> {
     return this.members(this.member(this.root, 'profiles'), '"profiles"');
   }
 
-  projectProfileNames(): string[] {
+  namesOf(kinds: readonly ProfileKind[]): string[] {
     return [...this.profiles()]
-      .filter(([, profile]) => this.textOf(profile, 'commandName')?.trim().toLowerCase() === 'project')
+      .filter(([, profile]) => kinds.some((kind) => this.isOfKind(profile, kind)))
       .map(([name]) => name);
   }
 
   profile(name: string, profile: Node | undefined): LaunchProfile {
     const url = this.textOf(profile, 'applicationUrl');
     const variables = [...this.members(this.member(profile, 'environmentVariables'), '"environmentVariables"')];
-    const env = Object.fromEntries(variables.map(([variable, node]) => [variable, this.scalar(node, variable)]));
+    const env = Object.fromEntries(
+      variables.map(([variable, node]) => [variable, expandVariables(this.scalar(node, variable))]),
+    );
 
     const commandLine = this.member(profile, 'commandLineArgs');
     const source = commandLine && errors.atLine(this.placeOf(commandLine), '"commandLineArgs"');
-    const args = source ? splitCommandLine(this.scalar(commandLine, 'commandLineArgs'), source) : [];
+    const args = source ? splitCommandLine(expandVariables(this.scalar(commandLine, 'commandLineArgs')), source) : [];
+    const isExecutable = this.isOfKind(profile, 'Executable');
+    const executablePath = isExecutable ? this.pathOf(profile, 'executablePath') : undefined;
+    if (profile && isExecutable && !executablePath) throw errors.noExecutablePath(this.placeOf(profile), name);
     return {
       name,
-      env: url ? { ASPNETCORE_URLS: url, ...env } : env,
+      file: this.file,
+      executablePath,
+      workingDirectory: this.pathOf(profile, 'workingDirectory'),
+      env: url && !isExecutable ? { ASPNETCORE_URLS: url, ...env } : env,
       args,
       launchBrowser: this.textOf(profile, 'launchBrowser')?.toLowerCase() === 'true',
       launchUrl: this.textOf(profile, 'launchUrl'),
@@ -109,6 +121,14 @@ class SettingsFile {
   textOf(node: Node | undefined, name: string): string | undefined {
     const member = this.member(node, name);
     return member && this.scalar(member, name);
+  }
+
+  private isOfKind(profile: Node | undefined, kind: ProfileKind): boolean {
+    return this.textOf(profile, 'commandName')?.trim().toLowerCase() === kind.toLowerCase();
+  }
+
+  private pathOf(profile: Node | undefined, name: string): string | undefined {
+    return expandVariables(this.textOf(profile, name)?.trim() ?? '') || undefined;
   }
 
   /** A number or a truth value counts as it is spelled, so that 1.10 stays 1.10. */

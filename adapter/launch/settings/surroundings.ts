@@ -1,37 +1,36 @@
 import path from 'node:path';
-import { workingFolderMissing } from '../../errors/launch';
+import { executableNotRunWarning, noSettingsFileWarning } from '../../errors/configuration';
 import { splitCommandLine } from '../command-line';
 import type { LaunchConfiguration } from '../configuration/keys';
 import type { EnvironmentChanges } from '../environment';
-import { isFile, isFolder } from '../files';
+import { existingFolder, isFile } from '../files';
 import { readEnvFile } from './env-file';
-import { readLaunchProfile, type LaunchProfile } from './launch-profile';
+import { profileKinds, readLaunchProfile, type LaunchProfile } from './launch-profile';
 
-/** What a program is started with, from the configuration and the files that it names. */
+/** What the launch keys and the files that they name say of a program's start. The keys beat the profile and the project. */
 export interface Surroundings {
-  cwd: string;
+  cwd: string | undefined;
   args: string[];
+  /** `env` over `envFile`. */
   env: EnvironmentChanges;
   profile: LaunchProfile | undefined;
 }
 
-/** `home` is the program or the project file, whose folder is the default for all the rest. */
+/** `home` is the program or the project file. Without `cwd`, files are looked for from its folder. */
 export function readSurroundings(
   configuration: LaunchConfiguration,
   home: string,
   say: (line: string) => void,
 ): Surroundings {
-  const cwd = path.resolve(configuration.cwd || path.dirname(home));
-  if (!isFolder(cwd)) throw workingFolderMissing(cwd);
-
-  const profile = findProfile(configuration, home, cwd, say);
-  const fromFile = configuration.envFile ? readEnvFile(resolveFile(configuration.envFile, cwd), say) : {};
+  const cwd = configuration.cwd ? existingFolder(path.resolve(configuration.cwd), '"cwd"') : undefined;
+  const folder = cwd ?? path.dirname(home);
+  const profile = findProfile(configuration, home, folder, say);
+  const fromFile = configuration.envFile ? readEnvFile(resolveFile(configuration.envFile, folder), say) : {};
   const { args } = configuration;
-  const ownArgs = typeof args === 'string' ? splitCommandLine(args, '"args"') : args;
   return {
     cwd,
-    args: ownArgs.length > 0 ? ownArgs : (profile?.args ?? []),
-    env: { ...profile?.env, ...fromFile, ...configuration.env },
+    args: typeof args === 'string' ? splitCommandLine(args, '"args"') : args,
+    env: { ...fromFile, ...configuration.env },
     profile,
   };
 }
@@ -43,7 +42,7 @@ function resolveFile(file: string, cwd: string): string {
 }
 
 function findProfile(
-  { launchSettingsProfile: name, launchSettingsFilePath, project }: LaunchConfiguration,
+  { launchSettingsProfile: name, launchSettingsFilePath, project, test }: LaunchConfiguration,
   home: string,
   cwd: string,
   say: (line: string) => void,
@@ -51,11 +50,16 @@ function findProfile(
   if (name === null || name === '') return undefined;
   const usualPlaces = project ? projectSettingsFiles(home) : [path.join(cwd, 'Properties', 'launchSettings.json')];
   const named = launchSettingsFilePath ? resolveFile(launchSettingsFilePath, cwd) : undefined;
-  // A profile that is asked for by name must exist, so then the usual file is read even if it is not there.
-  const file = named ?? usualPlaces.find(isFile) ?? (name && usualPlaces[0]);
-  if (!file) return undefined;
-  const profile = readLaunchProfile(file, name, say);
+  const file = named ?? usualPlaces.find(isFile);
+  if (!file) {
+    if (name) say(noSettingsFileWarning(name, usualPlaces[0] ?? ''));
+    return undefined;
+  }
+  // "program" and "test" have said what to run.
+  const mayRunAnother = project && !test;
+  const profile = readLaunchProfile(file, name, say, mayRunAnother ? profileKinds : ['Project']);
   if (profile) say(`Using the profile "${profile.name}" of ${file}.`);
+  if (profile?.executablePath && !mayRunAnother) say(executableNotRunWarning(profile.name, test ? 'test' : 'program'));
   return profile;
 }
 

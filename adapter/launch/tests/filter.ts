@@ -29,6 +29,12 @@ export function parseFilter(text: string): TestFilter | undefined {
   return { text: /^[-@]/.test(text) ? `(${text})` : text, matches: parser.whole() };
 }
 
+/** The tests that pass all of these, in the form that VSTest gives to the filters of a settings file and a command line. */
+export function allOf(...filters: (TestFilter | undefined)[]): TestFilter | undefined {
+  const given = filters.filter((filter) => filter !== undefined);
+  return given.length > 1 ? parseFilter(given.map(({ text }) => `(${text})`).join('&')) : given[0];
+}
+
 class FilterParser {
   private readonly tokens: string[];
   private depth = 0;

@@ -43,12 +43,20 @@ export class TestReport {
   }
 
   record(result: TestResult): void {
-    const { name, outcome, durationMs, message, stackTrace, output } = result;
-    this.counts[outcome]++;
-    const details = [message, stackTrace, output].flatMap((text) => (text ? text.trimEnd().split(/\r?\n/) : []));
-    const lines = [`${labels[outcome]} ${name} [${Math.round(durationMs)} ms]`, ...details.map((line) => `  ${line}`)];
-    this.context.say(lines.join('\n'));
+    this.counts[result.outcome]++;
+    this.show(labels[result.outcome], result);
     this.context.testResult(result);
+  }
+
+  /** An attempt that another follows is not the test's result. */
+  noteAttempt(attempt: TestResult): void {
+    this.show('Retrying', attempt);
+  }
+
+  private show(label: string, { name, durationMs, message, stackTrace, output }: TestResult): void {
+    const details = [message, stackTrace, output].flatMap((text) => (text ? text.trimEnd().split(/\r?\n/) : []));
+    const lines = [`${label} ${name} [${Math.round(durationMs)} ms]`, ...details.map((line) => `  ${line}`)];
+    this.context.say(lines.join('\n'));
   }
 
   summarise(completed: boolean, filter: string | undefined): void {

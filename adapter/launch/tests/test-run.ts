@@ -1,13 +1,19 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import type { LaunchConfiguration } from '../configuration/keys';
 import type { Debuggee } from '../debuggee';
 import type { Ending } from '../ending';
+import type { EnvironmentChanges } from '../environment';
 import type { LaunchContext } from '../launch-context';
 import type { OutputListener } from '../launcher/launcher';
-import { commandFor } from '../program';
+import { commandOfProject } from '../program';
 import type { BuiltProject } from '../projects/build';
+import { hostVariables, runCommandOf, runFolderOf } from '../projects/run-command';
 import type { Surroundings } from '../settings/surroundings';
 import { startProcess, type Invocation } from '../start-process';
 import type { TestFilter } from './filter';
+import type { RunSettings } from './run-settings';
 import type { TestReport } from './test-report';
 
 export interface TestRequest {
@@ -20,6 +26,8 @@ export interface TestRequest {
 }
 
 export interface TestRun extends TestRequest {
+  /** The project's own, where `dotnet test` would read them. */
+  settings: RunSettings | undefined;
   report: TestReport;
 }
 
@@ -33,9 +41,36 @@ export interface RunningTests {
 
 export type Runner = (run: TestRun) => Promise<RunningTests>;
 
+/** `dotnet test` gives the tests the variables of their settings, so no profile overrules those. */
+export function testEnvironment({ surroundings: { profile, env }, settings }: TestRun): EnvironmentChanges {
+  return { ...profile?.env, ...settings?.env, ...env };
+}
+
+/** The arguments for the runner that the launch brings, as against the project. */
+export function launchArguments({ surroundings: { args, profile } }: TestRun): string[] {
+  return args.length > 0 || profile?.executablePath ? args : (profile?.args ?? []);
+}
+
+/** Where a test project that is a program starts. */
+export function testFolder({ built, surroundings }: TestRun): string {
+  return surroundings.cwd ?? runFolderOf(built) ?? path.dirname(built.file);
+}
+
 /** The test project as a program of its own, with these arguments. */
-export function invokeTests({ built: { program }, surroundings: { cwd, env } }: TestRun, args: string[]): Invocation {
-  return { program, argv: [...commandFor(program, env, true), ...args], cwd, env };
+export function invokeTests(run: TestRun, args: string[]): Invocation {
+  const { built, surroundings } = run;
+  const { program, executable, leading } = runCommandOf(built, surroundings.env);
+  const env = { ...hostVariables(built, surroundings.env), ...testEnvironment(run) };
+  return { program, ...commandOfProject(executable, [...leading, ...args], env, true), cwd: testFolder(run), env };
+}
+
+/** Writes a file for the runner, which lasts as long as the session. */
+export function temporaryFile({ context }: TestRun, name: string, text: string): string {
+  const folder = mkdtempSync(path.join(tmpdir(), 'sharpstep-'));
+  context.launchers.whenClosing(() => rmSync(folder, { recursive: true, force: true }));
+  const file = path.join(folder, name);
+  writeFileSync(file, text);
+  return file;
 }
 
 /** Every host is launched, never attached to, so that breakpoints are in place before it runs any code. */

@@ -1,20 +1,33 @@
 /** Microsoft.Testing.Platform, where the test project is its own host. Its server mode reports each result by JSON-RPC. */
 import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
+import path from 'node:path';
 import { createMessageConnection, ErrorCodes, ResponseError } from 'vscode-jsonrpc/node';
 import { version } from '../../../package.json';
-import { testListingFailed } from '../../errors/test-runs';
+import { optionsLeftOutWarning, testListingFailed } from '../../errors/test-runs';
 import { runTool } from '../tool';
-import type { FilterableTest, TestFilter } from './filter';
+import { allOf, parseFilter, type FilterableTest, type TestFilter } from './filter';
 import { listenForRunner, loopback } from './loopback';
-import type { TestResult } from './test-report';
-import { invokeTests, startHost, type RunningTests, type TestRun } from './test-run';
+import { PlatformOptions } from './platform-options';
+import { RunSettings } from './run-settings';
+import type { TestReport, TestResult } from './test-report';
+import {
+  invokeTests,
+  launchArguments,
+  startHost,
+  temporaryFile,
+  testFolder,
+  type RunningTests,
+  type TestRun,
+} from './test-run';
 
 interface TestNode {
   uid: string;
   'display-name': string;
   'node-type': 'action' | 'group';
   'execution-state'?: string;
+  /** A later attempt at the same test follows. */
+  'retry.is-superseded'?: boolean;
   'location.file'?: string;
   'location.line-start'?: number;
   'location.type'?: string;
@@ -28,7 +41,10 @@ interface TestNode {
   traits?: Record<string, string>[];
 }
 
-const exitCodes = { success: 0, testFailed: 2, noTestRan: 8 };
+const exitCodes = { success: 0, testFailed: 2, noTestRan: 8, tooFewTests: 9 };
+
+/** With one of these the platform runs the tests in a child process, which it watches and the debugger does not. */
+const watchingOptions = /^(coverage|coverlet|crashdump|crash-report|crash-sequence|hangdump|retry-failed-tests)(-|$)/;
 
 const outcomes: Record<string, TestResult['outcome']> = {
   passed: 'passed',
@@ -41,47 +57,98 @@ const outcomes: Record<string, TestResult['outcome']> = {
 };
 
 /** `hasFilterOption` says that the framework takes VSTest's syntax itself. */
-export async function testingPlatform(run: TestRun, hasFilterOption: boolean): Promise<RunningTests> {
-  const { filter, report } = run;
-  const chosen = filter && !hasFilterOption ? await chooseTests(run, filter) : undefined;
-  const server = await awaitServer(run, filter && hasFilterOption ? ['--filter', filter.text] : []);
-  const host = await startHost(run, invokeTests(run, server.args));
+export async function testingPlatform(
+  request: TestRun,
+  projectArguments: string[],
+  hasFilterOption: boolean,
+): Promise<RunningTests> {
+  const { filter, report, context } = request;
+  const options = new PlatformOptions([...projectArguments, ...launchArguments(request)], testFolder(request));
+  const leftOut = options.drop(watchingOptions);
+  if (leftOut.length > 0) context.say(optionsLeftOutWarning(leftOut));
+  const run = withSettingsOf(options, request);
 
-  const tests = chosen?.map((node) => ({ uid: node.uid, 'display-name': node['display-name'] }));
+  // The platform takes one filter at most.
+  const whole = hasFilterOption && allOf(...options.take('filter').map(parseFilter), filter);
+  if (whole) options.add('filter', whole.text);
+  const allowed = takeSelection(options);
+  const selection = filter && !hasFilterOption ? await chooseTests(run, options, allowed, filter) : allowed;
+
+  const server = await awaitServer(run, options);
+  const host = await startHost(run, invokeTests(run, server.args));
   // An empty list of tests would mean all of them.
-  const request = tests?.length === 0 ? undefined : { method: 'testing/runTests', tests };
-  const answered = server.ask(host.ended, request, (node) => {
+  const runTests = selection.tests?.length === 0 ? undefined : { method: 'testing/runTests', selection };
+  const answered = server.ask(host.ended, runTests, (node) => {
     const outcome = outcomes[node['execution-state'] ?? ''];
-    if (outcome) report.record(resultOf(node, outcome));
+    if (!outcome) return;
+    if (node['retry.is-superseded']) report.noteAttempt(resultOf(node, outcome));
+    else report.record(resultOf(node, outcome));
   });
 
   const finished = Promise.all([host.ended, answered]).then(([ending, completed]) => {
     if (ending.exitCode !== 0) return { ending, completed };
-    // A server exits with 0 whatever its tests did. These are the codes that the platform gives on the command line.
-    const { passed, failed } = report.counts;
-    const unlessFailed = passed > 0 ? exitCodes.success : exitCodes.noTestRan;
-    return { ending: { exitCode: failed > 0 || !completed ? exitCodes.testFailed : unlessFailed }, completed };
+    return { ending: { exitCode: completed ? exitCodeOf(report, options) : exitCodes.testFailed }, completed };
   });
   return { host, finished };
 }
 
-/** Lists the tests in a process of its own, as a server is good for one request. */
-async function chooseTests(run: TestRun, filter: TestFilter): Promise<TestNode[]> {
-  const server = await awaitServer(run, []);
+/** To set the variables of `--settings`, the platform would start a child. So the host gets them from the start. */
+function withSettingsOf(options: PlatformOptions, run: TestRun): TestRun {
+  const [file] = options.valuesOf('settings');
+  if (!file) return run;
+  const settings = RunSettings.read(path.resolve(testFolder(run), file), '--settings');
+  if (Object.keys(settings.env).length > 0) {
+    options.take('settings');
+    options.add('settings', temporaryFile(run, 'tests.runsettings', settings.withoutVariables()));
+  }
+  return { ...run, settings };
+}
+
+/** A server chooses tests by its request alone, and passes over these options of its command line. */
+function takeSelection(options: PlatformOptions): Selection {
+  const uids = options.take('filter-uid');
+  if (uids.length > 0) return { tests: uids.map((uid) => ({ uid, 'display-name': uid })) };
+  return { filter: options.take('treenode-filter')[0] };
+}
+
+/** A server exits with 0 whatever its tests did. These are the codes that the platform gives on the command line. */
+function exitCodeOf({ counts: { passed, failed } }: TestReport, options: PlatformOptions): number {
+  const [minimum] = options.valuesOf('minimum-expected-tests');
+  const ifTooFew = minimum ? exitCodes.tooFewTests : exitCodes.noTestRan;
+  const unlessFailed = passed < Number(minimum ?? 1) ? ifTooFew : exitCodes.success;
+  const code = failed > 0 ? exitCodes.testFailed : unlessFailed;
+  const ignored = options.valuesOf('ignore-exit-code').flatMap((list) => list.split(';').map(Number));
+  return ignored.includes(code) ? exitCodes.success : code;
+}
+
+/** Lists the allowed tests in a process of its own, as a server is good for one request. */
+async function chooseTests(
+  run: TestRun,
+  options: PlatformOptions,
+  allowed: Selection,
+  filter: TestFilter,
+): Promise<Selection> {
+  const server = await awaitServer(run, options);
   let printed = '';
   const ended = runTool(run.context.launchers, invokeTests(run, server.args), (_, text) => (printed += text));
-  const chosen: TestNode[] = [];
-  const answered = server.ask(ended, { method: 'testing/discoverTests' }, (node) => {
-    if (filter.matches(filterable(node))) chosen.push(node);
+  const tests: Selection['tests'] = [];
+  const answered = server.ask(ended, { method: 'testing/discoverTests', selection: allowed }, (node) => {
+    if (filter.matches(filterable(node))) tests.push({ uid: node.uid, 'display-name': node['display-name'] });
   });
   const [completed] = await Promise.all([answered, ended]);
   if (!completed) throw testListingFailed(printed);
-  return chosen;
+  return { tests };
+}
+
+/** Tests by their ids, or else by a tree node filter, or else all. */
+interface Selection {
+  tests?: Pick<TestNode, 'uid' | 'display-name'>[];
+  filter?: string;
 }
 
 interface Request {
   method: string;
-  tests?: object[];
+  selection: Selection;
 }
 
 interface Server {
@@ -91,10 +158,10 @@ interface Server {
   ask(ended: Promise<unknown>, request: Request | undefined, onTest: (node: TestNode) => void): Promise<boolean>;
 }
 
-async function awaitServer({ surroundings, report }: TestRun, options: string[]): Promise<Server> {
+async function awaitServer({ report }: TestRun, options: PlatformOptions): Promise<Server> {
   const { port, connection } = await listenForRunner();
   return {
-    args: ['--server', '--client-host', loopback, '--client-port', port, ...options, ...surroundings.args],
+    args: ['--server', '--client-host', loopback, '--client-port', port, ...options.args],
     async ask(ended, request, onTest) {
       try {
         const socket = await Promise.race([connection, ended.then(() => undefined)]);
@@ -123,7 +190,7 @@ async function converse(socket: Socket, request: Request | undefined, onTest: (n
       clientInfo: { name: 'sharpstep', version },
       capabilities: { testing: { debuggerProvider: false } },
     });
-    if (request) await rpc.sendRequest(request.method, { runId: randomUUID(), tests: request.tests });
+    if (request) await rpc.sendRequest(request.method, { runId: randomUUID(), ...request.selection });
   } finally {
     if (socket.writable) await rpc.sendNotification('exit', {});
   }
@@ -144,11 +211,11 @@ const methodOf = (node: TestNode): string | undefined => node['location.method']
 
 function resultOf(node: TestNode, outcome: TestResult['outcome']): TestResult {
   const [className, method] = [node['location.type'], methodOf(node)];
-  const { 'location.file': path, 'location.line-start': line } = node;
+  const { 'location.file': file, 'location.line-start': line } = node;
   return {
     name: node['display-name'],
     fullyQualifiedName: node['vstest.TestCase.FullyQualifiedName'] ?? (className && method && `${className}.${method}`),
-    location: path && line ? { path, line } : undefined,
+    location: file && line ? { path: file, line } : undefined,
     outcome,
     durationMs: node['time.duration-ms'] ?? 0,
     message: node['error.message'] || undefined,

@@ -12,8 +12,8 @@ import { Deferred } from '../deferred';
 import { findDotnet } from '../dotnet';
 import { runTool } from '../tool';
 import { listenForRunner } from './loopback';
-import { runSettingsOf } from './run-settings';
-import { startHost, type RunningTests, type TestRun } from './test-run';
+import { RunSettings } from './run-settings';
+import { launchArguments, startHost, testEnvironment, type RunningTests, type TestRun } from './test-run';
 import * as wire from './vstest-messages';
 
 const errorLevel = 2;
@@ -22,8 +22,8 @@ const errorLevel = 2;
 const noWaiting = { VSTEST_HOST_DEBUG: null, VSTEST_RUNNER_DEBUG: null };
 
 export async function vstest(run: TestRun): Promise<RunningTests> {
-  const { built, surroundings, context, report } = run;
-  if (surroundings.args.length > 0) context.say(argumentsIgnoredWarning);
+  const { built, settings, context, report } = run;
+  if (launchArguments(run).length > 0) context.say(argumentsIgnoredWarning);
   const conversation = new Conversation(run);
 
   const { port, connection } = await listenForRunner();
@@ -45,7 +45,8 @@ export async function vstest(run: TestRun): Promise<RunningTests> {
     await host.kill();
     const { completed, hadError } = conversation;
     // In design mode the runner exits with 0 whatever happens. This is the code that it gives on the command line.
-    const succeeded = completed && !hadError && report.counts.failed === 0;
+    const lacksTests = report.total === 0 && settings?.treatsNoTestsAsError;
+    const succeeded = completed && !hadError && !lacksTests && report.counts.failed === 0;
     return { ending: { exitCode: succeeded ? 0 : 1 }, completed };
   });
   return { host, finished };
@@ -58,7 +59,7 @@ class Conversation {
   private readonly runSettings: string;
 
   constructor(private readonly run: TestRun) {
-    this.runSettings = runSettingsOf(run.built);
+    this.runSettings = (run.settings ?? RunSettings.empty(path.dirname(run.built.file))).forVSTest();
   }
 
   /** Resolves when the runner has hung up. */
@@ -106,14 +107,14 @@ class Conversation {
   }
 
   private async launch(info: wire.HostStartInfo): Promise<number> {
-    const { built, surroundings, configuration } = this.run;
+    const { built, surroundings } = this.run;
     const executable = path.isAbsolute(info.FileName) ? info.FileName : findDotnet();
     const host = await startHost(this.run, {
-      program: built.program,
+      program: built.properties.TargetPath,
       argv: [executable, ...splitCommandLine(info.Arguments, "The test host's command line")],
       // Tests under VSTest expect to find their files beside the assembly.
-      cwd: configuration.cwd ? surroundings.cwd : path.dirname(built.properties.TargetPath),
-      env: { ...noWaiting, ...info.EnvironmentVariables, ...surroundings.env },
+      cwd: surroundings.cwd ?? path.dirname(built.properties.TargetPath),
+      env: { ...noWaiting, ...info.EnvironmentVariables, ...testEnvironment(this.run) },
     });
     this.host.resolve(host);
     return host.pid;

@@ -2,13 +2,10 @@
  * xunit.v3, whose test project is a program with a runner built in. Arguments given in a response file always reach that
  * runner, even in a project set up for Microsoft.Testing.Platform; unlike `-automated`, they leave tests their console.
  */
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
 import { lineBreakInArgument, rowsNotSelectableWarning, testListingFailed } from '../../errors/test-runs';
 import { runTool } from '../tool';
 import type { TestFilter } from './filter';
-import { invokeTests, startHost, type RunningTests, type TestRun } from './test-run';
+import { invokeTests, launchArguments, startHost, temporaryFile, type RunningTests, type TestRun } from './test-run';
 import { XunitMessages } from './xunit3-messages';
 
 interface ListedTest {
@@ -23,22 +20,17 @@ interface ListedTest {
 const eachRow = '-preEnumerateTheories';
 
 export async function xunit3(run: TestRun): Promise<RunningTests> {
-  const { filter, surroundings, context, report } = run;
+  const { filter, report } = run;
   const selection = filter ? await translate(run, filter) : [];
-  const args = [...surroundings.args, '-reporter', 'json', '-noAutoReporters', '-noLogo', '-noColor', ...selection];
+  const args = [...launchArguments(run), '-reporter', 'json', '-noAutoReporters', '-noLogo', '-noColor', ...selection];
   if (args.some((argument) => /[\r\n]/.test(argument))) throw lineBreakInArgument();
 
-  const folder = mkdtempSync(path.join(tmpdir(), 'sharpstep-'));
-  const removeFolder = context.launchers.whenClosing(() => rmSync(folder, { recursive: true, force: true }));
-  const responseFile = path.join(folder, 'xunit.rsp');
-  writeFileSync(responseFile, args.join('\n'));
-
+  const responseFile = temporaryFile(run, 'xunit.rsp', args.join('\n'));
   const messages = new XunitMessages(report);
   const host = await startHost(run, invokeTests(run, ['@@', responseFile]), (stream, text) =>
     stream === 'stdout' ? messages.read(text) : report.print(stream, text),
   );
   const finished = host.ended.then((ending) => {
-    removeFolder();
     messages.end();
     return { ending, completed: messages.sawFinish || ending.exitCode === 0 };
   });
