@@ -1,4 +1,5 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
+import type { StopReason } from '../engine/events';
 import type { EngineConnection, OnCancel } from './engine-connection';
 
 export interface RequestContext {
@@ -23,6 +24,8 @@ export interface Connection {
   readonly engine: EngineConnection;
   /** Takes a line typed in the console as the program's input, and says whether it did. */
   consoleInput: ((line: string) => boolean) | undefined;
+  /** While present, it hears of each stop in place of the client. */
+  stopHandler: ((reason: StopReason) => void) | undefined;
   /** Present while the client is behind with its reading. It resolves when the client has caught up. */
   readonly backlog: Promise<void> | undefined;
   send(event: string, body?: object): void;

@@ -25,6 +25,7 @@ const errorIds: Record<Blame, number> = { user: 1000, program: 2000, environment
 export class Session extends ProtocolServer implements Connection {
   client: DebugProtocol.InitializeRequestArguments = { adapterID: 'sharpstep' };
   consoleInput: Connection['consoleInput'];
+  stopHandler: Connection['stopHandler'];
   readonly engine: EngineConnection;
 
   private readonly barriers: (() => Promise<void>)[] = [];
@@ -157,6 +158,7 @@ export class Session extends ProtocolServer implements Connection {
     if (event.kind === 'stopped' || event.kind === 'output') {
       await Promise.allSettled(this.barriers.map((barrier) => barrier()));
     }
+    if (event.kind === 'stopped' && this.stopHandler) return this.stopHandler(event.reason);
     sendEngineEvent(this, event);
     // The engine holds the program until a line of its trace is delivered.
     if (event.kind === 'output' && !this.closing) await this.backlog;

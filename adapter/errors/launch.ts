@@ -131,6 +131,12 @@ export function detachTimedOut(program: string): Failure {
 export const detachDeferred = (program: string): string =>
   `${program} does not answer now. It will be detached from as soon as it does.`;
 
+export const killedAtStop = (reason: string): string =>
+  `While it was shutting down, the program came to a stop (${reason}), and was killed before that statement ran.`;
+
+export const killedForLateness = (seconds: number): string =>
+  `The program was asked to end, and was killed as it had not after ${seconds} seconds.`;
+
 export function noInput(): Failure {
   return new Failure(
     'user',

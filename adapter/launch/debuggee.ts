@@ -15,6 +15,8 @@ export interface Debuggee<End = Ending | undefined> {
   go(): void;
   /** Resolves when all that it has printed so far has been passed on. */
   flush(): Promise<void>;
+  /** As the system does when it shuts down. The program may take its time, or refuse. */
+  askToEnd(): void;
   kill(): Promise<void>;
   /** Lets it outlive the adapter. */
   release(): Promise<void>;

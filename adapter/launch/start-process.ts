@@ -60,6 +60,7 @@ export async function startProcess(
     write: openTerminal ? undefined : (input) => launcher.write(input),
     go: () => launcher.go(),
     flush: () => (openTerminal ? Promise.resolve() : launcher.flush()),
+    askToEnd: () => launcher.askToEnd(),
     kill: () => launcher.kill(),
     release: () => launchers.release(launcher),
   };

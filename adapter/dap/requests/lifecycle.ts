@@ -23,7 +23,7 @@ const answerLimitMs = 2500;
 export function lifecycle(connection: Connection): Feature {
   const life = new Lifecycle(connection);
   connection.onClose(() => life.end());
-  const end = (kill?: boolean): Promise<void> => Promise.race([life.end(kill), delay(answerLimitMs)]);
+  const inTime = (ending: Promise<void>): Promise<void> => Promise.race([ending, delay(answerLimitMs)]);
   return {
     capabilities: {
       supportsConfigurationDoneRequest: true,
@@ -38,12 +38,14 @@ export function lifecycle(connection: Connection): Feature {
       'sharpstep/input': (args: { text?: string; end?: boolean }) => life.input(args.text, !!args.end),
       configurationDone: (_args, request) => request.afterResponse(life.configured.resolve),
       async terminate(_args, request) {
-        request.afterResponse(() => setTimeout(() => connection.close(), disconnectGraceMs));
-        await end(true);
+        const ending = life.terminate();
+        const closeSoon = (): void => void setTimeout(() => connection.close(), disconnectGraceMs);
+        request.afterResponse(() => void ending.then(closeSoon, closeSoon));
+        await inTime(ending);
       },
       async disconnect(args: DebugProtocol.DisconnectArguments | null | undefined, request) {
         request.afterResponse(() => connection.close());
-        await end(args?.terminateDebuggee);
+        await inTime(life.end(args?.terminateDebuggee));
       },
     },
   };
@@ -54,6 +56,7 @@ class Lifecycle {
   /** Present from the moment that a start is asked for. */
   private launchers: Launchers | undefined;
   private run: Run | undefined;
+  private terminating: Promise<void> | undefined;
   private ending: Promise<void> | undefined;
 
   constructor(private readonly connection: Connection) {}
@@ -84,9 +87,15 @@ class Lifecycle {
     if (isLast) write('');
   }
 
+  /** Gives a running program the chance to shut down, which `end` cuts short. */
+  terminate(): Promise<void> {
+    if (!this.run || this.isEnding) return this.end(true);
+    return (this.terminating ??= this.run.askToEnd().then(() => this.end(true)));
+  }
+
   /** Unless told otherwise, ends a program that was launched and leaves one that was attached to. */
   end(kill = this.run?.startMethod !== 'attach'): Promise<void> {
-    return (this.ending ??= this.endAll(kill));
+    return (this.ending ??= this.endAll(kill || this.terminating !== undefined));
   }
 
   private get isEnding(): boolean {

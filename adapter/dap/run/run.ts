@@ -1,20 +1,29 @@
 import type { DebuggingConfiguration } from '../../launch/configuration/keys';
 import type { Debuggee } from '../../launch/debuggee';
-import { within } from '../../launch/deferred';
+import { Deferred, within } from '../../launch/deferred';
 import { describeEnding, type Ending } from '../../launch/ending';
 import { type Guard, postGuard } from '../../launch/guard/guard';
 import { callNotes } from '../../errors/calls';
 import { asFailure, Failure } from '../../errors/failure';
-import { detachDeferred, detachTimedOut, endedWhileConnecting } from '../../errors/launch';
+import {
+  detachDeferred,
+  detachTimedOut,
+  endedWhileConnecting,
+  killedAtStop,
+  killedForLateness,
+} from '../../errors/launch';
 import type { Connection } from '../feature';
 import { engineSettings } from './engine-settings';
 import { say } from './launch-context';
 
 const detachSeconds = 5;
+const shutdownSeconds = 5;
 
 /** A started program and what the client hears of it, from `process` to `terminated`. */
 export class Run {
   private state: 'running' | 'killed' | 'over' = 'running';
+  private isConfigured = false;
+  private readonly over = new Deferred();
   private guard: Guard | undefined;
 
   constructor(
@@ -44,10 +53,34 @@ export class Run {
 
   /** Lets the program run once the client has set its breakpoints, and reports its end. */
   async follow(configured: Promise<void>): Promise<void> {
-    void configured.then(() => this.debuggee.go());
+    void configured.then(() => {
+      this.isConfigured = true;
+      this.debuggee.go();
+    });
     const ending = await this.debuggee.ended;
     if (this.state === 'running' && !this.configuration.noDebug) await this.connection.engine.drained();
     this.conclude(ending);
+  }
+
+  /** Lets a running program end in its own way. Resolves when it has, or when it is to be killed after all. */
+  async askToEnd(): Promise<void> {
+    const { connection, debuggee, configuration } = this;
+    const hasBegun = this.isConfigured || debuggee.attached || configuration.noDebug;
+    if (this.state !== 'running' || !hasBegun) return;
+    const mustDie = new Deferred<string | undefined>();
+    // Shutting down throws, as when it cancels tasks. Any other stop is at a statement that the user did not want run unseen.
+    connection.stopHandler = ({ kind }) => {
+      if (kind === 'exception') connection.engine.call('continue').catch(() => mustDie.resolve(undefined));
+      else mustDie.resolve(killedAtStop(kind));
+    };
+    const askUnless = (isStopped: boolean): void => (isStopped ? mustDie.resolve(undefined) : debuggee.askToEnd());
+    connection.engine.cancelAll();
+    connection.engine.call('isStopped').then(askUnless, () => mustDie.resolve(undefined));
+
+    const timer = setTimeout(() => mustDie.resolve(killedForLateness(shutdownSeconds)), shutdownSeconds * 1000);
+    const why = await Promise.race([mustDie.promise, this.over.promise]);
+    clearTimeout(timer);
+    if (why) say(connection, why);
   }
 
   /** Never waits on the engine, whose thread may be stuck in the runtime's library. */
@@ -98,6 +131,7 @@ export class Run {
     if (ending) this.reportEnding(ending);
     this.state = 'over';
     this.connection.send('terminated');
+    this.over.resolve();
   }
 
   private reportEnding(ending: Ending): void {

@@ -2,7 +2,13 @@ import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { hasRuntime } from '../../cordebug/linux/find-runtime';
-import { executableImageOf, isRunning, runtimeFilesOf, type SystemProcess } from '../../cordebug/linux/processes';
+import {
+  executableImageOf,
+  isRunning,
+  runtimeFilesOf,
+  signal,
+  type SystemProcess,
+} from '../../cordebug/linux/processes';
 import * as errors from '../../errors/attach';
 import type { Failure } from '../../errors/failure';
 import { nativeAot } from '../../errors/launch';
@@ -39,6 +45,9 @@ export async function attach(configuration: AttachConfiguration, launchers: Laun
     go: () => gate?.go(),
     flush: () => Promise.resolve(),
     release: () => Promise.resolve(),
+    askToEnd() {
+      if (isRunning(target)) signal(target.pid, 'SIGTERM');
+    },
     async kill() {
       if (isRunning(target)) process.kill(target.pid, 'SIGKILL');
       await ended;
@@ -47,9 +56,9 @@ export async function attach(configuration: AttachConfiguration, launchers: Laun
   };
 }
 
-async function usablePort(target: SystemProcess, signal: AbortSignal): Promise<DebuggerPort> {
+async function usablePort(target: SystemProcess, closing: AbortSignal): Promise<DebuggerPort> {
   const { kind } = programKind(executableImageOf(target.pid) ?? Buffer.alloc(0));
-  for (const deadline = Date.now() + settlingMs; ; await delay(pollMs, undefined, { signal })) {
+  for (const deadline = Date.now() + settlingMs; ; await delay(pollMs, undefined, { signal: closing })) {
     if (!isRunning(target)) throw errors.noSuchProcess(target.pid);
     const port = debuggerPortOf(target);
     const turnedOff = debuggerTurnedOffBy(port.env) !== undefined;

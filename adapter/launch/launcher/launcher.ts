@@ -26,6 +26,7 @@ export class Launcher {
   private onOutput: OutputListener | undefined;
   private closed = false;
   private isLeaving = false;
+  private pid: number | undefined;
   private ownPid: number | undefined;
 
   /** The environment of the terminal, for a launcher that runs in one. */
@@ -89,6 +90,10 @@ export class Launcher {
     void caughtUp.then(() => this.channel.resume());
   }
 
+  askToEnd(): void {
+    if (!this.closed && this.pid) signal(this.pid, 'SIGTERM');
+  }
+
   async kill(): Promise<void> {
     this.sendLast(orders.kill);
     await this.ended;
@@ -118,6 +123,7 @@ export class Launcher {
         return this.environment.resolve(parseEnvironment(payload.toString()));
       case reports.started: {
         const [pid = 0, ownPid] = payload.toString().split(' ').map(Number);
+        this.pid = pid;
         this.ownPid = ownPid;
         return this.start.resolve(pid);
       }
