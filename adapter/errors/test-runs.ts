@@ -60,5 +60,12 @@ export function notRunSettings(file: string, key: string): Failure {
 }
 
 export function optionsLeftOutWarning(names: string[]): string {
-  return `Left out, as they would run the tests in a process that is not debugged: --${names.join(', --')}.`;
+  return `Left out, as they can run the tests in a process that is not debugged: --${names.join(', --')}.`;
+}
+
+export function testsInChildProcess(): Failure {
+  return new Failure(
+    'user',
+    'No test was run: the platform would run them in a child process, which is not debugged. Take the option that asks for that, such as --coverage, --crashdump, --hangdump or --report-trx, out of "args" or testconfig.json.',
+  );
 }

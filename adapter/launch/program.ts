@@ -24,6 +24,8 @@ export function findExecutable(name: string, folders: string[], variables: Envir
   return places.map((folder) => resolvePath(folder, name)).find(isFile);
 }
 
+export const isForeign = (file: string): boolean => programKind(readProgram(file)).kind === 'foreign';
+
 /** A project may run anything, as the SDK lets it. A script or a tool such as `env` can be debugged once it has become .NET. */
 export function commandOfProject(
   executable: string,
@@ -31,7 +33,7 @@ export function commandOfProject(
   variables: EnvironmentChanges,
   debugging: boolean,
 ): { argv: string[]; isWrapper: boolean } {
-  const isWrapper = isExecutable(executable) && programKind(readProgram(executable)).kind === 'foreign';
+  const isWrapper = isExecutable(executable) && isForeign(executable);
   return { argv: [...(isWrapper ? [executable] : commandFor(executable, variables, debugging)), ...args], isWrapper };
 }
 

@@ -5,7 +5,7 @@ import { apparentKind, projectOf } from '../../adapter/launch/projects/find-proj
 import type { TestPosition } from '../../adapter/lsp/protocol';
 import type { LanguageServer } from '../language-server';
 import { projectName, rangeOf } from '../workspace';
-import { entryFor, programEntry, runnableProjects, testsEntry } from './entries';
+import { entryFor, launchKind, programEntry, runnableProjects, testsEntry } from './entries';
 
 /** Nothing, if the user was asked and declined. */
 export async function chooseEntry(
@@ -37,7 +37,7 @@ async function entryAtCursor(
       return programEntry(project ?? uri.fsPath);
     }
   }
-  return project && apparentKind(project) ? entryFor(project) : undefined;
+  return project && launchKind(project) ? entryFor(project) : undefined;
 }
 
 /** The innermost declarations on the cursor's line, or else all of the file. */

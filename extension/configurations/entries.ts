@@ -3,8 +3,8 @@ import path from 'node:path';
 import type * as vscode from 'vscode';
 import { attempt } from '../../adapter/errors/failure';
 import { isFile } from '../../adapter/launch/files';
-import { apparentKind } from '../../adapter/launch/projects/find-project';
-import { listProfiles } from '../../adapter/launch/settings/launch-profile';
+import { apparentKind, type ProjectKind } from '../../adapter/launch/projects/find-project';
+import { listProfiles, type ProfileKind } from '../../adapter/launch/settings/launch-profile';
 import { projectSettingsFiles } from '../../adapter/launch/settings/surroundings';
 import { debugType } from '../names';
 import { findFiles, projectFiles, projectName } from '../workspace';
@@ -30,10 +30,20 @@ export function entryFor(project: string): vscode.DebugConfiguration {
   return apparentKind(project) === 'tests' ? testsEntry(project) : programEntry(project);
 }
 
+function profilesOf(project: string, kinds?: ProfileKind[]): string[] {
+  const file = projectSettingsFiles(project).find(isFile);
+  return (file && attempt(() => listProfiles(file, kinds))) || [];
+}
+
+/** A library counts as a program if a profile names its host. */
+export function launchKind(project: string): ProjectKind | undefined {
+  return apparentKind(project) ?? (profilesOf(project, ['Executable']).length > 0 ? 'program' : undefined);
+}
+
 /** Programs, and then test projects. If none looks like a program, any may be one by a file that it imports. */
 export async function runnableProjects(folder: vscode.WorkspaceFolder | undefined): Promise<string[]> {
   const projects = (await findFiles(projectFiles, folder)).map(({ fsPath }) => fsPath);
-  const ofKind = (kind: string | undefined): string[] => projects.filter((project) => apparentKind(project) === kind);
+  const ofKind = (kind: string | undefined): string[] => projects.filter((project) => launchKind(project) === kind);
   const programs = ofKind('program');
   return [...(programs.length > 0 ? programs : ofKind(undefined)), ...ofKind('tests')];
 }
@@ -45,8 +55,7 @@ export async function generateEntries(
   if (!folder) return [attachEntry];
   const entries = (await runnableProjects(folder)).flatMap((project) => {
     const entry = { ...entryFor(project), project: `\${workspaceFolder}/${path.relative(folder.uri.fsPath, project)}` };
-    const file = projectSettingsFiles(project).find(isFile);
-    const profiles = file ? (attempt(() => listProfiles(file)) ?? []) : [];
+    const profiles = profilesOf(project);
     if (profiles.length < 2) return entry;
     return profiles.map((profile) => ({
       ...entry,

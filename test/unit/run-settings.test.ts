@@ -47,10 +47,8 @@ describe('a .runsettings file', () => {
 describe("the platform's options", () => {
   it('are found in every spelling, and in response files', () => {
     const folder = folderWith({ 'more.rsp': '# --filter never\r\n--filter "c d"\r\n--coverage-output x\r\n' });
-    const options = new PlatformOptions(
-      ['--filter', 'a=1', '--Filter:b=2', '--other', 'x', 'y', '@more.rsp', "-filter='e'"],
-      folder,
-    );
+    const options = new PlatformOptions(folder);
+    options.add('--filter', 'a=1', '--Filter:b=2', '--other', 'x', 'y', '@more.rsp', "-filter='e'");
     assert.deepEqual(options.take('filter'), ['a=1', 'b=2', 'c d', 'e']);
     assert.deepEqual(options.drop(/^coverage/), ['coverage-output']);
     assert.deepEqual(options.args, ['--other', 'x', 'y']);

@@ -7,7 +7,7 @@ import { splitCommandLine } from '../command-line';
 import { findDotnet } from '../dotnet';
 import type { EnvironmentChanges } from '../environment';
 import { existingFolder, resolvePath } from '../files';
-import { findExecutable } from '../program';
+import { findExecutable, isForeign } from '../program';
 import type { BuiltProject } from './build';
 
 export interface RunCommand {
@@ -29,7 +29,15 @@ export function runCommandOf({ file, properties }: BuiltProject, variables: Envi
 
   const words = splitCommandLine(RunArguments, `RunArguments in ${file}`);
   const appHost = TargetPath.replace(/\.dll$/, '');
-  if (executable === appHost) return { program: TargetPath, executable, leading: [], args: words };
+  if (executable === appHost || executable === `${appHost}.exe`) {
+    // A `RuntimeIdentifier` for another system gives an app host that cannot run here, and an assembly that can.
+    return {
+      program: TargetPath,
+      executable: isForeign(executable) ? TargetPath : executable,
+      leading: [],
+      args: words,
+    };
+  }
   const isDotnet = path.basename(executable) === 'dotnet';
   const end = words.findIndex((word) => [TargetPath, appHost].includes(word) || (isDotnet && /\.dll$/i.test(word))) + 1;
   const program = (isDotnet && words[end - 1]) || executable;

@@ -40,9 +40,9 @@ export function readLaunchProfile(
   return undefined;
 }
 
-/** The names of the profiles that can be launched. */
-export function listProfiles(file: string): string[] {
-  return new SettingsFile(file, () => undefined).namesOf(profileKinds);
+/** The names of the profiles of these kinds. */
+export function listProfiles(file: string, kinds: readonly ProfileKind[] = profileKinds): string[] {
+  return new SettingsFile(file, () => undefined).namesOf(kinds);
 }
 
 /** The SDK reads these files without regard to case. */

@@ -17,8 +17,10 @@ export class PlatformOptions {
   private options: Option[] = [];
 
   /** Response files count from `cwd`. */
-  constructor(args: string[], cwd: string) {
-    for (const word of withResponseFiles(args, cwd, deepestResponseFile)) {
+  constructor(private readonly cwd: string) {}
+
+  add(...args: string[]): void {
+    for (const word of withResponseFiles(args, this.cwd, deepestResponseFile)) {
       const [, name, value = name === undefined ? word : undefined] =
         /^--?([^-:=][^:=]*)(?:[:=](.*))?$/s.exec(word) ?? [];
       const current = name === undefined ? this.options.at(-1) : undefined;
@@ -49,10 +51,6 @@ export class PlatformOptions {
     const names = [...new Set(this.options.map(({ name }) => name))].filter((name) => pattern.test(name));
     for (const name of names) this.take(name);
     return names;
-  }
-
-  add(name: string, value: string): void {
-    this.options.push({ name, values: [value], words: [`--${name}`, value] });
   }
 }
 

@@ -4,7 +4,8 @@ import type { Socket } from 'node:net';
 import path from 'node:path';
 import { createMessageConnection, ErrorCodes, ResponseError } from 'vscode-jsonrpc/node';
 import { version } from '../../../package.json';
-import { optionsLeftOutWarning, testListingFailed } from '../../errors/test-runs';
+import { Failure } from '../../errors/failure';
+import { optionsLeftOutWarning, testListingFailed, testsInChildProcess } from '../../errors/test-runs';
 import { runTool } from '../tool';
 import { allOf, parseFilter, type FilterableTest, type TestFilter } from './filter';
 import { listenForRunner, loopback } from './loopback';
@@ -43,8 +44,9 @@ interface TestNode {
 
 const exitCodes = { success: 0, testFailed: 2, noTestRan: 8, tooFewTests: 9 };
 
-/** With one of these the platform runs the tests in a child process, which it watches and the debugger does not. */
-const watchingOptions = /^(coverage|coverlet|crashdump|crash-report|crash-sequence|hangdump|retry-failed-tests)(-|$)/;
+/** With one of these the platform may run the tests in a child process, which it watches and the debugger does not. */
+const watchingOptions =
+  /^(coverage|coverlet|crashdump|crash-report|crash-sequence|hangdump|report-trx|retry-failed-tests)(-|$)/;
 
 const outcomes: Record<string, TestResult['outcome']> = {
   passed: 'passed',
@@ -63,14 +65,16 @@ export async function testingPlatform(
   hasFilterOption: boolean,
 ): Promise<RunningTests> {
   const { filter, report, context } = request;
-  const options = new PlatformOptions([...projectArguments, ...launchArguments(request)], testFolder(request));
+  const options = new PlatformOptions(testFolder(request));
+  options.add(...projectArguments);
   const leftOut = options.drop(watchingOptions);
+  options.add(...launchArguments(request));
   if (leftOut.length > 0) context.say(optionsLeftOutWarning(leftOut));
   const run = withSettingsOf(options, request);
 
   // The platform takes one filter at most.
   const whole = hasFilterOption && allOf(...options.take('filter').map(parseFilter), filter);
-  if (whole) options.add('filter', whole.text);
+  if (whole) options.add('--filter', whole.text);
   const allowed = takeSelection(options);
   const selection = filter && !hasFilterOption ? await chooseTests(run, options, allowed, filter) : allowed;
 
@@ -99,7 +103,7 @@ function withSettingsOf(options: PlatformOptions, run: TestRun): TestRun {
   const settings = RunSettings.read(path.resolve(testFolder(run), file), '--settings');
   if (Object.keys(settings.env).length > 0) {
     options.take('settings');
-    options.add('settings', temporaryFile(run, 'tests.runsettings', settings.withoutVariables()));
+    options.add('--settings', temporaryFile(run, 'tests.runsettings', settings.withoutVariables()));
   }
   return { ...run, settings };
 }
@@ -146,6 +150,11 @@ interface Selection {
   filter?: string;
 }
 
+interface Greeting {
+  /** The flag marks a process that runs no test, and has a child connect too. */
+  capabilities?: { testing?: { multipleConnectionProvider?: boolean } };
+}
+
 interface Request {
   method: string;
   selection: Selection;
@@ -158,7 +167,7 @@ interface Server {
   ask(ended: Promise<unknown>, request: Request | undefined, onTest: (node: TestNode) => void): Promise<boolean>;
 }
 
-async function awaitServer({ report }: TestRun, options: PlatformOptions): Promise<Server> {
+async function awaitServer({ context, report }: TestRun, options: PlatformOptions): Promise<Server> {
   const { port, connection } = await listenForRunner();
   return {
     args: ['--server', '--client-host', loopback, '--client-port', port, ...options.args],
@@ -168,6 +177,10 @@ async function awaitServer({ report }: TestRun, options: PlatformOptions): Promi
         if (socket) await converse(socket, request, onTest);
         return socket !== undefined;
       } catch (error) {
+        if (error instanceof Failure) {
+          context.say(error.message);
+          await context.launchers.killAll();
+        }
         if (error instanceof ResponseError && error.code !== ErrorCodes.PendingResponseRejected) {
           report.print('stderr', `${error.message}\n`);
         }
@@ -185,11 +198,12 @@ async function converse(socket: Socket, request: Request | undefined, onTest: (n
   });
   rpc.listen();
   try {
-    await rpc.sendRequest('initialize', {
+    const { capabilities } = await rpc.sendRequest<Greeting>('initialize', {
       processId: process.pid,
       clientInfo: { name: 'sharpstep', version },
       capabilities: { testing: { debuggerProvider: false } },
     });
+    if (capabilities?.testing?.multipleConnectionProvider) throw testsInChildProcess();
     if (request) await rpc.sendRequest(request.method, { runId: randomUUID(), ...request.selection });
   } finally {
     if (socket.writable) await rpc.sendNotification('exit', {});

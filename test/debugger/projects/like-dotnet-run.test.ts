@@ -10,6 +10,7 @@ import {
   newProject,
   repositoryRoot,
   runtimeEnvironment,
+  runtimeMajor,
   sharpstep,
   start,
 } from '../../support';
@@ -246,6 +247,16 @@ describe('a project starts as under dotnet run', () => {
     const program = await debug(projectIn(folder), { breakAt: 'plugged', launch: { project: folder } });
     assert.equal((await program.locals()).seed, '21');
     assert.equal(await program.runToEnd(), 42);
+  });
+
+  it('or by its assembly, if its app host is for another system', async () => {
+    writeProfiles(project.directory, undefined);
+    const env = { RunCommand: path.join(project.directory, 'bin', 'Debug', `net${runtimeMajor}.0`, 'My.Größe.exe') };
+    fs.mkdirSync(path.dirname(env.RunCommand), { recursive: true });
+    fs.writeFileSync(env.RunCommand, 'MZ', { mode: 0o755 });
+    const program = await start(project, { launch: { project: project.directory }, adapter: { env } });
+    assert.equal(await program.runToEnd(), 0);
+    assert.equal(path.basename(seenIn(program.output.stdout).executable), 'dotnet');
   });
 
   it('or is refused when its executable never becomes .NET', async () => {

@@ -173,7 +173,10 @@ const tables: Record<string, Table> = {
     rows: rare(settingsAlone, settingsAndFilter),
   },
   'NUnit on the platform': {
-    make: async () => edited(await newProject('nunit', 'Shop.Tests'), { EnableNUnitRunner: 'true', OutputType: 'Exe' }),
+    make: () =>
+      edited(executableWith({ NUnit: '4.3.2', NUnit3TestAdapter: '6.3.1' }, '<Using Include="NUnit.Framework" />'), {
+        EnableNUnitRunner: 'true',
+      }),
     symbol: 'NUNIT',
     onPlatform: true,
     rows: rare(...platformFilters),
@@ -248,6 +251,15 @@ for (const [framework, table] of Object.entries(tables)) {
         ...(table.onPlatform && { 'global.json': platformRunner }),
       });
     });
+
+    if (framework === 'MSTest on the platform') {
+      it('or not at all, if they would run in a child process', async () => {
+        const launch = { project: project.directory, test: {}, args: ['--report-trx'] };
+        const program = await start(project, { launch });
+        assert.notEqual(await program.runToEnd(), 0);
+        assert.match(program.output.console, /No test was run: the platform would run them in a child process/);
+      });
+    }
 
     for (const [index, row] of rows.entries()) {
       it(`with ${row.name}`, async () => {
