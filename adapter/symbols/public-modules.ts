@@ -24,8 +24,9 @@ const galleryHosts = ['api.nuget.org', 'www.nuget.org', 'nuget.org'];
 
 /** What matters here of a deps.json: for each target and library, the files that it brings. */
 interface Dependencies {
-  targets?: Record<string, Record<string, Record<'runtime' | 'runtimeTargets' | 'native', object | undefined>>>;
+  targets?: Record<string, Record<string, Assets | null> | null>;
 }
+type Assets = Partial<Record<'runtime' | 'runtimeTargets' | 'native', object>>;
 
 export class PublicModules {
   /** By folder and then by file name: the libraries, such as `Serilog/4.2.0`, that a deps.json there gives as its origin. */

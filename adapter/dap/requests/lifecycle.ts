@@ -104,7 +104,7 @@ class Lifecycle {
 
   private async start(request: RequestContext, begin: (launchers: Launchers) => Promise<Run>): Promise<void> {
     requireSupportedPlatform();
-    if (this.launchers || this.isEnding) throw alreadyStarted();
+    if (this.launchers || this.ending !== undefined) throw alreadyStarted();
     const launchers = (this.launchers = new Launchers());
     request.onCancel(() => void launchers.killAll());
     try {
