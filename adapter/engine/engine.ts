@@ -15,7 +15,6 @@ interface LifecycleApi {
   /** Answers once every call before it has. */
   ping(): void;
   connect(args: ProcessToDebug & { attached: boolean; settings: EngineSettings }): void;
-  isStopped(): boolean;
   /** False where a stuck call is in the way. */
   detach(): Promise<boolean> | boolean;
 }
@@ -36,7 +35,6 @@ export function createEngine(debuggee: Debuggee): Engine {
   return {
     ping: () => undefined,
     connect: (args) => debuggee.connect(args, args.settings),
-    isStopped: () => debuggee.runIfStarted?.control.kind === 'stopped',
     detach: () => debuggee.runIfStarted?.control.detach() ?? true,
     ...breakpointsApi(debuggee),
     ...steppingApi(debuggee),
