@@ -39,6 +39,12 @@ export const isAsleep = (pid: number, threadId: number): boolean => statFields(p
 export const isBusy = (pid: number, threadId: number): boolean =>
   /^[RD]/.test(statFields(pid, `task/${threadId}/stat`)[0] ?? '');
 
+/** In clock ticks. Not a number once the thread has ended. */
+export function processorTimeOf(pid: number, threadId: number): number {
+  const [inProgram, inKernel] = statFields(pid, `task/${threadId}/stat`).slice(11);
+  return Number(inProgram) + Number(inKernel);
+}
+
 export const signal = (pid: number, name: NodeJS.Signals): void => void unlessUnreadable(() => process.kill(pid, name));
 
 /** Whether a signal such as SIGSTOP, or a native debugger, has stopped it. */

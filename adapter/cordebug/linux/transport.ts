@@ -2,29 +2,36 @@
 // take over a session that another process began. They are private to the runtime, so only known versions get them.
 import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import path from 'node:path';
-import { addon } from '../addon';
+import { addon, type Address } from '../addon';
 import { debuggingLibrary, findRuntime } from './find-runtime';
+import type { ReadMemory } from './process-memory';
 import { isAsleep, isFrozen, isRunning, type SystemProcess, threadIdsOf } from './processes';
 
 const knownVersions = [8, 9, 10];
 const versionStride = 16_384;
 
 /** A message is a header and then its data, which for an event is the event. An id of 0 is always accepted. */
-const Header = { size: 48, kind: 0, dataSize: 4, eventType: 28 };
-const MessageKind = { closeSession: 4, event: 5 };
-const Event = { size: 64, type: 8, pid: 12 };
+const Header = { size: 48, kind: 0, dataSize: 4, address: 24, eventType: 28, count: 32 };
+const MessageKind = { closeSession: 4, event: 5, readMemory: 6 };
+const Event = { size: 64, type: 8, pid: 12, breakpoint: 48 };
+const largestEvent = 4096;
 const EventType = {
+  breakpoint: 0x100,
   held: 0x102,
   threadStatesSet: 0x124,
   hold: 0x200,
+  continue: 0x201,
+  removeBreakpoint: 0x20a,
   detach: 0x22f,
   /** With all its arguments 0: every thread may run. */
   setThreadStates: 0x232,
 };
 
-const pollMs = 10;
+const isEventType = (type: number): boolean => type >= 0x100 && type < 0x300;
+
+const pollMs = 2;
 /** In polls. */
-const Limit = { quiet: 30, busy: 1000, answer: 1000 };
+const Limit = { quiet: 150, busy: 5000, answer: 5000 };
 
 export interface Pipes {
   toRuntime: number;
@@ -54,88 +61,133 @@ export function sendWholeMessages(libraryFolder: string): void {
   if (isKnownLibrary(libraryFolder)) addon().joinMessages(debuggingLibrary, Header.size, Header.dataSize);
 }
 
-/** The runtime removes breakpoints and steps itself, and can be attached to again. This blocks until then. */
-export function detachAbandoned(target: SystemProcess, pipes: Pipes): void {
-  if (!isRunning(target)) return;
-  const transport = new Transport(target, pipes);
-  transport.discardUnread();
-  addon().whileInterrupting(target.pid, Int32Array.from(threadIdsOf(target.pid)), () => transport.hold());
-  transport.ask(EventType.setThreadStates, EventType.threadStatesSet);
-  transport.ask(EventType.detach, EventType.detach);
-  transport.close();
-}
-
-class Transport {
+/** The session of a debugger that has died, taken over at whatever point it was. */
+export class Transport {
+  /** The runtime's own objects for those that threads have hit since, and that have not been removed. */
+  readonly reportedBreakpoints = new Set<Address>();
   private readonly chunk = Buffer.alloc(65_536);
   private readonly sleeper = new Int32Array(new SharedArrayBuffer(4));
   private unread = Buffer.alloc(0);
+  private state: 'unknown' | 'running' | 'held' = 'unknown';
+  private readonly eventsSeen = new Set<number>();
+  private memoryRead: Buffer | undefined;
 
   constructor(
     private readonly target: SystemProcess,
     private readonly pipes: Pipes,
-  ) {}
-
-  discardUnread(): void {
+  ) {
     while (this.read() > 0);
   }
 
-  /** A runtime that is held already gives no answer. That shows in its threads, which all stay asleep. */
+  get isHeld(): boolean {
+    return this.state === 'held';
+  }
+
+  /** A runtime that was held already gives no answer. That shows in its threads, which all stay asleep. */
   hold(): void {
+    if (this.isHeld) return;
     const { pid } = this.target;
     this.sendEvent(EventType.hold);
     let quiet = 0;
-    this.waitFor(EventType.held, Limit.busy, () => {
-      quiet = threadIdsOf(pid).every((id) => isAsleep(pid, id)) ? quiet + 1 : 0;
-      return quiet > Limit.quiet;
+    this.waitUntil(Limit.busy, () => {
+      quiet = this.state === 'unknown' && threadIdsOf(pid).every((id) => isAsleep(pid, id)) ? quiet + 1 : 0;
+      return this.isHeld || quiet > Limit.quiet;
     });
+    this.state = 'held';
   }
 
-  ask(request: number, answer: number): void {
+  /** The runtime holds the program by itself when it has something to report, which ends this too. */
+  runUntil(isEnough: () => boolean): void {
+    this.state = 'running';
+    this.sendEvent(EventType.continue);
+    this.waitUntil(Limit.busy, () => isEnough() || this.isHeld);
+  }
+
+  thawThreads(): void {
+    this.ask(EventType.setThreadStates, EventType.threadStatesSet);
+  }
+
+  removeBreakpoint(breakpoint: Address): void {
+    this.reportedBreakpoints.delete(breakpoint);
+    this.sendEvent(EventType.removeBreakpoint, breakpoint);
+  }
+
+  readonly readMemory: ReadMemory = (address, buffer) => {
+    const header = headerOf(MessageKind.readMemory);
+    header.writeBigUInt64LE(BigInt(address), Header.address);
+    header.writeUInt32LE(buffer.length, Header.count);
+    this.send(header);
+    this.waitUntil(Limit.answer, () => this.memoryRead !== undefined);
+    const count = this.memoryRead?.copy(buffer) ?? 0;
+    this.memoryRead = undefined;
+    return count;
+  };
+
+  detach(): void {
+    this.ask(EventType.detach, EventType.detach);
+    this.send(headerOf(MessageKind.closeSession));
+  }
+
+  private ask(request: number, answer: number): void {
+    this.eventsSeen.delete(answer);
     this.sendEvent(request);
-    this.waitFor(answer, Limit.answer);
+    this.waitUntil(Limit.answer, () => this.eventsSeen.has(answer));
   }
 
-  close(): void {
-    this.send(MessageKind.closeSession, Buffer.alloc(0), 0);
-  }
-
-  private sendEvent(type: number): void {
+  private sendEvent(type: number, breakpoint = 0): void {
     const event = Buffer.alloc(Event.size);
     event.writeUInt32LE(type, Event.type);
     event.writeUInt32LE(this.target.pid, Event.pid);
-    this.send(MessageKind.event, event, type);
+    event.writeBigUInt64LE(BigInt(breakpoint), Event.breakpoint);
+    const header = headerOf(MessageKind.event);
+    header.writeUInt32LE(event.length, Header.dataSize);
+    header.writeUInt32LE(type, Header.eventType);
+    this.send(Buffer.concat([header, event]));
   }
 
-  private send(kind: number, data: Buffer, eventType: number): void {
-    const header = Buffer.alloc(Header.size);
-    header.writeUInt32LE(kind, Header.kind);
-    header.writeUInt32LE(data.length, Header.dataSize);
-    header.writeUInt32LE(eventType, Header.eventType);
-    if (isRunning(this.target)) writeSync(this.pipes.toRuntime, Buffer.concat([header, data]));
+  private send(message: Buffer): void {
+    if (isRunning(this.target)) writeSync(this.pipes.toRuntime, message);
   }
 
   /** The time for which the program is frozen does not count. */
-  private waitFor(eventType: number, polls: number, isEnough = (): boolean => false): void {
-    while (polls > 0 && isRunning(this.target) && !this.hasReceived(eventType)) {
+  private waitUntil(polls: number, isEnough: () => boolean): void {
+    while (polls > 0 && isRunning(this.target)) {
       const frozen = isFrozen(this.target.pid);
+      this.receive();
       if (!frozen && isEnough()) return;
       if (!frozen) polls--;
-      Atomics.wait(this.sleeper, 0, 0, frozen ? 20 * pollMs : pollMs);
+      Atomics.wait(this.sleeper, 0, 0, frozen ? 100 * pollMs : pollMs);
     }
   }
 
-  /** The debugger may have died with a message half read, so a header is looked for at every offset. */
-  private hasReceived(eventType: number): boolean {
+  private receive(): void {
     for (let count; (count = this.read()) > 0;) {
       this.unread = Buffer.concat([this.unread, this.chunk.subarray(0, count)]);
     }
     while (this.unread.length >= Header.size) {
-      const header = this.unread;
-      this.unread = header.subarray(1);
-      const isEvent = header.readUInt32LE(Header.kind) === MessageKind.event;
-      if (isEvent && header.readUInt32LE(Header.eventType) === eventType) return true;
+      const { unread } = this;
+      const kind = unread.readUInt32LE(Header.kind);
+      const size = unread.readUInt32LE(Header.dataSize);
+      const type = unread.readUInt32LE(Header.eventType);
+      const isEvent = kind === MessageKind.event && size > Event.pid && size <= largestEvent && isEventType(type);
+      const isMemory = kind === MessageKind.readMemory && this.state !== 'unknown';
+      // The debugger may have died with a message half read, so a header is looked for at every offset.
+      const end = isEvent || isMemory ? Header.size + size : 1;
+      if (unread.length < end) return;
+      const data = unread.subarray(Header.size, end);
+      if (isEvent) this.note(data);
+      if (isMemory) this.memoryRead = data;
+      this.unread = unread.subarray(end);
     }
-    return false;
+  }
+
+  private note(event: Buffer): void {
+    const type = event.readUInt32LE(Event.type);
+    this.eventsSeen.add(type);
+    if (type === EventType.held) this.state = 'held';
+    if (type === EventType.breakpoint) {
+      this.reportedBreakpoints.add(Number(event.readBigUInt64LE(Event.breakpoint)) as Address);
+    }
   }
 
   private read(): number {
@@ -146,4 +198,10 @@ class Transport {
       throw error;
     }
   }
+}
+
+function headerOf(kind: number): Buffer {
+  const header = Buffer.alloc(Header.size);
+  header.writeUInt32LE(kind, Header.kind);
+  return header;
 }

@@ -1,5 +1,5 @@
 // The guard's process: `guard.js PID START-TIME`, with the runtime's pipes as descriptors 3 and 4.
-import { detachAbandoned } from '../../cordebug/linux/transport';
+import { detachAbandoned } from '../../cordebug/linux/abandoned';
 
 const [pid, startTime = ''] = process.argv.slice(2);
 
