@@ -2,10 +2,12 @@ import type { Address } from './addon';
 import { CorObject, interfaceId } from './com';
 
 const function2 = interfaceId('EF0C490B-94C3-4e4d-B629-DDC134C532D8');
+const function5 = interfaceId('9D4DAB7B-3401-4F37-BD08-CA09F3FDF10F');
 const code3 = interfaceId('D13D3E88-E1F2-4020-AA1D-3D162DCBE966');
 const FunctionSlot = { getModule: 3, getToken: 5, getIlCode: 6, getNativeCode: 7 };
 const Function2Slot = { setJmcStatus: 3 };
-const CodeSlot = { getAddress: 5, createBreakpoint: 7, ilToNativeMapping: 10 };
+const Function5Slot = { disableOptimizations: 3 };
+const CodeSlot = { getAddress: 5, getSize: 6, createBreakpoint: 7, ilToNativeMapping: 10 };
 const Code3Slot = { returnValueLiveOffsets: 3 };
 const BreakpointSlot = { activate: 3 };
 
@@ -26,6 +28,10 @@ export class CorBreakpoint extends CorObject {
 export class CorCode extends CorObject {
   get address(): Address {
     return this.com.addressFrom(CodeSlot.getAddress);
+  }
+
+  get size(): number {
+    return this.com.number(CodeSlot.getSize);
   }
 
   /** The breakpoint is active from the start. */
@@ -51,7 +57,7 @@ export class CorCode extends CorObject {
   }
 
   /** The stretches of native code that stand for some IL. */
-  private stretches(): { il: number; start: number; end: number }[] {
+  stretches(): { il: number; start: number; end: number }[] {
     const map = new Int32Array(this.com.list(CodeSlot.ilToNativeMapping, 3));
     const stretches = [];
     for (let index = 0; index < map.length; index += 3) {
@@ -79,6 +85,12 @@ export class CorFunction extends CorObject {
   /** Fails for a method that has never been prepared to run. */
   nativeCode(): CorCode {
     return new CorCode(this.com.object(FunctionSlot.getNativeCode));
+  }
+
+  /** From its next call on it runs as compiled for debugging, and so do the methods that have inlined it. */
+  disableOptimizations(): void {
+    using deoptimizable = this.com.as(function5);
+    deoptimizable.call(Function5Slot.disableOptimizations);
   }
 
   markAsUserCode(isUserCode: boolean): void {

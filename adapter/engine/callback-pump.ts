@@ -81,10 +81,13 @@ export class CallbackPump {
     for (const participant of this.participants.splice(0)) participant.detaching?.();
   }
 
-  /** Lets the program run, unless it has more to report first. */
-  resume(): void {
+  /** Lets the program run. False if a thread has reported something while the participants got ready for that. */
+  resume(): boolean {
+    const known = this.arrivals.length;
     if (this.isHolding) for (const participant of this.participants) participant.resuming?.();
+    if (this.arrivals.length > known) return false;
     this.release();
+    return true;
   }
 
   /** The one place that calls `Continue`. */
@@ -159,6 +162,7 @@ export class CallbackPump {
         for (const participant of participants) participant.breakpointFailed?.(callback.breakpoint.identity);
         return;
       case 'log':
+        for (const participant of participants) participant.logged?.(callback.thread.id, callback.message);
         return this.emit({ kind: 'output', source: 'trace', text: callback.message });
       case 'debuggerError': {
         const refusal = new RuntimeRefusal(callback.result);

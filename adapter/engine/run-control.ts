@@ -1,11 +1,12 @@
-import { cannotMoveStuck } from '../errors/calls';
-import { reported } from '../errors/failure';
+import { CallUnderWay, cannotMoveStuck } from '../errors/calls';
+import { attempt, reported } from '../errors/failure';
 import { notStopped, programEnded } from '../errors/run';
 import { Deferred } from '../launch/deferred';
 import type { Target } from '../target/target';
 import type { Thread } from '../target/thread';
 import type { Arrival } from './arrival';
 import type { CallbackPump } from './callback-pump';
+import { detachFrom } from './detach';
 import type { Emit, StopReason } from './events';
 import type { Participant } from './participant';
 import { isOwnCode, Stop } from './stop';
@@ -23,6 +24,7 @@ type RunState =
 export class RunControl {
   private state: RunState = { kind: 'starting', pauseWanted: false };
   private readonly start = new Deferred();
+  private exiting: Thread | undefined;
 
   constructor(
     private readonly target: Target,
@@ -91,6 +93,7 @@ export class RunControl {
 
   /** Lends the held program to a call. `work` leaves it held again, unless it has ended. */
   evaluate<T>(work: (pump: CallbackPump, stop: Stop | undefined) => T): T {
+    if (this.kind === 'evaluating') throw new CallUnderWay();
     this.unblock();
     const before = this.state;
     if (before.kind === 'ended') throw programEnded();
@@ -104,6 +107,12 @@ export class RunControl {
     }
   }
 
+  /** Deals with what another thread reports during a call, if that is sure to be no stop. Otherwise it is judged later. */
+  passesDuringCall(arrival: Arrival): boolean {
+    if (arrival.steps.length > 0 || arrival.calledBreak) return false;
+    return attempt(() => this.participants.every((participant) => participant.passes?.(arrival) ?? true)) ?? false;
+  }
+
   /** For what would move the thread within frames that lie under a call that could not be aborted. */
   requireNotStuck(thread: Thread): void {
     if (this.pump.calling.has(thread)) throw cannotMoveStuck(thread.id);
@@ -114,17 +123,19 @@ export class RunControl {
     // A runtime that is left before it has a thread goes on waiting for its debugger.
     if (this.kind === 'starting') await this.start.promise;
     if (this.state.kind === 'ended') return true;
+    this.leave();
+    return this.pump.calling.size === 0;
+  }
+
+  /** The program's own work is done. It is left before this thread goes on, once all that has been reported is judged. */
+  leaveAtExit(thread: Thread): void {
+    this.exiting = thread;
+  }
+
+  private leave(): void {
     if (this.state.kind === 'stopped') this.state.stop[Symbol.dispose]();
     this.state = { kind: 'ended' };
-    this.untilEnded(() => {
-      this.pump.hold();
-      this.pump.unblock();
-      for (const participant of this.participants) participant.detaching?.();
-      this.target.forget();
-      if (this.pump.calling.size === 0) this.target.process.detach();
-      else this.pump.release();
-    });
-    return this.pump.calling.size === 0;
+    this.untilEnded(() => detachFrom(this.target, this.pump, this.exiting));
   }
 
   private advance(pausedThread?: () => Thread | undefined): void {
@@ -137,12 +148,13 @@ export class RunControl {
     }
     if (this.pump.hasEnded) this.state = { kind: 'ended' };
     if (!this.isFree()) return;
+    if (this.exiting) return this.leave();
 
     const pauseWanted = this.state.kind === 'starting' && this.state.pauseWanted;
     if (this.target.threads.size > 0) this.state = { kind: 'running' };
     const thread = pauseWanted ? this.threadToPause(undefined) : pausedThread?.();
     if (thread) this.enter(thread, { kind: 'pause' });
-    else this.pump.release();
+    else if (!this.pump.resume()) this.advance();
   }
 
   private isFree(): boolean {

@@ -1,4 +1,5 @@
 import type { Target } from '../target/target';
+import type { OperandCopies } from './breakpoints/operand-copies';
 import type { PlantedBreakpoints } from './breakpoints/planted';
 import type { Decompiler } from './decompiling/decompiler';
 import type { Emit } from './events';
@@ -17,4 +18,5 @@ export interface RunParts {
   readonly sources: SourcePaths;
   readonly decompiler: Decompiler;
   readonly planted: PlantedBreakpoints;
+  readonly operandCopies: OperandCopies;
 }

@@ -5,6 +5,7 @@ import { readSymbolOptions } from '../symbols/options';
 import { SymbolStores } from '../symbols/stores';
 import { Target } from '../target/target';
 import { EntryStop } from './breakpoints/entry-stop';
+import { OperandCopies } from './breakpoints/operand-copies';
 import { PlantedBreakpoints } from './breakpoints/planted';
 import { UserBreak } from './breakpoints/user-break';
 import { CallbackPump } from './callback-pump';
@@ -16,6 +17,7 @@ import { Journal } from './journal';
 import { clientReporter } from './modules/reporter';
 import { SymbolLoader } from './modules/symbol-loader';
 import type { Participant } from './participant';
+import { ProgramExit } from './program-exit';
 import { RunControl } from './run-control';
 import type { EngineSettings } from './settings';
 import { SourcePaths } from './sources/source-paths';
@@ -32,6 +34,7 @@ export class Run {
   readonly symbolStores: SymbolStores;
   readonly symbolLoader: SymbolLoader;
   readonly planted: PlantedBreakpoints;
+  readonly operandCopies: OperandCopies;
   readonly stepping: Stepping;
   readonly exceptions: Exceptions;
   readonly compiled: CompiledCode;
@@ -47,9 +50,10 @@ export class Run {
     this.symbolStores = new SymbolStores(symbolOptions, clientReporter(emit, symbolOptions));
     const callbacks = new CallbackQueue(() => this.control.wake());
     this.target = new Target(debuggee.pid, connect(debuggee, callbacks), this.symbolStores);
-    this.planted = new PlantedBreakpoints(this.target);
+    this.planted = new PlantedBreakpoints();
     const pump = new CallbackPump(this.target, callbacks, this.participants, emit);
     this.control = new RunControl(this.target, pump, this.participants, emit);
+    this.operandCopies = new OperandCopies(this);
     this.userCode = new UserCode(this.target.modules, settings);
     this.sources = new SourcePaths(settings, this.symbolStores.sources);
     this.decompiler = new Decompiler(this, roslyn);
@@ -61,6 +65,7 @@ export class Run {
     // In the order in which their reasons for a stop count.
     this.participants.push(this.userCode, this.symbolLoader, this.exceptions, this.planted);
     this.participants.push(new UserBreak(this.stepping), this.stepping, new Journal(settings, emit), this.compiled);
+    this.participants.push(this.operandCopies, new ProgramExit(this));
     if (settings.stopAtEntry) this.participants.push(new EntryStop(this.planted));
   }
 

@@ -8,6 +8,13 @@ export class CannotCall extends Failure {
   }
 }
 
+/** The expression has to wait until the call that is running is over. */
+export class CallUnderWay extends Failure {
+  constructor() {
+    super('program', 'Another call is running in the program.');
+  }
+}
+
 export const notAtSafePoint = (threadId: number, isPaused: boolean): Failure =>
   new CannotCall(
     (isPaused
@@ -28,24 +35,32 @@ export const threadStuck = (threadId: number): Failure =>
 export const cannotMoveStuck = (threadId: number): Failure =>
   new Failure('program', `Thread ${threadId} is still in a call that could not be aborted. Continue instead.`);
 
-export type GivenUp = { kind: 'cancelled' | 'nearOverflow' } | { kind: 'timedOut'; seconds: number };
+export type GivenUp =
+  { kind: 'cancelled' | 'nearOverflow' } | { kind: 'timedOut'; seconds: number; stoppedThreads: number[] };
 
 function givenUp(why: GivenUp): string {
   if (why.kind === 'timedOut') return `timed out after ${why.seconds} seconds`;
   return why.kind === 'cancelled' ? 'was cancelled' : 'recursed until a stack overflow was near';
 }
 
+function mayHaveWaited(why: GivenUp): string {
+  const ids = why.kind === 'timedOut' ? why.stoppedThreads : [];
+  if (ids.length === 0) return '';
+  const threads = ids.length === 1 ? `thread ${ids[0]}, which has` : `threads ${ids.join(', ')}, which have`;
+  return ` It may have been waiting for ${threads} come to a stop. Continue to see that stop.`;
+}
+
 export const callAborted = (name: string, why: GivenUp): Failure =>
   new Failure(
     why.kind === 'cancelled' ? 'user' : 'program',
-    `The call to ${name} ${givenUp(why)} and was aborted. What it had changed by then stays changed.`,
+    `The call to ${name} ${givenUp(why)} and was aborted. What it had changed by then stays changed.${mayHaveWaited(why)}`,
   );
 
 export const callStuck = (name: string, why: GivenUp, threadId: number): Failure =>
   new Failure(
     'program',
     `The call to ${name} ${givenUp(why)} and could not be aborted. Thread ${threadId} stays in it until it returns. ` +
-      'You can still view values, continue or disconnect.',
+      `You can still view values, continue or disconnect.${mayHaveWaited(why)}`,
   );
 
 export const callCancelled = (): Failure => new Failure('user', 'The evaluation was cancelled.');

@@ -1,4 +1,5 @@
-// As much of x64's encoding as it takes to find the calls in the JIT's code, and where it puts their results.
+// As much of x64's encoding as it takes to find the calls in the JIT's code, where it puts their results, and
+// which instructions name a fixed address.
 import type { Register } from '../cordebug/linux/registers';
 
 /** A move of a register's low bytes to the frame. */
@@ -14,6 +15,8 @@ export interface MachineInstruction {
   next: number;
   isCall: boolean;
   store?: FrameStore;
+  /** The offset of what it reads or writes, where it gives that relative to itself. */
+  fixedOperand?: number;
 }
 
 interface Opcode {
@@ -31,6 +34,8 @@ interface Opcode {
 const Rex = { wide: 8, register: 4, base: 1 };
 const impliedPrefixes = [0, 0x66, 0xf3, 0xf2];
 const lock = 0xf0;
+const lea = 0x8d;
+export const longestInstruction = 15;
 
 // What follows each opcode, sixteen to a row: nothing (.), an immediate of one byte (b), of the operand's size up to four
 // bytes (z) or up to eight (v), a ModRM byte alone (m) or before such an immediate (B, Z). The JIT writes no (?).
@@ -105,7 +110,8 @@ function instructionAt(code: Buffer, start: number): MachineInstruction | undefi
 
   const isInFrame = (mode === 1 || mode === 2) && memory === 5 && !(opcode.rex & Rex.base);
   const stored = isInFrame ? storedBy(opcode) : undefined;
-  if (!stored) return { next, isCall: plain === 0xff && register === 2 };
+  const fixedOperand = mode === 0 && memory === 5 && plain !== lea ? next + code.readInt32LE(distanceAt) : undefined;
+  if (!stored) return { next, isCall: plain === 0xff && register === 2, fixedOperand };
   const { bank, size } = stored;
   // EVEX counts a short distance in operands.
   const distance = code.readIntLE(distanceAt, distanceSize) * (opcode.isEvex && mode === 1 ? size : 1);
@@ -113,9 +119,10 @@ function instructionAt(code: Buffer, start: number): MachineInstruction | undefi
   return { next, isCall: false, store: { register: { bank, index }, size, distance } };
 }
 
+export const decodeFirst = (code: Buffer): MachineInstruction | undefined => instructionAt(code, 0);
+
 /** Nothing unless all of it is understood: a breakpoint inside an instruction would corrupt the program. */
 export function decode(code: Buffer): MachineInstruction[] | undefined {
-  const longestInstruction = 15;
   const padded = Buffer.concat([code, Buffer.alloc(longestInstruction)]);
   const instructions: MachineInstruction[] = [];
   let at = 0;

@@ -1,11 +1,18 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { initialize } from '../../adapter/client/start-up';
 import { afterTest } from './cleanup';
 import { runtimeEnvironment } from './dotnet';
 import type { Fixture } from './fixtures';
 import { eventually } from './processes';
 import { type BreakpointSpec, Program } from './program';
+
+/** What the program does with no debugger. */
+export function undebuggedRun({ dll }: Fixture, args: string[] = []) {
+  const env = { ...process.env, ...runtimeEnvironment };
+  const { stdout, stderr, status } = spawnSync('dotnet', [dll, ...args], { env, encoding: 'utf8' });
+  return { stdout, stderr, exitCode: status };
+}
 
 /** Starts a program to attach to. It prints "beat" again and again for as long as it is well. */
 export async function runUndebugged(dll: string, args: string[]) {

@@ -14,8 +14,9 @@ const calleeSaved = new Set([3, 5, 12, 13, 14, 15]);
 export const survivesCalls = ({ bank, index }: Register): boolean => bank === 'integer' && calleeSaved.has(index);
 
 // The runtime's CONTEXT for x64.
-const Context = { size: 1232, flags: 0x30, rip: 0xf8 };
+const Context = { size: 1232, flags: 0x30, eflags: 0x44, rip: 0xf8 };
 const banks = { integer: { start: 0x78, size: 8 }, vector: { start: 0x1a0, size: 16 } };
+const trapFlag = 0x100;
 const registersInBank = 16;
 const controlIntegersAndVectors = 0x10000b;
 
@@ -29,6 +30,10 @@ export class Registers {
 
   get instruction(): Address {
     return Number(this.context.readBigUInt64LE(Context.rip)) as Address;
+  }
+
+  get isSingleStepping(): boolean {
+    return (this.context.readUInt32LE(Context.eflags) & trapFlag) !== 0;
   }
 
   get stackPointer(): Address {

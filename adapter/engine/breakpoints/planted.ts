@@ -1,12 +1,10 @@
 import type { CorBreakpoint, CorCode } from '../../cordebug/code';
 import type { IlOffset, Token } from '../../metadata/tokens';
 import type { Module } from '../../target/module';
-import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Arrival } from '../arrival';
 import type { StopReason } from '../events';
 import type { Participant } from '../participant';
-import { mayReadStaleOperand } from './stale-operand';
 
 export interface Site {
   module: Module;
@@ -17,6 +15,11 @@ export interface Site {
 /** Whoever wants to know that a thread has come to a site: a breakpoint of the user's, a step, the entry stop. */
 export interface Owner {
   onHit(thread: Thread): StopReason | undefined;
+  /**
+   * For a hit while a call runs on another thread. If the hit is no stop, and that can be told without running code,
+   * gives what is left to do for it. Otherwise, or without this method, the thread waits for `onHit`.
+   */
+  passes?(thread: Thread): (() => void) | undefined;
   /** The compiled code has no place for the site. */
   onFailure?(site: Site): void;
 }
@@ -26,7 +29,6 @@ interface Planted {
   site: Site;
   native: CorBreakpoint;
   owners: Set<Owner>;
-  needsRenewal?: boolean;
 }
 
 function merged(reasons: StopReason[]): StopReason | undefined {
@@ -39,8 +41,6 @@ function merged(reasons: StopReason[]): StopReason | undefined {
 export class PlantedBreakpoints implements Participant {
   private readonly bySite = new Map<string, Planted>();
   private readonly byIdentity = new Map<number, Planted>();
-
-  constructor(private readonly target: Target) {}
 
   /** Disposing of the result takes the owner off again. */
   plant(site: Site, owner: Owner): Disposable {
@@ -62,8 +62,19 @@ export class PlantedBreakpoints implements Participant {
       // One owner's answer to the hit can take another off.
       return [...(owners ?? [])].flatMap((owner) => (owners?.has(owner) && owner.onHit(thread)) || []);
     });
-    for (const identity of breakpoints) this.renew(this.byIdentity.get(identity));
     return merged(reasons);
+  }
+
+  passes({ thread, breakpoints }: Arrival): boolean {
+    const owners = [...new Set(breakpoints)].flatMap((identity) => [...(this.byIdentity.get(identity)?.owners ?? [])]);
+    const actions = owners.map((owner) => owner.passes?.(thread));
+    if (!actions.every((action) => action !== undefined)) return false;
+    for (const action of actions) action();
+    return true;
+  }
+
+  has(identity: number): boolean {
+    return this.byIdentity.has(identity);
   }
 
   breakpointFailed(identity: number): void {
@@ -89,12 +100,6 @@ export class PlantedBreakpoints implements Participant {
         if (planted.owners.delete(owner) && planted.owners.size === 0) this.remove(planted);
       },
     };
-  }
-
-  private renew(planted: Planted | undefined): void {
-    if (!planted) return;
-    planted.needsRenewal ??= mayReadStaleOperand(this.target.types.runtimeVersion, planted.site);
-    if (planted.needsRenewal) planted.native.renew();
   }
 
   private remove(planted: Planted): void {

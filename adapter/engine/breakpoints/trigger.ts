@@ -1,7 +1,7 @@
 import { disposableList } from '../../cordebug/com';
 import { breakpointNotes, conditionNotBool } from '../../errors/breakpoints';
-import { callNotes } from '../../errors/calls';
-import { asFailure, Failure } from '../../errors/failure';
+import { callNotes, CallUnderWay } from '../../errors/calls';
+import { asFailure, attempt, Failure } from '../../errors/failure';
 import { parseTyped, readExpression, type Typed } from '../../expressions/reader';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
@@ -10,7 +10,7 @@ import type { Type } from '../../target/types/type';
 import { scalarName, type Value } from '../../values/value';
 import type { Occasion } from '../calls/caller';
 import { compute } from '../calls/computing';
-import type { StopReason } from '../events';
+import type { EngineEvent, StopReason } from '../events';
 import { readTyped } from '../expressions/compiled-code';
 import { textOf } from '../inspection/text';
 import type { Run } from '../run';
@@ -55,6 +55,11 @@ function withFormatApplied(part: LogPart): LogPart {
   return isReadable(text) || !part.text.includes('?') ? { ...part, text } : part;
 }
 
+type Outcome =
+  | { kind: 'false' | 'counted' | 'stop' }
+  | { kind: 'logged'; line: EngineEvent }
+  | { kind: 'failed'; description: string };
+
 /** What a hit leads to. It counts if the condition holds; one that the hit count accepts logs, or else stops. */
 export class Trigger {
   private readonly condition: string | undefined;
@@ -78,26 +83,46 @@ export class Trigger {
     return texts.flat().some((text) => this.parse(text).syntax instanceof Failure);
   }
 
-  /** The stack is not touched unless a condition or a message needs it, as that is most of what a hit costs. */
   fire(run: Run, thread: Thread, stop: StopReason): StopReason | undefined {
+    const outcome = this.outcomeOf(run, thread);
+    this.record(run, outcome);
+    if (outcome.kind === 'failed') return { ...stop, description: outcome.description, text: outcome.description };
+    return outcome.kind === 'stop' ? stop : undefined;
+  }
+
+  /** See `Owner.passes`. */
+  passes(run: Run, thread: Thread): (() => void) | undefined {
+    const outcome = this.needsCompiler ? undefined : attempt(() => this.outcomeOf(run, thread));
+    return outcome && outcome.kind !== 'stop' && outcome.kind !== 'failed'
+      ? () => this.record(run, outcome)
+      : undefined;
+  }
+
+  /** The stack is not touched unless a condition or a message needs it, as that is most of what a hit costs. */
+  private outcomeOf(run: Run, thread: Thread): Outcome {
     const frame = this.condition !== undefined || this.message ? run.target.hitFrames.of(thread) : undefined;
     using results = disposableList<Disposable>([]);
     const scope = frame && run.compiled.withDeclared(createScope(run.target, framePosition(frame)));
     const occasion = scope && { run, scope, thread, own: (result: Disposable) => results.push(result) };
     if (this.condition !== undefined && occasion) {
       try {
-        if (!this.holds(this.condition, run, occasion)) return undefined;
+        if (!this.holds(this.condition, run, occasion)) return { kind: 'false' };
       } catch (error) {
-        const description = breakpointNotes.conditionFailed(this.condition, asFailure(error).message);
-        run.emit({ kind: 'output', source: 'notice', text: `${description}\n` });
-        return { ...stop, description, text: description };
+        return {
+          kind: 'failed',
+          description: breakpointNotes.conditionFailed(this.condition, asFailure(error).message),
+        };
       }
     }
-    this.hits++;
-    if (this.acceptsCount?.(this.hits) === false) return undefined;
-    if (!this.message || !frame || !occasion) return stop;
-    this.log(this.message, run, frame, occasion);
-    return undefined;
+    if (this.acceptsCount?.(this.hits + 1) === false) return { kind: 'counted' };
+    if (!this.message || !frame || !occasion) return { kind: 'stop' };
+    return { kind: 'logged', line: this.lineOf(this.message, run, frame, occasion) };
+  }
+
+  private record(run: Run, outcome: Outcome): void {
+    if (outcome.kind === 'failed') run.emit({ kind: 'output', source: 'notice', text: `${outcome.description}\n` });
+    else if (outcome.kind !== 'false') this.hits++;
+    if (outcome.kind === 'logged') run.emit(outcome.line);
   }
 
   private holds(condition: string, run: Run, occasion: Occasion): boolean {
@@ -106,20 +131,21 @@ export class Trigger {
     return result.scalar() === true;
   }
 
-  private log(message: LogPart[], run: Run, frame: Frame, occasion: Occasion): void {
+  private lineOf(message: LogPart[], run: Run, frame: Frame, occasion: Occasion): EngineEvent {
     const { thread, scope } = occasion;
     const texts = message.map((part) => {
       if (part.kind === 'text') return part.text;
       try {
-        if (part.kind === 'token') return tokenText(part.name, run, thread, frame, this.hits);
+        if (part.kind === 'token') return tokenText(part.name, run, thread, frame, this.hits + 1);
         const expression = this.parse(part.text);
         return textOf(valueOf(run, expression, occasion), scope, expression.format);
       } catch (error) {
+        if (error instanceof CallUnderWay) throw error;
         return `<error: ${asFailure(error).message}>`;
       }
     });
     const range = frame.statement && run.sources.rangeOf(frame.module, frame.statement);
-    run.emit({ kind: 'output', source: 'logpoint', text: `${texts.join('')}\n`, range });
+    return { kind: 'output', source: 'logpoint', text: `${texts.join('')}\n`, range };
   }
 
   private parse(text: string): Typed {

@@ -73,6 +73,7 @@ export class UserBreakpoint implements Disposable {
   private plant(run: Run, site: Site, range: SourceRange | undefined): void {
     const planted = run.planted.plant(site, {
       onHit: (thread) => this.trigger.fire(run, thread, { kind: this.locator.stopKind, breakpointIds: [this.id] }),
+      passes: (thread) => this.trigger.passes(run, thread),
       onFailure: () => {
         this.remove((bound) => bound.site === site);
         this.refusals.set(site.module, breakpointNotes.compiledAway(site.module.name));

@@ -72,7 +72,7 @@ class Call {
     private readonly pump: CallbackPump,
     private readonly stop: Stop | undefined,
   ) {
-    this.others = new OtherThreads(run.target, pump, stop?.thread);
+    this.others = new OtherThreads(run, pump, request.thread, stop?.thread);
   }
 
   carryOut(): CallResult {
@@ -149,7 +149,8 @@ class Call {
       else if (now - awake > Limit.asleep) this.release('bystanders');
       if (isCancelled?.()) this.givenUp = { kind: 'cancelled' };
       else if (isNearOverflow?.()) this.givenUp = { kind: 'nearOverflow' };
-      else if (now - started > Limit.call) this.givenUp = { kind: 'timedOut', seconds: Limit.call / 1000 };
+      else if (now - started > Limit.call)
+        this.givenUp = { kind: 'timedOut', seconds: Limit.call / 1000, stoppedThreads: this.others.waitingIds };
       return this.givenUp !== undefined;
     });
     if (this.isOver()) return;
@@ -169,10 +170,9 @@ class Call {
   /** Lets the program run until the call is over, or `isEnough`. */
   private runUntil(isEnough: (now: number) => boolean): void {
     while (!this.isOver()) {
-      if (this.pump.isHolding) {
-        this.others.holdArrivals();
-        this.pump.release();
-      }
+      if (this.pump.isHolding) this.others.holdArrivals();
+      if (this.isOver()) return;
+      this.pump.resume();
       this.pump.take(pollInterval);
       if (!this.isOver() && isEnough(performance.now())) return;
     }

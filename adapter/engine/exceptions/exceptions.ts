@@ -68,6 +68,8 @@ export class Exceptions implements Participant {
   /** Those that may yet leave the user's code. A library can get one from a task without its passing that code again. */
   private readonly open: ExceptionSet;
   private readonly assertions = new Assertions();
+  /** For the threads that have come to a stop during a call. */
+  private readonly postponed = new WeakMap<Arrival, Verdict>();
   private missesOfOpen = 0;
   private reportsAll: boolean | undefined;
   private libraryCall: Disposable | undefined;
@@ -107,14 +109,15 @@ export class Exceptions implements Participant {
     this.assertions.logged(threadId, text);
   }
 
-  judge({ thread, exceptions, calledBreak }: Arrival): StopReason | undefined {
-    const failure = calledBreak ? this.assertions.takeFailure(thread) : undefined;
-    if (failure !== undefined) return (this.verdict = onAssertion(failure)).reason;
-    for (const notice of exceptions) {
-      const verdict = this.judgeNotice(thread, notice);
-      if (verdict) return (this.verdict = verdict).reason;
-    }
-    return undefined;
+  judge(arrival: Arrival): StopReason | undefined {
+    const verdict = this.postponed.get(arrival) ?? this.verdictFor(arrival);
+    return verdict && (this.verdict = verdict).reason;
+  }
+
+  passes(arrival: Arrival): boolean {
+    const verdict = this.postponed.get(arrival) ?? this.verdictFor(arrival);
+    if (verdict) this.postponed.set(arrival, verdict);
+    return !verdict;
   }
 
   stopped({ threadId, reason }: Stop): void {
@@ -159,6 +162,16 @@ export class Exceptions implements Participant {
     userCode.setNeeded('exceptions', watchesUserCode);
     if (reportsAll !== this.reportsAll) target.process.reportExceptionsOutsideUserCode(reportsAll);
     this.reportsAll = reportsAll;
+  }
+
+  private verdictFor({ thread, exceptions, calledBreak }: Arrival): Verdict | undefined {
+    const failure = calledBreak ? this.assertions.takeFailure(thread) : undefined;
+    if (failure !== undefined) return onAssertion(failure);
+    for (const notice of exceptions) {
+      const verdict = this.judgeNotice(thread, notice);
+      if (verdict) return verdict;
+    }
+    return undefined;
   }
 
   private judgeNotice(thread: Thread, { stage, site }: ExceptionNotice): Verdict | undefined {

@@ -6,6 +6,7 @@ import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { Overlay } from '../../values/overlay';
 import { staticValue } from '../../values/static-value';
+import type { Value } from '../../values/value';
 import { receiverOf } from '../../values/variables';
 import type { RunParts } from '../run-parts';
 import { asyncCallOf } from '../stepping/call-identity';
@@ -34,11 +35,17 @@ type ChainRow = Caller | StarterRow;
 const runsTask = (target: Target, { module, definition }: Frame): boolean =>
   module === target.modules.core && definition.name === 'ExecuteWithThreadLocal';
 
+/** For the framework's frame that runs a task. Its own `this` is optimized away, but the task is the thread's current one. */
+export function currentTaskOf(target: Target, frame: Frame): Value | undefined {
+  const field = runsTask(target, frame) ? frame.method.owner.findField('t_currentTask') : undefined;
+  const task = field && staticValue(new Overlay(target), field, frame);
+  return task?.isNull === false ? task : undefined;
+}
+
 /** The delegate given to `Task.Run` is no async call, and yet it is awaited. */
 function callersOfCurrentTask(target: Target, thread: Thread, frame: Frame): ChainRow[] {
-  const field = frame.method.owner.findField('t_currentTask');
-  const task = field && staticValue(new Overlay(target), field, frame);
-  if (!task || task.isNull) return [];
+  const task = currentTaskOf(target, frame);
+  if (!task) return [];
   const callers = asCallers(target, waitersOfTask(task));
   const starter = callers.length > 0 ? undefined : starterOf(target, thread, { objects: objectsAfter(task) });
   return starter ? [starter] : callers;

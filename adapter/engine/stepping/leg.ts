@@ -1,28 +1,31 @@
+import { disposeAll } from '../../cordebug/com';
 import type { CorStepper, StepperKind, StepReason } from '../../cordebug/stepper';
 import { unknownThread } from '../../errors/run';
 import type { Frame } from '../../target/frame';
-import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Arrival } from '../arrival';
 import type { StopReason } from '../events';
+import type { RunParts } from '../run-parts';
 
 export type OnLegEnd = (thread: Thread, reason: StepReason) => StopReason | undefined;
 
 /** One stretch of a step, which is over as soon as any of its steppers is. */
 export class Leg implements Disposable {
   private readonly steppers: CorStepper[] = [];
+  private readonly watches: Disposable[] = [];
 
   constructor(
-    private readonly target: Target,
+    private readonly run: Pick<RunParts, 'target' | 'operandCopies'>,
     readonly onEnd: OnLegEnd,
   ) {}
 
   addStepper(frame: Frame, kind: StepperKind): CorStepper {
-    const thread = this.target.threads.get(frame.threadId);
+    const thread = this.run.target.threads.get(frame.threadId);
     if (!thread) throw unknownThread(frame.threadId);
     const stepper = frame.native().createStepper(thread.native);
     this.steppers.push(stepper);
     stepper.configure(kind);
+    this.watches.push(this.run.operandCopies.duringStep(thread, frame));
     return stepper;
   }
 
@@ -32,6 +35,7 @@ export class Leg implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    disposeAll(this.watches.splice(0));
     for (const stepper of this.steppers.splice(0)) {
       stepper.deactivate();
       stepper[Symbol.dispose]();

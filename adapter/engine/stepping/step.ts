@@ -391,7 +391,7 @@ export class Step implements Disposable {
 
   private startLeg(onEnd: OnLegEnd = (thread, reason) => this.land(thread, reason)): Leg {
     this.endLeg();
-    return (this.leg = new Leg(this.run.target, onEnd));
+    return (this.leg = new Leg(this.run, onEnd));
   }
 
   /** The runtime can end a step out in a catch or finally block of the very call that it is to leave. */

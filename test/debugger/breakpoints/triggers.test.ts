@@ -31,6 +31,13 @@ describe('conditions, hit counts and logpoints', () => {
     assert.equal(program.output.stdout, '12\n');
   });
 
+  it('leave a call that passes such a statement to see it too', async () => {
+    const program = await debug('breakpoints/Statics', { breakAt: 'read', when: 'count == 3' });
+    for (let call = 0; call < 3; call++) await program.evaluate('Count()', { context: 'repl' });
+    await program.runToEnd();
+    assert.equal(program.output.stdout, '7\n');
+  });
+
   const broken: [condition: string, id: string, why: RegExp][] = [
     ['id + 1', '1', /of type int, not bool/],
     ['missing > 1', '1', /missing/],

@@ -44,10 +44,41 @@ describe('a call that does not simply return', () => {
     await assertGoesOn(program);
   });
 
-  it('spins until a thread that has come to a breakpoint meanwhile is let run', async () => {
+  it('keeps the stop of a thread that comes to a breakpoint meanwhile, even if it waits for that thread', async () => {
     const program = await debug('calls/Blocking', { breakAt: ['ready', 'leaving'] });
-    assert.equal(await run(program, 'Spin()'), '"seen"');
-    assert.equal(await run(program, 'OnPool()'), '2');
+    await assert.rejects(
+      run(program, 'Spin()'),
+      /timed out.*may have been waiting for thread \d+, which has come to a stop/,
+    );
+    await program.continue();
+    assert.deepEqual([program.marker, await program.valueOf('effects')], ['leaving', '0']);
+    await assertGoesOn(program);
+  });
+
+  it('keeps the stop of a thread that throws meanwhile, and lets it catch what it will', async () => {
+    const program = await debug('calls/Blocking', { breakAt: 'ready', exceptionFilters: ['user-unhandled'] });
+    assert.equal(await run(program, 'LetThrow()'), '"caught"');
+    await program.continue();
+    assert.equal(program.marker, 'careless');
+    const { breakMode } = await program.client.request('exceptionInfo', { threadId: program.threadId });
+    assert.equal(breakMode, 'userUnhandled');
+    await assertGoesOn(program);
+  });
+
+  for (const trigger of [{ logMessage: 'leaving with {effects}' }, { condition: 'effects > 0' }]) {
+    it(`lets another thread pass a ${Object.keys(trigger)[0]}`, async () => {
+      const program = await debug('calls/Blocking', { breakAt: ['ready', { marker: 'leaving', ...trigger }] });
+      assert.equal(await run(program, 'Locked()'), '"got it"');
+      await assertGoesOn(program);
+      assert.equal(program.output.console.match(/leaving with 0/g)?.length, trigger.logMessage && 1);
+    });
+  }
+
+  it('does not stop in the tasks that it waits for', async () => {
+    const breakAt = ['ready', 'on-pool', 'resumed'];
+    const program = await debug('calls/Blocking', { breakAt, exceptionFilters: ['user-unhandled'] });
+    assert.equal(await run(program, 'OnPool()'), '1');
+    await assert.rejects(run(program, 'FailLater().Result'), /too late/);
     await assertGoesOn(program);
   });
 

@@ -1,9 +1,9 @@
 // One round of each program, or with `npm run test:walk` as many as fit into the time.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { compile, type CompileOptions, debug, runtimeEnvironment } from '../../support';
+import { compile, type CompileOptions, debug } from '../../support';
 import { runCleanups, takeCleanups } from '../../support/cleanup';
 import { leftoversOf } from '../../support/launching';
+import { undebuggedRun } from '../../support/undebugged';
 import { spoiledHeap } from './spoiled-heap';
 import { Dice, Walker } from './walker';
 
@@ -25,11 +25,7 @@ async function round(seed: number): Promise<{ requests: number; stops: number }>
   const chosen = programs[seed % programs.length];
   const { name, args = [], options, justMyCode = true } = chosen;
   const fixture = await compile(name, options);
-  if (!undebugged.has(chosen)) {
-    const env = { ...process.env, ...runtimeEnvironment };
-    const { stdout, stderr, status } = spawnSync('dotnet', [fixture.dll, ...args], { env, encoding: 'utf8' });
-    undebugged.set(chosen, { stdout, stderr, exitCode: status });
-  }
+  if (!undebugged.has(chosen)) undebugged.set(chosen, undebuggedRun(fixture, args));
   const program = await debug(fixture, { launch: { args, justMyCode, stopAtEntry: true }, adapter: spoiledHeap });
   const walker = new Walker(program, new Dice(seed));
   await walker.walk(turns);

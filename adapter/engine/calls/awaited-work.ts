@@ -1,0 +1,33 @@
+// A call such as `LoadAsync().Result` goes on in the thread pool, and is still one call to the user.
+import { attempt } from '../../errors/failure';
+import type { Frame } from '../../target/frame';
+import type { Target } from '../../target/target';
+import type { Thread } from '../../target/thread';
+import { isFramework } from '../../target/types/definitions';
+import { currentTaskOf } from '../stacks/awaiting-rows';
+import { type Waiter, waitersOf, waitersOfTask } from '../stacks/waiters';
+import { asyncCallOf } from '../stepping/call-identity';
+import { isBlockedOn } from '../stepping/successor';
+
+const mostWaiters = 200;
+
+/** Whether the thread is at none of the program's work. */
+export const isIdle = (thread: Thread): boolean => [...thread.frames()].every(({ module }) => isFramework(module));
+
+function waitersFor(target: Target, frame: Frame): Waiter[] {
+  const call = asyncCallOf(target, frame);
+  if (call) return waitersOf(call);
+  const task = currentTaskOf(target, frame);
+  return task ? waitersOfTask(task) : [];
+}
+
+/** Whether `blocked` waits for a task that `worker` runs, or for one that awaits that. */
+export function waitsForWorkOf(target: Target, blocked: Thread, worker: Thread): boolean {
+  const waiters = [...worker.frames()].flatMap((frame) => attempt(() => waitersFor(target, frame)) ?? []);
+  for (const waiter of waiters) {
+    if (waiter.kind === 'thread' && isBlockedOn(target, blocked, waiter.event)) return true;
+    if (waiter.kind === 'call' && waiters.length < mostWaiters)
+      waiters.push(...(attempt(() => waitersOf(waiter.call)) ?? []));
+  }
+  return false;
+}

@@ -1,0 +1,37 @@
+// To pass a breakpoint, a thread single-steps through a copy of the instruction under it, and is then sent back to the
+// original code. A thread can be halted at the start of that copy. A detach takes its single step away and leaves it
+// there, so that it runs on into garbage. So the breakpoints go first, and the program is left at a moment when no
+// thread is passing one. A removed breakpoint stays in the code while any thread is at it, so that can take a few turns.
+import { disposeAll } from '../cordebug/com';
+import { attempt } from '../errors/failure';
+import type { Target } from '../target/target';
+import type { Thread } from '../target/thread';
+import type { CallbackPump } from './callback-pump';
+
+/** In milliseconds, for which the program runs at a time. */
+const turnLength = 2;
+
+/**
+ * Leaves the program running. It is free of us unless a call is stuck in it, during which the library refuses.
+ * `exiting` is a thread that must not go on while the debugger is there.
+ */
+export function detachFrom(target: Target, pump: CallbackPump, exiting: Thread | undefined): void {
+  pump.hold();
+  pump.unblock();
+  pump.dismissParticipants();
+  const isPassing = ({ id }: Thread): boolean =>
+    attempt(() => target.process.registersOf(id).isSingleStepping) ?? false;
+  if (exiting) target.setFrozen(exiting, true);
+  while (!pump.hasEnded && [...target.threads.values()].some(isPassing)) {
+    disposeAll(pump.arrivals.splice(0));
+    pump.release();
+    pump.take(turnLength);
+    pump.hold();
+    pump.unblock();
+  }
+  if (exiting) target.setFrozen(exiting, false);
+
+  target.forget();
+  if (pump.calling.size === 0) target.process.detach();
+  else pump.release();
+}

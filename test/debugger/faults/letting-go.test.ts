@@ -1,0 +1,55 @@
+// Threads are in the middle of passing a breakpoint whenever the debugger leaves, or the program ends.
+import assert from 'node:assert/strict';
+import { compile, eventually, type Program, start } from '../../support';
+import { assertAllEnd, descendantsOf } from '../../support/processes';
+import { attachTo, runUndebugged } from '../../support/undebugged';
+
+const rounds = Number(process.env.SHARPSTEP_TEST_ROUNDS ?? 3);
+const timeout = 180_000 + rounds * 10_000;
+
+const logpoint = { marker: 'pass', logMessage: 'passed {worker}' };
+// The line that is logged shows that the threads have come.
+const passings = [
+  [logpoint],
+  [
+    { marker: 'pass', condition: 'worker < 0' },
+    { ...logpoint, marker: 'count', hitCondition: '40' },
+  ],
+];
+
+describe('a busy program that is left', () => {
+  async function eachRound(leave: (program: Program) => Promise<void>) {
+    const fixture = await compile('faults/Crowded');
+    const { pid, assertBeats } = await runUndebugged(fixture.dll, ['beat']);
+    for (let round = 0; round < rounds; round++) {
+      const program = await attachTo(pid, fixture, passings[round % 2]);
+      assert.ok(await eventually(() => program.output.console.includes('passed')));
+      await leave(program);
+      await assertBeats();
+    }
+  }
+
+  it('runs on after a detach', () => eachRound((program) => program.end())).timeout(timeout);
+
+  it('runs on when its adapter is killed', () =>
+    eachRound(async ({ client }) => {
+      const guards = descendantsOf(Number(client.adapter.pid));
+      client.adapter.kill('SIGKILL');
+      await assertAllEnd(guards);
+    })).timeout(timeout);
+});
+
+describe('a program that ends while its background threads pass a logpoint', () => {
+  it('ends with its own exit code, after its handlers have been debugged', async () => {
+    for (let round = 0; round < rounds; round++) {
+      const program = await start('faults/Crowded', {
+        breakAt: [logpoint, { marker: 'farewell', logMessage: 'in the handler' }],
+        launch: { args: [['return', 'exit', 'foreground'][round % 3]] },
+      });
+      assert.equal(await program.runToEnd(), 7);
+      assert.equal(program.output.stdout, 'farewell\n');
+      assert.match(program.output.console, /in the handler/);
+      await program.end();
+    }
+  }).timeout(timeout);
+});
