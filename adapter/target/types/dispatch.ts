@@ -23,6 +23,13 @@ function namesake(types: Types, type: NamedType, like: Method): Method | undefin
   return matches.find((each) => shape(each) === shape(like)) ?? matches[0];
 }
 
+/** The method that first took the slot which this one fills. */
+export function baseDefinition(types: Types, method: Method): Method {
+  const bases = method.definition.isVirtual && !method.definition.isNewSlot ? method.owner.lineage.slice(1) : [];
+  const overridden = bases.map((base) => namesake(types, base, method)).find(Boolean);
+  return overridden ? baseDefinition(types, overridden) : method;
+}
+
 /** The method that `type` names as its override of `declared`, whatever it calls it. */
 function explicitOverride(types: Types, type: NamedType, declared: Method): Method | undefined {
   const { metadata } = type.module;

@@ -3,7 +3,7 @@
 import type { TypeId } from '../../cordebug/type';
 import { attempt } from '../../errors/failure';
 import { ElementType } from '../../metadata/signatures';
-import { maxRow, Table, tokenOf } from '../../metadata/tokens';
+import { maxRow, rowOf, Table, tokenOf } from '../../metadata/tokens';
 import { type Address, addressIn, offsetAddress, pointerSize } from '../memory';
 import type { Module } from '../module';
 import type { Target } from '../target';
@@ -17,6 +17,8 @@ const MethodDesc = { chunkIndex: 2, flags: 6, kindMask: 7, instantiated: 5, size
 const Instantiation = { args: 8, flags: 16, kindMask: 7, definition: 1 } as const;
 /** The methods of a type lie in chunks. A chunk has the upper half of their rows, and each method the lower. */
 const Chunk = { size: 24, upperRow: 18, halfBits: 12 } as const;
+/** At most. */
+const moduleSize = 1024;
 const FieldDesc = { row: 8 } as const;
 
 const read = ({ memory }: Target, base: number, offset: number, size: number): number =>
@@ -39,17 +41,39 @@ function handleOfModule(target: Target, module: Module): Address | undefined {
   return moduleHandles.get(module);
 }
 
-/** Such as `List<>`. */
-function genericDefinition(target: Target, table: number): NamedType | undefined {
+/** Nothing for the method table of anything but a generic definition, such as `List<>`. */
+function rowOfDefinition(target: Target, table: number): number | undefined {
   const flags = read(target, table, MethodTable.flags, 4);
   if ((flags & MethodTable.kindMask) !== MethodTable.genericDefinition) return undefined;
-  const row = read(target, table, MethodTable.token, 4) >>> (target.types.runtimeVersion === 8 ? 16 : 8);
+  return read(target, table, MethodTable.token, 4) >>> (target.types.runtimeVersion === 8 ? 16 : 8);
+}
+
+function genericDefinition(target: Target, table: number): NamedType | undefined {
+  const row = rowOfDefinition(target, table);
+  if (row === undefined) return undefined;
   const home = wordAt(target, table, MethodTable.module);
   for (const module of target.modules) {
     const definition = attempt(() => module.metadata.typeDef(tokenOf(Table.TypeDef, row)));
     if (definition?.genericParameters.length && handleOfModule(target, module) === home) {
       return target.types.named(module, definition);
     }
+  }
+  return undefined;
+}
+
+/**
+ * Of a generic definition that is loaded. A module has a list of its types by row. Where it keeps that differs with each
+ * runtime, so its words are tried in turn: a table that names the module and the row is the one.
+ */
+export function handleOfDefinition(target: Target, { module, definition }: NamedType): Address | undefined {
+  const home = module.isLoaded ? handleOfModule(target, module) : undefined;
+  const row = rowOf(definition.token);
+  for (let offset = 0; home !== undefined && offset < moduleSize; offset += pointerSize) {
+    const found = attempt(() => {
+      const table = wordAt(target, wordAt(target, home, offset), row * pointerSize);
+      return rowOfDefinition(target, table) === row && wordAt(target, table, MethodTable.module) === home && table;
+    });
+    if (found) return found;
   }
   return undefined;
 }

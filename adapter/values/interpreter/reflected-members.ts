@@ -4,7 +4,8 @@ import { attempt } from '../../errors/failure';
 import { needsRuntime } from '../../errors/interpreter';
 import type { FieldDef, MethodDef, PropertyDef } from '../../metadata/definitions';
 import type { Address } from '../../target/memory';
-import { type Field, Method, type NamedType, type Type } from '../../target/types/type';
+import { type Field, isComplete, Method, type NamedType, type Type } from '../../target/types/type';
+import type { Block } from '../blocks';
 import { fieldBehind, methodBehind, propertyBehind } from '../reflection-objects';
 import type { Machine } from './machine';
 
@@ -118,16 +119,16 @@ export const definitionOf = (member: ReflectedMember): FieldDef | MethodDef | Pr
 
 type StandIn = ReflectedMember & { readonly reflectedType: NamedType };
 
+/** A later invocation may find one in what an earlier one wrote. */
+const standIns = new WeakMap<Block, StandIn>();
+
 const standInClasses = { field: 'RtFieldInfo', property: 'RuntimePropertyInfo', method: 'RuntimeMethodInfo' };
 
 export class ReflectedMembers {
-  private readonly members = new Map<Address, StandIn>();
+  /** Whether this invocation has come by a stand-in. */
+  isInUse = false;
 
   constructor(private readonly machine: Machine) {}
-
-  get isInUse(): boolean {
-    return this.members.size > 0;
-  }
 
   /** `reflectedType` is the type that was asked: each has objects of its own for the members that it inherits. */
   objectFor(member: ReflectedMember, reflectedType: NamedType): Address {
@@ -136,12 +137,14 @@ export class ReflectedMembers {
     const type = types.core(`System.Reflection.${standInClasses[member.kind]}`);
     const name = `member ${reflectedType.id} ${member.owner.id} ${token}`;
     const object = overlay.blocks.once(name, () => overlay.blocks.addShared(Buffer.alloc(0), type));
-    this.members.set(object, { ...member, reflectedType });
+    standIns.set(overlay.blocks.at(object), { ...member, reflectedType });
+    this.isInUse = true;
     return object;
   }
 
   standInAt(object: Address): StandIn | undefined {
-    return this.members.get(object);
+    const block = this.machine.overlay.blocks.find(object);
+    return block && standIns.get(block);
   }
 
   /** What a stand-in or an object of the program's is for, where that can be told. */
@@ -153,13 +156,14 @@ export class ReflectedMembers {
 
   /** For two references with different addresses: whether one stands in for the very object that the other is. */
   areOne(left: Address, right: Address): boolean {
-    const [own, other] = this.members.has(left) ? [left, right] : [right, left];
-    const standIn = this.members.get(own);
+    const [own, other] = this.standInAt(left) ? [left, right] : [right, left];
+    const standIn = this.standInAt(own);
     const { overlay, objects, typeObjects } = this.machine;
     if (!standIn || other === 0 || overlay.owns(other)) return false;
     const member = this.at(other);
     if (!member && objects.typeOf(other) === objects.typeOf(own)) throw needsRuntime('comparing members');
     if (member?.owner !== standIn.owner || definitionOf(member) !== definitionOf(standIn)) return false;
+    if (member.kind === 'method' && member.method.methodArgs.some(isComplete)) return false;
     const cache = objects.field(other, 'm_reflectedTypeCache');
     return typeObjects.typeOf(objects.field(cache, 'm_runtimeType')) === standIn.reflectedType;
   }

@@ -3,7 +3,7 @@
 import { attempt } from '../../errors/failure';
 import { needsRuntime } from '../../errors/interpreter';
 import { type Address, addressBytes, pointerSize } from '../../target/memory';
-import { typeWithHandle } from '../../target/types/handles';
+import { handleOfDefinition, typeWithHandle } from '../../target/types/handles';
 import { typeName } from '../../target/types/names';
 import { isComplete, type NamedType, type Type } from '../../target/types/type';
 import type { Machine } from './machine';
@@ -26,7 +26,9 @@ export class TypeObjects {
       throw needsRuntime(`the type ${typeName(type)}`);
     }
     return overlay.blocks.once(`handle ${type.id}`, () => {
-      const id: number | undefined = target.runtimeTypes.idOf(type);
+      const isDefinition =
+        type.kind === 'named' && type.args.length > 0 && type === target.types.named(type.module, type.definition);
+      const id: number | undefined = isDefinition ? handleOfDefinition(target, type) : target.runtimeTypes.idOf(type);
       return (id as Address | undefined) ?? overlay.blocks.addShared(Buffer.alloc(0), type);
     });
   }
@@ -53,10 +55,12 @@ export class TypeObjects {
     return this.withHandle(this.machine.objects.field(object, 'm_handle'));
   }
 
-  /** Whether it stands in for a generic definition. The program may have an object for that, which cannot be found. */
+  /** Whether it stands in for a generic definition whose method table was not found. The program may have its own. */
   mayHaveTwin(object: Address): boolean {
-    const type = this.machine.overlay.blocks.find(object)?.type;
-    return type !== undefined && type === this.runtimeType && !isComplete(this.typeOf(object));
+    const { overlay, objects } = this.machine;
+    const type = overlay.blocks.find(object)?.type;
+    if (type === undefined || type !== this.runtimeType) return false;
+    return overlay.owns(objects.field(object, 'm_handle')) && !isComplete(this.typeOf(object));
   }
 
   /** For two references with different addresses: whether they would be one object in the program. */

@@ -27,11 +27,16 @@ describe('the getter interpreter', () => {
     });
   }
 
-  it('follows compiled expression trees and other dynamic methods', async () => {
-    const findings = await survey('interpreter/Compiled', { compile: { aspNet: true } });
-    assert.ok(findings.length > 10);
-    assert.deepEqual(findings.filter(({ shown, actual }) => shown !== actual).map(described), []);
-  });
+  for (const [fixture, subject] of [
+    ['Compiled', 'compiled expression trees'],
+    ['Reflecting', 'reflection over methods'],
+  ]) {
+    it(`follows ${subject}`, async () => {
+      const findings = await survey(`interpreter/${fixture}`, { compile: { aspNet: true } });
+      assert.ok(findings.length > 10);
+      assert.deepEqual(findings.filter(({ shown, actual }) => shown !== actual).map(described), []);
+    });
+  }
 
   it('shows no real number whose last digit is up to the processor', async () => {
     const shown = (await survey('interpreter/Floats')).filter(({ isLazy }) => !isLazy);

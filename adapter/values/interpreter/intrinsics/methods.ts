@@ -1,9 +1,12 @@
 // What metadata tells of the methods, parameters and events of reflection.
 import type { Address } from '../../../target/memory';
-import { isComplete, type Method } from '../../../target/types/type';
+import { allInterfaces } from '../../../target/types/assignability';
+import { baseDefinition, resolveVirtual } from '../../../target/types/dispatch';
+import { isComplete, Method, namedPart } from '../../../target/types/type';
 import { signatureName } from '../member-text';
 import { reflectedMethod, reflectedMethods } from '../reflected-members';
 import { asAddress, type Slot } from '../slots';
+import { word } from '../storage';
 import type { Call, Intrinsic, Intrinsics } from './call';
 import { declaredType, ofAnyMember, ofMember } from './members';
 
@@ -56,7 +59,7 @@ const eventText: Intrinsic = (call) => {
 
 /** `Type.GetMethod`, where there is no choice to make: among those without parameters, or of the only one by its name. */
 const namedMethod: Intrinsic = (call) => {
-  const { members, objects } = call.machine;
+  const { objects } = call.machine;
   const type = call.type(0);
   // After the name and the flags come a binder, a calling convention, the parameters' types and their modifiers.
   const [binder, parameters] = [call.slot(-4), call.address(-2)];
@@ -73,11 +76,55 @@ const namedMethod: Intrinsic = (call) => {
     nearest.definition.signature.genericArity > 0
   )
     return call.interpret();
-  return BigInt(members.objectFor(reflectedMethod(nearest), type));
+  return standIn(call, nearest, type);
 };
 
+const standIn = ({ machine }: Call, method: Method, reflectedType = method.owner): Slot => {
+  // A stand-in for a generic method is for its definition.
+  const { methodArgs } = machine.types.method(method.module, method.definition);
+  return BigInt(
+    machine.members.objectFor(reflectedMethod(new Method(method.owner, method.definition, methodArgs)), reflectedType),
+  );
+};
+
+const firstInSlot = ofMethod((method, call) => {
+  const { definition, owner } = method;
+  const isItsOwn = !definition.isVirtual || definition.isStatic || owner.definition.isInterface;
+  return isItsOwn ? call.slot(0) : standIn(call, baseDefinition(call.machine.types, method));
+});
+
+/** Mocking libraries ask for it to tell whether a call is one that was set up. */
+const interfaceMap: Intrinsic = (call) => {
+  const { types, objects, typeObjects, target } = call.machine;
+  const [type, face] = [0, 1].map((index) =>
+    typeObjects.isRuntimeType(call.address(index)) ? namedPart(call.type(index)) : undefined,
+  );
+  if (!type || !face || type.definition.isInterface || !allInterfaces(type).has(face)) return call.interpret();
+  const declared = face.definition.methods.filter(({ isVirtual }) => isVirtual).map((each) => new Method(face, each));
+  const implementing = declared.map((method) => resolveVirtual(types, method, type));
+  const listOf = (items: Slot[]): Slot => BigInt(objects.vectorOf(types.core('System.Reflection.MethodInfo'), items));
+  const fields = {
+    TargetType: call.slot(0),
+    InterfaceType: call.slot(1),
+    InterfaceMethods: listOf(declared.map((method) => standIn(call, method))),
+    TargetMethods: listOf(
+      implementing.map((method) => standIn(call, method, method.owner.definition.isInterface ? method.owner : type)),
+    ),
+  };
+  const mapping = types.core('System.Reflection.InterfaceMapping');
+  const bytes = Buffer.alloc(target.layouts.sizeOf(mapping));
+  for (const field of mapping.fields)
+    word.write(bytes, target.layouts.offsetOf(field), fields[field.name as keyof typeof fields]);
+  return bytes;
+};
+
+/** The objects for parameters take the runtime to make. */
+const noParameters = ofMethod(({ parameterTypes }, { machine: { objects, types } }) =>
+  parameterTypes.length > 0 ? undefined : BigInt(objects.vector(types.core('System.Reflection.ParameterInfo'), 0)),
+);
+
 export const methods: Intrinsics = {
-  'System.RuntimeType': { GetMethodImpl: namedMethod },
+  'System.RuntimeType': { GetMethodImpl: namedMethod, GetInterfaceMap: interfaceMap },
   'System.Reflection.RuntimeConstructorInfo': ofAnyMethod,
   'System.Reflection.RuntimeMethodInfo': {
     ...ofAnyMethod,
@@ -86,6 +133,8 @@ export const methods: Intrinsics = {
     get_IsGenericMethodDefinition: ofMethod(({ methodArgs }) => methodArgs[0]?.kind === 'opaque'),
     get_GenericParameterCount: ofMethod(({ methodArgs }) => methodArgs.length),
     GetGenericArguments: genericArguments,
+    GetBaseDefinition: firstInSlot,
+    GetParameters: noParameters,
   },
   'System.Reflection.RuntimeParameterInfo': {
     get_Name: ofParameter(({ definition }, position) => definition.parameters[position]?.name),
