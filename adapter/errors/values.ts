@@ -27,8 +27,20 @@ export class NotInitialised extends Failure {}
 export const staticNotInitialised = (): Failure =>
   new NotInitialised('program', "Not initialised: the type's static constructor has not run yet.");
 
-export const staticMaybeNotInitialised = (): Failure =>
-  new NotInitialised('program', "Not known: the generic type's static constructor may not have run yet.");
+export const staticConstructorFailed = (type: string): Failure =>
+  new Failure(
+    'program',
+    `The static constructor of ${type} has failed, so any use throws TypeInitializationException.`,
+  );
+
+export const threadStaticUnknown = (): Failure =>
+  new Failure(
+    'environment',
+    '.NET 8 does not tell where the thread static of a generic type in a collectible assembly is.',
+  );
+
+export const noDataAccess = (): Failure =>
+  new Failure('environment', 'This version of the runtime does not tell where its thread statics are.');
 
 export const frameGone = (): Failure => new Failure('program', 'The frame is no longer on its stack.');
 

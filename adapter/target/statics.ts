@@ -1,14 +1,29 @@
+import type { CorProcess } from '../cordebug/process';
+import type { TypeId } from '../cordebug/type';
+import { TypeStatics } from '../cordebug/type-statics';
 import { CorValue } from '../cordebug/value';
 import { attempt } from '../errors/failure';
 import { HResult, isRefusal } from '../errors/runtime';
-import { staticMaybeNotInitialised, staticNotInitialised } from '../errors/values';
+import { staticConstructorFailed, staticNotInitialised } from '../errors/values';
+import type { MethodDef } from '../metadata/definitions';
 import type { Token } from '../metadata/tokens';
 import type { Frame } from './frame';
-import { type Location, type Memory, ObjectLayout, offsetAddress } from './memory';
+import {
+  type Address,
+  addressIn,
+  type Location,
+  type Memory,
+  ObjectLayout,
+  offsetAddress,
+  pointerSize,
+} from './memory';
 import type { Module } from './module';
+import type { Thread } from './thread';
 import type { Layouts } from './types/layouts';
+import { typeName } from './types/names';
 import type { RuntimeTypes } from './types/runtime-types';
-import type { Field, NamedType, Type } from './types/type';
+import { type Field, isComplete, type NamedType, type Type } from './types/type';
+import type { Types } from './types/types';
 
 /** Whether the runtime has loaded every assembly that the type is made from. */
 function isAtHand(type: Type): boolean {
@@ -23,39 +38,55 @@ export function isPrepared(module: Module, method: Token): boolean {
   return prepared !== undefined;
 }
 
-/** Finds static fields, and tells a 0 that the program stored from one that only waits for the static constructor. */
+/** A static struct is kept in a box of its own. */
+const inBox = (box: Address): Location | undefined =>
+  box === 0 ? undefined : { address: offsetAddress(box, ObjectLayout.boxedValue) };
+
+export const isThreadStatic = ({ owner, definition }: Field): boolean =>
+  owner.module.metadata.attribute(definition.token, 'System.ThreadStaticAttribute') !== undefined;
+
+/** Code that a static constructor calls sees the statics as they stand, so only another thread's is `running`. */
+export type Initialisation = 'pending' | 'running' | 'done' | 'failed';
+
+/** What statics need of the program. */
+interface StaticsWorld {
+  readonly process: CorProcess;
+  readonly memory: Memory;
+  readonly types: Types;
+  readonly runtimeTypes: RuntimeTypes;
+  readonly layouts: Layouts;
+  readonly threads: ReadonlyMap<number, Thread>;
+}
+
+/** Finds static fields, and tells a value that the program can read from one that waits for the static constructor. */
 export class Statics {
   private readonly initialised = new WeakSet<NamedType>();
+  private knownRuntime: TypeStatics | undefined;
 
-  constructor(
-    private readonly memory: Memory,
-    private readonly runtimeTypes: RuntimeTypes,
-    private readonly layouts: Layouts,
-  ) {}
+  constructor(private readonly world: StaticsWorld) {}
 
   /** The frame tells which thread's copy of a thread static is meant. */
   locate(field: Field, frame: Frame | undefined): Location {
-    const location = this.storage(field, frame);
-    if (!location) throw staticNotInitialised();
     const state = this.initialisation(field.owner, frame);
-    if (state !== 'done') throw state === 'pending' ? staticNotInitialised() : staticMaybeNotInitialised();
+    if (state === 'failed') throw staticConstructorFailed(typeName(field.owner));
+    const location = state === 'pending' ? undefined : this.storage(field, frame);
+    if (!location) throw staticNotInitialised();
     return location;
-  }
-
-  /** The runtime's object for the field, as writing a reference to it needs. */
-  root(field: Field, frame: Frame | undefined): CorValue {
-    using owner = this.runtimeTypes.toNative(field.owner);
-    return new CorValue(owner.staticField(field.definition.token, frame?.native()));
   }
 
   /** Nothing while the runtime has not set any aside. */
   storage(field: Field, frame: Frame | undefined): Location | undefined {
     if (!isAtHand(field.owner)) return undefined;
+    if (frame && isThreadStatic(field)) {
+      const id = this.world.runtimeTypes.idOf(field.owner);
+      if (id === undefined) return undefined;
+      if (field.owner.args.length > 0 || !this.runtime.isSafeForRuntime(id)) return this.threadStatic(id, field, frame);
+    }
     try {
-      using root = this.root(field, frame);
-      // A struct is kept in a box of its own.
+      using owner = this.world.runtimeTypes.toNative(field.owner);
+      using root = new CorValue(owner.staticField(field.definition.token, frame?.native()));
       const box = field.type.kind === 'named' && field.type.isValueType ? root.referent : undefined;
-      if (box !== undefined) return box === 0 ? undefined : { address: offsetAddress(box, ObjectLayout.boxedValue) };
+      if (box !== undefined) return inBox(box);
       const { address } = root;
       return address === undefined ? { bytes: root.bytes() } : { address };
     } catch (error) {
@@ -64,18 +95,45 @@ export class Statics {
     }
   }
 
-  // ICorDebug does not say whether a static constructor has run. It has if a static is set, and it has not if it was
-  // never prepared to. Generic code is shared, so there its being prepared proves nothing.
-  initialisation(type: NamedType, frame: Frame | undefined): 'done' | 'pending' | 'unknown' {
+  initialisation(type: NamedType, frame: Frame | undefined): Initialisation {
     if (this.initialised.has(type)) return 'done';
     if (!isAtHand(type)) return 'pending';
     const constructor = type.definition.methods.find((method) => method.name === '.cctor');
-    if (constructor && !type.fields.some((field) => this.isSet(field, frame))) {
-      if (!isPrepared(type.module, constructor.token)) return 'pending';
-      if (type.args.length > 0) return this.runtimeTypes.idOf(type) === undefined ? 'pending' : 'unknown';
+    if (constructor) {
+      const id = this.world.runtimeTypes.idOf(type);
+      if (id === undefined) return 'pending';
+      const state = attempt(() => this.runtime.constructorState(id));
+      if (state !== 'finished') return state === 'failed' ? state : this.progressOf(type, constructor, frame);
     }
     this.initialised.add(type);
     return 'done';
+  }
+
+  private get runtime(): TypeStatics {
+    const { process, memory, types } = this.world;
+    return (this.knownRuntime ??= new TypeStatics(process, types.runtimeVersion, (address, size) =>
+      memory.read(address, size),
+    ));
+  }
+
+  /** The runtime does not mark a constructor that has started. One that has set nothing yet may as well be pending. */
+  private progressOf(type: NamedType, constructor: MethodDef, frame: Frame | undefined): Initialisation {
+    if (!isPrepared(type.module, constructor.token)) return 'pending';
+    const runsIt = (thread: Thread | undefined): boolean =>
+      [...(thread?.frames() ?? [])].some(
+        (each) => each.definition === constructor && (each.method.owner === type || !isComplete(each.method.owner)),
+      );
+    const { threads } = this.world;
+    if (frame && runsIt(threads.get(frame.threadId))) return 'done';
+    if (!type.fields.some((field) => this.isSet(field, frame))) return 'pending';
+    return [...threads.values()].some(runsIt) ? 'running' : 'done';
+  }
+
+  private threadStatic(id: TypeId, { definition }: Field, { threadId }: Frame): Location | undefined {
+    const found = this.runtime.threadStatic(id, definition.token, threadId);
+    if (!found) return undefined;
+    const { address, isBoxed } = found;
+    return isBoxed ? inBox(addressIn(this.world.memory.read(address, pointerSize))) : { address };
   }
 
   private isSet(field: Field, frame: Frame | undefined): boolean {
@@ -84,7 +142,7 @@ export class Statics {
     const bytes = attempt(() => {
       const location = this.storage(field, frame);
       if (!location || 'bytes' in location) return location?.bytes;
-      return this.memory.read(location.address, this.layouts.sizeOf(field.type));
+      return this.world.memory.read(location.address, this.world.layouts.sizeOf(field.type));
     });
     return bytes?.some((byte) => byte !== 0) ?? false;
   }

@@ -44,7 +44,7 @@ export class Target {
     this.types = new Types(this.modules);
     this.runtimeTypes = new RuntimeTypes(process, this.memory, this.modules, this.types);
     this.layouts = new Layouts(process, this.types, this.runtimeTypes);
-    this.statics = new Statics(this.memory, this.runtimeTypes, this.layouts);
+    this.statics = new Statics(this);
     this.optimizedVariables = new OptimizedVariables(process, this.memory, this.types, this.layouts);
     this.hitFrames = new HitFrames(this, process);
   }

@@ -39,7 +39,7 @@ export class RuntimeTypes {
     if (known || !this.mayBeType(id)) return known;
     const type = attempt(() => {
       using native = this.process.typeOf(id);
-      return this.from(native);
+      return this.from(native, id);
     });
     if (type) {
       this.byId.set(id, type);
@@ -61,11 +61,12 @@ export class RuntimeTypes {
     return id;
   }
 
-  from(native: CorType): Type {
+  /** `id` is the type's, if it was found by that. */
+  from(native: CorType, id?: TypeId): Type {
     const kind = native.elementType;
     const primitive = primitiveElements[kind];
     if (primitive) return this.types.primitive(primitive);
-    if (kind === ElementType.class || kind === ElementType.valueType) return this.fromNamed(native);
+    if (kind === ElementType.class || kind === ElementType.valueType) return this.fromNamed(native, id);
     if (kind === ElementType.functionPointer) return this.types.opaque('delegate*', 'functionPointer');
     using nativeElement = native.element();
     const element = this.from(nativeElement);
@@ -103,9 +104,9 @@ export class RuntimeTypes {
     return sample !== undefined && !isMethodTable(this.memory, sample);
   }
 
-  private fromNamed(native: CorType): Type {
+  private fromNamed(native: CorType, id: TypeId | undefined): Type {
     using definition = native.class();
-    const module = this.modules.findAny(definition.moduleIdentity) ?? this.moduleByTwin(native, definition);
+    const module = this.modules.findAny(definition.moduleIdentity) ?? this.moduleByTwin(native, definition, id);
     const row = module && attempt(() => module.metadata.typeDef(definition.token as Token));
     if (!module || !row) {
       return this.types.opaque('<unknown type>', native.elementType === ElementType.valueType ? 'struct' : 'class');
@@ -118,7 +119,7 @@ export class RuntimeTypes {
    * Before .NET 10, a type that was found by its id comes with a twin of its module. The twin has the module's address,
    * but so has each copy of the same file in another load context. An emitted module has none.
    */
-  private moduleByTwin(native: CorType, definition: CorClass): Module | undefined {
+  private moduleByTwin(native: CorType, definition: CorClass, id: TypeId | undefined): Module | undefined {
     using twin = CorModule.of(definition);
     const { baseAddress } = twin;
     const copies = twin.isDynamic
@@ -130,6 +131,12 @@ export class RuntimeTypes {
     const args = twinArgs.map((arg) => this.from(arg));
     const idIn = (module: Module): TypeId | undefined =>
       this.idOf(this.types.named(module, module.metadata.typeDef(definition.token as Token), args));
-    return copies.find((module) => attempt(() => idIn(module) === native.id));
+    // On .NET 8, to ask the twin of a generic type for its id crashes. One that only one copy has loaded is that copy's.
+    const wanted = id ?? (args.length > 0 ? undefined : attempt(() => native.id));
+    const loaded = copies.filter((module) => {
+      const own = attempt(() => idIn(module));
+      return own !== undefined && own === (wanted ?? own);
+    });
+    return loaded.length === 1 ? loaded[0] : undefined;
   }
 }

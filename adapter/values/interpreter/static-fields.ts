@@ -1,7 +1,9 @@
 // A static field is the program's own where the runtime has set one aside, and otherwise a block of zeros. A static
 // constructor that the program has not run yet runs in the overlay, like any other code.
-import { dependsOn } from '../../errors/interpreter';
+import { interrupted, waits } from '../../errors/interpreter';
+import { staticConstructorFailed } from '../../errors/values';
 import type { Address } from '../../target/memory';
+import { isThreadStatic } from '../../target/statics';
 import { findMethod } from '../../target/types/members';
 import { typeName } from '../../target/types/names';
 import type { Field, NamedType } from '../../target/types/type';
@@ -9,9 +11,6 @@ import type { Machine } from './machine';
 import { Routine } from './routine';
 import { setUp } from './set-ups';
 import { int32 } from './storage';
-
-const isThreadStatic = ({ owner, definition }: Field): boolean =>
-  owner.module.metadata.attribute(definition.token, 'System.ThreadStaticAttribute') !== undefined;
 
 const Progress = { notStarted: 0, running: 1, done: 2 } as const;
 
@@ -62,11 +61,9 @@ export class StaticFields {
 
   private isInitialisedInProgram(type: NamedType): boolean {
     const state = this.machine.target.statics.initialisation(type, this.machine.frame);
-    // A constructor that has left only zeros behind gives the same again, unless the program has changed them since.
-    const mayHaveChanged = type.fields.some(
-      ({ definition }) => definition.isStatic && !definition.isReadOnly && !definition.isLiteral,
-    );
-    if (state === 'unknown' && mayHaveChanged) throw dependsOn(`whether ${typeName(type)} has been initialised`);
+    // Only the runtime has the exception that the constructor threw.
+    if (state === 'failed') throw interrupted(staticConstructorFailed(typeName(type)));
+    if (state === 'running') throw waits();
     return state === 'done';
   }
 

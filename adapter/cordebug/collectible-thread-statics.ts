@@ -1,0 +1,28 @@
+// From .NET 9 on, a thread holds the thread statics of a collectible type by weak handles, over which the runtime's
+// libraries crash.
+import { attempt } from '../errors/failure';
+import { type ReadWord, type StaticBases, threadSize, wordSize } from './sos';
+import type { TypeId } from './type';
+
+const MethodTable = { auxiliaryData: 0x20, indexesBeforeIt: 40 };
+const ThreadLocalData = { collectibleCount: 4, collectibleHandles: 16, thread: 24 };
+const indexLimit = 2 ** 24;
+
+export function collectibleThreadBases(type: TypeId, thread: number, read: ReadWord): StaticBases | undefined {
+  const data = Array.from({ length: threadSize / wordSize }, (_, index) =>
+    attempt(() => {
+      const pointer = read(thread + index * wordSize);
+      return read(pointer + ThreadLocalData.thread) === thread ? pointer : undefined;
+    }),
+  ).findLast((pointer) => pointer !== undefined);
+  if (data === undefined) return undefined;
+  const baseOf = (indexAt: number): number => {
+    // Its top byte tells the kind, and all its bits are set until it has been given out.
+    const index = read(indexAt, 4) % indexLimit;
+    if (index >= read(data + ThreadLocalData.collectibleCount, 4)) return 0;
+    const handle = read(read(data + ThreadLocalData.collectibleHandles) + index * wordSize);
+    return handle && read(handle);
+  };
+  const indexes = read(type + MethodTable.auxiliaryData) - MethodTable.indexesBeforeIt;
+  return { plain: baseOf(indexes), references: baseOf(indexes + 4) };
+}

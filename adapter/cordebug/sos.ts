@@ -1,0 +1,117 @@
+// The documented interfaces through which SOS reads a runtime. Only what ICorDebug lacks is asked here.
+import { noDataAccess } from '../errors/values';
+import { type Com, interfaceId } from './com';
+import { dataAccessOf } from './linux/data-access';
+import type { CorProcess } from './process';
+import type { TypeId } from './type';
+
+const sos = interfaceId('436f00f2-b42a-4b9f-870c-e73db66ae930');
+const sos6 = interfaceId('11206399-4B66-4EDB-98EA-85654E59AD45');
+const sos14 = interfaceId('9aa22aca-6dc6-4a0c-b4e0-70d2416b9837');
+const Slot = { threadStore: 3, module: 13, thread: 17, type: 37, fields: 39, field: 42, ofModule: 57, ofThread: 58 };
+const Slot6 = { collectibleData: 3 };
+const Slot14 = { threadStaticBases: 4, initializationFlags: 5 };
+
+// Offsets in the structures that those methods fill.
+const largestStructure = 256;
+const ThreadStore = { first: 24 };
+const ThreadData = { id: 4, next: 96 };
+const TypeData = { module: 8, class: 16, virtuals: 38, token: 48, isDynamic: 60 };
+const FieldsData = { first: 8 };
+const FieldData = { kind: 0, token: 28, offset: 40, next: 56 };
+const CollectibleData = { isCollectible: 8 };
+const ModuleData = { index: 152 };
+const LocalData = { flags: 16, self: 40 };
+
+/** Where the references among a type's statics are, and where the rest. 0 for what has not been set aside. */
+export interface StaticBases {
+  references: number;
+  plain: number;
+}
+
+/** Reads a word of the program's memory, or a smaller number. */
+export type ReadWord = (address: number, size?: 1 | 4) => number;
+
+export const wordSize = 8;
+/** More than the runtime's object for a thread takes. */
+export const threadSize = 4096;
+
+const wordIn = (bytes: Buffer, offset: number): number => Number(bytes.readBigUInt64LE(offset));
+
+function ask(com: Com, slot: number, ...args: number[]): Buffer {
+  const answer = Buffer.alloc(largestStructure);
+  com.call(slot, ...args, answer);
+  return answer;
+}
+
+export class Sos {
+  private readonly com: Com;
+
+  constructor(process: CorProcess) {
+    const found = dataAccessOf(process, sos);
+    if (!found) throw noDataAccess();
+    this.com = found;
+  }
+
+  /** The runtime's own objects for them, with the system's ids. */
+  *threads(): Generator<{ address: number; id: number }, void> {
+    for (let address = wordIn(ask(this.com, Slot.threadStore), ThreadStore.first); address !== 0;) {
+      const data = ask(this.com, Slot.thread, address);
+      yield { address, id: data.readUInt32LE(ThreadData.id) };
+      address = wordIn(data, ThreadData.next);
+    }
+  }
+
+  /** The type must declare it. `kind` is the element type that it is stored as. */
+  field(type: TypeId, token: number): { kind: number; offset: number } {
+    let data = ask(this.com, Slot.field, wordIn(ask(this.com, Slot.fields, type), FieldsData.first));
+    while (data.readUInt32LE(FieldData.token) !== token) data = ask(this.com, Slot.field, wordIn(data, FieldData.next));
+    return { kind: data.readUInt32LE(FieldData.kind), offset: data.readUInt32LE(FieldData.offset) };
+  }
+
+  isCollectible(type: TypeId): boolean {
+    using described = this.com.as(sos6);
+    return ask(described, Slot6.collectibleData, type).readUInt32LE(CollectibleData.isCollectible) !== 0;
+  }
+
+  /** From .NET 9 on. */
+  initializationFlags(type: TypeId): number {
+    using statics = this.com.as(sos14);
+    return statics.number(Slot14.initializationFlags, type);
+  }
+
+  /** From .NET 9 on. It crashes over a collectible type. */
+  threadStaticBases(type: TypeId, thread: number): StaticBases {
+    using statics = this.com.as(sos14);
+    const plain = Buffer.alloc(wordSize);
+    const references = statics.number(Slot14.threadStaticBases, type, thread, plain);
+    return { references, plain: wordIn(plain, 0) };
+  }
+
+  type(type: TypeId): { module: number; class: number; virtuals: number; token: number; hasDynamicStatics: boolean } {
+    const data = ask(this.com, Slot.type, type);
+    return {
+      module: wordIn(data, TypeData.module),
+      class: wordIn(data, TypeData.class),
+      virtuals: data.readUInt16LE(TypeData.virtuals),
+      token: data.readUInt32LE(TypeData.token),
+      hasDynamicStatics: data.readUInt32LE(TypeData.isDynamic) !== 0,
+    };
+  }
+
+  /** Up to .NET 8, as are the next two. */
+  moduleIndex(module: number): number {
+    return wordIn(ask(this.com, Slot.module, module), ModuleData.index);
+  }
+
+  /** The block that has a module's statics, and its byte of flags for each type. */
+  staticsOfModule(module: number): { block: number; flags: number } {
+    const data = ask(this.com, Slot.ofModule, module);
+    return { block: wordIn(data, LocalData.self), flags: wordIn(data, LocalData.flags) };
+  }
+
+  /** It refuses unless the thread has used a thread static of the module that is a reference, in a type that is not generic. */
+  threadBlockOfModule(thread: number, moduleIndex: number): number {
+    return wordIn(ask(this.com, Slot.ofThread, thread, moduleIndex), LocalData.self);
+  }
+}

@@ -1,0 +1,53 @@
+// What ICorDebug does not tell of statics: whether a static constructor has run or failed, and where a thread has its
+// copy of a generic type's thread static. For that it gives the copy of the instantiation that only shares its code.
+import { threadStaticUnknown } from '../errors/values';
+import type { Address } from './addon';
+import { collectibleThreadBases } from './collectible-thread-statics';
+import { ModuleStatics } from './module-statics';
+import type { CorProcess } from './process';
+import { type ReadWord, Sos, type StaticBases, wordSize } from './sos';
+import { ElementType, type TypeId } from './type';
+
+const Flag = { initialised: 1, failed: 2 };
+
+export class TypeStatics {
+  private readonly sos: Sos;
+  private readonly read: ReadWord;
+  /** Only on .NET 8. */
+  private readonly byModule: ModuleStatics | undefined;
+
+  constructor(process: CorProcess, runtimeMajor: number, read: (address: Address, size: number) => Buffer) {
+    this.sos = new Sos(process);
+    this.read = (address, size) =>
+      size
+        ? read(address as Address, size).readUIntLE(0, size)
+        : Number(read(address as Address, wordSize).readBigUInt64LE());
+    this.byModule = runtimeMajor < 9 ? new ModuleStatics(this.sos, this.read) : undefined;
+  }
+
+  constructorState(type: TypeId): 'finished' | 'failed' | 'unfinished' {
+    const flags = (this.byModule ?? this.sos).initializationFlags(type);
+    return flags & Flag.failed ? 'failed' : flags & Flag.initialised ? 'finished' : 'unfinished';
+  }
+
+  /** Whether ICorDebug can be asked for the thread statics of a type that is not generic. */
+  isSafeForRuntime(type: TypeId): boolean {
+    return this.byModule !== undefined || !this.sos.isCollectible(type);
+  }
+
+  /** Nothing until the thread has used the type's thread statics. For a struct, it is the reference to its box. */
+  threadStatic(type: TypeId, token: number, threadId: number): { address: Address; isBoxed: boolean } | undefined {
+    const { kind, offset } = this.sos.field(type, token);
+    const thread = [...this.sos.threads()].find(({ id }) => id === threadId);
+    const bases = thread && this.threadBases(type, thread.address);
+    const isBoxed = kind === ElementType.valueType;
+    const base = isBoxed || kind === ElementType.class ? bases?.references : bases?.plain;
+    return base ? { address: (base + offset) as Address, isBoxed } : undefined;
+  }
+
+  private threadBases(type: TypeId, thread: number): StaticBases | undefined {
+    if (!this.sos.isCollectible(type)) return (this.byModule ?? this.sos).threadStaticBases(type, thread);
+    if (this.byModule) throw threadStaticUnknown();
+    return collectibleThreadBases(type, thread, this.read);
+  }
+}
