@@ -33,6 +33,8 @@ interface Declaration {
 
 export interface Variable {
   readonly name: string;
+  /** What its row is called, where that is not its name. */
+  readonly label?: string;
   /** For a `ref` variable, what it refers to. */
   readonly value: Value;
   readonly isConstant?: boolean;

@@ -5,11 +5,7 @@ describe('hoisted and captured variables', () => {
   const stops: [marker: string, names: string[], values: Record<string, string>][] = [
     ['declares', ['this', 'order', 'outer', 'round', 'inner', 'action'], { order: '101', inner: '20' }],
     ['captures', ['this', 'order', 'outer', 'inner', 'own'], { order: '101', outer: '10', own: '30', floor: '1' }],
-    [
-      'local-function',
-      ['this', 'total', 'order', 'amount', 'Fee'],
-      { total: '10', order: '2', floor: '1', name: '"corner"' },
-    ],
+    ['local-function', ['this', 'total', 'order', 'amount'], { total: '10', order: '2', floor: '1', name: '"corner"' }],
     ['iterator', ['this', 'order', 'kept'], { order: '3', kept: '6' }],
     ['first-block', ['this', 'order', 'step'], { step: '"first"' }],
     ['second-block', ['this', 'order', 'step', 'captured', 'read'], { step: '2', captured: '3' }],

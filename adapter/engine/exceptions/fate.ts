@@ -6,6 +6,7 @@ import type { ExceptionHandler } from '../../metadata/method-body';
 import type { IlOffset } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
 import type { StateMachine } from '../../target/generated-names';
+import { isAwaiterField } from '../../target/generated-variables';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import { isInstanceOf } from '../../target/types/assignability';
@@ -68,7 +69,7 @@ const suppressThrowing = 2;
 /** What the call is awaiting: the fields for its other awaits are cleared. */
 function awaited({ machine, type }: AsyncCall): { task: Value; options: number } | undefined {
   for (const field of type.fields) {
-    const awaiter = field.name.startsWith('<>u__') ? machine.fieldOf(field) : undefined;
+    const awaiter = isAwaiterField(field.name) ? machine.fieldOf(field) : undefined;
     const task = awaiter?.findField('m_task') ?? awaiter?.findField('_value')?.findField('_obj');
     if (task?.isNull === false) return { task, options: awaiter?.findField('m_options')?.number() ?? 0 };
   }

@@ -26,11 +26,13 @@ const pageSize = 4096;
 const largestRead = 2 ** 24;
 
 const localRows = (scope: Scope): Row[] =>
-  scope.variables.map(({ name, value, isConstant, isCopy }) => ({
-    name,
-    path: Path.ofVariable(name),
-    source: { kind: 'stored', value, isReadOnly: isConstant ?? isCopy },
-  }));
+  scope.variables
+    .filter(({ isUnlisted }) => !isUnlisted)
+    .map(({ name, label, value, isConstant, isCopy }) => ({
+      name: label ?? name,
+      path: Path.ofVariable(name),
+      source: { kind: 'stored', value, isReadOnly: isConstant ?? isCopy },
+    }));
 
 export function inspectionApi(debuggee: Debuggee): InspectionApi {
   return {
