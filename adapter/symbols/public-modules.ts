@@ -54,7 +54,7 @@ export class PublicModules {
 
 /** For the framework inside a single file, whose deps.json is inside it too. */
 function isSignedAsFramework(assembly: Assembly): boolean {
-  const hasName = /^(System|Microsoft)\./.test(assembly.name);
+  const hasName = /^(System|Microsoft|netstandard|mscorlib)\./.test(assembly.name);
   return hasName && frameworkKeys.includes(attempt(() => assembly.manifest?.publicKeyToken) ?? '');
 }
 

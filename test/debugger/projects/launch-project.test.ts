@@ -5,6 +5,8 @@ import { debug, dotnet, eventually, newProject, runtimeMajor, start } from '../.
 import { folderWith, freePort, initializedSession, refusalOf } from '../../support/launching';
 import { assertEndedByLaunchers, descendantsOf } from '../../support/processes';
 import { editProject, type Project, projectIn } from '../../support/projects';
+import { PublicServers } from '../../support/public-servers';
+import { settledModule } from '../../support/symbols';
 
 const greeter = `var name = args.FirstOrDefault() ?? "nobody";
 Console.WriteLine($"{name} {AppContext.BaseDirectory} {Environment.CurrentDirectory}"); // @greet
@@ -136,10 +138,13 @@ describe('launching a project', () => {
       'as a single file with its runtime': ['SelfContained=true', 'PublishSingleFile=true'],
     };
     for (const [form, properties] of Object.entries(forms)) {
-      it(`${form} stops at a breakpoint`, async () => {
+      it(`${form} stops at a breakpoint, and has its framework known as public`, async () => {
+        const servers = await new PublicServers().start();
         const launch = { program: await publish(...properties), args: ['Ada'] };
-        const program = await debug(project, { breakAt: 'greet', launch });
+        const program = await debug(project, { breakAt: 'greet', launch, adapter: { env: servers.variables } });
         assert.equal((await program.locals()).name, '"Ada"');
+        await settledModule(program, 'System.Private.CoreLib.dll');
+        assert.equal(servers.askedFor('System.Private.CoreLib.pdb').length, 2);
         assert.equal(await program.runToEnd(), 0);
       });
     }
