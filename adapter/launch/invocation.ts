@@ -1,4 +1,7 @@
-/** Decides what is started: the launch keys, over the profile, over the project, with each meaning what it does to `dotnet run`. */
+/**
+ * Decides what is started: the launch keys, over the profile, over the project, with each meaning what it does to
+ * `dotnet run`.
+ */
 import path from 'node:path';
 import { executableMissing } from '../errors/launch';
 import { argumentsReplacedWarning, profileArgumentsUnusedWarning } from '../errors/projects';

@@ -26,7 +26,10 @@ export function findExecutable(name: string, folders: string[], variables: Envir
 
 export const isForeign = (file: string): boolean => programKind(readProgram(file)).kind === 'foreign';
 
-/** A project may run anything, as the SDK lets it. A script or a tool such as `env` can be debugged once it has become .NET. */
+/**
+ * A project may run anything, as the SDK lets it. A script or a tool such as `env` can be debugged once it has become
+ * .NET.
+ */
 export function commandOfProject(
   executable: string,
   args: string[],

@@ -29,7 +29,10 @@ interface Dependencies {
 type Assets = Partial<Record<'runtime' | 'runtimeTargets' | 'native', object>>;
 
 export class PublicModules {
-  /** By folder and then by file name: the libraries, such as `Serilog/4.2.0`, that a deps.json there gives as its origin. */
+  /**
+   * By folder and then by file name: the libraries, such as `Serilog/4.2.0`, that a deps.json there gives as its
+   * origin.
+   */
   private readonly originsIn = memo(readOrigins);
   private readonly packageFoldersOf = memo(findPackageFolders);
 

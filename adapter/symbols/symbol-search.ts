@@ -88,7 +88,10 @@ export class SymbolSearch {
     }));
   }
 
-  /** Starts over whatever the filter says. `afresh` is the user's own request: it also asks the servers that have said no, and the public ones about anything. */
+  /**
+   * Starts over whatever the filter says. `afresh` is the user's own request: it also asks the servers that have said
+   * no, and the public ones about anything.
+   */
   widen({ afresh }: { afresh: boolean }): void {
     if (this.found) return;
     if (this.query) return void (this.isAskedFor ||= afresh && this.query.isPrivate);

@@ -68,7 +68,8 @@ export class Run {
     const hasBegun = this.isConfigured || debuggee.attached || configuration.noDebug;
     if (this.state !== 'running' || !hasBegun) return;
     const mustDie = new Deferred<string | undefined>();
-    // Shutting down throws, as when it cancels tasks. Any other stop is at a statement that the user did not want run unseen.
+    // Shutting down throws, as when it cancels tasks. Any other stop is at a statement that the user did not want run
+    // unseen.
     connection.stopHandler = ({ kind }) => {
       if (kind === 'exception') connection.engine.call('continue').catch(() => mustDie.resolve(undefined));
       else mustDie.resolve(killedAtStop(kind));

@@ -14,7 +14,10 @@ export interface BuiltProject {
 
 export const isTrue = (property: string): boolean => property.toLowerCase() === 'true';
 
-/** Builds one target framework of a project, and asks MSBuild how the result is run, and for the values of `moreProperties`. */
+/**
+ * Builds one target framework of a project, and asks MSBuild how the result is run, and for the values of
+ * `moreProperties`.
+ */
 export async function buildProject(
   file: string,
   moreProperties: string[],

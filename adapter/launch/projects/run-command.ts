@@ -1,4 +1,7 @@
-/** How the SDK starts a project: by `RunCommand`, `RunArguments` and `RunWorkingDirectory`, once `ComputeRunArguments` has run. */
+/**
+ * How the SDK starts a project: by `RunCommand`, `RunArguments` and `RunWorkingDirectory`, once `ComputeRunArguments`
+ * has run.
+ */
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { executableMissing } from '../../errors/launch';

@@ -7,7 +7,10 @@ import { existingFolder, isFile } from '../files';
 import { readEnvFile } from './env-file';
 import { profileKinds, readLaunchProfile, type LaunchProfile } from './launch-profile';
 
-/** What the launch keys and the files that they name say of a program's start. The keys beat the profile and the project. */
+/**
+ * What the launch keys and the files that they name say of a program's start. The keys beat the profile and the
+ * project.
+ */
 export interface Surroundings {
   cwd: string | undefined;
   args: string[];

@@ -44,7 +44,10 @@ export class RunSettings {
     return new RunSettings(parseXml('<RunSettings />', folder), folder);
   }
 
-  /** With what the command line would add. Left alone, the runner tells the frameworks that an IDE drives it, and NUnit then ignores the filter. */
+  /**
+   * With what the command line would add. Left alone, the runner tells the frameworks that an IDE drives it, and NUnit
+   * then ignores the filter.
+   */
   forVSTest(): string {
     return this.edited((copy) => {
       make(copy, ['RunConfiguration', 'DesignMode']).textContent = 'false';
