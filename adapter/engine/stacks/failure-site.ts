@@ -14,8 +14,10 @@ import { isFinished } from './running-rows';
 function failureSite({ target, userCode, settings }: RunParts, thread: Thread): Frame | undefined {
   const isUsers = (frame: Frame): boolean =>
     userCode.isUserMethod(frame.module, frame.definition) && !isFinished(frame);
+  const isAsserter = (frame: Frame): boolean =>
+    !reportsAssertion(frame) && userCode.admitsSteps(frame.module, frame.definition);
   const user = settings.justMyCode ? findFrame(thread, isUsers) : undefined;
-  if (thread.top && reportsAssertion(thread.top)) return user ?? findFrame(thread, (frame) => !reportsAssertion(frame));
+  if (thread.top && reportsAssertion(thread.top)) return user ?? findFrame(thread, isAsserter);
   if (!user || passes(thread, user.depth - 1, (module) => module.pdb !== undefined)) return user;
   const exception = Exception.current(new Overlay(target), thread);
   return exception && isAssertionFailure(exception.type) ? user : undefined;
