@@ -4,7 +4,13 @@
 import { constantOf, type Constant } from './constants';
 import { memberLists } from './member-lists';
 import { memo } from './memo';
-import { genericParametersOf, parametersOf, type GenericParameter, type Parameter } from './parameters';
+import {
+  genericParametersOf,
+  parametersOf,
+  resultParameterOf,
+  type GenericParameter,
+  type Parameter,
+} from './parameters';
 import { decodeFieldSignature, decodeMethodSignature, type MethodSignature, type TypeSignature } from './signatures';
 import type { Tables } from './tables';
 import { unlessNil, type Token } from './tokens';
@@ -240,6 +246,10 @@ export class MethodDef extends Definition {
 
   get signature(): MethodSignature {
     return (this.#signature ??= decodeMethodSignature(this.tables.MethodDef.blob(this.token, 'signature')));
+  }
+
+  get resultParameter(): Token | undefined {
+    return resultParameterOf(this.tables, this.token);
   }
 
   get parameters(): readonly Parameter[] {

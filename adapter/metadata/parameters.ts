@@ -22,6 +22,11 @@ const ParameterFlag = { in: 0x01, out: 0x02, optional: 0x10 } as const;
 const varianceMask = 0x03;
 const variances = ['none', 'out', 'in'] as const;
 
+/** The row that has the attributes of the method's result. */
+export function resultParameterOf(tables: Tables, method: Token): Token | undefined {
+  return memberLists.parameters.of(tables, method).find((row) => tables.Param.number(row, 'sequence') === 0);
+}
+
 /** One for each of the `count` parameters in the method's signature. */
 export function parametersOf(tables: Tables, method: Token, count: number): Parameter[] {
   const rows = memberLists.parameters.of(tables, method);

@@ -21,11 +21,17 @@ const operators: Record<string, string> = {
   OnesComplement: '~', LeftShift: '<<', RightShift: '>>', UnsignedRightShift: '>>>', True: 'true', False: 'false',
 };
 
-function spelled(member: string, method: MethodDef): string {
-  const operator = member.startsWith('op_') ? operators[member.slice('op_'.length)] : undefined;
-  if (operator) return `operator ${operator}`;
+/** Such as `operator +`, for the name that metadata has for an operator. */
+export function operatorName(member: string): string | undefined {
   if (member === 'op_Implicit' || member === 'op_Explicit')
     return `${member.slice('op_'.length).toLowerCase()} operator`;
+  const operator = member.startsWith('op_') ? operators[member.slice('op_'.length)] : undefined;
+  return operator && `operator ${operator}`;
+}
+
+function spelled(member: string, method: MethodDef): string {
+  const operator = operatorName(member);
+  if (operator) return operator;
   if (member === '.ctor' || member === '.cctor') return simpleName(userType(method.owner));
   const [, prefix = '', accessor, property] = /^(.*\.)?(get|set|add|remove)_([^.]+)$/.exec(member) ?? [];
   const isAccessor = accessor !== undefined && (method.isSpecialName || member !== method.name);

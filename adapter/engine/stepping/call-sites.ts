@@ -5,6 +5,7 @@ import { type IlOffset, Table, tableOf, type Token } from '../../metadata/tokens
 import type { Frame } from '../../target/frame';
 import { isClosureType, memberName, userType } from '../../target/generated-names';
 import { instructionsOf } from '../../target/instructions';
+import { operatorName } from '../../target/method-names';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 import { typeName } from '../../target/types/names';
@@ -47,7 +48,9 @@ export function callLabel(frame: Frame, { name, owner }: CallSite): string {
   const type = typeName(frame.method.resolve(owner)).replace(/[\p{L}\p{N}_]+\./gu, '');
   const { member, inner } = memberName(name);
   if (inner) return inner;
-  return name === '.ctor' ? `new ${type}` : `${type}.${member.replace(/^(get|set)_(.+)/, '$2.$1')}`;
+  return name === '.ctor'
+    ? `new ${type}`
+    : `${type}.${operatorName(member) ?? member.replace(/^(get|set)_(.+)/, '$2.$1')}`;
 }
 
 /** The lambdas and local functions that the method makes delegates of. */
@@ -60,6 +63,11 @@ export function lambdasIn(module: Module, method: MethodDef): MethodDef[] {
   const methods = [type, ...type.nested.filter(isClosureType)].flatMap((each) => each.methods);
   return methods.filter(({ name }) => name.startsWith('<') && names.includes(name));
 }
+
+export const hasLoop = ({ module, definition }: Frame): boolean =>
+  instructionsOf(module, definition).some(
+    ({ name, offset, operand }) => /^b(r|eq|ne|[gl][et])/.test(name) && operand <= offset,
+  );
 
 export function wholeRange({ module, definition, offset }: Frame): IlRange {
   return { start: 0, end: instructionsOf(module, definition).at(-1)?.next ?? offset + 1 };

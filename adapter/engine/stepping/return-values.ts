@@ -1,24 +1,33 @@
-// The runtime can tell a call's result only at the instruction after the call, so each call that a step passes gets a
-// breakpoint there.
+// A call's result can be read only at the instruction after the call, so each call that a step passes gets a breakpoint
+// there.
+import type { CorCode } from '../../cordebug/code';
 import { disposeAll } from '../../cordebug/com';
 import { attempt } from '../../errors/failure';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
-import type { Address } from '../../target/memory';
+import { type Address, addressIn, type Location, pointerSize } from '../../target/memory';
 import { locate } from '../../target/roots';
 import { pointCovering } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
+import { addressSlots } from '../../target/types/address-slots';
+import { resolveMethod } from '../../target/types/members';
 import { isComplete, namedPart, type Type } from '../../target/types/type';
+import type { Types } from '../../target/types/types';
 import type { Overlay } from '../../values/overlay';
 import { Snapshot } from '../../values/snapshot';
+import { declaredNames, nameTuples, type TupleNames } from '../../values/tuple-names';
+import type { Value } from '../../values/value';
 import type { Variable } from '../../values/variables';
 import type { RunParts } from '../run-parts';
-import { type CallSite, callsAhead } from './call-sites';
+import { asyncMachineOf } from '../stacks/running-rows';
+import { callLabel, type CallSite, callsAhead, callsIn, currentRange } from './call-sites';
+import { StructResult } from './struct-results';
 
 /** Recursion and other threads hit the same breakpoints, each at a cost. After this many the results are given up. */
 const mostHits = 64;
 
-const isPlumbing = ({ name }: CallSite): boolean => /^(GetAwaiter|ConfigureAwait|op_Implicit|\.ctor)$/.test(name);
+const isPlumbing = ({ name }: CallSite): boolean =>
+  /^(GetAwaiter|ConfigureAwait|GetTypeFromHandle|op_Implicit|\.ctor)$/.test(name);
 
 function returnTypeOf(frame: Frame, call: CallSite): Type {
   const { method, module } = frame;
@@ -27,76 +36,161 @@ function returnTypeOf(frame: Frame, call: CallSite): Type {
   return method.owner.resolver.resolve(call.signature.returnType, { module, typeArgs, methodArgs });
 }
 
+function tupleNamesOf(types: Types, frame: Frame, call: CallSite): TupleNames | undefined {
+  const { module, definition, returnType } = resolveMethod(types, call.token, frame.method);
+  const names = nameTuples(
+    returnType,
+    definition.signature.returnType,
+    declaredNames(module, definition.resultParameter),
+  );
+  return returnType.kind === 'byref' ? names?.inner[0] : names;
+}
+
+/** A call in one frame. */
+interface Watched {
+  method: MethodDef;
+  stackAddress: Address;
+  call: CallSite;
+  label: string;
+}
+
+interface Result extends Watched {
+  /** Nothing for one that could not be read. */
+  valueIn: ((overlay: Overlay) => Value) | undefined;
+}
+
 /** The results of the calls that one step has passed. */
 export class ReturnValues implements Disposable {
-  private readonly breakpoints: Disposable[] = [];
-  private results: { method: MethodDef; snapshot: Snapshot }[] = [];
-  private hits = 0;
+  private readonly breakpoints = new Map<string, Disposable[]>();
+  private readonly snapshots: Snapshot[] = [];
+  private results: Result[] = [];
+  /** Calls that give no sign when they return. */
+  private unwatchable: Watched[] = [];
+  private strayHits = 0;
 
   constructor(private readonly run: RunParts) {}
 
   /** Watches the calls that are left in the frame's statement. In the hidden rest of an await, that is its result. */
   watch(frame: Frame): void {
-    if (frame.module.isOptimized || !frame.module.pdb) return;
+    if (frame.module.isOptimized || !frame.module.pdb || this.strayHits >= mostHits) return;
+    const { definition: method, stackAddress } = frame;
     const isHidden = pointCovering(frame.points, frame.offset)?.hidden ?? true;
-    const calls = callsAhead(frame).filter((call) => {
+    // A caller stands at its return address, which may count to what follows the call.
+    const calls = frame.depth > 0 ? callsIn(frame.module, method, currentRange(frame)) : callsAhead(frame);
+    for (const call of calls) {
       const { returnType } = call.signature;
-      if (returnType.kind === 'primitive' && returnType.name === 'void') return false;
-      return isHidden ? call.name === 'GetResult' : !isPlumbing(call);
-    });
-    // The runtime declines some calls, such as those that return a large struct.
-    for (const call of calls) attempt(() => this.plantAfter(frame, call));
+      if (returnType.kind === 'primitive' && returnType.name === 'void') continue;
+      const key = `${stackAddress} ${method.token} ${call.offset}`;
+      if (this.breakpoints.has(key) || (isHidden ? call.name !== 'GetResult' : isPlumbing(call))) continue;
+      const label = isHidden ? 'await' : (attempt(() => callLabel(frame, call)) ?? call.name).replace(/\.get$/, '');
+      const watched = { method, stackAddress, call, label };
+      const breakpoints = attempt(() => this.plantAfter(frame, watched)) ?? [];
+      this.breakpoints.set(key, breakpoints);
+      if (breakpoints.length === 0) this.unwatchable.push(watched);
+    }
   }
 
   stopWatching(): void {
-    disposeAll(this.breakpoints.splice(0));
+    disposeAll([...this.breakpoints.values()].flat());
+    this.breakpoints.clear();
   }
 
-  /** The last is `$ReturnValue`; those before it are numbered in the order of their calls. */
+  /** To be called when the call that got them ends, as the method's next call may lie at the same place. */
+  forget(): void {
+    this.stopWatching();
+    disposeAll(this.snapshots.splice(0));
+    this.results = [];
+    this.unwatchable = [];
+  }
+
+  /** That of the last call is `$ReturnValue`; those before it are numbered in the order of their calls. */
   variables(frame: Frame, overlay: Overlay): Variable[] {
-    const results = this.results.filter(({ method }) => method === frame.definition);
-    return results.map(({ snapshot }, index) => ({
-      name: `$ReturnValue${index === results.length - 1 ? '' : index + 1}`,
-      value: snapshot.valueIn(overlay),
-      isCopy: true,
-    }));
+    // An await moves a call to another frame.
+    const isOwn = ({ method, stackAddress }: Watched): boolean =>
+      method === frame.definition && (stackAddress === frame.stackAddress || !!asyncMachineOf(frame));
+    const results = this.results.filter(isOwn);
+    const ahead = callsAhead(frame).map(({ offset }) => offset);
+    const unseen = this.unwatchable.filter((other) => isOwn(other) && !ahead.includes(other.call.offset));
+    return results.flatMap(({ call, label, valueIn }, index) => {
+      if (!valueIn) return [];
+      const isLast = index === results.length - 1 && !unseen.some((other) => other.call.offset > call.offset);
+      const namesakes = results.slice(0, index).filter((other) => other.label === label).length;
+      return {
+        name: `$ReturnValue${isLast ? '' : index + 1}`,
+        label: `${label} returned${namesakes > 0 ? ` (${namesakes + 1})` : ''}`,
+        value: valueIn(overlay),
+        isCopy: true,
+      };
+    });
   }
 
   [Symbol.dispose](): void {
     this.forget();
   }
 
-  /** To be called when the call that got them ends, as the method's next call may lie at the same place. */
-  forget(): void {
-    this.stopWatching();
-    disposeAll(this.results.map(({ snapshot }) => snapshot));
-    this.results = [];
+  private plantAfter(frame: Frame, watched: Watched): Disposable[] {
+    const { target } = this.run;
+    const { call } = watched;
+    using code = frame.native().nativeCode();
+    const type = returnTypeOf(frame, call);
+    if (!isComplete(type)) return [];
+    const named = namedPart(type);
+    if (type.kind !== 'byref' && !(named?.isValueType && !named.isEnum && !named.primitive)) {
+      const onReturn = (top: Frame): void =>
+        this.take(top, watched, type, () => () => locate(top.native().returnValue(call.offset)));
+      return code.returnValueOffsets(call.offset).map((offset) => this.plant(frame, call, code, offset, onReturn));
+    }
+    const result = StructResult.find(target, frame, code, call, target.layouts.sizeOf(type));
+    if (!result) return [];
+    const onReturn = (top: Frame): void => {
+      if (result.hasReturnedIn(top)) this.take(top, watched, type, () => result.locatorIn(top));
+    };
+    return [this.plant(frame, call, code, result.returnOffset, onReturn)];
   }
 
-  private plantAfter(frame: Frame, call: CallSite): void {
+  private plant(
+    frame: Frame,
+    call: CallSite,
+    code: CorCode,
+    offset: number,
+    onReturn: (top: Frame) => void,
+  ): Disposable {
     const { module, definition, threadId, stackAddress } = frame;
-    using code = frame.native().nativeCode();
     const onHit = (thread: Thread): undefined => {
-      if (thread.id === threadId) attempt(() => this.capture(thread, stackAddress, call));
-      if (++this.hits === mostHits) this[Symbol.dispose]();
+      const top = thread.id === threadId ? thread.top : undefined;
+      if (top?.stackAddress === stackAddress) onReturn(top);
+      else if (++this.strayHits === mostHits) this.forget();
       return undefined;
     };
     const site = { module, method: definition.token, offset: call.offset };
-    for (const offset of code.returnValueOffsets(call.offset)) {
-      this.breakpoints.push(this.run.planted.plantNative(site, code, offset, { onHit }));
-    }
+    return this.run.planted.plantNative(site, code, offset, { onHit });
   }
 
-  private capture({ top }: Thread, stackAddress: Address, call: CallSite): void {
-    if (top?.stackAddress !== stackAddress) return;
+  private take(frame: Frame, watched: Watched, type: Type, locator: () => () => Location): void {
+    const valueIn = attempt(() => {
+      const kept = this.keep(type, locator());
+      const names = attempt(() => tupleNamesOf(this.run.target.types, frame, watched.call));
+      return (overlay: Overlay): Value => {
+        const value = kept(overlay);
+        return value.at(value.type, value.place, names);
+      };
+    });
+    this.results.push({ ...watched, valueIn });
+  }
+
+  private keep(type: Type, find: () => Location): (overlay: Overlay) => Value {
     const { target } = this.run;
-    const type = returnTypeOf(top, call);
-    if (!isComplete(type) || !isReturnedWhole(type, target.layouts.sizeOf(type))) return;
-    const location = locate(top.native().returnValue(call.offset));
-    const bytes =
-      'bytes' in location ? location.bytes : target.memory.read(location.address, target.layouts.sizeOf(type));
-    this.results.push({ method: top.definition, snapshot: new Snapshot(target, type, bytes) });
+    const read = (location: Location, size: number): Buffer =>
+      'bytes' in location ? location.bytes.subarray(0, size) : target.memory.read(location.address, size);
+    if (type.kind === 'byref') {
+      const address = addressIn(read(find(), pointerSize));
+      return this.keep(type.target, () => ({ address }));
+    }
+    // No handle can follow a span's pointer. The collector does follow it in the frame, where no await can intervene.
+    if (addressSlots(target.layouts, type).some(({ kind }) => kind === 'interior'))
+      return (overlay) => overlay.root(type, find);
+    const snapshot = new Snapshot(target, type, read(find(), target.layouts.sizeOf(type)));
+    this.snapshots.push(snapshot);
+    return (overlay) => snapshot.valueIn(overlay);
   }
 }
-
-const isReturnedWhole = (type: Type, size: number): boolean => type.kind !== 'byref' && size <= 8;

@@ -20,7 +20,7 @@ import type { RunParts } from '../run-parts';
 import type { AsyncCall } from '../stacks/waiters';
 import { type AsyncEvent, AsyncWatch } from './async-watch';
 import { asyncCallOf, CallIdentity } from './call-identity';
-import { currentInstruction, currentRange, lambdasIn, wholeRange } from './call-sites';
+import { currentInstruction, currentRange, hasLoop, lambdasIn, wholeRange } from './call-sites';
 import { Leg, type OnLegEnd } from './leg';
 import { Origin } from './origin';
 import type { ReturnValues } from './return-values';
@@ -47,7 +47,7 @@ const arrived: StopReason = { kind: 'step' };
  * No mark tells when an unshown method calls a library that is shown, so the step traces such a method call by call. That
  * costs milliseconds each, and a loop may make millions.
  */
-const mostTracedLegs = 300;
+const mostTracedLegs = 100;
 
 const isAsync = ({ module, definition }: Frame): boolean => module.debugInfo.asyncInfo(definition.token) !== undefined;
 const isLeaf = ({ module, definition }: Frame): boolean =>
@@ -287,7 +287,8 @@ export class Step implements Disposable {
     const isTraced = ({ module }: Frame): boolean => traces && filter.canEnter(module);
     if (isTraced(frame) && frame.mapping !== 'epilogue') {
       this.tracedLegs++;
-      return this.runThrough(frame, wholeRange(frame));
+      // A stepper goes through a range by single instructions, so a loop must count against the limit too.
+      return this.runThrough(frame, hasLoop(frame) ? currentInstruction(frame) : wholeRange(frame));
     }
 
     const leg = this.startLeg();
@@ -305,9 +306,9 @@ export class Step implements Disposable {
       inner = caller;
     }
     // Only the runtime's Just My Code stepper notices callbacks, and it passes over all that is not marked.
-    const stepper = leg.addStepper(frame, 'marks');
-    if (this.kind === 'out') stepper.stepOut();
-    else stepper.stepThrough([], true);
+    if (this.kind !== 'out') leg.addStepper(frame, 'marks').stepThrough([], true);
+    // Before .NET 10, one that starts at a tail call never finds its way back.
+    leg.addStepper(frame, 'marks').stepOut();
     return undefined;
   }
 

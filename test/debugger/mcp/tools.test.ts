@@ -62,7 +62,7 @@ describe('the MCP tools', () => {
       first.locals.find(({ name = '' }) => name === 'lines').value,
       /^Count = 3 \{ Line \{ Product = "kettle"/,
     );
-    assert.deepEqual(changedIn(await agent.call('debug_step_over')), ['$ReturnValue', 'cents']);
+    assert.deepEqual(changedIn(await agent.call('debug_step_over')), ['Pricing.Of returned', 'cents']);
     assert.deepEqual(changedIn(await agent.call('debug_step_over')), ['total']);
     await agent.call('debug_continue');
     assert.equal((await agent.call('debug_step_into')).location.line, invoice.marker('of').line);

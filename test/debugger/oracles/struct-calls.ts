@@ -143,8 +143,8 @@ function struct(index: number, earlier: FieldType[], draw: Draw): Struct {
   };
 }
 
-/** The program prints a line for each of `calls`, and then reaches the marker `ready`. */
-export function structCalls(seed: number, count: number): { source: string; calls: string[] } {
+/** They are named `S0`, `S1` and so on. */
+export function randomStructs(seed: number, count: number): Struct[] {
   const randoms = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 200 * count });
   const draw: Draw = (items) => pick(items, randoms.pop() ?? 0);
   const structs: Struct[] = [];
@@ -152,8 +152,11 @@ export function structCalls(seed: number, count: number): { source: string; call
     const earlier = structs.map(({ type }) => type);
     structs.push(struct(index, earlier, draw));
   }
-  const calls = structs.flatMap((each) => each.calls);
-  const source = `#nullable disable
+  return structs;
+}
+
+export function programWith(structs: Struct[], statements: string): string {
+  return `#nullable disable
     using System.Runtime.InteropServices;
     using static Program;
 
@@ -176,10 +179,15 @@ export function structCalls(seed: number, count: number): { source: string; call
       static void Main() {
         var word = "word";
         ${structs.map(({ locals }) => locals).join('\n')}
-        ${calls.map((call) => `Console.WriteLine(${call});`).join('\n')}
-        Console.WriteLine("end");
-        return; // @ready
+        ${statements}
       }
     }`;
-  return { source, calls };
+}
+
+/** The program prints a line for each of `calls`, and then reaches the marker `ready`. */
+export function structCalls(seed: number, count: number): { source: string; calls: string[] } {
+  const structs = randomStructs(seed, count);
+  const calls = structs.flatMap((each) => each.calls);
+  const prints = [...calls, '"end"'].map((call) => `Console.WriteLine(${call});\n`).join('');
+  return { source: programWith(structs, `${prints}return; // @ready`), calls };
 }

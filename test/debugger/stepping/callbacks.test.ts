@@ -58,7 +58,7 @@ describe('stepping through code that a library calls back', () => {
       'in>each in>print in>print',
       withLibraries,
     ],
-    ['gets out of a long loop that keeps steps out', 'Looped', 'loop', 'in>looped', withLibraries],
+    ['gets out of long loops that keep steps out', 'Looped', 'loop', 'in>sum in>looped', withLibraries],
     [
       "stops at an async lambda's next call, which the library makes once the first has ended",
       'Resumed',

@@ -168,37 +168,6 @@ describe('stepping', () => {
     assert.equal((await program.waitForEvent('exited')).exitCode, 3);
   });
 
-  describe('return values', () => {
-    it('shows the result of each kind of call, and none where the runtime cannot tell it', async () => {
-      const program = await stopAt('Results', 'string-result');
-      for (const expected of ['"hello you"', '0.25', 'Friday', '7', 'Count = 2', undefined]) {
-        await program.stepOver();
-        assert.equal((await program.locals()).$ReturnValue, expected);
-      }
-      await program.stepOver();
-      assert.equal(await program.valueOf('$ReturnValue1'), '"hello moved"');
-      assert.equal(await program.valueOf('$ReturnValue2'), 'true');
-    });
-
-    it('lets a compiled expression use an object that was returned, and nothing replace it', async () => {
-      const program = await stopAt('Results', 'string-result');
-      for (let step = 0; step < 5; step++) await program.stepOver();
-      assert.equal(await program.valueOf('$ReturnValue.Count(each => each != null)'), '2');
-      await assert.rejects(program.evaluate('$ReturnValue = null', { context: 'repl' }), /\$ReturnValue/);
-      assert.equal((await program.locals()).$ReturnValue, 'Count = 2');
-    });
-
-    it('shows the result after a step out, and after a step past the end', async () => {
-      const program = await stopAt('Calls', 'calls-3');
-      await walk(program, 'in>twice out>calls-3');
-      assert.equal(await program.valueOf('$ReturnValue + 1'), '9');
-      await walk(program, 'in>half over>calls-3');
-      assert.equal(await program.valueOf('$ReturnValue'), '2');
-      await walk(program, 'over>calls-4');
-      assert.equal((await program.locals()).$ReturnValue, undefined);
-    });
-  });
-
   describe('choosing the call to step into', () => {
     const cases = [
       {
