@@ -25,7 +25,7 @@ const AppDomain2Slot = { arrayOrPointerType: 3 };
 
 // Sizes and offsets in COR_TYPE_LAYOUT, COR_ARRAY_LAYOUT and COR_FIELD. A COR_TYPEID is two words, of which the second
 // is 0; passed by value, it takes two arguments.
-const TypeLayout = { size: 32, fieldCount: 20 };
+const TypeLayout = { size: 32, objectSize: 16, fieldCount: 20 };
 const ArrayLayout = { size: 48, elementSize: 24 };
 const FieldLayout = { size: 32, token: 0, offset: 4, typeId: 8 };
 
@@ -113,6 +113,13 @@ export class CorProcess extends CorObject {
     const layout = Buffer.alloc(ArrayLayout.size);
     this.heap.call(Process5Slot.arrayLayout, array, 0, layout);
     return layout.readUInt32LE(ArrayLayout.elementSize);
+  }
+
+  /** What an object or a box takes on the heap, with the two words that come before its data. */
+  objectSize(id: TypeId): number {
+    const layout = Buffer.alloc(TypeLayout.size);
+    this.heap.call(Process5Slot.typeLayout, id, 0, layout);
+    return layout.readUInt32LE(TypeLayout.objectSize);
   }
 
   /** The instance fields that this type itself declares. */

@@ -20,6 +20,8 @@ const wideAlignments: Record<string, number> = {
   'System.Runtime.Intrinsics.Vector512`1': 64,
 };
 
+const isVector = (type: NamedType): boolean => type.isCore && type.fullName === 'System.Numerics.Vector`1';
+
 /** Where fields lie and how large values are. The runtime is asked once for each type that it has loaded. */
 export class Layouts {
   private readonly offsets = new WeakMap<NamedType, ReadonlyMap<number, number>>();
@@ -85,13 +87,21 @@ export class Layouts {
   }
 
   private sizeByFields(type: NamedType): number {
-    // Its size is that of the processor's registers.
-    if (type.isCore && type.fullName === 'System.Numerics.Vector`1') throw typeNotLoaded(typeName(type));
+    if (isVector(type)) return this.vectorSize(type);
     const end = Math.max(1, this.endOfFields(type));
     const declared =
       type.definition.layoutKind === 'explicit' || isSequential(type) ? (type.definition.layout?.size ?? 0) : 0;
     if (declared > 0) return roundUp(Math.max(declared, end), holdsReferences(type) ? pointerSize : 1);
     return roundUp(end, this.alignmentOf(type)) * (inlineLength(type) ?? 1);
+  }
+
+  /** The runtime makes every `Vector<T>` as wide as the processor's registers, whatever its fields say. */
+  private vectorSize(type: NamedType): number {
+    const elements = ['byte', 'ushort', 'int', 'long', 'float', 'double'] as const;
+    const others = elements.map((name) => this.types.core(type.fullName, this.types.primitive(name)));
+    const [id] = [type, ...others].flatMap((each) => this.runtime.idOf(each) ?? []);
+    if (id === undefined) throw typeNotLoaded(typeName(type));
+    return this.process.objectSize(id) - 2 * pointerSize;
   }
 
   private endOfFields(type: NamedType): number {
