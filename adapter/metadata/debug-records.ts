@@ -62,6 +62,19 @@ export const sourceLinkJson: RecordKind<string> = {
   decode: (reader) => new TextDecoder().decode(reader.rest()),
 };
 
+/** Of the references that the compiler was given, the aliases of those that have any, by the name of the assembly. */
+export const referenceAliases: RecordKind<Map<string, string[]>> = {
+  guid: '7e4d4708-096e-4c5c-aeda-cb10ba6a740d',
+  decode(reader) {
+    const references = reader.untilEnd(() => {
+      const [file, aliases] = [reader.terminatedString(), reader.terminatedString()];
+      reader.skip(25); // Flags, a time stamp, a size and an MVID.
+      return [file.replace(/\.(dll|exe)$/i, ''), aliases.split(',').filter(Boolean)] as const;
+    });
+    return new Map(references.filter(([, aliases]) => aliases.some((alias) => alias !== 'global')));
+  },
+};
+
 export const sourceText: RecordKind<Buffer> = {
   guid: '0e8a571b-6926-466e-b4ad-8ab04611f5fe',
   decode(reader) {

@@ -4,7 +4,10 @@ import type { Streams } from './streams';
 import type { Tables } from './tables';
 import { unlessNil, type Token } from './tokens';
 
-/** A `using` directive. Its token is a TypeDef, TypeRef or TypeSpec of the assembly. */
+/**
+ * A `using` directive. Its token is a TypeDef, TypeRef or TypeSpec of the assembly. A namespace behind an extern alias
+ * is `Alias::Namespace`.
+ */
 export type Import =
   | { kind: 'namespace'; namespace: string }
   | { kind: 'type'; token: Token }
@@ -41,18 +44,25 @@ export function readImports({ ImportScope: rows }: Tables, streams: Streams, inn
     if (totalNameSize > maxTotalNameSize) throw damagedMetadata('the imports of a scope are too long');
     return name.toString('utf8');
   };
-  return chain.flatMap((scope) => {
+  // The outermost scope tells which alias each assembly has.
+  const aliases = new Map<number, string>();
+  const scopes = chain.toReversed().map((scope) => {
     const reader = new ByteReader(rows.blob(scope, 'imports'));
-    return reader.untilEnd(() => readImport(reader, nameAt)).filter((entry) => entry !== undefined);
+    return reader.untilEnd(() => readImport(reader, nameAt, aliases)).filter((entry) => entry !== undefined);
   });
+  return scopes.reverse().flat();
 }
 
 /** Nothing for an extern alias or an XML namespace, which name no namespace or type. */
-function readImport(reader: ByteReader, nameAt: (offset: number) => string): Import | undefined {
+function readImport(
+  reader: ByteReader,
+  nameAt: (offset: number) => string,
+  aliases: Map<number, string>,
+): Import | undefined {
   const text = () => nameAt(reader.compressed());
   const textAfterAssembly = () => {
-    reader.compressed();
-    return text();
+    const alias = aliases.get(reader.compressed());
+    return `${alias === undefined ? '' : `${alias}::`}${text()}`;
   };
   switch (reader.compressed()) {
     case ImportKind.namespace:
@@ -70,8 +80,12 @@ function readImport(reader: ByteReader, nameAt: (offset: number) => string): Imp
     case ImportKind.externAlias:
       reader.compressed();
       return undefined;
+    case ImportKind.aliasAssembly: {
+      const alias = text();
+      aliases.set(reader.compressed(), alias);
+      return undefined;
+    }
     case ImportKind.xmlNamespace:
-    case ImportKind.aliasAssembly:
       reader.repeat(2, () => reader.compressed());
       return undefined;
     default:

@@ -5,6 +5,7 @@ import {
   asyncStepping,
   debugRecordOf,
   hoistedLocalScopes,
+  referenceAliases,
   sourceLinkJson,
   sourceText,
   type AsyncInfo,
@@ -82,6 +83,12 @@ export class PortablePdb {
   sourceLink(): string | undefined {
     return debugRecordOf(this.tables, moduleRow, sourceLinkJson);
   }
+
+  /** By the name of an assembly. One that is not listed has only the alias `global`. */
+  readonly externAliases = lazy(
+    (): ReadonlyMap<string, readonly string[]> =>
+      attempt(() => debugRecordOf(this.tables, moduleRow, referenceAliases)) ?? new Map(),
+  );
 
   embeddedSource(document: Document): Buffer | undefined {
     return debugRecordOf(this.tables, document.token, sourceText);

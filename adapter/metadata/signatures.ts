@@ -36,7 +36,8 @@ export type TypeSignature =
   | { kind: 'byref'; target: TypeSignature }
   | { kind: 'typeParameter'; index: number }
   | { kind: 'methodParameter'; index: number }
-  | { kind: 'functionPointer'; signature: MethodSignature };
+  /** A `convention` of 0 is the managed one. */
+  | { kind: 'functionPointer'; convention: number; signature: MethodSignature };
 
 export interface MethodSignature {
   hasThis: boolean;
@@ -170,7 +171,11 @@ function readType(reader: ByteReader, depth: number): TypeSignature {
     case ElementType.methodParameter:
       return { kind: 'methodParameter', index: reader.compressed() };
     case ElementType.functionPointer:
-      return { kind: 'functionPointer', signature: readMethod(reader, depth + 1) };
+      return {
+        kind: 'functionPointer',
+        convention: reader.peek() & Header.kindMask,
+        signature: readMethod(reader, depth + 1),
+      };
     default:
       throw damagedMetadata(`a signature has the unknown element type ${code}`);
   }

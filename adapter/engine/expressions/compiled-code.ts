@@ -1,8 +1,8 @@
 import { TooComplex } from '../../errors/expressions';
 import { Failure } from '../../errors/failure';
 import { alreadyDeclared, RoslynUnavailable, withoutRoslyn } from '../../errors/roslyn';
-import type { Typed } from '../../expressions/reader';
-import { type Compiled, Compiler, type Source } from '../../expressions/roslyn/compiler';
+import { parseExpression, type Typed } from '../../expressions/reader';
+import { type Compiled, Compiler, type Source, wordsIn } from '../../expressions/roslyn/compiler';
 import type { Roslyn } from '../../expressions/roslyn/roslyn';
 import type { Syntax } from '../../expressions/syntax/tree';
 import { addressBytes, pointerSize } from '../../target/memory';
@@ -12,16 +12,31 @@ import type { TupleNames } from '../../values/tuple-names';
 import type { Value } from '../../values/value';
 import type { Variable } from '../../values/variables';
 import { Caller, type Occasion } from '../calls/caller';
+import { readWithItems } from '../inspection/element-at';
 import type { Participant } from '../participant';
+import { CapturedVariables } from './captured-variables';
 import { Resident } from './resident';
 
 export interface Result extends Pick<Compiled, 'expression'> {
   readonly value: Value;
 }
 
-function contentsOf(box: Value, tupleNames: TupleNames | undefined): Value {
-  const value = box.field('Value');
+/** What the helper calls the variable that it puts an expression's value in. */
+const resultName = '__value';
+
+/** `holder` is an array of one item, or the closure that has the variable as a field. */
+function contentsOf({ actual }: Value, name: string, tupleNames: TupleNames | undefined): Value {
+  const value = actual.type.kind === 'array' ? actual.element(0) : actual.field(name);
   return value.at(value.type, value.place, tupleNames);
+}
+
+type Declaration = Compiled['declarations'][number];
+
+function declaredVariable(holder: Value, { name, tupleNames, isConstant, isDynamic }: Declaration): Variable {
+  const declaration = isDynamic
+    ? ({ type: { kind: 'primitive', name: 'object' }, dynamicFlags: [true] } as const)
+    : undefined;
+  return { name, value: contentsOf(holder, name, tupleNames), isConstant, declaration };
 }
 
 function spanOver(array: Value, name: string, { overlay, target }: Scope): Value {
@@ -56,7 +71,9 @@ export function readTyped<T>({ syntax }: Typed, scope: Scope, read: (syntax: Syn
 export class CompiledCode implements Participant {
   readonly compiler: Compiler;
   private readonly resident = new Resident();
-  private readonly declared = new Map<string, { box: Snapshot; tupleNames: TupleNames | undefined }>();
+  private readonly declared = new Map<string, { holder: Snapshot; declaration: Declaration }>();
+  private readonly functions = new Map<string, string>();
+  private readonly captured = new CapturedVariables();
   private readonly frameScopes = new WeakMap<Scope, Scope>();
 
   constructor(roslyn: Roslyn) {
@@ -68,10 +85,9 @@ export class CompiledCode implements Participant {
     if (this.declared.size === 0) return scope;
     const { overlay, invoker, position } = scope;
     const declared = (): Variable[] =>
-      [...this.declared].map(([name, { box, tupleNames }]) => ({
-        name,
-        value: contentsOf(box.valueIn(overlay), tupleNames),
-      }));
+      [...this.declared.values()].map(({ holder, declaration }) =>
+        declaredVariable(holder.valueIn(overlay), declaration),
+      );
     const wider = new Scope(overlay, invoker, { ...position, variables: () => [...scope.variables, ...declared()] });
     this.frameScopes.set(wider, scope);
     return wider;
@@ -87,30 +103,50 @@ export class CompiledCode implements Participant {
     if (taken) throw alreadyDeclared(taken.name);
 
     this.resident.sweepIfDue(scope, new Caller(occasion, { needsFinalizer: true }));
-    const boxes = this.resident.run(compiled, scope, new Caller(occasion));
-    const variables = compiled.declarations.map(({ name, tupleNames }, index) => {
-      const box = boxes.element(index + 1);
-      // The old variable may be on show until the stop is over.
-      const old = this.declared.get(name);
-      if (old) occasion.own(old.box);
-      this.declared.set(name, { box: new Snapshot(scope.target, box.type, box.bytes()), tupleNames });
-      return { value: contentsOf(box, tupleNames), expression: { text: name, isPrimary: true } };
-    });
+    const holders = this.resident.run(compiled, scope, new Caller(occasion));
+    this.captured.add(compiled, holders.element(holders.length - 1).actual, own);
     const { result } = compiled;
+    for (const [name, text] of Object.entries(compiled.functions)) {
+      this.undeclare(name, occasion);
+      this.functions.set(name, text);
+    }
+    const variables = compiled.declarations.map((declaration, index) => {
+      const { name } = declaration;
+      const holder = holders.element(index + (result ? 1 : 0));
+      this.undeclare(name, occasion);
+      this.declared.set(name, { holder: new Snapshot(scope.target, holder.type, holder.bytes()), declaration });
+      return { value: declaredVariable(holder, declaration).value, expression: { text: name, isPrimary: true } };
+    });
     const nothing = scope.overlay.holding(scope.target.types.primitive('void'), Buffer.alloc(0));
     if (!result) return variables.at(-1) ?? { value: nothing };
-    const value = contentsOf(boxes.element(0), result.tupleNames);
+    const value = contentsOf(holders.element(0), resultName, result.tupleNames);
     return { value: result.span ? spanOver(value, result.span, scope) : value, expression: compiled.expression };
   }
 
+  /** Evaluates `text` by `action`. If it names what the console has declared, that sees the frame's variables meanwhile. */
+  sharingFrame<T>(text: string, occasion: Occasion, action: () => T): T {
+    const namesDeclared = this.declared.size > 0 && wordsIn(text).some((word) => this.declared.has(word));
+    return namesDeclared ? this.captured.lend(occasion, action) : action();
+  }
+
   detaching(): void {
-    for (const { box } of this.declared.values()) box[Symbol.dispose]();
+    for (const { holder } of this.declared.values()) holder[Symbol.dispose]();
     this.declared.clear();
+    this.captured[Symbol.dispose]();
+  }
+
+  private undeclare(name: string, { own }: Occasion): void {
+    // The old variable may be on show until the stop is over.
+    const old = this.declared.get(name);
+    if (old) own(old.holder);
+    this.declared.delete(name);
+    this.functions.delete(name);
   }
 
   private compile(source: Source, { scope, isCancelled }: Occasion, declined: Failure): Compiled {
+    const read = (expression: string): Value => readWithItems(parseExpression(expression).syntax, scope);
     try {
-      return this.compiler.compile(source, scope, isCancelled);
+      return this.compiler.compile(source, scope, { functions: this.functions, read, isCancelled });
     } catch (error) {
       throw error instanceof RoslynUnavailable ? withoutRoslyn(declined, error) : error;
     }

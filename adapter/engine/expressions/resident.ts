@@ -57,7 +57,7 @@ export class Resident {
     this.sweepAt = Math.max(Sweep.first, modules.hiddenCount + Sweep.interval);
   }
 
-  /** Gives an array of `StrongBox`es: that of the result, or null, and then those of the declared variables. */
+  /** Gives the array that `Mailbox.Run` does. */
   run(compiled: Compiled, scope: Scope, caller: Invoker): Value {
     const { overlay, target, position } = scope;
     const type = this.mailboxType(scope) ?? this.load(compiled.resident, scope, caller);

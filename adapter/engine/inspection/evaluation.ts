@@ -86,21 +86,20 @@ export function evaluate(
     return { value, path: expression && new Path(expression.text, expression.isPrimary) };
   };
 
-  if (purpose === 'console') {
-    return announcingChanges(debuggee, () => {
-      const answer = readTyped(typed, scope, byReader);
-      return show(answer instanceof Failure ? byCompiler(answer) : answer);
+  const answer = (): ShownRow | Promise<ShownRow> => {
+    const result = readTyped(typed, scope, byReader);
+    if (!(result instanceof Failure)) return show(result);
+    if (isPassive(purpose) || result instanceof TooComplex) throw result;
+    if (purpose === 'console' || roslyn.isWarm) return show(byCompiler(result));
+    // A client asks for its watches unbidden at each stop, and the user's next step must not wait for a process to start.
+    return roslyn.warmUp().then(() => {
+      if (debuggee.stop !== stop) throw notStopped();
+      return show(byCompiler(result));
     });
-  }
-  const answer = readTyped(typed, scope, byReader);
-  if (!(answer instanceof Failure)) return show(answer);
-  if (isPassive(purpose) || answer instanceof TooComplex) throw answer;
-  if (roslyn.isWarm) return show(byCompiler(answer));
-  // A client asks for its watches unbidden at each stop, and the user's next step must not wait for a process to start.
-  return roslyn.warmUp().then(() => {
-    if (debuggee.stop !== stop) throw notStopped();
-    return show(byCompiler(answer));
-  });
+  };
+  return debuggee.run.compiled.sharingFrame(typed.text, occasion, () =>
+    purpose === 'console' ? announcingChanges(debuggee, answer) : answer(),
+  );
 }
 
 function shown(

@@ -22,6 +22,7 @@ import { bindPattern, safeCast } from './patterns';
 import { dereference } from './pointers';
 import { storedKind, typeOfKind } from './simple-values';
 import { formattedText } from './text';
+import { qualifiedBy } from './type-lookup';
 import { bindType, tupleNamesIn } from './type-syntax';
 
 const WIDEST_ALIGNMENT = 32767;
@@ -146,7 +147,7 @@ export class Binder {
 
   private meaning(syntax: Syntax, isCalled = false): Meaning {
     const { scope, declared } = this.around;
-    if (syntax.kind === 'global') return { kind: 'namespace', candidates: [''] };
+    if (syntax.kind === 'qualifier') return { kind: 'namespace', candidates: qualifiedBy(scope, syntax.alias) };
     if (syntax.kind === 'keyword') return { kind: 'type', type: bindType(scope, syntax) };
     if (!isName(syntax)) return { kind: 'value', operand: this.bind(syntax) };
     const use = { name: syntax.name, args: syntax.typeArguments.map((type) => bindType(scope, type)), isCalled };

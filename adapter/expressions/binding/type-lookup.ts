@@ -37,13 +37,25 @@ export function enclosingNamespaces(scope: Scope): string[] {
   return [...parts.map((_, index) => parts.slice(0, parts.length - index).join('.')), ''];
 }
 
-export const within = (namespace: string, name: string): string => (namespace ? `${namespace}.${name}` : name);
+/** A namespace behind an extern alias is `Alias::Namespace`, and the alias's own is `Alias::`. */
+export const within = (namespace: string, name: string): string =>
+  /(^|::)$/.test(namespace) ? namespace + name : `${namespace}.${name}`;
+
+const externAliases = ({ position }: Scope): ReadonlyMap<string, readonly string[]> =>
+  position.method.module.pdb?.externAliases() ?? new Map();
+
+/** The namespace that an alias stands for, if there is such an alias. */
+export function qualifiedBy(scope: Scope, alias: string): string[] {
+  if (alias === 'global') return [''];
+  if ([...externAliases(scope).values()].flat().includes(alias)) return [`${alias}::`];
+  return scope.imports.flatMap((using) =>
+    using.kind === 'aliasNamespace' && using.alias === alias ? using.namespace : [],
+  );
+}
 
 /** The full names that a simple name could have as a namespace. Metadata does not list which ones exist. */
 export function namespacesNamed(scope: Scope, name: string): string[] {
-  const aliased = scope.imports.flatMap((using) =>
-    using.kind === 'aliasNamespace' && using.alias === name ? using.namespace : [],
-  );
+  const aliased = name === 'global' ? [] : qualifiedBy(scope, name);
   return aliased.length > 0 ? aliased : enclosingNamespaces(scope).map((namespace) => within(namespace, name));
 }
 
@@ -102,11 +114,17 @@ function search(scope: Scope, levels: readonly (readonly string[])[], name: Type
   return undefined;
 }
 
-function definitions({ target }: Scope, namespace: string, name: TypeName): Definition[] {
-  return [...target.modules].flatMap((module) => {
+function definitions(scope: Scope, qualified: string, name: TypeName): Definition[] {
+  const [namespace = '', alias = 'global'] = qualified.split('::').reverse();
+  const found = [...scope.target.modules].flatMap((module) => {
     const type = attempt(() => module.metadata.findType(namespace, metadataName(name)));
     return type ? [{ module, type }] : [];
   });
+  const aliased = found.filter(({ module }) =>
+    (externAliases(scope).get(module.assemblyName) ?? ['global']).includes(alias),
+  );
+  // The variables view names a type without its alias.
+  return aliased.length > 0 || alias !== 'global' ? aliased : found;
 }
 
 /** Of several with one full name, as when an assembly is loaded twice, the one that the frame's code would get. */

@@ -4,7 +4,7 @@ import type { Scope } from '../../values/scope';
 import type { TupleNames } from '../../values/tuple-names';
 import type { Syntax, TypeSyntax } from '../syntax/tree';
 import { lifted, typeOfKind } from './simple-values';
-import { namespacesNamed, nestedType, typeIn, typeNamed, within } from './type-lookup';
+import { namespacesNamed, nestedType, qualifiedBy, typeIn, typeNamed, within } from './type-lookup';
 
 /** A longer tuple keeps the rest of its elements in a tuple of its own. */
 export const TUPLE_FIELDS = 7;
@@ -50,7 +50,7 @@ export function findType(scope: Scope, syntax: Syntax): Type | undefined {
 function namespacesOf(scope: Scope, syntax: Syntax): string[] {
   if (syntax.kind === 'name') return namespacesNamed(scope, syntax.name);
   if (syntax.kind === 'member') return namespacesOf(scope, syntax.target).map((outer) => within(outer, syntax.name));
-  return syntax.kind === 'global' ? [''] : [];
+  return syntax.kind === 'qualifier' ? qualifiedBy(scope, syntax.alias) : [];
 }
 
 function tupleOf(scope: Scope, elements: readonly Type[]): Type {

@@ -1,11 +1,12 @@
 import { nestedTooDeeply, syntaxError } from '../../errors/expressions';
+import { attempt } from '../../errors/failure';
 import { RoslynRefusal } from '../../errors/roslyn';
 import type { Type } from '../../target/types/type';
 import type { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
 import { MAX_DEPTH } from '../syntax/cursor';
 import { FrameView } from './frame-view';
-import type { CompileResult, Completion } from './protocol';
+import type { CompileRequest, CompileResult, Completion, RuntimeTypeQuestions } from './protocol';
 import type { Roslyn } from './roslyn';
 
 export interface Source {
@@ -16,17 +17,31 @@ export interface Source {
   readonly target?: Type;
 }
 
-export interface Compiled extends Pick<CompileResult, 'result' | 'declarations' | 'expression'> {
+export interface Compiled extends Pick<CompileResult, 'result' | 'declarations' | 'functions' | 'expression'> {
   /** The same for the same image. */
   readonly id: number;
   readonly image: Buffer;
   /** The assembly that runs it. */
   readonly resident: Buffer;
   readonly variables: readonly Value[];
+  /** Each by its name, and its index in `variables`. */
+  readonly captured: readonly { name: string; index: number }[];
+}
+
+/** What compiling needs beside the scope. */
+export interface Circumstances {
+  /** The console's generic functions, by name. */
+  readonly functions: ReadonlyMap<string, string>;
+  /** Evaluates an expression without running code, or fails. */
+  readonly read: (expression: string) => Value;
+  readonly isCancelled?: () => boolean;
 }
 
 /** A mistake holds only until another assembly has loaded, which may have the type that was missing. */
-type Outcome = { id: number; image: Buffer; compiled: CompileResult } | { refusal: RoslynRefusal; modules: number };
+type Outcome =
+  | { id: number; image: Buffer; compiled: CompileResult }
+  | RuntimeTypeQuestions
+  | { refusal: RoslynRefusal; modules: number };
 
 const mostKept = 256;
 
@@ -40,6 +55,8 @@ function requireCompilable(text: string): void {
   }
 }
 
+export const wordsIn = (text: string): string[] => text.match(/\$?[\p{L}\p{Nl}_][\p{L}\p{N}\p{M}\p{Pc}]*/gu) ?? [];
+
 /** Has the helper compile C# for a frame, once for each text and place. */
 export class Compiler {
   private readonly outcomes = new Map<string, Outcome>();
@@ -49,37 +66,36 @@ export class Compiler {
 
   constructor(private readonly roslyn: Roslyn) {}
 
-  compile(source: Source, scope: Scope, isCancelled?: () => boolean): Compiled {
+  compile(source: Source, scope: Scope, { functions, read, isCancelled }: Circumstances): Compiled {
     const { text, isConsole = false } = source;
     requireCompilable(text);
-    const words = new Set(text.match(/\$?[\p{L}\p{Nl}_][\p{L}\p{N}\p{M}\p{Pc}]*/gu));
+    const words = new Set(wordsIn(text));
+    for (const word of words) for (const inner of wordsIn(functions.get(word) ?? '')) words.add(inner);
     const frame = new FrameView(scope, (name) => words.has(name));
-    const target = source.target && frame.references.describe(source.target);
-    const key = JSON.stringify([text, isConsole, target, scope.position.method.module.id, frame.names]);
-    const modules = [...scope.target.modules].length;
-
-    let outcome = this.outcomes.get(key);
-    if (!outcome || ('refusal' in outcome && outcome.modules !== modules)) {
-      const wantsResident = !this.resident;
-      const request = { text, isConsole, target, wantsResident };
-      try {
-        const compiled = this.roslyn.ask(
-          'compile',
-          (sent) => ({ ...request, frame: frame.description(sent) }),
-          isCancelled,
-        );
-        if (compiled.resident) this.resident = Buffer.from(compiled.resident, 'base64');
-        outcome = { id: ++this.lastId, image: Buffer.from(compiled.image, 'base64'), compiled };
-      } catch (refusal) {
-        if (!(refusal instanceof RoslynRefusal)) throw refusal;
-        outcome = { refusal, modules };
+    const request: Omit<CompileRequest, 'frame' | 'wantsResident'> = {
+      text,
+      isConsole,
+      target: source.target && frame.references.describe(source.target),
+      functions: Object.fromEntries([...functions].filter(([name]) => words.has(name) && !scope.variable(name))),
+      runtimeTypes: {},
+    };
+    for (;;) {
+      const outcome = this.outcomeOf(request, frame, scope, isCancelled);
+      if ('refusal' in outcome) throw outcome.refusal;
+      if ('compiled' in outcome) {
+        const { id, image, compiled } = outcome;
+        const variables = compiled.variables.map((name) => frame.valueOf(name));
+        const captured = compiled.captured.map((name) => ({ name, index: compiled.variables.indexOf(name) }));
+        return { ...compiled, id, image, resident: this.resident ?? Buffer.alloc(0), variables, captured };
+      }
+      for (const receiver of outcome.receivers) {
+        const types = attempt(() => {
+          const value = read(receiver);
+          return value.isNull ? [] : frame.references.describeSupertypes(value.actual.type);
+        });
+        request.runtimeTypes[receiver] = types ?? null;
       }
     }
-    this.keep(key, outcome);
-    if ('refusal' in outcome) throw outcome.refusal;
-    const { id, image, compiled } = outcome;
-    const variables = compiled.variables.map((name) => frame.valueOf(name));
-    return { ...compiled, id, image, resident: this.resident ?? Buffer.alloc(0), variables };
   }
 
   /** `text` is all that comes before the name. */
@@ -89,10 +105,43 @@ export class Compiler {
     return this.roslyn.askLater('complete', (sent) => ({ frame: frame.description(sent), text }));
   }
 
+  private outcomeOf(
+    request: Omit<CompileRequest, 'frame' | 'wantsResident'>,
+    frame: FrameView,
+    scope: Scope,
+    isCancelled?: () => boolean,
+  ): Outcome {
+    const key = JSON.stringify([request, scope.position.method.module.id, frame.names]);
+    const modules = [...scope.target.modules].length;
+    let outcome = this.outcomes.get(key);
+    if (!outcome || ('refusal' in outcome && outcome.modules !== modules)) {
+      const wantsResident = !this.resident;
+      try {
+        const body = (sent: Set<string>): CompileRequest => ({
+          ...request,
+          wantsResident,
+          frame: frame.description(sent),
+        });
+        const answer = this.roslyn.ask('compile', body, isCancelled);
+        outcome = 'receivers' in answer ? answer : this.accept(answer);
+      } catch (refusal) {
+        if (!(refusal instanceof RoslynRefusal)) throw refusal;
+        outcome = { refusal, modules };
+      }
+    }
+    this.keep(key, outcome);
+    return outcome;
+  }
+
+  private accept(compiled: CompileResult): Outcome {
+    if (compiled.resident) this.resident = Buffer.from(compiled.resident, 'base64');
+    return { id: ++this.lastId, image: Buffer.from(compiled.image, 'base64'), compiled };
+  }
+
   /** A declared variable may be of an anonymous type, which must be in the program only once. So that is not kept. */
   private keep(key: string, outcome: Outcome): void {
     this.outcomes.delete(key);
-    if ('refusal' in outcome || outcome.compiled.declarations.length === 0) this.outcomes.set(key, outcome);
+    if (!('compiled' in outcome) || outcome.compiled.declarations.length === 0) this.outcomes.set(key, outcome);
     const [oldest] = this.outcomes.keys();
     if (oldest !== undefined && this.outcomes.size > mostKept) this.outcomes.delete(oldest);
   }

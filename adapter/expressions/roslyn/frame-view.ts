@@ -66,6 +66,7 @@ export class FrameView {
       member: /^<(.+)>[bg]__/.exec(written)?.[1] ?? written,
       file: document && path.win32.basename(document.path),
       imports: scope.imports.map((each) => this.describeImport(each)),
+      aliases: Object.fromEntries(module.pdb?.externAliases() ?? []),
       variables: this.variables(isWanted).flatMap((variable) => this.describeVariable(variable)),
     };
   }

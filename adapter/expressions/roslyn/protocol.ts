@@ -16,6 +16,8 @@ export type TypeDescription =
   | { kind: 'named'; assembly: string; token: Token; args: TypeDescription[]; elements?: TupleNames['elements'] }
   | { kind: 'array'; args: [element: TypeDescription]; rank: number }
   | { kind: 'pointer'; args: [target: TypeDescription] }
+  /** The parameters and then the result. `convention` is as in the header of a signature. */
+  | { kind: 'functionPointer'; args: TypeDescription[]; refs: boolean[]; convention: number }
   | { kind: 'dynamic' }
   /** A type parameter, or a type of an assembly that is not loaded. */
   | { kind: 'unresolved'; name: string };
@@ -41,6 +43,8 @@ export interface FrameNames {
   /** The source file, for its `file` types. */
   file: string | undefined;
   imports: { alias?: string; namespace?: string; type?: TypeDescription }[];
+  /** By the name of an assembly, for those that are referenced with an extern alias. `global` may be one of them. */
+  aliases: Record<string, readonly string[]>;
   variables: VariableDescription[];
 }
 
@@ -57,7 +61,16 @@ export interface CompileRequest {
   isConsole: boolean;
   /** What the value is to be converted to. */
   target?: TypeDescription;
+  /** The answers so far: a value's runtime type and its supertypes, none for null, or null where it cannot be read. */
+  runtimeTypes: Record<string, TypeDescription[] | null>;
+  /** The generic functions of earlier lines that the text may need, as they were typed. */
+  functions: Record<string, string>;
   wantsResident: boolean;
+}
+
+/** The text uses members that these expressions' static types lack. */
+export interface RuntimeTypeQuestions {
+  receivers: string[];
 }
 
 export interface CompileResult {
@@ -68,7 +81,11 @@ export interface CompileResult {
   result?: { tupleNames?: TupleNames; span?: string };
   /** If the text is one expression that assigns nothing. After a primary one, a dot needs no parentheses. */
   expression?: { text: string; isPrimary: boolean };
-  declarations: { name: string; tupleNames?: TupleNames }[];
+  declarations: { name: string; tupleNames?: TupleNames; isConstant: boolean; isDynamic: boolean }[];
+  /** The generic functions that it declares, which last as text. */
+  functions: Record<string, string>;
+  /** Those of `variables` that a lambda or a function may use after the line is over. */
+  captured: string[];
   /** The assembly that the program needs once, to run the others. */
   resident?: string;
 }
@@ -107,7 +124,7 @@ export interface DecompiledMethod {
 /** Each kind of request. Program.cs has a handler for each. */
 export interface Requests {
   warmUp: { body: object; result: object };
-  compile: { body: CompileRequest; result: CompileResult };
+  compile: { body: CompileRequest; result: CompileResult | RuntimeTypeQuestions };
   /** `text` is all that comes before the name. */
   complete: { body: { frame: FrameDescription; text: string }; result: Completion[] };
   warmUpDecompiler: { body: object; result: object };

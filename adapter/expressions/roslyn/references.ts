@@ -5,6 +5,7 @@ import { Table, tokenOf } from '../../metadata/tokens';
 import { seesInternals } from '../../target/friends';
 import type { Module } from '../../target/module';
 import type { Target } from '../../target/target';
+import { allInterfaces } from '../../target/types/assignability';
 import { isReferenceType, type Type } from '../../target/types/type';
 import type { TupleNames } from '../../values/tuple-names';
 import type { FrameDescription, LoadedAssembly, TypeDescription } from './protocol';
@@ -47,9 +48,20 @@ export class References {
         return { kind: 'pointer', args: [this.describe(type.target, names?.inner[0])] };
       case 'byref':
         return this.describe(type.target, names);
-      case 'opaque':
-        return { kind: 'unresolved', name: type.name };
+      case 'opaque': {
+        if (!type.signature) return { kind: 'unresolved', name: type.name };
+        const { parts, convention } = type.signature;
+        const args = parts.map((part) => this.describe(part));
+        return { kind: 'functionPointer', args, refs: parts.map(({ kind }) => kind === 'byref'), convention };
+      }
     }
+  }
+
+  /** The type, its base types and its interfaces, less those that were emitted at run time. */
+  describeSupertypes(type: Type): TypeDescription[] {
+    const named = type.kind === 'named' ? type : this.target.types.core('System.Array');
+    const all = [...new Set([type, ...named.lineage, ...allInterfaces(named)])];
+    return all.filter((each) => each.kind !== 'named' || !each.module.isEmitted).map((each) => this.describe(each));
   }
 
   /** Those that are loaded, and those that a type has been described from. */

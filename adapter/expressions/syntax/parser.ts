@@ -4,7 +4,7 @@ import { NUMBER, parseNumber } from './numbers';
 import { PatternParser } from './patterns';
 import { parseTextLiteral, TEXT_LITERAL } from './strings';
 import type { Argument, BinaryOperator, Syntax, TypeSyntax } from './tree';
-import { expectType, takeGlobal, takeType, takeTypeArguments, takeTypeKeyword } from './types';
+import { expectType, takeQualifier, takeType, takeTypeArguments, takeTypeKeyword } from './types';
 
 type InfixOperator = BinaryOperator | '||' | '&&' | 'is' | 'as';
 
@@ -179,8 +179,8 @@ export class Parser {
     if (cursor.peek() === '(')
       return { kind: 'parenthesized', operand: this.inParentheses(), text: cursor.textFrom(start) };
     if (cursor.take('new')) return this.creation(start);
-    const global = takeGlobal(cursor);
-    if (global) return this.member(global, start);
+    const qualifier = takeQualifier(cursor);
+    if (qualifier) return this.member(qualifier, start);
     const keyword = takeTypeKeyword(cursor) ?? this.takeKeywordExpression();
     if (keyword) return keyword;
     const name = cursor.takeIdentifier();

@@ -61,7 +61,9 @@ export type Syntax =
   | Index
   | Is
   | Interpolation
-  | Node<'this' | 'base' | 'global' | 'receiver' | 'defaultLiteral'>
+  | Node<'this' | 'base' | 'receiver' | 'defaultLiteral'>
+  /** What comes before a `::`. */
+  | Node<'qualifier', { alias: string }>
   | Node<'parenthesized' | 'dereference' | 'fromEnd' | 'checked' | 'unchecked' | 'nameof', { operand: Syntax }>
   | Node<'cast' | 'as', { type: TypeSyntax; operand: Syntax }>
   | Node<'default' | 'sizeof' | 'typeof', { type: TypeSyntax }>

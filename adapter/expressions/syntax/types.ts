@@ -16,11 +16,12 @@ export function takeTypeKeyword(cursor: Cursor): TypeSyntax | undefined {
   return keyword && { kind: 'keyword', keyword, text: keyword };
 }
 
-/** `global::`, as the thing whose member the next name is. */
-export function takeGlobal(cursor: Cursor): Syntax | undefined {
-  return cursor.speculate(() =>
-    cursor.take('global') && cursor.take('::') ? { kind: 'global' as const, text: 'global::' } : undefined,
-  );
+/** `global::` or an alias, as the thing whose member the next name is. */
+export function takeQualifier(cursor: Cursor): Syntax | undefined {
+  return cursor.speculate(() => {
+    const alias = cursor.takeIdentifier();
+    return alias && cursor.take('::') ? { kind: 'qualifier' as const, alias, text: `${alias}::` } : undefined;
+  });
 }
 
 export function takeType(cursor: Cursor): TypeSyntax | undefined {
@@ -58,7 +59,7 @@ function takeList<T>(cursor: Cursor, takeItem: () => T | undefined): T[] | undef
 }
 
 function takeName(cursor: Cursor, start: number): TypeSyntax | undefined {
-  for (let target = takeGlobal(cursor); ; cursor.deepen()) {
+  for (let target = takeQualifier(cursor); ; cursor.deepen()) {
     const name = cursor.takeIdentifier();
     if (name === undefined) return undefined;
     const parts = { name, typeArguments: takeTypeArguments(cursor) ?? [], text: cursor.textFrom(start) };

@@ -12,7 +12,8 @@ internal static class ExpressionCompiler
 {
     private const string Value = Snippet.ValueVariable;
 
-    public static CompileResult Compile(FrameContext frame, CompileRequest request)
+    /// <summary>Gives a <see cref="CompileResult"/>, or the <see cref="RuntimeTypeQuestions"/> that must be answered first.</summary>
+    public static object Compile(FrameContext frame, CompileRequest request)
     {
         var snippet = Snippet.Parse(request.Text, frame.ParseOptions, request.IsConsole);
         if (snippet.SyntaxErrors(frame.ParseOptions).FirstOrDefault() is { } syntaxError)
@@ -20,27 +21,36 @@ internal static class ExpressionCompiler
             throw Mistakes.Refusal([syntaxError]);
         }
         var target = request.Target is null ? "var" : TargetType(frame, request.Target);
-        var code = new Relocation(frame, snippet.AsBlock(target));
-        var source = new FrameSource(frame, code);
-        var (draft, leniency) = Bind(frame, source, code.Block);
+        var functions = LastingNames.FunctionsIn(snippet, frame.ParseOptions);
+        var earlier = request.Functions.Where(each => !functions.ContainsKey(each.Key)).Select(each => each.Value);
+        var code = new Relocation(frame, (snippet with { Statements = string.Concat(earlier) + snippet.Statements }).AsBlock(target));
+        var runtimeTypes = new RuntimeTypes(frame, code, request.RuntimeTypes);
+        if (Bind(frame, code, runtimeTypes) is not var (source, draft, leniency))
+        {
+            return new RuntimeTypeQuestions([.. runtimeTypes.Questions]);
+        }
 
         var locals = draft.Model.LookupSymbols(draft.Block.OpenBraceToken.SpanStart)
             .Where(symbol => symbol is ILocalSymbol or IMethodSymbol { MethodKind: MethodKind.LocalFunction, IsGenericMethod: false })
             .OrderBy(symbol => symbol.Locations[0].SourceSpan.Start)
             .ToList();
-        var (giving, result) = locals.Find(local => local.Name == Value) is ILocalSymbol value ? Give(value.Type) : default;
-        var lasting = request.IsConsole ? Lasting(draft, locals.FindAll(local => local.Name != Value)) : [];
-        var ending = giving + string.Concat(lasting.Select(local => $"__results.Declare(@{local.Name});"));
+        var (giving, result) = locals.Find(local => local.Name == Value) is ILocalSymbol value ? Give(value) : default;
+        var lasting = new LastingNames(draft, request.IsConsole ? locals.FindAll(local => local.Name != Value) : []);
+        var ending = giving + lasting.Statements;
         if (ending.Length > 0 && draft.Block.DescendantNodes(node => !Snippet.IsFunction(node)).OfType<ReturnStatementSyntax>().Any())
         {
             throw new RefusalException("A 'return' here would skip the value, or the variables that are to last. Use 'break' or 'if'.");
         }
-        return new(
-            Emit(frame, source.Around($"{draft.Block.ToString()[..^1]}{ending}}}", leniency).Compilation),
+        var expression = snippet.AsExpression(frame.ParseOptions);
+        var captured = request.IsConsole && expression is null ? LastingNames.InFunctions(draft.Block) : [];
+        return new CompileResult(
+            Emit(frame, source.Around($"{RuntimeTypes.WithoutMarks(draft.Block.ToString())[..^1]}{ending}}}", leniency).Compilation),
             [.. source.Variables.Select(variable => variable.Description.Name)],
             result,
-            snippet.AsExpression(frame.ParseOptions),
-            [.. lasting.Select(local => new Declaration(Snippet.AsTyped(local.Name), NamesIn((local as ILocalSymbol)?.Type)))],
+            expression,
+            [.. lasting.Declarations],
+            functions,
+            [.. source.Variables.Where(variable => captured.Contains(variable.Name)).Select(variable => variable.Description.Name)],
             request.WantsResident ? frame.View.Resident : null);
     }
 
@@ -49,11 +59,13 @@ internal static class ExpressionCompiler
             ? Spelling.Of(type)
             : throw new RefusalException("The variable's type has no name that C# can write, so it takes only what needs no compiler.");
 
-    private static (Draft, Leniency) Bind(FrameContext frame, FrameSource source, string block)
+    /// <summary>Null while there are questions about runtime types.</summary>
+    private static (FrameSource, Draft, Leniency)? Bind(FrameContext frame, Relocation code, RuntimeTypes runtimeTypes)
     {
-        var leniency = Leniency.None;
+        var (block, leniency) = (code.Block, Leniency.None);
         while (true)
         {
+            var source = new FrameSource(frame, code);
             var draft = source.Around(block, leniency);
             var errors = draft.Model.GetDiagnostics().Where(Mistakes.IsError).ToList();
             var wanted = leniency | Leniencies.For(errors);
@@ -69,9 +81,17 @@ internal static class ExpressionCompiler
             {
                 block = typed;
             }
+            else if (errors.Count == 0)
+            {
+                return (source, draft, leniency);
+            }
+            else if (runtimeTypes.Changes(draft, errors) is { Count: > 0 } casts)
+            {
+                block = Edits.Apply(block, casts, draft.Block.SpanStart);
+            }
             else
             {
-                return errors.Count == 0 ? (draft, leniency) : throw Mistakes.Refusal(errors);
+                return runtimeTypes.Questions.Count > 0 ? null : throw Mistakes.Refusal(errors);
             }
         }
     }
@@ -98,38 +118,12 @@ internal static class ExpressionCompiler
     }
 
     /// <summary>A span cannot leave the call, so its items do, and the debugger makes a span of them again.</summary>
-    private static (string Statement, ResultDescription? Result) Give(ITypeSymbol type) => type switch
+    private static (string Statement, ResultDescription? Result) Give(ILocalSymbol value) => value.Type switch
     {
-        { IsRefLikeType: true, Name: "Span" or "ReadOnlySpan" } => ($"__results.Give({Value}.ToArray());", new(null, type.Name)),
-        IPointerTypeSymbol => ($"__results.Give((nint){Value});", new(null, null)),
-        _ when Symbols.FitsOnHeap(type) => ($"__results.Give({Value});", new(NamesIn(type), null)),
-        _ => throw new RefusalException($"A {type} cannot outlive the call that makes it. Ask for one of its members."),
+        { IsRefLikeType: true, Name: "Span" or "ReadOnlySpan" } => ($"__results.Add(new[] {{ {Value}.ToArray() }});", new(null, value.Type.Name)),
+        var type when Symbols.FitsOnHeap(type) => (LastingNames.HandingOut(value, isCaptured: false), new(LastingNames.NamesIn(type), null)),
+        var type => throw new RefusalException($"A {type} cannot outlive the call that makes it. Ask for one of its members."),
     };
-
-    /// <summary>A pattern's variable has a value only where the pattern matched.</summary>
-    private static List<ISymbol> Lasting(Draft draft, List<ISymbol> locals)
-    {
-        if (locals.Count == 0)
-        {
-            return locals;
-        }
-        var assigned = draft.Model.AnalyzeDataFlow(draft.Block.Statements[0], draft.Block.Statements[^1])!.DefinitelyAssignedOnExit;
-        var lasting = locals.FindAll(local => local is not ILocalSymbol { IsConst: false } || assigned.Contains(local, SymbolEqualityComparer.Default));
-        return lasting.OfType<ILocalSymbol>().FirstOrDefault(local => !Symbols.FitsOnHeap(local.Type)) is { } onStack
-            ? throw new RefusalException($"'{onStack.Name}' cannot last for the run, as a {onStack.Type} lives on the stack. Put the statements in braces.")
-            : lasting;
-    }
-
-    private static TupleNames? NamesIn(ITypeSymbol? type)
-    {
-        var named = type as INamedTypeSymbol;
-        var inner = type is IArrayTypeSymbol array ? [array.ElementType] : Symbols.Enclosing(named).Reverse().SelectMany(each => each.TypeArguments);
-        var elements = named?.IsTupleType == true ? named.TupleElements : [];
-        var names = new TupleNames(
-            [.. elements.Select(element => element.Name == element.CorrespondingTupleField?.Name ? null : element.Name)],
-            [.. inner.Select(NamesIn)]);
-        return names.Elements.Any(name => name is not null) || names.Inner.Any(each => each is not null) ? names : null;
-    }
 
     private static byte[] Emit(FrameContext frame, CSharpCompilation compilation)
     {

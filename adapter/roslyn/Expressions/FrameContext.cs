@@ -1,3 +1,4 @@
+using System.Reflection.Metadata;
 using System.Reflection.Metadata.Ecma335;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
@@ -56,6 +57,10 @@ internal sealed class FrameContext
     public IEnumerable<IAssemblySymbol> EarlierExpressions =>
         assemblies.Values.Where(assembly => assembly.Name.StartsWith(ProgramViews.AssemblyPrefix, StringComparison.Ordinal));
 
+    /// <summary>Those that the frame's assembly was compiled with, and whose assemblies are at hand.</summary>
+    public IEnumerable<string> ExternAliases =>
+        Description.Aliases.Where(each => assemblies.ContainsKey(each.Key)).SelectMany(each => each.Value).Except(["global"]);
+
     public bool HasThis => HasVariable(This);
 
     public bool HasVariable(string name) => Variables.Any(variable => variable.Name == name);
@@ -77,12 +82,16 @@ internal sealed class FrameContext
             { Kind: "dynamic" } => compilation.DynamicType,
             { Kind: "array" } => compilation.CreateArrayTypeSymbol(args[0], type.Rank),
             { Kind: "pointer" } => compilation.CreatePointerTypeSymbol(args[0]),
+            { Kind: "functionPointer", Refs: { } refs } => compilation.CreateFunctionPointerTypeSymbol(
+                args[^1], KindOf(refs[^1]), [.. args[..^1]], [.. refs[..^1].Select(KindOf)], (SignatureCallingConvention)type.Convention),
             { Name: { } name } => (ITypeSymbol?)TypeParameters.LastOrDefault(each => each.Name == name) ?? compilation.GetTypeByMetadataName(name),
             { Assembly: { } name } when assemblies.TryGetValue(name, out var assembly) =>
                 WithElementNames(Construct(Definition(assembly, type.Token), args), type.Elements),
             _ => null,
         };
     }
+
+    private static RefKind KindOf(bool isRef) => isRef ? RefKind.Ref : RefKind.None;
 
     private static INamedTypeSymbol Definition(IAssemblySymbol assembly, int token)
     {

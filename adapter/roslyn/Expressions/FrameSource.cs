@@ -82,7 +82,7 @@ internal sealed class FrameSource
             } }
             {{Lines(slots[true].Select(slot => Holder(slot.variable, slot.index)))}}
             """;
-        return Lines(Spelling.AliasesIn(source).Select(alias => $"extern alias {alias};")) + source;
+        return Lines(Spelling.AliasesIn(source).Concat(frame.ExternAliases).Select(alias => $"extern alias @{alias};")) + source;
     }
 
     private IEnumerable<string> Usings(Leniency leniency)
@@ -90,6 +90,10 @@ internal sealed class FrameSource
         var usual = leniency.HasFlag(Leniency.Usings) ? UsualUsings : [];
         var imports = frame.Description.Imports.Concat(usual.Select(name => new ImportDescription(null, name, null)));
         var directives = imports.DistinctBy(import => (object?)import.Alias ?? import).Select(Using);
+        if (leniency.HasFlag(Leniency.Usings))
+        {
+            directives = directives.Append($"using static {Resident}::Sharpstep.Resident.Lookups;");
+        }
         // With a type and a variable of one name, `__this.Method()` may call a static overload as well as an instance one.
         return frame.HasThis && !frame.ContainingType.IsGenericType
             ? directives.Append($"using {FrameContext.This} = {Spelling.Of(frame.ContainingType)};")
@@ -102,7 +106,11 @@ internal sealed class FrameSource
         var alias = import.Alias is null ? null : $"@{import.Alias} = ";
         if (import.Type is not null)
         {
-            return frame.Resolve(import.Type) is { } type and not IPointerTypeSymbol && Spelling.IsSpeakable(type) ? $"using {alias ?? "static "}{Spelling.Of(type)};" : "";
+            return frame.Resolve(import.Type) is { } type and not (IPointerTypeSymbol or IFunctionPointerTypeSymbol) && Spelling.IsSpeakable(type) ? $"using {alias ?? "static "}{Spelling.Of(type)};" : "";
+        }
+        if (import.Namespace?.Split("::") is [var external, var inner])
+        {
+            return frame.ExternAliases.Contains(external) ? $"using {alias}@{external}{(inner.Length > 0 ? "::" : "")}{inner};" : "";
         }
         var space = Symbols.NamespaceIn(frame.View.Compilation.GlobalNamespace, import.Namespace ?? "");
         return space is { IsGlobalNamespace: false } ? $"using {alias}global::{Spelling.Of(space)};" : "";
@@ -137,8 +145,14 @@ internal sealed class FrameSource
         }
         """;
 
-    private static string Release(FrameVariable variable, int index) =>
-        Symbols.FitsOnHeap(variable.Type) ? $"__given[{index}].Detach<{Spelling.Of(variable.Type)}>();" : $"__given[{index}].Forget();";
+    /// <summary>An interface with a static abstract member cannot be a type argument, and any reference is copied alike.</summary>
+    private static string Release(FrameVariable variable, int index) => variable.Type switch
+    {
+        IPointerTypeSymbol or IFunctionPointerTypeSymbol => $"__given[{index}].Detach<nint>();",
+        { IsReferenceType: true } => $"__given[{index}].Detach<object>();",
+        var type when Symbols.FitsOnHeap(type) => $"__given[{index}].Detach<{Spelling.Of(type)}>();",
+        _ => $"__given[{index}].Forget();",
+    };
 
     private static string Lines(IEnumerable<string> lines) => string.Concat(lines.Select(line => $"{line}\n"));
 }

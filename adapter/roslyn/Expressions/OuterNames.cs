@@ -7,11 +7,16 @@ namespace Sharpstep.Roslyn.Expressions;
 /// <summary>Tells, from syntax alone, the names that a piece of code takes from around it.</summary>
 internal static class OuterNames
 {
-    public static IEnumerable<SimpleNameSyntax> In(SyntaxNode code)
+    public static IEnumerable<SimpleNameSyntax> In(SyntaxNode code) => LookedUp(code, isDeclared: false);
+
+    /// <summary>The others: those that mean what it declares itself.</summary>
+    public static IEnumerable<SimpleNameSyntax> Own(SyntaxNode code) => LookedUp(code, isDeclared: true);
+
+    private static IEnumerable<SimpleNameSyntax> LookedUp(SyntaxNode code, bool isDeclared)
     {
         var declared = code.DescendantNodes().SelectMany(Declared).ToLookup(each => each.Name.ValueText, each => each.Scope);
         return code.DescendantNodes().OfType<SimpleNameSyntax>()
-            .Where(name => IsLookedUp(name) && !declared[name.Identifier.ValueText].Any(scope => scope.Contains(name.Span)));
+            .Where(name => IsLookedUp(name) && declared[name.Identifier.ValueText].Any(scope => scope.Contains(name.Span)) == isDeclared);
     }
 
     /// <summary>As against one that is sought in a type, or that names a parameter, an element or a label.</summary>

@@ -33,11 +33,11 @@ internal sealed class ProgramViews(AssemblyShelf shelf)
     public FrameContext FrameOf(FrameDescription frame)
     {
         shelf.Receive(frame.Assemblies);
-        return new FrameContext(View(frame.Assemblies, frame.Folders, frame.Home, frame.ContainingType), frame);
+        return new FrameContext(View(frame.Assemblies, frame.Folders, frame.Home, frame.ContainingType, frame.Aliases), frame);
     }
 
     /// <summary>What the folders hold counts too, or a program that never used LINQ would have none.</summary>
-    public ProgramView View(LoadedAssembly[] loaded, string[] folders, string? home, int containingType)
+    public ProgramView View(LoadedAssembly[] loaded, string[] folders, string? home, int containingType, Dictionary<string, string[]> aliases)
     {
         var unloaded = folders.SelectMany(shelf.FilesIn)
             .Select(path => new LoadedAssembly(Path.GetFileNameWithoutExtension(path), path, null, null));
@@ -45,8 +45,8 @@ internal sealed class ProgramViews(AssemblyShelf shelf)
             .DistinctBy(assembly => assembly.Name, StringComparer.OrdinalIgnoreCase)
             .OrderBy(assembly => assembly.Name, StringComparer.Ordinal)
             .ToList();
-        var key = $"{home} {containingType} {string.Join('\n', assemblies.Select(assembly => assembly.Id ?? assembly.Path))}";
-        var view = views.Find(each => each.Key == key).View ?? Create(assemblies, home, containingType);
+        var key = $"{home} {containingType} {aliases.Count} {string.Join('\n', assemblies.Select(assembly => assembly.Id ?? assembly.Path))}";
+        var view = views.Find(each => each.Key == key).View ?? Create(assemblies, home, containingType, aliases);
         views.RemoveAll(each => each.Key == key);
         views.Add((key, view));
         if (views.Count > MostViews)
@@ -56,7 +56,7 @@ internal sealed class ProgramViews(AssemblyShelf shelf)
         return view;
     }
 
-    private ProgramView Create(List<LoadedAssembly> assemblies, string? home, int containingType)
+    private ProgramView Create(List<LoadedAssembly> assemblies, string? home, int containingType, Dictionary<string, string[]> aliases)
     {
         Dictionary<string, OpenedMetadata> edited = [];
         Dictionary<string, AssemblyMetadata> all = [];
@@ -77,7 +77,7 @@ internal sealed class ProgramViews(AssemblyShelf shelf)
             residents[core] = resident = ResidentAssembly.Compile(core.GetReference(), Options);
         }
         var references = all
-            .Select(each => each.Value.GetReference(aliases: ["global", Spelling.AliasOf(each.Key)]))
+            .Select(each => each.Value.GetReference(aliases: [.. aliases.GetValueOrDefault(each.Key) ?? ["global"], Spelling.AliasOf(each.Key)]))
             .Append(MetadataReference.CreateFromImage(resident).WithAliases([Spelling.AliasOf(ResidentAssembly.Name)]));
         return new(CSharpCompilation.Create(AssemblyName, references: references, options: Options), edited, resident);
     }

@@ -10,7 +10,9 @@ internal sealed record TypeDescription(
     string? Name,
     TypeDescription[]? Args,
     string?[]? Elements,
-    int Rank);
+    int Rank,
+    bool[]? Refs,
+    int Convention);
 
 internal sealed record ImportDescription(string? Alias, string? Namespace, TypeDescription? Type);
 
@@ -26,15 +28,25 @@ internal sealed record FrameDescription(
     string Member,
     string? File,
     ImportDescription[] Imports,
+    Dictionary<string, string[]> Aliases,
     VariableDescription[] Variables);
 
-internal sealed record CompileRequest(FrameDescription Frame, string Text, bool IsConsole, TypeDescription? Target, bool WantsResident);
+internal sealed record CompileRequest(
+    FrameDescription Frame,
+    string Text,
+    bool IsConsole,
+    TypeDescription? Target,
+    Dictionary<string, TypeDescription[]?> RuntimeTypes,
+    Dictionary<string, string> Functions,
+    bool WantsResident);
+
+internal sealed record RuntimeTypeQuestions(string[] Receivers);
 
 internal sealed record TupleNames(string?[] Elements, TupleNames?[] Inner);
 
 internal sealed record ResultDescription(TupleNames? TupleNames, string? Span);
 
-internal sealed record Declaration(string Name, TupleNames? TupleNames);
+internal sealed record Declaration(string Name, TupleNames? TupleNames, bool IsConstant, bool IsDynamic);
 
 internal sealed record ExpressionText(string Text, bool IsPrimary);
 
@@ -44,6 +56,8 @@ internal sealed record CompileResult(
     ResultDescription? Result,
     ExpressionText? Expression,
     Declaration[] Declarations,
+    Dictionary<string, string> Functions,
+    string[] Captured,
     byte[]? Resident);
 
 internal sealed record CompleteRequest(FrameDescription Frame, string Text);

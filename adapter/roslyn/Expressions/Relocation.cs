@@ -28,6 +28,7 @@ internal sealed class Relocation
         {
             Qualify(name);
         }
+        MarkReceivers(syntax, block);
         Block = Edits.Apply(block, changes);
     }
 
@@ -38,6 +39,30 @@ internal sealed class Relocation
     public HashSet<string> LocalFunctions { get; } = [];
 
     public HashSet<string> BaseMembers { get; } = [];
+
+    /// <summary>What comes before each dot and index, as it was typed. Null where it has a name that the code itself declares.</summary>
+    public List<string?> Receivers { get; } = [];
+
+    /// <summary>The <c>?.</c> or <c>?[</c> that goes on at <paramref name="position"/>.</summary>
+    public static ConditionalAccessExpressionSyntax? ConditionalAround(SyntaxNode node, int position) =>
+        node.Ancestors().OfType<ConditionalAccessExpressionSyntax>().FirstOrDefault(each => each.WhenNotNull.SpanStart == position);
+
+    private void MarkReceivers(BlockSyntax syntax, string block)
+    {
+        var ownNames = OuterNames.Own(syntax).Select(name => name.SpanStart).ToList();
+        foreach (var access in syntax.DescendantNodes().Where(node => node is MemberBindingExpressionSyntax or ElementBindingExpressionSyntax
+            or ElementAccessExpressionSyntax or MemberAccessExpressionSyntax { RawKind: (int)SyntaxKind.SimpleMemberAccessExpression }))
+        {
+            var start = access.SpanStart;
+            var end = (access as MemberAccessExpressionSyntax)?.OperatorToken.SpanStart ?? (access as ElementAccessExpressionSyntax)?.ArgumentList.SpanStart ?? start;
+            while (block[start] is '.' or '[' && ConditionalAround(access, start) is { } conditional)
+            {
+                start = conditional.SpanStart;
+            }
+            changes.Add(Edits.Insert(end, RuntimeTypes.Mark(Receivers.Count)));
+            Receivers.Add(ownNames.Exists(at => start <= at && at < end) ? null : Snippet.AsTyped(block[start..end].TrimEnd().TrimEnd('?')));
+        }
+    }
 
     private void Relocate(SyntaxNode node, BlockSyntax top)
     {
@@ -58,13 +83,17 @@ internal sealed class Relocation
                 changes.Add(new(wait.AwaitKeyword.Span, "("));
                 changes.Add(Edits.Insert(wait.Span.End, ").GetAwaiter().GetResult()"));
                 break;
+            case LocalDeclarationStatementSyntax { UsingKeyword.RawKind: not 0 } statement when statement.Parent == top:
+                // The variable outlives the line, and so must what it holds.
+                changes.Add(new(TextSpan.FromBounds(statement.SpanStart, statement.UsingKeyword.Span.End), ""));
+                break;
             case VariableDeclaratorSyntax { Initializer: null } variable when variable.Parent?.Parent is LocalDeclarationStatementSyntax statement && statement.Parent == top:
                 changes.Add(Edits.Insert(variable.Span.End, " = default"));
                 break;
         }
     }
 
-    private string This()
+    public string This()
     {
         if (!frame.HasThis)
         {

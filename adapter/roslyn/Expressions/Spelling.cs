@@ -1,3 +1,4 @@
+using System.Reflection.Metadata;
 using System.Text.RegularExpressions;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
@@ -15,6 +16,9 @@ internal static partial class Spelling
     {
         IArrayTypeSymbol array => Of(Innermost(array)) + Ranks(array),
         IPointerTypeSymbol pointer => $"{Of(pointer.PointedAtType)}*",
+        IFunctionPointerTypeSymbol { Signature: var signature } => $"delegate*{Convention(signature)}<"
+            + string.Concat(signature.Parameters.Select(each => $"{Modifier(each.RefKind)}{Of(each.Type)}, "))
+            + $"{(signature.ReturnsByRefReadonly ? "ref readonly " : Modifier(signature.RefKind))}{Of(signature.ReturnType)}>",
         IDynamicTypeSymbol => "dynamic",
         { SpecialType: SpecialType.System_Void } => "void",
         INamedTypeSymbol { IsTupleType: true, TupleElements: { Length: > 1 } elements } =>
@@ -34,7 +38,8 @@ internal static partial class Spelling
     {
         IArrayTypeSymbol array => IsSpeakable(array.ElementType),
         IPointerTypeSymbol pointer => IsSpeakable(pointer.PointedAtType),
-        IErrorTypeSymbol or IFunctionPointerTypeSymbol => false,
+        IFunctionPointerTypeSymbol { Signature: var signature } => IsSpeakable(signature.ReturnType) && signature.Parameters.All(each => IsSpeakable(each.Type)),
+        IErrorTypeSymbol => false,
         INamedTypeSymbol named => Symbols.Enclosing(named)
             .All(each => SyntaxFacts.IsValidIdentifier(each.Name) && each.TypeArguments.All(IsSpeakable)),
         _ => true,
@@ -68,6 +73,16 @@ internal static partial class Spelling
 
     private static string Ranks(ITypeSymbol type) =>
         type is IArrayTypeSymbol array ? $"[{new string(',', array.Rank - 1)}]{Ranks(array.ElementType)}" : "";
+
+    private static string Convention(IMethodSymbol signature) => signature.CallingConvention switch
+    {
+        SignatureCallingConvention.Default => "",
+        SignatureCallingConvention.CDecl => " unmanaged[Cdecl]",
+        SignatureCallingConvention.StdCall => " unmanaged[Stdcall]",
+        SignatureCallingConvention.ThisCall => " unmanaged[Thiscall]",
+        SignatureCallingConvention.FastCall => " unmanaged[Fastcall]",
+        _ => " unmanaged",
+    };
 
     private static string Modifier(RefKind kind) => kind switch
     {

@@ -32,7 +32,12 @@ internal static class Symbols
     public static bool IsInReach(ISymbol member) => member.DeclaredAccessibility is not (Accessibility.Private or Accessibility.Internal);
 
     public static bool FitsOnHeap(ITypeSymbol type) =>
-        type is not ({ IsRefLikeType: true } or IPointerTypeSymbol or ITypeParameterSymbol { AllowsRefLikeType: true });
+        type is not ({ IsRefLikeType: true } or ITypeParameterSymbol { AllowsRefLikeType: true });
+
+    /// <summary>At any depth.</summary>
+    public static IEnumerable<INamedTypeSymbol> TypesIn(INamespaceOrTypeSymbol container) =>
+        (container is INamespaceSymbol space ? space.GetNamespaceMembers().SelectMany(TypesIn) : [])
+            .Concat(container.GetTypeMembers().SelectMany(type => TypesIn(type).Prepend(type)));
 
     public static INamespaceSymbol? NamespaceIn(INamespaceSymbol root, string name) =>
         name.Split('.', StringSplitOptions.RemoveEmptyEntries)

@@ -13,7 +13,7 @@ internal static class WarmUp
 
     public static NoBody Run(ProgramViews views)
     {
-        var view = views.View([], [Path.TrimEndingDirectorySeparator(RuntimeEnvironment.GetRuntimeDirectory())], null, 0);
+        var view = views.View([], [Path.TrimEndingDirectorySeparator(RuntimeEnvironment.GetRuntimeDirectory())], null, 0, []);
         view.Compilation.AddSyntaxTrees(CSharpSyntaxTree.ParseText(Sample)).Emit(Stream.Null);
         return new();
     }

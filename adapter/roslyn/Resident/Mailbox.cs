@@ -31,7 +31,7 @@ public static unsafe class Mailbox
     /// <summary>Does all that needs reflection, so that the debugger's interpreter can rehearse <see cref="Run"/>.</summary>
     public static object Load() => loaded = Evaluation(new Message((nint*)memory));
 
-    /// <summary>Gives a <c>StrongBox</c> for the result, or null, and then one for each variable that was declared.</summary>
+    /// <summary>Gives what holds the result, if there is one, and each variable that was declared; and last the variables that it was given.</summary>
     public static object?[] Run()
     {
         var message = new Message((nint*)memory);
@@ -42,6 +42,7 @@ public static unsafe class Mailbox
         }
         var results = new Results();
         (loaded?.Another() ?? Evaluation(message)).Run(variables, results);
+        results.Add(variables);
         return results.ToArray();
     }
 

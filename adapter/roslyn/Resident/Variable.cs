@@ -12,6 +12,9 @@ public sealed unsafe class Variable
     private object? owner;
     private void* interior;
     private nint offset;
+#pragma warning disable CS0649 // The debugger sets it, for as long as it evaluates in the frame that a detached variable is from.
+    private readonly nint lent;
+#pragma warning restore CS0649
 
     internal Variable(in VariableEntry entry)
     {
@@ -26,7 +29,7 @@ public sealed unsafe class Variable
         }
     }
 
-    public ref byte Data => ref Unsafe.Add(ref Origin, offset);
+    public ref byte Data => ref lent != 0 ? ref *(byte*)lent : ref Unsafe.Add(ref Origin, offset);
 
     private ref byte Origin
     {

@@ -35,6 +35,8 @@ export interface OpaqueType {
   readonly id: number;
   readonly name: string;
   readonly shape: 'class' | 'struct' | 'functionPointer' | 'unknown';
+  /** Of a function pointer whose declaration is known: its parameters and then its result. */
+  readonly signature?: { readonly parts: readonly Type[]; readonly convention: number };
 }
 
 /** What the generic parameters in a signature stand for, and whose tokens it has. */

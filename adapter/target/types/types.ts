@@ -4,7 +4,7 @@ import { Table, tableOf, type Token } from '../../metadata/tokens';
 import type { Module } from '../module';
 import type { Modules } from '../modules';
 import { Definitions } from './definitions';
-import { typeName } from './names';
+import { argumentList, typeName } from './names';
 import { primitives } from './primitives';
 import {
   type ArrayType,
@@ -101,7 +101,10 @@ export class Types implements TypeResolver {
         return context.methodArgs[signature.index] ?? this.opaque(`M${signature.index}`, 'unknown');
       case 'functionPointer': {
         const parts = [...signature.signature.parameters, signature.signature.returnType].map(resolve);
-        return this.opaque(`delegate*<${parts.map((part) => typeName(part)).join(', ')}>`, 'functionPointer');
+        const { convention } = signature;
+        const name = `delegate*${convention === 0 ? '' : ' unmanaged'}${argumentList(parts)}`;
+        const type = { kind: 'opaque', name, shape: 'functionPointer', signature: { parts, convention } } as const;
+        return this.intern(`*${convention}(${parts.map(({ id }) => id).join()})`, (id) => ({ ...type, id }));
       }
     }
   }
@@ -110,7 +113,7 @@ export class Types implements TypeResolver {
   forget(module: Module): void {
     const mentions = (type: Type): boolean => {
       if (type.kind === 'named') return type.module === module || type.args.some(mentions);
-      if (type.kind === 'opaque') return false;
+      if (type.kind === 'opaque') return type.signature?.parts.some(mentions) ?? false;
       return mentions(type.kind === 'array' ? type.element : type.target);
     };
     for (const [key, type] of this.interned) if (mentions(type)) this.interned.delete(key);
