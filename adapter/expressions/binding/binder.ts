@@ -147,7 +147,7 @@ export class Binder {
 
   private meaning(syntax: Syntax, isCalled = false): Meaning {
     const { scope, declared } = this.around;
-    if (syntax.kind === 'qualifier') return { kind: 'namespace', candidates: qualifiedBy(scope, syntax.alias) };
+    if (syntax.kind === 'global') return { kind: 'namespace', candidates: qualifiedBy(scope, syntax.alias) };
     if (syntax.kind === 'keyword') return { kind: 'type', type: bindType(scope, syntax) };
     if (!isName(syntax)) return { kind: 'value', operand: this.bind(syntax) };
     const use = { name: syntax.name, args: syntax.typeArguments.map((type) => bindType(scope, type)), isCalled };

@@ -45,8 +45,8 @@ const externAliases = ({ position }: Scope): ReadonlyMap<string, readonly string
   position.method.module.pdb?.externAliases() ?? new Map();
 
 /** The namespace that an alias stands for, if there is such an alias. */
-export function qualifiedBy(scope: Scope, alias: string): string[] {
-  if (alias === 'global') return [''];
+export function qualifiedBy(scope: Scope, alias: string | undefined): string[] {
+  if (alias === undefined) return [''];
   if ([...externAliases(scope).values()].flat().includes(alias)) return [`${alias}::`];
   return scope.imports.flatMap((using) =>
     using.kind === 'aliasNamespace' && using.alias === alias ? using.namespace : [],
@@ -55,7 +55,7 @@ export function qualifiedBy(scope: Scope, alias: string): string[] {
 
 /** The full names that a simple name could have as a namespace. Metadata does not list which ones exist. */
 export function namespacesNamed(scope: Scope, name: string): string[] {
-  const aliased = name === 'global' ? [] : qualifiedBy(scope, name);
+  const aliased = qualifiedBy(scope, name);
   return aliased.length > 0 ? aliased : enclosingNamespaces(scope).map((namespace) => within(namespace, name));
 }
 

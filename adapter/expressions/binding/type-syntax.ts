@@ -50,7 +50,7 @@ export function findType(scope: Scope, syntax: Syntax): Type | undefined {
 function namespacesOf(scope: Scope, syntax: Syntax): string[] {
   if (syntax.kind === 'name') return namespacesNamed(scope, syntax.name);
   if (syntax.kind === 'member') return namespacesOf(scope, syntax.target).map((outer) => within(outer, syntax.name));
-  return syntax.kind === 'qualifier' ? qualifiedBy(scope, syntax.alias) : [];
+  return syntax.kind === 'global' ? qualifiedBy(scope, syntax.alias) : [];
 }
 
 function tupleOf(scope: Scope, elements: readonly Type[]): Type {

@@ -62,8 +62,8 @@ export type Syntax =
   | Is
   | Interpolation
   | Node<'this' | 'base' | 'receiver' | 'defaultLiteral'>
-  /** What comes before a `::`. */
-  | Node<'qualifier', { alias: string }>
+  /** What comes before a `::`: the global namespace, or that of an alias. */
+  | Node<'global', { alias?: string }>
   | Node<'parenthesized' | 'dereference' | 'fromEnd' | 'checked' | 'unchecked' | 'nameof', { operand: Syntax }>
   | Node<'cast' | 'as', { type: TypeSyntax; operand: Syntax }>
   | Node<'default' | 'sizeof' | 'typeof', { type: TypeSyntax }>

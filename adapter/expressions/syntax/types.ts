@@ -20,7 +20,8 @@ export function takeTypeKeyword(cursor: Cursor): TypeSyntax | undefined {
 export function takeQualifier(cursor: Cursor): Syntax | undefined {
   return cursor.speculate(() => {
     const alias = cursor.takeIdentifier();
-    return alias && cursor.take('::') ? { kind: 'qualifier' as const, alias, text: `${alias}::` } : undefined;
+    if (!alias || !cursor.take('::')) return undefined;
+    return { kind: 'global' as const, alias: alias === 'global' ? undefined : alias, text: `${alias}::` };
   });
 }
 
