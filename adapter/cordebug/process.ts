@@ -1,5 +1,6 @@
-import { addon, type Address } from './addon';
+import type { Address } from './addon';
 import { type Com, CorObject, disposableList, interfaceId } from './com';
+import { whileInterrupting } from './linux/interrupter';
 import { Registers } from './linux/registers';
 import { CorType, ElementType, type TypeId } from './type';
 import { CorValue } from './value';
@@ -44,13 +45,14 @@ export class CorProcess extends CorObject {
     com: Com,
     /** Of the module that holds the runtime. */
     readonly runtimeBase: Address,
+    private readonly majorVersion: number,
   ) {
     super(com);
   }
 
   /** Returns once the program is held. Raises no callback, and needs a `continue` like one. */
   stop(pid: number, threadIds: Iterable<number>): void {
-    addon().whileInterrupting(pid, Int32Array.from(threadIds), () => this.com.call(Slot.stop, 0));
+    whileInterrupting(this.majorVersion, pid, threadIds, () => this.com.call(Slot.stop, 0));
   }
 
   continue(): void {

@@ -8,8 +8,8 @@ import type { Target } from '../target/target';
 import type { Thread } from '../target/thread';
 import type { CallbackPump } from './callback-pump';
 
-/** In milliseconds, for which the program runs at a time. */
-const turnLength = 2;
+/** In milliseconds. Each turn that the program runs is twice as long as the last, up to this. */
+const longestTurn = 128;
 
 /**
  * Leaves the program running. It is free of us unless a call is stuck in it, during which the library refuses.
@@ -22,16 +22,17 @@ export function detachFrom(target: Target, pump: CallbackPump, exiting: Thread |
   const isPassing = ({ id }: Thread): boolean =>
     attempt(() => target.process.registersOf(id).isSingleStepping) ?? false;
   if (exiting) target.setFrozen(exiting, true);
-  while (!pump.hasEnded && [...target.threads.values()].some(isPassing)) {
+  for (let turn = 2; !pump.hasEnded && [...target.threads.values()].some(isPassing); turn *= 2) {
     disposeAll(pump.arrivals.splice(0));
     pump.release();
-    pump.take(turnLength);
+    pump.take(Math.min(turn, longestTurn));
     pump.hold();
     pump.unblock();
   }
   if (exiting) target.setFrozen(exiting, false);
 
   target.forget();
-  if (pump.calling.size === 0) target.process.detach();
-  else pump.release();
+  if (pump.calling.size > 0) return pump.release();
+  target.process.detach();
+  pump.hasEnded = true;
 }

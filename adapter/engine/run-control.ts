@@ -129,7 +129,8 @@ export class RunControl {
 
   /** The program's own work is done. It is left before this thread goes on, once all that has been reported is judged. */
   leaveAtExit(thread: Thread): void {
-    this.exiting = thread;
+    // The library cannot detach while a call is stuck.
+    if (this.pump.calling.size === 0) this.exiting = thread;
   }
 
   private leave(): void {

@@ -1,10 +1,12 @@
 // Detaches from a runtime whose debugger has died. A thread that is halted while it passes a breakpoint does not survive
 // a detach (see engine/detach.ts), and which breakpoints there are died with the debugger. So the program is let run,
 // each breakpoint that it reports is removed, and it is left once they are gone and every thread has had its turn.
-import { addon, type Address } from '../addon';
+import type { Address } from '../addon';
 import { ControllerLock } from './controller-lock';
 import { findRuntime } from './find-runtime';
+import { whileInterrupting } from './interrupter';
 import { isAsleep, isRunning, processorTimeOf, type SystemProcess, threadIdsOf } from './processes';
+import { majorVersionOf } from './runtime-version';
 import { type Pipes, Transport } from './transport';
 
 /** In milliseconds. */
@@ -15,11 +17,13 @@ export function detachAbandoned(target: SystemProcess, pipes: Pipes): void {
   if (!isRunning(target)) return;
   const { pid } = target;
   const transport = new Transport(target, pipes);
-  const hold = (): void => addon().whileInterrupting(pid, Int32Array.from(threadIdsOf(pid)), () => transport.hold());
+  const runtime = findRuntime(pid);
+  const version = majorVersionOf(runtime);
+  const hold = (): void => whileInterrupting(version, pid, threadIdsOf(pid), () => transport.hold());
   hold();
   transport.thawThreads();
 
-  const lock = new ControllerLock(transport.readMemory, Number(findRuntime(pid).base) as Address);
+  const lock = new ControllerLock(transport.readMemory, Number(runtime.base) as Address);
   const lingering = new Set<() => boolean>();
   let haveAllRun = watchThreads(pid);
   const isQuiet = (): boolean => {

@@ -7,6 +7,7 @@ import { check, Com, interfaceId } from '../com';
 import { isFastPathOn } from '../fast-paths';
 import { CorProcess } from '../process';
 import { dataAccessLibrary, debuggingLibrary, findRuntime } from './find-runtime';
+import { majorVersionOf } from './runtime-version';
 import { sendWholeMessages } from './transport';
 
 const corDebug = interfaceId('3d6f5f61-7538-11d3-8d5b-00104b35e7ef');
@@ -44,7 +45,8 @@ export function connect({ pid, temporaryFolder }: Debuggee, callbacks: CallbackQ
   addon().setEnvironment('TMPDIR', temporaryFolder);
   const exported = loadLibrary(path.join(runtime.libraryFolder, debuggingLibrary));
   addon().surviveFaults(pid, dataAccessLibrary);
-  sendWholeMessages(runtime.libraryFolder);
+  const majorVersion = majorVersionOf(runtime);
+  sendWholeMessages(majorVersion);
   if (isFastPathOn('reads')) addon().cacheReads(debuggingLibrary, dataAccessLibrary);
   if (isFastPathOn('blocks')) addon().reuseBlocks(dataAccessLibrary);
 
@@ -58,5 +60,5 @@ export function connect({ pid, temporaryFolder }: Debuggee, callbacks: CallbackQ
   const debug = unknown.as(corDebug);
   debug.call(Slot.initialize);
   debug.call(Slot.setManagedHandler, callbacks.pointer);
-  return new CorProcess(debug.object(Slot.debugActiveProcess, pid, 0), Number(runtime.base) as Address);
+  return new CorProcess(debug.object(Slot.debugActiveProcess, pid, 0), Number(runtime.base) as Address, majorVersion);
 }

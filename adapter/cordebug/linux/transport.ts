@@ -1,14 +1,13 @@
 // The few messages of the runtime's own transport that it takes to detach without the debugging library, which cannot
 // take over a session that another process began. They are private to the runtime, so only known versions get them.
-import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
-import path from 'node:path';
+import { readSync, writeSync } from 'node:fs';
 import { addon, type Address } from '../addon';
 import { debuggingLibrary, findRuntime } from './find-runtime';
 import type { ReadMemory } from './process-memory';
 import { isAsleep, isFrozen, isRunning, type SystemProcess, threadIdsOf } from './processes';
+import { majorVersionOf } from './runtime-version';
 
 const knownVersions = [8, 9, 10];
-const versionStride = 16_384;
 
 /** A message is a header and then its data, which for an event is the event. An id of 0 is always accepted. */
 const Header = { size: 48, kind: 0, dataSize: 4, address: 24, eventType: 28, count: 32 };
@@ -38,27 +37,11 @@ export interface Pipes {
   fromRuntime: number;
 }
 
-/** The version lies near the end of the file, and to read all of that would delay every start. */
-function isKnownLibrary(folder: string): boolean {
-  const file = openSync(path.join(folder, debuggingLibrary), 'r');
-  try {
-    const chunk = Buffer.allocUnsafe(2 * versionStride);
-    for (let end = fstatSync(file).size; end > 0; end -= versionStride) {
-      const count = readSync(file, chunk, 0, chunk.length, Math.max(0, end - versionStride));
-      const major = /@\(#\)Version (\d+)\./.exec(chunk.toString('latin1', 0, count))?.[1];
-      if (major) return knownVersions.includes(Number(major));
-    }
-    return false;
-  } finally {
-    closeSync(file);
-  }
-}
+export const speaksKnownTransport = (pid: number): boolean => knownVersions.includes(majorVersionOf(findRuntime(pid)));
 
-export const speaksKnownTransport = (pid: number): boolean => isKnownLibrary(findRuntime(pid).libraryFolder);
-
-/** Sees to it that this process, whenever it dies, leaves no half of a message. The folder's library must be loaded. */
-export function sendWholeMessages(libraryFolder: string): void {
-  if (isKnownLibrary(libraryFolder)) addon().joinMessages(debuggingLibrary, Header.size, Header.dataSize);
+/** Sees to it that this process, whenever it dies, leaves no half of a message. The library must be loaded. */
+export function sendWholeMessages(majorVersion: number): void {
+  if (knownVersions.includes(majorVersion)) addon().joinMessages(debuggingLibrary, Header.size, Header.dataSize);
 }
 
 /** The session of a debugger that has died, taken over at whatever point it was. */

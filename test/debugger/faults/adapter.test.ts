@@ -108,6 +108,17 @@ describe('an attached program', () => {
     await assertBeats();
   });
 
+  it('is not ended when it overflows its stack, even if the runtime then hangs', async () => {
+    const fixture = await compile('faults/Faults');
+    const { pid } = await runUndebugged(fixture.dll, ['OverflowOnceDebugged']);
+    const program = await attachTo(pid, fixture, []);
+    const hasStopped = () => program.events('stopped').length > 0;
+    assert.ok(await eventually(() => hasStopped() || /leaves it to you/.test(program.output.console)));
+    assert.equal(await eventually(() => !isRunning(pid), hasStopped() ? 0 : 3000), false);
+    await program.client.request('terminate', {});
+    assert.ok(await eventually(() => !isRunning(pid)));
+  });
+
   it('that is frozen at a disconnect is let go when it thaws', async () => {
     const { pid, assertBeats } = await runBeating();
     const program = await attach(pid);

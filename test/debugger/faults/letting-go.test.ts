@@ -31,6 +31,21 @@ describe('a busy program that is left', () => {
 
   it('runs on after a detach', () => eachRound((program) => program.end())).timeout(timeout);
 
+  it('goes on serving requests after a detach', async () => {
+    const fixture = await compile('faults/Served', { aspNet: true });
+    const { pid, assertBeats } = await runUndebugged(fixture.dll, []);
+    for (let round = 0; round < rounds; round++) {
+      const program = await attachTo(pid, fixture, {
+        marker: 'handler',
+        logMessage: 'passed {id}',
+        hitCondition: '20',
+      });
+      await program.waitForOutput('passed');
+      await program.end();
+      await assertBeats();
+    }
+  }).timeout(timeout);
+
   it('runs on when its adapter is killed', () =>
     eachRound(async ({ client }) => {
       const guards = descendantsOf(Number(client.adapter.pid));

@@ -1,0 +1,15 @@
+import { addon } from '../addon';
+
+/**
+ * Runs `hold`, and on .NET 8 signals the threads that are slow to halt. Later runtimes do that themselves, and .NET 9
+ * crashes if the signal reaches a thread that it does not know.
+ */
+export function whileInterrupting(
+  majorVersion: number,
+  pid: number,
+  threadIds: Iterable<number>,
+  hold: () => void,
+): void {
+  if (majorVersion > 8) hold();
+  else addon().whileInterrupting(pid, Int32Array.from(threadIds), hold);
+}
