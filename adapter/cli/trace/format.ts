@@ -8,7 +8,7 @@ const indentation = '  ';
 export function asText({ frame, sourceLine, values, stack, crash }: Hit): string {
   const where = frame?.place ? describePlace(frame.place) : frame?.name;
   const lines = [
-    ...(crash ? [['Unhandled exception', crash.exception].filter(Boolean).join(': ')] : []),
+    ...(crash ? [[crash.isUnhandled && 'Unhandled exception', crash.exception].filter(Boolean).join(': ')] : []),
     [where, sourceLine].filter(Boolean).join(indentation),
     ...values.flatMap((value) => valueLines(value, indentation)),
     ...(stack ?? []).map((each) => indentation + frameLine(each)),

@@ -19,8 +19,8 @@ export interface Hit {
   sourceLine?: string;
   values: Outline[];
   stack?: Frame[];
-  /** Present if the stop is for an exception that the program's own code did not catch. */
-  crash?: { exception: string | undefined };
+  /** Present if the stop is for an exception that the program's own code did not catch, or for a failed assertion. */
+  crash?: { exception: string | undefined; isUnhandled: boolean };
 }
 
 export interface Wanted {
@@ -42,12 +42,14 @@ export async function readCrash(client: DapClient, threadId: number, stop: Event
   const isAtHand = ({ source, line }: Dap.StackFrame): boolean => line - 1 in sourceLines(source?.path ?? '');
   const shown = frames.find(isAtHand) ?? frames.find(hasLine) ?? frames[0];
   const values = shown ? await outlineLocals(client, shown.id) : [];
-  const exception = await client.request('exceptionInfo', { threadId }).then(
-    ({ exceptionId, description, details }) =>
-      [details?.fullTypeName ?? exceptionId, details?.message ?? description].filter(Boolean).join(': '),
-    () => stop.text,
+  const crash = await client.request('exceptionInfo', { threadId }).then(
+    ({ exceptionId, description, details, breakMode }) => ({
+      exception: [details?.fullTypeName ?? exceptionId, details?.message ?? description].filter(Boolean).join(': '),
+      isUnhandled: breakMode !== 'always',
+    }),
+    () => ({ exception: stop.text, isUnhandled: true }),
   );
-  return { ...(await locate(client, threadId, shown)), values, stack: toStack(frames), crash: { exception } };
+  return { ...(await locate(client, threadId, shown)), values, stack: toStack(frames), crash };
 }
 
 async function readFrames(client: DapClient, threadId: number, levels: number): Promise<Dap.StackFrame[]> {

@@ -8,6 +8,7 @@ import type { Frame } from '../../target/frame';
 import { type Address, addressIn, type Location, pointerSize } from '../../target/memory';
 import { locate } from '../../target/roots';
 import { pointCovering } from '../../target/sequence-points';
+import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { addressSlots } from '../../target/types/address-slots';
 import { resolveMethod } from '../../target/types/members';
@@ -23,7 +24,7 @@ import { asyncMachineOf } from '../stacks/running-rows';
 import { callLabel, type CallSite, callsAhead, callsIn, currentRange } from './call-sites';
 import { StructResult } from './struct-results';
 
-/** Recursion and other threads hit the same breakpoints, each at a cost. After this many the results are given up. */
+/** Recursion, loops and other threads hit the same breakpoints, each at a cost. After this many the results are given up. */
 const mostHits = 64;
 
 const isPlumbing = ({ name }: CallSite): boolean =>
@@ -46,6 +47,10 @@ function tupleNamesOf(types: Types, frame: Frame, call: CallSite): TupleNames | 
   return returnType.kind === 'byref' ? names?.inner[0] : names;
 }
 
+/** No handle can follow the pointer of a span. The collector does follow it in the frame, so it is read from there. */
+const staysInFrame = ({ layouts }: Target, type: Type): boolean =>
+  addressSlots(layouts, type).some(({ kind }) => kind === 'interior');
+
 /** A call in one frame. */
 interface Watched {
   method: MethodDef;
@@ -55,6 +60,7 @@ interface Watched {
 }
 
 interface Result extends Watched {
+  type: Type;
   /** Nothing for one that could not be read. */
   valueIn: ((overlay: Overlay) => Value) | undefined;
 }
@@ -66,13 +72,13 @@ export class ReturnValues implements Disposable {
   private results: Result[] = [];
   /** Calls that give no sign when they return. */
   private unwatchable: Watched[] = [];
-  private strayHits = 0;
+  private hits = 0;
 
   constructor(private readonly run: RunParts) {}
 
   /** Watches the calls that are left in the frame's statement. In the hidden rest of an await, that is its result. */
   watch(frame: Frame): void {
-    if (frame.module.isOptimized || !frame.module.pdb || this.strayHits >= mostHits) return;
+    if (frame.module.isOptimized || !frame.module.pdb || this.hits >= mostHits) return;
     const { definition: method, stackAddress } = frame;
     const isHidden = pointCovering(frame.points, frame.offset)?.hidden ?? true;
     // A caller stands at its return address, which may count to what follows the call.
@@ -93,6 +99,15 @@ export class ReturnValues implements Disposable {
   stopWatching(): void {
     disposeAll([...this.breakpoints.values()].flat());
     this.breakpoints.clear();
+  }
+
+  /** To be called when an async call gives up its frame. The thread's next call may have one at the very same place. */
+  leaveFrame(): void {
+    this.stopWatching();
+    for (const result of this.results) {
+      const type = result.type.kind === 'byref' ? result.type.target : result.type;
+      if (result.valueIn && staysInFrame(this.run.target, type)) result.valueIn = undefined;
+    }
   }
 
   /** To be called when the call that got them ends, as the method's next call may lie at the same place. */
@@ -159,7 +174,7 @@ export class ReturnValues implements Disposable {
     const onHit = (thread: Thread): undefined => {
       const top = thread.id === threadId ? thread.top : undefined;
       if (top?.stackAddress === stackAddress) onReturn(top);
-      else if (++this.strayHits === mostHits) this.forget();
+      if (++this.hits === mostHits) this.forget();
       return undefined;
     };
     const site = { module, method: definition.token, offset: call.offset };
@@ -175,7 +190,7 @@ export class ReturnValues implements Disposable {
         return value.at(value.type, value.place, names);
       };
     });
-    this.results.push({ ...watched, valueIn });
+    this.results.push({ ...watched, type, valueIn });
   }
 
   private keep(type: Type, find: () => Location): (overlay: Overlay) => Value {
@@ -186,9 +201,7 @@ export class ReturnValues implements Disposable {
       const address = addressIn(read(find(), pointerSize));
       return this.keep(type.target, () => ({ address }));
     }
-    // No handle can follow a span's pointer. The collector does follow it in the frame, where no await can intervene.
-    if (addressSlots(target.layouts, type).some(({ kind }) => kind === 'interior'))
-      return (overlay) => overlay.root(type, find);
+    if (staysInFrame(target, type)) return (overlay) => overlay.root(type, find);
     const snapshot = new Snapshot(target, type, read(find(), target.layouts.sizeOf(type)));
     this.snapshots.push(snapshot);
     return (overlay) => snapshot.valueIn(overlay);

@@ -13,7 +13,6 @@ import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
 import type { Arrival, ExceptionNotice } from '../arrival';
-import { entryOf } from '../breakpoints/method-entry';
 import type { StopReason } from '../events';
 import { findFrame } from '../exceptions/throw-site';
 import type { RunParts } from '../run-parts';
@@ -21,8 +20,10 @@ import type { AsyncCall } from '../stacks/waiters';
 import { type AsyncEvent, AsyncWatch } from './async-watch';
 import { asyncCallOf, CallIdentity } from './call-identity';
 import { currentInstruction, currentRange, hasLoop, lambdasIn, wholeRange } from './call-sites';
+import { EntryWatch } from './entry-watch';
 import { Leg, type OnLegEnd } from './leg';
 import { Origin } from './origin';
+import { PassedProperties } from './passed-properties';
 import type { ReturnValues } from './return-values';
 import { StepFilter } from './step-filter';
 import type { StepInTarget } from './step-in-target';
@@ -50,8 +51,6 @@ const arrived: StopReason = { kind: 'step' };
 const mostTracedLegs = 100;
 
 const isAsync = ({ module, definition }: Frame): boolean => module.debugInfo.asyncInfo(definition.token) !== undefined;
-const isLeaf = ({ module, definition }: Frame): boolean =>
-  !instructionsOf(module, definition).some(({ name }) => /^(call|newobj|throw)/.test(name));
 const isPropertyOrOperator = ({ isSpecialName, name }: MethodDef): boolean =>
   isSpecialName && /(^|\.)(get|set|op)_[^.]+$/.test(name);
 
@@ -60,12 +59,10 @@ export class Step implements Disposable {
   private leg: Leg | undefined;
   private watch: AsyncWatch | undefined;
   private takerWatch: Disposable | undefined;
-  /** Breakpoints at bodies that the step may reach through the framework, where only marked code stops a stepper. */
-  private readonly entries = new Map<MethodDef, Disposable>();
+  private readonly entries: EntryWatch;
+  private readonly passed: PassedProperties;
   /** The frames in which it has run a statement, or hidden code. */
   private readonly crossed = new Set<Address>();
-  /** Properties that it has unmarked. */
-  private readonly passed: Disposable[] = [];
   private tracedLegs = 0;
   /** The frame of an async call that is ending, while the step looks for a callback from the library that awaits it. */
   private searchEnd: Address | undefined;
@@ -78,6 +75,8 @@ export class Step implements Disposable {
     private target?: StepInTarget,
   ) {
     this.filter = new StepFilter(run);
+    this.entries = new EntryWatch(run.planted);
+    this.passed = new PassedProperties(run.userCode);
     if (target) this.filter.chosen = 'any';
   }
 
@@ -128,8 +127,7 @@ export class Step implements Disposable {
   [Symbol.dispose](): void {
     this.endLeg();
     this.endWatch();
-    disposeAll([...this.entries.values(), ...this.passed.splice(0)]);
-    this.entries.clear();
+    disposeAll([this.entries, this.passed]);
   }
 
   /** Decides what to make of the place where a stepper has ended. */
@@ -183,18 +181,12 @@ export class Step implements Disposable {
     if (machine?.kind !== 'async' || !this.filter.canStopIn(module, machine.moveNext)) return;
     if (this.isUnwantedCallee(thread, frame)) return;
     this.run.decompiler.decompile(module, definition);
-    this.expectEntry(thread, module, definition);
-  }
-
-  private expectEntry(thread: Thread, module: Module, method: MethodDef): void {
-    const { site, point } = entryOf(module, method.token);
-    if (!point || this.entries.has(method)) return;
-    this.entries.set(method, this.run.planted.plant(site, { onHit: (hit) => (hit === thread ? arrived : undefined) }));
+    this.entries.add(thread, module, definition);
   }
 
   private expectLambdas(thread: Thread, frame: Frame): void {
     if (this.target || this.filter.isMarked(frame)) return;
-    for (const lambda of lambdasIn(frame.module, frame.definition)) this.expectEntry(thread, frame.module, lambda);
+    for (const lambda of lambdasIn(frame.module, frame.definition)) this.entries.add(thread, frame.module, lambda);
   }
 
   private isUnwantedCallee(thread: Thread, frame: Frame): boolean {
@@ -264,8 +256,7 @@ export class Step implements Disposable {
 
   private passCallee(thread: Thread, frame: Frame): Outcome {
     if (this.target) return this.stepOut(thread, frame);
-    // A serializer may read it a million times. Unmarked, it costs nothing, but would no longer hide what it calls.
-    if (isLeaf(frame)) this.passed.push(this.run.userCode.setAside(frame.module, frame.definition));
+    this.passed.add(frame);
     return this.skip(thread, frame);
   }
 
@@ -329,8 +320,7 @@ export class Step implements Disposable {
       this.filter.origin = new Origin(frame);
       return this.kind === 'out' ? void this.follow(frame) : this.cross(thread, frame);
     }
-    // The thread's next call of this method will have a frame at the very same place.
-    this.returnValues.stopWatching();
+    this.returnValues.leaveFrame();
     if (event !== 'yields') return this.passOn(thread, frame, event === 'throws');
     if (watch?.identity.awaitsBox)
       this.startLeg(() => void watch.identity.settle())

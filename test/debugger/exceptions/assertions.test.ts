@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
-import { compile, debug, type DebugOptions, type Program } from '../../support';
+import { compile, debug, type DebugOptions, type Fixture, type Program, sharpstep } from '../../support';
 import { exceptionInfo } from '../../support/exceptions';
 
-async function debugAsserts(options?: DebugOptions): Promise<Program> {
+async function compileAsserts(): Promise<Fixture> {
   const references = [await compile('exceptions/Checks', { library: true, optimize: true, symbols: 'embedded' })];
-  return debug(await compile('exceptions/Asserts', { references }), options);
+  return compile('exceptions/Asserts', { references });
 }
+
+const debugAsserts = async (options?: DebugOptions): Promise<Program> => debug(await compileAsserts(), options);
 
 describe('a failed assertion', () => {
   for (const justMyCode of [true, false]) {
@@ -35,6 +37,12 @@ describe('a failed assertion', () => {
     const stops = [];
     for (let step = 0; step < 3; step++) stops.push(`${(await program.stepOver()).reason} ${program.marker}`);
     assert.deepEqual(stops, ['exception assert', 'step detailed', 'exception detailed']);
+  });
+
+  it('is printed by `trace` as what it is', async () => {
+    const fixture = await compileAsserts();
+    const { stdout } = await sharpstep(['trace', fixture.dll, '--at', `Asserts.cs:${fixture.marker('verify').line}`]);
+    assert.match(stdout, /^Assertion failed: level is off\nAsserts\.cs:\d+ +Debug\.Assert\(level == 4/m);
   });
 
   it("of a library that has symbols stops at the user's line, and keeps the library's frames on request", async () => {

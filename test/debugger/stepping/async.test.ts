@@ -84,8 +84,8 @@ describe('stepping in async code, while other calls run the same methods', () =>
     const program = await stopAt('Task', 'task-await');
     await walk(program, 'over>task-after');
     assert.equal(await program.valueOf('$ReturnValue'), '70');
-    const results = Object.keys(await program.locals()).filter((name) => name.startsWith('$'));
-    assert.deepEqual(results, ['$ReturnValue1', '$ReturnValue']);
+    const results = Object.keys(await program.locals()).filter((name) => name.includes(' returned'));
+    assert.deepEqual(results, ['Awaits.Fetch returned', 'await returned']);
     assert.equal(await program.valueOf('$ReturnValue1.Result'), '70');
   });
 });

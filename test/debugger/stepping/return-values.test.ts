@@ -94,9 +94,10 @@ describe('return values', () => {
     assert.deepEqual(await program.locals(), { n: '2' });
   });
 
-  it('include what an await gives', async () => {
+  it('include what an await gives, and no span from the frame that it has given up', async () => {
     const program = await stopAt('Awaited', 'awaited');
     await program.stepOver();
-    assert.equal((await results(program)).at(-1), 'await returned 9.5');
+    const rows = await results(program);
+    assert.ok(rows.includes('await returned 9.5') && !rows.some((row) => row.includes('Tail')), rows.join());
   });
 });
