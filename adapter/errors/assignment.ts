@@ -11,8 +11,14 @@ export const noSetter = (name: string): Failure =>
 export const notInProgram = (what: string): Failure =>
   new Failure(
     'user',
-    `'${what}' cannot be assigned: it is a constant or a copy, or optimized code keeps it in a register. ` +
+    `'${what}' cannot be assigned: it is a constant or a copy. ` +
       'Assign the variable or the property that it comes from.',
+  );
+
+export const keptByOptimizedCode = (what: string): Failure =>
+  new Failure(
+    'program',
+    `'${what}' cannot be assigned: optimized code may keep it in a register, or rely on its value. A Debug build allows it.`,
   );
 
 export const arrayTypeMismatch = (array: string, given: string): Failure =>

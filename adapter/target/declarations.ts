@@ -8,6 +8,7 @@ import { Table, tableOf } from '../metadata/tokens';
 import { type CodeSite, enclosingSites, kickoffOf, siteAt } from './enclosing-methods';
 import { FieldUses } from './field-uses';
 import { roleOf } from './generated-variables';
+import { instructionsOf } from './instructions';
 import { scopeOfUses } from './merged-closures';
 import type { Module } from './module';
 import { sectionOf } from './switch-sections';
@@ -67,7 +68,8 @@ export class Declarations {
 
     const hoistedScopes = kickoff === body ? undefined : attempt(() => module.pdb?.hoistedScopes(body.token));
     for (const field of hoistedScopes ? body.owner.fields : []) {
-      const range = hoistedScopes?.[roleOf(field.name)?.scope ?? -1];
+      const stated = hoistedScopes?.[roleOf(field.name)?.scope ?? -1];
+      const range = stated && stated.start === stated.end ? this.catchBlockOf(body, field) : stated;
       if (!range || !this.isInScope(site, field, range, sectionOf)) continue;
       this.hoisted.add(field);
       this.addLocal(site, field.name, field.type, range);
@@ -89,7 +91,7 @@ export class Declarations {
     const closure = this.module.metadata.typeDef(type.token);
     this.closures.set(closure, site.body);
     // A lambda that can reach a merged closure lies inside the inner block.
-    const mayBeMerged = site.body === this.body && this.module.isOptimized;
+    const mayBeMerged = site.body === this.body && this.module.pdb !== undefined && this.module.isReleaseBuild;
     for (const field of closure.fields) {
       const captured = roleOf(field.name);
       if (captured?.kind !== 'variable') continue;
@@ -99,10 +101,22 @@ export class Declarations {
     }
   }
 
+  /** The compiler gives an empty scope to what a catch clause with a filter declares. */
+  private catchBlockOf(body: MethodDef, field: FieldDef): IlRange | undefined {
+    const uses = new FieldUses(this.types, this.module, field);
+    const code = instructionsOf(this.module, body);
+    for (const { filterStart: start, handlerStart, handlerEnd: end } of this.module.image.methodBody(body)?.handlers ??
+      []) {
+      if (start === undefined) continue;
+      if (code.some((each) => start <= each.offset && each.offset < handlerStart && uses.isAt(body, each)))
+        return { start, end };
+    }
+    return undefined;
+  }
+
   /** `stated` is the PDB's scope for the field or its closure, which `narrow` corrects. */
   private isInScope({ body, isWithin }: CodeSite, field: FieldDef, stated: IlRange, narrow: typeof sectionOf): boolean {
-    if (!isWithin(stated)) return false;
-    if (!this.module.pdb) return true;
+    if (!isWithin(stated) || !this.module.pdb) return false;
     if (!trueScopes.has(field))
       trueScopes.set(
         field,

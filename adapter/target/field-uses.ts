@@ -1,7 +1,7 @@
 import { attempt } from '../errors/failure';
 import type { FieldDef, MethodDef } from '../metadata/definitions';
 import type { Instruction } from '../metadata/instructions';
-import type { Token } from '../metadata/tokens';
+import { Table, tableOf, type Token } from '../metadata/tokens';
 import { bodyOf, memberName } from './generated-names';
 import { instructionsOf } from './instructions';
 import type { Module } from './module';
@@ -25,14 +25,23 @@ export class FieldUses {
   }
 
   isAt(method: MethodDef, { name, operand }: Instruction): boolean {
-    const { types, module } = this;
-    const context = types.method(module, method);
+    const { types, module, field } = this;
+    const token = operand as Token;
     if (/^(ld|st)s?flda?$/.test(name)) {
-      return attempt(() => resolveField(types, operand as Token, context))?.definition === this.field;
+      if (this.nameOf(token) !== field.name) return false;
+      return attempt(() => resolveField(types, token, types.method(module, method)))?.definition === field;
     }
-    if (!/^(ldftn|call|callvirt)$/.test(name)) return false;
-    const callee = attempt(() => resolveMethod(types, operand as Token, context));
-    const isInner = callee?.module === module && memberName(callee.definition.name).inner !== undefined;
-    return isInner && this.isIn(bodyOf(module, callee.definition.token));
+    if (!/^(ldftn|call|callvirt)$/.test(name) || !memberName(this.nameOf(token)).inner) return false;
+    const callee = attempt(() => resolveMethod(types, token, types.method(module, method)));
+    return callee?.module === module && this.isIn(bodyOf(module, callee.definition.token));
+  }
+
+  /** This spares resolving all that the code names. */
+  private nameOf(token: Token): string {
+    const { metadata } = this.module;
+    const table = tableOf(token);
+    if (table === Table.MethodSpec) return this.nameOf(metadata.methodSpec(token).method);
+    if (table === Table.MemberRef) return metadata.memberRef(token).name;
+    return (table === Table.Field ? metadata.field(token) : metadata.method(token)).name;
   }
 }

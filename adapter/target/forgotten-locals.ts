@@ -9,8 +9,7 @@ const mayStoreTo = (local: number, instruction: Instruction): boolean =>
   /^(stloc|ldloca)/.test(instruction.name) && variableOf(instruction) === local;
 
 /** Whether the frame can have come to where it is, since it was last resumed, without storing to the local. */
-export function mayHaveForgotten({ module, definition, method, sourceOffset }: Frame, local: number): boolean {
-  const isRelease = module.isOptimized || method.owner.isValueType;
-  if (!isRelease || stateMachineOfType(module, definition.owner)?.moveNext !== definition) return false;
+export function mayHaveForgotten({ module, definition, sourceOffset }: Frame, local: number): boolean {
+  if (stateMachineOfType(module, definition.owner)?.moveNext !== definition || !module.isReleaseBuild) return false;
   return reachable(module, definition, 0, (instruction) => mayStoreTo(local, instruction)).has(sourceOffset);
 }

@@ -6,6 +6,7 @@ import { type Manifest, readManifest } from '../metadata/manifest';
 import type { Metadata } from '../metadata/metadata';
 import { type ByteSource, PeImage } from '../metadata/pe-image';
 import type { PortablePdb } from '../metadata/portable-pdb';
+import { Table, tokenOf } from '../metadata/tokens';
 import { type DebugInfo, DecompiledSymbols } from '../symbols/decompiled-symbols';
 import { FileSource } from '../symbols/file-source';
 import type { SymbolStores } from '../symbols/stores';
@@ -15,6 +16,10 @@ import { type Memory, offsetAddress } from './memory';
 
 /** The assembly of the debugger's that runs compiled expressions in the program. */
 export const residentAssembly = 'Sharpstep.Resident';
+
+const assemblyRow = tokenOf(Table.Assembly, 1);
+const debuggableAttribute = 'System.Diagnostics.DebuggableAttribute';
+const disableOptimizations = 0x100;
 
 /** The file that the runtime loaded a module from, if any. */
 export function pathOf(native: CorModule): string | undefined {
@@ -105,6 +110,12 @@ export class Module implements Disposable {
 
   get isOptimized(): boolean {
     return (this.optimized ??= attempt(() => this.native.isOptimized) ?? true);
+  }
+
+  /** Whether its IL is optimized, which stays so when the JIT is told not to optimize. */
+  get isReleaseBuild(): boolean {
+    const [modes] = attempt(() => this.metadata.attribute(assemblyRow, debuggableAttribute)?.arguments) ?? [0];
+    return typeof modes === 'number' ? (modes & disableOptimizations) === 0 : this.isOptimized;
   }
 
   /** Nothing for a module that has a file. */

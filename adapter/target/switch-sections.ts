@@ -6,6 +6,7 @@ import type { Instruction } from '../metadata/instructions';
 import type { IlRange, SequencePoint } from '../metadata/portable-pdb';
 import { isBranch, isJump, reachable } from './control-flow';
 import { FieldUses } from './field-uses';
+import { roleOf } from './generated-variables';
 import { instructionsOf } from './instructions';
 import type { Module } from './module';
 import { covers, pointCovering, sequencePoints } from './sequence-points';
@@ -14,9 +15,12 @@ import type { Types } from './types/types';
 class Switch {
   private readonly code: Instruction[];
   private readonly points: readonly SequencePoint[];
+  /** A Debug build puts a `nop` that is jumped over before the arms of a switch expression, and another after them. */
+  private readonly markers: ReadonlySet<number>;
 
   /** `around` takes in the whole of it. */
   constructor(
+    private readonly types: Types,
     private readonly module: Module,
     private readonly body: MethodDef,
     private readonly around: IlRange,
@@ -24,21 +28,46 @@ class Switch {
     const isInside = ({ offset }: { offset: number }): boolean => around.start <= offset && offset < around.end;
     this.code = instructionsOf(module, body).filter(isInside);
     this.points = sequencePoints(module, body.token);
+    const isMarker = ({ name, next }: Instruction, at: number): boolean =>
+      name === 'nop' && this.code[at - 2]?.name === 'ldc.i4.1' && this.code[at - 1]?.operand === next;
+    this.markers = new Set(this.code.filter(isMarker).map(({ offset }) => offset));
   }
 
   /** `around` itself for a field of a state machine that no switch expression declares. */
-  sectionOf(uses: FieldUses, isHoisted: boolean): IlRange | undefined {
-    const isUse = (instruction: Instruction): boolean => uses.isAt(this.body, instruction);
-    const binding = this.code.find(isUse);
-    const expression = binding && this.expressionAround(binding.offset);
+  sectionOf(field: FieldDef): IlRange | undefined {
+    const isHoisted = field.owner === this.body.owner;
+    if (isHoisted && this.markers.size === 0) return this.around;
+    const uses = this.usesOf(field);
+    const [binding] = uses;
+    const expression = binding && (this.expressionAround(binding.offset) ?? this.expressionOver(uses));
     if (isHoisted && !expression) return this.around;
     if (!binding) return undefined;
-    if (!this.isHidden(binding)) {
-      const tests = expression ?? this.code.find((each) => isBranch(each) && this.isHidden(each));
-      return tests && this.sectionAt(binding.offset, tests.offset);
+    const firstTest = this.code.find((each) => (isBranch(each) || isJump(each)) && this.isHidden(each));
+    const tests = (this.isHidden(binding) ? binding : (expression ?? firstTest))?.offset;
+    if (tests === undefined) return undefined;
+    const written = uses.filter((each) => each.offset > tests && !this.isHidden(each));
+    const section = written[0] ? this.sectionAt(written[0].offset, tests) : this.sectionOfUnused(field, tests);
+    // An arm may also be the first to assign a variable that was declared before the switch.
+    return isHoisted && section && written.some(({ offset }) => offset >= section.end) ? this.around : section;
+  }
+
+  private usesOf(field: FieldDef): Instruction[] {
+    return this.code.filter((each) => new FieldUses(this.types, this.module, field).isAt(this.body, each));
+  }
+
+  /** The first that its value gets to, and that has no other of its name. The fields are in the order of the sections. */
+  private sectionOfUnused(field: FieldDef, tests: number): IlRange | undefined {
+    const { fields } = field.owner;
+    const namesakes = fields.filter((each) => each !== field && roleOf(each.name)?.name === roleOf(field.name)?.name);
+    const previous = namesakes.findLast((each) => each.token < field.token && this.usesOf(each).length > 0);
+    const from = (previous && this.sectionOf(previous)?.end) ?? 0;
+    const taken = namesakes.flatMap((each) => this.usesOf(each)).filter((each) => !this.isHidden(each));
+    const reached = reachable(this.module, this.body, tests, () => false);
+    for (const { offset, hidden } of this.points) {
+      const section = !hidden && offset >= from && reached.has(offset) ? this.sectionAt(offset, tests) : undefined;
+      if (section && !taken.some((use) => section.start <= use.offset && use.offset < section.end)) return section;
     }
-    const use = this.code.find((each) => !this.isHidden(each) && isUse(each)) ?? this.firstStatementAfter(binding);
-    return use && this.sectionAt(use.offset, binding.offset);
+    return undefined;
   }
 
   /** `tests` is an offset in the hidden code that chooses among the sections. */
@@ -46,7 +75,7 @@ class Switch {
     const { module, body, around } = this;
     for (const [index, { offset: start, hidden }] of this.points.entries()) {
       if (hidden || start <= tests || start > inside) continue;
-      const entry = this.afterWhenClause(this.points[index + 1]) ?? start;
+      const entry = this.afterWhenClause(index) ?? start;
       const others = reachable(module, body, around.start, ({ offset }) => offset === entry);
       const end = this.code.find(({ offset }) => offset > entry && others.has(offset))?.offset ?? around.end;
       if (inside < end) return { start, end };
@@ -54,22 +83,17 @@ class Switch {
     return undefined;
   }
 
-  /** A `when` clause leads to later sections too. It ends in a branch, in a Debug build over a hidden jump to them. */
-  private afterWhenClause(next: SequencePoint | undefined): number | undefined {
-    const at = this.code.findIndex(({ offset }) => offset === next?.offset);
-    const [last, following] = [this.code[at - 1], this.code[at]];
-    if (!last || !following || !isBranch(last)) return undefined;
-    return next?.hidden && isJump(following) ? following.next : following.offset;
+  /** A `when` clause leads to later sections too. It ends in a branch, in a Debug build over hidden code that goes to them. */
+  private afterWhenClause(index: number): number | undefined {
+    const last = this.code.find(({ next }) => next === this.points[index + 1]?.offset);
+    if (!last || !isBranch(last)) return undefined;
+    const statement = this.points.find(({ offset, hidden }) => !hidden && offset >= last.next);
+    return statement?.offset === last.operand ? last.operand : last.next;
   }
 
-  /** A Debug build puts a `nop` that is jumped over before the arms of a switch expression, and another after them. */
   private expressionAround(inside: number): SequencePoint | undefined {
     const open: SequencePoint[] = [];
-    for (const [index, { name, offset, next }] of this.code.entries()) {
-      const before = this.code[index - 1];
-      if (offset > inside || name !== 'nop' || !before || !isBranch(before) || before.operand !== next) continue;
-      const point = pointCovering(this.points, offset);
-      if (point?.offset !== offset || this.code[index - 2]?.name !== 'ldc.i4.1') continue;
+    for (const point of this.points.filter((each) => each.offset <= inside && this.markers.has(each.offset))) {
       const innermost = open.at(-1);
       if (innermost && covers(point, innermost)) open.pop();
       else open.push(point);
@@ -77,9 +101,13 @@ class Switch {
     return open.at(-1);
   }
 
-  private firstStatementAfter({ offset }: Instruction): Instruction | undefined {
-    const reached = reachable(this.module, this.body, offset, (each) => !this.isHidden(each));
-    return this.code.find((each) => reached.has(each.offset) && !this.isHidden(each));
+  /** The compiler may put the value that is switched over straight into a variable of an arm, and test it there. */
+  private expressionOver([binding, ...others]: Instruction[]): SequencePoint | undefined {
+    const own = binding && pointCovering(this.points, binding.offset);
+    const next = own && this.points[this.points.indexOf(own) + 1];
+    if (!next || !this.markers.has(next.offset)) return undefined;
+    const isTested = others.some((each) => this.isHidden(each) && this.expressionAround(each.offset) === next);
+    return isTested || own.offset <= this.around.start ? next : undefined;
   }
 
   private isHidden({ offset }: Instruction): boolean {
@@ -94,5 +122,4 @@ export const sectionOf = (
   body: MethodDef,
   field: FieldDef,
   stated: IlRange,
-): IlRange | undefined =>
-  new Switch(module, body, stated).sectionOf(new FieldUses(types, module, field), field.owner === body.owner);
+): IlRange | undefined => new Switch(types, module, body, stated).sectionOf(field);

@@ -29,6 +29,8 @@ describe('names that the symbols do not list', () => {
       ['arm', { limit: '1' }, ['o', 'all']],
       ['second-arm', { limit: '2' }, ['o', 'all']],
       ['out-variable', { parsed: '6', kind: '0' }],
+      ['hoisted-arm', { part: '5' }, ['kind', 'early', 'result']],
+      ['after-arms', { early: '10' }, ['kind', 'result']],
       ['local', { Limit: '13', unused: '2' }],
       ['lambda', { Limit: '13' }],
       ['overload', { Limit: '1.5' }],

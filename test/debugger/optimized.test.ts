@@ -33,7 +33,10 @@ describe('the variables of optimized code', () => {
   it('can be assigned only in the first tier, where each has one home', async () => {
     const program = await debug(fixture, { ...release, breakAt: ['callee', 'first-tier'] });
     assert.equal((await program.locals(1)).weight, '0.5');
-    await assert.rejects(program.evaluate('weight = 2', { frameIndex: 1, context: 'repl' }), /cannot (be )?assign/i);
+    await assert.rejects(
+      program.evaluate('weight = 2', { frameIndex: 1, context: 'repl' }),
+      /optimized code may keep it/,
+    );
     await program.continueTo('first-tier');
     await program.evaluate('count = 9', { context: 'repl' });
     await program.runToEnd();

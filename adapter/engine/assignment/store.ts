@@ -1,4 +1,4 @@
-import { arrayTypeMismatch, noSetter, notAssignable, notInProgram } from '../../errors/assignment';
+import { arrayTypeMismatch, keptByOptimizedCode, noSetter, notAssignable, notInProgram } from '../../errors/assignment';
 import { attempt } from '../../errors/failure';
 import type { Destination } from '../../expressions/assignment';
 import { isInstanceOf } from '../../target/types/assignability';
@@ -20,7 +20,10 @@ export function store(destination: Destination, value: Value, name: string, scop
     // A static constructor that ran later would undo the assignment.
     if (field?.definition.isStatic && !attempt(() => destination.variable.place.location))
       caller.initialise(field.owner);
-    if (addressInProgram(destination.variable) === undefined) throw notInProgram(name);
+    if (addressInProgram(destination.variable) === undefined) {
+      const isOptimized = scope.position.frame?.hasFixedHomes === false && !destination.variable.place.holder;
+      throw isOptimized ? keptByOptimizedCode(name) : notInProgram(name);
+    }
     if (destination.array) requireFit(destination.array, value, scope);
     return caller.store(destination.variable, value);
   }

@@ -1,7 +1,7 @@
 // Random methods that declare variables in every way, with probes among their statements. Compiled with WITNESS, a probe
 // prints every variable that it could name. Otherwise it uses a few, so that the others may be left uncaptured or dead.
 import fc from 'fast-check';
-import { failure, int, lease, sharedCode, text, types, type VariableType } from './variable-types';
+import { failure, int, lease, sharedCode, text, typeParameter, types, type VariableType } from './variable-types';
 
 type Kind = 'plain' | 'async' | 'iterator' | 'asyncIterator';
 const kinds: Kind[] = ['plain', 'plain', 'plain', 'async', 'iterator', 'asyncIterator'];
@@ -44,6 +44,7 @@ class Generator {
   readonly probes: Probe[] = [];
   private readonly randoms: IterableIterator<number>;
   private functions = 0;
+  private isGeneric = false;
 
   constructor(seed: number, methods: number) {
     this.randoms = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 4000 * methods }).values();
@@ -52,9 +53,11 @@ class Generator {
   /** Writes a method, and gives the statement that runs it. */
   method(): string {
     const modifier = this.pick(['static', '']);
+    this.isGeneric = this.below(3) === 0;
     this.lines.push('[MethodImpl(MethodImplOptions.NoInlining)]');
     const may = { await: false, yield: false, ref: false };
-    return this.routine({ routine: { captured: new Set() }, depth: -1, visible: [], declared: [], may }, modifier, 8);
+    const outside = { routine: { captured: new Set<Variable>() }, depth: -1, visible: [], declared: [], may };
+    return this.routine(outside, modifier, 8).replace(/\bT\b/g, 'string');
   }
 
   private below(limit: number): number {
@@ -66,7 +69,8 @@ class Generator {
   }
 
   private type(maySpan = false): VariableType {
-    return this.pick(types.filter(({ isSpan }) => maySpan || !isSpan));
+    const all = this.isGeneric ? [...types, typeParameter, typeParameter] : types;
+    return this.pick(all.filter(({ isSpan }) => maySpan || !isSpan));
   }
 
   private use({ routine }: Block, variable: Variable): string {
@@ -122,7 +126,7 @@ class Generator {
       each.owner === routine || (each.is !== 'constant' && routine.captured.has(each));
     this.probes.push({
       required: () => visible.filter(isAtHand).map(({ name }) => name),
-      allowed: () => ['this', ...declared.flat()],
+      allowed: () => ['this', '$exception', ...declared.flat()],
       outerConstants: visible.filter(({ is, owner }) => is === 'constant' && owner !== routine).map(({ name }) => name),
     });
   }
@@ -279,7 +283,7 @@ class Generator {
   /** Writes a method or a local function, and gives the statement that runs it. */
   private routine(block: Block, modifier: string, mostParameters: number): string {
     const kind = this.pick(kinds);
-    const name = `F${this.functions++}`;
+    const name = `F${this.functions++}${this.isGeneric && block.depth < 0 ? '<T>' : ''}`;
     const inner = this.inFunction(block, kind, modifier === 'static');
     const parameters = Array.from({ length: this.below(mostParameters + 1) }, () => this.type(kind === 'plain'));
     const declared = parameters.map((type) => `${type.name} ${this.declare(inner, type)}`).join(', ');

@@ -25,6 +25,13 @@ export const failure: VariableType = {
   toInt: (v) => `${v}.Message.Length`,
 };
 
+/** Of the generic methods. It is `string`, so that their code is shared. */
+export const typeParameter: VariableType = {
+  name: 'T',
+  from: (n) => `((T)(object)("g" + ${n}))`,
+  toInt: (v) => `${v}.ToString().Length`,
+};
+
 export const types: VariableType[] = [
   ...[int, int, int, text, lease],
   number('long', (n) => `(${n} + 0x100000000L)`),

@@ -7,8 +7,9 @@ import { promisify } from 'node:util';
 import { compile, runtimeEnvironment, start, temporaryDirectory } from '../../support';
 import { type Probe, variableMethods } from './variable-methods';
 
-const seed = Number(process.env.SHARPSTEP_TEST_SEED ?? 1);
-const count = Number(process.env.SHARPSTEP_TEST_METHODS ?? 8);
+// This seed has nearly every construct in few methods.
+const seed = Number(process.env.SHARPSTEP_TEST_SEED ?? 12);
+const count = Number(process.env.SHARPSTEP_TEST_METHODS ?? 6);
 
 const invariant = { DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1' };
 const unavailable = /^<The value is not available here/;
@@ -90,7 +91,7 @@ describe('the variables of generated methods', function () {
         }
       }
       const printed = 2 * passes.reduce((sum, { values }) => sum + values.size, 0);
-      assert.deepEqual(wrong, []);
+      assert.equal(wrong.length, 0, [...new Set(wrong)].join('\n'));
       if (!optimize) assert.equal(stops, 2 * passes.length);
       assert.ok(shown > least * printed, `Only ${shown} of ${printed} values were shown.`);
     });
