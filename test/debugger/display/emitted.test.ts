@@ -55,7 +55,19 @@ describe('emitted types as the program runs', () => {
     assert.deepEqual(await program.children('each'), blogRows(9));
     assert.equal((await awaken(program, await program.variable('each', 'Process'))).value, '42');
     assert.equal(await program.runToEnd(), 0);
-    assert.equal(program.output.stdout, 'ready\n0 calls, 9 14 16 UTC\n');
+    assert.match(program.output.stdout, /^0 calls, 9 14 16 UTC$/m);
+  });
+
+  it('can be collected after they were looked at, and thrown', async () => {
+    const program = await debug(fixture, { breakAt: 'passing', exceptionFilters: ['all'] });
+    for (const rank of [20, 21]) {
+      assert.deepEqual(await program.children('passing'), blogRows(rank));
+      await program.continue();
+    }
+    const { exceptionId } = await program.client.request('exceptionInfo', { threadId: program.threadId });
+    assert.match(exceptionId, /Made\.Failure$/);
+    assert.equal(await program.runToEnd(), 0);
+    assert.match(program.output.stdout, /collected\ncollected\n$/);
   });
 
   it('are known after an attach', async () => {

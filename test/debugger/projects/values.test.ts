@@ -27,8 +27,8 @@ describe('the proxies of Entity Framework, Moq and NSubstitute', () => {
     project = projectIn(folder);
   });
 
-  it('show their values, with no query sent and no call recorded', async () => {
-    const program = await debug(project, { breakAt: 'look', launch: { project: project.directory } });
+  it('show their values, with no call recorded, and no query sent until a navigation is expanded', async () => {
+    const program = await debug(project, { breakAt: ['look', 'printed'], launch: { project: project.directory } });
     const hover = (expression: string) => program.evaluate(expression, { context: 'hover' });
     const expected = {
       lazy: { Rank: '2' },
@@ -45,13 +45,10 @@ describe('the proxies of Entity Framework, Moq and NSubstitute', () => {
     assert.ok((await program.variable('lazy', 'Posts')).presentationHint?.lazy);
     const [entry, query] = [(await hover('entry')).result, (await hover('query')).result];
 
+    await program.continue();
+    assert.equal((await awaken(program, await program.variable('lazy', 'Posts'))).value, 'Count = 2');
     await program.runToEnd();
     assert.equal(program.output.stdout, `${entry}\n${query.slice(1, -1)}\n1 posts\n0 and 0 calls\n`);
-  });
-
-  it('load a lazy navigation when it is expanded', async () => {
-    const program = await debug(project, { breakAt: 'look', launch: { project: project.directory } });
-    assert.equal((await awaken(program, await program.variable('lazy', 'Posts'))).value, 'Count = 2');
   });
 
   it('show each property as the program computes it', async () => {
