@@ -3,7 +3,7 @@
 // is slow enough to be watched: a tripwire far down the stack tells when to abort it.
 import { stackFloor } from '../../cordebug/linux/stacks';
 import { attempt, Failure } from '../../errors/failure';
-import { Thrown, WouldOverflow } from '../../errors/interpreter';
+import { WouldOverflow } from '../../errors/interpreter';
 import { type Address, offsetAddress } from '../../target/memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
@@ -35,14 +35,14 @@ export function stackRoom(target: Target, thread: Thread): number {
   return Math.min(Math.max(size - Room.reserved, size / 2), Room.most);
 }
 
-/** Fails for code that would overflow the thread's stack, and tells whether the interpreter has seen its end. */
+/** Fails for code that would overflow the thread's stack, and tells whether the interpreter has seen it return. */
 export function rehearse({ overlay, target, position }: Scope, thread: Thread, code: (by: Invoker) => void): boolean {
   try {
     code(createInterpreter(overlay, position.frame, { stackRoom: stackRoom(target, thread) }));
     return true;
   } catch (error) {
     if (error instanceof WouldOverflow || !(error instanceof Failure)) throw error;
-    return error instanceof Thrown;
+    return false;
   }
 }
 

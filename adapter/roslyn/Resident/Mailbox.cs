@@ -21,10 +21,10 @@ public interface IEvaluation
 /// </summary>
 public static unsafe class Mailbox
 {
-    private static void* memory;
+    private static nint memory;
     private static IEvaluation? loaded;
 
-    public static long Reserve(int size) => (long)(memory = NativeMemory.Realloc(memory, (nuint)size));
+    public static long Reserve(int size) => memory = (nint)NativeMemory.Realloc((void*)memory, (nuint)size);
 
     public static void Sweep() => Sweeper.Sweep();
 

@@ -39,6 +39,8 @@ const IN_BOTH: [expression: string, shown: string][] = [
   ['OldKit::Part.Id + OldKit.Part.Id', '2'],
   ['Kit.Part.Id + global::Kit.Part.Id', '4'],
   ['Saw.Teeth', '24'],
+  ['cursor', '0x0000000000001230'],
+  ['hook', '0x0000000000004560'],
   ['vector[3]', '4'],
   ['lanes.Speeds[1] + lanes.After', '78.5'],
 ];
