@@ -28,6 +28,8 @@ import { setTripwire } from './overflow';
 
 /** In milliseconds. `asleep` is for how long a call may wait before the bystanders run; the next two count from its start. */
 const Limit = { asleep: 400, frozen: 2500, call: 5000, abort: 1500 };
+/** The runtime takes seconds to unwind half a stack, and cannot be held meanwhile. */
+const deepAbortLimit = 30_000;
 const pollInterval = 5;
 
 export interface CallRequest {
@@ -156,7 +158,8 @@ class Call {
     if (this.isOver()) return;
     this.whileHeld(() => evaluation.abort());
     const aborted = performance.now();
-    this.runUntil((now) => now - aborted > Limit.abort);
+    const isDeep = (): boolean => this.givenUp?.kind === 'nearOverflow' && !isCancelled?.();
+    this.runUntil((now) => now - aborted > (isDeep() ? deepAbortLimit : Limit.abort));
   }
 
   private release(freedom: Freedom): void {
