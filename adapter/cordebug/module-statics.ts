@@ -28,6 +28,14 @@ export class ModuleStatics {
     return at ? this.read(at, 1) : 0;
   }
 
+  /** Where the statics that are no references are, or 0. For a type that is not collectible. */
+  plainBase(type: TypeId): number {
+    const { module, entry } = this.placeOf(type);
+    const { block } = this.sos.staticsOfModule(module);
+    if (entry === undefined) return block;
+    return this.follow(this.item(block + EntryTable.inModuleBlock, entry, EntryTable.entrySize));
+  }
+
   /** For a generic type that is not collectible. */
   threadStaticBases(type: TypeId, thread: number): StaticBases | undefined {
     const { module, entry } = this.placeOf(type);

@@ -1,6 +1,6 @@
 // What ICorDebug does not tell of statics: whether a static constructor has run or failed, and where a thread has its
 // copy of a generic type's thread static. For that it gives the copy of the instantiation that only shares its code.
-import { threadStaticUnknown } from '../errors/values';
+import { pointerStaticUnknown, threadStaticUnknown } from '../errors/values';
 import type { Address } from './addon';
 import { collectibleThreadBases } from './collectible-thread-statics';
 import { ModuleStatics } from './module-statics';
@@ -33,6 +33,18 @@ export class TypeStatics {
   /** Whether ICorDebug can be asked for the thread statics of a type that is not generic. */
   isSafeForRuntime(type: TypeId): boolean {
     return this.byModule !== undefined || !this.sos.isCollectible(type);
+  }
+
+  /** On .NET 8 ICorDebug seeks a pointer among the references, and gives the address of another static. */
+  get misplacesPointers(): boolean {
+    return this.byModule !== undefined;
+  }
+
+  /** Only where ICorDebug misplaces it. Nothing until the runtime has set it aside. */
+  pointerStatic(type: TypeId, token: number, isThreadStatic: boolean): Address | undefined {
+    if (isThreadStatic || this.sos.isCollectible(type)) throw pointerStaticUnknown();
+    const base = this.byModule?.plainBase(type);
+    return base ? ((base + this.sos.field(type, token).offset) as Address) : undefined;
   }
 
   /** Nothing until the thread has used the type's thread statics. For a struct, it is the reference to its box. */

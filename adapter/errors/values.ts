@@ -53,3 +53,9 @@ export const tooLarge = (size: number): Failure =>
 
 export const cannotKeep = (type: string): Failure =>
   new Failure('program', `A ${type} cannot be kept while the program runs.`);
+
+export const pointerStaticUnknown = (): Failure =>
+  new Failure(
+    'environment',
+    '.NET 8 does not tell where a pointer is that is thread-static, or in a collectible assembly.',
+  );

@@ -38,6 +38,9 @@ export function isPrepared(module: Module, method: Token): boolean {
   return prepared !== undefined;
 }
 
+const isPointer = (type: Type): boolean =>
+  type.kind === 'pointer' || (type.kind === 'opaque' && type.shape === 'functionPointer');
+
 /** A static struct is kept in a box of its own. */
 const inBox = (box: Address): Location | undefined =>
   box === 0 ? undefined : { address: offsetAddress(box, ObjectLayout.boxedValue) };
@@ -81,6 +84,11 @@ export class Statics {
       const id = this.world.runtimeTypes.idOf(field.owner);
       if (id === undefined) return undefined;
       if (field.owner.args.length > 0 || !this.runtime.isSafeForRuntime(id)) return this.threadStatic(id, field, frame);
+    }
+    if (isPointer(field.type) && this.runtime.misplacesPointers) {
+      const id = this.world.runtimeTypes.idOf(field.owner);
+      const address = id && this.runtime.pointerStatic(id, field.definition.token, isThreadStatic(field));
+      return address === undefined ? undefined : { address };
     }
     try {
       using owner = this.world.runtimeTypes.toNative(field.owner);

@@ -41,6 +41,7 @@ const IN_BOTH: [expression: string, shown: string][] = [
   ['Saw.Teeth', '24'],
   ['cursor', '0x0000000000001230'],
   ['hook', '0x0000000000004560'],
+  ['Slot<string>.Start', '0x0000000000007890'],
   ['vector[3]', '4'],
   ['lanes.Speeds[1] + lanes.After', '78.5'],
 ];
