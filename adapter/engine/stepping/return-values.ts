@@ -5,6 +5,7 @@ import { disposeAll } from '../../cordebug/com';
 import { attempt } from '../../errors/failure';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
+import { instructionsOf } from '../../target/instructions';
 import { type Address, addressIn, type Location, pointerSize } from '../../target/memory';
 import { locate } from '../../target/roots';
 import { pointCovering } from '../../target/sequence-points';
@@ -27,8 +28,14 @@ import { StructResult } from './struct-results';
 /** Recursion, loops and other threads hit the same breakpoints, each at a cost. After this many the results are given up. */
 const mostHits = 64;
 
-const isPlumbing = ({ name }: CallSite): boolean =>
-  /^(GetAwaiter|ConfigureAwait|GetTypeFromHandle|op_Implicit|\.ctor)$/.test(name);
+/** What the compiler calls of its own accord, and an indexer whose `ref` result is only there to be assigned to. */
+function isPlumbing({ module, definition }: Frame, { name, offset, signature }: CallSite): boolean {
+  if (/^(GetAwaiter|ConfigureAwait|GetTypeFromHandle|op_Implicit|\.ctor|<Clone>\$|InlineArray\w+)$/.test(name))
+    return true;
+  if (name !== 'get_Item' || signature.returnType.kind !== 'byref') return false;
+  const next = instructionsOf(module, definition).find((instruction) => instruction.offset > offset);
+  return !/^(ldind|ldobj|ldfld|stloc|call|ret)/.test(next?.name ?? '');
+}
 
 function returnTypeOf(frame: Frame, call: CallSite): Type {
   const { method, module } = frame;
@@ -87,7 +94,7 @@ export class ReturnValues implements Disposable {
       const { returnType } = call.signature;
       if (returnType.kind === 'primitive' && returnType.name === 'void') continue;
       const key = `${stackAddress} ${method.token} ${call.offset}`;
-      if (this.breakpoints.has(key) || (isHidden ? call.name !== 'GetResult' : isPlumbing(call))) continue;
+      if (this.breakpoints.has(key) || (isHidden ? call.name !== 'GetResult' : isPlumbing(frame, call))) continue;
       const label = isHidden ? 'await' : (attempt(() => callLabel(frame, call)) ?? call.name).replace(/\.get$/, '');
       const watched = { method, stackAddress, call, label };
       const breakpoints = attempt(() => this.plantAfter(frame, watched)) ?? [];

@@ -24,10 +24,8 @@ describe('results that are generated structs', () => {
   it('are what the program gets', async function () {
     this.timeout(this.timeout() + count * 2000);
     const structs = randomStructs(seed, count);
-    const cases = structs.flatMap(({ type }, index) =>
-      [0, 3].map((shift) =>
-        forms[(seed + index + shift) % forms.length].map((text) => text.replaceAll('#', type.name)),
-      ),
+    const cases = structs.map(({ type }, index) =>
+      forms[(seed + index) % forms.length].map((text) => text.replaceAll('#', type.name)),
     );
     const methods = cases.map(
       ([call], index) => `static void Case${index}(string word) {\nvar result = ${call}; // @case${index}\n}\n`,

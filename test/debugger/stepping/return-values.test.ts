@@ -29,6 +29,8 @@ describe('return values', () => {
       ['Results.Same returned {<1, 2, 3>}'],
       ['Cart.Count returned 4'],
       ['Results.Twice returned 2', 'Results.Twice returned (2) 4'],
+      ['MemoryExtensions.AsSpan returned Count = 2', 'Results.Twice returned 6'],
+      ['Results.Greet returned "hello b"', 'string.Concat returned "ahello bc"'],
       [
         'Cart.Tax returned 0.5',
         'decimal.operator > returned false',
