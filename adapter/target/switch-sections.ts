@@ -41,14 +41,23 @@ class Switch {
     const [binding] = uses;
     const expression = binding && (this.expressionAround(binding.offset) ?? this.expressionOver(uses));
     if (isHoisted && !expression) return this.around;
-    if (!binding) return undefined;
-    const firstTest = this.code.find((each) => (isBranch(each) || isJump(each)) && this.isHidden(each));
-    const tests = (this.isHidden(binding) ? binding : (expression ?? firstTest))?.offset;
+    const tests =
+      binding && (this.isHidden(binding) ? binding.offset : (expression?.offset ?? this.testsNear(binding)));
     if (tests === undefined) return undefined;
     const written = uses.filter((each) => each.offset > tests && !this.isHidden(each));
+    if (!isHoisted && !written[0]) return undefined;
     const section = written[0] ? this.sectionAt(written[0].offset, tests) : this.sectionOfUnused(field, tests);
     // An arm may also be the first to assign a variable that was declared before the switch.
     return isHoisted && section && written.some(({ offset }) => offset >= section.end) ? this.around : section;
+  }
+
+  /** For a variable of a switch statement that is set in the value that is switched over, or in a `when` clause. */
+  private testsNear({ offset }: Instruction): number | undefined {
+    const index = this.points.findLastIndex((point) => point.offset <= offset);
+    const [own, next] = this.points.slice(index);
+    const last = this.code.find((each) => each.next === next?.offset);
+    if (!own || !next?.hidden || !last || isJump(last)) return undefined;
+    return isBranch(last) ? own.offset - 1 : next.offset;
   }
 
   private usesOf(field: FieldDef): Instruction[] {
