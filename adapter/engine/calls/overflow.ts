@@ -2,7 +2,7 @@
 // deep as the thread's stack would go. Where the interpreter cannot follow, as when each level prints a line, the code
 // is slow enough to be watched: a tripwire far down the stack tells when to abort it.
 import { stackFloor } from '../../cordebug/linux/stacks';
-import { attempt, Failure } from '../../errors/failure';
+import { attempt, reported } from '../../errors/failure';
 import { WouldOverflow } from '../../errors/interpreter';
 import { type Address, offsetAddress } from '../../target/memory';
 import type { Target } from '../../target/target';
@@ -16,6 +16,9 @@ const Room = { reserved: 48 * 1024, most: 32 * 2 ** 20 };
 
 /** Wider than a frame, so that one of the return addresses falls into it. */
 const tripwireSize = 16 * 1024;
+
+/** In bytes. .NET 9 can take minutes to unwind a call that is aborted much deeper. */
+const deepestOnNet9 = 2 ** 20;
 
 const floors = new WeakMap<Thread, Address | undefined>();
 
@@ -41,7 +44,9 @@ export function rehearse({ overlay, target, position }: Scope, thread: Thread, c
     code(createInterpreter(overlay, position.frame, { stackRoom: stackRoom(target, thread) }));
     return true;
   } catch (error) {
-    if (error instanceof WouldOverflow || !(error instanceof Failure)) throw error;
+    if (error instanceof WouldOverflow) throw error;
+    // The program can run what the interpreter cannot, even where that is for a bug of ours.
+    reported(error);
     return false;
   }
 }
@@ -51,7 +56,8 @@ export function setTripwire(target: Target, thread: Thread): () => boolean {
   const free = attempt(() => freeStack(target, thread));
   // On a stack this small, the runtime's own work would set it off.
   if (!free || free.size < 4 * Room.reserved) return () => false;
-  const address = offsetAddress(free.floor, Math.floor(free.size / 2) - tripwireSize);
+  const allowed = Math.min(Math.floor(free.size / 2), target.types.runtimeVersion === 9 ? deepestOnNet9 : Infinity);
+  const address = offsetAddress(free.floor, free.size - allowed - tripwireSize);
   const blank = Buffer.alloc(tripwireSize);
   // Where the stack has not grown that far, it cannot be read.
   const isTouched = (): boolean => attempt(() => target.memory.read(address, tripwireSize))?.equals(blank) === false;

@@ -1,4 +1,4 @@
-import { wouldOverflow } from '../../errors/interpreter';
+import { needsRuntime, wouldOverflow } from '../../errors/interpreter';
 import { attempt, type Failure } from '../../errors/failure';
 import { pointerSize } from '../../target/memory';
 import { roundUp } from '../../target/types/placement';
@@ -11,6 +11,10 @@ const Grant = { steps: 10_000, bytes: 64 * 1024, fromDepth: 50, most: 1000 };
 
 /** In bytes. A return address, saved registers and a temporary; and for each call, a temporary for its result. */
 const Overhead = { frame: 32, call: 16 };
+
+const isReplacedByJit = ({ method: { owner, module, definition } }: Routine): boolean =>
+  owner.isCore &&
+  module.metadata.attribute(definition.token, 'System.Runtime.CompilerServices.IntrinsicAttribute') !== undefined;
 
 const frameSizes = new WeakMap<Routine, number>();
 
@@ -40,7 +44,10 @@ export class StackBudget extends Budget {
   }
 
   override enter(activation: Activation): void {
-    const { depth } = activation;
+    const { depth, routine, caller } = activation;
+    // The IL of what the JIT compiler always replaces calls itself, and the program never runs it.
+    if (depth > deepestCall && routine === caller?.routine && isReplacedByJit(routine))
+      throw needsRuntime(routine.name);
     const isDeepest = depth === this.used.length;
     const used = (this.used[depth] = (this.used[depth - 1] ?? 0) + frameSize(activation));
     if (used > this.room) throw wouldOverflow();

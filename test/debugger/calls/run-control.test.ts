@@ -182,6 +182,17 @@ describe('calls outside a stop at a breakpoint', () => {
     await assert.rejects(run(program, 'Fail()'), /Calls.dll is optimized/);
   });
 
+  it("say that a condition's change is lost in optimized code", async () => {
+    const program = await debug('calls/Calls', {
+      breakAt: 'ready',
+      when: 'Echo<int>(1) == 1',
+      compile: { optimize: true },
+    });
+    assert.equal(program.marker, 'ready');
+    const notices = program.events('output').filter(({ output }) => output.includes('has no effect on the program'));
+    assert.equal(notices.length, 1);
+  });
+
   it('say why they cannot run after a pause, where viewing and plain writes work', async () => {
     const program = await start('calls/Orders', { launch: { justMyCode: false } });
     await program.waitForOutput('sleeping');
