@@ -77,7 +77,9 @@ export class Layouts {
     // A small struct that the runtime lays out freely is padded to a size that fits a register.
     const end = this.endOfFields(type);
     if (end <= pointerSize) return 2 ** Math.ceil(Math.log2(Math.max(1, end)));
-    return holdsReferences(type) ? pointerSize : widest;
+    if (holdsReferences(type)) return pointerSize;
+    // In a larger one, a field that is no struct counts as a whole word, so `(int, int, int)` takes 16 bytes.
+    return instanceFields(type).every((field) => isComposite(field.type)) ? widest : Math.max(widest, pointerSize);
   }
 
   /** The runtime states the size of a struct only as that of an array's element. */

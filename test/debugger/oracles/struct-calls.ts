@@ -81,7 +81,7 @@ function struct(index: number, earlier: FieldType[], draw: Draw): Struct {
   );
   // Padding would leave most sizes out, so the first struct of each size has none.
   const layout =
-    index < LARGEST ? 'Sequential, Pack = 1' : draw(['Sequential', 'Sequential', 'Auto', 'Sequential, Pack = 2']);
+    index < LARGEST ? 'Sequential, Pack = 1' : draw(['Sequential', 'Auto', 'Auto', 'Sequential, Pack = 2']);
   const sources = [
     `local${index}`,
     `${name}.Shared`,
@@ -132,7 +132,8 @@ function struct(index: number, earlier: FieldType[], draw: Draw): Struct {
       ...takers.map(({ call }) => call),
       `${value()}.Show()`,
       `Join(${name}.Make(7).F${field})`,
-      draw([`${name}.In(${value()})`, `${name}.Maybe(${value()})`, `((IShown)${value()}).Show()`, `Join(${value()})`]),
+      `${name}.Maybe(${value()})`,
+      draw([`${name}.In(${value()})`, `((IShown)${value()}).Show()`, `Join(${value()})`]),
       draw([
         `Echo<${name}>(${value()}).Show()`,
         `Echo<${name}?>(${value()}).Value.Show()`,
