@@ -40,7 +40,7 @@ endif()
 
 add_library(addon MODULE addon/addon.cpp addon/callbacks.cpp addon/calls.cpp
   addon/linux/imports.cpp addon/linux/interrupter.cpp addon/linux/read-cache.cpp addon/linux/block-reuse.cpp
-  addon/linux/faults.cpp addon/linux/messages.cpp addon/linux/system.cpp)
+  addon/linux/affinity.cpp addon/linux/faults.cpp addon/linux/messages.cpp addon/linux/system.cpp)
 set_target_properties(addon PROPERTIES OUTPUT_NAME sharpstep PREFIX "" SUFFIX ".node")
 target_include_directories(addon SYSTEM PRIVATE ${NODE_ADDON_API_DIR} ${NODE_API_HEADERS_DIR})
 target_compile_definitions(addon PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS)

@@ -30,6 +30,8 @@ interface Addon {
   createReceiver(interfaces: { id: Uint8Array; signatures: string[] }[], wake: () => void): Receiver;
   /** Runs `hold`. If that takes long, those of the threads that are running are signalled to come to a halt. */
   whileInterrupting(pid: number, threadIds: Int32Array, hold: () => void): void;
+  /** Runs `work` while all threads of the process share one processor. */
+  onOneProcessor(pid: number, work: () => void): void;
   /** Makes a loaded library send each header of this size in one write with its data. To be called before `cacheReads`. */
   joinMessages(library: string, headerSize: number, dataSizeOffset: number): void;
   /** Serves the reads of one loaded library from whole pages, until the other sends or receives a message. */

@@ -1,11 +1,12 @@
 // To pass a breakpoint, a thread single-steps through a copy of the instruction under it, and is then sent back to the
 // original code. A thread can be halted at the start of that copy. A detach takes its single step away and leaves it
 // there, so that it runs on into garbage. So the breakpoints go first, and the program is left at a moment when no
-// thread is passing one. A removed breakpoint stays in the code while any thread is at it, so that can take a few turns.
+// thread is passing one.
 import { disposeAll } from '../cordebug/com';
 import { attempt } from '../errors/failure';
 import type { Target } from '../target/target';
 import type { Thread } from '../target/thread';
+import { clearRemovedBreakpoints } from './breakpoints/lingering';
 import type { CallbackPump } from './callback-pump';
 
 /** In milliseconds. Each turn that the program runs is twice as long as the last, up to this. */
@@ -19,6 +20,8 @@ export function detachFrom(target: Target, pump: CallbackPump, exiting: Thread |
   pump.hold();
   pump.unblock();
   pump.dismissParticipants();
+  disposeAll(pump.arrivals.splice(0));
+  clearRemovedBreakpoints(target, pump);
   const isPassing = ({ id }: Thread): boolean =>
     attempt(() => target.process.registersOf(id).isSingleStepping) ?? false;
   if (exiting) target.setFrozen(exiting, true);

@@ -2,10 +2,10 @@
 // or first enters a precompiled method that has one (dotnet/runtime issue 65047). The runtime's debugger thread would
 // then wait for good at our next breakpoint, step or call. So the holder is first let run, alone, until it lets go.
 import { isBusy, isDebuggerThread } from '../cordebug/linux/processes';
-import { attempt } from '../errors/failure';
 import type { Target } from '../target/target';
 import type { Thread } from '../target/thread';
 import type { CallbackPump } from './callback-pump';
+import { freezeAll } from './frozen-threads';
 
 /** In milliseconds. `toRest` is short, as a thread in native code does not halt at all. */
 const Limit = { toLetGo: 2000, toRest: 200, poll: 1 };
@@ -44,17 +44,14 @@ export class LockHolder {
     const { target, pump } = this;
     pump.drain();
     if (!holds()) return true;
-    const before = [...target.threads.values()].map((thread) => ({
-      thread,
-      wasFrozen: attempt(() => thread.native.isFrozen) === true,
-    }));
-    for (const { thread } of before) target.setFrozen(thread, thread.id !== id);
+    using _frozen = freezeAll(target);
+    const thread = target.threads.get(id);
+    if (thread) target.setFrozen(thread, false);
     try {
       pump.release();
       return this.waitWhile(() => holds() && !pump.isHolding, Limit.toLetGo);
     } finally {
       pump.hold();
-      for (const { thread, wasFrozen } of before) target.setFrozen(thread, wasFrozen);
     }
   }
 

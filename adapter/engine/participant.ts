@@ -29,6 +29,7 @@ export interface Participant {
   /** In place of `judge`, for another thread during a call. If it says no, `judge` is given the arrival after the call. */
   passes?(arrival: Arrival): boolean;
   stopped?(stop: Stop): void;
+  callStarting?(): void;
   /** The program is about to run: on its own, for a step or for a call. */
   resuming?(): void;
   /** Such as `$exception`. */

@@ -79,6 +79,11 @@ export class RunControl {
     });
   }
 
+  /** Holds a running program and resumes it, for the sake of what participants then do. */
+  interrupt(): void {
+    if (this.kind === 'running') this.runOn(() => this.whileHeld(() => undefined));
+  }
+
   /** For what the runtime allows only while the program stands still. */
   whileHeld<T>(action: () => T): T {
     const runs = this.state.kind === 'running' && !this.pump.isHolding;
@@ -98,6 +103,7 @@ export class RunControl {
     const before = this.state;
     if (before.kind === 'ended') throw programEnded();
     const stop = before.kind === 'stopped' ? before.stop : undefined;
+    for (const participant of this.participants) participant.callStarting?.();
     this.state = { kind: 'evaluating' };
     try {
       return work(this.pump, stop);

@@ -5,8 +5,10 @@ import { readSymbolOptions } from '../symbols/options';
 import { SymbolStores } from '../symbols/stores';
 import { Target } from '../target/target';
 import { EntryStop } from './breakpoints/entry-stop';
+import { lingeringBreakpoints } from './breakpoints/lingering';
 import { OperandCopies } from './breakpoints/operand-copies';
 import { PlantedBreakpoints } from './breakpoints/planted';
+import { Turns } from './breakpoints/turns';
 import { UserBreak } from './breakpoints/user-break';
 import { CallbackPump } from './callback-pump';
 import { Decompiler } from './decompiling/decompiler';
@@ -65,7 +67,12 @@ export class Run {
     // In the order in which their reasons for a stop count.
     this.participants.push(this.userCode, this.symbolLoader, this.exceptions, this.planted);
     this.participants.push(new UserBreak(this.stepping), this.stepping, new Journal(settings, emit), this.compiled);
-    this.participants.push(this.operandCopies, new ProgramExit(this));
+    this.participants.push(
+      this.operandCopies,
+      lingeringBreakpoints(this, pump),
+      new Turns(this),
+      new ProgramExit(this),
+    );
     if (settings.stopAtEntry) this.participants.push(new EntryStop(this.planted));
   }
 

@@ -1,6 +1,7 @@
 #include "addon.h"
 
 static Napi::Object Initialize(Napi::Env env, Napi::Object exports) {
+  sharpstep::ExportAffinity(env, exports);
   sharpstep::ExportBlockReuse(env, exports);
   sharpstep::ExportCalls(env, exports);
   sharpstep::ExportCallbacks(env, exports);

@@ -23,6 +23,7 @@ void ForgetCachedReads();
 // Stands in for the `write` of the runtime's library.
 ssize_t WriteMessage(int file, const void* buffer, std::size_t size);
 
+void ExportAffinity(Napi::Env env, Napi::Object exports);
 void ExportBlockReuse(Napi::Env env, Napi::Object exports);
 void ExportCalls(Napi::Env env, Napi::Object exports);
 void ExportCallbacks(Napi::Env env, Napi::Object exports);

@@ -1,7 +1,7 @@
-// Detaches from a runtime whose debugger has died. A thread that is halted while it passes a breakpoint does not survive
-// a detach (see engine/detach.ts), and which breakpoints there are died with the debugger. So the program is let run,
-// each breakpoint that it reports is removed, and it is left once they are gone and every thread has had its turn.
-import type { Address } from '../addon';
+// Detaches from a runtime whose debugger has died. The dangers are those of any detach (engine/detach.ts and
+// engine/breakpoints/lingering.ts), but which breakpoints there are died with the debugger. So the program is let run,
+// the breakpoints that it reports are removed, and it is left once every thread has run and none has reported one.
+import { addon, type Address } from '../addon';
 import { ControllerLock } from './controller-lock';
 import { findRuntime } from './find-runtime';
 import { whileInterrupting } from './interrupter';
@@ -10,53 +10,113 @@ import { majorVersionOf } from './runtime-version';
 import { type Pipes, Transport } from './transport';
 
 /** In milliseconds. */
-const Limit = { shortestRun: 100, whole: 30_000 };
+const Limit = { watch: 100, report: 30, turn: 1, whole: 60_000 };
+/** A thread that circles through a breakpoint is at it in about three turns of four. */
+const mostTurns = 30;
+/** The runtime's object for a breakpoint starts with its class's table of methods, and counts the threads at it. */
+const Breakpoint = { methods: 0, threadsAtIt: 56, size: 60 };
 
 /** The runtime removes the other breakpoints and steps itself, and can be attached to again. This blocks until then. */
 export function detachAbandoned(target: SystemProcess, pipes: Pipes): void {
-  if (!isRunning(target)) return;
-  const { pid } = target;
-  const transport = new Transport(target, pipes);
-  const runtime = findRuntime(pid);
-  const version = majorVersionOf(runtime);
-  const hold = (): void => whileInterrupting(version, pid, threadIdsOf(pid), () => transport.hold());
-  hold();
-  transport.thawThreads();
-
-  const lock = new ControllerLock(transport.readMemory, Number(runtime.base) as Address);
-  const lingering = new Set<() => boolean>();
-  let haveAllRun = watchThreads(pid);
-  const isQuiet = (): boolean => {
-    if (lingering.size > 0 || transport.reportedBreakpoints.size > 0) haveAllRun = watchThreads(pid);
-    for (const isGone of lingering) if (isGone()) lingering.delete(isGone);
-    return haveAllRun();
-  };
-  let hasBeenQuiet = false;
-  for (const deadline = performance.now() + Limit.whole; isRunning(target) && performance.now() < deadline;) {
-    // The runtime would wait for good for a lock that a halted thread has.
-    if (lock.holder === undefined) {
-      if (hasBeenQuiet && transport.reportedBreakpoints.size === 0) break;
-      for (const breakpoint of [...transport.reportedBreakpoints]) lingering.add(remove(transport, breakpoint));
-    }
-    transport.runUntil(() => (hasBeenQuiet = isQuiet()));
-    hold();
-  }
-  transport.detach();
+  if (isRunning(target)) new AbandonedRuntime(target, new Transport(target, pipes)).detach();
 }
 
-/**
- * The runtime keeps a removed breakpoint in the code for as long as some thread is at it. The result tells when it is
- * gone: its object then no longer starts with its class's table of methods.
- */
-function remove(transport: Transport, breakpoint: Address): () => boolean {
-  const firstWord = (): Buffer => {
-    const word = Buffer.alloc(8);
-    transport.readMemory(breakpoint, word);
-    return word;
-  };
-  const before = firstWord();
-  transport.removeBreakpoint(breakpoint);
-  return () => !firstWord().equals(before);
+/** The program is held before and after each private method. */
+class AbandonedRuntime {
+  private readonly version: number;
+  private readonly lock: ControllerLock;
+  private deadline = Infinity;
+
+  constructor(
+    private readonly target: SystemProcess,
+    private readonly transport: Transport,
+  ) {
+    const runtime = findRuntime(target.pid);
+    this.version = majorVersionOf(runtime);
+    this.lock = new ControllerLock(transport.readMemory, Number(runtime.base) as Address);
+  }
+
+  detach(): void {
+    this.hold();
+    // Before .NET 10, two threads that pass one breakpoint at the same instant can crash (engine/breakpoints/turns.ts).
+    if (this.version >= 10) this.removeBusyBreakpoints();
+    else addon().onOneProcessor(this.target.pid, () => this.removeBusyBreakpoints());
+    this.transport.thawAll();
+    this.transport.detach();
+  }
+
+  private removeBusyBreakpoints(): void {
+    const { transport, lock } = this;
+    this.deadline = performance.now() + Limit.whole;
+    while (this.mayGoOn) {
+      transport.thawAll();
+      const haveAllRun = watchThreads(this.target.pid);
+      while (this.mayGoOn && !this.runUntil(haveAllRun));
+      // The runtime would wait for good for a lock that a halted thread has.
+      if (lock.holder !== undefined) continue;
+      if (transport.reportedBreakpoints.size === 0) break;
+      this.removeReported();
+    }
+  }
+
+  private get mayGoOn(): boolean {
+    return isRunning(this.target) && performance.now() < this.deadline;
+  }
+
+  private hold(): void {
+    const { pid } = this.target;
+    whileInterrupting(this.version, pid, threadIdsOf(pid), () => this.transport.hold());
+  }
+
+  /** False if the runtime has had something to report first. */
+  private runUntil(isEnough: () => boolean): boolean {
+    let wasEnough = false;
+    this.transport.runUntil(() => (wasEnough = isEnough()));
+    this.hold();
+    return wasEnough;
+  }
+
+  private runFor(milliseconds: number): boolean {
+    const end = performance.now() + milliseconds;
+    return this.runUntil(() => performance.now() > end);
+  }
+
+  private removeReported(): void {
+    const { transport } = this;
+    // A frozen thread that is at a breakpoint still reports it, so after this they are all known.
+    transport.freezeAllBut(undefined);
+    while (this.mayGoOn && !this.runFor(Limit.report));
+    if (this.lock.holder !== undefined) return;
+
+    const counters = [...transport.reportedBreakpoints].map((breakpoint) => this.remove(breakpoint));
+    const threadsAtThem = (): number => counters.reduce((sum, count) => sum + count(), 0);
+    for (const thread of transport.takeReportingThreads()) {
+      let before = threadsAtThem();
+      if (before === 0) return;
+      transport.freezeAllBut(thread);
+      for (let turn = 0; turn < mostTurns && this.mayGoOn; turn++) {
+        this.runFor(Limit.turn);
+        const now = threadsAtThem();
+        if (now < before) break;
+        before = now;
+      }
+    }
+  }
+
+  /** The result counts the threads that keep the breakpoint in the code. */
+  private remove(breakpoint: Address): () => number {
+    const read = (): { methods: bigint; count: number } => {
+      const bytes = Buffer.alloc(Breakpoint.size);
+      this.transport.readMemory(breakpoint, bytes);
+      return { methods: bytes.readBigUInt64LE(Breakpoint.methods), count: bytes.readUInt32LE(Breakpoint.threadsAtIt) };
+    };
+    const before = read();
+    this.transport.removeBreakpoint(breakpoint);
+    return () => {
+      const { methods, count } = read();
+      return methods === before.methods ? count : 0;
+    };
+  }
 }
 
 /** Tells when each thread has slept or used the processor. To finish passing a breakpoint takes it microseconds. */
@@ -64,7 +124,7 @@ function watchThreads(pid: number): () => boolean {
   const started = performance.now();
   let waiting = threadIdsOf(pid).map((id) => ({ id, before: processorTimeOf(pid, id) }));
   return () => {
-    if (performance.now() - started < Limit.shortestRun) return false;
+    if (performance.now() - started < Limit.watch) return false;
     waiting = waiting.filter(({ id, before }) => !isAsleep(pid, id) && processorTimeOf(pid, id) === before);
     return waiting.length === 0;
   };

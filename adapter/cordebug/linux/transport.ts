@@ -12,7 +12,7 @@ const knownVersions = [8, 9, 10];
 /** A message is a header and then its data, which for an event is the event. An id of 0 is always accepted. */
 const Header = { size: 48, kind: 0, dataSize: 4, address: 24, eventType: 28, count: 32 };
 const MessageKind = { closeSession: 4, event: 5, readMemory: 6 };
-const Event = { size: 64, type: 8, pid: 12, breakpoint: 48 };
+const Event = { size: 64, type: 8, pid: 12, thread: 32, arguments: 48 };
 const largestEvent = 4096;
 const EventType = {
   breakpoint: 0x100,
@@ -22,7 +22,7 @@ const EventType = {
   continue: 0x201,
   removeBreakpoint: 0x20a,
   detach: 0x22f,
-  /** With all its arguments 0: every thread may run. */
+  /** Takes a thread to leave out, and whether the others are frozen. */
   setThreadStates: 0x232,
 };
 
@@ -48,6 +48,8 @@ export function sendWholeMessages(majorVersion: number): void {
 export class Transport {
   /** The runtime's own objects for those that threads have hit since, and that have not been removed. */
   readonly reportedBreakpoints = new Set<Address>();
+  /** The runtime's own objects for the threads that have hit one, the latest last. */
+  private readonly reportingThreads = new Set<Address>();
   private readonly chunk = Buffer.alloc(65_536);
   private readonly sleeper = new Int32Array(new SharedArrayBuffer(4));
   private unread = Buffer.alloc(0);
@@ -86,8 +88,20 @@ export class Transport {
     this.waitUntil(Limit.busy, () => isEnough() || this.isHeld);
   }
 
-  thawThreads(): void {
+  thawAll(): void {
     this.ask(EventType.setThreadStates, EventType.threadStatesSet);
+  }
+
+  freezeAllBut(thread: Address | undefined): void {
+    this.thawAll();
+    this.ask(EventType.setThreadStates, EventType.threadStatesSet, thread ?? 0, 1);
+  }
+
+  /** The latest first. */
+  takeReportingThreads(): Address[] {
+    const threads = [...this.reportingThreads].reverse();
+    this.reportingThreads.clear();
+    return threads;
   }
 
   removeBreakpoint(breakpoint: Address): void {
@@ -111,17 +125,17 @@ export class Transport {
     this.send(headerOf(MessageKind.closeSession));
   }
 
-  private ask(request: number, answer: number): void {
+  private ask(request: number, answer: number, ...args: number[]): void {
     this.eventsSeen.delete(answer);
-    this.sendEvent(request);
+    this.sendEvent(request, ...args);
     this.waitUntil(Limit.answer, () => this.eventsSeen.has(answer));
   }
 
-  private sendEvent(type: number, breakpoint = 0): void {
+  private sendEvent(type: number, ...args: number[]): void {
     const event = Buffer.alloc(Event.size);
     event.writeUInt32LE(type, Event.type);
     event.writeUInt32LE(this.target.pid, Event.pid);
-    event.writeBigUInt64LE(BigInt(breakpoint), Event.breakpoint);
+    args.forEach((argument, index) => event.writeBigUInt64LE(BigInt(argument), Event.arguments + 8 * index));
     const header = headerOf(MessageKind.event);
     header.writeUInt32LE(event.length, Header.dataSize);
     header.writeUInt32LE(type, Header.eventType);
@@ -168,9 +182,11 @@ export class Transport {
     const type = event.readUInt32LE(Event.type);
     this.eventsSeen.add(type);
     if (type === EventType.held) this.state = 'held';
-    if (type === EventType.breakpoint) {
-      this.reportedBreakpoints.add(Number(event.readBigUInt64LE(Event.breakpoint)) as Address);
-    }
+    if (type !== EventType.breakpoint) return;
+    const addressAt = (offset: number): Address => Number(event.readBigUInt64LE(offset)) as Address;
+    this.reportedBreakpoints.add(addressAt(Event.arguments));
+    this.reportingThreads.delete(addressAt(Event.thread));
+    this.reportingThreads.add(addressAt(Event.thread));
   }
 
   private read(): number {

@@ -29,6 +29,8 @@ interface Planted {
   site: Site;
   native: CorBreakpoint;
   owners: Set<Owner>;
+  /** The first thread to hit it, until another has too. */
+  hitBy?: Thread | 'several';
 }
 
 function merged(reasons: StopReason[]): StopReason | undefined {
@@ -39,6 +41,8 @@ function merged(reasons: StopReason[]): StopReason | undefined {
 
 /** The breakpoints that the runtime has. Owners of one site share one, so that a thread reports it once. */
 export class PlantedBreakpoints implements Participant {
+  /** Whether one that several threads use has been removed. See lingering.ts. */
+  mayLinger = false;
   private readonly bySite = new Map<string, Planted>();
   private readonly byIdentity = new Map<number, Planted>();
 
@@ -54,6 +58,11 @@ export class PlantedBreakpoints implements Participant {
   /** At an offset in one compiled body of the site's method. */
   plantNative(site: Site, code: CorCode, offset: number, owner: Owner): Disposable {
     return this.add(`${code.identity}+${offset}`, site, owner, () => code.createBreakpoint(offset));
+  }
+
+  breakpointHit(thread: Thread, identity: number): void {
+    const planted = this.byIdentity.get(identity);
+    if (planted) planted.hitBy = (planted.hitBy ?? thread) === thread ? thread : 'several';
   }
 
   judge({ thread, breakpoints }: Arrival): StopReason | undefined {
@@ -106,6 +115,7 @@ export class PlantedBreakpoints implements Participant {
     this.bySite.delete(planted.key);
     this.byIdentity.delete(planted.native.identity);
     planted.owners.clear();
+    this.mayLinger ||= planted.hitBy === 'several';
     planted.native.deactivate();
     planted.native[Symbol.dispose]();
   }

@@ -54,6 +54,20 @@ describe('a busy program that is left', () => {
     })).timeout(timeout);
 });
 
+describe('a line that reads a static, and that sixteen threads crowd', () => {
+  it('is passed without harm, also as its logpoint comes and goes', async () => {
+    const program = await start('faults/Crowded', { launch: { args: ['beat'] } });
+    const count = (text: string, word: string) => text.split(word).length;
+    for (let round = 0; round < rounds; round++) {
+      await program.setBreakpoints(logpoint);
+      await program.waitUntil('hits', () => count(program.output.console, 'passed') > 250 * (round + 1));
+      await program.setBreakpoints([]);
+      const beats = count(program.output.stdout, 'beat');
+      await program.waitUntil('beats', () => count(program.output.stdout, 'beat') > beats + 1);
+    }
+  }).timeout(timeout);
+});
+
 describe('a program that ends while its background threads pass a logpoint', () => {
   it('ends with its own exit code, after its handlers have been debugged', async () => {
     for (let round = 0; round < rounds; round++) {
