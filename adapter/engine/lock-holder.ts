@@ -5,7 +5,7 @@ import { isBusy, isDebuggerThread } from '../cordebug/linux/processes';
 import type { Target } from '../target/target';
 import type { Thread } from '../target/thread';
 import type { CallbackPump } from './callback-pump';
-import { freezeAll } from './frozen-threads';
+import { whileAllFrozen } from './frozen-threads';
 
 /** In milliseconds. `toRest` is short, as a thread in native code does not halt at all. */
 const Limit = { toLetGo: 2000, toRest: 200, poll: 1 };
@@ -44,15 +44,16 @@ export class LockHolder {
     const { target, pump } = this;
     pump.drain();
     if (!holds()) return true;
-    using _frozen = freezeAll(target);
-    const thread = target.threads.get(id);
-    if (thread) target.setFrozen(thread, false);
-    try {
-      pump.release();
-      return this.waitWhile(() => holds() && !pump.isHolding, Limit.toLetGo);
-    } finally {
-      pump.hold();
-    }
+    return whileAllFrozen(target, () => {
+      const thread = target.threads.get(id);
+      if (thread) target.setFrozen(thread, false);
+      try {
+        pump.release();
+        return this.waitWhile(() => holds() && !pump.isHolding, Limit.toLetGo);
+      } finally {
+        pump.hold();
+      }
+    });
   }
 
   /** Tells whether the wait ended in time. */

@@ -51,7 +51,7 @@ class AbandonedRuntime {
     while (this.mayGoOn) {
       transport.thawAll();
       const haveAllRun = watchThreads(this.target.pid);
-      while (this.mayGoOn && !this.runUntil(haveAllRun));
+      this.runThroughReports(() => this.runUntil(haveAllRun));
       // The runtime would wait for good for a lock that a halted thread has.
       if (lock.holder !== undefined) continue;
       if (transport.reportedBreakpoints.size === 0) break;
@@ -81,11 +81,15 @@ class AbandonedRuntime {
     return this.runUntil(() => performance.now() > end);
   }
 
+  private runThroughReports(run: () => boolean): void {
+    while (this.mayGoOn && !run());
+  }
+
   private removeReported(): void {
     const { transport } = this;
     // A frozen thread that is at a breakpoint still reports it, so after this they are all known.
     transport.freezeAllBut(undefined);
-    while (this.mayGoOn && !this.runFor(Limit.report));
+    this.runThroughReports(() => this.runFor(Limit.report));
     if (this.lock.holder !== undefined) return;
 
     const counters = [...transport.reportedBreakpoints].map((breakpoint) => this.remove(breakpoint));

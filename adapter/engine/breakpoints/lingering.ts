@@ -7,7 +7,7 @@ import type { Address } from '../../target/memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { CallbackPump } from '../callback-pump';
-import { freezeAll } from '../frozen-threads';
+import { whileAllFrozen } from '../frozen-threads';
 import type { Participant } from '../participant';
 import type { RunParts } from '../run-parts';
 import { isPassing } from './turns';
@@ -50,8 +50,9 @@ export function clearRemovedBreakpoints(target: Target, pump: CallbackPump): voi
   });
   const crowd = halted.filter((one) => halted.some((other) => other !== one && other.place === one.place));
   if (crowd.length === 0) return;
-  using _frozen = freezeAll(target);
-  for (const { thread, place } of crowd) attempt(() => stepOff(target, pump, thread, place));
+  whileAllFrozen(target, () => {
+    for (const { thread, place } of crowd) attempt(() => stepOff(target, pump, thread, place));
+  });
 }
 
 /** Does that before the program runs on. During a call the other threads must stay where they are. */
