@@ -25,11 +25,12 @@ interface Declaration {
   captured?: FieldDef;
 }
 
+const wholeMethod = { start: 0, end: Infinity } as IlRange;
 const trueScopes = new WeakMap<FieldDef, IlRange | undefined>();
 
 export class Declarations {
-  /** The fields of state machines whose locals are in scope. */
-  readonly hoisted = new Set<FieldDef>();
+  /** Whether the local that a field of a state machine stands for is in scope, where that is known. */
+  readonly hoisted = new Map<FieldDef, boolean>();
   private readonly byName = new Map<string, Declaration>();
   /** Those in scope, with the method that makes each. */
   private readonly closures = new Map<TypeDef, MethodDef>();
@@ -64,16 +65,9 @@ export class Declarations {
     const { module } = this;
     const { body, isWithin } = site;
     const kickoff = kickoffOf(module, body);
-    for (const parameter of kickoff.parameters) if (parameter?.name) this.byName.set(parameter.name, {});
+    for (const parameter of kickoff.parameters) if (parameter.name) this.byName.set(parameter.name, {});
 
-    const hoistedScopes = kickoff === body ? undefined : attempt(() => module.pdb?.hoistedScopes(body.token));
-    for (const field of hoistedScopes ? body.owner.fields : []) {
-      const stated = hoistedScopes?.[roleOf(field.name)?.scope ?? -1];
-      const range = stated && stated.start === stated.end ? this.catchBlockOf(body, field) : stated;
-      if (!range || !this.isInScope(site, field, range, sectionOf)) continue;
-      this.hoisted.add(field);
-      this.addLocal(site, field.name, field.type, range);
-    }
+    if (kickoff !== body) this.addHoisted(site);
     const scopes = attempt(() => module.debugInfo.scopes(body.token))?.filter(isWithin) ?? [];
     const locals = (scopes.length > 0 && module.image.methodBody(body)?.locals) || [];
     for (const scope of scopes) {
@@ -84,21 +78,56 @@ export class Declarations {
     }
   }
 
+  private addHoisted(site: CodeSite): void {
+    const { pdb } = this.module;
+    if (!pdb) return;
+    const { body } = site;
+    const scopes = attempt(() => pdb.hoistedScopes(body.token));
+    for (const field of body.owner.fields) {
+      const role = roleOf(field.name);
+      // A Release build numbers its closures apart from the scopes, and gives them none.
+      const isUnscoped = role?.kind === 'closure' && this.module.isReleaseBuild;
+      if (role?.scope === undefined || !(scopes || isUnscoped)) continue;
+      const listed = isUnscoped ? wholeMethod : scopes?.[role.scope];
+      const stated = listed && listed.start === listed.end ? this.catchBlockOf(body, field) : listed;
+      const isOutermost =
+        isUnscoped && this.definitionOf(field.type)?.fields.some((each) => this.isParameter(body, each));
+      const scope = isOutermost
+        ? stated
+        : stated && this.scopeAround(site, field, stated, isUnscoped ? scopeOfUses : sectionOf);
+      this.hoisted.set(field, scope !== undefined);
+      if (scope) this.addLocal(site, field.name, field.type, scope);
+    }
+  }
+
   private addLocal(site: CodeSite, compiled: string, type: TypeSignature | undefined, scope: IlRange): void {
     const role = roleOf(compiled);
     if (role?.kind === 'variable') this.byName.set(role.name, {});
-    if (role?.kind !== 'closure' || type?.kind !== 'named' || tableOf(type.token) !== Table.TypeDef) return;
-    const closure = this.module.metadata.typeDef(type.token);
+    const closure = role?.kind === 'closure' ? this.definitionOf(type) : undefined;
+    if (!closure) return;
     this.closures.set(closure, site.body);
     // A lambda that can reach a merged closure lies inside the inner block.
     const mayBeMerged = site.body === this.body && this.module.pdb !== undefined && this.module.isReleaseBuild;
     for (const field of closure.fields) {
       const captured = roleOf(field.name);
       if (captured?.kind !== 'variable') continue;
-      const narrow = captured.scope !== undefined ? sectionOf : mayBeMerged && scopeOfUses;
-      if (narrow && !this.isInScope(site, field, scope, narrow)) continue;
+      const narrow =
+        captured.scope !== undefined ? sectionOf : mayBeMerged && !this.isParameter(site.body, field) && scopeOfUses;
+      if (narrow && !this.scopeAround(site, field, scope, narrow)) continue;
       this.byName.set(captured.name, { captured: field });
     }
+  }
+
+  private definitionOf(type: TypeSignature | undefined): TypeDef | undefined {
+    return type?.kind === 'named' && tableOf(type.token) === Table.TypeDef
+      ? this.module.metadata.typeDef(type.token)
+      : undefined;
+  }
+
+  /** A captured parameter is in scope throughout, and the method's own copy of it is out of date. */
+  private isParameter(body: MethodDef, captured: FieldDef): boolean {
+    const name = roleOf(captured.name)?.name;
+    return kickoffOf(this.module, body).parameters.some((parameter) => parameter.name === name);
   }
 
   /** The compiler gives an empty scope to what a catch clause with a filter declares. */
@@ -114,15 +143,21 @@ export class Declarations {
     return undefined;
   }
 
-  /** `stated` is the PDB's scope for the field or its closure, which `narrow` corrects. */
-  private isInScope({ body, isWithin }: CodeSite, field: FieldDef, stated: IlRange, narrow: typeof sectionOf): boolean {
-    if (!isWithin(stated) || !this.module.pdb) return false;
-    if (!trueScopes.has(field))
+  /** `stated` is the PDB's scope for the field or its closure, which `narrow` corrects. Nothing unless the site is in it. */
+  private scopeAround(
+    { body, isWithin }: CodeSite,
+    field: FieldDef,
+    stated: IlRange,
+    narrow: typeof sectionOf,
+  ): IlRange | undefined {
+    if (!isWithin(stated) || !this.module.pdb) return undefined;
+    if (!trueScopes.has(field)) {
       trueScopes.set(
         field,
         attempt(() => narrow(this.types, this.module, body, field, stated)),
       );
+    }
     const scope = trueScopes.get(field);
-    return scope !== undefined && isWithin(scope);
+    return scope && isWithin(scope) ? scope : undefined;
   }
 }

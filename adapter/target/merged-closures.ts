@@ -22,6 +22,11 @@ export function scopeOfUses(
   const uses = code.filter((each) => new FieldUses(types, module, field).isAt(body, each));
   const [first, last] = [uses.at(0)?.offset, uses.at(-1)?.offset];
   if (first === undefined || last === undefined) return undefined;
+  const points = sequencePoints(module, body.token);
+  const start = pointCovering(points, first)?.offset ?? first;
+  // A state machine clears its field as the block ends.
+  const isCleared = field.owner === body.owner && pointCovering(points, last)?.hidden;
+  if (isCleared) return { start, end: last };
   const blocks = [
     ...(module.pdb?.scopes(body.token) ?? []),
     ...(module.image.methodBody(body)?.handlers ?? []).flatMap(({ tryStart, tryEnd, handlerStart, handlerEnd }) => [
@@ -32,7 +37,7 @@ export function scopeOfUses(
   const bypassing = reachable(module, body, closure.start, ({ offset }) => offset === first);
   const joined = code.find(({ offset }) => offset > last && bypassing.has(offset))?.offset ?? closure.end;
   return {
-    start: pointCovering(sequencePoints(module, body.token), first)?.offset ?? first,
+    start,
     end: Math.min(joined, ...blocks.map(({ end }) => end)) as IlOffset,
   };
 }

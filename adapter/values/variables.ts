@@ -159,15 +159,13 @@ class VariableList {
     const decompiled = type.module.pdb ? undefined : type.module.decompiled.hoistedNames(this.method.definition.token);
     if (decompiled) return this.addDecompiled(machine, instanceFields(type), decompiled);
 
-    const moveNext = stateMachineOfType(type.module, type.definition)?.moveNext;
-    const isMoveNext = moveNext === this.method.definition;
-    const scopes = isMoveNext ? attempt(() => type.module.pdb?.hoistedScopes(moveNext.token)) : undefined;
+    const known = this.declarations.hoisted;
     const hoisted = fields.filter(
-      ({ role, field }) => role.scope !== undefined && (!scopes || this.declarations.hoisted.has(field.definition)),
+      ({ role, field }) => role.scope !== undefined && known.get(field.definition) !== false,
     );
     for (const { role, field } of hoisted) {
       // Without scopes there is no telling which of two variables of one name is the live one, so neither passes for it.
-      const namesakes = scopes
+      const namesakes = known.has(field.definition)
         ? []
         : hoisted.filter((other) => other.role.name === role.name).map((each) => each.field);
       const suffix = namesakes.length > 1 ? ` (${namesakes.indexOf(field) + 1})` : '';
