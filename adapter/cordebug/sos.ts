@@ -10,7 +10,7 @@ const sos6 = interfaceId('11206399-4B66-4EDB-98EA-85654E59AD45');
 const sos14 = interfaceId('9aa22aca-6dc6-4a0c-b4e0-70d2416b9837');
 const Slot = { threadStore: 3, module: 13, thread: 17, type: 37, fields: 39, field: 42, ofModule: 57, ofThread: 58 };
 const Slot6 = { collectibleData: 3 };
-const Slot14 = { threadStaticBases: 4, initializationFlags: 5 };
+const Slot14 = { staticBases: 3, threadStaticBases: 4, initializationFlags: 5 };
 
 // Offsets in the structures that those methods fill.
 const largestStructure = 256;
@@ -78,6 +78,14 @@ export class Sos {
   initializationFlags(type: TypeId): number {
     using statics = this.com.as(sos14);
     return statics.number(Slot14.initializationFlags, type);
+  }
+
+  /** From .NET 9 on. Where the statics that are no references are, or 0. */
+  plainBase(type: TypeId): number {
+    using statics = this.com.as(sos14);
+    const plain = Buffer.alloc(wordSize);
+    statics.number(Slot14.staticBases, type, plain);
+    return wordIn(plain, 0);
   }
 
   /** From .NET 9 on. It crashes over a collectible type. */

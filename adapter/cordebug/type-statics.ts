@@ -35,15 +35,10 @@ export class TypeStatics {
     return this.byModule !== undefined || !this.sos.isCollectible(type);
   }
 
-  /** On .NET 8 ICorDebug seeks a pointer among the references, and gives the address of another static. */
-  get misplacesPointers(): boolean {
-    return this.byModule !== undefined;
-  }
-
-  /** Only where ICorDebug misplaces it. Nothing until the runtime has set it aside. */
+  /** ICorDebug seeks a pointer among the references, and gives another static. Nothing until it has been set aside. */
   pointerStatic(type: TypeId, token: number, isThreadStatic: boolean): Address | undefined {
     if (isThreadStatic || this.sos.isCollectible(type)) throw pointerStaticUnknown();
-    const base = this.byModule?.plainBase(type);
+    const base = (this.byModule ?? this.sos).plainBase(type);
     return base ? ((base + this.sos.field(type, token).offset) as Address) : undefined;
   }
 

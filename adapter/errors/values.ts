@@ -57,5 +57,5 @@ export const cannotKeep = (type: string): Failure =>
 export const pointerStaticUnknown = (): Failure =>
   new Failure(
     'environment',
-    '.NET 8 does not tell where a pointer is that is thread-static, or in a collectible assembly.',
+    'The runtime does not tell where a pointer is that is thread-static, or in a collectible assembly.',
   );

@@ -85,7 +85,7 @@ export class Statics {
       if (id === undefined) return undefined;
       if (field.owner.args.length > 0 || !this.runtime.isSafeForRuntime(id)) return this.threadStatic(id, field, frame);
     }
-    if (isPointer(field.type) && this.runtime.misplacesPointers) {
+    if (isPointer(field.type)) {
       const id = this.world.runtimeTypes.idOf(field.owner);
       const address = id && this.runtime.pointerStatic(id, field.definition.token, isThreadStatic(field));
       return address === undefined ? undefined : { address };
