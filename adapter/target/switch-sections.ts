@@ -85,7 +85,10 @@ class Switch {
     for (const [index, { offset: start, hidden }] of this.points.entries()) {
       if (hidden || start <= tests || start > inside) continue;
       const entry = this.afterWhenClause(index) ?? start;
-      const others = reachable(module, body, around.start, ({ offset }) => offset === entry);
+      // After a `yield`, no way leads from the start to the tests.
+      const others = new Set(
+        [around.start, tests].flatMap((from) => [...reachable(module, body, from, ({ offset }) => offset === entry)]),
+      );
       const end = this.code.find(({ offset }) => offset > entry && others.has(offset))?.offset ?? around.end;
       if (inside < end) return { start, end };
     }
