@@ -49,8 +49,8 @@ class OperandCopy implements Disposable {
   /** Of the operand in the copy that belongs to `newest`. */
   private place: Address | undefined;
   private arrived: Thread[] = [];
-  /** Those that were waiting here when `newest` was set. */
-  private released: Thread[] = [];
+  /** Those that were waiting here when `newest` was set, and have hit no breakpoint since. */
+  private released = new Set<Thread>();
 
   constructor(
     private readonly target: Target,
@@ -67,13 +67,17 @@ class OperandCopy implements Disposable {
     this.breakpoints.add(identity);
     // That one may be newer.
     this.place = undefined;
-    this.released = [];
+    this.released.clear();
+  }
+
+  movedOn(thread: Thread): void {
+    this.released.delete(thread);
   }
 
   refresh(): void {
     const { process, memory } = this.target;
     this.place ??= this.findPlace();
-    this.released = this.arrived.splice(0);
+    this.released = new Set(this.arrived.splice(0));
     const { place } = this;
     const operand = place && attempt(() => memory.read(this.operand, largestOperand));
     if (place && operand) process.writeMemory(place, operand);
@@ -89,14 +93,21 @@ class OperandCopy implements Disposable {
 
   private findPlace(): Address | undefined {
     const { target } = this;
-    for (const thread of this.released.filter((each) => !this.arrived.includes(each))) {
+    for (const thread of this.released) {
       const registers = attempt(() => target.process.registersOf(thread.id));
-      if (!registers?.isSingleStepping) continue;
+      if (!registers?.isSingleStepping || !this.isCopiedAt(registers.instruction)) continue;
       // The copy has its operand right behind it.
       const place = operandOf(target, registers.instruction);
       if (place === offsetAddress(registers.instruction, longestInstruction)) return place;
     }
     return undefined;
+  }
+
+  /** The runtime copies as many bytes as any instruction can have, and changes the four that lead to the operand. */
+  private isCopiedAt(copy: Address): boolean {
+    const original = codeAt(this.target, this.address, longestInstruction);
+    const bytes = attempt(() => codeAt(this.target, copy, longestInstruction));
+    return bytes !== undefined && bytes.filter((byte, index) => byte !== original[index]).length <= 4;
   }
 }
 
@@ -136,6 +147,7 @@ export class OperandCopies implements Participant {
 
   breakpointHit(thread: Thread, identity: number): void {
     if (!this.isNeeded) return;
+    for (const copy of this.copies.values()) copy.movedOn(thread);
     attempt(() => this.copyAt(this.run.target.process.registersOf(thread.id).instruction, () => thread.top))?.hit(
       thread,
       identity,

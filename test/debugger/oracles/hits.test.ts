@@ -89,13 +89,14 @@ describe('hits on lines that many threads share', () => {
       const sourceDirectory = temporaryDirectory();
       fs.writeFileSync(path.join(sourceDirectory, 'Hits.cs'), source);
       const fixture = await compile('Hits', { sourceDirectory, optimize });
-      const undebugged = undebuggedRun(fixture).stdout;
+      const undebugged = undebuggedRun(fixture);
 
       const breakAt = lines.map(({ kind }, n) => ({ marker: `l${n}`, ...kind.options(n) }));
       const program = await start(fixture, { breakAt, launch: { justMyCode: false } });
       const reports = [...(await allStops(program)), ...program.output.console.split('\n')];
-      assert.equal(program.output.stdout, undebugged);
-      const calls = undebugged.split('\n')[0].split(' ').map(Number);
+      const { stdout, stderr } = program.output;
+      assert.deepEqual({ stdout, stderr, exitCode: program.events('exited')[0]?.exitCode }, undebugged);
+      const calls = stdout.split('\n')[0].split(' ').map(Number);
       assert.deepEqual(
         lines.map((_, n) => reports.filter((report) => report === `l${n}`).length),
         lines.map(({ kind }, n) => kind.count(calls[n])),
