@@ -5,34 +5,75 @@ import { inRoot, runQuietly } from './project.mjs';
 
 const frameworks = ['Microsoft.NETCore.App', 'Microsoft.AspNetCore.App'];
 const runtimeIdentifier = 'linux-x64';
+const compilerPackage = 'Microsoft.Net.Compilers.Toolset';
 
-/** Restores a self-contained web project, for which the SDK picks the packs' versions, and tells where each pack is. */
-function restorePacks(major, directory) {
-  const project = path.join(directory, 'Packs.csproj');
-  fs.mkdirSync(directory, { recursive: true });
-  fs.writeFileSync(
-    project,
-    `<Project Sdk="Microsoft.NET.Sdk.Web">
-      <PropertyGroup>
-        <TargetFramework>net${major}.0</TargetFramework>
-        <RuntimeIdentifier>${runtimeIdentifier}</RuntimeIdentifier>
-        <SelfContained>true</SelfContained>
-        <NuGetAudit>false</NuGetAudit>
-      </PropertyGroup>
-    </Project>`,
-  );
-  runQuietly('dotnet', ['restore', project, '--disable-build-servers']);
-  const query = ['-t:ResolveFrameworkReferences', '-getItem:ResolvedFrameworkReference', '-nodeReuse:false'];
-  return JSON.parse(runQuietly('dotnet', ['msbuild', project, ...query])).Items.ResolvedFrameworkReference;
+/** An SDK knows no runtime newer than its own, and cannot compile that runtime's C#. */
+const beyondSdk = { 11: { runtime: '11.0.0', compiler: '5.12.0' } };
+
+function restore(project, sdk, contents) {
+  fs.mkdirSync(path.dirname(project), { recursive: true });
+  fs.writeFileSync(project, `<Project Sdk="${sdk}">${contents}</Project>`);
+  runQuietly('dotnet', ['restore', project, '--disable-build-servers', '-p:NuGetAudit=false']);
 }
 
-function copyFramework(pack, major, root) {
+/** Restores a self-contained web project, for which the SDK picks the packs' versions, and tells where each pack is. */
+function restorePacks(major, project) {
+  restore(
+    project,
+    'Microsoft.NET.Sdk.Web',
+    `<PropertyGroup>
+      <TargetFramework>net${major}.0</TargetFramework>
+      <RuntimeIdentifier>${runtimeIdentifier}</RuntimeIdentifier>
+      <SelfContained>true</SelfContained>
+    </PropertyGroup>`,
+  );
+  const query = ['-t:ResolveFrameworkReferences', '-getItem:ResolvedFrameworkReference', '-nodeReuse:false'];
+  const { Items } = JSON.parse(runQuietly('dotnet', ['msbuild', project, ...query]));
+  const packs = Items.ResolvedFrameworkReference.filter(({ Identity }) => frameworks.includes(Identity));
+  return {
+    packs: packs.map((pack) => ({
+      name: pack.Identity,
+      runtime: { folder: pack.RuntimePackPath, version: pack.RuntimePackVersion },
+      references: { folder: pack.TargetingPackPath, version: pack.TargetingPackVersion },
+    })),
+  };
+}
+
+/** Downloads the packs by their versions, and the compiler that goes with them. */
+function downloadPacks({ runtime: version, compiler }, project) {
+  const packagesOf = (name) => [`${name}.Runtime.${runtimeIdentifier}`, `${name}.Ref`];
+  const download = (id, exactly) => `<PackageDownload Include="${id}" Version="[${exactly}]" />`;
+  restore(
+    project,
+    'Microsoft.NET.Sdk',
+    `<PropertyGroup>
+      <TargetFramework>net${Number.parseInt(runQuietly('dotnet', ['--version']))}.0</TargetFramework>
+    </PropertyGroup>
+    <ItemGroup>
+      ${frameworks.flatMap((name) => packagesOf(name).map((id) => download(id, version))).join('')}
+      ${download(compilerPackage, compiler)}
+    </ItemGroup>`,
+  );
+  const cache = runQuietly('dotnet', ['msbuild', project, '-getProperty:NuGetPackageRoot', '-nodeReuse:false']).trim();
+  const packs = frameworks.map((name) => {
+    const [runtime, references] = packagesOf(name).map((id) => ({
+      folder: path.join(cache, id.toLowerCase(), version),
+      version,
+    }));
+    return { name, runtime, references };
+  });
+  return { packs, compiler: path.join(cache, compilerPackage.toLowerCase(), compiler, 'tasks', 'netcore', 'bincore') };
+}
+
+function copyFramework({ name, runtime, references }, major, root) {
   const copy = (from, ...to) => fs.cpSync(from, path.join(root, ...to), { recursive: true });
   for (const part of [`lib/net${major}.0`, 'native']) {
-    const from = path.join(pack.RuntimePackPath, 'runtimes', runtimeIdentifier, part);
-    if (fs.existsSync(from)) copy(from, 'shared', pack.Identity, pack.RuntimePackVersion);
+    const from = path.join(runtime.folder, 'runtimes', runtimeIdentifier, part);
+    if (fs.existsSync(from)) copy(from, 'shared', name, runtime.version);
   }
-  copy(path.join(pack.TargetingPackPath, 'ref'), 'packs', pack.TargetingPackName, pack.TargetingPackVersion, 'ref');
+  copy(path.join(references.folder, 'ref'), 'packs', `${name}.Ref`, references.version, 'ref');
+  const resolver = path.join(runtime.folder, 'runtimes', runtimeIdentifier, 'native', 'libhostfxr.so');
+  if (fs.existsSync(resolver)) copy(resolver, 'host', 'fxr', runtime.version, 'libhostfxr.so');
 }
 
 /** A muxer finds runtimes beside its own real path, so it has to be a copy and not a link. */
@@ -49,9 +90,13 @@ export function dotnetRootOf(major) {
   console.error(`Restoring .NET ${major}...`);
   const work = `${root}.partial`;
   fs.rmSync(work, { recursive: true, force: true });
-  const packs = restorePacks(major, work).filter(({ Identity }) => frameworks.includes(Identity));
+  const project = path.join(work, 'Packs.csproj');
+  const { packs, compiler } = beyondSdk[major]
+    ? downloadPacks(beyondSdk[major], project)
+    : restorePacks(major, project);
   const staging = path.join(work, 'root');
   for (const pack of packs) copyFramework(pack, major, staging);
+  if (compiler) fs.cpSync(compiler, path.join(staging, 'compiler'), { recursive: true });
   copyMuxer(staging);
   fs.renameSync(staging, root);
   fs.rmSync(work, { recursive: true });

@@ -4,10 +4,9 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { sdkDirectory, sdkRoot } from './dotnet';
+import { compilerDirectory as roslyn, sdkRoot } from './dotnet';
 import { eventually } from './processes';
 
-const roslyn = path.join(sdkDirectory, 'Roslyn', 'bincore');
 const muxer = path.join(sdkRoot, 'dotnet');
 const environment = () => ({ ...process.env, DOTNET_ROOT: sdkRoot, DOTNET_EnableDiagnostics: '0' });
 

@@ -31,6 +31,14 @@ export const runtimeRoot = process.env.SHARPSTEP_TEST_RUNTIME ?? sdkRoot;
 export const runtimeDirectory = newestIn(runtimeRoot, 'shared', 'Microsoft.NETCore.App');
 export const runtimeMajor = Number.parseInt(path.basename(runtimeDirectory));
 
+/** A runtime that is newer than the SDK brings its own compiler. */
+export const compilerDirectory =
+  [path.join(runtimeRoot, 'compiler')].find((directory) => fs.existsSync(directory)) ??
+  path.join(sdkDirectory, 'Roslyn', 'bincore');
+
+/** Whether the fixtures' async methods are compiled without state machines, which needs .NET 11. */
+export const isRuntimeAsync = process.env.SHARPSTEP_TEST_RUNTIME_ASYNC === '1';
+
 /** The variables that make `dotnet` and app hosts use the runtime under test. */
 export const runtimeEnvironment: NodeJS.ProcessEnv = {
   DOTNET_ROOT: runtimeRoot,

@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { runCompiler } from './compiler';
-import { referenceAssemblies, runtimeMajor, sdkDirectory } from './dotnet';
+import { compilerDirectory, isRuntimeAsync, referenceAssemblies, runtimeMajor } from './dotnet';
 import { findMarker, type Marker, readMarkers } from './markers';
 import { repositoryRoot } from './paths';
 
@@ -17,6 +17,8 @@ export interface CompileOptions {
   /** Libraries to compile against. They are copied beside the fixture, and their markers count as its own. */
   references?: Fixture[];
   aspNet?: boolean;
+  /** Async methods without state machines, from .NET 11 on. By default, as SHARPSTEP_TEST_RUNTIME_ASYNC says. */
+  runtimeAsync?: boolean;
   defines?: string[];
   extraArguments?: string[];
   /** Compiles from this folder in place of test/fixtures. A fixture that the folder lacks is copied there first. */
@@ -53,7 +55,7 @@ export async function compile(name: string, options: CompileOptions = {}): Promi
   const language = isVisualBasic ? visualBasicOptions : cSharpOptions(options);
   const args = [...language, ...compilerOptions(options, sources.directory), ...sources.files];
   const generated = generatedFiles(assembly, options);
-  const inputs = [sdkDirectory, args, generated, sources.files.map((file) => fs.readFileSync(file, 'latin1'))];
+  const inputs = [compilerDirectory, args, generated, sources.files.map((file) => fs.readFileSync(file, 'latin1'))];
   const digest = createHash('sha256').update(JSON.stringify(inputs)).digest('hex').slice(0, 16);
   const directory = path.join(cacheDirectory, `${assembly}-${digest}`);
   const references = options.references ?? [];
@@ -98,10 +100,11 @@ function frameworksOf({ aspNet }: CompileOptions): string[] {
 
 const visualBasicOptions = ['/nostdlib', '/vbruntime*', '/optioninfer+', `/imports:${consoleUsings.join()}`];
 
-function cSharpOptions({ optimize, defines = [] }: CompileOptions): string[] {
+function cSharpOptions({ optimize, defines = [], runtimeAsync = isRuntimeAsync }: CompileOptions): string[] {
   const versions = Array.from({ length: runtimeMajor - 4 }, (_, index) => `NET${index + 5}_0_OR_GREATER`);
   const allDefines = [optimize ? 'RELEASE' : 'DEBUG', 'TRACE', 'NET', `NET${runtimeMajor}_0`, ...versions, ...defines];
-  return ['/nostdlib+', '/nullable:enable', '/unsafe+', '/warn:0', `/define:${allDefines.join(';')}`];
+  const features = runtimeAsync ? ['/features:runtime-async=on'] : [];
+  return ['/nostdlib+', '/nullable:enable', '/unsafe+', '/warn:0', `/define:${allDefines.join(';')}`, ...features];
 }
 
 function compilerOptions(options: CompileOptions, sourceDirectory: string): string[] {

@@ -1,7 +1,7 @@
 export { afterTest } from './cleanup';
 export { CommandRun, sharpstep } from './command';
 export { debug, debugOnce, type DebugOptions, start } from './debug';
-export { runtimeDirectory, runtimeEnvironment, runtimeMajor } from './dotnet';
+export { isRuntimeAsync, runtimeDirectory, runtimeEnvironment, runtimeMajor } from './dotnet';
 export { compile, type CompileOptions, type Fixture } from './fixtures';
 export { repositoryRoot, sharpstepScript, temporaryDirectory } from './paths';
 export { eventually, freeze, isRunning } from './processes';
