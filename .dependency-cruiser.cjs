@@ -2,7 +2,7 @@ const inFolders = (...names) => `^adapter/(${names.join('|')})/`;
 
 /** Each layer may import those after it. */
 const layers = ['dap', 'engine', 'expressions', 'values', 'target', 'symbols'];
-const foundations = ['metadata', 'cordebug'];
+const foundations = ['metadata', 'cordebug', 'runtime'];
 const frontEnds = ['cli', 'mcp', 'lsp'];
 
 /** What each folder of adapter/ may import, besides itself and errors/. */
@@ -10,8 +10,9 @@ const allowed = {
   ...Object.fromEntries(layers.map((layer, index) => [layer, [...layers.slice(index + 1), ...foundations, 'launch']])),
   dap: [...layers.slice(1), ...foundations, 'launch', 'wire'],
   metadata: [],
-  cordebug: [],
-  launch: ['cordebug'],
+  cordebug: ['runtime'],
+  runtime: [],
+  launch: ['cordebug', 'runtime'],
   wire: [],
   client: ['wire'],
   errors: [],

@@ -1,3 +1,4 @@
+import type { RuntimeProfile } from '../runtime/profile';
 import type { Address } from './addon';
 import { type Com, CorObject, disposableList, interfaceId } from './com';
 import { whileInterrupting } from './linux/interrupter';
@@ -45,14 +46,14 @@ export class CorProcess extends CorObject {
     com: Com,
     /** Of the module that holds the runtime. */
     readonly runtimeBase: Address,
-    private readonly majorVersion: number,
+    readonly profile: RuntimeProfile,
   ) {
     super(com);
   }
 
   /** Returns once the program is held. Raises no callback, and needs a `continue` like one. */
   stop(pid: number, threadIds: Iterable<number>): void {
-    whileInterrupting(this.majorVersion, pid, threadIds, () => this.com.call(Slot.stop, 0));
+    whileInterrupting(this.profile.version, pid, threadIds, () => this.com.call(Slot.stop, 0));
   }
 
   continue(): void {

@@ -5,6 +5,7 @@ import type { CorProcess } from '../cordebug/process';
 import type { CorThread } from '../cordebug/thread';
 import { attempt } from '../errors/failure';
 import { HResult, isRefusal } from '../errors/runtime';
+import type { RuntimeProfile } from '../runtime/profile';
 import type { SymbolStores } from '../symbols/stores';
 import { HitFrames } from './hit-frames';
 import type { Module } from './module';
@@ -19,6 +20,7 @@ import { Types } from './types/types';
 
 /** The program as it is. It can be looked at whenever it is held, and knows nothing of why it was. */
 export class Target {
+  readonly profile: RuntimeProfile;
   readonly memory: ProgramMemory;
   readonly modules: Modules;
   readonly types: Types;
@@ -37,11 +39,12 @@ export class Target {
     readonly process: CorProcess,
     symbolStores: SymbolStores,
   ) {
+    this.profile = process.profile;
     const read = openMemory(pid, process);
     this.controllerLock = new ControllerLock(read, process.runtimeBase);
     this.memory = new ProgramMemory(read, (id) => this.runtimeTypes.withId(id));
     this.modules = new Modules(this.memory, symbolStores);
-    this.types = new Types(this.modules);
+    this.types = new Types(this.modules, this.profile);
     this.runtimeTypes = new RuntimeTypes(process, this.memory, this.modules, this.types);
     this.layouts = new Layouts(process, this.types, this.runtimeTypes);
     this.statics = new Statics(this);

@@ -1,6 +1,7 @@
 // Connects to a runtime with that runtime's own debugging library, so that their versions always match.
 import path from 'node:path';
 import { debuggingLibraryUnusable } from '../../errors/runtime';
+import { RuntimeProfile } from '../../runtime/profile';
 import { addon, type Address } from '../addon';
 import type { CallbackQueue } from '../callbacks';
 import { check, Com, interfaceId } from '../com';
@@ -60,5 +61,9 @@ export function connect({ pid, temporaryFolder }: Debuggee, callbacks: CallbackQ
   const debug = unknown.as(corDebug);
   debug.call(Slot.initialize);
   debug.call(Slot.setManagedHandler, callbacks.pointer);
-  return new CorProcess(debug.object(Slot.debugActiveProcess, pid, 0), Number(runtime.base) as Address, majorVersion);
+  return new CorProcess(
+    debug.object(Slot.debugActiveProcess, pid, 0),
+    Number(runtime.base) as Address,
+    new RuntimeProfile(majorVersion),
+  );
 }

@@ -1,6 +1,7 @@
 import type { GenericParameter, MethodDef, TypeDef } from '../../metadata/definitions';
 import type { PrimitiveName, TypeSignature } from '../../metadata/signatures';
 import { Table, tableOf, type Token } from '../../metadata/tokens';
+import type { RuntimeProfile } from '../../runtime/profile';
 import type { Module } from '../module';
 import type { Modules } from '../modules';
 import { Definitions } from './definitions';
@@ -26,7 +27,10 @@ export class Types implements TypeResolver {
   private readonly primitiveTypes = new Map<PrimitiveName, NamedType>();
   private lastId = 0;
 
-  constructor(private readonly modules: Modules) {
+  constructor(
+    private readonly modules: Modules,
+    readonly profile: RuntimeProfile,
+  ) {
     this.definitions = new Definitions(modules);
   }
 
