@@ -1,4 +1,13 @@
-import type { Assumption } from './assumption';
+import { codeLayouts } from './managed/code';
+import { collectionLayouts } from './managed/collections';
+import type { ManagedLayout } from './managed/layout';
+import { valueLayouts } from './managed/values';
 
 /** The private fields of the class library's types. */
-export const managedLayouts = {} satisfies Record<string, Assumption>;
+export const managedLayouts = {
+  ...valueLayouts,
+  ...collectionLayouts,
+  ...codeLayouts,
+} satisfies Record<string, ManagedLayout>;
+
+export type LayoutName = keyof typeof managedLayouts;

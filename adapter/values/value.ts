@@ -1,6 +1,8 @@
+import { unknownLayout } from '../errors/display';
 import { indexOutOfRange, noSuchField, notOfKind } from '../errors/values';
 import { type Address, ObjectLayout } from '../target/memory';
 import { typeName } from '../target/types/names';
+import { knownField } from '../target/types/private-fields';
 import { type ArrayType, type Field, isReferenceType, namedPart, type Type } from '../target/types/type';
 import type { Place } from './place';
 import { decodeScalar, isScalarName, type Scalar, type ScalarName } from './scalars';
@@ -21,6 +23,14 @@ export interface Dimension {
 export function scalarName(type: Type): ScalarName | undefined {
   const name = type.kind === 'named' ? (type.primitive ?? type.enumBase?.primitive) : undefined;
   return isScalarName(name) ? name : undefined;
+}
+
+/** An instance field, by a name that Sharpstep expects. */
+export function fieldIn(type: Type, name: string): Field {
+  const named = namedPart(type);
+  const field = named && knownField(named, name);
+  if (field && !field.definition.isStatic) return field;
+  throw !field && named?.findField(name) ? unknownLayout(typeName(type)) : noSuchField(typeName(type), name);
 }
 
 /**
@@ -99,18 +109,16 @@ export class Value {
     );
   }
 
-  /** An instance field of the runtime type, by its name in metadata. Nothing for null. */
+  /** An instance field of the runtime type, by its name in metadata. Nothing for null, or where its layout does not hold. */
   findField(name: string): Value | undefined {
     const owner = this.actual;
-    const field = owner.isNull ? undefined : namedPart(owner.type)?.findField(name);
+    const field = owner.isNull || owner.type.kind !== 'named' ? undefined : knownField(owner.type, name);
     return field && !field.definition.isStatic ? owner.fieldOf(field) : undefined;
   }
 
   field(name: string): Value {
     const owner = this.actual;
-    const field = namedPart(owner.type)?.findField(name);
-    if (!field || field.definition.isStatic) throw noSuchField(typeName(owner.type), name);
-    return owner.fieldOf(field);
+    return owner.fieldOf(fieldIn(owner.type, name));
   }
 
   /** An array's element, counting from 0 through all its dimensions. */

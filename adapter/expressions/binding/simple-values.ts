@@ -1,8 +1,8 @@
 /** Between the program's values and the primitives that arithmetic works on, and into and out of nullables. */
 import { typeName } from '../../target/types/names';
 import type { NamedType, Type } from '../../target/types/type';
+import { decimalIn, decimalValue } from '../../values/decimals';
 import type { Scope } from '../../values/scope';
-import { Decimal } from '../../values/text/decimal';
 import { scalarName, type Value } from '../../values/value';
 import {
   isIntegerKind,
@@ -43,14 +43,14 @@ export function primitiveOf(value: Value): Primitive {
 export function numberOf(value: Value): Numeric {
   const kind = storedKind(value.type);
   if (kind === undefined || kind === 'bool') throw new Error(`${typeName(value.type)} is not a number`);
-  if (kind === 'decimal') return { kind, value: Decimal.fromBytes(value.bytes()) };
+  if (kind === 'decimal') return { kind, value: decimalIn(value) };
   return isIntegerKind(kind) ? { kind, value: BigInt(value.scalar()) } : { kind, value: value.number() };
 }
 
 export const isTrue = (value: Value): boolean => value.scalar() === true;
 
 export function valueOf({ overlay }: Scope, type: Type, { kind, value }: Primitive): Value {
-  return kind === 'decimal' ? overlay.holding(type, value.toBytes()) : overlay.scalar(type, value);
+  return kind === 'decimal' ? decimalValue(overlay, type, value) : overlay.scalar(type, value);
 }
 
 export function nullableOf(type: Type): Type | undefined {

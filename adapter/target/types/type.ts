@@ -3,6 +3,7 @@ import type { FieldDef, MethodDef, TypeDef } from '../../metadata/definitions';
 import type { MethodBody } from '../../metadata/method-body';
 import type { PrimitiveName, TypeSignature } from '../../metadata/signatures';
 import type { Token } from '../../metadata/tokens';
+import type { RuntimeProfile } from '../../runtime/profile';
 import type { Module } from '../module';
 import { primitiveNamed } from './primitives';
 
@@ -47,6 +48,7 @@ export interface GenericContext {
 }
 
 export interface TypeResolver {
+  readonly profile: RuntimeProfile;
   resolve(signature: TypeSignature | Token, context: GenericContext): Type;
 }
 

@@ -45,9 +45,9 @@ export function branchOf(declared: Value, path: Path | undefined, view: View, de
     return items?.count ? itemsBranch(items, own, () => []) : undefined;
   }
   if (type.primitive === 'string' || formOf(type)?.isAtom) return undefined;
-  if (!type.nullableOf) return objectBranch({ value, type, path: own, depth }, view);
-  const hasValue = value.field('hasValue').scalar();
-  return hasValue ? branchOf(value.field('value'), own?.member('Value'), view, depth) : undefined;
+  const hasValue = type.nullableOf && value.findField('hasValue');
+  if (!hasValue) return objectBranch({ value, type, path: own, depth }, view);
+  return hasValue.scalar() ? branchOf(value.field('value'), own?.member('Value'), view, depth) : undefined;
 }
 
 function pointerBranch(pointer: Value, path: Path | undefined): Branch | undefined {

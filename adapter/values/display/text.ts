@@ -62,7 +62,8 @@ function write(declared: Value, writer: Writer): string {
   if (type.kind === 'array') return arrayText(value, type);
   const named = namedPart(type);
   if (named?.primitive === 'string') return stringText(value, writer.format, writer.depth > 0);
-  if (named?.nullableOf) return value.field('hasValue').scalar() ? write(value.field('value'), writer) : 'null';
+  const hasValue = named?.nullableOf && value.findField('hasValue');
+  if (hasValue) return hasValue.scalar() ? write(value.field('value'), writer) : 'null';
   const ofEnum = named?.isEnum && !writer.format.raw && adviceFor('DebuggerDisplay', named, writer.scope.target);
   // An enum has nothing to speak of but itself, and there it goes by its name.
   const plainly: Writer = { ...writer, inner: (part, own) => writer.inner(part, { raw: part.type === type, ...own }) };

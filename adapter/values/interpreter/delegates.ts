@@ -7,6 +7,7 @@ import { type Address, ObjectLayout, pointerSize } from '../../target/memory';
 import type { Token } from '../../metadata/tokens';
 import { Method, namedPart } from '../../target/types/type';
 import type { Block } from '../blocks';
+import { delegateFields } from '../delegate-fields';
 import type { Started } from './activation';
 import { methodBehind } from '../reflection-objects';
 import { DynamicMethod, isDynamicMethod } from './dynamic-method';
@@ -47,19 +48,23 @@ export class Delegates {
 
   /** One of the same type as `like` that calls the first `count` delegates of the array `list`. */
   combined(like: Address, list: Address, count: number): Address {
-    const { objects } = this.machine;
+    const { objects, types } = this.machine;
+    const fields = delegateFields(types);
     const delegate = objects.clone(like);
     objects.setField(delegate, '_target', delegate);
-    objects.setField(delegate, '_invocationList', list);
-    objects.setField(delegate, '_invocationCount', count as Address);
+    // The framework takes one that has no second pointer for a single method bound to its target.
+    objects.setField(delegate, '_methodPtrAux', objects.field(like, '_methodPtr'));
+    objects.setField(delegate, fields.list, list);
+    objects.setField(delegate, fields.count, count as Address);
     return delegate;
   }
 
   invoke(delegate: Address, args: readonly Slot[]): Started {
-    const { objects, heap } = this.machine;
-    const list = objects.field(delegate, '_invocationList');
+    const { objects, heap, types } = this.machine;
+    const fields = delegateFields(types);
+    const list = objects.field(delegate, fields.list);
     if (list === 0 || objects.typeOf(list).kind !== 'array') return this.startOne(delegate, args);
-    const count = objects.field(delegate, '_invocationCount');
+    const count = objects.field(delegate, fields.count);
     let result: Slot | undefined;
     for (let index = 0; index < count; index++) {
       result = this.machine.finish(this.startOne(heap.loadAddress(objects.elements(list), index * pointerSize), args));
@@ -90,7 +95,7 @@ export class Delegates {
   /** A delegate that reflection has made, or has been asked about, keeps the object for its method. */
   private recorded(delegate: Address): Method | undefined {
     const { objects, overlay, target } = this.machine;
-    const info = overlay.reference(objects.typeOf(delegate), delegate).field('_methodBase');
+    const info = overlay.reference(objects.typeOf(delegate), delegate).field(delegateFields(target.types).method);
     if (isDynamicMethod(info)) return new DynamicMethod(target, info);
     // That of a virtual method may be the one that the target overrides.
     const method = methodBehind(target, info);

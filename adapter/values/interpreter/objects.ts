@@ -1,9 +1,9 @@
 import { needsRuntime, unknownCode } from '../../errors/interpreter';
-import { noSuchField } from '../../errors/values';
 import { type Address, ObjectLayout, offsetAddress } from '../../target/memory';
 import { isInstanceOf } from '../../target/types/assignability';
 import { typeName } from '../../target/types/names';
-import { type ArrayType, isReferenceType, namedPart, type NamedType, type Type } from '../../target/types/type';
+import { knownField } from '../../target/types/private-fields';
+import { type ArrayType, isReferenceType, type NamedType, type Type } from '../../target/types/type';
 import { stringBytes } from '../overlay';
 import type { Dimension } from '../value';
 import type { Machine } from './machine';
@@ -59,8 +59,8 @@ export class Objects {
   /** Of a class's field, by its name in metadata. */
   fieldAddress(object: Address, name: string): Address {
     const type = this.typeOf(object);
-    const field = namedPart(type)?.findField(name);
-    if (!field) throw noSuchField(typeName(type), name);
+    const field = type.kind === 'named' ? knownField(type, name) : undefined;
+    if (!field) throw needsRuntime(`the private fields of ${typeName(type)}`);
     return offsetAddress(object, this.machine.target.layouts.offsetOf(field));
   }
 

@@ -1,5 +1,6 @@
 // Collections whose items lie side by side.
 import { inlineLength, instanceFields } from '../../../target/types/fields';
+import { lacksLayout } from '../../../target/types/private-fields';
 import type { NamedType, Type } from '../../../target/types/type';
 import { ObjectLayout } from '../../../target/memory';
 import type { Place } from '../../place';
@@ -79,6 +80,7 @@ const isMemory = (type: NamedType): boolean => type.isCore && /^System\.(ReadOnl
 
 /** Of a span, a memory, an inline array or a fixed buffer. */
 export function runOf(value: Value, type: NamedType): Run | undefined {
+  if (lacksLayout(type)) return undefined;
   const [element] = type.args;
   if (element && isMemory(type)) return memoryRun(value, element);
   if (element && type.isCore && /^System\.(ReadOnly)?Span`1$/.test(type.fullName)) return spanRun(value, element);

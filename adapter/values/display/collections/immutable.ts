@@ -1,7 +1,11 @@
 // The immutable collections, their builders, and the frozen ones.
+import { unknownLayout } from '../../../errors/display';
 import { type Address, addressBytes, offsetAddress } from '../../../target/memory';
+import { typeName } from '../../../target/types/names';
+import { isLaidOut } from '../../../target/types/private-fields';
+import { namedPart } from '../../../target/types/type';
 import { Place } from '../../place';
-import type { Value } from '../../value';
+import { fieldIn, type Value } from '../../value';
 import { prefix, wholeArray } from './arrays';
 import {
   type Collection,
@@ -17,7 +21,7 @@ import {
   requireValid,
   reversed,
 } from './collection';
-import { fieldIn, Nodes, remembered, tallestTree } from './walks';
+import { Nodes, remembered, tallestTree } from './walks';
 
 /** Each node knows how many are under it, which leads straight to any item. */
 function countedTree(root: Value): Collection {
@@ -90,6 +94,7 @@ function stack(top: Value): Collection {
 /** There is a class for each kind of key. Those for `int` keep their keys as the table's hash codes. */
 function frozenArray(owner: Value, name: string): Collection {
   if (owner.type.kind === 'named' && owner.type.definition.name.startsWith('EmptyFrozen')) return noItems;
+  if (!namedPart(owner.type)?.lineage.some(isLaidOut)) throw unknownLayout(typeName(owner.type));
   return wholeArray(owner.findField(name) ?? owner.field('_hashTable').field('<HashCodes>k__BackingField'));
 }
 

@@ -1,9 +1,8 @@
 // A `JsonElement` is a document and a position in that document's table, which has a row for each token of the text.
 import { invalidContents } from '../../../errors/display';
-import { namedPart } from '../../../target/types/type';
 import { Overlay } from '../../overlay';
 import type { Place } from '../../place';
-import type { Value } from '../../value';
+import { fieldIn, type Value } from '../../value';
 import { runOf } from './arrays';
 import { type Collection, requireValid } from './collection';
 
@@ -71,8 +70,7 @@ class JsonTable {
 
   elementAt(position: number): Value {
     const { element } = this;
-    const field = namedPart(element.type)?.findField('_idx');
-    if (!field) throw invalidContents('JsonElement');
+    const field = fieldIn(element.type, '_idx');
     return this.overlay.root(element.type, () => {
       const bytes = Buffer.from(element.bytes());
       bytes.writeInt32LE(position, element.layout.offsetOf(field));

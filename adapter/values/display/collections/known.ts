@@ -1,6 +1,7 @@
 import { unknownLayout } from '../../../errors/display';
 import { attempt } from '../../../errors/failure';
 import { typeName } from '../../../target/types/names';
+import { lacksLayout } from '../../../target/types/private-fields';
 import { type NamedType, namedPart, type Type } from '../../../target/types/type';
 import type { Place } from '../../place';
 import type { Value } from '../../value';
@@ -42,7 +43,8 @@ function readingFor(type: NamedType): Reading | undefined {
   const { lineage } = type;
   const depth = lineage.findIndex(({ fullName }) => readings.has(fullName));
   const [known, subclasses] = [lineage[depth], lineage.slice(0, depth)];
-  const reading = known && !subclasses.some(enumeratesItsOwnWay) ? readings.get(known.fullName) : undefined;
+  const isReadable = known && !lacksLayout(known) && !subclasses.some(enumeratesItsOwnWay);
+  const reading = isReadable ? readings.get(known.fullName) : undefined;
   if (!known || !reading || !subclasses.some(hasIndexer)) return reading;
   // The subclass's indexer, or its `ElementAt`, may hide the one that gives the items.
   return (owner, itemsOf) => {

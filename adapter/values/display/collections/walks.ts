@@ -1,23 +1,15 @@
 // Where no arithmetic leads to an item, a walk does. It goes no further than it is asked to, remembers what it has
 // passed, and deals in bare addresses, because making a value for each of a million nodes would take seconds.
 import { invalidContents } from '../../../errors/display';
-import { noSuchField } from '../../../errors/values';
 import { type Address, addressBytes, addressIn, offsetAddress, pointerSize } from '../../../target/memory';
 import { typeName } from '../../../target/types/names';
-import { type Field, namedPart, type Type } from '../../../target/types/type';
 import { Place } from '../../place';
-import type { Value } from '../../value';
+import { fieldIn, type Value } from '../../value';
 import { type Collection, noItems, requireValid } from './collection';
 
 const longestCountedChain = 2 ** 22;
 export const tallestTree = 128;
 const slotsInChunk = 16_384;
-
-export function fieldIn(type: Type, name: string): Field {
-  const field = namedPart(type)?.findField(name);
-  if (!field) throw noSuchField(typeName(type), name);
-  return field;
-}
 
 /** Gives the walk's steps by their number. It starts again once the program has run, as objects may have moved. */
 export function remembered<Step>(owner: Value, walk: () => Iterator<Step>): (index: number) => Step {

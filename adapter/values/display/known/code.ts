@@ -4,12 +4,13 @@ import { attempt } from '../../../errors/failure';
 import type { Token } from '../../../metadata/tokens';
 import { methodSignature } from '../../../target/method-names';
 import { typeName } from '../../../target/types/names';
-import { Method, namedPart } from '../../../target/types/type';
+import { isReferenceType, Method, namedPart } from '../../../target/types/type';
+import { delegateFields } from '../../delegate-fields';
 import { typeBehind } from '../../reflection-objects';
 import type { Scope } from '../../scope';
 import type { Value } from '../../value';
 import { slice } from '../collections/arrays';
-import type { Collection } from '../collections/collection';
+import { type Collection, fieldOfEach } from '../collections/collection';
 import { type Row, storedRow } from '../row';
 import { stringText } from '../scalar-text';
 import { ellipsis, type Writer } from '../view';
@@ -18,9 +19,12 @@ import type { Form, Forms } from './form';
 const mostTargets = { inText: 3, inRows: 1000 };
 
 /** The delegates that a combined one calls in turn. */
-function invocationList(delegate: Value): Collection | undefined {
-  const list = delegate.field('_invocationList').actual;
-  return list.type.kind === 'array' ? slice(list, 0, delegate.field('_invocationCount').number()) : undefined;
+function invocationList(delegate: Value, { target }: Scope): Collection | undefined {
+  const fields = delegateFields(target.types);
+  const list = delegate.field(fields.list).actual;
+  if (list.type.kind !== 'array') return undefined;
+  const items = slice(list, 0, delegate.field(fields.count).number());
+  return isReferenceType(list.type.element) ? items : fieldOfEach(items, 'Value');
 }
 
 /** A delegate for a static method is its own target. */
@@ -43,7 +47,7 @@ function methodOf(delegate: Value, { target, overlay }: Scope): Method | undefin
 
 const delegate: Form = {
   text(value, writer) {
-    const list = invocationList(value);
+    const list = invocationList(value, writer.scope);
     if (!list) {
       const method = attempt(() => methodOf(value, writer.scope));
       return method && methodSignature(method);
@@ -52,8 +56,8 @@ const delegate: Form = {
     const parts = Array.from({ length: shown }, (_, index) => writer.inner(list.at(index).value));
     return [...parts, ...(list.count > shown ? [ellipsis] : [])].join(' + ');
   },
-  parts(value, path): Row[] {
-    const list = invocationList(value);
+  parts(value, path, { scope }): Row[] {
+    const list = invocationList(value, scope);
     const target = targetOf(value);
     // The lambdas that capture nothing share one empty object.
     const isShown = target && namedPart(target.actual.type)?.definition.name !== '<>c';
@@ -86,7 +90,7 @@ function exceptionText(exception: Value, writer: Writer): string {
 }
 
 export const codeForms: Forms = {
-  'System.MulticastDelegate': delegate,
+  'System.Delegate': delegate,
   'System.RuntimeType': { text: runtimeTypeText },
   'System.Exception': { text: exceptionText },
 };

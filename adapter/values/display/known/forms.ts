@@ -1,4 +1,5 @@
 import type { Module } from '../../../target/module';
+import { lacksLayout } from '../../../target/types/private-fields';
 import type { NamedType } from '../../../target/types/type';
 import { isBaseLibrary } from '../attributes';
 import { codeForms } from './code';
@@ -22,9 +23,11 @@ const forms = new Map(
   }),
 );
 
-/** That of the type, or of its nearest base that has one. */
-export const formOf = (type: NamedType): Form | undefined =>
-  type.lineage.map(({ fullName }) => forms.get(fullName)).find(Boolean);
+/** That of the type, or of its nearest base that has one. None where the fields are not those that the form reads. */
+export function formOf({ lineage }: NamedType): Form | undefined {
+  const owner = lineage.find(({ fullName }) => forms.has(fullName));
+  return owner && !lacksLayout(owner) ? forms.get(owner.fullName) : undefined;
+}
 
 /** Whether what a module says of a type, or declares in it, gives way to the well-known forms. */
 export const isWellKnown = (owner: NamedType, module: Module = owner.module): boolean =>

@@ -4,11 +4,12 @@ import path from 'node:path';
 import { Icu, type NativeArgument } from '../../../cordebug/linux/icu';
 import { environmentOf } from '../../../cordebug/linux/process-environment';
 import { callsNativeCode, dependsOn } from '../../../errors/interpreter';
-import { type Address, ObjectLayout } from '../../../target/memory';
+import { type Address, addressIn, ObjectLayout } from '../../../target/memory';
 import type { Target } from '../../../target/target';
 import type { Type } from '../../../target/types/type';
+import { fieldIn } from '../../value';
 import { setUp } from '../set-ups';
-import { asAddress, asInt, asLong, type Slot } from '../slots';
+import { asAddress, asInt, asLong, asStruct, type Slot } from '../slots';
 import { word } from '../storage';
 import type { Call, Intrinsic, Intrinsics } from './call';
 
@@ -38,11 +39,18 @@ function collatorOf(call: Call): bigint {
   return handle;
 }
 
+function pointerIn(call: Call, index: number, type: Type): { item: Type | undefined; address: Address } | undefined {
+  if (type.kind === 'array') return { item: type.element, address: call.address(index) };
+  if ('target' in type) return { item: type.target, address: call.address(index) };
+  if (type.kind !== 'named' || !/^System\.(ReadOnly)?Span`1$/.test(type.fullName)) return undefined;
+  const offset = call.machine.target.layouts.offsetOf(fieldIn(type, '_reference'));
+  return { item: type.args[0], address: addressIn(asStruct(call.slot(index)), offset) };
+}
+
 /** The memory that an argument points at. The parameter after a buffer is its length. */
 function referentOf(call: Call, index: number, type: Type): { address: Address; size: number } | undefined {
-  const item = type.kind === 'array' ? type.element : 'target' in type ? type.target : undefined;
-  const address = item && call.address(index);
-  if (!address) return undefined;
+  const { item, address } = pointerIn(call, index, type) ?? {};
+  if (!item || !address) return undefined;
   const { size } = call.machine.storageOf(item);
   if (size > 2) return { address, size };
   return {

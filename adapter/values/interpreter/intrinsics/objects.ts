@@ -94,6 +94,9 @@ const targetAndDependent: Intrinsic = (call) => {
   return inHandle(call);
 };
 
+const combineDelegates: Intrinsic = (call) =>
+  BigInt(call.machine.delegates.combined(call.address(0), call.address(1), call.number(2)));
+
 export const objects: Intrinsics = {
   'System.Object': {
     '.ctor': doNothing,
@@ -130,9 +133,7 @@ export const objects: Intrinsics = {
   'System.GC': { KeepAlive: doNothing, SuppressFinalize: doNothing, ReRegisterForFinalize: doNothing },
   'System.Delegate': {
     InternalEqualTypes: (call) => call.typeOf(0) === call.typeOf(1),
+    NewMulticastDelegate: combineDelegates,
   },
-  'System.MulticastDelegate': {
-    NewMulticastDelegate: (call) =>
-      BigInt(call.machine.delegates.combined(call.address(0), call.address(1), call.number(2))),
-  },
+  'System.MulticastDelegate': { NewMulticastDelegate: combineDelegates },
 };
