@@ -6,10 +6,22 @@ import { frameGone } from '../errors/values';
 import { Frame, type FrameWorld, identify, type StackEntry } from './frame';
 import type { Address } from './memory';
 
+type Callee = ReturnType<typeof identify>;
+
+/** From .NET 11 on the runtime lists the managed code with which it starts `Main` and dispatches exceptions. */
+function isRuntimesOwn({ modules }: FrameWorld, callee: Callee): boolean {
+  if (callee.kind !== 'managed' || callee.module !== modules.core) return false;
+  const { name, owner } = callee.definition;
+  return (
+    owner.fullName === 'System.Runtime.EH' || (owner.fullName === 'System.Environment' && name === 'CallEntryPoint')
+  );
+}
+
 export class Thread implements Disposable {
   readonly id: number;
   private walk: CorStackWalk | undefined;
   private natives: CorFrame[] = [];
+  private callees: Callee[] = [];
   private entries = new Map<number, StackEntry>();
   /** How often it has run while the program counted as stopped. */
   private moves = 0;
@@ -34,10 +46,9 @@ export class Thread implements Disposable {
   /** The stack is walked only as far as it is asked for. */
   frame(depth: number): StackEntry | undefined {
     const known = this.entries.get(depth);
-    const native = known ? undefined : this.nativeAt(depth);
-    if (!native) return known;
+    const found = known ? undefined : this.nativeAt(depth) && this.callees[depth];
+    if (!found) return known;
     const { moves } = this;
-    const found = identify(this.world.modules, native);
     const entry =
       found.kind === 'emitted'
         ? found
@@ -79,6 +90,7 @@ export class Thread implements Disposable {
     this.walk?.[Symbol.dispose]();
     this.walk = undefined;
     this.natives = [];
+    this.callees = [];
     this.entries = new Map();
   }
 
@@ -111,8 +123,13 @@ export class Thread implements Disposable {
     while (this.natives.length <= depth) {
       const next = this.walk?.next();
       if (!next) return undefined;
-      if (this.innermost !== undefined && next.stackAddress < this.innermost) next[Symbol.dispose]();
-      else this.natives.push(next);
+      const isHidden = this.innermost !== undefined && next.stackAddress < this.innermost;
+      const callee = isHidden ? undefined : identify(this.world.modules, next);
+      if (!callee || isRuntimesOwn(this.world, callee)) next[Symbol.dispose]();
+      else {
+        this.natives.push(next);
+        this.callees.push(callee);
+      }
     }
     return this.natives[depth];
   }
