@@ -34,8 +34,8 @@ interface Addon {
   onOneProcessor(pid: number, work: () => void): void;
   /** Makes a loaded library send each header of this size in one write with its data. To be called before `cacheReads`. */
   joinMessages(library: string, headerSize: number, dataSizeOffset: number): void;
-  /** Serves the reads of one loaded library from whole pages, until the other sends or receives a message. */
-  cacheReads(messenger: string, reader: string): void;
+  /** Serves the reads of two loaded libraries from whole pages, until a message passes. False if they lack the imports. */
+  cacheReads(messenger: string, reader: string): boolean;
   /** Makes a loaded library keep the large block that it would map anew after every resume. */
   reuseBlocks(library: string): void;
   /**

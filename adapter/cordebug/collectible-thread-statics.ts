@@ -1,11 +1,10 @@
 // From .NET 9 on, a thread holds the thread statics of a collectible type by weak handles, over which the runtime's
 // libraries crash.
 import { attempt } from '../errors/failure';
+import { MethodTable, ThreadLocalData, ThreadStaticsInfo } from '../runtime/structures';
 import { type ReadWord, type StaticBases, threadSize, wordSize } from './sos';
 import type { TypeId } from './type';
 
-const MethodTable = { auxiliaryData: 0x20, indexesBeforeIt: 40 };
-const ThreadLocalData = { collectibleCount: 4, collectibleHandles: 16, thread: 24 };
 const indexLimit = 2 ** 24;
 
 export function collectibleThreadBases(type: TypeId, thread: number, read: ReadWord): StaticBases | undefined {
@@ -23,6 +22,9 @@ export function collectibleThreadBases(type: TypeId, thread: number, read: ReadW
     const handle = read(read(data + ThreadLocalData.collectibleHandles) + index * wordSize);
     return handle && read(handle);
   };
-  const indexes = read(type + MethodTable.auxiliaryData) - MethodTable.indexesBeforeIt;
-  return { plain: baseOf(indexes), references: baseOf(indexes + 4) };
+  const indexes = read(type + MethodTable.auxiliaryData) - ThreadStaticsInfo.size;
+  return {
+    plain: baseOf(indexes + ThreadStaticsInfo.plainIndex),
+    references: baseOf(indexes + ThreadStaticsInfo.referencesIndex),
+  };
 }

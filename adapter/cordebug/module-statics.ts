@@ -1,14 +1,12 @@
 // .NET 8 keeps statics by module, in one block for the program and one for each thread. A generic or collectible type
 // has a numbered entry in a table of that block. SOS leads only as far as the blocks.
 import { attempt } from '../errors/failure';
+import { ModuleStaticsLayout } from '../runtime/structures';
 import { type ReadWord, type Sos, type StaticBases, threadSize, wordSize } from './sos';
 import type { TypeId } from './type';
 
 const arrayHeader = 16;
-const MethodTable = { loaderModule: 0x18, vtable: 0x40, virtualsInChunk: 8, mostOptionalWords: 8 };
-const Class = { optionalFields: 8, entryInOptionalFields: 16 };
-/** A table is a pointer and a count. */
-const EntryTable = { inModuleBlock: 8, inThreadBlock: 0, entrySize: 16, flagsInEntry: 8 };
+const { MethodTable, Class, EntryTable } = ModuleStaticsLayout;
 const coreModuleIndex = 0;
 
 export class ModuleStatics {

@@ -3,6 +3,7 @@ import type { Address } from './addon';
 import { type Com, CorObject, disposableList, interfaceId } from './com';
 import { whileInterrupting } from './linux/interrupter';
 import { Registers } from './linux/registers';
+import type { RuntimeImage } from './linux/runtime-image';
 import { CorType, ElementType, type TypeId } from './type';
 import { CorValue } from './value';
 
@@ -44,8 +45,7 @@ export class CorProcess extends CorObject {
 
   constructor(
     com: Com,
-    /** Of the module that holds the runtime. */
-    readonly runtimeBase: Address,
+    readonly image: RuntimeImage,
     readonly profile: RuntimeProfile,
   ) {
     super(com);
@@ -53,7 +53,7 @@ export class CorProcess extends CorObject {
 
   /** Returns once the program is held. Raises no callback, and needs a `continue` like one. */
   stop(pid: number, threadIds: Iterable<number>): void {
-    whileInterrupting(this.profile.version, pid, threadIds, () => this.com.call(Slot.stop, 0));
+    whileInterrupting(this.profile, pid, threadIds, () => this.com.call(Slot.stop, 0));
   }
 
   continue(): void {

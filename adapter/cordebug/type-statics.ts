@@ -1,6 +1,7 @@
 // What ICorDebug does not tell of statics: whether a static constructor has run or failed, and where a thread has its
 // copy of a generic type's thread static. For that it gives the copy of the instantiation that only shares its code.
-import { pointerStaticUnknown, threadStaticUnknown } from '../errors/values';
+import { noDataAccess, pointerStaticUnknown, threadStaticUnknown } from '../errors/values';
+import type { RuntimeProfile } from '../runtime/profile';
 import type { Address } from './addon';
 import { collectibleThreadBases } from './collectible-thread-statics';
 import { ModuleStatics } from './module-statics';
@@ -13,32 +14,32 @@ const Flag = { initialised: 1, failed: 2 };
 export class TypeStatics {
   private readonly sos: Sos;
   private readonly read: ReadWord;
-  /** Only on .NET 8. */
-  private readonly byModule: ModuleStatics | undefined;
+  private readonly profile: RuntimeProfile;
+  private knownByModule: ModuleStatics | undefined;
 
-  constructor(process: CorProcess, runtimeMajor: number, read: (address: Address, size: number) => Buffer) {
+  constructor(process: CorProcess, read: (address: Address, size: number) => Buffer) {
     this.sos = new Sos(process);
     this.read = (address, size) =>
       size
         ? read(address as Address, size).readUIntLE(0, size)
         : Number(read(address as Address, wordSize).readBigUInt64LE());
-    this.byModule = runtimeMajor < 9 ? new ModuleStatics(this.sos, this.read) : undefined;
+    this.profile = process.profile;
   }
 
   constructorState(type: TypeId): 'finished' | 'failed' | 'unfinished' {
-    const flags = (this.byModule ?? this.sos).initializationFlags(type);
+    const flags = this.source.initializationFlags(type);
     return flags & Flag.failed ? 'failed' : flags & Flag.initialised ? 'finished' : 'unfinished';
   }
 
   /** Whether ICorDebug can be asked for the thread statics of a type that is not generic. */
   isSafeForRuntime(type: TypeId): boolean {
-    return this.byModule !== undefined || !this.sos.isCollectible(type);
+    return !this.profile.has('staticsByType') || !this.sos.isCollectible(type);
   }
 
   /** ICorDebug seeks a pointer among the references, and gives another static. Nothing until it has been set aside. */
   pointerStatic(type: TypeId, token: number, isThreadStatic: boolean): Address | undefined {
     if (isThreadStatic || this.sos.isCollectible(type)) throw pointerStaticUnknown();
-    const base = (this.byModule ?? this.sos).plainBase(type);
+    const base = this.source.plainBase(type);
     return base ? ((base + this.sos.field(type, token).offset) as Address) : undefined;
   }
 
@@ -52,9 +53,15 @@ export class TypeStatics {
     return base ? { address: (base + offset) as Address, isBoxed } : undefined;
   }
 
+  private get source(): Sos | ModuleStatics {
+    if (this.profile.has('staticsByType')) return this.sos;
+    if (!this.profile.assumes('module-statics')) throw noDataAccess();
+    return (this.knownByModule ??= new ModuleStatics(this.sos, this.read));
+  }
+
   private threadBases(type: TypeId, thread: number): StaticBases | undefined {
-    if (!this.sos.isCollectible(type)) return (this.byModule ?? this.sos).threadStaticBases(type, thread);
-    if (this.byModule) throw threadStaticUnknown();
+    if (!this.sos.isCollectible(type)) return this.source.threadStaticBases(type, thread);
+    if (!this.profile.assumes('collectible-thread-statics')) throw threadStaticUnknown(this.profile.version);
     return collectibleThreadBases(type, thread, this.read);
   }
 }

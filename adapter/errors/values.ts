@@ -33,11 +33,8 @@ export const staticConstructorFailed = (type: string): Failure =>
     `The static constructor of ${type} has failed, so any use throws TypeInitializationException.`,
   );
 
-export const threadStaticUnknown = (): Failure =>
-  new Failure(
-    'environment',
-    '.NET 8 does not tell where the thread static of a generic type in a collectible assembly is.',
-  );
+export const threadStaticUnknown = (version: number): Failure =>
+  new Failure('environment', `.NET ${version} does not tell where this thread static of a collectible assembly is.`);
 
 export const noDataAccess = (): Failure =>
   new Failure('environment', 'This version of the runtime does not tell where its thread statics are.');

@@ -1,23 +1,38 @@
-import { type Assumption, knownVersions } from './assumption';
+import { type Assumption, type ByVersion, knownVersions } from './assumption';
 import { type Behaviour, behaviours } from './behaviours';
+import type { Contracts } from './contracts';
 import { managedLayouts } from './managed-layouts';
 import { nativeLayouts } from './native-layouts';
+import { workarounds } from './workarounds';
 
-const assumptions = { ...nativeLayouts, ...managedLayouts };
+export type { ByVersion };
+
+const assumptions = { ...nativeLayouts, ...managedLayouts, ...workarounds };
 export type AssumptionName = keyof typeof assumptions;
 
-/** Keyed by the first version that each value is for. */
-export type ByVersion<T> = { readonly 8: T } & Readonly<Record<number, T>>;
+export interface AssumptionReport extends Pick<Assumption, 'what' | 'without'> {
+  name: AssumptionName;
+  kind: 'native' | 'managed' | 'workaround';
+  /** `unchecked` is one that cannot check itself, on a runtime newer than any known. */
+  state: 'in force' | 'not needed' | 'turned off' | 'failed its check' | 'unchecked';
+}
+
+const kindOf = (name: AssumptionName): AssumptionReport['kind'] =>
+  name in nativeLayouts ? 'native' : name in workarounds ? 'workaround' : 'managed';
 
 /** What Sharpstep may assume of one version of the runtime. */
 export class RuntimeProfile {
-  private readonly newestKnown: number;
+  readonly newestKnown: number;
   private readonly turnedOff: string[];
-  private readonly checked = new Map<AssumptionName, boolean>();
+  private readonly states = new Map<AssumptionName, AssumptionReport['state']>();
+  private readonly confirmed = new Set<AssumptionName>();
+  private described: { contracts: Contracts | undefined } | undefined;
 
   constructor(
     /** For messages. Not a number if the runtime does not tell, which counts as newer than any known. */
     readonly version: number,
+    /** Without a program to read them from, the checks that need them are taken to pass. */
+    private readonly readContracts?: () => Contracts | undefined,
     environment: NodeJS.ProcessEnv = process.env,
   ) {
     this.newestKnown = Math.min(Math.max(...knownVersions), Number(environment.SHARPSTEP_NEWEST_RUNTIME) || Infinity);
@@ -28,24 +43,27 @@ export class RuntimeProfile {
     return !(this.version <= this.newestKnown);
   }
 
-  /** Whether it may be relied on. Whoever relies on one that has a `check` must make that check. */
+  get contracts(): Contracts | undefined {
+    return (this.described ??= { contracts: this.readContracts?.() }).contracts;
+  }
+
+  /** Whether it may be relied on. Whoever relies on one that has a `check` must make that check, except for `stated`. */
   assumes(name: AssumptionName): boolean {
-    const { versions, check }: Assumption = assumptions[name];
-    if (this.isTurnedOff(name) || this.checked.get(name) === false) return false;
-    if (!this.isNewer) return versions.includes(this.version);
-    return check !== undefined && versions.includes(Math.max(...knownVersions));
+    return this.stateOf(name) === 'in force';
   }
 
   /** `assumes`, and `check` has passed. It is run once. */
   confirms(name: AssumptionName, check: () => boolean): boolean {
-    if (!this.assumes(name)) return false;
-    if (!this.checked.has(name)) this.checked.set(name, check());
+    if (this.assumes(name) && !this.confirmed.has(name)) {
+      if (check()) this.confirmed.add(name);
+      else this.refute(name);
+    }
     return this.assumes(name);
   }
 
   /** Takes an assumption out of force, as a check that is made at each use has failed. */
   refute(name: AssumptionName): void {
-    this.checked.set(name, false);
+    if (this.assumes(name)) this.states.set(name, 'failed its check');
   }
 
   has(behaviour: Behaviour): boolean {
@@ -58,7 +76,28 @@ export class RuntimeProfile {
     return values[knownVersions.findLast((first) => first <= version && first in values) ?? 8] as T;
   }
 
-  private isTurnedOff(name: AssumptionName): boolean {
-    return [name, name in managedLayouts ? 'managed' : 'native'].some((word) => this.turnedOff.includes(word));
+  report(): AssumptionReport[] {
+    return (Object.keys(assumptions) as AssumptionName[]).map((name) => {
+      const { what, without } = assumptions[name];
+      return { name, kind: kindOf(name), what, without, state: this.stateOf(name) };
+    });
+  }
+
+  private stateOf(name: AssumptionName): AssumptionReport['state'] {
+    let state = this.states.get(name);
+    if (!state) this.states.set(name, (state = this.firstState(name)));
+    return state;
+  }
+
+  private firstState(name: AssumptionName): AssumptionReport['state'] {
+    const { versions, check, stated }: Assumption = assumptions[name];
+    if (!versions.includes(this.isNewer ? Math.max(...knownVersions) : this.version)) return 'not needed';
+    if (this.turnedOff.includes(name) || this.turnedOff.includes(kindOf(name))) return 'turned off';
+    if (this.isNewer && check === undefined) return 'unchecked';
+    if (!stated || !this.readContracts) return 'in force';
+    // Each known version leaves some of it unsaid. A newer one must say it all.
+    const agrees = ([key, value]: [string, number]): boolean =>
+      (this.contracts?.stated(key) ?? (this.isNewer ? undefined : value)) === value;
+    return Object.entries(stated).every(agrees) ? 'in force' : 'failed its check';
   }
 }

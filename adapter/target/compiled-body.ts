@@ -17,14 +17,13 @@ export class CompiledBody {
     private readonly process: CorProcess,
     code: CorCode,
     variableCount: number,
-    runtimeMajor: number,
   ) {
     // The runtime lists no homes until it has been asked for this.
     const { bodyStart } = code;
     this.address = code.address;
-    this.homes = variableHomes(code, runtimeMajor);
+    this.homes = variableHomes(code, process.profile);
     this.prologueLimit = this.homes.reduce((limit, { start, end }) => Math.min(limit, start || end), bodyStart);
-    const inBody = this.homes.filter(({ start }) => start > 0);
+    const inBody = this.homes.filter(({ start, variable }) => start > 0 && variable >= 0);
     this.isUnoptimized =
       inBody.length === variableCount &&
       new Set(inBody.map(({ variable }) => variable)).size === variableCount &&
@@ -49,7 +48,7 @@ export class CompiledBody {
   /** Where an argument was passed, while the prologue runs and just after it, with what that has done so far. */
   passedHome(variable: number, offset: number): { home: VariableHome; effects: PrologueEffects } | undefined {
     const home = this.homes.find((each) => each.variable === variable && each.start === 0);
-    if (!home || offset > this.prologueLimit) return undefined;
+    if (!home || offset > this.prologueLimit || !this.process.profile.assumes('jit-conventions')) return undefined;
     const code = Buffer.alloc(Math.max(offset, longestInstruction));
     this.process.readMemory(this.address, code);
     const effects = replacesRunningFrame(code) ? undefined : effectsOf(code.subarray(0, offset));

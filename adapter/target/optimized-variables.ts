@@ -23,7 +23,6 @@ import { addressSlots } from './types/address-slots';
 import { isComposite } from './types/fields';
 import type { Layouts } from './types/layouts';
 import type { Type } from './types/type';
-import type { Types } from './types/types';
 
 interface Whereabouts {
   body: CompiledBody;
@@ -55,7 +54,6 @@ export class OptimizedVariables {
   constructor(
     private readonly process: CorProcess,
     private readonly memory: Memory,
-    private readonly types: Types,
     private readonly layouts: Layouts,
   ) {}
 
@@ -145,7 +143,7 @@ export class OptimizedVariables {
     let body = this.bodies.get(code.address);
     if (!body) {
       const count = argumentCount(frame) + (frame.module.image.methodBody(frame.definition)?.locals.length ?? 0);
-      body = new CompiledBody(this.process, code, count, this.types.runtimeVersion);
+      body = new CompiledBody(this.process, code, count);
       this.bodies.set(code.address, body);
     }
     return body;

@@ -118,10 +118,8 @@ export class Statics {
   }
 
   private get runtime(): TypeStatics {
-    const { process, memory, types } = this.world;
-    return (this.knownRuntime ??= new TypeStatics(process, types.runtimeVersion, (address, size) =>
-      memory.read(address, size),
-    ));
+    const { process, memory } = this.world;
+    return (this.knownRuntime ??= new TypeStatics(process, (address, size) => memory.read(address, size)));
   }
 
   /** The runtime does not mark a constructor that has started. One that has set nothing yet may as well be pending. */

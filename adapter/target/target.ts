@@ -1,5 +1,4 @@
 import { ControllerLock } from '../cordebug/linux/controller-lock';
-import { openMemory } from '../cordebug/linux/process-memory';
 import { hasDied } from '../cordebug/linux/processes';
 import type { CorProcess } from '../cordebug/process';
 import type { CorThread } from '../cordebug/thread';
@@ -40,15 +39,14 @@ export class Target {
     symbolStores: SymbolStores,
   ) {
     this.profile = process.profile;
-    const read = openMemory(pid, process);
-    this.controllerLock = new ControllerLock(read, process.runtimeBase);
-    this.memory = new ProgramMemory(read, (id) => this.runtimeTypes.withId(id));
+    this.controllerLock = new ControllerLock(process.image, this.profile);
+    this.memory = new ProgramMemory(process.image.read, (id) => this.runtimeTypes.withId(id));
     this.modules = new Modules(this.memory, symbolStores);
     this.types = new Types(this.modules, this.profile);
     this.runtimeTypes = new RuntimeTypes(process, this.memory, this.modules, this.types);
     this.layouts = new Layouts(process, this.types, this.runtimeTypes);
     this.statics = new Statics(this);
-    this.optimizedVariables = new OptimizedVariables(process, this.memory, this.types, this.layouts);
+    this.optimizedVariables = new OptimizedVariables(process, this.memory, this.layouts);
     this.hitFrames = new HitFrames(this, process);
   }
 

@@ -1,11 +1,14 @@
 // Detaches from a runtime whose debugger has died. The dangers are those of any detach (engine/detach.ts and
 // engine/breakpoints/lingering.ts), but which breakpoints there are died with the debugger. So the program is let run,
 // the breakpoints that it reports are removed, and it is left once every thread has run and none has reported one.
+import { RuntimeProfile } from '../../runtime/profile';
+import { Breakpoint, events } from '../../runtime/structures';
 import { addon, type Address } from '../addon';
 import { ControllerLock } from './controller-lock';
 import { findRuntime } from './find-runtime';
 import { whileInterrupting } from './interrupter';
 import { isAsleep, isRunning, processorTimeOf, type SystemProcess, threadIdsOf } from './processes';
+import { RuntimeImage } from './runtime-image';
 import { majorVersionOf } from './runtime-version';
 import { type Pipes, Transport } from './transport';
 
@@ -13,34 +16,36 @@ import { type Pipes, Transport } from './transport';
 const Limit = { watch: 100, report: 30, turn: 1, whole: 60_000 };
 /** A thread that circles through a breakpoint is at it in about three turns of four. */
 const mostTurns = 30;
-/** The runtime's object for a breakpoint starts with its class's table of methods, and counts the threads at it. */
-const Breakpoint = { methods: 0, threadsAtIt: 56, size: 60 };
 
 /** The runtime removes the other breakpoints and steps itself, and can be attached to again. This blocks until then. */
 export function detachAbandoned(target: SystemProcess, pipes: Pipes): void {
-  if (isRunning(target)) new AbandonedRuntime(target, new Transport(target, pipes)).detach();
+  if (isRunning(target)) new AbandonedRuntime(target, pipes).detach();
 }
 
 /** The program is held before and after each private method. */
 class AbandonedRuntime {
-  private readonly version: number;
+  private readonly profile: RuntimeProfile;
+  private readonly transport: Transport;
   private readonly lock: ControllerLock;
   private deadline = Infinity;
 
   constructor(
     private readonly target: SystemProcess,
-    private readonly transport: Transport,
+    pipes: Pipes,
   ) {
     const runtime = findRuntime(target.pid);
-    this.version = majorVersionOf(runtime);
-    this.lock = new ControllerLock(transport.readMemory, Number(runtime.base) as Address);
+    this.profile = new RuntimeProfile(majorVersionOf(runtime));
+    this.transport = new Transport(target, pipes, this.profile.pick(events));
+    const image = new RuntimeImage(this.transport.readMemory, Number(runtime.base) as Address);
+    this.lock = new ControllerLock(image, this.profile);
   }
 
   detach(): void {
     this.hold();
-    // Before .NET 10, two threads that pass one breakpoint at the same instant can crash (engine/breakpoints/turns.ts).
-    if (this.version >= 10) this.removeBusyBreakpoints();
-    else addon().onOneProcessor(this.target.pid, () => this.removeBusyBreakpoints());
+    const remove = (): void => this.removeBusyBreakpoints();
+    // Two threads must not pass one breakpoint at the same instant (engine/breakpoints/turns.ts).
+    if (this.profile.assumes('shared-instruction-copy')) addon().onOneProcessor(this.target.pid, remove);
+    else remove();
     this.transport.thawAll();
     this.transport.detach();
   }
@@ -65,7 +70,7 @@ class AbandonedRuntime {
 
   private hold(): void {
     const { pid } = this.target;
-    whileInterrupting(this.version, pid, threadIdsOf(pid), () => this.transport.hold());
+    whileInterrupting(this.profile, pid, threadIdsOf(pid), () => this.transport.hold());
   }
 
   /** False if the runtime has had something to report first. */

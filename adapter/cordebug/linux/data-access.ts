@@ -12,8 +12,14 @@ const searched = 8192;
 
 const wordAt = (address: number): number => Number(readOwnMemory(address, wordSize).readBigInt64LE());
 
-/** It is the one object that `debugged` points to whose vtable is that library's. */
 export function dataAccessOf(debugged: CorProcess, id: Uint8Array): Com | undefined {
+  const found = debugged.profile.assumes('data-access') ? search(debugged, id) : undefined;
+  if (!found) debugged.profile.refute('data-access');
+  return found;
+}
+
+/** It is the one object that `debugged` points to whose vtable is that library's. */
+function search(debugged: CorProcess, id: Uint8Array): Com | undefined {
   const ranges = memoryMapOf(process.pid)
     .split('\n')
     .filter((line) => line.includes(`/${dataAccessLibrary}`))

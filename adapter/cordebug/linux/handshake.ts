@@ -2,14 +2,16 @@
 import path from 'node:path';
 import { debuggingLibraryUnusable } from '../../errors/runtime';
 import { RuntimeProfile } from '../../runtime/profile';
+import { MessageHeader } from '../../runtime/structures';
 import { addon, type Address } from '../addon';
 import type { CallbackQueue } from '../callbacks';
 import { check, Com, interfaceId } from '../com';
 import { isFastPathOn } from '../fast-paths';
 import { CorProcess } from '../process';
 import { dataAccessLibrary, debuggingLibrary, findRuntime } from './find-runtime';
+import { openMemory } from './process-memory';
+import { RuntimeImage } from './runtime-image';
 import { majorVersionOf } from './runtime-version';
-import { sendWholeMessages } from './transport';
 
 const corDebug = interfaceId('3d6f5f61-7538-11d3-8d5b-00104b35e7ef');
 const Slot = { initialize: 3, setManagedHandler: 5, debugActiveProcess: 8 };
@@ -40,16 +42,23 @@ function loadLibrary(file: string): (name: string) => number {
   return exported;
 }
 
+/** Each of the addon's patches has its reason at the top of its file. */
+function patchLibraries(pid: number, profile: RuntimeProfile): void {
+  if (profile.assumes('library-faults')) addon().surviveFaults(pid, dataAccessLibrary);
+  if (profile.assumes('transport')) addon().joinMessages(debuggingLibrary, MessageHeader.size, MessageHeader.dataSize);
+  if (isFastPathOn('reads'))
+    profile.confirms('library-reads', () => addon().cacheReads(debuggingLibrary, dataAccessLibrary));
+  if (isFastPathOn('blocks') && profile.assumes('remapped-block')) addon().reuseBlocks(dataAccessLibrary);
+}
+
 /** Callbacks start to arrive once the runtime goes on. */
 export function connect({ pid, temporaryFolder }: Debuggee, callbacks: CallbackQueue): CorProcess {
   const runtime = findRuntime(pid);
   addon().setEnvironment('TMPDIR', temporaryFolder);
   const exported = loadLibrary(path.join(runtime.libraryFolder, debuggingLibrary));
-  addon().surviveFaults(pid, dataAccessLibrary);
-  const majorVersion = majorVersionOf(runtime);
-  sendWholeMessages(majorVersion);
-  if (isFastPathOn('reads')) addon().cacheReads(debuggingLibrary, dataAccessLibrary);
-  if (isFastPathOn('blocks')) addon().reuseBlocks(dataAccessLibrary);
+  const image = new RuntimeImage((address, buffer) => read(address, buffer), Number(runtime.base) as Address);
+  const profile = new RuntimeProfile(majorVersionOf(runtime), () => image.contracts());
+  patchLibraries(pid, profile);
 
   const created = new BigUint64Array(1);
   // Left to itself, the library looks for its partner beside the runtime, where a single-file program has none.
@@ -61,9 +70,7 @@ export function connect({ pid, temporaryFolder }: Debuggee, callbacks: CallbackQ
   const debug = unknown.as(corDebug);
   debug.call(Slot.initialize);
   debug.call(Slot.setManagedHandler, callbacks.pointer);
-  return new CorProcess(
-    debug.object(Slot.debugActiveProcess, pid, 0),
-    Number(runtime.base) as Address,
-    new RuntimeProfile(majorVersion),
-  );
+  const process = new CorProcess(debug.object(Slot.debugActiveProcess, pid, 0), image, profile);
+  const read = openMemory(pid, process);
+  return process;
 }

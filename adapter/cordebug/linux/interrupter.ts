@@ -1,3 +1,4 @@
+import type { RuntimeProfile } from '../../runtime/profile';
 import { addon } from '../addon';
 
 /**
@@ -5,11 +6,11 @@ import { addon } from '../addon';
  * crashes if the signal reaches a thread that it does not know.
  */
 export function whileInterrupting(
-  majorVersion: number,
+  profile: RuntimeProfile,
   pid: number,
   threadIds: Iterable<number>,
   hold: () => void,
 ): void {
-  if (majorVersion > 8) hold();
-  else addon().whileInterrupting(pid, Int32Array.from(threadIds), hold);
+  if (profile.assumes('looping-threads')) addon().whileInterrupting(pid, Int32Array.from(threadIds), hold);
+  else hold();
 }

@@ -1,5 +1,6 @@
 // The JIT says that each argument is where it was passed for as long as the prologue lasts, although the prologue moves
 // the stack pointer and reuses those registers. This follows the few x64 instructions that prologues are made of.
+import { replacementStart } from '../../runtime/structures';
 import { type Register, stackPointer } from './registers';
 
 export interface PrologueEffects {
@@ -8,11 +9,8 @@ export interface PrologueEffects {
   overwritten: Register[];
 }
 
-/**
- * The body that takes over a running loop (on-stack replacement) is not called, and so is passed no arguments. It
- * starts with `mov rax, [rbp]` and `push rax`, to link its frame past the one that it replaces.
- */
-export const replacesRunningFrame = (code: Buffer): boolean => code.toString('hex', 0, 5) === '488b450050';
+/** The body that takes over a running loop is not called, and so is passed no arguments. */
+export const replacesRunningFrame = (code: Buffer): boolean => code.toString('hex').startsWith(replacementStart);
 
 interface Form {
   /** Which field of its ModRM byte names what it writes. */

@@ -1,30 +1,12 @@
 // The few messages of the runtime's own transport that it takes to detach without the debugging library, which cannot
 // take over a session that another process began. They are private to the runtime, so only known versions get them.
 import { readSync, writeSync } from 'node:fs';
-import { addon, type Address } from '../addon';
-import { debuggingLibrary, findRuntime } from './find-runtime';
+import { type EventLayout, EventType, MessageHeader as Header, MessageKind } from '../../runtime/structures';
+import type { Address } from '../addon';
 import type { ReadMemory } from './process-memory';
 import { isAsleep, isFrozen, isRunning, type SystemProcess, threadIdsOf } from './processes';
-import { majorVersionOf } from './runtime-version';
 
-const knownVersions = [8, 9, 10];
-
-/** A message is a header and then its data, which for an event is the event. An id of 0 is always accepted. */
-const Header = { size: 48, kind: 0, dataSize: 4, address: 24, eventType: 28, count: 32 };
-const MessageKind = { closeSession: 4, event: 5, readMemory: 6 };
-const Event = { size: 64, type: 8, pid: 12, thread: 32, arguments: 48 };
 const largestEvent = 4096;
-const EventType = {
-  breakpoint: 0x100,
-  held: 0x102,
-  threadStatesSet: 0x124,
-  hold: 0x200,
-  continue: 0x201,
-  removeBreakpoint: 0x20a,
-  detach: 0x22f,
-  /** Takes a thread to leave out, and whether the others are frozen. */
-  setThreadStates: 0x232,
-};
 
 const isEventType = (type: number): boolean => type >= 0x100 && type < 0x300;
 
@@ -35,13 +17,6 @@ const Limit = { quiet: 150, busy: 5000, answer: 5000 };
 export interface Pipes {
   toRuntime: number;
   fromRuntime: number;
-}
-
-export const speaksKnownTransport = (pid: number): boolean => knownVersions.includes(majorVersionOf(findRuntime(pid)));
-
-/** Sees to it that this process, whenever it dies, leaves no half of a message. The library must be loaded. */
-export function sendWholeMessages(majorVersion: number): void {
-  if (knownVersions.includes(majorVersion)) addon().joinMessages(debuggingLibrary, Header.size, Header.dataSize);
 }
 
 /** The session of a debugger that has died, taken over at whatever point it was. */
@@ -60,6 +35,7 @@ export class Transport {
   constructor(
     private readonly target: SystemProcess,
     private readonly pipes: Pipes,
+    private readonly layout: EventLayout,
   ) {
     while (this.read() > 0);
   }
@@ -132,10 +108,10 @@ export class Transport {
   }
 
   private sendEvent(type: number, ...args: number[]): void {
-    const event = Buffer.alloc(Event.size);
-    event.writeUInt32LE(type, Event.type);
-    event.writeUInt32LE(this.target.pid, Event.pid);
-    args.forEach((argument, index) => event.writeBigUInt64LE(BigInt(argument), Event.arguments + 8 * index));
+    const event = Buffer.alloc(this.layout.size);
+    event.writeUInt32LE(type, this.layout.type);
+    event.writeUInt32LE(this.target.pid, this.layout.pid);
+    args.forEach((argument, index) => event.writeBigUInt64LE(BigInt(argument), this.layout.arguments + 8 * index));
     const header = headerOf(MessageKind.event);
     header.writeUInt32LE(event.length, Header.dataSize);
     header.writeUInt32LE(type, Header.eventType);
@@ -166,7 +142,7 @@ export class Transport {
       const kind = unread.readUInt32LE(Header.kind);
       const size = unread.readUInt32LE(Header.dataSize);
       const type = unread.readUInt32LE(Header.eventType);
-      const isEvent = kind === MessageKind.event && size > Event.pid && size <= largestEvent && isEventType(type);
+      const isEvent = kind === MessageKind.event && size > this.layout.pid && size <= largestEvent && isEventType(type);
       const isMemory = kind === MessageKind.readMemory && this.state !== 'unknown';
       // The debugger may have died with a message half read, so a header is looked for at every offset.
       const end = isEvent || isMemory ? Header.size + size : 1;
@@ -179,14 +155,14 @@ export class Transport {
   }
 
   private note(event: Buffer): void {
-    const type = event.readUInt32LE(Event.type);
+    const type = event.readUInt32LE(this.layout.type);
     this.eventsSeen.add(type);
     if (type === EventType.held) this.state = 'held';
     if (type !== EventType.breakpoint) return;
     const addressAt = (offset: number): Address => Number(event.readBigUInt64LE(offset)) as Address;
-    this.reportedBreakpoints.add(addressAt(Event.arguments));
-    this.reportingThreads.delete(addressAt(Event.thread));
-    this.reportingThreads.add(addressAt(Event.thread));
+    this.reportedBreakpoints.add(addressAt(this.layout.arguments));
+    this.reportingThreads.delete(addressAt(this.layout.thread));
+    this.reportingThreads.add(addressAt(this.layout.thread));
   }
 
   private read(): number {
@@ -199,6 +175,7 @@ export class Transport {
   }
 }
 
+/** Its id is 0, which is always accepted. */
 function headerOf(kind: number): Buffer {
   const header = Buffer.alloc(Header.size);
   header.writeUInt32LE(kind, Header.kind);

@@ -1,18 +1,19 @@
 // Where compiled code keeps its variables, as the JIT recorded it. ICorDebugVariableHome can describe only one integer
 // register or a place on the stack, and takes a floating-point register for an index into its table of the integer
 // ones. So the record is read from inside that object.
-import { disposableList, interfaceId } from '../com';
+import { attempt } from '../../errors/failure';
+import type { RuntimeProfile } from '../../runtime/profile';
+import { homeFields, HomeKind as Kind, HomeRecord, registerNumbers } from '../../runtime/structures';
+import { type Com, disposableList, interfaceId } from '../com';
 import type { CorCode } from '../code';
 import { readOwnMemory } from './process-memory';
 import { framePointer, type Register, stackPointer } from './registers';
 
 const code4 = interfaceId('18221fa4-20cb-40fa-b19d-9f91c4fa8c14');
 const Code4Slot = { variableHomes: 3 };
-const HomeSlot = { liveRange: 6 };
-
-/** A NativeVarInfo, which follows the object's vtable and its pointer to the code. The same on .NET 8 to 10. */
-const Record = { inObject: 16, size: 32, start: 0, end: 4, variable: 8, kind: 16, first: 24, second: 28 };
-const Kind = { register: 0, floatRegister: 2, stack: 3, twoRegisters: 5 };
+const HomeSlot = { argumentIndex: 5, liveRange: 6, locationType: 7, offset: 9 };
+const LocationType = { register: 0, registerRelative: 1 };
+const mostRegisters = 64;
 
 export type Storage =
   /** Each holds eight bytes of the value, or one vector register holds all of it. */
@@ -21,7 +22,7 @@ export type Storage =
   | { kind: 'stack'; base: 'entry' | 'stack' | 'frame'; offset: number };
 
 export interface VariableHome {
-  /** The arguments count from 0, and the locals follow them. */
+  /** The arguments count from 0, and the locals follow them. What the JIT adds, such as a call's result, is negative. */
   variable: number;
   /** Native offsets. The end is not part of the range. */
   start: number;
@@ -30,35 +31,57 @@ export interface VariableHome {
   storage: Storage | undefined;
 }
 
-export function variableHomes(code: CorCode, runtimeMajor: number): VariableHome[] {
+type Home = Record<'start' | 'end' | 'variable' | 'kind' | 'first' | 'second', number>;
+
+export function variableHomes(code: CorCode, profile: RuntimeProfile): VariableHome[] {
+  if (!profile.assumes('variable-homes')) return [];
   using described = code.com.as(code4);
-  using homes = disposableList(described.objects(Code4Slot.variableHomes));
-  return homes.flatMap((home) => {
-    const record = readOwnMemory(home.pointer + Record.inObject, Record.size);
-    const [start, end] = [record.readUInt32LE(Record.start), record.readUInt32LE(Record.end)];
-    const statedStart = new Uint32Array(1);
-    // A runtime that lays the object out in another way has no homes that we could trust.
-    if (home.number(HomeSlot.liveRange, statedStart) !== end || statedStart[0] !== start) return [];
-    return { variable: record.readUInt32LE(Record.variable), start, end, storage: storageIn(record, runtimeMajor) };
+  using objects = disposableList(described.objects(Code4Slot.variableHomes));
+  const fields = profile.pick(homeFields);
+  const homes = objects.map((object) => {
+    const record = readOwnMemory(object.pointer + HomeRecord.inObject, HomeRecord.size);
+    const at = (offset: number): number => record.readInt32LE(offset);
+    const range = { start: at(HomeRecord.start) >>> 0, end: at(HomeRecord.end) >>> 0 };
+    const place = { kind: at(HomeRecord.kind), first: at(fields.first), second: at(fields.second) };
+    const home = { ...range, ...place, variable: at(fields.variable) };
+    if (!agrees(home, object)) profile.refute('variable-homes');
+    return { ...range, variable: home.variable, storage: storageOf(home, profile) };
   });
+  return profile.assumes('variable-homes') ? homes : [];
 }
 
-function storageIn(record: Buffer, runtimeMajor: number): Storage | undefined {
-  const [first, second] = [record.readInt32LE(Record.first), record.readInt32LE(Record.second)];
-  // The JIT numbers the vector registers after the integer ones, of which .NET 10 knows twice as many.
-  const integers = runtimeMajor >= 10 ? 32 : 16;
+/** Whether the record has all that the object's documented methods tell. */
+function agrees({ start, end, variable, kind, first, second }: Home, object: Com): boolean {
+  const statedStart = new Uint32Array(1);
+  if (object.number(HomeSlot.liveRange, statedStart) !== end || statedStart[0] !== start) return false;
+  // It fails for a local.
+  const argument = attempt(() => object.number(HomeSlot.argumentIndex) | 0);
+  if (argument !== undefined && argument !== variable) return false;
+  switch (object.number(HomeSlot.locationType)) {
+    case LocationType.register:
+      return kind === Kind.floatRegister || (kind === Kind.register && first >= 0 && first < mostRegisters);
+    case LocationType.registerRelative:
+      return kind === Kind.stack && (object.number(HomeSlot.offset) | 0) === second;
+    default:
+      return kind !== Kind.register && kind !== Kind.stack;
+  }
+}
+
+function storageOf({ kind, first, second }: Home, profile: RuntimeProfile): Storage | undefined {
+  if (kind === Kind.stack && first === framePointer.index) return { kind: 'stack', base: 'frame', offset: second };
+  if (!profile.assumes('jit-conventions')) return undefined;
+  const { firstVector, settledStack } = profile.pick(registerNumbers);
   const register = (number: number): Register =>
-    number < integers ? { bank: 'integer', index: number } : { bank: 'vector', index: number - integers };
-  switch (record.readUInt32LE(Record.kind)) {
+    number < firstVector ? { bank: 'integer', index: number } : { bank: 'vector', index: number - firstVector };
+  switch (kind) {
     case Kind.register:
       return { kind: 'registers', registers: [register(first)] };
     case Kind.floatRegister:
-      return first < integers ? undefined : { kind: 'registers', registers: [register(first)] };
+      return first < firstVector ? undefined : { kind: 'registers', registers: [register(first)] };
     case Kind.twoRegisters:
       return { kind: 'registers', registers: [register(first), register(second)] };
     case Kind.stack: {
-      const bases = { [stackPointer.index]: 'entry', [framePointer.index]: 'frame', [integers + 1]: 'stack' } as const;
-      const base = bases[first];
+      const base = ({ [stackPointer.index]: 'entry', [settledStack]: 'stack' } as const)[first];
       return base && { kind: 'stack', base, offset: second };
     }
     default:

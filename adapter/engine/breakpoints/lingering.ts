@@ -1,6 +1,6 @@
 // The runtime keeps a removed breakpoint in the code until no thread is at it, which on a busy line may be never. Threads
 // then pass it unreported and at great speed. On .NET 8 and 9 two that do so at once can crash the program
-// (turns.ts), and on .NET 10 they see old statics (operand-copies.ts).
+// (turns.ts), and later they see old statics (operand-copies.ts).
 // So those that are at it are first stepped off, one at a time.
 import { attempt } from '../../errors/failure';
 import type { Address } from '../../target/memory';
@@ -44,6 +44,7 @@ function stepOff(target: Target, pump: CallbackPump, thread: Thread, place: Addr
 
 /** The program is held before and after. What the threads report meanwhile waits in the pump's `arrivals`. */
 export function clearRemovedBreakpoints(target: Target, pump: CallbackPump): void {
+  if (!target.profile.assumes('lingering-breakpoints')) return;
   const halted = [...target.threads.values()].flatMap((thread) => {
     const place = placeOf(target, thread);
     return place === undefined ? [] : { thread, place };

@@ -184,7 +184,7 @@ export class OperandCopies implements Participant {
   }
 
   private get isNeeded(): boolean {
-    return this.run.target.types.runtimeVersion >= 10;
+    return this.run.target.profile.assumes('stale-operands');
   }
 
   private copyAt(address: Address, frameThere: () => Frame | undefined): OperandCopy | undefined {

@@ -18,7 +18,7 @@ const Room = { reserved: 48 * 1024, most: 32 * 2 ** 20 };
 const tripwireSize = 16 * 1024;
 
 /** In bytes. .NET 9 can take minutes to unwind a call that is aborted much deeper. */
-const deepestOnNet9 = 2 ** 20;
+const deepestToUnwind = 2 ** 20;
 
 const floors = new WeakMap<Thread, Address | undefined>();
 
@@ -56,7 +56,10 @@ export function setTripwire(target: Target, thread: Thread): () => boolean {
   const free = attempt(() => freeStack(target, thread));
   // On a stack this small, the runtime's own work would set it off.
   if (!free || free.size < 4 * Room.reserved) return () => false;
-  const allowed = Math.min(Math.floor(free.size / 2), target.types.runtimeVersion === 9 ? deepestOnNet9 : Infinity);
+  const allowed = Math.min(
+    Math.floor(free.size / 2),
+    target.profile.assumes('slow-unwinding') ? deepestToUnwind : Infinity,
+  );
   const address = offsetAddress(free.floor, free.size - allowed - tripwireSize);
   const blank = Buffer.alloc(tripwireSize);
   // Where the stack has not grown that far, it cannot be read.

@@ -40,18 +40,18 @@ const overflowCheckMs = 1000;
  * sleeps for ever, and no stop is possible. A launched program is ended as the runtime would have ended it.
  */
 export function watchForStuckOverflow({ target, control, settings, emit }: RunParts): void {
+  if (!target.profile.assumes('stuck-overflow')) return;
   const isLaunched = settings.startMethod === 'launch';
-  const { pid, threads, modules } = target;
+  const { pid, threads } = target;
   // The runtime's handler takes the first abort.
   const signals: NodeJS.Signals[] = ['SIGABRT', 'SIGABRT'];
   let sightings = 0;
   const timer = setInterval(() => {
-    if (control.kind === 'ended' || !modules.core.metadata.assembly?.version.startsWith('9.'))
-      return clearInterval(timer);
+    if (control.kind === 'ended') return clearInterval(timer);
     const isStuck = control.kind === 'running' && [...threads.keys()].some((id) => sleepsInFaultHandler(pid, id));
     sightings = isStuck ? sightings + 1 : 0;
     if (sightings === 2) {
-      const text = `${overflow.message} .NET 9 could not stop for the debugger. ${fateOfStuck(isLaunched)}\n`;
+      const text = `${overflow.message} .NET ${target.profile.version} could not stop for the debugger. ${fateOfStuck(isLaunched)}\n`;
       emit({ kind: 'output', source: 'notice', text });
     }
     if (sightings >= 2 && isLaunched) signal(pid, signals.shift() ?? 'SIGKILL');

@@ -88,7 +88,7 @@ export function calculated(site: Site, type: Type, isConstant: boolean, compute:
   const read = () => {
     try {
       if (isConstant) return compute({ checked: overflow !== 'unchecked', by: 'compiler' });
-      return compute({ checked: overflow === 'checked', by: scope.target.types.runtimeVersion });
+      return compute({ checked: overflow === 'checked', by: scope.target.profile });
     } catch (error) {
       if (!(error instanceof ArithmeticFault)) throw error;
       throw (isConstant ? badConstant : throwsException)(text, error.exception);

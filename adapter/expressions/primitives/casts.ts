@@ -70,12 +70,13 @@ function castToInteger(source: Numeric, to: IntegerKind, arithmetic: Arithmetic)
 function castOutOfRange(value: number, to: IntegerKind, arithmetic: Arithmetic): bigint {
   const { by } = arithmetic;
   const isSmall = bitsOf(to) < 32;
-  if (by === 'compiler' || by > 10 || (by < 9 && !isSmall && !isSigned(to))) {
+  if (by === 'compiler' || by.isNewer || (!by.has('saturatingConversions') && !isSmall && !isSigned(to))) {
     throw dependsOnMachine(`A cast to ${to} of a number outside its range`);
   }
-  if (isSmall) return wrap(castToInteger({ kind: 'double', value }, 'int', arithmetic).value, to);
+  if (isSmall && !by.has('saturatingSmallConversions'))
+    return wrap(castToInteger({ kind: 'double', value }, 'int', arithmetic).value, to);
   const { min, max } = rangeOf(to);
-  if (by < 9) return min;
+  if (!by.has('saturatingConversions')) return min;
   if (Number.isNaN(value)) return 0n;
   return value < 0 ? min : max;
 }
@@ -89,9 +90,10 @@ function castToFloat(source: Numeric, to: FloatKind, arithmetic: Arithmetic): nu
 /** Older runtimes round a 64-bit unsigned integer twice, unless the processor has an instruction for it. */
 function integerToFloat({ kind, value }: Integer, to: FloatKind, { by }: Arithmetic): number {
   const nearest = to === 'float' ? nearestSingle(value) : Number(value);
-  if (isSigned(kind) || (by !== 'compiler' && by >= 10)) return nearest;
+  if (isSigned(kind) || (by !== 'compiler' && by.has('exactUnsignedToFloat'))) return nearest;
   const viaLong = Number(wrap(value, 'long')) + (fits(value, 'long') ? 0 : 2 ** 64);
-  const roundedTwice = to === 'float' ? Math.fround(Number(value)) : by === 8 ? viaLong : nearest;
+  const asDouble = by === 'compiler' || by.has('exactUnsignedToDouble') ? nearest : viaLong;
+  const roundedTwice = to === 'float' ? Math.fround(Number(value)) : asDouble;
   if (roundedTwice !== nearest) throw dependsOnMachine(`The last digit of ${value} as a ${to}`);
   return nearest;
 }

@@ -1,4 +1,5 @@
 import type { ArithmeticException } from '../../errors/expressions';
+import type { RuntimeProfile } from '../../runtime/profile';
 import type { Decimal } from '../../values/text/decimal';
 
 const INTEGERS = {
@@ -29,8 +30,8 @@ export type Primitive = Numeric | { kind: 'bool'; value: boolean };
 /** Who does a piece of arithmetic, and whether an integer that does not fit is an error or wraps. */
 export interface Arithmetic {
   checked: boolean;
-  /** The major version of the runtime, or the compiler where it folds constants. They differ in the corners. */
-  by: number | 'compiler';
+  /** The runtime, or the compiler where it folds constants. They differ in the corners. */
+  by: RuntimeProfile | 'compiler';
 }
 
 /** The exception that a piece of arithmetic throws. Among constants it is a compile error instead. */

@@ -3,8 +3,10 @@
 import { spawn } from 'node:child_process';
 import { closeSync, constants, openSync } from 'node:fs';
 import path from 'node:path';
+import { findRuntime } from '../../cordebug/linux/find-runtime';
 import { findProcess, runtimeFilesOf } from '../../cordebug/linux/processes';
-import { speaksKnownTransport } from '../../cordebug/linux/transport';
+import { majorVersionOf } from '../../cordebug/linux/runtime-version';
+import { RuntimeProfile } from '../../runtime/profile';
 import type { Debuggee } from '../debuggee';
 
 export interface Guard {
@@ -17,7 +19,7 @@ export function postGuard({ pid, temporaryFolder }: Debuggee): Guard | undefined
   const pipes: number[] = [];
   try {
     const target = findProcess(pid);
-    if (!target || !speaksKnownTransport(pid)) return undefined;
+    if (!target || !new RuntimeProfile(majorVersionOf(findRuntime(pid))).assumes('transport')) return undefined;
     const { pipeIn, pipeOut } = runtimeFilesOf(target);
     pipes.push(openSync(path.join(temporaryFolder, pipeIn), constants.O_WRONLY | constants.O_NONBLOCK));
     pipes.push(openSync(path.join(temporaryFolder, pipeOut), constants.O_RDONLY | constants.O_NONBLOCK));

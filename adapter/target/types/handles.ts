@@ -1,25 +1,27 @@
 // What the handles in reflection's objects stand for. ICorDebug knows only those of closed types, so the rest is read
-// from the runtime's own structures, as they are on .NET 8 to 10, and checked against metadata.
+// from the runtime's own structures, and checked against metadata.
 import type { TypeId } from '../../cordebug/type';
 import { attempt } from '../../errors/failure';
 import { ElementType } from '../../metadata/signatures';
 import { maxRow, rowOf, Table, tokenOf } from '../../metadata/tokens';
+import {
+  Chunk,
+  FieldDesc,
+  handleFields,
+  Instantiation,
+  MethodDesc,
+  MethodTable,
+  TypeDesc,
+} from '../../runtime/structures';
 import { type Address, addressIn, offsetAddress, pointerSize } from '../memory';
 import type { Module } from '../module';
 import type { Target } from '../target';
 import { type Field, Method, type NamedType, type Type } from './type';
 
-const MethodTable = { flags: 0, token: 8, module: 24, kindMask: 0x80000030, genericDefinition: 0x30 } as const;
-/** A type without a method table. Its handle is its address with a tag. */
-const TypeDesc = { tag: 2, targetInNet8: 8, target: 16 } as const;
-const MethodDesc = { chunkIndex: 2, flags: 6, kindMask: 7, instantiated: 5, sizeInNet8: 8, size: 16 } as const;
-/** What follows the `MethodDesc` of a generic method. */
-const Instantiation = { args: 8, flags: 16, kindMask: 7, definition: 1 } as const;
-/** The methods of a type lie in chunks. A chunk has the upper half of their rows, and each method the lower. */
-const Chunk = { size: 24, upperRow: 18, halfBits: 12 } as const;
 /** At most. */
 const moduleSize = 1024;
-const FieldDesc = { row: 8 } as const;
+
+const isKnown = ({ profile }: Target): boolean => profile.assumes('reflection-handles');
 
 const read = ({ memory }: Target, base: number, offset: number, size: number): number =>
   memory.read(offsetAddress(base as Address, offset), size).readUIntLE(0, size);
@@ -45,11 +47,11 @@ function handleOfModule(target: Target, module: Module): Address | undefined {
 function rowOfDefinition(target: Target, table: number): number | undefined {
   const flags = read(target, table, MethodTable.flags, 4);
   if ((flags & MethodTable.kindMask) !== MethodTable.genericDefinition) return undefined;
-  return read(target, table, MethodTable.token, 4) >>> (target.types.runtimeVersion === 8 ? 16 : 8);
+  return read(target, table, MethodTable.token, 4) >>> target.profile.pick(handleFields).rowShift;
 }
 
 function genericDefinition(target: Target, table: number): NamedType | undefined {
-  const row = rowOfDefinition(target, table);
+  const row = isKnown(target) ? rowOfDefinition(target, table) : undefined;
   if (row === undefined) return undefined;
   const home = wordAt(target, table, MethodTable.module);
   for (const module of target.modules) {
@@ -66,7 +68,7 @@ function genericDefinition(target: Target, table: number): NamedType | undefined
  * runtime, so its words are tried in turn: a table that names the module and the row is the one.
  */
 export function handleOfDefinition(target: Target, { module, definition }: NamedType): Address | undefined {
-  const home = module.isLoaded ? handleOfModule(target, module) : undefined;
+  const home = module.isLoaded && isKnown(target) ? handleOfModule(target, module) : undefined;
   const row = rowOf(definition.token);
   for (let offset = 0; home !== undefined && offset < moduleSize; offset += pointerSize) {
     const found = attempt(() => {
@@ -84,18 +86,17 @@ export function typeWithHandle(target: Target, handle: number): Type | undefined
   if (handle % pointerSize !== TypeDesc.tag) {
     return runtimeTypes.withId(handle as TypeId) ?? attempt(() => genericDefinition(target, handle));
   }
+  if (!isKnown(target)) return undefined;
   const descriptor = handle - TypeDesc.tag;
   const kind = read(target, descriptor, 0, 1);
   if (kind !== ElementType.byref && kind !== ElementType.pointer) return undefined;
-  const inner = typeWithHandle(
-    target,
-    wordAt(target, descriptor, types.runtimeVersion === 8 ? TypeDesc.targetInNet8 : TypeDesc.target),
-  );
+  const inner = typeWithHandle(target, wordAt(target, descriptor, target.profile.pick(handleFields).target));
   return inner && (kind === ElementType.byref ? types.byRef(inner) : types.pointer(inner));
 }
 
 /** `owner` is the type that declares it: the handle may be one that several instantiations share. */
 export function methodWithHandle(target: Target, handle: number, owner: NamedType): Method | undefined {
+  if (!isKnown(target)) return undefined;
   const { types } = target;
   const chunk = handle - Chunk.size - read(target, handle, MethodDesc.chunkIndex, 1) * pointerSize;
   const half = (base: number, offset: number): number => read(target, base, offset, 2) % 2 ** Chunk.halfBits;
@@ -104,7 +105,7 @@ export function methodWithHandle(target: Target, handle: number, owner: NamedTyp
   if (!definition?.genericParameters.length) return definition && new Method(owner, definition);
 
   if ((read(target, handle, MethodDesc.flags, 2) & MethodDesc.kindMask) !== MethodDesc.instantiated) return undefined;
-  const rest = handle + (types.runtimeVersion === 8 ? MethodDesc.sizeInNet8 : MethodDesc.size);
+  const rest = handle + target.profile.pick(handleFields).methodSize;
   if ((read(target, rest, Instantiation.flags, 2) & Instantiation.kindMask) === Instantiation.definition) {
     return new Method(owner, definition, types.method(owner.module, definition).methodArgs);
   }
@@ -116,6 +117,7 @@ export function methodWithHandle(target: Target, handle: number, owner: NamedTyp
 }
 
 export function fieldWithHandle(target: Target, handle: number, owner: NamedType): Field | undefined {
+  if (!isKnown(target)) return undefined;
   const token = tokenOf(Table.Field, read(target, handle, FieldDesc.row, 4) & maxRow);
   return owner.fields.find(({ definition }) => definition.token === token);
 }

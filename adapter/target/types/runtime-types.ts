@@ -99,9 +99,11 @@ export class RuntimeTypes {
   /** Where even `object` fails the test, the runtime lays its types out in a way that we do not know. */
   private mayBeType(id: TypeId): boolean {
     if (id === 0) return false;
-    if (isMethodTable(this.memory, id)) return true;
+    const { profile } = this.process;
+    if (!profile.assumes('method-tables') || isMethodTable(this.memory, id)) return true;
     const sample = this.idOf(this.types.primitive('object'));
-    return sample !== undefined && !isMethodTable(this.memory, sample);
+    if (sample !== undefined && !isMethodTable(this.memory, sample)) profile.refute('method-tables');
+    return !profile.assumes('method-tables');
   }
 
   private fromNamed(native: CorType, id: TypeId | undefined): Type {

@@ -34,11 +34,6 @@ export class Types implements TypeResolver {
     this.definitions = new Definitions(modules);
   }
 
-  /** The major version of .NET. */
-  get runtimeVersion(): number {
-    return parseInt(this.modules.core.metadata.assembly?.version ?? '');
-  }
-
   /** Without `args`, a generic type's parameters stay open. */
   named(module: Module, definition: TypeDef, args: readonly Type[] = this.open(definition)): NamedType {
     const key = `${module.id}:${definition.token}<${args.map((arg) => arg.id).join()}>`;

@@ -35,7 +35,7 @@ export class Locks {
 
   private ownerInProgram(object: Address): number | undefined {
     const { overlay, target } = this.machine;
-    if (overlay.owns(object) || !headerOf(target.memory, object).mayBeLocked) return undefined;
+    if (overlay.owns(object) || !headerOf(target, object).mayBeLocked) return undefined;
     using value = target.process.objectAt(object);
     return lockOwner(value);
   }

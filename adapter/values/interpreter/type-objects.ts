@@ -2,17 +2,22 @@
 // by reference, so the program's own are used wherever it has them, and stand-ins only where it has none yet.
 import { attempt } from '../../errors/failure';
 import { needsRuntime } from '../../errors/interpreter';
+import { MethodTable, TypeDesc, typeObjectOffsets } from '../../runtime/structures';
 import { type Address, addressBytes, pointerSize } from '../../target/memory';
 import { handleOfDefinition, typeWithHandle } from '../../target/types/handles';
 import { typeName } from '../../target/types/names';
 import { isComplete, type NamedType, type Type } from '../../target/types/type';
 import type { Machine } from './machine';
 
-/** Where a method table points at its writable part, and where that has the `RuntimeType`. */
-const MethodTable = { writablePart: 32, typeObject: 16, typeObjectInNet8: 8 } as const;
-
-/** Set in the handle of a pointer, by-ref or parameter type, which has no method table. */
-const descriptorBit = 2;
+/** The runtime or the program is all but sure to have asked for the object of one of these. */
+const commonTypes = [
+  'System.Object',
+  'System.String',
+  'System.Int32',
+  'System.Char',
+  'System.Byte',
+  'System.RuntimeType',
+];
 
 export class TypeObjects {
   private readonly objects = new Map<Type, Address>();
@@ -36,7 +41,7 @@ export class TypeObjects {
   withHandle(handle: Address): Type {
     const { overlay, target } = this.machine;
     if (overlay.owns(handle)) return overlay.typeAt(handle);
-    const type = handle % pointerSize === descriptorBit ? undefined : typeWithHandle(target, handle);
+    const type = handle % pointerSize === TypeDesc.tag ? undefined : typeWithHandle(target, handle);
     if (!type) throw needsRuntime('a type that only reflection knows');
     return type;
   }
@@ -79,11 +84,21 @@ export class TypeObjects {
   }
 
   private inProgram(type: Type): Address | undefined {
-    const { heap, overlay, types } = this.machine;
-    const handle = this.handleFor(type);
-    if (overlay.owns(handle)) return undefined;
-    const offset = types.runtimeVersion === 8 ? MethodTable.typeObjectInNet8 : MethodTable.typeObject;
-    const stored = heap.loadAddress(heap.loadAddress(handle, MethodTable.writablePart), offset);
+    const { overlay, types, target } = this.machine;
+    if (overlay.owns(this.handleFor(type))) return undefined;
+    // A null in the wrong place would pass for a type that has no object yet, so a newer runtime must first show one.
+    const showsOne = (): boolean => commonTypes.some((name) => attempt(() => this.stored(types.core(name))));
+    const { profile } = target;
+    if (!profile.confirms('type-objects', () => !profile.isNewer || showsOne())) {
+      throw needsRuntime(`the type ${typeName(type)}`);
+    }
+    return this.stored(type);
+  }
+
+  private stored(type: Type): Address | undefined {
+    const { heap, target } = this.machine;
+    const auxiliaryData = heap.loadAddress(this.handleFor(type), MethodTable.auxiliaryData);
+    const stored = heap.loadAddress(auxiliaryData, target.profile.pick(typeObjectOffsets));
     if (stored === 0) return undefined;
     // The low bit may be a tag. A collectible type has a handle here, which fails the check.
     const object = (stored - (stored % 2)) as Address;

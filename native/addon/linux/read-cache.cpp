@@ -62,13 +62,17 @@ ssize_t Send(int file, const void* buffer, std::size_t size) {
 }
 
 // The reads are redirected last, so a library that lacks any of these imports simply goes uncached.
-void CacheReads(const Napi::CallbackInfo& info) {
+Napi::Value CacheReads(const Napi::CallbackInfo& info) {
   const std::string messenger = info[0].As<Napi::String>();
   const std::string reader = info[1].As<Napi::String>();
-  if (RedirectImport(messenger, "read", reinterpret_cast<void*>(&Receive)) &&
-      RedirectImport(messenger, "write", reinterpret_cast<void*>(&Send))) {
-    RedirectImport(reader, "pread64", reinterpret_cast<void*>(&ReadCached));
-  }
+  const auto cacheReadsOf = [](const std::string& library) {
+    return RedirectImport(library, "pread64", reinterpret_cast<void*>(&ReadCached));
+  };
+  // Up to .NET 10 the messenger has the reader do its reads. Later it does them itself.
+  const bool isCached = RedirectImport(messenger, "read", reinterpret_cast<void*>(&Receive)) &&
+                        RedirectImport(messenger, "write", reinterpret_cast<void*>(&Send)) &&
+                        (cacheReadsOf(messenger) || cacheReadsOf(reader));
+  return Napi::Boolean::New(info.Env(), isCached);
 }
 
 }  // namespace

@@ -33,8 +33,9 @@ function nearestSingle(value: bigint): number {
 function toReal(site: Site): Step {
   const following = site.code.instructions[site.index + 1]?.name;
   const isUnsigned = site.has('un');
-  // Since .NET 10 an unsigned integer becomes a float in one rounding, though IL has only these two steps for it.
-  const isSingle = site.has('r4') || (isUnsigned && following === 'conv.r4' && site.target.types.runtimeVersion > 9);
+  // An unsigned integer may become a float in one rounding, though IL has only these two steps for it.
+  const isSingle =
+    site.has('r4') || (isUnsigned && following === 'conv.r4' && site.target.profile.has('exactUnsignedToFloat'));
   return (activation) => {
     const slot = activation.pop();
     if (slot instanceof Real) return activation.push(new Real(slot.value, isSingle));
@@ -43,11 +44,12 @@ function toReal(site: Site): Step {
   };
 }
 
-/** .NET 9 made these conversions saturate. Before, a value out of range gave whatever the processor did. */
+/** Where these conversions do not saturate, a value out of range gives whatever the processor does. */
 function saturated(machine: Machine, real: Real, range: Range): bigint {
   const value = truncated(real);
   if (isWithin(range, value)) return value;
-  if (machine.types.runtimeVersion < 9) throw dependsOn('how the processor converts a number that is out of range');
+  if (!machine.types.profile.has('saturatingConversions'))
+    throw dependsOn('how the processor converts a number that is out of range');
   return Number.isNaN(real.value) ? 0n : real.value < 0 ? range.min : range.max;
 }
 
@@ -65,8 +67,8 @@ function toInteger(site: Site, suffix: string): Step {
       activation.push(storage.fit(BigInt.asIntN(64, value)));
     };
   }
-  // A real becomes a small integer by way of an `int`.
-  const range = bits < 32 ? rangeOf(32, false) : rangeOf(bits, isUnsigned);
+  const isByWayOfInt = bits < 32 && !site.target.profile.has('saturatingSmallConversions');
+  const range = isByWayOfInt ? rangeOf(32, false) : rangeOf(bits, isUnsigned);
   const zeroExtends = isUnsigned && bits === 64;
   return (activation) => {
     const slot = activation.pop();

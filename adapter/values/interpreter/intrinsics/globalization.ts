@@ -19,7 +19,7 @@ const longestLocaleName = 157;
 const opened = new WeakMap<Target, Icu | undefined>();
 
 function icuFor({ machine: { target }, routine }: Call): Icu {
-  const core = target.modules.core.path;
+  const core = target.profile.assumes('icu') ? target.modules.core.path : undefined;
   if (!opened.has(target)) opened.set(target, core ? Icu.open(path.dirname(core), target.pid) : undefined);
   const icu = opened.get(target);
   if (!icu) throw callsNativeCode(routine.name);

@@ -53,7 +53,7 @@ const multiplyAdd = onReals(3, (call, isSingle) => {
 
 /** The compiler of .NET 8 replaces this method's IL, and sums in another order. */
 const dotOfFour: Intrinsic = (call) => {
-  if (call.machine.types.runtimeVersion > 8) return call.interpret();
+  if (call.machine.types.profile.has('dotProductByIl')) return call.interpret();
   const part = (operand: number, index: number): number => asStruct(call.slot(operand)).readFloatLE(index * 4);
   const [x = 0, y = 0, z = 0, w = 0] = [0, 1, 2, 3].map((index) => Math.fround(part(0, index) * part(1, index)));
   const add = (left: number, right: number): number => Math.fround(left + right);

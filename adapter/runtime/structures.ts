@@ -1,0 +1,100 @@
+// The numbers behind native-layouts.ts: offsets and sizes in bytes, and flags. A table that differs between versions is
+// keyed by the first version that each row is for.
+import type { ByVersion } from './assumption';
+
+/** A message of the transport is a header and then its data, which for an event is the event. */
+export const MessageHeader = { size: 48, kind: 0, dataSize: 4, address: 24, eventType: 28, count: 32 } as const;
+export const MessageKind = { closeSession: 4, event: 5, readMemory: 6 } as const;
+export const EventType = {
+  breakpoint: 0x100,
+  held: 0x102,
+  threadStatesSet: 0x124,
+  hold: 0x200,
+  continue: 0x201,
+  removeBreakpoint: 0x20a,
+  detach: 0x22f,
+  /** Takes a thread to leave out, and whether the others are frozen. */
+  setThreadStates: 0x232,
+} as const;
+export type EventLayout = Record<'size' | 'type' | 'pid' | 'thread' | 'arguments', number>;
+export const events: ByVersion<EventLayout> = {
+  8: { size: 64, type: 8, pid: 12, thread: 32, arguments: 48 },
+  11: { size: 64, type: 0, pid: 4, thread: 24, arguments: 48 },
+};
+/** The runtime's object for a breakpoint starts with its class's table of methods, and counts the threads at it. */
+export const Breakpoint = { methods: 0, threadsAtIt: 56, size: 60 } as const;
+
+/** Initialised, reentrant, taken in either mode of the collector, and taken by the runtime's debugger thread. */
+const lockFlags = 0x80000019;
+/** The id of the thread that holds the lock, and the word that makes a mutex recursive, lie so far before its flags. */
+export const controllerLocks: ByVersion<{ flags: number; holder: number; isRecursive?: number }> = {
+  // A critical section of the runtime's own make, and a flag that says so.
+  8: { flags: lockFlags + 0x40000000, holder: 0x78 },
+  // A pthread mutex.
+  10: { flags: lockFlags, holder: 0x38, isRecursive: 0x30 },
+};
+
+/** A NativeVarInfo, which follows the vtable of an ICorDebugVariableHome and its pointer to the code. */
+export const HomeRecord = { inObject: 16, size: 32, start: 0, end: 4, kind: 16 } as const;
+export const HomeKind = { register: 0, floatRegister: 2, stack: 3, twoRegisters: 5 } as const;
+export const homeFields: ByVersion<Record<'variable' | 'first' | 'second', number>> = {
+  8: { variable: 8, first: 24, second: 28 },
+  11: { variable: 12, first: 20, second: 24 },
+};
+/** In a home: the first vector register, and the stack pointer as the prologue leaves it. */
+export const registerNumbers: ByVersion<Record<'firstVector' | 'settledStack', number>> = {
+  8: { firstVector: 16, settledStack: 17 },
+  10: { firstVector: 32, settledStack: 17 },
+  11: { firstVector: 16, settledStack: 33 },
+};
+/**
+ * How the body that takes over a running loop (on-stack replacement) starts: `mov rax, [rbp]` and `push rax` link its
+ * frame past the one that it replaces.
+ */
+export const replacementStart = '488b450050';
+
+export const MethodTable = {
+  flags: 0,
+  token: 8,
+  module: 24,
+  auxiliaryData: 32,
+  class: 40,
+  kindMask: 0x80000030,
+  genericDefinition: 0x30,
+} as const;
+export const EEClass = { methodTable: 16 } as const;
+/** A type without a method table. Its handle is its address with a tag. */
+export const TypeDesc = { tag: 2 } as const;
+export const MethodDesc = { chunkIndex: 2, flags: 6, kindMask: 7, instantiated: 5 } as const;
+/** What follows the `MethodDesc` of a generic method. */
+export const Instantiation = { args: 8, flags: 16, kindMask: 7, definition: 1 } as const;
+/** The methods of a type lie in chunks. A chunk has the upper half of their rows, and each method the lower. */
+export const Chunk = { size: 24, upperRow: 18, halfBits: 12 } as const;
+export const FieldDesc = { row: 8 } as const;
+/** How far a method table's row is shifted, where a `TypeDesc` has its target, and the size of a `MethodDesc`. */
+export const handleFields = {
+  8: { rowShift: 16, target: 8, methodSize: 8 },
+  9: { rowShift: 8, target: 16, methodSize: 16 },
+} satisfies ByVersion<unknown>;
+/** Where a method table's auxiliary data has the `RuntimeType`. */
+export const typeObjectOffsets: ByVersion<number> = { 8: 8, 9: 16 };
+
+/** The word before an object holds its hash code, or a thin lock, or the index of a sync block with room for both. */
+export const ObjectHeader = {
+  beforeObject: 4,
+  isHashOrIndex: 0x08000000,
+  isHash: 0x04000000,
+  payload: 0x03ffffff,
+  lockOwner: 0xffff,
+} as const;
+
+/** .NET 8's. An entry table is a pointer and a count. */
+export const ModuleStaticsLayout = {
+  MethodTable: { loaderModule: 0x18, vtable: 0x40, virtualsInChunk: 8, mostOptionalWords: 8 },
+  Class: { optionalFields: 8, entryInOptionalFields: 16 },
+  EntryTable: { inModuleBlock: 8, inThreadBlock: 0, entrySize: 16, flagsInEntry: 8 },
+} as const;
+
+/** The indexes of a type's thread statics lie before its auxiliary data. */
+export const ThreadStaticsInfo = { size: 40, plainIndex: 0, referencesIndex: 4 } as const;
+export const ThreadLocalData = { collectibleCount: 4, collectibleHandles: 16, thread: 24 } as const;
