@@ -22,6 +22,7 @@ const TypeFlag = { sequential: 0x08, explicit: 0x10, interface: 0x20, abstract: 
 const MemberFlag = { accessMask: 0x07, public: 0x06, static: 0x10 } as const;
 const FieldFlag = { readOnly: 0x20, literal: 0x40 } as const;
 const MethodFlag = { virtual: 0x40, newSlot: 0x100, abstract: 0x400, specialName: 0x800, pInvoke: 0x2000 } as const;
+const asyncImplFlag = 0x2000;
 const Semantics = { setter: 0x01, getter: 0x02 } as const;
 
 export class Definitions {
@@ -242,6 +243,11 @@ export class MethodDef extends Definition {
 
   get isPInvoke(): boolean {
     return (this.flags & MethodFlag.pInvoke) !== 0;
+  }
+
+  /** An async method without a state machine. Its IL returns the bare result, and the runtime makes the task. */
+  get isRuntimeAsync(): boolean {
+    return (this.implFlags & asyncImplFlag) !== 0;
   }
 
   get signature(): MethodSignature {

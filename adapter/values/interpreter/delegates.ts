@@ -59,6 +59,14 @@ export class Delegates {
     return delegate;
   }
 
+  /** False too where only the runtime could tell. */
+  haveOneStaticMethod(left: Address, right: Address): boolean {
+    const { objects, types } = this.machine;
+    const codeOf = (delegate: Address): number =>
+      objects.field(delegate, delegateFields(types).count) === 0 ? objects.field(delegate, '_methodPtrAux') : 0;
+    return codeOf(left) !== 0 && codeOf(left) === codeOf(right);
+  }
+
   invoke(delegate: Address, args: readonly Slot[]): Started {
     const { objects, heap, types } = this.machine;
     const fields = delegateFields(types);

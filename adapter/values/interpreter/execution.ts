@@ -122,7 +122,7 @@ export function findCatcher(thrower: Activation | undefined, exception: Address)
       const applies = contains(handler.guarded, at) && (!filter || contains(filter, handler.block.start));
       if (applies && catches(activation, handler, exception)) return new Unwinding(exception, { activation, handler });
     }
-    if (filter) break;
+    if (filter || activation.routine.isWrappedInTask) break;
   }
   return new Unwinding(exception);
 }

@@ -76,6 +76,8 @@ export class Routine {
   readonly isSynchronized: boolean;
   /** Whether a call runs the static constructor first. Those of the framework set nothing but their own fields. */
   readonly initialisesOwner: boolean;
+  /** Whether its IL gives a bare result or throws, and its caller gets a task for either. */
+  readonly isWrappedInTask: boolean;
   readonly intrinsic: Intrinsic | undefined;
   private knownCode: Code | undefined;
   private readonly overrides = new Map<Type, Routine>();
@@ -91,6 +93,7 @@ export class Routine {
       (owner.definition.flags & beforeFieldInitFlag) === 0 &&
       (definition.isStatic || definition.name === '.ctor' || owner.isValueType);
     this.intrinsic = intrinsicFor(method, this.isFramework);
+    this.isWrappedInTask = definition.isRuntimeAsync && this.intrinsic !== undefined;
   }
 
   static of(method: Method): Routine {

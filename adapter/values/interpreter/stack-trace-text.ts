@@ -71,7 +71,7 @@ function linesOf({ types }: Target, call: TracedCall): string[] {
   const signature = signatureOf(machine ? types.method(module, machine.kickoff) : call.method);
   const step = machine && machine.kind !== 'async' ? `+${definition.name}()` : '';
   const line = `   at ${signature}${step}${placeOf(call)}`;
-  const isAsync = machine && machine.kind !== 'iterator';
+  const isAsync = definition.isRuntimeAsync || (machine && machine.kind !== 'iterator');
   return call.endsThrow && !isAsync ? [line, '--- End of stack trace from previous location ---'] : [line];
 }
 

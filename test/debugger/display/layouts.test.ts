@@ -26,9 +26,18 @@ const lazyDisplay = (mode: string): string =>
   `ThreadSafetyMode = ${mode}, IsValueCreated = true, IsValueFaulted = false, Value = 5`;
 
 const probes: Record<Shown, Probe[]> = {
-  nullables: [['optional', '7', '{7}'], ['optional ?? 0', '7']],
-  decimals: [['price', '19.90', '{19.90}'], ['price > 19', 'true']],
-  numbers: [['wide', widest, `{${widest}}`], ['id', guid, `{${guid}}`]],
+  nullables: [
+    ['optional', '7', '{7}'],
+    ['optional ?? 0', '7'],
+  ],
+  decimals: [
+    ['price', '19.90', '{19.90}'],
+    ['price > 19', 'true'],
+  ],
+  numbers: [
+    ['wide', widest, `{${widest}}`],
+    ['id', guid, `{${guid}}`],
+  ],
   bigIntegers: [['huge', power, `${power} opens`]],
   wideBigIntegers: [['huge', power, `${power} opens`]],
   times: [['when', '2024-03-05T12:07:09', '{05/03/2024 12:07:09}']],
@@ -52,8 +61,14 @@ const probes: Record<Shown, Probe[]> = {
   immutableCollections: counted('immutable'),
   frozenCollections: counted('frozen'),
   expandoObjects: counted('expando'),
-  delegates: [['twice', 'Getters.Twice(int number)'], ['getters.Calls', '8']],
-  compactDelegates: [['twice', 'Getters.Twice(int number)'], ['getters.Calls', '8']],
+  delegates: [
+    ['twice', 'Getters.Twice(int number)'],
+    ['getters.Calls', '8'],
+  ],
+  compactDelegates: [
+    ['twice', 'Getters.Twice(int number)'],
+    ['getters.Calls', '8'],
+  ],
   typeObjects: [['type', 'typeof(int)']],
   memberObjects: [['getters.Method', '"Int32"']],
   dynamicMethods: [['getters.Compiled', '5']],
@@ -80,7 +95,8 @@ async function look(program: Program, expression: string): Promise<string> {
   return value.result + manner + (items.length > 0 ? `: ${items.join(' ')}` : '');
 }
 
-const threadName = async ({ client }: Program): Promise<string> => (await client.request('threads', {})).threads[0].name;
+const threadName = async ({ client }: Program): Promise<string> =>
+  (await client.request('threads', {})).threads[0].name;
 
 const options = { breakAt: 'stop', compile: { aspNet: true } };
 
@@ -98,10 +114,19 @@ describe('the private layouts of the class library', () => {
       .map((file) => fs.readFileSync(file))
       .map((bytes) => new PeImage({ read: (offset, length) => bytes.subarray(offset, offset + length) }).metadata);
     for (const name of (Object.keys(managedLayouts) as LayoutName[]).filter(applies)) {
-      assert.deepEqual(assemblies.flatMap((each) => departuresFrom(name, each)), [], name);
+      assert.deepEqual(
+        assemblies.flatMap((each) => departuresFrom(name, each)),
+        [],
+        name,
+      );
       // An older runtime lacks some types, and the compiler's own are in the program.
-      const wanted = runtimeMajor < 10 ? [] : Object.keys(managedLayouts[name].types).filter((type) => !type.startsWith('<'));
-      assert.deepEqual(wanted.filter((type) => !assemblies.some((each) => definitionIn(each, type))), [], name);
+      const wanted =
+        runtimeMajor < 10 ? [] : Object.keys(managedLayouts[name].types).filter((type) => !type.startsWith('<'));
+      assert.deepEqual(
+        wanted.filter((type) => !assemblies.some((each) => definitionIn(each, type))),
+        [],
+        name,
+      );
     }
   });
 

@@ -1,5 +1,5 @@
 import type { Module } from '../../../target/module';
-import { lacksLayout } from '../../../target/types/private-fields';
+import { isLaidOut, lacksLayout } from '../../../target/types/private-fields';
 import type { NamedType } from '../../../target/types/type';
 import { isBaseLibrary } from '../attributes';
 import { codeForms } from './code';
@@ -31,4 +31,4 @@ export function formOf({ lineage }: NamedType): Form | undefined {
 
 /** Whether what a module says of a type, or declares in it, gives way to the well-known forms. */
 export const isWellKnown = (owner: NamedType, module: Module = owner.module): boolean =>
-  isBaseLibrary(module) || (module === owner.module && forms.has(owner.fullName));
+  isBaseLibrary(module) || (module === owner.module && (forms.has(owner.fullName) || isLaidOut(owner)));

@@ -1,4 +1,5 @@
 import { needsRuntime } from '../../../errors/interpreter';
+import { namedPart } from '../../../target/types/type';
 import { finished } from '../activation';
 import { caughtException, contains, execute } from '../execution';
 import type { Step } from '../routine';
@@ -23,8 +24,9 @@ function leave({ code, index, destination }: Site): Step {
 }
 
 function returning(site: Site): Step {
-  const { returnType } = site.routine.method;
-  if (returnType.kind === 'named' && returnType.primitive === 'void') return finish(site);
+  const { method, isWrappedInTask } = site.routine;
+  const returnType = isWrappedInTask ? namedPart(method.returnType)?.args[0] : method.returnType;
+  if (!returnType || namedPart(returnType)?.primitive === 'void') return finish(site);
   const storage = site.storageOf(returnType);
   return (activation) => {
     activation.result = storage.fit(activation.pop());

@@ -16,6 +16,7 @@ import { methods } from './methods';
 import { objects } from './objects';
 import { reflection } from './reflection';
 import { resources } from './resources';
+import { runtimeAsync, runtimeAsyncIntrinsic } from './runtime-async';
 import { searches, searchValuesMethods } from './searches';
 import { strings } from './strings';
 import { threading } from './threading';
@@ -36,6 +37,7 @@ const tables: Intrinsics[] = [
   objects,
   reflection,
   resources,
+  runtimeAsync,
   searches,
   strings,
   threading,
@@ -68,6 +70,7 @@ export function intrinsicFor(method: Method, isFramework: boolean): Intrinsic | 
   const { owner, definition } = method;
   const among = (table: Intrinsics[string] | undefined): Intrinsic | undefined =>
     table && Object.hasOwn(table, definition.name) ? table[definition.name] : undefined;
+  if (definition.isRuntimeAsync) return runtimeAsyncIntrinsic(method);
   if (owner.base?.fullName === 'System.MulticastDelegate') return among(delegateMethods);
   if (owner.base?.fullName === 'System.Buffers.SearchValues`1') return among(searchValuesMethods);
   if (owner.isCore && isHardwareQuery(method)) return hardwareQuery;

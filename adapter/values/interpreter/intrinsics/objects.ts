@@ -97,6 +97,13 @@ const targetAndDependent: Intrinsic = (call) => {
 const combineDelegates: Intrinsic = (call) =>
   BigInt(call.machine.delegates.combined(call.address(0), call.address(1), call.number(2)));
 
+/** For two that have no target, the framework asks the runtime for their methods. */
+const delegatesEqual: Intrinsic = (call) => {
+  const [left, right] = [call.address(0), call.address(1)];
+  const areAlike = right !== 0 && call.typeOf(0) === call.typeOf(1);
+  return (areAlike && call.machine.delegates.haveOneStaticMethod(left, right)) || call.interpret();
+};
+
 export const objects: Intrinsics = {
   'System.Object': {
     '.ctor': doNothing,
@@ -134,6 +141,7 @@ export const objects: Intrinsics = {
   'System.Delegate': {
     InternalEqualTypes: (call) => call.typeOf(0) === call.typeOf(1),
     NewMulticastDelegate: combineDelegates,
+    Equals: delegatesEqual,
   },
   'System.MulticastDelegate': { NewMulticastDelegate: combineDelegates },
 };

@@ -3,7 +3,7 @@ import { needsRuntime } from '../../../errors/interpreter';
 import { addressIn } from '../../../target/memory';
 import { isRefLike } from '../../../target/types/fields';
 import { typeName } from '../../../target/types/names';
-import { isComplete, type NamedType, type Type } from '../../../target/types/type';
+import { isComplete, namedPart, type NamedType, type Type } from '../../../target/types/type';
 import { reflectionName } from '../reflection-names';
 import { asStruct, type Slot } from '../slots';
 import type { Call, Intrinsic, Intrinsics } from './call';
@@ -124,6 +124,10 @@ export const reflection: Intrinsics = {
     get_IsActualInterface: isInterface,
     get_IsByRefLike: isByRefLike,
     get_IsNullableOfT: ofNamed((type) => type.nullableOf !== undefined),
+    GetNullableUnderlyingType: (call) => {
+      const type = subject(call);
+      return isComplete(type) ? call.typeObject(namedPart(type)?.nullableOf) : call.interpret();
+    },
     IsDelegate: ofNamed((type) => type.base?.fullName === 'System.MulticastDelegate'),
     get_IsGenericType: hasArguments,
     get_IsGenericTypeDefinition: isDefinitionOfGeneric,
