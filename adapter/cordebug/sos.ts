@@ -15,7 +15,7 @@ const Slot14 = { staticBases: 3, threadStaticBases: 4, initializationFlags: 5 };
 // Offsets in the structures that those methods fill.
 const largestStructure = 256;
 const ThreadStore = { first: 24 };
-const ThreadData = { id: 4, next: 96 };
+const ThreadData = { managedId: 0, id: 4, next: 96 };
 const TypeData = { module: 8, class: 16, virtuals: 38, token: 48, isDynamic: 60 };
 const FieldsData = { first: 8 };
 const FieldData = { kind: 0, token: 28, offset: 40, next: 56 };
@@ -27,6 +27,14 @@ const LocalData = { flags: 16, self: 40 };
 export interface StaticBases {
   references: number;
   plain: number;
+}
+
+export interface RuntimeThread {
+  /** Of the runtime's own object for it. */
+  address: number;
+  /** The operating system's. */
+  id: number;
+  managedId: number;
 }
 
 /** Reads a word of the program's memory, or a smaller number. */
@@ -53,11 +61,10 @@ export class Sos {
     this.com = found;
   }
 
-  /** The runtime's own objects for them, with the system's ids. */
-  *threads(): Generator<{ address: number; id: number }, void> {
+  *threads(): Generator<RuntimeThread, void> {
     for (let address = wordIn(ask(this.com, Slot.threadStore), ThreadStore.first); address !== 0;) {
       const data = ask(this.com, Slot.thread, address);
-      yield { address, id: data.readUInt32LE(ThreadData.id) };
+      yield { address, id: data.readUInt32LE(ThreadData.id), managedId: data.readUInt32LE(ThreadData.managedId) };
       address = wordIn(data, ThreadData.next);
     }
   }

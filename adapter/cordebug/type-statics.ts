@@ -6,7 +6,7 @@ import type { Address } from './addon';
 import { collectibleThreadBases } from './collectible-thread-statics';
 import { ModuleStatics } from './module-statics';
 import type { CorProcess } from './process';
-import { type ReadWord, Sos, type StaticBases, wordSize } from './sos';
+import { type ReadWord, type RuntimeThread, Sos, type StaticBases, wordSize } from './sos';
 import { ElementType, type TypeId } from './type';
 
 const Flag = { initialised: 1, failed: 2 };
@@ -44,10 +44,9 @@ export class TypeStatics {
   }
 
   /** Nothing until the thread has used the type's thread statics. For a struct, it is the reference to its box. */
-  threadStatic(type: TypeId, token: number, threadId: number): { address: Address; isBoxed: boolean } | undefined {
+  threadStatic(type: TypeId, token: number, thread: RuntimeThread): { address: Address; isBoxed: boolean } | undefined {
     const { kind, offset } = this.sos.field(type, token);
-    const thread = [...this.sos.threads()].find(({ id }) => id === threadId);
-    const bases = thread && this.threadBases(type, thread.address);
+    const bases = this.threadBases(type, thread.address);
     const isBoxed = kind === ElementType.valueType;
     const base = isBoxed || kind === ElementType.class ? bases?.references : bases?.plain;
     return base ? { address: (base + offset) as Address, isBoxed } : undefined;

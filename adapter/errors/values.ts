@@ -39,6 +39,9 @@ export const threadStaticUnknown = (version: number): Failure =>
 export const noDataAccess = (): Failure =>
   new Failure('environment', 'This version of the runtime does not tell where its thread statics are.');
 
+export const locksUnknown = (): Failure =>
+  new Failure('environment', 'This version of the runtime does not tell who holds a lock.');
+
 export const frameGone = (): Failure => new Failure('program', 'The frame is no longer on its stack.');
 
 export const noAddress = (): Failure => new Failure('program', 'The value is in a register and has no address.');
@@ -54,5 +57,5 @@ export const cannotKeep = (type: string): Failure =>
 export const pointerStaticUnknown = (): Failure =>
   new Failure(
     'environment',
-    'The runtime does not tell where a pointer is that is thread-static, or in a collectible assembly.',
+    'The runtime does not tell where this pointer is, as it is thread-static or in a collectible assembly.',
   );

@@ -12,6 +12,8 @@ export const behaviours = {
   dotProductByIl: 9,
   /** SOS tells where each type's statics are. Before, it tells only of each module's. */
   staticsByType: 9,
+  /** `Monitor` is managed code over `Lock`, and ICorDebug takes every monitor for free. */
+  managedMonitors: 11,
 } satisfies Record<string, number>;
 
 export type Behaviour = keyof typeof behaviours;

@@ -1,6 +1,7 @@
 import { codeLayouts } from './managed/code';
 import { collectionLayouts } from './managed/collections';
 import type { ManagedLayout } from './managed/layout';
+import { lockLayouts } from './managed/locks';
 import { valueLayouts } from './managed/values';
 
 /** The private fields of the class library's types. */
@@ -8,6 +9,7 @@ export const managedLayouts = {
   ...valueLayouts,
   ...collectionLayouts,
   ...codeLayouts,
+  ...lockLayouts,
 } satisfies Record<string, ManagedLayout>;
 
 export type LayoutName = keyof typeof managedLayouts;

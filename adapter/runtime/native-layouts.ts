@@ -20,7 +20,7 @@ export const nativeLayouts = {
     what: "the debugging library's pointer to the interfaces that SOS uses",
     versions: knownVersions,
     check: 'The object must be of the data access library, and have those interfaces.',
-    without: 'Thread statics and statics that are pointers are not shown.',
+    without: 'Thread statics, statics that are pointers, and threads that wait for a Lock are not shown.',
   },
   'variable-homes': {
     what: "the debugging library's records of where optimized code keeps its variables",
@@ -86,7 +86,22 @@ export const nativeLayouts = {
       SyncBlockIndexMask: of.ObjectHeader.payload,
       SyncBlockMaskLockThreadId: of.ObjectHeader.lockOwner,
     },
-    without: "Getters that use an object's default hash code are not interpreted.",
+    without: "Getters that use an object's default hash code, or from .NET 11 on its lock, are not interpreted.",
+  },
+  'sync-blocks': {
+    what: "the table of sync blocks, and a monitor's lock in its block",
+    versions: since(11),
+    check: byContracts,
+    stated: {
+      '#SyncBlock': 1,
+      'SyncTableEntry.!': of.SyncTableEntry.size,
+      'SyncTableEntry.SyncBlock': of.SyncTableEntry.block,
+      'SyncTableEntry.Object': of.SyncTableEntry.object,
+      'SyncBlockCache.FreeSyncTableIndex': of.SyncBlockCache.count,
+      'SyncBlock.Lock': of.SyncBlock.lock,
+      'SyncBlock.ThinLock': of.SyncBlock.thinLock,
+    },
+    without: 'Getters that take a contended lock are not interpreted, and a monitor is reported as a Lock.',
   },
   'module-statics': {
     what: "the blocks that hold a module's statics",

@@ -88,6 +88,11 @@ export const ObjectHeader = {
   lockOwner: 0xffff,
 } as const;
 
+export const SyncTableEntry = { size: 16, block: 0, object: 8 } as const;
+export const SyncBlockCache = { count: 108 } as const;
+/** It has a handle to a `Lock`, or until there is one, a copy of the header's thin lock. */
+export const SyncBlock = { lock: 0, thinLock: 8 } as const;
+
 /** .NET 8's. An entry table is a pointer and a count. */
 export const ModuleStaticsLayout = {
   MethodTable: { loaderModule: 0x18, vtable: 0x40, virtualsInChunk: 8, mostOptionalWords: 8 },

@@ -2,16 +2,17 @@ import { ObjectHeader as Bits } from '../runtime/structures';
 import { type Address, offsetAddress } from './memory';
 import type { Target } from './target';
 
-export interface ObjectHeader {
-  /** 0 until one is assigned. Nothing where it may be in a sync block. */
-  readonly hashCode: number | undefined;
-  readonly mayBeLocked: boolean;
-}
+export type ObjectHeader =
+  /** Each is 0 for none. The holder of the object's lock is given by its managed id. */
+  | { hashCode: number; lockHolder: number; syncBlock?: undefined }
+  /** The index of the block that has both. */
+  | { hashCode?: undefined; lockHolder?: undefined; syncBlock: number };
 
-export function headerOf({ memory, profile }: Target, object: Address): ObjectHeader {
-  if (!profile.assumes('object-header')) return { hashCode: undefined, mayBeLocked: true };
+/** Nothing where its layout is not known. */
+export function headerOf({ memory, profile }: Target, object: Address): ObjectHeader | undefined {
+  if (!profile.assumes('object-header')) return undefined;
   const header = memory.read(offsetAddress(object, -Bits.beforeObject), 4).readUInt32LE();
-  if ((header & Bits.isHashOrIndex) === 0) return { hashCode: 0, mayBeLocked: (header & Bits.lockOwner) !== 0 };
-  const isHash = (header & Bits.isHash) !== 0;
-  return { hashCode: isHash ? header & Bits.payload : undefined, mayBeLocked: !isHash };
+  if ((header & Bits.isHashOrIndex) === 0) return { hashCode: 0, lockHolder: header & Bits.lockOwner };
+  const payload = header & Bits.payload;
+  return header & Bits.isHash ? { hashCode: payload, lockHolder: 0 } : { syncBlock: payload };
 }

@@ -18,6 +18,7 @@ import {
   pointerSize,
 } from './memory';
 import type { Module } from './module';
+import { runtimeThreads } from './runtime-threads';
 import type { Thread } from './thread';
 import type { Layouts } from './types/layouts';
 import { typeName } from './types/names';
@@ -83,7 +84,9 @@ export class Statics {
     if (frame && isThreadStatic(field)) {
       const id = this.world.runtimeTypes.idOf(field.owner);
       if (id === undefined) return undefined;
-      if (field.owner.args.length > 0 || !this.runtime.isSafeForRuntime(id)) return this.threadStatic(id, field, frame);
+      const isOwnPointer = isPointer(field.type) && this.world.process.profile.has('staticsByType');
+      if (field.owner.args.length > 0 || isOwnPointer || !this.runtime.isSafeForRuntime(id))
+        return this.threadStatic(id, field, frame);
     }
     if (isPointer(field.type)) {
       const id = this.world.runtimeTypes.idOf(field.owner);
@@ -136,7 +139,8 @@ export class Statics {
   }
 
   private threadStatic(id: TypeId, { definition }: Field, { threadId }: Frame): Location | undefined {
-    const found = this.runtime.threadStatic(id, definition.token, threadId);
+    const thread = runtimeThreads(this.world).find((each) => each.id === threadId);
+    const found = thread && this.runtime.threadStatic(id, definition.token, thread);
     if (!found) return undefined;
     const { address, isBoxed } = found;
     return isBoxed ? inBox(addressIn(this.world.memory.read(address, pointerSize))) : { address };

@@ -1,8 +1,8 @@
 // Nothing else runs while the program is held, so a lock that no other thread has can be taken without writing anything.
-import { lockOwner } from '../../cordebug/monitor';
-import { lockHeld } from '../../errors/interpreter';
+import { attempt } from '../../errors/failure';
+import { lockHeld, needsRuntime } from '../../errors/interpreter';
+import { holderOfMonitor } from '../../target/locks';
 import type { Address } from '../../target/memory';
-import { headerOf } from '../../target/object-header';
 import type { Machine } from './machine';
 
 export class Locks {
@@ -11,8 +11,7 @@ export class Locks {
   constructor(private readonly machine: Machine) {}
 
   requireFree(object: Address): void {
-    const owner = this.ownerInProgram(object);
-    if (owner !== undefined && owner !== this.machine.frame?.threadId) throw lockHeld();
+    if (this.stateInProgram(object) === 'taken') throw lockHeld();
   }
 
   enter(object: Address): void {
@@ -28,15 +27,16 @@ export class Locks {
   }
 
   isEntered(object: Address): boolean {
-    if (this.entered.get(object)) return true;
-    const owner = this.ownerInProgram(object);
-    return owner !== undefined && owner === this.machine.frame?.threadId;
+    return Boolean(this.entered.get(object)) || this.stateInProgram(object) === 'ours';
   }
 
-  private ownerInProgram(object: Address): number | undefined {
-    const { overlay, target } = this.machine;
-    if (overlay.owns(object) || !headerOf(target, object).mayBeLocked) return undefined;
-    using value = target.process.objectAt(object);
-    return lockOwner(value);
+  private stateInProgram(object: Address): 'free' | 'ours' | 'taken' {
+    const { overlay, target, frame } = this.machine;
+    if (overlay.owns(object)) return 'free';
+    const found = attempt(() => ({ holder: holderOfMonitor(target, object) }));
+    if (!found) throw needsRuntime('the holder of a lock');
+    const { holder } = found;
+    if (!holder) return 'free';
+    return holder !== 'ended' && holder.id === frame?.threadId ? 'ours' : 'taken';
   }
 }

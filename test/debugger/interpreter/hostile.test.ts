@@ -71,7 +71,8 @@ describe('getters that would harm the program', () => {
     });
 
     it('take a lock that is free', async () => {
-      assert.equal((await rowsOf('locking')).Free.value, '1');
+      const { Free, Left } = await rowsOf('locking');
+      assert.deepEqual([Free.value, Left.value], ['1', '7']);
     });
 
     it('show what they throw', async () => {
@@ -91,6 +92,9 @@ describe('getters that would harm the program', () => {
       },
       locking: {
         Held: /a lock that another thread holds/,
+        HeldHashed: /a lock that another thread holds/,
+        HeldPulsed: /a lock that another thread holds/,
+        Orphaned: /a lock that another thread holds/,
         HeldModern: /a lock that another thread holds/,
         Reading: /waits for another thread/,
         Waiting: /waits for another thread/,

@@ -24,7 +24,7 @@ function requireHashTable(machine: Machine): void {
 function assignedHashCode({ overlay, target, typeObjects }: Machine, object: Address): number {
   if (typeObjects.mayHaveTwin(object)) throw needsRuntime('the hash code of a generic type definition');
   if (object === 0 || overlay.owns(object)) return 0;
-  const { hashCode } = headerOf(target, object);
+  const hashCode = headerOf(target, object)?.hashCode;
   if (hashCode === undefined) throw needsRuntime('the hash code of an object that has been locked');
   return hashCode;
 }

@@ -86,7 +86,7 @@ export const threading: Intrinsics = {
     IsEntered: (call) => call.machine.locks.isEntered(call.address(0)),
     Wait: wait,
   },
-  'System.Threading.Lock': { CreateWaitEvent: contend },
+  'System.Threading.Lock': { CreateWaitEvent: contend, LazyInitializeOrEnter: contend },
   'System.Threading.LowLevelSpinWaiter': { Wait: contend },
   'System.Threading.Thread': {
     get_CurrentThread: (call) => BigInt(threadObject(call.machine)),

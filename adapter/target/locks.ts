@@ -1,0 +1,97 @@
+// Who holds a lock, and which lock a thread waits for. ICorDebug knows only the monitors that the runtime itself keeps.
+import { monitorOwner, monitorWaitOf } from '../cordebug/monitors';
+import { attempt } from '../errors/failure';
+import { locksUnknown } from '../errors/values';
+import type { Frame } from './frame';
+import { type Address, addressIn, offsetAddress, pointerSize } from './memory';
+import { headerOf } from './object-header';
+import { runtimeThreads } from './runtime-threads';
+import { monitorOf } from './sync-blocks';
+import type { Target } from './target';
+import type { Thread } from './thread';
+import { hasLayout, knownField } from './types/private-fields';
+import type { NamedType } from './types/type';
+
+/** Nothing for a lock that is free. A thread can end without leaving its locks. */
+export type Holder = Thread | 'ended' | undefined;
+
+export interface LockWait {
+  /** An object whose monitor the runtime keeps, or a `Lock`. */
+  lock: Address;
+  holder: Holder;
+  hasTimeout: boolean;
+}
+
+const lockType = 'System.Threading.Lock';
+
+/** Of an object, or of a struct's data. */
+function fieldAt(target: Target, type: NamedType, base: Address, name: string): Buffer {
+  const field = knownField(type, name);
+  if (!field) throw locksUnknown();
+  return target.memory.read(offsetAddress(base, target.layouts.offsetOf(field)), target.layouts.sizeOf(field.type));
+}
+
+function withManagedId(target: Target, managedId: number): Holder {
+  if (managedId === 0) return undefined;
+  const listed = runtimeThreads(target).find((thread) => thread.managedId === managedId);
+  return (listed && target.threads.get(listed.id)) ?? 'ended';
+}
+
+function holderOfLock(target: Target, lock: Address): Holder {
+  const type = target.types.core(lockType);
+  const id = fieldAt(target, type, lock, '_owningThreadId').readUInt32LE();
+  if (hasLayout(type, 'lock-with-managed-id')) return withManagedId(target, id);
+  return id === 0 ? undefined : (target.threads.get(id) ?? 'ended');
+}
+
+/** Fails where that cannot be told. */
+export function holderOfMonitor(target: Target, object: Address): Holder {
+  if (target.profile.has('managedMonitors')) {
+    const monitor = monitorOf(target, object);
+    return 'lock' in monitor ? holderOfLock(target, monitor.lock) : withManagedId(target, monitor.holder);
+  }
+  const thinHolder = headerOf(target, object)?.lockHolder;
+  if (thinHolder === 0) return undefined;
+  const { owner, count } = monitorOwner(target.process, object);
+  using thread = owner;
+  return (thread && target.threadOf(thread)) ?? (thread || thinHolder || count > 0 ? 'ended' : undefined);
+}
+
+/** Whether its innermost frames are the core library's waiting, on behalf of a `Lock`. */
+function mayWaitForLock({ modules }: Target, thread: Thread): boolean {
+  const isWaiting = ({ module, definition }: Frame): boolean =>
+    module === modules.core && /^(System\.Threading\.|Interop\+)/.test(definition.owner.fullName);
+  for (const frame of thread.frames()) {
+    if (!isWaiting(frame)) return false;
+    if (frame.definition.owner.fullName === lockType) return true;
+  }
+  return false;
+}
+
+/** A thread that is about to sleep notes what for, on its stack, and points at the note with a thread static. */
+function waitForLock(target: Target, thread: Thread): LockWait | undefined {
+  if (!mayWaitForLock(target, thread)) return undefined;
+  const { memory, types, statics } = target;
+  const follow = (address: Address): Address => addressIn(memory.read(address, pointerSize));
+  const noteType = types.core('System.Threading.ThreadBlockingInfo');
+  const latest = hasLayout(noteType, 'lock-waits') ? knownField(noteType, 't_first') : undefined;
+  const place = latest && statics.storage(latest, thread.top);
+  const note = place && 'address' in place ? follow(place.address) : undefined;
+  if (!note) return undefined;
+  const lock = follow(addressIn(fieldAt(target, noteType, note, '_objectPtr')));
+  // In `Monitor.Wait` it is a condition: the thread waits for a pulse, and not for the holder.
+  if (memory.typeAt(lock) !== types.core(lockType)) return undefined;
+  const holder = holderOfLock(target, lock);
+  const hasTimeout = fieldAt(target, noteType, note, '_timeoutMs').readInt32LE() >= 0;
+  return holder === thread ? undefined : { lock, holder, hasTimeout };
+}
+
+function waitForMonitor(target: Target, thread: Thread): LockWait | undefined {
+  const wait = target.profile.has('managedMonitors') ? undefined : monitorWaitOf(thread.native);
+  if (!wait) return undefined;
+  const { object, hasTimeout } = wait;
+  return { lock: object, holder: attempt(() => holderOfMonitor(target, object)), hasTimeout };
+}
+
+export const lockWaitOf = (target: Target, thread: Thread): LockWait | undefined =>
+  attempt(() => waitForMonitor(target, thread)) ?? attempt(() => waitForLock(target, thread));
