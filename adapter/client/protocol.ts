@@ -1,12 +1,13 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import type { Assumptions } from '../engine/assumptions';
 import type { FileReport } from '../engine/modules/file-report';
 import type { BlockedThread } from '../engine/stacks/locks';
 import type { ListedProcess } from '../launch/attach/process-list';
-import type { Finding } from '../launch/installation';
+import type { Finding, Installation } from '../launch/installation';
 import type { TestResult } from '../launch/tests/test-report';
 import type { LogLevel, Place } from '../symbols/report';
 
-export type { BlockedThread, Finding, ListedProcess, Place, TestResult };
+export type { Assumptions, BlockedThread, Finding, ListedProcess, Place, TestResult };
 
 /** A request's arguments and its response's body. */
 export interface Exchange<Arguments, Response extends { body?: unknown }> {
@@ -63,7 +64,9 @@ export interface Requests {
   /** Writes to the standard input of a program in the internal console, stopped or not. `end` then closes it. */
   'sharpstep/input': Exchange<{ text?: string; end?: boolean }, { body?: undefined }>;
   /** What works and what does not, of all that a launch relies on. It needs no launch or attach before it. */
-  'sharpstep/installation': Exchange<Record<string, never>, { body: { findings: Finding[] } }>;
+  'sharpstep/installation': Exchange<Record<string, never>, { body: Installation }>;
+  /** What is assumed of the runtime in this folder, or else of the program's. */
+  'sharpstep/assumptions': Exchange<{ folder?: string }, { body: Assumptions }>;
   /** The .NET processes that can be attached to. It needs no launch or attach before it. */
   'sharpstep/processes': Exchange<Record<string, never>, { body: { processes: ListedProcess[] } }>;
   /** Why a stopped program is not moving: its suspended async calls, and its threads that wait for locks. */

@@ -1,5 +1,6 @@
 import type { Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
 import { asFailure, type Failure, reported } from '../errors/failure';
+import { runtimeNewer } from '../errors/installation';
 import { notStarted, programEnded } from '../errors/run';
 import { RuntimeRefusal } from '../errors/runtime';
 import { Roslyn } from '../expressions/roslyn/roslyn';
@@ -53,6 +54,8 @@ export class Debuggee {
 
   connect(process: ProcessToDebug, settings: EngineSettings): void {
     const run = (this.current = new Run(process, settings, this.emit, this.roslyn));
+    const { isNewer, version, newestKnown } = run.target.profile;
+    if (isNewer) this.emit({ kind: 'output', source: 'notice', text: `${runtimeNewer(version, newestKnown)}\n` });
     for (const action of this.waiting) action(run);
   }
 }

@@ -1,5 +1,6 @@
 import type { Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
 import { assignmentApi } from './assignment/api';
+import { assumptionsApi } from './assumptions';
 import { breakpointsApi } from './breakpoints/api';
 import type { Debuggee } from './debuggee';
 import { disassemblyApi } from './disassembly/api';
@@ -21,6 +22,7 @@ interface LifecycleApi {
 
 /** The façade under the DAP requests. Each method takes one argument; it and the result cross between threads. */
 export type Engine = LifecycleApi &
+  ReturnType<typeof assumptionsApi> &
   ReturnType<typeof breakpointsApi> &
   ReturnType<typeof steppingApi> &
   ReturnType<typeof stacksApi> &
@@ -36,6 +38,7 @@ export function createEngine(debuggee: Debuggee): Engine {
     ping: () => undefined,
     connect: (args) => debuggee.connect(args, args.settings),
     detach: () => debuggee.runIfStarted?.control.detach() ?? true,
+    ...assumptionsApi(debuggee),
     ...breakpointsApi(debuggee),
     ...steppingApi(debuggee),
     ...stacksApi(debuggee),

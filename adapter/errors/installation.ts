@@ -29,6 +29,14 @@ export function runtimeOutOfRange(version: string, oldest: number, newest: numbe
   return `${version} is not supported: Sharpstep is made for .NET ${oldest} to ${newest}.`;
 }
 
+export function runtimeNewer(version: string | number, newest: number): string {
+  return `.NET ${version} is newer than this Sharpstep, which knows up to .NET ${newest}. It assumes only what it can check, so some values may be missing.`;
+}
+
+export function noRuntimeInFolder(folder: string): Failure {
+  return new Failure('user', `${folder} holds no .NET runtime with its debugging libraries.`);
+}
+
 export function probeMisbehaved(what: string): Failure {
   return new Failure('sharpstep', `The small program ${what}. Please report it, with this output.`);
 }

@@ -128,6 +128,9 @@ export function detachTimedOut(program: string): Failure {
   return new Failure('program', `${program} did not answer the request to detach, and may still hold breakpoints.`);
 }
 
+export const unguarded = (program: string): string =>
+  `There is no guard for this runtime. If the debugger is killed before it detaches, ${program} will hang.`;
+
 export const detachDeferred = (program: string): string =>
   `${program} does not answer now. It will be detached from as soon as it does.`;
 

@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { requireAddon, requireDebuggingLibraries } from '../cordebug/linux/self-check';
 import { asFailure } from '../errors/failure';
-import { dotnetBroken, launcherUnusable, noSdk, noSupportedRuntime, runtimeOutOfRange } from '../errors/installation';
+import { dotnetBroken, launcherUnusable, noSdk, noSupportedRuntime, runtimeNewer, runtimeOutOfRange } from '../errors/installation';
+import { knownVersions } from '../runtime/assumption';
+import { RuntimeProfile } from '../runtime/profile';
 import { findDotnet } from './dotnet';
 import { launcherPath } from './launcher/launcher';
 import { Launchers } from './launcher/launchers';
@@ -20,11 +22,18 @@ interface Installed {
   folder: string;
 }
 
-const supported = { oldest: 8, newest: 10 };
+export interface Installation {
+  findings: Finding[];
+  /** The runtimes that can be debugged. */
+  runtimes: Installed[];
+}
+
+const supported = { oldest: Math.min(...knownVersions), newest: Math.max(...knownVersions) };
 
 /** Tries each thing that a launch relies on, in the way that a launch uses it. What rests on a failed one is left out. */
-export async function examineInstallation(): Promise<Finding[]> {
+export async function examineInstallation(): Promise<Installation> {
   const findings: Finding[] = [];
+  let runtimes: Installed[] = [];
   const check = async (subject: string, describe: () => string | Promise<string>): Promise<boolean> => {
     try {
       findings.push({ subject, verdict: 'ok', text: await describe() });
@@ -35,13 +44,18 @@ export async function examineInstallation(): Promise<Finding[]> {
     }
   };
 
-  if (!(await check('System', describeSystem))) return findings;
+  if (!(await check('System', describeSystem))) return { findings, runtimes };
   await check('Addon', describeAddon);
-  if (!(await check('Launcher', describeLauncher)) || !(await check('dotnet', findDotnet))) return findings;
+  if (!(await check('Launcher', describeLauncher)) || !(await check('dotnet', findDotnet))) return { findings, runtimes };
   await check('SDK', describeSdks);
-  let runtimes: Installed[] = [];
   await check('Runtimes', async () => describeRuntimes((runtimes = await installed('--list-runtimes'))));
-  return [...findings, ...runtimes.flatMap(flawsOf)];
+  const flaws = runtimes.map(flawOf);
+  const warnings = runtimes.flatMap(({ version, major }, index): Finding[] => {
+    const { isNewer, newestKnown } = new RuntimeProfile(major);
+    const text = flaws[index] ?? (isNewer ? runtimeNewer(version, newestKnown) : undefined);
+    return text ? [{ subject: 'Runtimes', verdict: 'warning', text }] : [];
+  });
+  return { findings: [...findings, ...warnings], runtimes: runtimes.filter((_, index) => !flaws[index]) };
 }
 
 function describeSystem(): string {
@@ -75,15 +89,15 @@ function describeRuntimes(runtimes: Installed[]): string {
 
 const versionsOf = (all: Installed[]): string => all.map(({ version }) => version).join(', ');
 
-function flawsOf({ version, major, folder }: Installed): Finding[] {
+/** Why it cannot be debugged. */
+function flawOf({ version, major, folder }: Installed): string | undefined {
   const { oldest, newest } = supported;
-  const warning = (text: string): Finding[] => [{ subject: 'Runtimes', verdict: 'warning', text }];
-  if (major < oldest || major > newest) return warning(runtimeOutOfRange(version, oldest, newest));
+  if (major < oldest) return runtimeOutOfRange(version, oldest, newest);
   try {
     requireDebuggingLibraries(folder);
-    return [];
+    return undefined;
   } catch (error) {
-    return warning(asFailure(error).message);
+    return asFailure(error).message;
   }
 }
 

@@ -3,6 +3,7 @@ import { DapClient } from '../../client/dap-client';
 import type { Finding } from '../../client/protocol';
 import { initialize } from '../../client/start-up';
 import { asFailure } from '../../errors/failure';
+import { findingsOn } from './assumptions';
 import { debugProbe } from './probe';
 
 function print({ subject, verdict, text }: Finding): void {
@@ -16,9 +17,13 @@ export async function doctor(script: string): Promise<number> {
   const client = new DapClient({ script, env: { ...process.env, SHARPSTEP_SYMBOL_SERVERS: 'off' } });
   try {
     const adapter = await initialize(client, { clientID: 'sharpstep-doctor' });
-    const { findings } = await client.request('sharpstep/installation', {});
+    const { findings, runtimes } = await client.request('sharpstep/installation', {});
     findings.forEach(print);
     if (findings.some(({ verdict }) => verdict === 'problem')) return 1;
+    const newestOfEach = new Map(runtimes.map((runtime) => [runtime.major, runtime]));
+    for (const { version, folder } of newestOfEach.values()) {
+      findingsOn(version, await client.request('sharpstep/assumptions', { folder })).forEach(print);
+    }
     print({ subject: 'Debugging', verdict: 'ok', text: await debugProbe(client, adapter) });
     return 0;
   } catch (error) {

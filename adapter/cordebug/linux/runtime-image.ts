@@ -1,4 +1,6 @@
 // The module that holds the runtime, as it lies in the program's memory.
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
 import { attempt } from '../../errors/failure';
 import { Contracts } from '../../runtime/contracts';
 import type { Address } from '../addon';
@@ -11,6 +13,19 @@ const Descriptor = { magic: 'DNCCDAC\0', size: 40, jsonSize: 12, json: 16, point
 const longestDescription = 2 ** 20;
 
 const wordIn = (bytes: Buffer, offset = 0): number => Number(bytes.readBigUInt64LE(offset));
+
+/** The collector has a description of its own. */
+const isOfRuntime = (contracts: Contracts | undefined): boolean => contracts?.stated('#Object') !== undefined;
+
+/** Of a runtime that no program has loaded, so that its globals have no addresses. */
+export function contractsInFolder(folder: string): Contracts | undefined {
+  const file = path.join(folder, 'libcoreclr.so');
+  const text = existsSync(file) ? readFileSync(file, 'latin1') : '';
+  return text
+    .match(/\{"version":[^\0]*/g)
+    ?.map((json) => attempt(() => new Contracts(json, () => 0)))
+    .find(isOfRuntime);
+}
 
 export class RuntimeImage {
   constructor(
@@ -40,8 +55,7 @@ export class RuntimeImage {
     for (const { bytes } of this.statics('initialised')) {
       for (let at = bytes.indexOf(Descriptor.magic); at >= 0; at = bytes.indexOf(Descriptor.magic, at + 1)) {
         const contracts = attempt(() => this.contractsIn(bytes.subarray(at, at + Descriptor.size)));
-        // The collector has a descriptor of its own.
-        if (contracts?.stated('#Object') !== undefined) return contracts;
+        if (isOfRuntime(contracts)) return contracts;
       }
     }
     return undefined;

@@ -8,7 +8,7 @@ const stride = 16_384;
  * Not a number if the library does not tell. The version lies near the end of the file, and to read all of that would
  * delay every start.
  */
-export function majorVersionOf({ libraryFolder }: Runtime): number {
+export function majorVersionOf({ libraryFolder }: Pick<Runtime, 'libraryFolder'>): number {
   const file = openSync(path.join(libraryFolder, debuggingLibrary), 'r');
   try {
     const chunk = Buffer.allocUnsafe(2 * stride);

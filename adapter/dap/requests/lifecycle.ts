@@ -34,7 +34,8 @@ export function lifecycle(connection: Connection): Feature {
       launch: (args: unknown, request) => life.launch(args, request),
       attach: (args: unknown, request) => life.attach(args, request),
       'sharpstep/processes': () => ({ processes: attachableProcesses() }),
-      'sharpstep/installation': async () => ({ findings: await examineInstallation() }),
+      'sharpstep/installation': () => examineInstallation(),
+      'sharpstep/assumptions': ({ folder }: { folder?: string }) => connection.engine.call('assumptions', { folder }),
       'sharpstep/input': (args: { text?: string; end?: boolean }) => life.input(args.text, !!args.end),
       configurationDone: (_args, request) => request.afterResponse(life.configured.resolve),
       async terminate(_args, request) {

@@ -7,7 +7,7 @@ import { callNotes } from '../../errors/calls';
 import { asFailure, Failure } from '../../errors/failure';
 import {
   detachDeferred,
-  detachTimedOut,
+  detachTimedOut, unguarded,
   endedWhileConnecting,
   killedAtStop,
   killedForLateness,
@@ -42,7 +42,7 @@ export class Run {
       const connected = connection.engine.call('connect', { pid, temporaryFolder, attached, settings });
       const died = debuggee.ended.then(() => Promise.reject(endedWhileConnecting(name)));
       await Promise.race([connected, died]);
-      if (startMethod === 'attach') this.guard ??= postGuard(debuggee);
+      if (startMethod === 'attach') this.guard ??= postGuard(debuggee, () => say(connection, unguarded(name)));
       void debuggee.ended.then(() => this.guard?.dismiss());
     }
     if (this.state === 'over') return;

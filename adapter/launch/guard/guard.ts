@@ -15,11 +15,12 @@ export interface Guard {
 }
 
 /** To be called once the engine is connected. Gives nothing where no guard could help. */
-export function postGuard({ pid, temporaryFolder }: Debuggee): Guard | undefined {
+export function postGuard({ pid, temporaryFolder }: Debuggee, onUnknownRuntime?: () => void): Guard | undefined {
   const pipes: number[] = [];
   try {
     const target = findProcess(pid);
-    if (!target || !new RuntimeProfile(majorVersionOf(findRuntime(pid))).assumes('transport')) return undefined;
+    if (!target) return undefined;
+    if (!new RuntimeProfile(majorVersionOf(findRuntime(pid))).assumes('transport')) return void onUnknownRuntime?.();
     const { pipeIn, pipeOut } = runtimeFilesOf(target);
     pipes.push(openSync(path.join(temporaryFolder, pipeIn), constants.O_WRONLY | constants.O_NONBLOCK));
     pipes.push(openSync(path.join(temporaryFolder, pipeOut), constants.O_RDONLY | constants.O_NONBLOCK));

@@ -1,0 +1,28 @@
+import type { Assumptions, Finding } from '../../client/protocol';
+
+const headings = { native: 'runtime', managed: 'library', workaround: 'workarounds' };
+const width = 96;
+
+function wrapped(heading: string, names: string[]): string {
+  const lines = [`  ${heading}:`];
+  for (const word of names.join(', ').split(' ')) {
+    const last = lines.pop() ?? '';
+    lines.push(...(last.length + word.length < width ? [`${last} ${word}`] : [last, `    ${word}`]));
+  }
+  return lines.join('\n');
+}
+
+/** What is in force on one runtime, and a warning for each thing that it needs and lacks. */
+export function findingsOn(version: string, { assumptions }: Assumptions): Finding[] {
+  const subject = 'Assumed';
+  const lists = Object.entries(headings).flatMap(([kind, heading]) => {
+    const names = assumptions.filter((each) => each.kind === kind && each.state === 'in force').map(({ name }) => name);
+    return names.length > 0 ? wrapped(heading, names) : [];
+  });
+  const warnings = assumptions
+    .filter(({ state }) => state !== 'in force' && state !== 'not needed')
+    .map(({ name, state, without }): Finding => {
+      return { subject, verdict: 'warning', text: `${name} is not in force on .NET ${version} (${state}). ${without}` };
+    });
+  return [{ subject, verdict: 'ok', text: [`on .NET ${version}`, ...lists].join('\n') }, ...warnings];
+}
