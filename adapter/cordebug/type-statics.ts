@@ -54,13 +54,13 @@ export class TypeStatics {
 
   private get source(): Sos | ModuleStatics {
     if (this.profile.has('staticsByType')) return this.sos;
-    if (!this.profile.assumes('module-statics')) throw noDataAccess();
+    if (!this.profile.assumes('moduleStatics')) throw noDataAccess();
     return (this.knownByModule ??= new ModuleStatics(this.sos, this.read));
   }
 
   private threadBases(type: TypeId, thread: number): StaticBases | undefined {
     if (!this.sos.isCollectible(type)) return this.source.threadStaticBases(type, thread);
-    if (!this.profile.assumes('collectible-thread-statics')) throw threadStaticUnknown(this.profile.version);
+    if (!this.profile.assumes('collectibleThreadStatics')) throw threadStaticUnknown(this.profile.version);
     return collectibleThreadBases(type, thread, this.read);
   }
 }

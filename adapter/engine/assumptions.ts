@@ -54,7 +54,10 @@ export function assumptionsApi(debuggee: Debuggee): { assumptions(args: { folder
     assumptions({ folder }) {
       if (folder !== undefined) return ofFolder(folder);
       const { profile, modules } = debuggee.target;
-      return reportOf(profile, [...modules].flatMap((module) => attempt(() => departures(module.metadata)) ?? []));
+      return reportOf(
+        profile,
+        [...modules].flatMap((module) => attempt(() => departures(module.metadata)) ?? []),
+      );
     },
   };
 }

@@ -21,7 +21,7 @@ export class ProgramExit implements Participant {
     const { target, planted, control } = this.run;
     const { module, definition } = target.types.core('System.AppContext');
     const method = definition.methods.find(({ name }) => name === 'OnProcessExit');
-    if (!target.profile.confirms('shutdown-events', () => method !== undefined) || !method) return;
+    if (!target.profile.confirms('shutdownEvents', () => method !== undefined) || !method) return;
     // Optimized code has no place that is sure to be its end, and to enter precompiled code that has a breakpoint can
     // deadlock while other threads hit theirs.
     using code = module.native.function(method.token);

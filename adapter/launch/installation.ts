@@ -1,7 +1,14 @@
 import path from 'node:path';
 import { requireAddon, requireDebuggingLibraries } from '../cordebug/linux/self-check';
 import { asFailure } from '../errors/failure';
-import { dotnetBroken, launcherUnusable, noSdk, noSupportedRuntime, runtimeNewer, runtimeOutOfRange } from '../errors/installation';
+import {
+  dotnetBroken,
+  launcherUnusable,
+  noSdk,
+  noSupportedRuntime,
+  runtimeNewer,
+  runtimeOutOfRange,
+} from '../errors/installation';
 import { knownVersions } from '../runtime/assumption';
 import { RuntimeProfile } from '../runtime/profile';
 import { findDotnet } from './dotnet';
@@ -46,7 +53,8 @@ export async function examineInstallation(): Promise<Installation> {
 
   if (!(await check('System', describeSystem))) return { findings, runtimes };
   await check('Addon', describeAddon);
-  if (!(await check('Launcher', describeLauncher)) || !(await check('dotnet', findDotnet))) return { findings, runtimes };
+  if (!(await check('Launcher', describeLauncher)) || !(await check('dotnet', findDotnet)))
+    return { findings, runtimes };
   await check('SDK', describeSdks);
   await check('Runtimes', async () => describeRuntimes((runtimes = await installed('--list-runtimes'))));
   const flaws = runtimes.map(flawOf);

@@ -10,30 +10,30 @@ export const nativeLayouts = {
     versions: knownVersions,
     without: 'An attached program has no guard, and hangs if the debugger is killed.',
   },
-  'controller-lock': {
+  controllerLock: {
     what: "the runtime's lock over breakpoints",
     versions: knownVersions,
     check: 'Exactly one lock must have its flags.',
     without: 'A breakpoint, step or call can hang while a halted thread has that lock.',
   },
-  'data-access': {
+  dataAccess: {
     what: "the debugging library's pointer to the interfaces that SOS uses",
     versions: knownVersions,
     check: 'The object must be of the data access library, and have those interfaces.',
     without: 'Thread statics, statics that are pointers, and threads that wait for a Lock are not shown.',
   },
-  'variable-homes': {
+  variableHomes: {
     what: "the debugging library's records of where optimized code keeps its variables",
     versions: knownVersions,
     check: 'Each must agree with what ICorDebug tells of it.',
     without: 'Optimized code shows no variables.',
   },
-  'jit-conventions': {
+  jitConventions: {
     what: "the JIT's numbers for registers, its prologues and its frames",
     versions: knownVersions,
     without: 'Optimized code shows only the variables on its stack frame, and conditions are slower.',
   },
-  'method-tables': {
+  methodTables: {
     what: 'the links between a method table and its class',
     versions: knownVersions,
     check: byContracts,
@@ -44,7 +44,7 @@ export const nativeLayouts = {
     },
     without: 'A variable that points at no object can end the session.',
   },
-  'reflection-handles': {
+  reflectionHandles: {
     what: "the structures behind the handles in reflection's objects",
     versions: knownVersions,
     check: byContracts,
@@ -66,14 +66,14 @@ export const nativeLayouts = {
     },
     without: 'Methods, fields and open generic types have no summaries.',
   },
-  'type-objects': {
+  typeObjects: {
     what: "a method table's pointer to its `Type` object",
     versions: knownVersions,
     check: 'The object must stand for that type.',
     stated: { '#RuntimeTypeSystem': 1, 'MethodTable.AuxiliaryData': of.MethodTable.auxiliaryData },
     without: 'Getters that use `typeof` or `GetType` are not interpreted.',
   },
-  'object-header': {
+  objectHeader: {
     what: 'the hash code or lock in the word before an object',
     versions: knownVersions,
     check: byContracts,
@@ -88,7 +88,7 @@ export const nativeLayouts = {
     },
     without: "Getters that use an object's default hash code, or from .NET 11 on its lock, are not interpreted.",
   },
-  'sync-blocks': {
+  syncBlocks: {
     what: "the table of sync blocks, and a monitor's lock in its block",
     versions: since(11),
     check: byContracts,
@@ -103,12 +103,12 @@ export const nativeLayouts = {
     },
     without: 'Getters that take a contended lock are not interpreted, and a monitor is reported as a Lock.',
   },
-  'module-statics': {
+  moduleStatics: {
     what: "the blocks that hold a module's statics",
     versions: [8],
     without: 'Thread statics of generic types, and statics that are pointers, are not shown.',
   },
-  'collectible-thread-statics': {
+  collectibleThreadStatics: {
     what: "a thread's handles to the thread statics of collectible types",
     versions: since(9),
     check: byContracts,
@@ -128,7 +128,7 @@ export const nativeLayouts = {
     versions: knownVersions,
     without: 'Getters that need culture data which the program has not loaded are not interpreted.',
   },
-  'library-reads': {
+  libraryReads: {
     what: "the system calls by which the debugging libraries read the program's memory and send messages",
     versions: knownVersions,
     check: 'The libraries must import them.',

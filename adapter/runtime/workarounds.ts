@@ -2,51 +2,51 @@ import { type Assumption, knownVersions, since } from './assumption';
 
 /** The runtime's faults. Each is described where it is worked round. */
 export const workarounds = {
-  'looping-threads': {
+  loopingThreads: {
     what: 'the runtime cannot hold a thread that loops without a call',
     versions: [8],
     without: 'A pause can wait for ever.',
   },
-  'shared-instruction-copy': {
+  sharedInstructionCopy: {
     what: 'threads that pass a breakpoint share one copy of its instruction',
     versions: [8, 9],
     without: 'Two threads at one breakpoint can crash the program.',
   },
-  'stale-operands': {
+  staleOperands: {
     what: 'a static that the instruction under a breakpoint reads is copied only once',
     versions: since(10),
     check: 'A copy is written to only where a thread is seen running that instruction.',
     without: 'A statement with a breakpoint can see an old value of a static.',
   },
-  'lingering-breakpoints': {
+  lingeringBreakpoints: {
     what: 'a removed breakpoint stays in the code while a thread is at it',
     versions: knownVersions,
     check: 'Only threads that are seen crowding one instruction are stepped.',
     without: 'Threads on a busy line go on passing a breakpoint that was removed.',
   },
-  'shutdown-events': {
+  shutdownEvents: {
     what: 'a thread that reports something during shutdown can hang or crash the program',
     versions: knownVersions,
     check: '`AppContext.OnProcessExit` must exist.',
     without: 'A program with busy background threads may not end cleanly.',
   },
-  'library-faults': {
+  libraryFaults: {
     what: 'the debugging libraries crash over a dead program or a null pointer',
     versions: knownVersions,
     check: 'Only those two kinds of fault are caught.',
     without: 'The debugger can crash when the program is killed.',
   },
-  'remapped-block': {
+  remappedBlock: {
     what: 'the data access library maps 4 MiB anew after every resume',
     versions: [9],
     without: 'Breakpoints with conditions are much slower.',
   },
-  'slow-unwinding': {
+  slowUnwinding: {
     what: 'the runtime can take minutes to unwind a call that is aborted deep in a recursion',
     versions: [9],
     without: 'Such an abort is slow.',
   },
-  'stuck-overflow': {
+  stuckOverflow: {
     what: 'the runtime can hang as it reports a stack overflow',
     versions: [9],
     without: 'The program then hangs without a word.',

@@ -48,7 +48,7 @@ export class CompiledBody {
   /** Where an argument was passed, while the prologue runs and just after it, with what that has done so far. */
   passedHome(variable: number, offset: number): { home: VariableHome; effects: PrologueEffects } | undefined {
     const home = this.homes.find((each) => each.variable === variable && each.start === 0);
-    if (!home || offset > this.prologueLimit || !this.process.profile.assumes('jit-conventions')) return undefined;
+    if (!home || offset > this.prologueLimit || !this.process.profile.assumes('jitConventions')) return undefined;
     const code = Buffer.alloc(Math.max(offset, longestInstruction));
     this.process.readMemory(this.address, code);
     const effects = replacesRunningFrame(code) ? undefined : effectsOf(code.subarray(0, offset));

@@ -53,7 +53,7 @@ export class HitFrames {
 
   /** The innermost frame of a thread that has just hit a breakpoint. */
   of(thread: Thread): Frame | undefined {
-    const isFast = isFastPathOn('homes') && this.process.profile.assumes('jit-conventions');
+    const isFast = isFastPathOn('homes') && this.process.profile.assumes('jitConventions');
     const registers = isFast ? attempt(() => this.process.registersOf(thread.id)) : undefined;
     const site = registers && (this.sites.get(registers.instruction) ?? this.learn(registers.instruction, thread));
     return site ? new HitFrame(this.world, thread, site, registers.framePointer) : thread.top;

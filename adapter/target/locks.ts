@@ -40,7 +40,7 @@ function withManagedId(target: Target, managedId: number): Holder {
 function holderOfLock(target: Target, lock: Address): Holder {
   const type = target.types.core(lockType);
   const id = fieldAt(target, type, lock, '_owningThreadId').readUInt32LE();
-  if (hasLayout(type, 'lock-with-managed-id')) return withManagedId(target, id);
+  if (hasLayout(type, 'lockWithManagedId')) return withManagedId(target, id);
   return id === 0 ? undefined : (target.threads.get(id) ?? 'ended');
 }
 
@@ -74,7 +74,7 @@ function waitForLock(target: Target, thread: Thread): LockWait | undefined {
   const { memory, types, statics } = target;
   const follow = (address: Address): Address => addressIn(memory.read(address, pointerSize));
   const noteType = types.core('System.Threading.ThreadBlockingInfo');
-  const latest = hasLayout(noteType, 'lock-waits') ? knownField(noteType, 't_first') : undefined;
+  const latest = hasLayout(noteType, 'lockWaits') ? knownField(noteType, 't_first') : undefined;
   const place = latest && statics.storage(latest, thread.top);
   const note = place && 'address' in place ? follow(place.address) : undefined;
   if (!note) return undefined;

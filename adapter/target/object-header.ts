@@ -10,7 +10,7 @@ export type ObjectHeader =
 
 /** Nothing where its layout is not known. */
 export function headerOf({ memory, profile }: Target, object: Address): ObjectHeader | undefined {
-  if (!profile.assumes('object-header')) return undefined;
+  if (!profile.assumes('objectHeader')) return undefined;
   const header = memory.read(offsetAddress(object, -Bits.beforeObject), 4).readUInt32LE();
   if ((header & Bits.isHashOrIndex) === 0) return { hashCode: 0, lockHolder: header & Bits.lockOwner };
   const payload = header & Bits.payload;

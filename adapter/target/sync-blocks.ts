@@ -12,7 +12,7 @@ const wordAt = ({ memory }: Target, base: Address, offset = 0): Address =>
 /** What a global pointer of the runtime points at. */
 function global(target: Target, name: 'SyncTableEntries' | 'SyncBlockCache'): Address {
   const { profile } = target;
-  const address = profile.assumes('sync-blocks') ? profile.contracts?.stated(name) : undefined;
+  const address = profile.assumes('syncBlocks') ? profile.contracts?.stated(name) : undefined;
   if (!address) throw locksUnknown();
   return wordAt(target, address as Address);
 }

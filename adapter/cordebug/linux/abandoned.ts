@@ -44,7 +44,7 @@ class AbandonedRuntime {
     this.hold();
     const remove = (): void => this.removeBusyBreakpoints();
     // Two threads must not pass one breakpoint at the same instant (engine/breakpoints/turns.ts).
-    if (this.profile.assumes('shared-instruction-copy')) addon().onOneProcessor(this.target.pid, remove);
+    if (this.profile.assumes('sharedInstructionCopy')) addon().onOneProcessor(this.target.pid, remove);
     else remove();
     this.transport.thawAll();
     this.transport.detach();

@@ -16,7 +16,7 @@ export class ControllerLock {
 
   /** The operating system's id of the thread that holds it at this moment. */
   get holder(): number | undefined {
-    this.profile.confirms('controller-lock', () => (this.holderAt = this.find()) !== undefined);
+    this.profile.confirms('controllerLock', () => (this.holderAt = this.find()) !== undefined);
     if (this.holderAt === undefined || this.image.read(this.holderAt, this.word) < this.word.length) return undefined;
     return this.word.readUInt32LE() || undefined;
   }

@@ -13,8 +13,8 @@ const searched = 8192;
 const wordAt = (address: number): number => Number(readOwnMemory(address, wordSize).readBigInt64LE());
 
 export function dataAccessOf(debugged: CorProcess, id: Uint8Array): Com | undefined {
-  const found = debugged.profile.assumes('data-access') ? search(debugged, id) : undefined;
-  if (!found) debugged.profile.refute('data-access');
+  const found = debugged.profile.assumes('dataAccess') ? search(debugged, id) : undefined;
+  if (!found) debugged.profile.refute('dataAccess');
   return found;
 }
 

@@ -44,11 +44,11 @@ function loadLibrary(file: string): (name: string) => number {
 
 /** Each of the addon's patches has its reason at the top of its file. */
 function patchLibraries(pid: number, profile: RuntimeProfile): void {
-  if (profile.assumes('library-faults')) addon().surviveFaults(pid, dataAccessLibrary);
+  if (profile.assumes('libraryFaults')) addon().surviveFaults(pid, dataAccessLibrary);
   if (profile.assumes('transport')) addon().joinMessages(debuggingLibrary, MessageHeader.size, MessageHeader.dataSize);
   if (isFastPathOn('reads'))
-    profile.confirms('library-reads', () => addon().cacheReads(debuggingLibrary, dataAccessLibrary));
-  if (isFastPathOn('blocks') && profile.assumes('remapped-block')) addon().reuseBlocks(dataAccessLibrary);
+    profile.confirms('libraryReads', () => addon().cacheReads(debuggingLibrary, dataAccessLibrary));
+  if (isFastPathOn('blocks') && profile.assumes('remappedBlock')) addon().reuseBlocks(dataAccessLibrary);
 }
 
 /** Callbacks start to arrive once the runtime goes on. */

@@ -11,6 +11,6 @@ export function whileInterrupting(
   threadIds: Iterable<number>,
   hold: () => void,
 ): void {
-  if (profile.assumes('looping-threads')) addon().whileInterrupting(pid, Int32Array.from(threadIds), hold);
+  if (profile.assumes('loopingThreads')) addon().whileInterrupting(pid, Int32Array.from(threadIds), hold);
   else hold();
 }

@@ -34,7 +34,7 @@ export interface VariableHome {
 type Home = Record<'start' | 'end' | 'variable' | 'kind' | 'first' | 'second', number>;
 
 export function variableHomes(code: CorCode, profile: RuntimeProfile): VariableHome[] {
-  if (!profile.assumes('variable-homes')) return [];
+  if (!profile.assumes('variableHomes')) return [];
   using described = code.com.as(code4);
   using objects = disposableList(described.objects(Code4Slot.variableHomes));
   const fields = profile.pick(homeFields);
@@ -44,10 +44,10 @@ export function variableHomes(code: CorCode, profile: RuntimeProfile): VariableH
     const range = { start: at(HomeRecord.start) >>> 0, end: at(HomeRecord.end) >>> 0 };
     const place = { kind: at(HomeRecord.kind), first: at(fields.first), second: at(fields.second) };
     const home = { ...range, ...place, variable: at(fields.variable) };
-    if (!agrees(home, object)) profile.refute('variable-homes');
+    if (!agrees(home, object)) profile.refute('variableHomes');
     return { ...range, variable: home.variable, storage: storageOf(home, profile) };
   });
-  return profile.assumes('variable-homes') ? homes : [];
+  return profile.assumes('variableHomes') ? homes : [];
 }
 
 /** Whether the record has all that the object's documented methods tell. */
@@ -69,7 +69,7 @@ function agrees({ start, end, variable, kind, first, second }: Home, object: Com
 
 function storageOf({ kind, first, second }: Home, profile: RuntimeProfile): Storage | undefined {
   if (kind === Kind.stack && first === framePointer.index) return { kind: 'stack', base: 'frame', offset: second };
-  if (!profile.assumes('jit-conventions')) return undefined;
+  if (!profile.assumes('jitConventions')) return undefined;
   const { firstVector, settledStack } = profile.pick(registerNumbers);
   const register = (number: number): Register =>
     number < firstVector ? { bank: 'integer', index: number } : { bank: 'vector', index: number - firstVector };

@@ -7,7 +7,8 @@ import { callNotes } from '../../errors/calls';
 import { asFailure, Failure } from '../../errors/failure';
 import {
   detachDeferred,
-  detachTimedOut, unguarded,
+  detachTimedOut,
+  unguarded,
   endedWhileConnecting,
   killedAtStop,
   killedForLateness,

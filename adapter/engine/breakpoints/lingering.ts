@@ -44,7 +44,7 @@ function stepOff(target: Target, pump: CallbackPump, thread: Thread, place: Addr
 
 /** The program is held before and after. What the threads report meanwhile waits in the pump's `arrivals`. */
 export function clearRemovedBreakpoints(target: Target, pump: CallbackPump): void {
-  if (!target.profile.assumes('lingering-breakpoints')) return;
+  if (!target.profile.assumes('lingeringBreakpoints')) return;
   const halted = [...target.threads.values()].flatMap((thread) => {
     const place = placeOf(target, thread);
     return place === undefined ? [] : { thread, place };

@@ -184,7 +184,7 @@ export class OperandCopies implements Participant {
   }
 
   private get isNeeded(): boolean {
-    return this.run.target.profile.assumes('stale-operands');
+    return this.run.target.profile.assumes('staleOperands');
   }
 
   private copyAt(address: Address, frameThere: () => Frame | undefined): OperandCopy | undefined {

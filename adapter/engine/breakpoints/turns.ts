@@ -28,7 +28,7 @@ export class Turns implements Participant {
 
   breakpointHit(thread: Thread): void {
     const { target } = this.run;
-    if (!target.profile.assumes('shared-instruction-copy')) return;
+    if (!target.profile.assumes('sharedInstructionCopy')) return;
     this.threadLeft(thread);
     const address = attempt(() => target.process.registersOf(thread.id).instruction);
     if (address !== undefined) this.queue.set(thread, address);

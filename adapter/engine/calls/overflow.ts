@@ -58,7 +58,7 @@ export function setTripwire(target: Target, thread: Thread): () => boolean {
   if (!free || free.size < 4 * Room.reserved) return () => false;
   const allowed = Math.min(
     Math.floor(free.size / 2),
-    target.profile.assumes('slow-unwinding') ? deepestToUnwind : Infinity,
+    target.profile.assumes('slowUnwinding') ? deepestToUnwind : Infinity,
   );
   const address = offsetAddress(free.floor, free.size - allowed - tripwireSize);
   const blank = Buffer.alloc(tripwireSize);

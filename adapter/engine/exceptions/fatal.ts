@@ -40,7 +40,7 @@ const overflowCheckMs = 1000;
  * sleeps for ever, and no stop is possible. A launched program is ended as the runtime would have ended it.
  */
 export function watchForStuckOverflow({ target, control, settings, emit }: RunParts): void {
-  if (!target.profile.assumes('stuck-overflow')) return;
+  if (!target.profile.assumes('stuckOverflow')) return;
   const isLaunched = settings.startMethod === 'launch';
   const { pid, threads } = target;
   // The runtime's handler takes the first abort.

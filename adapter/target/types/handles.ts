@@ -21,7 +21,7 @@ import { type Field, Method, type NamedType, type Type } from './type';
 /** At most. */
 const moduleSize = 1024;
 
-const isKnown = ({ profile }: Target): boolean => profile.assumes('reflection-handles');
+const isKnown = ({ profile }: Target): boolean => profile.assumes('reflectionHandles');
 
 const read = ({ memory }: Target, base: number, offset: number, size: number): number =>
   memory.read(offsetAddress(base as Address, offset), size).readUIntLE(0, size);

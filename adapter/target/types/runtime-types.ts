@@ -100,10 +100,10 @@ export class RuntimeTypes {
   private mayBeType(id: TypeId): boolean {
     if (id === 0) return false;
     const { profile } = this.process;
-    if (!profile.assumes('method-tables') || isMethodTable(this.memory, id)) return true;
+    if (!profile.assumes('methodTables') || isMethodTable(this.memory, id)) return true;
     const sample = this.idOf(this.types.primitive('object'));
-    if (sample !== undefined && !isMethodTable(this.memory, sample)) profile.refute('method-tables');
-    return !profile.assumes('method-tables');
+    if (sample !== undefined && !isMethodTable(this.memory, sample)) profile.refute('methodTables');
+    return !profile.assumes('methodTables');
   }
 
   private fromNamed(native: CorType, id: TypeId | undefined): Type {

@@ -89,7 +89,7 @@ export class TypeObjects {
     // A null in the wrong place would pass for a type that has no object yet, so a newer runtime must first show one.
     const showsOne = (): boolean => commonTypes.some((name) => attempt(() => this.stored(types.core(name))));
     const { profile } = target;
-    if (!profile.confirms('type-objects', () => !profile.isNewer || showsOne())) {
+    if (!profile.confirms('typeObjects', () => !profile.isNewer || showsOne())) {
       throw needsRuntime(`the type ${typeName(type)}`);
     }
     return this.stored(type);
