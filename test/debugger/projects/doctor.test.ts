@@ -18,11 +18,20 @@ describe('sharpstep doctor', () => {
     const run = await sharpstep(['doctor'], { env: { TMPDIR } });
     assert.match(run.stdout, /^ok +SDK +\d/m);
     assert.match(run.stdout, /^ok +Debugging +.* on \.NET \d+\.\d+\.\d+/m);
+    assert.match(run.stdout, /^ok +Assumed +on \.NET \d[^]* runtime: transport,[^]* library: [^]* workarounds: /m);
+    assert.doesNotMatch(run.stdout, /is not in force/);
     assert.equal(await run.exitCode(), 0);
     assert.deepEqual(
       fs.readdirSync(TMPDIR).filter((name) => name.startsWith('sharpstep')),
       [],
     );
+  });
+
+  it('tells what a newer runtime goes without', async () => {
+    const run = await sharpstep(['doctor'], { env: { SHARPSTEP_NEWEST_RUNTIME: '9' } });
+    assert.match(run.stdout, /^warning +Runtimes .* is newer than this Sharpstep/m);
+    assert.match(run.stdout, /^warning +Assumed +transport is not in force .* \(unchecked\)\. .* no guard/m);
+    await run.exitCode();
   });
 
   const runtimes = (...versions: string[]) =>
