@@ -31,11 +31,10 @@ export function monitorWaitOf({ com }: CorThread): MonitorWait | undefined {
   return { object, hasTimeout: wait.readUInt32LE(Blocking.timeout) !== noTimeout };
 }
 
-/** `count` is how often it has been entered. */
-export function monitorOwner(process: CorProcess, object: Address): { owner?: CorThread; count: number } {
+export function monitorOwner(process: CorProcess, object: Address): CorThread | undefined {
   using value = process.objectAt(object);
   using monitor = value.com.as(heapValue3);
   const owner = new BigUint64Array(1);
-  const count = monitor.number(HeapValue3Slot.monitorOwner, owner);
-  return { owner: owner[0] ? new CorThread(new Com(Number(owner[0]))) : undefined, count };
+  monitor.number(HeapValue3Slot.monitorOwner, owner);
+  return owner[0] ? new CorThread(new Com(Number(owner[0]))) : undefined;
 }

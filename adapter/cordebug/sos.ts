@@ -8,7 +8,17 @@ import type { TypeId } from './type';
 const sos = interfaceId('436f00f2-b42a-4b9f-870c-e73db66ae930');
 const sos6 = interfaceId('11206399-4B66-4EDB-98EA-85654E59AD45');
 const sos14 = interfaceId('9aa22aca-6dc6-4a0c-b4e0-70d2416b9837');
-const Slot = { threadStore: 3, module: 13, thread: 17, type: 37, fields: 39, field: 42, ofModule: 57, ofThread: 58 };
+const Slot = {
+  threadStore: 3,
+  module: 13,
+  thread: 17,
+  type: 37,
+  fields: 39,
+  field: 42,
+  ofModule: 57,
+  ofThread: 58,
+  syncBlock: 59,
+};
 const Slot6 = { collectibleData: 3 };
 const Slot14 = { staticBases: 3, threadStaticBases: 4, initializationFlags: 5 };
 
@@ -21,6 +31,7 @@ const FieldsData = { first: 8 };
 const FieldData = { kind: 0, token: 28, offset: 40, next: 56 };
 const CollectibleData = { isCollectible: 8 };
 const ModuleData = { index: 152 };
+const SyncBlockData = { monitorState: 28, isHeld: 1 };
 const LocalData = { flags: 16, self: 40 };
 
 /** Where the references among a type's statics are, and where the rest. 0 for what has not been set aside. */
@@ -76,6 +87,11 @@ export class Sos {
     return { kind: data.readUInt32LE(FieldData.kind), offset: data.readUInt32LE(FieldData.offset) };
   }
 
+  /** Takes the index of a sync block. */
+  isMonitorHeld(index: number): boolean {
+    return (ask(this.com, Slot.syncBlock, index).readUInt32LE(SyncBlockData.monitorState) & SyncBlockData.isHeld) !== 0;
+  }
+
   isCollectible(type: TypeId): boolean {
     using described = this.com.as(sos6);
     return ask(described, Slot6.collectibleData, type).readUInt32LE(CollectibleData.isCollectible) !== 0;
@@ -129,4 +145,12 @@ export class Sos {
   threadBlockOfModule(thread: number, moduleIndex: number): number {
     return wordIn(ask(this.com, Slot.ofThread, thread, moduleIndex), LocalData.self);
   }
+}
+
+const opened = new WeakMap<CorProcess, Sos>();
+
+export function sosOf(process: CorProcess): Sos {
+  let found = opened.get(process);
+  if (!found) opened.set(process, (found = new Sos(process)));
+  return found;
 }

@@ -6,7 +6,7 @@ import type { Address } from './addon';
 import { collectibleThreadBases } from './collectible-thread-statics';
 import { ModuleStatics } from './module-statics';
 import type { CorProcess } from './process';
-import { type ReadWord, type RuntimeThread, Sos, type StaticBases, wordSize } from './sos';
+import { type ReadWord, type RuntimeThread, type Sos, sosOf, type StaticBases, wordSize } from './sos';
 import { ElementType, type TypeId } from './type';
 
 const Flag = { initialised: 1, failed: 2 };
@@ -18,7 +18,7 @@ export class TypeStatics {
   private knownByModule: ModuleStatics | undefined;
 
   constructor(process: CorProcess, read: (address: Address, size: number) => Buffer) {
-    this.sos = new Sos(process);
+    this.sos = sosOf(process);
     this.read = (address, size) =>
       size
         ? read(address as Address, size).readUIntLE(0, size)

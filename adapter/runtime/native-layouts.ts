@@ -86,7 +86,7 @@ export const nativeLayouts = {
       SyncBlockIndexMask: of.ObjectHeader.payload,
       SyncBlockMaskLockThreadId: of.ObjectHeader.lockOwner,
     },
-    without: "Getters that use an object's default hash code, or from .NET 11 on its lock, are not interpreted.",
+    without: "Getters that take a lock or use an object's default hash code are not interpreted.",
   },
   syncBlocks: {
     what: "the table of sync blocks, and a monitor's lock in its block",

@@ -1,5 +1,6 @@
 // Who holds a lock, and which lock a thread waits for. ICorDebug knows only the monitors that the runtime itself keeps.
 import { monitorOwner, monitorWaitOf } from '../cordebug/monitors';
+import { sosOf } from '../cordebug/sos';
 import { attempt } from '../errors/failure';
 import { locksUnknown } from '../errors/values';
 import type { Frame } from './frame';
@@ -50,11 +51,13 @@ export function holderOfMonitor(target: Target, object: Address): Holder {
     const monitor = monitorOf(target, object);
     return 'lock' in monitor ? holderOfLock(target, monitor.lock) : withManagedId(target, monitor.holder);
   }
-  const thinHolder = headerOf(target, object)?.lockHolder;
-  if (thinHolder === 0) return undefined;
-  const { owner, count } = monitorOwner(target.process, object);
-  using thread = owner;
-  return (thread && target.threadOf(thread)) ?? (thread || thinHolder || count > 0 ? 'ended' : undefined);
+  const header = headerOf(target, object);
+  if (header?.lockHolder === 0) return undefined;
+  using thread = monitorOwner(target.process, object);
+  if (thread) return target.threadOf(thread) ?? 'ended';
+  // ICorDebug takes a monitor for free once its holder has ended.
+  if (!header) throw locksUnknown();
+  return header.syncBlock === undefined || sosOf(target.process).isMonitorHeld(header.syncBlock) ? 'ended' : undefined;
 }
 
 /** Whether its innermost frames are the core library's waiting, on behalf of a `Lock`. */

@@ -1,15 +1,14 @@
 import type { CorProcess } from '../cordebug/process';
-import { type RuntimeThread, Sos } from '../cordebug/sos';
+import { type RuntimeThread, sosOf } from '../cordebug/sos';
 import type { Memory } from './memory';
 
-const listed = new WeakMap<CorProcess, { sos: Sos; epoch: number; threads: RuntimeThread[] }>();
+const listed = new WeakMap<CorProcess, { epoch: number; threads: RuntimeThread[] }>();
 
 /** The runtime's own list of threads, which is read once for each time that the program is held. */
 export function runtimeThreads({ process, memory }: { process: CorProcess; memory: Memory }): RuntimeThread[] {
   const known = listed.get(process);
   if (known?.epoch === memory.epoch) return known.threads;
-  const sos = known?.sos ?? new Sos(process);
-  const threads = [...sos.threads()];
-  listed.set(process, { sos, epoch: memory.epoch, threads });
+  const threads = [...sosOf(process).threads()];
+  listed.set(process, { epoch: memory.epoch, threads });
   return threads;
 }

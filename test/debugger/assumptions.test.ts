@@ -24,14 +24,19 @@ const probes: Probe[] = [
   { expression: 'HasKnownType', right: 'true', needs: ['typeObjects'] },
   { expression: 'HasSameHash', right: 'true', needs: ['objectHeader'] },
   { expression: 'UnderHeld', needs: [] },
-  { expression: 'UnderLeft', right: '2', needs: runtimeMajor >= 11 ? ['objectHeader', 'syncBlocks'] : [] },
+  { expression: 'UnderPulsed', needs: [] },
+  { expression: 'UnderLeft', right: '2', needs: ['objectHeader', runtimeMajor >= 11 ? 'syncBlocks' : 'dataAccess'] },
   { expression: 'Slot<string>.Count', right: '7', needs: statics },
   {
     expression: 'plugin.ToString()',
     right: runtimeMajor === 8 ? undefined : '"eight"',
     needs: ['dataAccess', 'collectibleThreadStatics'],
   },
-  { expression: 'German', right: '"1,5"', needs: ['icu', 'typeObjects'] },
+  {
+    expression: 'German',
+    right: '"1,5"',
+    needs: ['icu', 'typeObjects', ...(runtimeMajor >= 11 ? [] : (['objectHeader'] as const))],
+  },
 ];
 
 const stop = (env: Record<string, string>): Promise<Program> =>
