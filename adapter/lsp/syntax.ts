@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Position, Range } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { Language, type Node, Parser, type Tree } from 'web-tree-sitter';
+import { inOlderSyntax } from './newer-syntax';
 
 /** A document and its tree. Both count in UTF-16 units, but only the document knows every kind of line end. */
 export class Syntax {
@@ -36,7 +37,7 @@ export class CSharpParser {
   /** The result is good until the next call: trees lie outside the collected heap, so only one is kept. */
   parse(document: TextDocument): Syntax | undefined {
     // The grammar ends a directive only at a line feed.
-    const text = document.getText().replace(/\r(?!\n)/g, '\n');
+    const text = inOlderSyntax(document.getText().replace(/\r(?!\n)/g, '\n'));
     if (this.latest?.text !== text) {
       this.latest?.tree.delete();
       const tree = this.parser.parse(text);

@@ -19,6 +19,8 @@ describe('the language server', () => {
       ['class P { static string Main() => ""; static void Main(int count) { } static void Main<T>() { } }', []],
       ['class P { void M() { static void Main() { } } string s = "static void Main() { }"; }', []],
       ['class P { }\nvoid Stray() { }', []],
+      ['public union Pet(Cat, Dog);', []],
+      ['closed class Gate;\nunion Result(List<int>, (int, string)) {\nstatic void Main() { } }', [2]],
       ['', []],
     ];
     for (const [code, lines] of cases) {
@@ -72,6 +74,11 @@ describe('the language server', () => {
         'that are inherited',
         'abstract class B<T> { [Fact] public void M() { } } class C : B<int> { [Fact] void N() { } }',
         ['C', 'C.N', 'C.M'],
+      ],
+      [
+        'after a union and in a closed class',
+        'public union Pet(Cat, List<Dog>) { public int Legs => 4; }\npublic closed class C { class D { [Fact] void M() { } } }',
+        ['C', 'C+D', 'C+D.M'],
       ],
       ['that another file gives a class', '[TestClass] class C : Elsewhere { }', ['C']],
       ['once for overloads', 'class C { [Test] void M() { } [TestCase(1)] void M(int a) { } }', ['C', 'C.M']],

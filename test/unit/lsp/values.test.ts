@@ -108,6 +108,13 @@ describe('the language server, while a program is stopped', () => {
       }`,
     );
     shows(
+      'and takes the label of a jump for no variable',
+      `var outer = 1; // outer
+      outer: for (;;) { continue outer; }
+      List<int> list = [with(outer), 2]; // list
+      ▸Use(list);`,
+    );
+    shows(
       'where each was last assigned',
       `int total = 0, count = 0, parsed = 0, kept = 0; // kept
       total += kept; // total
