@@ -8,6 +8,8 @@ export const behaviours = {
   exactUnsignedToDouble: 9,
   /** An unsigned integer becomes a `float` in one rounding. */
   exactUnsignedToFloat: 10,
+  /** A `decimal` and a floating-point number convert to the nearest of the other. Before, digits are lost on the way. */
+  exactDecimalConversions: 11,
   /** `Vector4.Dot` sums as its IL says. Before, the JIT has code of its own for it. */
   dotProductByIl: 9,
   /** SOS tells where each type's statics are. Before, it tells only of each module's. */

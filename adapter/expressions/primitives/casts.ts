@@ -1,6 +1,6 @@
 import { dependsOnMachine } from '../../errors/expressions';
 import type { Decimal } from '../../values/text/decimal';
-import { fromFloat, fromInteger, truncate } from './decimals';
+import { fromFloat, fromInteger, nearestFloat, nearestToFloat, truncate } from './decimals';
 import {
   type Arithmetic,
   ArithmeticFault,
@@ -51,8 +51,24 @@ export function castNumber(source: Numeric, to: NumericKind, arithmetic: Arithme
   if (isIntegerKind(to)) return castToInteger(source, to, arithmetic);
   if (to !== 'decimal') return { kind: to, value: castToFloat(source, to, arithmetic) };
   if (isInteger(source)) return { kind: to, value: fromInteger(source.value) };
-  return source.kind === 'decimal' ? source : { kind: to, value: fromFloat(source.value, source.kind) };
+  return source.kind === 'decimal' ? source : { kind: to, value: floatToDecimal(source.value, source.kind, arithmetic) };
 }
+
+/** The compiler converts a constant as the runtime does that it runs on itself, which need not be the program's. */
+function eitherWay<Result extends number | Decimal>(
+  { by, target }: Arithmetic,
+  exact: () => Result,
+  rough: () => Result,
+): Result {
+  if (by !== 'compiler') return by.has('exactDecimalConversions') ? exact() : rough();
+  if (target?.has('exactDecimalConversions') && String(exact()) !== String(rough())) {
+    throw dependsOnMachine('The last digits of a constant that is converted to or from decimal');
+  }
+  return rough();
+}
+
+const floatToDecimal = (value: number, kind: FloatKind, arithmetic: Arithmetic): Decimal =>
+  eitherWay(arithmetic, () => nearestToFloat(value), () => fromFloat(value, kind));
 
 function castToInteger(source: Numeric, to: IntegerKind, arithmetic: Arithmetic): Integer {
   if (isInteger(source)) return toInteger(source.value, to, arithmetic.checked);
@@ -83,8 +99,9 @@ function castOutOfRange(value: number, to: IntegerKind, arithmetic: Arithmetic):
 
 function castToFloat(source: Numeric, to: FloatKind, arithmetic: Arithmetic): number {
   if (isInteger(source)) return integerToFloat(source, to, arithmetic);
-  const value = source.kind === 'decimal' ? decimalToDouble(source.value, arithmetic) : source.value;
-  return to === 'float' ? Math.fround(value) : value;
+  const rounded = (value: number): number => (to === 'float' ? Math.fround(value) : value);
+  if (source.kind !== 'decimal') return rounded(source.value);
+  return eitherWay(arithmetic, () => nearestFloat(source.value, to), () => rounded(decimalToDouble(source.value, arithmetic)));
 }
 
 /** Older runtimes round a 64-bit unsigned integer twice, unless the processor has an instruction for it. */

@@ -90,7 +90,28 @@ export function truncate(value: Decimal): bigint {
   return unitsAt(value.scale, value) / powerOfTen(value.scale);
 }
 
-/** The runtime keeps 15 digits of a double and 7 of a float, and finds them in floating point, errors and all. */
+/** With no more places than the number has. */
+export function nearestToFloat(value: number): Decimal {
+  if (!Number.isFinite(value)) throw new ArithmeticFault();
+  if (value === 0) return ZERO;
+  let { significand, exponent } = splitDouble(Math.abs(value));
+  for (; significand % 2n === 0n; exponent++) significand /= 2n;
+  const places = Math.max(-exponent, 0);
+  const nearest = nearestDecimal(value < 0, (significand << BigInt(exponent + places)) * 5n ** BigInt(places), places);
+  return nearest.magnitude === 0n ? ZERO : nearest;
+}
+
+export function nearestFloat({ negative, magnitude, scale }: Decimal, kind: FloatKind): number {
+  const sign = negative ? -1 : 1;
+  if (kind === 'double') return sign * Number(`${magnitude}e-${scale}`);
+  // Some 50 bits, of which the last tells whether any were dropped, so that they round as the whole quotient would.
+  const shift = 50 + powerOfTen(scale).toString(2).length - magnitude.toString(2).length;
+  const [dividend, divisor] = [magnitude << BigInt(Math.max(shift, 0)), powerOfTen(scale) << BigInt(Math.max(-shift, 0))];
+  const quotient = (dividend / divisor) | (dividend % divisor === 0n ? 0n : 1n);
+  return sign * Math.fround(Number(quotient) * 2 ** -shift);
+}
+
+/** Before .NET 11, the runtime keeps 15 digits of a double and 7 of a float, and finds them in floating point, errors and all. */
 export function fromFloat(value: number, kind: FloatKind): Decimal {
   const digits = kind === 'double' ? 15 : 7;
   const exponent = splitDouble(Math.abs(value)).exponent + 53;

@@ -32,6 +32,8 @@ export interface Arithmetic {
   checked: boolean;
   /** The runtime, or the compiler where it folds constants. They differ in the corners. */
   by: RuntimeProfile | 'compiler';
+  /** For the compiler: the runtime that it compiles for. */
+  target?: RuntimeProfile;
 }
 
 /** The exception that a piece of arithmetic throws. Among constants it is a compile error instead. */
