@@ -5,7 +5,10 @@ const name = '@?[\\p{L}_][\\p{L}\\p{N}_]*';
 
 /** With its case types, among which a tuple has parentheses of its own. */
 const union = new RegExp(`(${modifiers})union(\\s+${name}(?:<[^<>()]*>)?\\s*)(\\((?:[^()]|\\([^()]*\\))*\\))`, 'gmu');
-const closed = new RegExp(`(${modifiers})closed(?=[ \\t]+(?:(?:public|internal|partial)[ \\t]+)*(?:class|record)\\b)`, 'gmu');
+const closed = new RegExp(
+  `(${modifiers})closed(?=[ \\t]+(?:(?:public|internal|partial)[ \\t]+)*(?:class|record)\\b)`,
+  'gmu',
+);
 const jumpLabel = new RegExp(`(\\b(?:break|continue)[ \\t]+)(${name})(?=;)`, 'gu');
 
 const blank = (text: string): string => text.replace(/[^\n]/g, ' ');

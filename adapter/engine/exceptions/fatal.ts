@@ -26,7 +26,7 @@ const runtimeFailure: FatalError = {
 
 /** For an exception that was reported as unhandled. One that the program threw itself has a trace. */
 export function fatalErrorOf({ top }: Thread, { value, type }: Exception): FatalError | undefined {
-  if (value.findField('_stackTrace')?.isNull === false) return undefined;
+  if (!value.findField('_stackTrace')?.isNull) return undefined;
   if (type.fullName === 'System.StackOverflowException') return overflow;
   if (type.fullName !== 'System.ExecutionEngineException') return undefined;
   // .NET 8 has no frame for the call.

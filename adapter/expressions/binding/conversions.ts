@@ -2,13 +2,20 @@
 import { needsCompiler, noConversion } from '../../errors/expressions';
 import { isTuple, typeName } from '../../target/types/names';
 import { type Method, namedPart, type Type } from '../../target/types/type';
+import { isUnion } from '../../target/types/unions';
 import { declaredMethods, invoke } from './methods';
 import { anyOf, canBeNull, describeType, folded, lazily, type Operand, type Site } from './operand';
 import { orNull, present, storedKind, underlying, nullableOf } from './simple-values';
 import { type Conversion, standardExplicit, standardImplicit, unwrapped } from './standard-conversions';
 
 export const implicitConversion: Conversion = (site, operand, target) =>
-  standardImplicit(site, operand, target) ?? declaredConversion(site, operand, target, false);
+  standardImplicit(site, operand, target) ?? declaredConversion(site, operand, target, false) ?? declineUnion(target);
+
+/** A case converts to its union by one of the constructors, which only the compiler picks. */
+function declineUnion(target: Type): undefined {
+  if (isUnion(underlying(target))) throw needsCompiler('a conversion to a union');
+  return undefined;
+}
 
 const explicitConversion: Conversion = (site, operand, target) =>
   implicitConversion(site, operand, target) ??

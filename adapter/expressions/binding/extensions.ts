@@ -24,8 +24,10 @@ const linq = new Set(
 const finders = new WeakMap<Module, (name: string) => MethodDef[]>();
 
 function extensionsNamed(module: Module, name: string): MethodDef[] {
-  const isExtension = ({ token }: MethodDef): boolean =>
-    module.metadata.attribute(token, extensionAttribute) !== undefined;
+  // The accessor of an extension property or indexer is not marked itself.
+  const isExtension = ({ token, name: own, owner, isStatic }: MethodDef): boolean =>
+    isStatic &&
+    module.metadata.attribute(own.startsWith('get_') ? owner.token : token, extensionAttribute) !== undefined;
   const find =
     finders.get(module) ??
     memo((wanted: string) => attempt(() => module.metadata.methodsNamed(wanted).filter(isExtension)) ?? []);

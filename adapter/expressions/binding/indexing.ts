@@ -5,6 +5,7 @@ import type { ArrayType, Type } from '../../target/types/type';
 import type { Dimension } from '../../values/value';
 import { type Argument, call } from './calls';
 import { convert, implicitConversion } from './conversions';
+import { hasExtension } from './extensions';
 import { dataMember, declaringTypes, getters, inEitherType } from './members';
 import { readReceiver, type Receiver } from './methods';
 import { describeType, lazily, type Operand, type Site } from './operand';
@@ -19,7 +20,12 @@ export interface Subscript extends Argument {
 
 export function index(site: Site, target: Receiver, subscripts: readonly Subscript[]): Operand {
   const missing = (type: Type) => wrongKind(target.text, `indexable: ${typeName(type)} has no indexer`);
-  return inEitherType(site, target, (receiver) => element(site, receiver, subscripts), missing);
+  const find = (receiver: Receiver): Operand | undefined => {
+    const found = element(site, receiver, subscripts);
+    if (!found && hasExtension(site.scope, receiver.type, 'get_Item')) throw needsCompiler('an extension indexer');
+    return found;
+  };
+  return inEitherType(site, target, find, missing);
 }
 
 function element(site: Site, target: Receiver, subscripts: readonly Subscript[]): Operand | undefined {

@@ -87,7 +87,8 @@ export function calculated(site: Site, type: Type, isConstant: boolean, compute:
   const { scope, overflow, text } = site;
   const read = () => {
     try {
-      if (isConstant) return compute({ checked: overflow !== 'unchecked', by: 'compiler', target: scope.target.profile });
+      if (isConstant)
+        return compute({ checked: overflow !== 'unchecked', by: 'compiler', target: scope.target.profile });
       return compute({ checked: overflow === 'checked', by: scope.target.profile });
     } catch (error) {
       if (!(error instanceof ArithmeticFault)) throw error;

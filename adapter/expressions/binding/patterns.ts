@@ -1,7 +1,8 @@
 /** `is` and `as`. */
-import { noConversion, unknownMember, wrongKind } from '../../errors/expressions';
+import { needsCompiler, noConversion, unknownMember, wrongKind } from '../../errors/expressions';
 import { typeName } from '../../target/types/names';
 import { isReferenceType, type Type } from '../../target/types/type';
+import { isUnion } from '../../target/types/unions';
 import type { Value } from '../../values/value';
 import { compare, type Comparison } from '../primitives/arithmetic';
 import type { Pattern, Syntax } from '../syntax/tree';
@@ -32,6 +33,7 @@ export function safeCast(site: Site, operand: Operand, type: Type): Operand {
 }
 
 export function bindPattern(site: PatternSite, input: Operand, pattern: Pattern): Test {
+  if (pattern.kind !== 'var' && isUnion(underlying(input.type))) throw needsCompiler('a pattern on a union');
   switch (pattern.kind) {
     case 'not': {
       const { matches } = bindPattern(site, input, pattern.pattern);

@@ -51,7 +51,9 @@ export function castNumber(source: Numeric, to: NumericKind, arithmetic: Arithme
   if (isIntegerKind(to)) return castToInteger(source, to, arithmetic);
   if (to !== 'decimal') return { kind: to, value: castToFloat(source, to, arithmetic) };
   if (isInteger(source)) return { kind: to, value: fromInteger(source.value) };
-  return source.kind === 'decimal' ? source : { kind: to, value: floatToDecimal(source.value, source.kind, arithmetic) };
+  return source.kind === 'decimal'
+    ? source
+    : { kind: to, value: floatToDecimal(source.value, source.kind, arithmetic) };
 }
 
 /** The compiler converts a constant as the runtime does that it runs on itself, which need not be the program's. */
@@ -68,7 +70,11 @@ function eitherWay<Result extends number | Decimal>(
 }
 
 const floatToDecimal = (value: number, kind: FloatKind, arithmetic: Arithmetic): Decimal =>
-  eitherWay(arithmetic, () => nearestToFloat(value), () => fromFloat(value, kind));
+  eitherWay(
+    arithmetic,
+    () => nearestToFloat(value),
+    () => fromFloat(value, kind),
+  );
 
 function castToInteger(source: Numeric, to: IntegerKind, arithmetic: Arithmetic): Integer {
   if (isInteger(source)) return toInteger(source.value, to, arithmetic.checked);
@@ -101,7 +107,11 @@ function castToFloat(source: Numeric, to: FloatKind, arithmetic: Arithmetic): nu
   if (isInteger(source)) return integerToFloat(source, to, arithmetic);
   const rounded = (value: number): number => (to === 'float' ? Math.fround(value) : value);
   if (source.kind !== 'decimal') return rounded(source.value);
-  return eitherWay(arithmetic, () => nearestFloat(source.value, to), () => rounded(decimalToDouble(source.value, arithmetic)));
+  return eitherWay(
+    arithmetic,
+    () => nearestFloat(source.value, to),
+    () => rounded(decimalToDouble(source.value, arithmetic)),
+  );
 }
 
 /** Older runtimes round a 64-bit unsigned integer twice, unless the processor has an instruction for it. */

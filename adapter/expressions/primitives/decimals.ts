@@ -106,7 +106,10 @@ export function nearestFloat({ negative, magnitude, scale }: Decimal, kind: Floa
   if (kind === 'double') return sign * Number(`${magnitude}e-${scale}`);
   // Some 50 bits, of which the last tells whether any were dropped, so that they round as the whole quotient would.
   const shift = 50 + powerOfTen(scale).toString(2).length - magnitude.toString(2).length;
-  const [dividend, divisor] = [magnitude << BigInt(Math.max(shift, 0)), powerOfTen(scale) << BigInt(Math.max(-shift, 0))];
+  const [dividend, divisor] = [
+    magnitude << BigInt(Math.max(shift, 0)),
+    powerOfTen(scale) << BigInt(Math.max(-shift, 0)),
+  ];
   const quotient = (dividend / divisor) | (dividend % divisor === 0n ? 0n : 1n);
   return sign * Math.fround(Number(quotient) * 2 ** -shift);
 }

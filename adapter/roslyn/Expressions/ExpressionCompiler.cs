@@ -15,6 +15,18 @@ internal static class ExpressionCompiler
     /// <summary>Gives a <see cref="CompileResult"/>, or the <see cref="RuntimeTypeQuestions"/> that must be answered first.</summary>
     public static object Compile(FrameContext frame, CompileRequest request)
     {
+        try
+        {
+            return CompileAsItIs(frame, request);
+        }
+        catch (RefusalException refusal) when (Mistakes.WantsNewerLanguage(refusal) && frame.InNewestLanguage() is { } newest)
+        {
+            return CompileAsItIs(newest, request);
+        }
+    }
+
+    private static object CompileAsItIs(FrameContext frame, CompileRequest request)
+    {
         var snippet = Snippet.Parse(request.Text, frame.ParseOptions, request.IsConsole);
         if (snippet.SyntaxErrors(frame.ParseOptions).FirstOrDefault() is { } syntaxError)
         {

@@ -33,6 +33,7 @@ internal sealed class FrameContext
         {
             <= 8 => LanguageVersion.CSharp12,
             9 => LanguageVersion.CSharp13,
+            10 => LanguageVersion.CSharp14,
             _ => LanguageVersion.Latest,
         });
     }
@@ -41,7 +42,7 @@ internal sealed class FrameContext
 
     public FrameDescription Description { get; }
 
-    public CSharpParseOptions ParseOptions { get; }
+    public CSharpParseOptions ParseOptions { get; private set; }
 
     public IAssemblySymbol Home { get; }
 
@@ -52,6 +53,18 @@ internal sealed class FrameContext
     public IReadOnlyList<FrameVariable> Variables { get; }
 
     public IEnumerable<string> AssemblyNames => assemblies.Keys;
+
+    /// <summary>The same frame in the newest C#. Null if it is in that already.</summary>
+    public FrameContext? InNewestLanguage()
+    {
+        if (ParseOptions.SpecifiedLanguageVersion == LanguageVersion.Latest)
+        {
+            return null;
+        }
+        var copy = (FrameContext)MemberwiseClone();
+        copy.ParseOptions = new(LanguageVersion.Latest);
+        return copy;
+    }
 
     /// <summary>Those of earlier expressions, whose types the console's variables have.</summary>
     public IEnumerable<IAssemblySymbol> EarlierExpressions =>

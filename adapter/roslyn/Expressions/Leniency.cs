@@ -31,7 +31,7 @@ internal static class Leniencies
     public static Leniency For(IEnumerable<Diagnostic> errors) => errors.Aggregate(Leniency.None, (all, error) => all | error.Id switch
     {
         "CS0122" or "CS0271" or "CS0272" or "CS1540" or "CS1729" => Leniency.Access,
-        "CS0103" or "CS0246" or "CS0305" or "CS1061" or "CS1929" or "CS1935" or "CS1936" or "CS1955" or "CS7036" => Leniency.Usings,
+        "CS0103" or "CS0246" or "CS0305" or "CS0411" or "CS1061" or "CS1929" or "CS1935" or "CS1936" or "CS1955" or "CS7036" => Leniency.Usings,
         "CS0214" or "CS0233" => Leniency.Unsafe,
         "CS8153" => Leniency.PlainProperties,
         "CS0053" => Leniency.ForeignTypes,

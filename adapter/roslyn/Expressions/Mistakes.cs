@@ -21,8 +21,14 @@ internal static partial class Mistakes
         .Distinct()
         .Take(MostShown));
 
+    /// <summary>Each version has a number of its own for a feature that it lacks.</summary>
+    public static bool WantsNewerLanguage(RefusalException refusal) => FeatureOfLaterVersion().IsMatch(refusal.Message);
+
     public static string AsWritten(string text) =>
         Snippet.AsTyped(Anonymous().Replace(Generated().Replace(text, ""), "<anonymous type>").Replace(FrameContext.This, "this"));
+
+    [GeneratedRegex(@"^error CS(9202|9260|9327):", RegexOptions.Multiline)]
+    private static partial Regex FeatureOfLaterVersion();
 
     [GeneratedRegex(@"(\w+\.)*__Frame(<[^>]*>)?\.|_\w*_F[0-9A-F]{64}__")]
     private static partial Regex Generated();

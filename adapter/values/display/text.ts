@@ -4,6 +4,7 @@ import { attempt } from '../../errors/failure';
 import { pointerSize } from '../../target/memory';
 import { isAnonymous, simpleName, typeName } from '../../target/types/names';
 import { type ArrayType, Field, type NamedType, namedPart } from '../../target/types/type';
+import { unionValueGetter } from '../../target/types/unions';
 import { printable } from '../text/literals';
 import type { Value } from '../value';
 import { type Advice, adviceFor } from './attributes';
@@ -128,11 +129,18 @@ function ownText(value: Value, type: NamedType, writer: Writer): string | undefi
     const text = stringText(result, { ...writer.format, unquoted: true }, writer.depth > 0);
     return writer.format.unquoted ? text : `{${printable(text)}}`;
   }
-  const union = unionText(value, type, writer);
+  const union = heldByUnion(value, type, writer) ?? unionText(value, type, writer);
   if (union !== undefined) return union;
   const fields =
     writer.depth === 0 ? fieldsText(value, membersOf(type, types), writer, fieldBudget.summary) : undefined;
   return fields && `${name} ${fields}`;
+}
+
+/** A union of C# reads as what it holds. */
+function heldByUnion(value: Value, type: NamedType, writer: Writer): string | undefined {
+  const getter = writer.isSpent() ? undefined : unionValueGetter(type);
+  const held = getter && attempt(() => writer.scope.invoker.invoke(getter, value, []));
+  return held && writer.inner(held);
 }
 
 /** The first public fields and automatic properties, in braces. Nothing where there are none. */

@@ -5,10 +5,13 @@ import path from 'node:path';
 import { compile, debug, debugOnce, type Fixture, sharpstep, temporaryDirectory } from '../../support';
 import { Agent, at } from '../../support/agent';
 import { lineWith, markedLine, stepThrough } from '../../support/decompiled';
+import { isRuntimeAsync } from '../../support/dotnet';
 
 const ledger = (): Promise<Fixture> =>
   compile('decompiling/Ledger', { library: true, symbols: 'none', optimize: true });
 const office = async (): Promise<Fixture> => compile('decompiling/Office', { references: [await ledger()] });
+/** A local keeps its name only as the field of a state machine. */
+const title = isRuntimeAsync ? 'text' : 'title';
 const launch = { justMyCode: false, suppressJITOptimizations: true };
 
 describe('one run through a library that has no symbols', () => {
@@ -62,9 +65,9 @@ describe('one run through a library that has no symbols', () => {
 
   it('steps into an async method, over its await and out to the caller', async () => {
     await program().continueTo('close');
-    await stepIn('string title = "Year " + year;');
-    await stepOver('await audit;', 'title = title.ToUpperInvariant();');
-    assert.deepEqual(await locals(), { year: '2020', title: '"Year 2020"' });
+    await stepIn(`string ${title} = "Year " + year;`);
+    await stepOver('await audit;', `${title} = ${title}.ToUpperInvariant();`);
+    assert.deepEqual(await locals(), { year: '2020', [title]: '"Year 2020"' });
     await program().stepOut();
     assert.equal(program().marker, 'close');
   });
@@ -139,7 +142,7 @@ describe('a caller that has no symbols', () => {
 describe('decompiling', () => {
   it('gives a function breakpoint the first statement of an async method', async () => {
     const program = await debug(await office(), { functionBreakpoints: ['Books.Ledger.CloseAsync'], launch });
-    assert.equal(await markedLine(program), 'string title = "Year " + year;');
+    assert.equal(await markedLine(program), `string ${title} = "Year " + year;`);
     assert.equal(await program.runToEnd(), 0);
   });
 

@@ -94,5 +94,6 @@ export const math: Intrinsics = {
   'System.Numerics.Vector4': { Dot: dotOfFour },
   'System.Numerics.Quaternion': { Dot: dotOfFour },
   'System.Numerics.Plane': { Dot: dotOfFour },
+  'System.Numerics.Matrix4x4': { Invert: processorBound },
   'System.Numerics.Matrix4x4+Impl': { Invert: processorBound },
 };
