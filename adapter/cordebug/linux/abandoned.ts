@@ -13,9 +13,10 @@ import { majorVersionOf } from './runtime-version';
 import { type Pipes, Transport } from './transport';
 
 /** In milliseconds. */
-const Limit = { watch: 100, report: 30, turn: 1, whole: 60_000 };
+const Limit = { watch: 100, report: 30, shortestTurn: 1, longestTurn: 64, whole: 60_000 };
 /** A thread that circles through a breakpoint is at it in about three turns of four. */
 const mostTurns = 30;
+const looksAtRest = 3;
 
 /** The runtime removes the other breakpoints and steps itself, and can be attached to again. This blocks until then. */
 export function detachAbandoned(target: SystemProcess, pipes: Pipes): void {
@@ -99,16 +100,24 @@ class AbandonedRuntime {
 
     const counters = [...transport.reportedBreakpoints].map((breakpoint) => this.remove(breakpoint));
     const threadsAtThem = (): number => counters.reduce((sum, count) => sum + count(), 0);
-    for (const thread of transport.takeReportingThreads()) {
-      let before = threadsAtThem();
-      if (before === 0) return;
-      transport.freezeAllBut(thread);
-      for (let turn = 0; turn < mostTurns && this.mayGoOn; turn++) {
-        this.runFor(Limit.turn);
-        const now = threadsAtThem();
-        if (now < before) break;
-        before = now;
-      }
+    const threads = transport.takeReportingThreads();
+    // On a busy machine a thread may not get the processor in a short turn. One that is left at a breakpoint keeps that
+    // in the code, where all go on passing it unreported, and the detach would catch one in the middle.
+    for (let turn = Limit.shortestTurn; turn <= Limit.longestTurn && threadsAtThem() > 0; turn *= 2) {
+      for (const thread of threads) this.moveOff(thread, threadsAtThem, turn);
+    }
+  }
+
+  /** Lets the thread run alone until it is halted away from the breakpoints. */
+  private moveOff(thread: Address, threadsAtThem: () => number, turnLength: number): void {
+    let before = threadsAtThem();
+    if (before === 0) return;
+    this.transport.freezeAllBut(thread);
+    for (let turn = 0; turn < mostTurns && this.mayGoOn; turn++) {
+      this.runFor(turnLength);
+      const now = threadsAtThem();
+      if (now < before) return;
+      before = now;
     }
   }
 
@@ -128,13 +137,18 @@ class AbandonedRuntime {
   }
 }
 
-/** Tells when each thread has slept or used the processor. To finish passing a breakpoint takes it microseconds. */
+/**
+ * Tells when each thread has used the processor or is asleep. To finish passing a breakpoint takes it microseconds.
+ * A sleeper may only be waiting for another to wake it, so they must all be seen at rest together, and again.
+ */
 function watchThreads(pid: number): () => boolean {
   const started = performance.now();
-  let waiting = threadIdsOf(pid).map((id) => ({ id, before: processorTimeOf(pid, id) }));
+  let unproven = threadIdsOf(pid).map((id) => ({ id, before: processorTimeOf(pid, id) }));
+  let looks = 0;
   return () => {
     if (performance.now() - started < Limit.watch) return false;
-    waiting = waiting.filter(({ id, before }) => !isAsleep(pid, id) && processorTimeOf(pid, id) === before);
-    return waiting.length === 0;
+    unproven = unproven.filter(({ id, before }) => processorTimeOf(pid, id) === before);
+    looks = unproven.every(({ id }) => isAsleep(pid, id)) ? looks + 1 : 0;
+    return looks >= looksAtRest;
   };
 }
