@@ -11,6 +11,15 @@ const CodeSlot = { getAddress: 5, getSize: 6, createBreakpoint: 7, ilToNativeMap
 const Code3Slot = { returnValueLiveOffsets: 3 };
 const BreakpointSlot = { activate: 3 };
 
+/** In place of an IL offset. */
+const epilogueMark = -3;
+
+interface Stretch {
+  il: number;
+  start: number;
+  end: number;
+}
+
 export class CorBreakpoint extends CorObject {
   /** Fails quietly when the module or the program is gone, as the breakpoint then is too. */
   deactivate(): void {
@@ -32,6 +41,11 @@ export class CorCode extends CorObject {
 
   get size(): number {
     return this.com.number(CodeSlot.getSize);
+  }
+
+  contains(address: Address): boolean {
+    const offset = address - this.address;
+    return offset >= 0 && offset < this.size;
   }
 
   /** The breakpoint is active from the start. */
@@ -57,12 +71,21 @@ export class CorCode extends CorObject {
   }
 
   /** The stretches of native code that stand for some IL. */
-  stretches(): { il: number; start: number; end: number }[] {
+  stretches(): Stretch[] {
+    return this.mapping().filter(({ il }) => il >= 0);
+  }
+
+  /** The native offsets at which the body, or one of its handlers, starts to return. */
+  epilogues(): number[] {
+    return this.mapping().flatMap(({ il, start }) => (il === epilogueMark ? start : []));
+  }
+
+  private mapping(): Stretch[] {
     const map = new Int32Array(this.com.list(CodeSlot.ilToNativeMapping, 3));
     const stretches = [];
     for (let index = 0; index < map.length; index += 3) {
       const [il = -1, start = 0, end = 0] = map.subarray(index, index + 3);
-      if (il >= 0) stretches.push({ il, start, end });
+      stretches.push({ il, start, end });
     }
     return stretches;
   }

@@ -92,6 +92,11 @@ export class CorFrame extends CorObject {
     return new CorFunction(this.com.object(Slot.getFunction));
   }
 
+  /** For the frame of a suspended call, this is the compiled body. For any other it is the IL. */
+  code(): CorCode {
+    return new CorCode(this.com.object(Slot.getCode));
+  }
+
   nativeCode(): CorCode {
     using native = this.com.as(nativeFrame);
     return new CorCode(native.object(Slot.getCode));

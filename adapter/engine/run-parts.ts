@@ -3,6 +3,7 @@ import type { OperandCopies } from './breakpoints/operand-copies';
 import type { PlantedBreakpoints } from './breakpoints/planted';
 import type { Decompiler } from './decompiling/decompiler';
 import type { Emit } from './events';
+import type { ExceptionReports } from './exception-reports';
 import type { RunControl } from './run-control';
 import type { EngineSettings } from './settings';
 import type { SourcePaths } from './sources/source-paths';
@@ -19,4 +20,5 @@ export interface RunParts {
   readonly decompiler: Decompiler;
   readonly planted: PlantedBreakpoints;
   readonly operandCopies: OperandCopies;
+  readonly exceptionReports: ExceptionReports;
 }

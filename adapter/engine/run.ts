@@ -13,6 +13,7 @@ import { UserBreak } from './breakpoints/user-break';
 import { CallbackPump } from './callback-pump';
 import { Decompiler } from './decompiling/decompiler';
 import type { Emit } from './events';
+import { ExceptionReports } from './exception-reports';
 import { Exceptions } from './exceptions/exceptions';
 import { CompiledCode } from './expressions/compiled-code';
 import { Journal } from './journal';
@@ -37,6 +38,7 @@ export class Run {
   readonly symbolLoader: SymbolLoader;
   readonly planted: PlantedBreakpoints;
   readonly operandCopies: OperandCopies;
+  readonly exceptionReports: ExceptionReports;
   readonly stepping: Stepping;
   readonly exceptions: Exceptions;
   readonly compiled: CompiledCode;
@@ -56,6 +58,7 @@ export class Run {
     const pump = new CallbackPump(this.target, callbacks, this.participants, emit);
     this.control = new RunControl(this.target, pump, this.participants, emit);
     this.operandCopies = new OperandCopies(this);
+    this.exceptionReports = new ExceptionReports(this.target.process);
     this.userCode = new UserCode(this.target.modules, settings);
     this.sources = new SourcePaths(settings, this.symbolStores.sources);
     this.decompiler = new Decompiler(this, roslyn);

@@ -1,3 +1,4 @@
+import { asyncLayouts } from './managed/async';
 import { codeLayouts } from './managed/code';
 import { collectionLayouts } from './managed/collections';
 import type { ManagedLayout } from './managed/layout';
@@ -10,6 +11,7 @@ export const managedLayouts = {
   ...collectionLayouts,
   ...codeLayouts,
   ...lockLayouts,
+  ...asyncLayouts,
 } satisfies Record<string, ManagedLayout>;
 
 export type LayoutName = keyof typeof managedLayouts;

@@ -9,7 +9,11 @@ const mayStoreTo = (local: number, instruction: Instruction): boolean =>
   /^(stloc|ldloca)/.test(instruction.name) && variableOf(instruction) === local;
 
 /** Whether the frame can have come to where it is, since it was last resumed, without storing to the local. */
-export function mayHaveForgotten({ module, definition, sourceOffset }: Frame, local: number): boolean {
+export function mayHaveForgotten(
+  { method, sourceOffset }: Pick<Frame, 'method' | 'sourceOffset'>,
+  local: number,
+): boolean {
+  const { module, definition } = method;
   if (stateMachineOfType(module, definition.owner)?.moveNext !== definition || !module.isReleaseBuild) return false;
   return reachable(module, definition, 0, (instruction) => mayStoreTo(local, instruction)).has(sourceOffset);
 }

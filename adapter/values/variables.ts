@@ -9,7 +9,7 @@ import type { IlOffset, Token } from '../metadata/tokens';
 import type { HoistedName } from '../symbols/decompiled-symbols';
 import { Declarations } from '../target/declarations';
 import { mayHaveForgotten } from '../target/forgotten-locals';
-import type { Frame, Slot } from '../target/frame';
+import { Frame, type Slot } from '../target/frame';
 import { isClosureType, stateMachineOfType } from '../target/generated-names';
 import { type Role, roleInRow, roleOf } from '../target/generated-variables';
 import { fieldsNamedAsLocals } from '../target/member-variables';
@@ -44,6 +44,9 @@ export interface Variable {
   readonly isCopy?: boolean;
   readonly declaration?: Declaration;
 }
+
+/** Where one call keeps its arguments and locals: in a frame or, while a runtime-async call is suspended, in an object. */
+export type VariableHomes = Pick<Frame, 'method' | 'sourceOffset' | 'locate' | 'exactType'>;
 
 /** The scopes that contain this offset, outermost first. */
 export function scopesAt(method: Method, offset: IlOffset): LocalScope[] {
@@ -184,7 +187,13 @@ class VariableList {
   }
 }
 
-function slotValue(overlay: Overlay, frame: Frame, slot: Slot, signature: TypeSignature, names?: NameList): Value {
+function slotValue(
+  overlay: Overlay,
+  frame: VariableHomes,
+  slot: Slot,
+  signature: TypeSignature,
+  names?: NameList,
+): Value {
   const declared = frame.method.resolve(signature);
   const type = (isComplete(declared) ? undefined : attempt(() => frame.exactType(slot))) ?? declared;
   const locate = (): Location => {
@@ -198,16 +207,16 @@ function slotValue(overlay: Overlay, frame: Frame, slot: Slot, signature: TypeSi
 }
 
 /** `this` as the compiled method has it: it may be a closure or a state machine. */
-export function receiverOf(overlay: Overlay, frame: Frame): Value | undefined {
-  if (frame.definition.isStatic) return undefined;
+export function receiverOf(overlay: Overlay, frame: VariableHomes): Value | undefined {
+  if (frame.method.definition.isStatic) return undefined;
   const { owner } = frame.method;
   const type: Type = owner.isValueType ? overlay.target.types.byRef(owner) : owner;
   const receiver = overlay.root(type, () => frame.locate({ kind: 'argument', index: 0 }, type));
   return owner.isValueType ? receiver.dereference() : receiver;
 }
 
-function addArguments(list: VariableList, overlay: Overlay, frame: Frame): void {
-  const { definition, module } = frame;
+function addArguments(list: VariableList, overlay: Overlay, frame: VariableHomes): void {
+  const { definition, module } = frame.method;
   const args = definition.signature.parameters.map((signature, position) => {
     const { name, token } = definition.parameters[position] ?? {};
     const slot: Slot = { kind: 'argument', index: position + (definition.isStatic ? 0 : 1) };
@@ -227,7 +236,7 @@ function addArguments(list: VariableList, overlay: Overlay, frame: Frame): void 
 }
 
 /** `this`, the arguments, and the locals that are in scope. */
-export function variablesOf(overlay: Overlay, frame: Frame): Variable[] {
+export function variablesOf(overlay: Overlay, frame: VariableHomes): Variable[] {
   const list = new VariableList(overlay, frame.method, frame.sourceOffset);
   const receiver = receiverOf(overlay, frame);
   if (receiver) list.addReceiver(receiver);
@@ -245,8 +254,20 @@ export function variablesOf(overlay: Overlay, frame: Frame): Variable[] {
     }
   }
   list.addConstants();
-  list.addMemberFields(frame);
+  list.addMemberFields(frame instanceof Frame ? frame : undefined);
   return list.all;
+}
+
+/** The declared arguments and all locals, which needs no symbols. */
+export function slotValues(overlay: Overlay, frame: VariableHomes): Value[] {
+  const { definition, body } = frame.method;
+  const first = definition.isStatic ? 0 : 1;
+  return [
+    ...definition.signature.parameters.map((type, at) =>
+      slotValue(overlay, frame, { kind: 'argument', index: first + at }, type),
+    ),
+    ...(body?.locals ?? []).map((type, index) => slotValue(overlay, frame, { kind: 'local', index }, type)),
+  ];
 }
 
 /** The same for an async method or an iterator that is on no stack. It would go on at `offset` of `moveNext`. */

@@ -4,10 +4,9 @@ import type { Frame } from '../../target/frame';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { isFramework } from '../../target/types/definitions';
-import { currentTaskOf } from '../stacks/awaiting-rows';
-import { type Waiter, waitersOf, waitersOfTask } from '../stacks/waiters';
-import { asyncCallOf } from '../stepping/call-identity';
-import { isBlockedOn } from '../stepping/successor';
+import { isBlockedOn } from '../async/blocked-thread';
+import { asyncCallOf, runsAwaitedWork, sequelOfWork } from '../async/models';
+import { type Waiter, waitersAfter, waitersOf } from '../async/waiters';
 
 const mostWaiters = 200;
 
@@ -16,9 +15,8 @@ export const isIdle = (thread: Thread): boolean => [...thread.frames()].every(({
 
 function waitersFor(target: Target, frame: Frame): Waiter[] {
   const call = asyncCallOf(target, frame);
-  if (call) return waitersOf(call);
-  const task = currentTaskOf(target, frame);
-  return task ? waitersOfTask(task) : [];
+  if (call) return waitersOf(target, call);
+  return runsAwaitedWork(frame) ? waitersAfter(target, sequelOfWork(target, frame)) : [];
 }
 
 /** Whether `blocked` waits for a task that `worker` runs, or for one that awaits that. */
@@ -27,7 +25,7 @@ export function waitsForWorkOf(target: Target, blocked: Thread, worker: Thread):
   for (const waiter of waiters) {
     if (waiter.kind === 'thread' && isBlockedOn(target, blocked, waiter.event)) return true;
     if (waiter.kind === 'call' && waiters.length < mostWaiters)
-      waiters.push(...(attempt(() => waitersOf(waiter.call)) ?? []));
+      waiters.push(...(attempt(() => waitersOf(target, waiter.call)) ?? []));
   }
   return false;
 }

@@ -4,11 +4,11 @@ import type { Instruction } from '../../metadata/instructions';
 import type { ExceptionHandler } from '../../metadata/method-body';
 import type { IlOffset, Token } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
-import { type StateMachine, stateMachineOfType } from '../../target/generated-names';
 import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import type { Method, NamedType, Type } from '../../target/types/type';
+import { asyncMethodOf } from '../async/models';
 import { callsIn } from '../stepping/call-sites';
 
 export const handlersOf = (module: Module, method: MethodDef): readonly ExceptionHandler[] =>
@@ -16,12 +16,6 @@ export const handlersOf = (module: Module, method: MethodDef): readonly Exceptio
 
 function instructionsIn({ module, definition }: Method, start: IlOffset, end: IlOffset): Instruction[] {
   return instructionsOf(module, definition).filter(({ offset }) => start <= offset && offset < end);
-}
-
-/** The async method whose body this is. The compiler wraps that in a catch, which puts any exception into the task. */
-export function asyncMethodOf(module: Module, method: MethodDef): StateMachine | undefined {
-  const machine = stateMachineOfType(module, method.owner);
-  return machine?.moveNext === method && machine.kind !== 'iterator' ? machine : undefined;
 }
 
 /**
@@ -37,14 +31,13 @@ function isAwaitingFinally(method: Method, { catchType, handlerStart, handlerEnd
 
 /** Those that were written as `catch` and cover the offset, innermost first. */
 export function clausesAround(method: Method, offset: IlOffset): ExceptionHandler[] {
-  const handlers = handlersOf(method.module, method.definition);
-  const isAsync = asyncMethodOf(method.module, method.definition) !== undefined;
-  return (isAsync ? handlers.slice(0, -1) : handlers).filter(
+  const asyncMethod = asyncMethodOf(method);
+  return (asyncMethod?.handlers ?? handlersOf(method.module, method.definition)).filter(
     (handler) =>
       (handler.kind === 'catch' || handler.kind === 'filter') &&
       handler.tryStart <= offset &&
       offset < handler.tryEnd &&
-      !(isAsync && isAwaitingFinally(method, handler)),
+      !(asyncMethod && isAwaitingFinally(method, handler)),
   );
 }
 
@@ -70,7 +63,7 @@ export function wrappersOf(method: Method, clause: ExceptionHandler): NamedType[
   const { module, definition } = method;
   const code = instructionsIn(method, clause.handlerStart, clause.handlerEnd);
   // The body of a catch with an await in it is moved behind the clause.
-  const isMoved = asyncMethodOf(module, definition) && !code.some(({ name }) => /^(call|pop)/.test(name));
+  const isMoved = asyncMethodOf(method) && !code.some(({ name }) => /^(call|pop)/.test(name));
   const calls = callsIn(module, definition, { start: clause.handlerStart, end: clause.handlerEnd });
   const laterCalls = isMoved ? callsIn(module, definition, { start: clause.handlerEnd, end: Infinity }) : [];
   const passesOn =

@@ -10,12 +10,12 @@ import type { Thread } from '../../target/thread';
 import { Overlay } from '../../values/overlay';
 import type { Variable } from '../../values/variables';
 import type { Arrival, ExceptionNotice } from '../arrival';
+import { asyncMethodOf } from '../async/models';
 import type { StopReason } from '../events';
 import type { Participant } from '../participant';
 import type { RunParts } from '../run-parts';
 import type { Stop } from '../stop';
 import { Assertions } from './assertions';
-import { asyncMethodOf } from './clauses';
 import { detailsOf, type ExceptionDetails } from './details';
 import { Exception, summary } from './exception';
 import { ExceptionSet } from './exception-set';
@@ -71,7 +71,8 @@ export class Exceptions implements Participant {
   /** For the threads that have come to a stop during a call. */
   private readonly postponed = new WeakMap<Arrival, Verdict>();
   private missesOfOpen = 0;
-  private reportsAll: boolean | undefined;
+  private hasStarted = false;
+  private allReports: Disposable | undefined;
   private libraryCall: Disposable | undefined;
   private verdict: Verdict | undefined;
   private stop: { threadId: number; verdict: Verdict | undefined } | undefined;
@@ -83,8 +84,7 @@ export class Exceptions implements Participant {
 
   setFilters(filters: Filters): void {
     this.filters = filters;
-    if (this.reportsAll !== undefined && this.run.control.kind !== 'ended')
-      this.run.control.whileHeld(() => this.askRuntime());
+    if (this.hasStarted && this.run.control.kind !== 'ended') this.run.control.whileHeld(() => this.askRuntime());
   }
 
   info(thread: Thread): ExceptionInfo {
@@ -100,8 +100,10 @@ export class Exceptions implements Participant {
   }
 
   moduleLoaded(): void {
-    if (this.reportsAll !== undefined) return;
+    if (this.hasStarted) return;
+    this.hasStarted = true;
     this.askRuntime();
+    this.run.exceptionReports.start();
     watchForStuckOverflow(this.run);
   }
 
@@ -135,6 +137,10 @@ export class Exceptions implements Participant {
     this.open[Symbol.dispose]();
   }
 
+  private get reportsAll(): boolean {
+    return this.allReports !== undefined;
+  }
+
   private get stopsAtThrows(): boolean {
     return this.run.settings.firstChanceExceptions || this.filters.has('all');
   }
@@ -156,12 +162,13 @@ export class Exceptions implements Participant {
 
   /** The program must be held. */
   private askRuntime(): void {
-    const { target, settings, userCode } = this.run;
+    const { exceptionReports, settings, userCode } = this.run;
     const watchesUserCode = this.filters.has('user-unhandled');
     const reportsAll = this.stopsAtThrows || !!settings.logging?.exceptions || (watchesUserCode && !this.open.isEmpty);
     userCode.setNeeded('exceptions', watchesUserCode);
-    if (reportsAll !== this.reportsAll) target.process.reportExceptionsOutsideUserCode(reportsAll);
-    this.reportsAll = reportsAll;
+    if (reportsAll === this.reportsAll) return;
+    this.allReports?.[Symbol.dispose]();
+    this.allReports = reportsAll ? exceptionReports.demandAll() : undefined;
   }
 
   private verdictFor({ thread, exceptions, calledBreak }: Arrival): Verdict | undefined {
@@ -207,7 +214,7 @@ export class Exceptions implements Participant {
   }
 
   private onHandler(overlay: Overlay, thread: Thread, site: ExceptionNotice['site']): Verdict | undefined {
-    const isCaught = site && this.isUsers(site.module, site.definition) && !asyncMethodOf(site.module, site.definition);
+    const isCaught = site && this.isUsers(site.module, site.definition) && !asyncMethodOf(site);
     const exception = isCaught && !this.reportsAll ? undefined : Exception.current(overlay, thread);
     if (!exception) return undefined;
     const handler =

@@ -5,24 +5,20 @@ import { attempt } from '../../errors/failure';
 import type { ExceptionHandler } from '../../metadata/method-body';
 import type { IlOffset } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
-import type { StateMachine } from '../../target/generated-names';
-import { isAwaiterField } from '../../target/generated-variables';
-import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import { isInstanceOf } from '../../target/types/assignability';
 import { type Method, type NamedType, namedPart } from '../../target/types/type';
 import type { Overlay } from '../../values/overlay';
-import { staticValue } from '../../values/static-value';
 import type { Value } from '../../values/value';
+import { threadBlockedOn } from '../async/blocked-thread';
+import type { AsyncCall, AsyncMethod, Sequel } from '../async/model';
+import { asyncCallOf, asyncMethodOf, runsAwaitedWork, sequelOfWork } from '../async/models';
+import { starterOf } from '../async/starter';
+import { sequelOf, waitersAfter } from '../async/waiters';
 import { writtenMain } from '../breakpoints/entry-stop';
-import { starterOf } from '../stacks/starter';
-import { resumeOffsetOf } from '../stacks/suspension';
-import { addressOf, type AsyncCall, taskOf, type Waiter, waitersOf, waitersOfTask } from '../stacks/waiters';
-import { asyncCallOf } from '../stepping/call-identity';
 import { callsAhead } from '../stepping/call-sites';
-import { isBlockedOn } from '../stepping/successor';
 import { endsTestEarly, expectsExceptions } from '../test-frameworks';
-import { asyncMethodOf, caughtType, clausesAround, handlerAt, liveFrames, wrappersOf } from './clauses';
+import { caughtType, clausesAround, handlerAt, liveFrames, wrappersOf } from './clauses';
 import { endsStoppedService } from './hosted-services';
 import { taskUse } from './task-use';
 import { findFrame, type MethodTest } from './throw-site';
@@ -50,67 +46,36 @@ interface Flight {
   readonly hasLeft: boolean;
 }
 
-/** The work whose task takes the exception, as far as it is known. */
-interface Failing {
-  readonly task?: Value;
-  readonly call?: AsyncCall;
-}
-
 const mostCalls = 1000;
 const mostFrames = 2000;
-const taskType = 'System.Threading.Tasks.Task';
 const loopType = 'System.Threading.Tasks.TaskReplicator';
 const disablesStops = 'System.Diagnostics.DebuggerDisableUserUnhandledExceptionsAttribute';
 
 /** Tasks that succeed whatever becomes of the one they wait for. */
 const absorbsFailure = /WhenAny|CompleteOnInvokePromise|Continuation(Result)?Task/;
-const suppressThrowing = 2;
-
-/** What the call is awaiting: the fields for its other awaits are cleared. */
-function awaited({ machine, type }: AsyncCall): { task: Value; options: number } | undefined {
-  for (const field of type.fields) {
-    const awaiter = isAwaiterField(field.name) ? machine.fieldOf(field) : undefined;
-    const task = awaiter?.findField('m_task') ?? awaiter?.findField('_value')?.findField('_obj');
-    if (task?.isNull === false) return { task, options: awaiter?.findField('m_options')?.number() ?? 0 };
-  }
-  return undefined;
-}
 
 /** Whether the await at which the call is suspended throws when the task behind it fails. */
-function awaitThrows(call: AsyncCall): boolean {
-  const { task, options = 0 } = awaited(call) ?? {};
+function awaitThrows({ awaited: { task, suppressesThrowing } }: AsyncCall): boolean {
   const kind = task && namedPart(task.actual.type)?.definition.name;
-  return (options & suppressThrowing) === 0 && !absorbsFailure.test(kind ?? '');
+  return !suppressesThrowing && !absorbsFailure.test(kind ?? '');
 }
 
 /** ASP.NET Core's error pages have the attribute, but call the debugger only when the throwing frames are gone. */
-function tellsDebuggerItself({ module, definition }: Method): boolean {
-  const { token } = asyncMethodOf(module, definition)?.kickoff ?? definition;
+function tellsDebuggerItself(method: Method): boolean {
+  const { module, definition } = method;
+  const { token } = asyncMethodOf(method)?.declared ?? definition;
   return (
     module.assemblyName !== 'Microsoft.AspNetCore.Diagnostics' && !!module.metadata.attribute(token, disablesStops)
   );
 }
 
 /** Nobody can catch what an `async void` method or an async `Main` throws. */
-function endsProgram(module: Module, { kickoff }: StateMachine): boolean {
-  const { returnType } = kickoff.signature;
+function endsProgram({ module, declared }: AsyncMethod): boolean {
+  const { returnType } = declared.signature;
   const { entryPoint } = module.image;
   const isVoid = returnType.kind === 'primitive' && returnType.name === 'void';
-  return isVoid || (entryPoint !== undefined && writtenMain(module, entryPoint) === kickoff.token);
+  return isVoid || (entryPoint !== undefined && writtenMain(module, entryPoint) === declared.token);
 }
-
-/** The depth of the method that started the async call, or asked for its next item, if that is still on the stack. */
-function starterDepth(thread: Thread, frame: Frame, { kickoff }: StateMachine): number | undefined {
-  for (const { definition, module, depth } of thread.frames(frame.depth + 1)) {
-    if (definition === kickoff || (definition.owner === frame.definition.owner && definition !== frame.definition))
-      return depth;
-    if (module === frame.module || !/^(Start|MoveNext)$/.test(definition.name)) return undefined;
-  }
-  return undefined;
-}
-
-const runsTask = ({ definition }: Frame): boolean =>
-  definition.name === 'ExecuteWithThreadLocal' && definition.owner.fullName === taskType;
 
 /** One search for what becomes of one exception. */
 export class FateSearch {
@@ -145,8 +110,8 @@ export class FateSearch {
     for (const frame of liveFrames(thread, depth)) {
       if (frame.depth > depth + mostFrames) return 'open';
       const { module, definition } = frame;
-      const machine = asyncMethodOf(module, definition);
-      if (runsTask(frame)) return this.afterRunningTask(frame, flight);
+      const asyncMethod = asyncMethodOf(frame);
+      if (runsAwaitedWork(frame)) return this.afterWork(frame, flight);
       if (definition.owner.fullName === `${loopType}+Replica`) return this.inParallelLoop(thread, flight);
 
       let { offset } = frame;
@@ -154,7 +119,7 @@ export class FateSearch {
         // A library's code is optimized, and its offsets are rough. One that can await is taken to do so.
         const use = this.isUsers(module, definition)
           ? taskUse(frame, callee)
-          : ({ kind: machine ? 'awaits' : 'returns', offset } as const);
+          : ({ kind: asyncMethod ? 'awaits' : 'returns', offset } as const);
         if (use.kind === 'keeps') return 'open';
         callee = use.kind === 'returns' ? definition.name : undefined;
         if (use.kind === 'returns') continue;
@@ -166,7 +131,7 @@ export class FateSearch {
       if (typeof outcome === 'string') return outcome;
       flight = definition.name === '.cctor' ? this.wrapped(outcome, 'System.TypeInitializationException') : outcome;
       chosen = undefined;
-      if (machine) return this.outOfAsyncFrame(thread, frame, machine, flight);
+      if (asyncMethod) return this.outOfAsyncFrame(thread, frame, asyncMethod, flight);
     }
     return 'leaves';
   }
@@ -199,25 +164,23 @@ export class FateSearch {
     return flight;
   }
 
-  private outOfAsyncFrame(thread: Thread, frame: Frame, machine: StateMachine, flight: Flight): Fate {
-    if (endsProgram(frame.module, machine)) return 'leaves';
-    const depth = starterDepth(thread, frame, machine);
-    const starter = depth === undefined ? undefined : thread.frame(depth);
-    if (starter?.kind === 'managed')
-      return this.upStack(thread, starter.depth + 1, flight, { callee: starter.definition.name });
-    const call = asyncCallOf(this.overlay.target, frame);
-    return call ? this.afterCall(call, flight) : this.among([], {}, flight);
+  private outOfAsyncFrame(thread: Thread, frame: Frame, method: AsyncMethod, flight: Flight): Fate {
+    if (endsProgram(method)) return 'leaves';
+    const entry = method.entryOf(thread, frame);
+    const [caller] = entry ? thread.callersOf(entry) : [];
+    if (entry && caller) return this.upStack(thread, caller.depth, flight, { callee: entry.definition.name });
+    return this.afterCall(asyncCallOf(this.overlay.target, frame), flight);
   }
 
-  private afterCall(call: AsyncCall, flight: Flight): Fate {
-    return this.among(attempt(() => waitersOf(call)) ?? [], { call, task: attempt(() => taskOf(call)) }, flight);
+  private afterCall(call: AsyncCall | undefined, flight: Flight): Fate {
+    return this.among(call && attempt(() => sequelOf(call)), flight, call);
   }
 
-  /** The frame's own `this` is optimized away, but the task is also the thread's current one. */
-  private afterRunningTask(frame: Frame, flight: Flight): Fate {
-    const current = this.overlay.target.types.core(taskType).findField('t_currentTask');
-    const task = current && staticValue(this.overlay, current, frame);
-    return this.among((task && attempt(() => waitersOfTask(task))) ?? [], { task }, flight);
+  private afterWork(runner: Frame, flight: Flight): Fate {
+    return this.among(
+      attempt(() => sequelOfWork(this.overlay.target, runner)),
+      flight,
+    );
   }
 
   /** A worker of `Parallel.For` does not tell whose loop it serves. Unless its own thread runs one, any may be it. */
@@ -230,44 +193,44 @@ export class FateSearch {
     return fateIn(worker) ?? firstOf([...this.overlay.target.threads.values()].map(fateIn)) ?? 'leaves';
   }
 
-  private among(waiters: Waiter[], failing: Failing, flight: Flight): Fate {
+  /** `call` is the one that fails, if that is known. */
+  private among(sequel: Sequel | undefined, flight: Flight, call?: AsyncCall): Fate {
+    const waiters = attempt(() => waitersAfter(this.overlay.target, sequel)) ?? [];
     const fates = waiters.map((waiter) => {
       if (waiter.kind === 'call') return this.inSuspendedCall(waiter.call, flight);
       return waiter.kind === 'thread' ? this.inBlockedThread(waiter.event, flight) : undefined;
     });
-    const early = waiters.length === 0 ? attempt(() => this.inStarter(failing, flight)) : undefined;
+    const early = waiters.length === 0 ? attempt(() => this.inStarter(sequel, flight, call)) : undefined;
     return firstOf(fates) ?? early ?? (flight.hasLeft ? 'leaves' : 'open');
   }
 
   /** Work on the thread pool often fails before the thread that started it has come to its await. */
-  private inStarter({ task, call }: Failing, flight: Flight): Fate | undefined {
+  private inStarter(sequel: Sequel | undefined, flight: Flight, call?: AsyncCall): Fate | undefined {
     const { target } = this.overlay;
-    const objects = [...(task ? [task.objectAddress] : []), ...(call ? [addressOf(call)] : [])];
+    // Behind a task that wraps this one, the await may not throw.
+    const objects = [...(sequel?.kind === 'task' ? [sequel.task.objectAddress] : []), ...(call ? [call.address] : [])];
     const starter = starterOf(target, this.thrower, { objects, call });
-    const thread = starter && target.threads.get(starter.frame.threadId);
+    if (!starter) return undefined;
+    if (!starter.frame) return this.inSuspendedCall(starter.call, flight);
+    const thread = target.threads.get(starter.frame.threadId);
     if (!thread || ++this.calls > mostCalls || !awaitThrows(starter.call)) return undefined;
     const mayAbsorb = callsAhead(starter.frame).some(({ name }) => name === 'WhenAny' || name === 'ContinueWith');
     return mayAbsorb ? undefined : this.upStack(thread, starter.frame.depth, flight);
   }
 
   private inSuspendedCall(call: AsyncCall, flight: Flight): Fate | undefined {
-    const { module, args } = call.type;
-    if (endsStoppedService(call, flight.types)) return 'caught';
-    const offset = resumeOffsetOf(call);
+    const offset = call.awaitOffset;
     if (offset === undefined || ++this.calls > mostCalls) return 'open';
+    if (endsStoppedService(this.overlay, call, offset, flight.types)) return 'caught';
     if (!awaitThrows(call)) return undefined;
-    const outcome = this.throughMethod(
-      this.overlay.target.types.method(module, call.method.moveNext, args),
-      offset,
-      flight,
-    );
+    const outcome = this.throughMethod(call.body, offset, flight);
     if (typeof outcome === 'string') return outcome;
-    return endsProgram(module, call.method) ? 'leaves' : this.afterCall(call, outcome);
+    return endsProgram(call.method) ? 'leaves' : this.afterCall(call, outcome);
   }
 
   private inBlockedThread(event: Value, flight: Flight): Fate | undefined {
     const { target } = this.overlay;
-    const thread = [...target.threads.values()].find((other) => isBlockedOn(target, other, event));
+    const thread = threadBlockedOn(target, event);
     if (!thread || ++this.calls > mostCalls) return undefined;
     let isAwaiter = false;
     for (const { module, definition, depth } of thread.frames()) {

@@ -10,7 +10,7 @@ export type TaskUse =
   /** The exception is thrown again at this offset: as it is by an await, or inside an `AggregateException` by a wait. */
   { kind: 'awaits' | 'waits'; offset: IlOffset } | { kind: 'returns' } | { kind: 'keeps' };
 
-const awaits = /^(GetAwaiter|GetResult)$/;
+const awaits = /^(Await|GetAwaiter|GetResult)$/;
 const waits = /^(Wait|WaitAll|get_Result)$/;
 /** Their result fails when the task does. */
 const relays = /^(ConfigureAwait|AsTask|WhenAll|WaitAsync|Unwrap)$/;

@@ -3,6 +3,7 @@ import type { Frame } from '../../target/frame';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
+import { asyncMethodOf } from '../async/models';
 import { handlersOf } from './clauses';
 import { type Exception, summary } from './exception';
 
@@ -12,8 +13,10 @@ const dispatcher = 'System.Runtime.ExceptionServices.ExceptionDispatchInfo';
 
 /** Whether a statement of the user's throws, rather than an awaiter, a library or code that the compiler added. */
 export function isThrownByUser(thread: Thread, isUsers: MethodTest): boolean {
-  for (const { module, definition, points, offset } of thread.frames()) {
+  for (const frame of thread.frames()) {
+    const { module, definition, points, offset } = frame;
     if (definition.owner.fullName === dispatcher) continue;
+    if (asyncMethodOf(frame)?.isResumingIn(frame)) return false;
     return isUsers(module, definition) && pointCovering(points, offset)?.hidden === false;
   }
   return false;

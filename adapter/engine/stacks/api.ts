@@ -1,13 +1,14 @@
 import { unknownThread } from '../../errors/run';
+import { suspendedCalls } from '../async/suspended-calls';
 import type { Debuggee } from '../debuggee';
 import type { CallContext } from '../messages';
 import type { Stop } from '../stop';
+import { awaitingRow } from './callers';
 import { chainsOf } from './chains';
 import type { FrameView } from './frame-views';
 import { type BlockedThread, blockedThreads } from './locks';
 import { SearchProgress } from './search-progress';
 import { type StackFormat, type StackPage, Stacks } from './stacks';
-import { suspendedCalls } from './suspended-calls';
 import { threadName } from './thread-name';
 
 interface Tasks {
@@ -64,7 +65,7 @@ export function stacksApi(debuggee: Debuggee): StacksApi {
     tasks({ progressId, format }, context) {
       const { stop, target, run } = debuggee;
       using progress = new SearchProgress(progressId, debuggee.emit, context);
-      const calls = suspendedCalls(target, progress.phase(0, 60));
+      const calls = suspendedCalls(target, progress.phase(0, 60)).flatMap((call) => awaitingRow(call) ?? []);
       const found = chainsOf(run, calls, progress.phase(60, 90));
       const report = progress.phase(90, 100);
       const chains = found.map(({ rows, count, isUserCode }, index) => {

@@ -4,74 +4,61 @@ import type { Frame } from '../../target/frame';
 import type { Address } from '../../target/memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
-import { Overlay } from '../../values/overlay';
-import { staticValue } from '../../values/static-value';
-import type { Value } from '../../values/value';
-import { receiverOf } from '../../values/variables';
+import type { AsyncCall } from '../async/model';
+import { asyncCallOf, isFinished, runsAwaitedWork, sequelOfWork } from '../async/models';
+import { type Starter, starterBelow, starterOf, workOf } from '../async/starter';
+import { waitersAfter } from '../async/waiters';
 import type { RunParts } from '../run-parts';
-import { asyncCallOf } from '../stepping/call-identity';
-import { asCallers, type Caller, callersOf, cutMarker, deepestChain, endMarker, expectsCaller } from './callers';
-import { label, type Row } from './rows';
-import { asyncMachineOf, isFinished } from './running-rows';
-import { starterOf, starterOn, type StarterRow, type Work } from './starter';
-import { addressOf, asAsyncCall, type AsyncCall, machineField, objectsAfter, taskOf, waitersOfTask } from './waiters';
+import {
+  asCallers,
+  awaitingRow,
+  type Caller,
+  callersOf,
+  cutMarker,
+  deepestChain,
+  endMarker,
+  expectsCaller,
+} from './callers';
+import { label, type Row, type RunningRow } from './rows';
 
-/** Optimized code loses its `this`. If the call has been resumed, the box that did so is a few frames further down. */
-function callOfResumer(target: Target, thread: Thread, frame: Frame): AsyncCall | undefined {
-  for (const below of thread.callersOf(frame)) {
-    if (below.module !== target.modules.core) return undefined;
-    if (!machineField(below.method.owner)) continue;
-    const call = attempt(() => {
-      const machine = receiverOf(new Overlay(target), below)?.findField('StateMachine');
-      return machine && asAsyncCall(machine);
-    });
-    if (call) return call.method.moveNext === frame.definition ? call : undefined;
-  }
-  return undefined;
+interface StarterRow extends RunningRow {
+  call: AsyncCall;
 }
 
 type ChainRow = Caller | StarterRow;
 
-const runsTask = (target: Target, { module, definition }: Frame): boolean =>
-  module === target.modules.core && definition.name === 'ExecuteWithThreadLocal';
-
-/** For the framework's frame that runs a task. Its own `this` is optimized away, but the task is the thread's current one. */
-export function currentTaskOf(target: Target, frame: Frame): Value | undefined {
-  const field = runsTask(target, frame) ? frame.method.owner.findField('t_currentTask') : undefined;
-  const task = field && staticValue(new Overlay(target), field, frame);
-  return task?.isNull === false ? task : undefined;
+function rowsOf(starter: Starter | undefined): ChainRow[] {
+  if (!starter) return [];
+  const { call, frame } = starter;
+  const row = frame ? ({ kind: 'running', frame, call } as const) : awaitingRow(call);
+  return row ? [row] : [];
 }
 
 /** The delegate given to `Task.Run` is no async call, and yet it is awaited. */
-function callersOfCurrentTask(target: Target, thread: Thread, frame: Frame): ChainRow[] {
-  const task = currentTaskOf(target, frame);
-  if (!task) return [];
-  const callers = asCallers(target, waitersOfTask(task));
-  const starter = callers.length > 0 ? undefined : starterOf(target, thread, { objects: objectsAfter(task) });
-  return starter ? [starter] : callers;
-}
-
-function workOf(call: AsyncCall): Work {
-  const task = taskOf(call);
-  return { call, objects: [addressOf(call), ...(task ? objectsAfter(task) : [])] };
+function callersOfWork(target: Target, thread: Thread, frame: Frame): ChainRow[] {
+  const sequel = sequelOfWork(target, frame);
+  if (!sequel) return [];
+  const callers = asCallers(target, waitersAfter(target, sequel));
+  return callers.length > 0 ? callers : rowsOf(starterOf(target, thread, workOf(target, sequel)));
 }
 
 function callersOrStarter(run: RunParts, thread: Thread, call: AsyncCall): ChainRow[] {
-  const callers = callersOf(run.target, call);
+  const { target } = run;
+  const callers = callersOf(target, call);
   if (callers.length > 0 || !expectsCaller(run, call)) return callers;
-  const starter = attempt(() => taskOf(call) && starterOf(run.target, thread, workOf(call)));
-  return starter ? [starter] : [];
+  return rowsOf(
+    attempt(() => (call.hasWaited ? starterOf(target, thread, workOf(target, call.sequel, call)) : undefined)),
+  );
 }
 
-/** A starter that has never been suspended has its own caller further down the same stack. */
 function callersOfStarter({ target }: RunParts, thread: Thread, { call, frame }: StarterRow): ChainRow[] {
   const callers = callersOf(target, call);
   const home = target.threads.get(frame.threadId);
   if (callers.length > 0 || !home) return callers;
-  const starter = attempt(() => starterOn(target, home, workOf(call), frame.depth + 1));
-  if (starter) return [starter];
-  const runner = [...home.frames(frame.depth + 1)].find((below) => runsTask(target, below));
-  return (runner && attempt(() => callersOfCurrentTask(target, thread, runner))) ?? [];
+  const starter = attempt(() => starterBelow(target, home, call, frame));
+  if (starter) return rowsOf(starter);
+  const runner = [...home.frames(frame.depth + 1)].find(runsAwaitedWork);
+  return (runner && attempt(() => callersOfWork(target, thread, runner))) ?? [];
 }
 
 /** Of the innermost work that has any. A caller that is running on this very thread is left out. */
@@ -82,21 +69,19 @@ function nearestCallers(run: RunParts, thread: Thread): ChainRow[] {
   let outermost: AsyncCall | undefined;
   for (const frame of thread.calls()) {
     if (frame.kind === 'emitted') continue;
-    if (runsTask(target, frame)) candidates.push(() => callersOfCurrentTask(target, thread, frame));
-    if (!asyncMachineOf(frame) || isFinished(frame)) continue;
-    const resumed = frame.module.isOptimized ? callOfResumer(target, thread, frame) : undefined;
-    const call = resumed ?? asyncCallOf(target, frame);
+    if (runsAwaitedWork(frame)) candidates.push(() => callersOfWork(target, thread, frame));
+    const call = isFinished(frame) ? undefined : asyncCallOf(target, frame);
     if (!call) continue;
     outermost = call;
-    running.add(attempt(() => addressOf(call)));
+    running.add(attempt(() => call.address));
     candidates.push(() => callersOrStarter(run, thread, call));
   }
   for (const candidate of candidates) {
-    const callers = attempt(candidate)?.filter((row) => row.kind === 'label' || !running.has(addressOf(row.call)));
+    const callers = attempt(candidate)?.filter((row) => row.kind === 'label' || !running.has(row.call.address));
     if (callers?.length) return callers;
   }
   // Until a call has been suspended, its callers are on the real stack.
-  return attempt(() => outermost && taskOf(outermost) && endMarker(run, outermost)) ?? [];
+  return attempt(() => (outermost?.hasWaited ? endMarker(run, outermost) : [])) ?? [];
 }
 
 /** Where several await one call, each has its branch, and a branch ends where it meets one that is shown already. */
@@ -109,9 +94,9 @@ export function* awaitingRows(run: RunParts, thread: Thread): Generator<Row, voi
       if (shown.size === deepestChain && callers.slice(index).some(({ kind }) => kind !== 'label')) return false;
       if (callers.length > 1) yield label(`Forks: several await this call; branch ${index + 1}`);
       if (caller.kind === 'label') yield caller;
-      else if (shown.has(addressOf(caller.call))) yield label('Joins a caller that is shown above');
+      else if (shown.has(caller.call.address)) yield label('Joins a caller that is shown above');
       else {
-        shown.add(addressOf(caller.call));
+        shown.add(caller.call.address);
         const next =
           caller.kind === 'running'
             ? callersOfStarter(run, thread, caller)

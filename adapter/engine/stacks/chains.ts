@@ -3,7 +3,6 @@ import type { Address } from '../../target/memory';
 import type { RunParts } from '../run-parts';
 import { type Caller, callersOf, cutMarker, deepestChain, endMarker } from './callers';
 import { type AwaitingRow, isFramework, label, type LabelRow } from './rows';
-import { addressOf } from './waiters';
 
 export interface Chain {
   /** Of the first that was found. */
@@ -26,14 +25,14 @@ const forkMarker = label('Forks: several await this call, and each has a chain o
 const circleMarker = label('Deadlock: these calls await each other');
 
 function link(run: RunParts, calls: AwaitingRow[], report: (fraction: number) => void): Link[] {
-  const byAddress = new Map<Address, Link>(calls.map((row) => [addressOf(row.call), { row, ending: [] }]));
+  const byAddress = new Map<Address, Link>(calls.map((row) => [row.call.address, { row, ending: [] }]));
   const links = [...byAddress.values()];
   for (const [index, each] of links.entries()) {
     if (index % linksPerReport === 0) report(index / links.length);
     const callers = callersOf(run.target, each.row.call);
     const [first, ...others] = callers.filter((caller) => caller.kind === 'awaiting');
     if (others.length > 0) each.ending = [forkMarker];
-    else if (first) each.caller = byAddress.get(addressOf(first.call));
+    else if (first) each.caller = byAddress.get(first.call.address);
     else if (callers.length > 0) each.ending = callers.filter((caller) => caller.kind === 'label');
     else each.ending = endMarker(run, each.row.call);
     if (each.caller) each.caller.isAwaitingAnother = true;
@@ -52,16 +51,20 @@ function rowsFrom(start: Link): Caller[] {
   }
 }
 
-const keyOf = (rows: Caller[]): string =>
-  rows.map((row) => (row.kind === 'label' ? row.name : `${row.call.type.id}:${row.offset}`)).join();
+function keyOf(row: Caller): string {
+  if (row.kind === 'label') return row.name;
+  const { owner, definition, methodArgs } = row.call.body;
+  return [owner.id, definition.token, ...methodArgs.map(({ id }) => id), row.offset].join(':');
+}
 
 /** The user's come first, and among equals the most frequent. */
 export function chainsOf(run: RunParts, calls: AwaitingRow[], report: (fraction: number) => void): Chain[] {
-  const isUsers = (row: Caller): boolean => row.kind === 'awaiting' && run.userCode.isUserModule(row.call.type.module);
+  const isUsers = (row: Caller): boolean =>
+    row.kind === 'awaiting' && run.userCode.isUserModule(row.call.method.module);
   const chains = new Map<string, Chain>();
   const add = (start: Link): void => {
     const rows = rowsFrom(start);
-    const key = keyOf(rows);
+    const key = rows.map(keyOf).join();
     const chain = chains.get(key) ?? { rows, count: 0, isUserCode: rows.some(isUsers) };
     chain.count++;
     chains.set(key, chain);
@@ -71,7 +74,7 @@ export function chainsOf(run: RunParts, calls: AwaitingRow[], report: (fraction:
   // A circle has no innermost call.
   for (const each of links) if (!each.isInChain) add(each);
   // In a Release build no code counts as the user's, and yet theirs is to come before the framework's.
-  const isOwn = (row: Caller): boolean => row.kind === 'awaiting' && !isFramework(row.call.type.module, run.userCode);
+  const isOwn = (row: Caller): boolean => row.kind === 'awaiting' && !isFramework(row.call.method.module, run.userCode);
   const rank = ({ isUserCode, rows }: Chain): number => Number(isUserCode) + Number(rows.some(isOwn));
   return [...chains.values()].sort((a, b) => rank(b) - rank(a) || b.count - a.count);
 }

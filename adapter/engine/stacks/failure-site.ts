@@ -3,13 +3,13 @@
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import { Overlay } from '../../values/overlay';
+import { isFinished } from '../async/models';
 import { reportsAssertion } from '../exceptions/assertions';
 import { Exception } from '../exceptions/exception';
 import { findFrame, passes } from '../exceptions/throw-site';
 import type { RunParts } from '../run-parts';
 import { isAssertionFailure } from '../test-frameworks';
 import type { Row } from './rows';
-import { isFinished } from './running-rows';
 
 function failureSite({ target, userCode, settings }: RunParts, thread: Thread): Frame | undefined {
   const isUsers = (frame: Frame): boolean =>

@@ -1,18 +1,12 @@
-import { attempt } from '../../errors/failure';
 import type { SequencePoint } from '../../metadata/portable-pdb';
 import { sequencePoints, statementAt } from '../../target/sequence-points';
-import { Method } from '../../target/types/type';
-import type { Overlay } from '../../values/overlay';
-import { Snapshot } from '../../values/snapshot';
-import type { Value } from '../../values/value';
-import { variablesOfSuspended } from '../../values/variables';
+import type { Method } from '../../target/types/type';
 import { codeAddress } from '../disassembly/code-address';
 import type { SourceFile, SourceRange } from '../events';
 import type { RunParts } from '../run-parts';
 import type { Stop } from '../stop';
 import { frameName, type NameFormat } from './frame-name';
 import type { AwaitingRow, MethodRow, Row } from './rows';
-import { type AsyncCall, objectOf } from './waiters';
 
 export interface FrameView {
   id: number;
@@ -25,13 +19,12 @@ export interface FrameView {
   codeAddress?: string;
 }
 
-const methodOf = (row: MethodRow): Method =>
-  row.kind === 'running' ? row.frame.method : new Method(row.call.type, row.call.method.moveNext);
+const methodOf = (row: MethodRow): Method => (row.kind === 'running' ? row.frame.method : row.call.body);
 
 const statementOf = (row: MethodRow): SequencePoint | undefined =>
   row.kind === 'running'
     ? row.frame.statement
-    : statementAt(sequencePoints(row.call.type.module, row.call.method.moveNext.token), row.offset);
+    : statementAt(sequencePoints(row.call.method.module, row.call.method.body.token), row.offset);
 
 /** Gives rows their names, their places, and ids that hold for one stop. */
 export class FrameViews {
@@ -71,22 +64,15 @@ export class FrameViews {
     return id;
   }
 
-  private register(row: AwaitingRow): number {
-    const method = methodOf(row);
-    const machineIn = this.keep(row.call);
+  private register({ call, offset }: AwaitingRow): number {
+    const method = call.body;
+    // An expression may run code, and the collector may then move the call.
+    const kept = this.stop.own(call.keep(offset));
     return this.stop.register((overlay) => ({
       method,
-      offset: row.offset,
+      offset,
       frame: undefined,
-      variables: () => variablesOfSuspended(overlay, machineIn(overlay), method, row.offset),
+      variables: () => kept.variables(overlay),
     }));
-  }
-
-  /** An expression may run code, and the collector may then move the call. */
-  private keep(call: AsyncCall): (overlay: Overlay) => Value {
-    const object = objectOf(call);
-    const kept = object && attempt(() => this.stop.own(new Snapshot(this.run.target, object.type, object.bytes())));
-    if (!kept) return (overlay) => overlay.root(call.type, () => call.machine.place.location);
-    return (overlay) => (call.type.isValueType ? kept.valueIn(overlay).field('StateMachine') : kept.valueIn(overlay));
   }
 }

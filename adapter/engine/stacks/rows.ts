@@ -1,9 +1,9 @@
 import type { EmittedFrame, Frame } from '../../target/frame';
 import type { IlOffset } from '../../metadata/tokens';
 import type { Module } from '../../target/module';
+import type { AsyncCall } from '../async/model';
 import { isTestRunner } from '../test-frameworks';
 import type { UserCode } from '../user-code';
-import type { AsyncCall } from './waiters';
 
 export interface RunningRow {
   kind: 'running';
@@ -17,7 +17,7 @@ export interface RunningRow {
 export interface AwaitingRow {
   kind: 'awaiting';
   call: AsyncCall;
-  /** Where it goes on. */
+  /** In the await at which it is suspended. */
   offset: IlOffset;
 }
 
@@ -40,7 +40,7 @@ export type Row = MethodRow | FoldRow | LabelRow | EmittedFrame;
 
 export const label = (text: string): LabelRow => ({ kind: 'label', name: `[${text}]` });
 
-const moduleOf = (row: MethodRow): Module => (row.kind === 'running' ? row.frame.module : row.call.type.module);
+const moduleOf = (row: MethodRow): Module => (row.kind === 'running' ? row.frame.module : row.call.method.module);
 
 /** By name, as a self-contained program has the framework in its own folder. Other libraries keep their frames. */
 export const isFramework = (module: Module, userCode: UserCode): boolean =>

@@ -13,6 +13,7 @@ export type OnLegEnd = (thread: Thread, reason: StepReason) => StopReason | unde
 export class Leg implements Disposable {
   private readonly steppers: CorStepper[] = [];
   private readonly watches: Disposable[] = [];
+  private thread: Thread | undefined;
 
   constructor(
     private readonly run: Pick<RunParts, 'target' | 'operandCopies'>,
@@ -22,11 +23,16 @@ export class Leg implements Disposable {
   addStepper(frame: Frame, kind: StepperKind): CorStepper {
     const thread = this.run.target.threads.get(frame.threadId);
     if (!thread) throw unknownThread(frame.threadId);
+    this.thread = thread;
     const stepper = frame.native().createStepper(thread.native);
     this.steppers.push(stepper);
     stepper.configure(kind);
     this.watches.push(this.run.operandCopies.duringStep(thread, frame));
     return stepper;
+  }
+
+  runsOn(thread: Thread): boolean {
+    return thread === this.thread;
   }
 
   /** Nothing unless the arrival ends it. */

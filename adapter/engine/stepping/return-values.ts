@@ -20,8 +20,8 @@ import { Snapshot } from '../../values/snapshot';
 import { declaredNames, nameTuples, type TupleNames } from '../../values/tuple-names';
 import type { Value } from '../../values/value';
 import type { Variable } from '../../values/variables';
+import { asyncMethodOf } from '../async/models';
 import type { RunParts } from '../run-parts';
-import { asyncMachineOf } from '../stacks/running-rows';
 import { callLabel, type CallSite, callsAhead, callsIn, currentRange } from './call-sites';
 import { StructResult } from './struct-results';
 
@@ -129,7 +129,7 @@ export class ReturnValues implements Disposable {
   variables(frame: Frame, overlay: Overlay): Variable[] {
     // An await moves a call to another frame.
     const isOwn = ({ method, stackAddress }: Watched): boolean =>
-      method === frame.definition && (stackAddress === frame.stackAddress || !!asyncMachineOf(frame));
+      method === frame.definition && (stackAddress === frame.stackAddress || !!asyncMethodOf(frame));
     const results = this.results.filter(isOwn);
     const ahead = callsAhead(frame).map(({ offset }) => offset);
     const unseen = this.unwatchable.filter((other) => isOwn(other) && !ahead.includes(other.call.offset));

@@ -3,6 +3,7 @@
 // stepper follows a thread, so across an await the step is handed to breakpoints that follow the call (AsyncWatch).
 import { disposeAll } from '../../cordebug/com';
 import type { IlRange, StepReason } from '../../cordebug/stepper';
+import { attempt } from '../../errors/failure';
 import { noManagedFrame } from '../../errors/run';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
@@ -12,13 +13,13 @@ import type { Address } from '../../target/memory';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
-import type { Arrival, ExceptionNotice } from '../arrival';
+import type { Arrival } from '../arrival';
+import type { AsyncCall, AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch, Sequel } from '../async/model';
+import { asyncCallOf, asyncMethodOf, dispatchOf } from '../async/models';
+import { sequelOf } from '../async/waiters';
 import type { StopReason } from '../events';
 import { findFrame } from '../exceptions/throw-site';
 import type { RunParts } from '../run-parts';
-import type { AsyncCall } from '../stacks/waiters';
-import { type AsyncEvent, AsyncWatch } from './async-watch';
-import { asyncCallOf, CallIdentity } from './call-identity';
 import { currentInstruction, currentRange, hasLoop, lambdasIn, wholeRange } from './call-sites';
 import { EntryWatch } from './entry-watch';
 import { Leg, type OnLegEnd } from './leg';
@@ -27,17 +28,12 @@ import { PassedProperties } from './passed-properties';
 import type { ReturnValues } from './return-values';
 import { StepFilter } from './step-filter';
 import type { StepInTarget } from './step-in-target';
-import { hasCallerOnStack, successorOf } from './successor';
+import { isResumed, successorOf } from './successor';
 import { type Taking, watchForTaker } from './takers';
+import { type ComingCatch, type Unwinding, unwindingTo, watchFinallyBlocks } from './unwinding';
 
 export type StepKind = 'over' | 'in' | 'out';
 export type StepUnit = 'statement' | 'instruction';
-
-/** The handler to which a thread is about to unwind. */
-export interface ComingCatch {
-  thread: Thread;
-  site: NonNullable<ExceptionNotice['site']>;
-}
 
 /** A reason to stop, or nothing where the step goes on. */
 type Outcome = StopReason | undefined;
@@ -50,7 +46,6 @@ const arrived: StopReason = { kind: 'step' };
  */
 const mostTracedLegs = 100;
 
-const isAsync = ({ module, definition }: Frame): boolean => module.debugInfo.asyncInfo(definition.token) !== undefined;
 const isPropertyOrOperator = ({ isSpecialName, name }: MethodDef): boolean =>
   isSpecialName && /(^|\.)(get|set|op)_[^.]+$/.test(name);
 
@@ -58,7 +53,8 @@ export class Step implements Disposable {
   private readonly filter: StepFilter;
   private leg: Leg | undefined;
   private watch: AsyncWatch | undefined;
-  private takerWatch: Disposable | undefined;
+  /** For a taker of the result, or a finally block on the way of an exception. */
+  private readonly otherWatches: Disposable[] = [];
   private readonly entries: EntryWatch;
   private readonly passed: PassedProperties;
   /** The frames in which it has run a statement, or hidden code. */
@@ -72,6 +68,8 @@ export class Step implements Disposable {
     private kind: StepKind,
     private readonly unit: StepUnit,
     private readonly returnValues: ReturnValues,
+    /** Of the exception that a thread is unwinding for. */
+    private readonly catchAheadOf: (thread: Thread) => ComingCatch | undefined,
     private target?: StepInTarget,
   ) {
     this.filter = new StepFilter(run);
@@ -92,8 +90,7 @@ export class Step implements Disposable {
     if (frame && frame.depth > 0 && this.kind === 'out') this.kind = 'over';
     if (!frame) this.leave(thread);
     else if (this.kind !== 'out') this.cross(thread, frame);
-    else if (isAsync(frame)) this.follow(frame);
-    else this.stepOut(thread, frame);
+    else if (!this.follow(frame)) this.stepOut(thread, frame);
   }
 
   judge(arrival: Arrival): Outcome {
@@ -105,7 +102,15 @@ export class Step implements Disposable {
   }
 
   /** The runtime may lose a step over or in whose frame is unwound by a catch that is not shown. A step out survives. */
-  beforeCatch({ thread, site }: ComingCatch): void {
+  beforeCatch(coming: ComingCatch): void {
+    const { thread, site } = coming;
+    const unwinding = unwindingTo(this.run.target, coming);
+    if (unwinding && this.isEndedBy(unwinding)) return void this.followException(unwinding);
+    if (!site) return;
+    const left = this.watch?.unwoundBy(thread, site.stackAddress);
+    if (left) this.endWatch();
+    if (left && !this.leg) return void this.stepOut(thread, left);
+
     const { leg, filter } = this;
     const { origin } = filter;
     if (!leg || origin?.threadId !== thread.id || filter.canStopIn(site.module, site.definition)) return;
@@ -121,7 +126,7 @@ export class Step implements Disposable {
   }
 
   concerns(module: Module): boolean {
-    return this.watch?.module === module || this.filter.origin?.module === module;
+    return this.watch?.method.module === module || this.filter.origin?.module === module;
   }
 
   [Symbol.dispose](): void {
@@ -165,7 +170,7 @@ export class Step implements Disposable {
   /** Whoever is resumed, as against called back, is left to the watch. */
   private endsSearch(thread: Thread, frame: Frame): boolean {
     if (this.searchEnd === undefined) return false;
-    return frame.stackAddress >= this.searchEnd || (isAsync(frame) && !hasCallerOnStack(thread, frame));
+    return frame.stackAddress >= this.searchEnd || (this.filter.isShown(frame) && isResumed(thread, frame));
   }
 
   /** The framework can call a library unnoticed. A step that merely comes back into such a call does not end there. */
@@ -203,16 +208,18 @@ export class Step implements Disposable {
   }
 
   /** Runs to the end of the sequence point, or the instruction, that the frame is in. */
-  private cross(thread: Thread, frame: Frame): Outcome {
+  private cross(thread: Thread, frame: Frame, range = this.rangeAt(frame)): Outcome {
+    const event = this.follow(frame)?.eventAt(frame);
+    if (event && event !== 'resumes') return this.onAsyncEvent(event, thread, frame);
     if (frame.mapping === 'epilogue') return this.depart(thread, frame);
-    if (isAsync(frame)) {
-      const event = this.follow(frame).eventAt(frame.offset);
-      if (event && event !== 'resumes') return this.onAsyncEvent(event, thread, frame);
-    }
     this.crossed.add(frame.stackAddress);
     this.returnValues.watch(frame);
     if (this.kind === 'in') this.expectLambdas(thread, frame);
-    return this.runThrough(frame, this.unit === 'instruction' ? currentInstruction(frame) : currentRange(frame));
+    return this.runThrough(frame, range);
+  }
+
+  private rangeAt(frame: Frame): IlRange {
+    return this.unit === 'instruction' ? currentInstruction(frame) : currentRange(frame);
   }
 
   /**
@@ -232,7 +239,11 @@ export class Step implements Disposable {
 
   /** From an epilogue to whatever runs next. */
   private depart(thread: Thread, frame: Frame): Outcome {
-    if (!frame.native().isChild) {
+    if (frame.native().isChild) {
+      const coming = this.catchAheadOf(thread);
+      const unwinding = coming && unwindingTo(this.run.target, coming);
+      if (unwinding) return this.followException(unwinding);
+    } else {
       this.endCall(frame);
       this.watchCaller(thread, frame);
     }
@@ -303,37 +314,38 @@ export class Step implements Disposable {
     return undefined;
   }
 
-  /** Starts to follow the async call that the frame runs, in place of any other. */
-  private follow(frame: Frame): AsyncWatch {
-    const isSame = this.watch?.moveNext === frame.definition && this.watch.identity.isRunBy(frame) !== false;
-    const watch =
-      (isSame && this.watch) || this.startWatch(frame.module, frame.definition, asyncCallOf(this.run.target, frame));
-    watch.whileRunningOn(frame.threadId);
+  /** Starts to follow the async call that the frame runs, if it runs one, in place of any other. */
+  private follow(frame: Frame): AsyncWatch | undefined {
+    const method = asyncMethodOf(frame);
+    if (!method) return undefined;
+    const isSame = this.watch?.method === method && this.watch.isRunBy(frame) !== false;
+    const watch = (isSame && this.watch) || this.startWatch(method, asyncCallOf(this.run.target, frame));
+    watch.whileRunningIn(frame);
     return watch;
   }
 
   private onAsyncEvent(event: AsyncEvent, thread: Thread, frame: Frame): Outcome {
     this.endLeg();
     this.searchEnd = undefined;
-    const { watch } = this;
     if (event === 'resumes') {
       this.filter.origin = new Origin(frame);
       return this.kind === 'out' ? void this.follow(frame) : this.cross(thread, frame);
     }
     this.returnValues.leaveFrame();
     if (event !== 'yields') return this.passOn(thread, frame, event === 'throws');
-    if (watch?.identity.awaitsBox)
-      this.startLeg(() => void watch.identity.settle())
+    const afterReturn = this.watch?.whileSuspended(frame);
+    if (afterReturn)
+      this.startLeg(() => void afterReturn())
         .addStepper(frame, 'plain')
         .stepOut();
-    watch?.whileSuspended();
     return undefined;
   }
 
-  /** Goes on in whoever gets the result of the async call that is ending. */
-  private passOn(thread: Thread, frame: Frame, threw: boolean): Outcome {
+  /** Goes on in whoever gets the result of the async call that is ending, or of what a dispatcher has run. */
+  private passOn(thread: Thread, frame: Frame, threw: boolean, sequel = this.sequelIn(frame)): Outcome {
     const { filter } = this;
-    const next = successorOf(this.run.target, thread, frame, (module, method) => filter.canStopIn(module, method));
+    const isWanted = ({ module, body }: AsyncMethod): boolean => filter.canStopIn(module, body);
+    const next = successorOf(this.run.target, { thread, frame }, sequel, isWanted);
     this.endWatch();
     this.endCall(frame);
     const isShown = filter.isShown(frame);
@@ -344,15 +356,29 @@ export class Step implements Disposable {
     }
     if (this.kind === 'out') this.kind = 'over';
     if (next.kind === 'unawaited') {
-      this.takerWatch = watchForTaker(this.run, next.calls, (taking) => this.goToTaker(taking, threw));
+      this.otherWatches.push(watchForTaker(this.run, next.sequels, (taking) => this.goToTaker(taking, threw)));
     } else {
       // An exception is thrown again at the await, and the step goes where that leads.
-      const onResume = threw ? undefined : (): Outcome => arrived;
-      this.startWatch(next.call.type.module, next.call.method.moveNext, next.call, onResume).whileSuspended();
+      const onResume: AsyncReport | undefined = threw ? undefined : (_, ...at) => this.arriveAtAwait(...at);
+      this.startWatch(next.call.method, next.call, onResume).whileSuspended();
     }
-    if (this.kind !== 'in' || (isShown && !next.isAwaitedByLibrary)) return undefined;
-    this.searchEnd = frame.stackAddress;
-    return isShown ? this.runThrough(frame, wholeRange(frame)) : this.leave(thread);
+    const resumer = asyncMethodOf(frame)?.resumerOf(thread, frame);
+    if (!resumer || this.kind !== 'in' || (isShown && !next.isAwaitedByLibrary)) return undefined;
+    this.searchEnd = resumer.stackAddress;
+    return isShown && resumer === frame ? this.runThrough(frame, wholeRange(frame)) : this.leave(thread);
+  }
+
+  private sequelIn(frame: Frame): Sequel | undefined {
+    const { target } = this.run;
+    const call = asyncCallOf(target, frame);
+    return attempt(() => (call ? sequelOf(call) : dispatchOf(target, frame)?.sequel));
+  }
+
+  /** The step ends in the awaiting call, once that has its variables back. */
+  private arriveAtAwait(thread: Thread, frame: Frame): Outcome {
+    if (!asyncMethodOf(frame)?.isResumingIn(frame)) return arrived;
+    this.endWatch();
+    return this.cross(thread, frame, currentInstruction(frame));
   }
 
   /** `inner` is what `taker` has called to get the result. */
@@ -365,6 +391,32 @@ export class Step implements Disposable {
     this.startLeg(() => arrived)
       .addStepper(inner, 'plain')
       .stepOut();
+    return undefined;
+  }
+
+  /** Whether the exception ends the call that the step is in, or waits for. */
+  private isEndedBy({ thread, dispatcher, frames, skipped }: Unwinding): boolean {
+    const { watch, filter } = this;
+    if (watch?.isAmong(skipped) || watch?.unwoundBy(thread, dispatcher.stackAddress)) return true;
+    if (!this.leg?.runsOn(thread) || this.searchEnd !== undefined) return false;
+    return (
+      filter.origin?.isUnwoundBy(dispatcher.stackAddress) !== false && frames.some((frame) => filter.isShown(frame))
+    );
+  }
+
+  private followException({ thread, dispatcher, frames, sequel }: Unwinding): Outcome {
+    const shown = this.kind === 'out' ? [] : frames.filter((frame) => this.filter.isShown(frame));
+    this.endLeg();
+    this.returnValues.leaveFrame();
+    this.filter.origin?.end();
+    this.passOn(thread, dispatcher, true, sequel);
+    const onHit = (hit: Thread): Outcome => {
+      if (hit !== thread) return undefined;
+      this.endLeg();
+      this.endWatch();
+      return this.land(thread, 'handler');
+    };
+    this.otherWatches.push(watchFinallyBlocks(this.run.planted, shown, { onHit }));
     return undefined;
   }
 
@@ -402,23 +454,19 @@ export class Step implements Disposable {
   }
 
   private startWatch(
-    module: Module,
-    moveNext: MethodDef,
+    method: AsyncMethod,
     call: AsyncCall | undefined,
-    onResume?: () => Outcome,
+    report: AsyncReport = this.onAsyncEvent.bind(this),
   ): AsyncWatch {
     this.endWatch();
-    this.run.decompiler.decompile(module, moveNext);
-    const identity = new CallIdentity(this.run.target, call);
-    const report = onResume ?? this.onAsyncEvent.bind(this);
-    return (this.watch = new AsyncWatch(this.run, module, moveNext, identity, report));
+    this.run.decompiler.decompile(method.module, method.body);
+    return (this.watch = method.watch(this.run, call, report));
   }
 
   private endWatch(): void {
     this.watch?.[Symbol.dispose]();
     this.watch = undefined;
-    this.takerWatch?.[Symbol.dispose]();
-    this.takerWatch = undefined;
+    disposeAll(this.otherWatches.splice(0));
     this.searchEnd = undefined;
   }
 }

@@ -9,8 +9,9 @@ import type { Participant } from '../participant';
 import type { RunParts } from '../run-parts';
 import type { Stop } from '../stop';
 import { ReturnValues } from './return-values';
-import { type ComingCatch, Step, type StepKind, type StepUnit } from './step';
+import { Step, type StepKind, type StepUnit } from './step';
 import type { StepInTarget } from './step-in-target';
+import { type ComingCatch, comingCatchOf } from './unwinding';
 
 /** The one step in progress. Any stop ends it, on whichever thread. */
 export class Stepping implements Participant {
@@ -18,13 +19,16 @@ export class Stepping implements Participant {
   private last: { threadId: number; returnValues: ReturnValues } | undefined;
   /** Of the last arrival, from which a step may begin. */
   private comingCatch: ComingCatch | undefined;
+  /** Each thread's last, for a step that begins in a finally block on the way there. */
+  private lastCatches = new WeakMap<Thread, ComingCatch>();
 
   constructor(private readonly run: RunParts) {}
 
   step(kind: StepKind, unit: StepUnit, thread: Thread, target?: StepInTarget): void {
     this.run.userCode.setNeeded('step', true);
     const returnValues = new ReturnValues(this.run);
-    this.current = { step: new Step(this.run, kind, unit, returnValues, target), returnValues };
+    const step = new Step(this.run, kind, unit, returnValues, (unwinding) => this.catchAheadOf(unwinding), target);
+    this.current = { step, returnValues };
     try {
       this.current.step.begin(thread);
       if (this.comingCatch) this.current.step.beforeCatch(this.comingCatch);
@@ -37,6 +41,7 @@ export class Stepping implements Participant {
 
   continue(): void {
     this.run.userCode.setNeeded('step', false);
+    this.lastCatches = new WeakMap();
     this.run.control.resume();
   }
 
@@ -45,8 +50,8 @@ export class Stepping implements Participant {
   }
 
   judge(arrival: Arrival): StopReason | undefined {
-    const site = arrival.exceptions.find(({ stage }) => stage === 'handlerFound')?.site;
-    this.comingCatch = site && { thread: arrival.thread, site };
+    this.comingCatch = comingCatchOf(arrival);
+    if (this.comingCatch) this.lastCatches.set(arrival.thread, this.comingCatch);
     if (this.comingCatch) this.current?.step.beforeCatch(this.comingCatch);
     return this.current?.step.judge(arrival);
   }
@@ -71,6 +76,12 @@ export class Stepping implements Participant {
 
   detaching(): void {
     this.cancel();
+  }
+
+  private catchAheadOf(thread: Thread): ComingCatch | undefined {
+    const last = this.lastCatches.get(thread);
+    using exception = last && thread.native.currentException();
+    return exception && last;
   }
 
   private cancel(): void {

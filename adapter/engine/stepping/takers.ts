@@ -9,15 +9,15 @@ import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { namedPart } from '../../target/types/type';
 import { Overlay } from '../../values/overlay';
+import type { AsyncCall, Sequel } from '../async/model';
+import { isDispatcher, isFinished } from '../async/models';
+import { objectsAfter } from '../async/waiters';
 import type { StopReason } from '../events';
 import type { RunParts } from '../run-parts';
-import { isFinished } from '../stacks/running-rows';
-import { type AsyncCall, objectsAfter, taskOf } from '../stacks/waiters';
-import { CallIdentity } from './call-identity';
 
 export interface Taking {
   thread: Thread;
-  /** The frame that awaits or waits. */
+  /** The frame that awaits or waits, or a dispatcher that takes the result for the call that it resumes next. */
   taker: Frame;
   /** The one that it has called. */
   inner: Frame;
@@ -40,25 +40,23 @@ function askForNotice(target: Target, object: Address): boolean {
   return true;
 }
 
-function watchTasks({ target, planted }: RunParts, calls: AsyncCall[], onHit: OnHit): Disposable[] {
+function watchTasks({ target, planted }: RunParts, sequels: Sequel[], onHit: OnHit): Disposable[] {
   const { module, definition } = target.types.core(taskType);
   const method = definition.methods.find(({ name }) => name === notifyingMethod);
   if (!method) return [];
-  const objects = calls.flatMap((call) => {
-    const task = taskOf(call);
-    return task ? objectsAfter(task) : [];
-  });
+  const objects = sequels.flatMap((sequel) => objectsAfter(target, sequel));
   const asked = objects.filter((object) => attempt(() => askForNotice(target, object)));
   target.memory.forget();
   return asked.length > 0 ? [planted.plant({ module, method: method.token, offset: start }, { onHit })] : [];
 }
 
 /** An async iterator is itself what its consumer awaits. */
-function watchIterator({ target, planted }: RunParts, call: AsyncCall, onAsked: OnHit): Disposable[] {
-  const { module, definition } = call.type;
-  const identity = new CallIdentity(target, call);
+function watchIterator(run: RunParts, call: AsyncCall, onAsked: OnHit): Disposable[] {
+  const { module, body } = call.method;
+  const { planted } = run;
+  const identity = call.method.watch(run, call, () => undefined);
   const onHit: OnHit = (thread) => (thread.top && identity.isRunBy(thread.top) !== false ? onAsked(thread) : undefined);
-  const methods = definition.methods.filter(({ name }) => name.endsWith('.GetResult'));
+  const methods = body.owner.methods.filter(({ name }) => name.endsWith('.GetResult'));
   return [identity, ...methods.map(({ token }) => planted.plant({ module, method: token, offset: start }, { onHit }))];
 }
 
@@ -66,26 +64,26 @@ function watchIterator({ target, planted }: RunParts, call: AsyncCall, onAsked: 
 function takingOn({ modules }: Target, thread: Thread): Taking | undefined {
   let inner: Frame | undefined;
   for (const frame of thread.frames()) {
-    if (inner && frame.module !== modules.core) return isFinished(frame) ? undefined : { thread, taker: frame, inner };
+    if (inner && (frame.module !== modules.core || isDispatcher(frame)))
+      return isFinished(frame) ? undefined : { thread, taker: frame, inner };
     inner = frame;
   }
   return undefined;
 }
 
-/** Reports who asks for the result of one of the calls. A pooled `ValueTask` gives no sign of that. */
+/** Reports who asks for a result that lies in one of these. A pooled `ValueTask` gives no sign of that. */
 export function watchForTaker(
   run: RunParts,
-  calls: AsyncCall[],
+  sequels: Sequel[],
   report: (taking: Taking) => StopReason | undefined,
 ): Disposable {
   const onHit: OnHit = (thread) => {
     const taking = takingOn(run.target, thread);
     return taking && report(taking);
   };
-  const isIterator = ({ method }: AsyncCall): boolean => method.kind === 'asyncIterator';
-  const others = calls.filter((call) => !isIterator(call));
+  const tasks = sequels.filter(({ kind }) => kind === 'task');
   return disposableList([
-    ...calls.filter(isIterator).flatMap((call) => watchIterator(run, call, onHit)),
-    ...watchTasks(run, others, onHit),
+    ...sequels.flatMap((sequel) => (sequel.kind === 'source' ? watchIterator(run, sequel.iterator, onHit) : [])),
+    ...watchTasks(run, tasks, onHit),
   ]);
 }

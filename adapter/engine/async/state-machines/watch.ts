@@ -1,17 +1,15 @@
-import { disposeAll } from '../../cordebug/com';
-import type { MethodDef } from '../../metadata/definitions';
-import type { IlOffset } from '../../metadata/tokens';
-import type { Frame } from '../../target/frame';
-import { instructionsOf } from '../../target/instructions';
-import type { Module } from '../../target/module';
-import type { Thread } from '../../target/thread';
-import type { StopReason } from '../events';
-import type { RunParts } from '../run-parts';
+import { disposeAll } from '../../../cordebug/com';
+import type { MethodDef } from '../../../metadata/definitions';
+import type { IlOffset } from '../../../metadata/tokens';
+import type { Frame } from '../../../target/frame';
+import { instructionsOf } from '../../../target/instructions';
+import type { Module } from '../../../target/module';
+import type { Thread } from '../../../target/thread';
+import type { StopReason } from '../../events';
+import type { RunParts } from '../../run-parts';
+import { callsIn } from '../../stepping/call-sites';
+import type { AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch } from '../model';
 import type { CallIdentity } from './call-identity';
-import { callsIn } from './call-sites';
-
-/** What an async call can do that a stepper, which follows one thread, cannot follow. */
-export type AsyncEvent = 'yields' | 'resumes' | 'returns' | 'throws';
 
 /** The hidden code that hands the result, or the exception, to whoever awaits. It lies beyond the user's own code. */
 function completions(module: Module, moveNext: MethodDef): [IlOffset, AsyncEvent][] {
@@ -28,8 +26,8 @@ function completions(module: Module, moveNext: MethodDef): [IlOffset, AsyncEvent
   });
 }
 
-/** Reports what one call of an async method does, while any number of others run the same code. */
-export class AsyncWatch implements Disposable {
+/** The symbols list where a state machine suspends and resumes. */
+export class MachineWatch implements AsyncWatch {
   private readonly sites: Map<IlOffset, AsyncEvent>;
   private breakpoints: Disposable[] = [];
   /** The thread that runs the call, while one does. */
@@ -37,11 +35,11 @@ export class AsyncWatch implements Disposable {
 
   constructor(
     private readonly run: RunParts,
-    readonly module: Module,
-    readonly moveNext: MethodDef,
-    readonly identity: CallIdentity,
-    private readonly report: (event: AsyncEvent, thread: Thread, frame: Frame) => StopReason | undefined,
+    readonly method: AsyncMethod,
+    private readonly identity: CallIdentity,
+    private readonly report: AsyncReport,
   ) {
+    const { module, body: moveNext } = method;
     const awaits = module.debugInfo.asyncInfo(moveNext.token)?.awaits ?? [];
     this.sites = new Map([
       ...awaits.map(({ yieldOffset }) => [yieldOffset, 'yields'] as const),
@@ -50,17 +48,30 @@ export class AsyncWatch implements Disposable {
     ]);
   }
 
-  /** What happens at this very offset. A breakpoint does not report a thread that is already on it. */
-  eventAt(offset: IlOffset): AsyncEvent | undefined {
-    return this.sites.get(offset);
+  isRunBy(frame: Frame): boolean | undefined {
+    return this.identity.isRunBy(frame);
   }
 
-  whileRunningOn(threadId: number): void {
+  /** A state machine is resumed for an exception too, and its own catch then ends it. */
+  isAmong(): boolean {
+    return false;
+  }
+
+  unwoundBy(): undefined {
+    return undefined;
+  }
+
+  eventAt({ offset, mapping }: Frame): AsyncEvent | undefined {
+    return mapping === 'epilogue' ? undefined : this.sites.get(offset);
+  }
+
+  whileRunningIn({ threadId }: Frame): void {
     if (this.threadId !== threadId) this.plant(threadId);
   }
 
-  whileSuspended(): void {
+  whileSuspended(): (() => void) | undefined {
     this.plant(undefined);
+    return this.identity.awaitsBox ? () => this.identity.settle() : undefined;
   }
 
   [Symbol.dispose](): void {
@@ -75,7 +86,7 @@ export class AsyncWatch implements Disposable {
       .filter(([, event]) => (event === 'resumes') === (threadId === undefined))
       .map(([offset, event]) =>
         this.run.planted.plant(
-          { module: this.module, method: this.moveNext.token, offset },
+          { module: this.method.module, method: this.method.body.token, offset },
           { onHit: (thread) => this.onHit(event, thread) },
         ),
       );

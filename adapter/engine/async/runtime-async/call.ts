@@ -1,0 +1,100 @@
+import type { IlOffset } from '../../../metadata/tokens';
+import type { Frame } from '../../../target/frame';
+import type { Address } from '../../../target/memory';
+import type { Target } from '../../../target/target';
+import type { Method } from '../../../target/types/type';
+import { Overlay } from '../../../values/overlay';
+import type { Value } from '../../../values/value';
+import { slotValues, type VariableHomes, variablesOf } from '../../../values/variables';
+import type { AsyncCall, AsyncMethod, KeptCall, Sequel } from '../model';
+import type { Continuation, SuspensionPoint } from './continuation';
+
+export class RunningCall implements AsyncCall {
+  readonly awaitOffset = undefined;
+  readonly awaited = { suppressesThrowing: false };
+  readonly customBuilder = undefined;
+
+  constructor(
+    private readonly target: Target,
+    readonly method: AsyncMethod,
+    private readonly frame: Frame,
+    /** For a call that has been resumed. */
+    private readonly findSequel: (() => Sequel | undefined) | undefined,
+  ) {}
+
+  get body(): Method {
+    return this.frame.method;
+  }
+
+  get address(): Address {
+    return this.frame.stackAddress;
+  }
+
+  get hasWaited(): boolean {
+    return this.findSequel !== undefined;
+  }
+
+  get sequel(): Sequel | undefined {
+    return this.findSequel?.();
+  }
+
+  values(): Value[] {
+    return slotValues(new Overlay(this.target), this.frame);
+  }
+
+  keep(): KeptCall {
+    return { variables: (overlay) => variablesOf(overlay, this.frame), [Symbol.dispose]: () => undefined };
+  }
+}
+
+export class SuspendedCall implements AsyncCall {
+  readonly hasWaited = true;
+  readonly customBuilder = undefined;
+
+  constructor(
+    private readonly target: Target,
+    readonly method: AsyncMethod,
+    readonly continuation: Continuation,
+    private readonly point: SuspensionPoint,
+    readonly awaited: AsyncCall['awaited'],
+    private readonly findSequel: () => Sequel | undefined,
+  ) {}
+
+  get body(): Method {
+    return this.continuation.method(this.point);
+  }
+
+  get address(): Address {
+    return this.continuation.address;
+  }
+
+  get awaitOffset(): IlOffset {
+    return this.point.offset;
+  }
+
+  get sequel(): Sequel | undefined {
+    return this.findSequel();
+  }
+
+  values(): Value[] {
+    return slotValues(
+      new Overlay(this.target),
+      this.homes(() => this.continuation),
+    );
+  }
+
+  keep(): KeptCall {
+    const kept = this.continuation.keep();
+    const homes = this.homes(() => kept.current);
+    return { variables: (overlay) => variablesOf(overlay, homes), [Symbol.dispose]: () => kept[Symbol.dispose]() };
+  }
+
+  private homes(current: () => Continuation): VariableHomes {
+    return {
+      method: this.body,
+      sourceOffset: this.point.offset,
+      locate: (slot) => current().locate(slot),
+      exactType: (slot) => current().exactType(slot),
+    };
+  }
+}

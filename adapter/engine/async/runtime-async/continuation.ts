@@ -1,0 +1,151 @@
+// A suspended runtime-async call is a `Continuation`: an object with no metadata, laid out by the JIT for one compiled
+// body. Only the runtime can tell whose it is, where that call waits, and where its variables are.
+import { withSuspendedFrame } from '../../../cordebug/async-stack';
+import type { CorCode } from '../../../cordebug/code';
+import type { CorFrame } from '../../../cordebug/frame';
+import { attempt } from '../../../errors/failure';
+import { HResult, isRefusal } from '../../../errors/runtime';
+import { frameGone, optimizedAway } from '../../../errors/values';
+import type { MethodDef } from '../../../metadata/definitions';
+import type { IlOffset } from '../../../metadata/tokens';
+import { identify, type Slot } from '../../../target/frame';
+import type { Address, Location } from '../../../target/memory';
+import type { Module } from '../../../target/module';
+import { locate } from '../../../target/roots';
+import type { Target } from '../../../target/target';
+import type { Method, Type } from '../../../target/types/type';
+import { Overlay } from '../../../values/overlay';
+import { Snapshot } from '../../../values/snapshot';
+import type { Value } from '../../../values/value';
+
+export const continuationType = 'System.Runtime.CompilerServices.Continuation';
+
+/** One await in one compiled body. */
+export interface SuspensionPoint {
+  module: Module;
+  definition: MethodDef;
+  offset: IlOffset;
+}
+
+/** By the address in code. They are kept for one stop, as code can be unloaded. */
+const knownPoints = new WeakMap<Target, { epoch: number; points: Map<Address, SuspensionPoint | undefined> }>();
+
+/** Where the flags say that the object has a field for an exception. */
+const exceptionBits = 0x700;
+
+/** It holds until the program runs. */
+export class Continuation {
+  private readonly object: Value;
+
+  constructor(
+    private readonly target: Target,
+    readonly address: Address,
+  ) {
+    this.object = new Overlay(target).reference(target.types.core(continuationType), address);
+  }
+
+  /** Nothing for a null reference. */
+  static at(target: Target, reference: Value): Continuation | undefined {
+    return reference.isNull ? undefined : new Continuation(target, reference.objectAddress);
+  }
+
+  /** That of the call which awaits this one directly. */
+  get next(): Continuation | undefined {
+    return Continuation.at(this.target, this.object.field('Next'));
+  }
+
+  /** The first of a chain can be the framework's own, which waits for a task. */
+  get awaitedTask(): Value | undefined {
+    const task = this.object.findField('Task');
+    return task?.isNull === false ? task : undefined;
+  }
+
+  /** Whether its await is in a `try`. If not, an exception passes it by, and the call never runs again. */
+  get takesExceptions(): boolean {
+    return (this.object.field('Flags').number() & exceptionBits) !== 0;
+  }
+
+  /** An address in the code that made it. 0 for the framework's own. */
+  get codeAddress(): Address {
+    const info = this.object.field('ResumeInfo');
+    return info.isNull ? (0 as Address) : info.dereference().field('DiagnosticIP').place.readAddress();
+  }
+
+  /** Nothing for one that the runtime's own stubs have made. */
+  get point(): SuspensionPoint | undefined {
+    const { target, codeAddress } = this;
+    if (codeAddress === 0) return undefined;
+    let known = knownPoints.get(target);
+    if (known?.epoch !== target.memory.epoch)
+      knownPoints.set(target, (known = { epoch: target.memory.epoch, points: new Map() }));
+    if (!known.points.has(codeAddress)) known.points.set(codeAddress, this.readPoint(codeAddress));
+    return known.points.get(codeAddress);
+  }
+
+  /** With its generic arguments, where it has kept them. */
+  method({ module, definition }: SuspensionPoint): Method {
+    const { types, runtimeTypes } = this.target;
+    if (definition.genericParameters.length + definition.owner.genericParameters.length === 0)
+      return types.method(module, definition, []);
+    const args = attempt(() =>
+      this.withFrame((frame) => {
+        using natives = frame.typeArguments();
+        return natives.map((native) => runtimeTypes.from(native));
+      }),
+    );
+    return types.method(module, definition, args);
+  }
+
+  /** The compiled body in which the call will go on. */
+  code(): CorCode {
+    return this.withFrame((frame) => frame.code());
+  }
+
+  locate({ kind, index }: Slot): Location {
+    try {
+      return this.withFrame((frame) => locate(kind === 'argument' ? frame.argument(index) : frame.local(index)));
+    } catch (error) {
+      throw isRefusal(error, HResult.variableNotAvailable) ? optimizedAway() : error;
+    }
+  }
+
+  exactType({ kind, index }: Slot): Type {
+    return this.withFrame((frame) => {
+      using root = kind === 'argument' ? frame.argument(index) : frame.local(index);
+      using type = root.exactType();
+      return this.target.runtimeTypes.from(type);
+    });
+  }
+
+  /** Follows it when the collector moves it. */
+  keep(): KeptContinuation {
+    const { target } = this;
+    const snapshot = new Snapshot(target, this.object.type, this.object.bytes());
+    return {
+      get current() {
+        return new Continuation(target, snapshot.valueIn(new Overlay(target)).objectAddress);
+      },
+      [Symbol.dispose]: () => snapshot[Symbol.dispose](),
+    };
+  }
+
+  /** The runtime's walk passes over its stubs without saying so, and may give the frame of a later continuation. */
+  private readPoint(codeAddress: Address): SuspensionPoint | undefined {
+    return withSuspendedFrame(this.target.process, this.address, (frame) => {
+      using code = frame.code();
+      const method = code.contains(codeAddress) ? identify(this.target.modules, frame) : undefined;
+      if (method?.kind !== 'managed') return undefined;
+      return { module: method.module, definition: method.definition, offset: frame.position.offset as IlOffset };
+    });
+  }
+
+  private withFrame<T>(use: (frame: CorFrame) => T): T {
+    const result = withSuspendedFrame(this.target.process, this.address, use);
+    if (result === undefined) throw frameGone();
+    return result;
+  }
+}
+
+export interface KeptContinuation extends Disposable {
+  readonly current: Continuation;
+}

@@ -1,0 +1,170 @@
+// The compiler moves the statements of an async method into `MoveNext` of a type of its own, and the variables into that
+// type's fields. When a call first suspends, the framework puts the machine into a box, which is also the call's task.
+import { attempt } from '../../../errors/failure';
+import type { MethodDef } from '../../../metadata/definitions';
+import type { ExceptionHandler } from '../../../metadata/method-body';
+import type { IlOffset } from '../../../metadata/tokens';
+import type { Frame } from '../../../target/frame';
+import { type StateMachine, stateMachineOfType } from '../../../target/generated-names';
+import type { Module } from '../../../target/module';
+import type { Target } from '../../../target/target';
+import type { Thread } from '../../../target/thread';
+import { knownField } from '../../../target/types/private-fields';
+import { type Field, type NamedType, namedPart } from '../../../target/types/type';
+import { Overlay } from '../../../values/overlay';
+import type { Value } from '../../../values/value';
+import { receiverOf } from '../../../values/variables';
+import type { RunParts } from '../../run-parts';
+import type { AsyncCall, AsyncMethod, AsyncModel, AsyncReport, AsyncWatch } from '../model';
+import { MachineCall } from './call';
+import { CallIdentity } from './call-identity';
+import { MachineWatch } from './watch';
+
+/** Where one of the framework's boxes has its state machine. */
+const machineField = (type: NamedType): Field | undefined =>
+  type.isCore ? knownField(type, 'StateMachine') : undefined;
+
+/** `Start<TStateMachine>(ref TStateMachine)` of any builder, or what an async iterator's calls `MoveNext`. */
+function startsMachine({ name, genericParameters, signature }: MethodDef): boolean {
+  const takesMachine = genericParameters.length === 1 && signature.parameters[0]?.kind === 'byref';
+  return takesMachine && (name === 'Start' || name === 'MoveNext');
+}
+
+class MachineMethod implements AsyncMethod {
+  readonly body: MethodDef;
+  readonly declared: MethodDef;
+  readonly isIterator: boolean;
+
+  constructor(
+    readonly module: Module,
+    machine: StateMachine,
+  ) {
+    this.body = machine.moveNext;
+    this.declared = machine.kickoff;
+    this.isIterator = machine.kind === 'asyncIterator';
+  }
+
+  get handlers(): readonly ExceptionHandler[] {
+    return this.allHandlers.slice(0, -1);
+  }
+
+  get awaits(): readonly IlOffset[] {
+    return this.module.debugInfo.asyncInfo(this.body.token)?.awaits.map(({ yieldOffset }) => yieldOffset) ?? [];
+  }
+
+  callIn(target: Target, frame: Frame): MachineCall | undefined {
+    return (this.module.isOptimized ? this.callOfResumer(target, frame) : undefined) ?? receiverAsCall(target, frame);
+  }
+
+  /** The user's code lies inside the compiler's one big `try`; beyond that, the call hands over its result. */
+  isFinishedIn({ depth, offset }: Frame): boolean {
+    const handler = this.allHandlers.at(-1);
+    return depth > 0 && handler !== undefined && offset >= handler.handlerStart;
+  }
+
+  /** The code after an await is the compiler's, and has all its variables from the start. */
+  isResumingIn(): boolean {
+    return false;
+  }
+
+  includes({ definition }: Frame): boolean {
+    return definition === this.declared || startsMachine(definition);
+  }
+
+  /** That of an iterator is the method that asks for its next item. */
+  entryOf(thread: Thread, frame: Frame): Frame | undefined {
+    for (const below of thread.callersOf(frame)) {
+      const { definition, module } = below;
+      if (definition === this.declared || (definition.owner === this.body.owner && definition !== this.body))
+        return below;
+      if (module === this.module || !/^(Start|MoveNext)$/.test(definition.name)) return undefined;
+    }
+    return undefined;
+  }
+
+  resumerOf(_: Thread, frame: Frame): Frame {
+    return frame;
+  }
+
+  watch(run: RunParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch {
+    const callIn = (frame: Frame): MachineCall | undefined => receiverAsCall(run.target, frame);
+    const identity = new CallIdentity(run.target, call instanceof MachineCall ? call : undefined, callIn);
+    return new MachineWatch(run, this, identity, report);
+  }
+
+  private get allHandlers(): readonly ExceptionHandler[] {
+    return this.module.image.methodBody(this.body)?.handlers ?? [];
+  }
+
+  /** Optimized code loses its `this`. If the call has been resumed, the box that did so is a few frames further down. */
+  private callOfResumer(target: Target, frame: Frame): MachineCall | undefined {
+    for (const below of target.threads.get(frame.threadId)?.callersOf(frame) ?? []) {
+      if (below.module !== target.modules.core) return undefined;
+      if (!machineField(below.method.owner)) continue;
+      const call = attempt(() => {
+        const machine = receiverOf(new Overlay(target), below)?.findField('StateMachine');
+        return machine && asCall(target, machine);
+      });
+      if (call) return call.method === this ? call : undefined;
+    }
+    return undefined;
+  }
+}
+
+const methods = new WeakMap<StateMachine, MachineMethod>();
+
+function methodOfType({ module, definition }: Pick<NamedType, 'module' | 'definition'>): MachineMethod | undefined {
+  const machine = stateMachineOfType(module, definition);
+  if (!machine || machine.kind === 'iterator') return undefined;
+  if (!methods.has(machine)) methods.set(machine, new MachineMethod(module, machine));
+  return methods.get(machine);
+}
+
+function asCall(target: Target, value: Value): MachineCall | undefined {
+  const machine = value.actual;
+  const type = machine.isNull ? undefined : namedPart(machine.type);
+  const method = type && methodOfType(type);
+  return method && new MachineCall(target, method, machine, type);
+}
+
+/** For a frame of any method of a state machine. Nothing where optimized code has lost its `this`. */
+function receiverAsCall(target: Target, frame: Frame): MachineCall | undefined {
+  return attempt(() => {
+    const receiver = receiverOf(new Overlay(target), frame);
+    // Following it now makes it fail now, if it is going to.
+    return receiver?.place.location && asCall(target, receiver);
+  });
+}
+
+export const stateMachines: AsyncModel = {
+  methodOf(module, body) {
+    const method = methodOfType({ module, definition: body.owner });
+    return method?.body === body ? method : undefined;
+  },
+
+  /** A box, or the machine itself where a builder of the user's has made a delegate of its `MoveNext`. */
+  resumedBy(target, object) {
+    const type = namedPart(object.type);
+    const field = type && machineField(type);
+    const call = asCall(target, field ? object.fieldOf(field) : object);
+    return call ? { kind: 'call', call } : field && { kind: 'task', task: object };
+  },
+
+  holderOf(target, type) {
+    const field = machineField(type);
+    // A machine that is a class is found as an object of its own.
+    const holds = field ? namedPart(field.type)?.isValueType : methodOfType(type) && !type.isValueType;
+    if (!holds) return undefined;
+    return (object) => {
+      const call = asCall(target, field ? object.fieldOf(field) : object);
+      // A box is zeroed when its call ends, and 0 is also the number of the first await.
+      return call && (!field || call.hasWaited) && call.awaitOffset !== undefined ? [call] : [];
+    };
+  },
+
+  suspendedOn: () => [],
+  // A state machine gives its box to the task before its frame returns.
+  aboutToAwait: () => undefined,
+  isDispatcher: () => false,
+  dispatchOf: () => undefined,
+};

@@ -1,0 +1,56 @@
+// A resumed runtime-async call has no catch of its own for what it throws: the dispatcher below it on the stack takes the
+// exception to whoever awaits the call. No stepper can follow that.
+import { disposableList } from '../../cordebug/com';
+import type { Frame } from '../../target/frame';
+import type { Target } from '../../target/target';
+import type { Thread } from '../../target/thread';
+import type { Arrival, ExceptionNotice } from '../arrival';
+import type { Dispatch } from '../async/model';
+import { dispatchOf, isDispatcher } from '../async/models';
+import type { Owner, PlantedBreakpoints } from '../breakpoints/planted';
+import { handlersOf } from '../exceptions/clauses';
+
+/** The handler to which a thread is about to unwind. */
+export interface ComingCatch {
+  thread: Thread;
+  /** Nothing for the stub that puts the exception into the task of a runtime-async call. */
+  site: ExceptionNotice['site'];
+}
+
+export function comingCatchOf({ thread, exceptions }: Arrival): ComingCatch | undefined {
+  const notice = exceptions.find(({ stage }) => stage === 'handlerFound');
+  return notice && { thread, site: notice.site };
+}
+
+export interface Unwinding extends ReturnType<Dispatch['failure']> {
+  thread: Thread;
+  dispatcher: Frame;
+  /** Those that the exception leaves. */
+  frames: Frame[];
+}
+
+/** If the catch is a dispatcher's. */
+export function unwindingTo(target: Target, { thread, site }: ComingCatch): Unwinding | undefined {
+  if (!site || !isDispatcher(site)) return undefined;
+  const frames: Frame[] = [];
+  for (const frame of thread.calls()) {
+    if (frame.kind !== 'managed') continue;
+    if (frame.stackAddress === site.stackAddress) {
+      const failure = dispatchOf(target, frame)?.failure();
+      return failure && { ...failure, thread, dispatcher: frame, frames };
+    }
+    frames.push(frame);
+  }
+  return undefined;
+}
+
+/** Reports the start of each finally block of these frames' methods. */
+export function watchFinallyBlocks(planted: PlantedBreakpoints, frames: Frame[], owner: Owner): Disposable {
+  return disposableList(
+    frames.flatMap(({ module, definition }) =>
+      handlersOf(module, definition)
+        .filter(({ kind }) => kind === 'finally')
+        .map(({ handlerStart }) => planted.plant({ module, method: definition.token, offset: handlerStart }, owner)),
+    ),
+  );
+}
