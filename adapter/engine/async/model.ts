@@ -1,6 +1,7 @@
 // An async method is compiled in one of two ways: into a state machine by the language's compiler, or, from .NET 11 on,
 // left to the runtime ("runtime-async"). One chain of awaits can mix both. Stacks, steps and exceptions know only what
 // is declared here.
+import type { IlRange } from '../../cordebug/stepper';
 import type { MethodDef } from '../../metadata/definitions';
 import type { ExceptionHandler } from '../../metadata/method-body';
 import type { IlOffset } from '../../metadata/tokens';
@@ -15,6 +16,7 @@ import type { Value } from '../../values/value';
 import type { Variable } from '../../values/variables';
 import type { StopReason } from '../events';
 import type { RunParts } from '../run-parts';
+import type { CallSite } from '../stepping/call-sites';
 
 export interface AsyncModel {
   /** If `body` has the statements of an async method of this kind. */
@@ -27,6 +29,8 @@ export interface AsyncModel {
   suspendedOn(target: Target, thread: Thread): AsyncCall[];
   /** A call that has just suspended on the thread to await one of these tasks, which does not list it yet. */
   aboutToAwait(target: Target, thread: Thread, tasks: readonly Address[]): AsyncCall | undefined;
+  /** The outermost frame that an exception leaves before a stub, which no stack shows, puts it into a task. */
+  calleeOfStub(target: Target, thread: Thread): Frame | undefined;
   /** Whether the method is the runtime's loop that resumes one call after another. */
   isDispatcher(module: Module, method: MethodDef): boolean;
   /** For a frame of that loop: what it goes on with. */
@@ -48,8 +52,15 @@ export interface AsyncMethod {
   callIn(target: Target, frame: Frame): AsyncCall | undefined;
   /** Whether the call has its result, and is on the stack only to resume those who await it. */
   isFinishedIn(frame: Frame): boolean;
-  /** Whether the frame has come back from an await, and has yet to run the code after it. */
-  isResumingIn(frame: Frame): boolean;
+  /** For a frame that throws: whether it only throws again what it has awaited. */
+  rethrowsIn(frame: Frame): boolean;
+  /**
+   * For a frame that has been resumed, or that a call of `callee` has just returned to: the code that it has yet to run
+   * before its variables and the result of the await can be read. Nothing if they can be now.
+   */
+  restOfAwait(frame: Frame, callee?: MethodDef): IlRange | undefined;
+  /** For a call in the body that is part of an await. */
+  resultOf(call: CallSite): AwaitResult | undefined;
   /** Whether a frame below the body's belongs to the same call. */
   includes(below: Frame): boolean;
   /** Until a call first suspends, its caller is on the stack. This is the frame that returns to that caller. */
@@ -59,6 +70,14 @@ export interface AsyncMethod {
   /** The call is running, unless `whileSuspended` is called next. */
   watch(run: RunParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch;
 }
+
+export type AwaitResult =
+  /** It gives nothing to show: no task is made for a runtime-async call that is awaited at once. */
+  | { kind: 'none' }
+  /** It returns the result of the await. */
+  | { kind: 'returned' }
+  /** That result is in a local from this offset on. */
+  | { kind: 'stored'; local: number; offset: IlOffset };
 
 /** One call of an async method, running or suspended. It holds until the program runs. */
 export interface AsyncCall {

@@ -1,8 +1,10 @@
 // Asks whichever of the two models knows.
+import { attempt } from '../../errors/failure';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
 import type { Module } from '../../target/module';
 import type { Target } from '../../target/target';
+import type { Thread } from '../../target/thread';
 import { knownField } from '../../target/types/private-fields';
 import { Overlay } from '../../values/overlay';
 import { staticValue } from '../../values/static-value';
@@ -33,6 +35,9 @@ export const asyncCallOf = (target: Target, frame: Frame): AsyncCall | undefined
   asyncMethodOf(frame)?.callIn(target, frame);
 
 export const isFinished = (frame: Frame): boolean => asyncMethodOf(frame)?.isFinishedIn(frame) ?? false;
+
+export const calleeOfStub = (target: Target, thread: Thread): Frame | undefined =>
+  attempt(() => fromEither((model) => model.calleeOfStub(target, thread)));
 
 export const isDispatcher = ({ module, definition }: InMethod): boolean =>
   asyncModels.some((model) => model.isDispatcher(module, definition));

@@ -7,7 +7,7 @@ import type { Frame } from '../../target/frame';
 import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
-import type { Method, NamedType, Type } from '../../target/types/type';
+import { type Method, type NamedType, namedPart, type Type } from '../../target/types/type';
 import { asyncMethodOf } from '../async/models';
 import { callsIn } from '../stepping/call-sites';
 
@@ -58,6 +58,12 @@ export function caughtType(method: Method, clause: ExceptionHandler): Type | und
 /** The calls with which libraries hand an exception on: into a task, to a list, or to be thrown elsewhere. */
 const handsOn = /^(Capture|Throw\w*|Enqueue|Add|(Set|TrySet|From|Handle|Record|Add)Exception)$/;
 
+/** From .NET 11 on the runtime calls managed code through such methods. They catch, and it throws again. */
+function returnsExceptionToRuntime(method: Method): boolean {
+  const last = method.owner.isCore ? method.definition.signature.parameters.at(-1) : undefined;
+  return last?.kind === 'pointer' && namedPart(method.resolve(last.target))?.fullName === 'System.Exception';
+}
+
 /** The exceptions that a library's catch may wrap the caught one in. Nothing if the exception ends there. */
 export function wrappersOf(method: Method, clause: ExceptionHandler): NamedType[] | undefined {
   const { module, definition } = method;
@@ -67,6 +73,7 @@ export function wrappersOf(method: Method, clause: ExceptionHandler): NamedType[
   const calls = callsIn(module, definition, { start: clause.handlerStart, end: clause.handlerEnd });
   const laterCalls = isMoved ? callsIn(module, definition, { start: clause.handlerEnd, end: Infinity }) : [];
   const passesOn =
+    returnsExceptionToRuntime(method) ||
     code.some(({ name }) => name === 'throw' || name === 'rethrow') ||
     calls.some(({ name }) => handsOn.test(name)) ||
     laterCalls.some(({ name }) => name === 'Capture');

@@ -10,7 +10,7 @@ import type { Thread } from '../../target/thread';
 import { Overlay } from '../../values/overlay';
 import type { Variable } from '../../values/variables';
 import type { Arrival, ExceptionNotice } from '../arrival';
-import { asyncMethodOf } from '../async/models';
+import { asyncMethodOf, calleeOfStub } from '../async/models';
 import type { StopReason } from '../events';
 import type { Participant } from '../participant';
 import type { RunParts } from '../run-parts';
@@ -214,20 +214,26 @@ export class Exceptions implements Participant {
   }
 
   private onHandler(overlay: Overlay, thread: Thread, site: ExceptionNotice['site']): Verdict | undefined {
+    // Only .NET 11 reports this one. The exception has been judged on its way there.
+    if (site?.definition.name === 'CallClassConstructor' && site.module === this.run.target.modules.core)
+      return undefined;
     const isCaught = site && this.isUsers(site.module, site.definition) && !asyncMethodOf(site);
     const exception = isCaught && !this.reportsAll ? undefined : Exception.current(overlay, thread);
     if (!exception) return undefined;
     const handler =
       site &&
       findFrame(thread, (frame) => frame.definition === site.definition && frame.stackAddress === site.stackAddress);
-    const depth = handler?.depth ?? Infinity;
+    const failed = site ? undefined : calleeOfStub(this.run.target, thread);
+    const depth = (handler ?? failed)?.depth ?? Infinity;
     const isFirstChance = this.isWantedAtThrow(exception) && this.concernsUser(thread, depth);
     const isFollowed = this.open.has(exception) || passes(thread, depth, this.isUsers);
     if (!this.open.has(exception) && ++this.missesOfOpen > patience) this.open[Symbol.dispose]();
 
     const search = new FateSearch(overlay, this.isUsers, thread);
-    const fate = (): Fate =>
-      handler ? search.fromHandler(handler, site.offset, exception.type) : search.fromTop(exception.type);
+    const fate = (): Fate => {
+      if (handler) return search.fromHandler(handler, site.offset, exception.type);
+      return failed ? search.fromFailedCall(failed, exception.type) : search.fromTop(exception.type);
+    };
     const verdict =
       (isFollowed ? this.onFate(exception, fate) : undefined) ??
       (isFirstChance ? this.show(exception, 'always') : undefined);

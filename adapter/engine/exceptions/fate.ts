@@ -93,6 +93,14 @@ export class FateSearch {
     return this.upStack(this.thrower, frame.depth, { types: [type], hasLeft: false }, { chosen: handlerOffset });
   }
 
+  /** From an async call that no catch of its own has stopped it in. */
+  fromFailedCall(frame: Frame, type: NamedType): Fate {
+    const method = asyncMethodOf(frame);
+    if (endsTestEarly(type)) return 'caught';
+    const flight = { types: [type], hasLeft: false };
+    return method ? this.outOfAsyncFrame(this.thrower, frame, method, flight) : this.fromTop(type);
+  }
+
   /** Where the runtime names no handler. */
   fromTop(type: NamedType): Fate {
     return this.upStack(this.thrower, 0, { types: [type], hasLeft: false });

@@ -16,7 +16,7 @@ export function isThrownByUser(thread: Thread, isUsers: MethodTest): boolean {
   for (const frame of thread.frames()) {
     const { module, definition, points, offset } = frame;
     if (definition.owner.fullName === dispatcher) continue;
-    if (asyncMethodOf(frame)?.isResumingIn(frame)) return false;
+    if (asyncMethodOf(frame)?.rethrowsIn(frame)) return false;
     return isUsers(module, definition) && pointCovering(points, offset)?.hidden === false;
   }
   return false;

@@ -20,6 +20,7 @@ import { Snapshot } from '../../values/snapshot';
 import { declaredNames, nameTuples, type TupleNames } from '../../values/tuple-names';
 import type { Value } from '../../values/value';
 import type { Variable } from '../../values/variables';
+import type { AwaitResult } from '../async/model';
 import { asyncMethodOf } from '../async/models';
 import type { RunParts } from '../run-parts';
 import { callLabel, type CallSite, callsAhead, callsIn, currentRange } from './call-sites';
@@ -94,10 +95,12 @@ export class ReturnValues implements Disposable {
       const { returnType } = call.signature;
       if (returnType.kind === 'primitive' && returnType.name === 'void') continue;
       const key = `${stackAddress} ${method.token} ${call.offset}`;
-      if (this.breakpoints.has(key) || (isHidden ? call.name !== 'GetResult' : isPlumbing(frame, call))) continue;
-      const label = isHidden ? 'await' : (attempt(() => callLabel(frame, call)) ?? call.name).replace(/\.get$/, '');
+      const ofAwait = asyncMethodOf(frame)?.resultOf(call);
+      const isShown = ofAwait ? ofAwait.kind !== 'none' : !isHidden && !isPlumbing(frame, call);
+      if (this.breakpoints.has(key) || !isShown) continue;
+      const label = ofAwait ? 'await' : (attempt(() => callLabel(frame, call)) ?? call.name).replace(/\.get$/, '');
       const watched = { method, stackAddress, call, label };
-      const breakpoints = attempt(() => this.plantAfter(frame, watched)) ?? [];
+      const breakpoints = attempt(() => this.plantAfter(frame, watched, ofAwait)) ?? [];
       this.breakpoints.set(key, breakpoints);
       if (breakpoints.length === 0) this.unwatchable.push(watched);
     }
@@ -150,12 +153,18 @@ export class ReturnValues implements Disposable {
     this.forget();
   }
 
-  private plantAfter(frame: Frame, watched: Watched): Disposable[] {
+  private plantAfter(frame: Frame, watched: Watched, ofAwait: AwaitResult | undefined): Disposable[] {
     const { target } = this.run;
     const { call } = watched;
     using code = frame.native().nativeCode();
     const type = returnTypeOf(frame, call);
     if (!isComplete(type)) return [];
+    if (ofAwait?.kind === 'stored') {
+      const slot = { kind: 'local', index: ofAwait.local } as const;
+      const onStored = (top: Frame): void => this.take(top, watched, type, () => () => top.locate(slot, type));
+      const stretch = code.stretches().find(({ il }) => il === ofAwait.offset);
+      return stretch ? [this.plant(frame, call, code, stretch.start, onStored)] : [];
+    }
     const named = namedPart(type);
     if (type.kind !== 'byref' && !(named?.isValueType && !named.isEnum && !named.primitive)) {
       const onReturn = (top: Frame): void =>

@@ -30,7 +30,7 @@ import { StepFilter } from './step-filter';
 import type { StepInTarget } from './step-in-target';
 import { isResumed, successorOf } from './successor';
 import { type Taking, watchForTaker } from './takers';
-import { type ComingCatch, type Unwinding, unwindingTo, watchFinallyBlocks } from './unwinding';
+import { addressOfCatch, type ComingCatch, type Unwinding, unwindingTo, watchFinallyBlocks } from './unwinding';
 
 export type StepKind = 'over' | 'in' | 'out';
 export type StepUnit = 'statement' | 'instruction';
@@ -62,6 +62,8 @@ export class Step implements Disposable {
   private tracedLegs = 0;
   /** The frame of an async call that is ending, while the step looks for a callback from the library that awaits it. */
   private searchEnd: Address | undefined;
+  /** The async method that is returning to its caller without having had to wait. */
+  private returned: MethodDef | undefined;
 
   constructor(
     private readonly run: RunParts,
@@ -106,16 +108,17 @@ export class Step implements Disposable {
     const { thread, site } = coming;
     const unwinding = unwindingTo(this.run.target, coming);
     if (unwinding && this.isEndedBy(unwinding)) return void this.followException(unwinding);
-    if (!site) return;
-    const left = this.watch?.unwoundBy(thread, site.stackAddress);
+    const catcher = addressOfCatch(this.run.target, coming);
+    if (catcher === undefined) return;
+    const left = this.watch?.unwoundBy(thread, catcher);
     if (left) this.endWatch();
     if (left && !this.leg) return void this.stepOut(thread, left);
 
     const { leg, filter } = this;
     const { origin } = filter;
-    if (!leg || origin?.threadId !== thread.id || filter.canStopIn(site.module, site.definition)) return;
-    const frame = origin.isUnwoundBy(site.stackAddress) ? filter.firstShownOf(thread.frames()) : undefined;
-    if (!frame || frame.stackAddress >= site.stackAddress) return;
+    if (!leg || origin?.threadId !== thread.id || (site && filter.canStopIn(site.module, site.definition))) return;
+    const frame = origin.isUnwoundBy(catcher) ? filter.firstShownOf(thread.frames()) : undefined;
+    if (!frame || frame.stackAddress >= catcher) return;
     this.endCall(frame);
     this.addStepOut(leg, thread, frame);
   }
@@ -160,7 +163,9 @@ export class Step implements Disposable {
 
     const point = pointCovering(frame.points, frame.offset);
     if (!point || point.hidden) return this.cross(thread, frame);
-    if (!isOriginCall) return arrived;
+    const { returned } = this;
+    this.returned = undefined;
+    if (!isOriginCall) return returned ? this.arriveAtAwait(thread, frame, returned) : arrived;
     // The code of a decompiled statement can be entered in its middle, as the decompiler has rearranged the branches.
     if (!frame.module.pdb && point !== origin?.statement) return arrived;
     const isAtStart = frame.offset === point.offset && frame.mapping === 'exact';
@@ -350,6 +355,7 @@ export class Step implements Disposable {
     this.endCall(frame);
     const isShown = filter.isShown(frame);
     if (next.kind === 'caller') {
+      if (next.thread === thread && !threw) this.returned = asyncMethodOf(frame)?.declared;
       if (next.thread === thread && this.kind !== 'out') return isShown ? this.skip(thread, frame) : this.leave(thread);
       const [innermost] = next.from ? [next.from] : next.thread.frames();
       return innermost && this.stepOut(next.thread, innermost);
@@ -374,11 +380,12 @@ export class Step implements Disposable {
     return attempt(() => (call ? sequelOf(call) : dispatchOf(target, frame)?.sequel));
   }
 
-  /** The step ends in the awaiting call, once that has its variables back. */
-  private arriveAtAwait(thread: Thread, frame: Frame): Outcome {
-    if (!asyncMethodOf(frame)?.isResumingIn(frame)) return arrived;
+  /** The step ends in the awaiting call, once that has its variables and the result. */
+  private arriveAtAwait(thread: Thread, frame: Frame, callee?: MethodDef): Outcome {
+    const rest = asyncMethodOf(frame)?.restOfAwait(frame, callee);
+    if (!rest) return arrived;
     this.endWatch();
-    return this.cross(thread, frame, currentInstruction(frame));
+    return this.cross(thread, frame, rest);
   }
 
   /** `inner` is what `taker` has called to get the result. */

@@ -2,11 +2,12 @@
 // exception to whoever awaits the call. No stepper can follow that.
 import { disposableList } from '../../cordebug/com';
 import type { Frame } from '../../target/frame';
+import type { Address } from '../../target/memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Arrival, ExceptionNotice } from '../arrival';
 import type { Dispatch } from '../async/model';
-import { dispatchOf, isDispatcher } from '../async/models';
+import { calleeOfStub, dispatchOf, isDispatcher } from '../async/models';
 import type { Owner, PlantedBreakpoints } from '../breakpoints/planted';
 import { handlersOf } from '../exceptions/clauses';
 
@@ -20,6 +21,12 @@ export interface ComingCatch {
 export function comingCatchOf({ thread, exceptions }: Arrival): ComingCatch | undefined {
   const notice = exceptions.find(({ stage }) => stage === 'handlerFound');
   return notice && { thread, site: notice.site };
+}
+
+/** Frames further in than this are unwound. For a stub, it is that of the stub's caller. */
+export function addressOfCatch(target: Target, { thread, site }: ComingCatch): Address | undefined {
+  const callee = site ? undefined : calleeOfStub(target, thread);
+  return (site ?? (callee && thread.callersOf(callee).next().value))?.stackAddress;
 }
 
 export interface Unwinding extends ReturnType<Dispatch['failure']> {

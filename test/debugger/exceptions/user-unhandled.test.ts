@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { runtimeMajor } from '../../support';
+import { isRuntimeAsync, runtimeMajor } from '../../support';
 import { allStops, debugCases } from '../../support/exceptions';
 
 const atThrow = 'userUnhandled at throw';
@@ -52,7 +52,8 @@ describe('exceptions in async code under the default filter', () => {
     ['SwallowedLater', [atThrow], 0],
     ['RethrownAfterAwait', ['userUnhandled at rethrow'], aborted],
     ['FilterDeclines', ['userUnhandled at filtered'], aborted],
-    ['AwaitedLater', ['userUnhandled at later'], aborted],
+    // A state machine stores the task in a field, and the debugger does not follow it there.
+    ['AwaitedLater', [isRuntimeAsync ? atThrow : 'userUnhandled at later'], aborted],
     ['Cancelled', ['userUnhandled at cancel'], aborted],
     ['FromFramework', ['userUnhandled at framework'], aborted],
   ]);

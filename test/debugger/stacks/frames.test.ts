@@ -1,6 +1,6 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import assert from 'node:assert/strict';
-import { compile, debug, debugOnce } from '../../support';
+import { compile, debug, debugOnce, isRuntimeAsync } from '../../support';
 import { belowLabel, localsOf, outline } from './outline';
 
 async function frames() {
@@ -124,7 +124,9 @@ describe('threads and stacks', () => {
     const stack = await program.stack();
     const [caller] = belowLabel(stack);
     assert.match(caller.name, /^Vendor\.Pipeline\.RunAsync\(.* stage, string name\)$/);
-    assert.equal((await localsOf(program, caller)).started, '5');
+    const { name, started } = await localsOf(program, caller);
+    // Without symbols, only the fields of a state machine have the names of locals.
+    assert.deepEqual([name, started], ['"stage"', isRuntimeAsync ? undefined : '5']);
     const names = stack.map(({ name }) => name).join('\n');
     assert.match(names, /TaskCompletionSource\.SetResult\(\)/);
     assert.doesNotMatch(names, /External Code|d__/);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { debug, type DebugOptions } from '../../support';
+import { debug, type DebugOptions, isRuntimeAsync } from '../../support';
 import { walk } from '../../support/walk';
 
 async function stopAt(scenario: string, marker: string, { launch, ...options }: DebugOptions = {}) {
@@ -39,7 +39,13 @@ describe('stepping in async code, while other calls run the same methods', () =>
     ['out through WhenAll', 'WhenAll', 'fetch-after', 'out>when-all'],
     ['out to a thread that is blocked in Wait', 'Blocked', 'fetch-after', 'out>blocked'],
     ["with an exception to the awaiter's catch", 'Throwing', 'throw', 'over>catch'],
-    ['with an exception from before the first await', 'Refusing', 'refuse', 'over>refused over>refusal-catch'],
+    [
+      'with an exception from before the first await',
+      'Refusing',
+      'refuse',
+      // A state machine first returns a failed task to its caller.
+      isRuntimeAsync ? 'over>refusal-catch' : 'over>refused over>refusal-catch',
+    ],
     ['over await foreach', 'Iterator', 'page-body', 'over>page-close over>pages-in over>after-pages'],
     [
       'from an async iterator to its consumer',
@@ -85,6 +91,8 @@ describe('stepping in async code, while other calls run the same methods', () =>
     await walk(program, 'over>task-after');
     assert.equal(await program.valueOf('$ReturnValue'), '70');
     const results = Object.keys(await program.locals()).filter((name) => name.includes(' returned'));
+    // A runtime-async call that is awaited at once has no task.
+    if (isRuntimeAsync) return assert.deepEqual(results, ['await returned']);
     assert.deepEqual(results, ['Awaits.Fetch returned', 'await returned']);
     assert.equal(await program.valueOf('$ReturnValue1.Result'), '70');
   });

@@ -73,11 +73,21 @@ export function restOfChain(target: Target, dispatcher: Frame): Chain | undefine
   return undefined;
 }
 
+/** Each dispatcher, and each stub that calls a runtime-async method for code that wants a task, has one in its frame. */
+function* stackStates(target: Target, frame: Frame): Generator<Value, void> {
+  const field = knownField(target.types.core(helpersType), 't_runtimeAsyncAwaitState');
+  if (field) yield* linked(staticValue(new Overlay(target), field, frame).field('StackState'));
+}
+
+/** An address in the frame of the thread's innermost dispatcher or stub. */
+export function startOfRunningChain(target: Target, frame: Frame): Address | undefined {
+  const [innermost] = stackStates(target, frame);
+  return innermost?.place.address;
+}
+
 /** The chains that the thread is suspending to await a task. Their outer calls may still be frames. */
 export function* chainsBeingSuspended(target: Target, frame: Frame): Generator<Chain, void> {
-  const field = knownField(target.types.core(helpersType), 't_runtimeAsyncAwaitState');
-  if (!field) return;
-  for (const state of linked(staticValue(new Overlay(target), field, frame).field('StackState'))) {
+  for (const state of stackStates(target, frame)) {
     const head = state.field('TaskContinuation');
     if (head.isNull) continue;
     const task = head.field('RuntimeAsyncTask');

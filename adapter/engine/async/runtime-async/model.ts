@@ -1,22 +1,34 @@
 // A runtime-async method keeps its own body and its variables. To suspend, the JIT's code copies the variables into a
 // continuation and returns that, and each caller that awaits the call directly does the same. Tasks are made only where
 // code needs one, by stubs that no stack shows.
+import type { IlRange } from '../../../cordebug/stepper';
 import { attempt } from '../../../errors/failure';
 import type { MethodDef } from '../../../metadata/definitions';
+import type { Instruction } from '../../../metadata/instructions';
 import type { ExceptionHandler } from '../../../metadata/method-body';
 import type { IlOffset } from '../../../metadata/tokens';
 import type { Frame } from '../../../target/frame';
+import { instructionsOf } from '../../../target/instructions';
 import type { Module } from '../../../target/module';
 import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
 import { namedPart } from '../../../target/types/type';
 import type { Value } from '../../../values/value';
 import type { RunParts } from '../../run-parts';
-import type { AsyncCall, AsyncMethod, AsyncModel, AsyncReport, AsyncWatch, Sequel } from '../model';
-import { awaitsIn, helpersType } from './awaits';
+import { type CallSite, currentRange } from '../../stepping/call-sites';
+import type { AsyncCall, AsyncMethod, AsyncModel, AsyncReport, AsyncWatch, AwaitResult, Sequel } from '../model';
+import { type Await, awaitsIn, helpersType } from './awaits';
 import { RunningCall, SuspendedCall } from './call';
 import { Continuation } from './continuation';
-import { type Chain, chainsBeingSuspended, chainTaskType, dispatcherOf, isDispatcher, restOfChain } from './dispatcher';
+import {
+  type Chain,
+  chainsBeingSuspended,
+  chainTaskType,
+  dispatcherOf,
+  isDispatcher,
+  restOfChain,
+  startOfRunningChain,
+} from './dispatcher';
 import { ContinuationWatch } from './watch';
 
 const taskContinuationType = 'System.Runtime.CompilerServices.RuntimeAsyncTaskContinuation';
@@ -25,7 +37,7 @@ const longestChain = 100_000;
 class RuntimeAsyncMethod implements AsyncMethod {
   readonly declared: MethodDef;
   readonly isIterator = false;
-  private knownAwaits: readonly IlOffset[] | undefined;
+  private knownAwaits: readonly Await[] | undefined;
 
   constructor(
     readonly module: Module,
@@ -39,7 +51,7 @@ class RuntimeAsyncMethod implements AsyncMethod {
   }
 
   get awaits(): readonly IlOffset[] {
-    return (this.knownAwaits ??= awaitsIn(this.module, this.body));
+    return this.allAwaits.map(({ offset }) => offset);
   }
 
   callIn(target: Target, frame: Frame): AsyncCall {
@@ -58,9 +70,34 @@ class RuntimeAsyncMethod implements AsyncMethod {
     return false;
   }
 
-  /** The JIT's code that restores the variables, and throws a callee's exception again, counts to the await itself. */
-  isResumingIn({ offset }: Frame): boolean {
-    return this.awaits.includes(offset);
+  /** The JIT's code for that counts to the call that is awaited. */
+  rethrowsIn(frame: Frame): boolean {
+    const { end } = currentRange(frame);
+    const next = this.awaits.find((offset) => frame.offset <= offset && offset < end);
+    const isThrow = ({ name, offset }: Instruction): boolean =>
+      name === 'throw' && frame.offset <= offset && offset < (next ?? 0);
+    return frame.depth === 0 && next !== undefined && !instructionsOf(this.module, this.body).some(isThrow);
+  }
+
+  restOfAwait(frame: Frame, callee?: MethodDef): IlRange | undefined {
+    const { end } = currentRange(frame);
+    const isAwaited = ({ name, offset }: CallSite): boolean =>
+      offset >= frame.offset && offset < end && `.${callee?.name ?? ''}`.endsWith(`.${name}`);
+    const current = this.allAwaits.find(({ offset, preparations, local }) =>
+      callee ? local !== undefined && preparations.some(isAwaited) : offset === frame.offset,
+    );
+    if (!current) return undefined;
+    // A Release build has no temporary, so the store can end the statement.
+    return { start: frame.offset, end: current.end < end ? current.end : current.offset + 1 };
+  }
+
+  resultOf(call: CallSite): AwaitResult | undefined {
+    for (const { offset, preparations, getResult, local, end } of this.allAwaits) {
+      if (call.offset === getResult) return { kind: 'returned' };
+      if (call.offset === offset && local !== undefined) return { kind: 'stored', local, offset: end };
+      if (call.offset === offset || preparations.some((each) => each.offset === call.offset)) return { kind: 'none' };
+    }
+    return undefined;
   }
 
   includes(): boolean {
@@ -77,6 +114,10 @@ class RuntimeAsyncMethod implements AsyncMethod {
 
   watch(run: RunParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch {
     return new ContinuationWatch(run, this, call instanceof SuspendedCall ? call.continuation : undefined, report);
+  }
+
+  private get allAwaits(): readonly Await[] {
+    return (this.knownAwaits ??= awaitsIn(this.module, this.body));
   }
 }
 
@@ -150,6 +191,18 @@ export const runtimeAsync: AsyncModel = {
       if (task && tasks.includes(task.objectAddress)) return callsOf(target, chain).next().value ?? undefined;
     }
     return undefined;
+  },
+
+  calleeOfStub(target, thread) {
+    const [top] = hasRuntimeAsync(target) ? thread.frames() : [];
+    const start = top && startOfRunningChain(target, top);
+    let callee: Frame | undefined;
+    for (const frame of start === undefined ? [] : thread.calls()) {
+      if (frame.kind !== 'managed') continue;
+      if (frame.stackAddress > (start ?? 0)) break;
+      callee = frame;
+    }
+    return callee?.definition.isRuntimeAsync ? callee : undefined;
   },
 
   isDispatcher: (_, method) => isDispatcher(method),

@@ -7,6 +7,7 @@ import type { IlOffset } from '../../../metadata/tokens';
 import type { Frame } from '../../../target/frame';
 import { type StateMachine, stateMachineOfType } from '../../../target/generated-names';
 import type { Module } from '../../../target/module';
+import { pointCovering, sequencePoints } from '../../../target/sequence-points';
 import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
 import { knownField } from '../../../target/types/private-fields';
@@ -15,7 +16,8 @@ import { Overlay } from '../../../values/overlay';
 import type { Value } from '../../../values/value';
 import { receiverOf } from '../../../values/variables';
 import type { RunParts } from '../../run-parts';
-import type { AsyncCall, AsyncMethod, AsyncModel, AsyncReport, AsyncWatch } from '../model';
+import type { CallSite } from '../../stepping/call-sites';
+import type { AsyncCall, AsyncMethod, AsyncModel, AsyncReport, AsyncWatch, AwaitResult } from '../model';
 import { MachineCall } from './call';
 import { CallIdentity } from './call-identity';
 import { MachineWatch } from './watch';
@@ -62,9 +64,19 @@ class MachineMethod implements AsyncMethod {
     return depth > 0 && handler !== undefined && offset >= handler.handlerStart;
   }
 
-  /** The code after an await is the compiler's, and has all its variables from the start. */
-  isResumingIn(): boolean {
+  /** Its awaiter does that, in a frame of its own. */
+  rethrowsIn(): boolean {
     return false;
+  }
+
+  /** Its variables are fields, and never leave it. */
+  restOfAwait(): undefined {
+    return undefined;
+  }
+
+  resultOf({ name, offset }: CallSite): AwaitResult | undefined {
+    const point = pointCovering(sequencePoints(this.module, this.body.token), offset);
+    return name === 'GetResult' && point?.hidden ? { kind: 'returned' } : undefined;
   }
 
   includes({ definition }: Frame): boolean {
@@ -165,6 +177,7 @@ export const stateMachines: AsyncModel = {
   suspendedOn: () => [],
   // A state machine gives its box to the task before its frame returns.
   aboutToAwait: () => undefined,
+  calleeOfStub: () => undefined,
   isDispatcher: () => false,
   dispatchOf: () => undefined,
 };
