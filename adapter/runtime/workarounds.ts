@@ -30,6 +30,12 @@ export const workarounds = {
     check: '`AppContext.OnProcessExit` must exist.',
     without: 'A program with busy background threads may not end cleanly.',
   },
+  unmappedReturns: {
+    what: 'optimized runtime-async code has no place for a breakpoint on a `return`',
+    versions: since(11),
+    check: 'Only a method with such a breakpoint is compiled without optimizations, by a documented request.',
+    without: 'Such a breakpoint says that it cannot be set.',
+  },
   libraryFaults: {
     what: 'the debugging libraries crash over a dead program or a null pointer',
     versions: knownVersions,

@@ -96,8 +96,8 @@ export interface AsyncCall {
   readonly awaited: { task?: Value; suppressesThrowing: boolean };
   /** The name of its task type's builder, unless that is the framework's. */
   readonly customBuilder: string | undefined;
-  /** All that it holds, with or without a name. */
-  values(): Value[];
+  /** An object of such a type that one of its variables refers to. That needs no symbols. */
+  findObject(fits: (type: NamedType) => boolean): Value | undefined;
   /** For a suspended call. The result stays true when the collector has moved it. */
   keep(offset: IlOffset): KeptCall;
 }

@@ -1,6 +1,5 @@
 // Who waits for an async call. A task lists what runs once it completes, and somewhere behind each entry of that list
 // is the call that awaits it. All of it is read from memory.
-import { attempt } from '../../errors/failure';
 import { userType } from '../../target/generated-names';
 import type { Address } from '../../target/memory';
 import type { Target } from '../../target/target';
@@ -18,6 +17,7 @@ export type Waiter =
   | { kind: 'unknown'; typeName: string };
 
 const mostContinuations = 1000;
+const parallelType = 'System.Threading.Tasks.Parallel';
 
 /** What an object in a list of continuations is for, and the field that leads further. */
 type Role = 'task' | 'relay' | 'continueWith' | 'source' | 'list' | 'event';
@@ -46,10 +46,11 @@ function roleOf(type: NamedType): { role?: Role; field?: string } {
 
 /** Nobody awaits a worker of `Parallel.ForEachAsync`. The last one to finish completes the task of the whole loop. */
 function loopOf(call: AsyncCall): Value | undefined {
-  if (userType(call.method.body.owner).fullName !== 'System.Threading.Tasks.Parallel') return undefined;
-  const isLoop = ({ type }: Value): boolean =>
-    !!namedPart(type)?.ancestor('System.Threading.Tasks.TaskCompletionSource');
-  return call.values().flatMap((value) => (isLoop(value) && attempt(() => value.findField('_task'))) || [])[0];
+  if (userType(call.method.body.owner).fullName !== parallelType) return undefined;
+  const isLoop = (type: NamedType): boolean =>
+    type.definition.enclosing?.fullName === parallelType &&
+    !!type.ancestor('System.Threading.Tasks.TaskCompletionSource');
+  return call.findObject(isLoop)?.findField('_task');
 }
 
 export function sequelOf(call: AsyncCall): Sequel | undefined {

@@ -1,6 +1,6 @@
 import { disposeAll } from '../../cordebug/com';
 import { breakpointNotes } from '../../errors/breakpoints';
-import { asFailure } from '../../errors/failure';
+import { asFailure, attempt } from '../../errors/failure';
 import type { Module } from '../../target/module';
 import { codeAddress } from '../disassembly/code-address';
 import type { BreakpointStatus, SourceRange } from '../events';
@@ -8,6 +8,7 @@ import type { Run } from '../run';
 import type { Locator } from './locators';
 import type { Site } from './planted';
 import type { Trigger } from './trigger';
+import { mapReturnAt } from './unmapped-returns';
 
 interface Bound extends Disposable {
   site: Site;
@@ -71,10 +72,13 @@ export class UserBreakpoint implements Disposable {
   }
 
   private plant(run: Run, site: Site, range: SourceRange | undefined): void {
+    const isRecompiled = attempt(() => mapReturnAt(run.target, site));
     const planted = run.planted.plant(site, {
       onHit: (thread) => this.trigger.fire(run, thread, { kind: this.locator.stopKind, breakpointIds: [this.id] }),
       passes: (thread) => this.trigger.passes(run, thread),
       onFailure: () => {
+        // That is of the old code, in which the calls that have begun go on.
+        if (isRecompiled) return;
         this.remove((bound) => bound.site === site);
         this.refusals.set(site.module, breakpointNotes.compiledAway(site.module.name));
         this.onChange();

@@ -229,7 +229,7 @@ export class FateSearch {
   private inSuspendedCall(call: AsyncCall, flight: Flight): Fate | undefined {
     const offset = call.awaitOffset;
     if (offset === undefined || ++this.calls > mostCalls) return 'open';
-    if (endsStoppedService(this.overlay, call, offset, flight.types)) return 'caught';
+    if (endsStoppedService(call, flight.types)) return 'caught';
     if (!awaitThrows(call)) return undefined;
     const outcome = this.throughMethod(call.body, offset, flight);
     if (typeof outcome === 'string') return outcome;

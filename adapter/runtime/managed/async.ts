@@ -98,6 +98,7 @@ export const asyncLayouts = {
       'Microsoft.Extensions.Hosting.BackgroundService': { _stoppingCts: 'CancellationTokenSource' },
       'Microsoft.Extensions.Hosting.Internal.Host': { _applicationLifetime: 'ApplicationLifetime' },
       'Microsoft.Extensions.Hosting.Internal.ApplicationLifetime': { _stoppingSource: 'CancellationTokenSource' },
+      'System.Threading.CancellationTokenSource': { _state: 'int | States' },
     },
   }),
 };

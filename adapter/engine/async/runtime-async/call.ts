@@ -2,10 +2,11 @@ import type { IlOffset } from '../../../metadata/tokens';
 import type { Frame } from '../../../target/frame';
 import type { Address } from '../../../target/memory';
 import type { Target } from '../../../target/target';
-import type { Method } from '../../../target/types/type';
+import type { Method, NamedType } from '../../../target/types/type';
 import { Overlay } from '../../../values/overlay';
 import type { Value } from '../../../values/value';
 import { slotValues, type VariableHomes, variablesOf } from '../../../values/variables';
+import { findObject } from '../find-object';
 import type { AsyncCall, AsyncMethod, KeptCall, Sequel } from '../model';
 import type { Continuation, SuspensionPoint } from './continuation';
 
@@ -38,8 +39,8 @@ export class RunningCall implements AsyncCall {
     return this.findSequel?.();
   }
 
-  values(): Value[] {
-    return slotValues(new Overlay(this.target), this.frame);
+  findObject(fits: (type: NamedType) => boolean): Value | undefined {
+    return findObject(slotValues(new Overlay(this.target), this.frame), fits);
   }
 
   keep(): KeptCall {
@@ -76,25 +77,19 @@ export class SuspendedCall implements AsyncCall {
     return this.findSequel();
   }
 
-  values(): Value[] {
-    return slotValues(
-      new Overlay(this.target),
-      this.homes(() => this.continuation),
-    );
+  /** Precompiled code does not say where a continuation has its variables. */
+  findObject(fits: (type: NamedType) => boolean): Value | undefined {
+    return findObject(this.continuation.words(), fits);
   }
 
   keep(): KeptCall {
     const kept = this.continuation.keep();
-    const homes = this.homes(() => kept.current);
-    return { variables: (overlay) => variablesOf(overlay, homes), [Symbol.dispose]: () => kept[Symbol.dispose]() };
-  }
-
-  private homes(current: () => Continuation): VariableHomes {
-    return {
+    const homes: VariableHomes = {
       method: this.body,
       sourceOffset: this.point.offset,
-      locate: (slot) => current().locate(slot),
-      exactType: (slot) => current().exactType(slot),
+      locate: (slot) => kept.current.locate(slot),
+      exactType: (slot) => kept.current.exactType(slot),
     };
+    return { variables: (overlay) => variablesOf(overlay, homes), [Symbol.dispose]: () => kept[Symbol.dispose]() };
   }
 }

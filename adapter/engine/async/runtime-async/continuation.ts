@@ -3,16 +3,18 @@
 import { withSuspendedFrame } from '../../../cordebug/async-stack';
 import type { CorCode } from '../../../cordebug/code';
 import type { CorFrame } from '../../../cordebug/frame';
+import type { TypeId } from '../../../cordebug/type';
 import { attempt } from '../../../errors/failure';
 import { HResult, isRefusal } from '../../../errors/runtime';
 import { frameGone, optimizedAway } from '../../../errors/values';
 import type { MethodDef } from '../../../metadata/definitions';
 import type { IlOffset } from '../../../metadata/tokens';
 import { identify, type Slot } from '../../../target/frame';
-import type { Address, Location } from '../../../target/memory';
+import { type Address, addressIn, type Location, pointerSize } from '../../../target/memory';
 import type { Module } from '../../../target/module';
 import { locate } from '../../../target/roots';
 import type { Target } from '../../../target/target';
+import { typeName } from '../../../target/types/names';
 import type { Method, Type } from '../../../target/types/type';
 import { Overlay } from '../../../values/overlay';
 import { Snapshot } from '../../../values/snapshot';
@@ -93,7 +95,9 @@ export class Continuation {
         return natives.map((native) => runtimeTypes.from(native));
       }),
     );
-    return types.method(module, definition, args);
+    // Precompiled code that instantiations share gives the placeholder that it was compiled for.
+    const isShared = args?.some((arg) => typeName(arg).includes('System.__Canon'));
+    return types.method(module, definition, isShared ? undefined : args);
   }
 
   /** The compiled body in which the call will go on. */
@@ -115,6 +119,16 @@ export class Continuation {
       using type = root.exactType();
       return this.target.runtimeTypes.from(type);
     });
+  }
+
+  /** Each of its words as if it were a reference. One that is none leads to no object. */
+  words(): Value[] {
+    const { process, memory, types } = this.target;
+    const size = process.objectSize(addressIn(memory.read(this.address, pointerSize)) as number as TypeId);
+    const fields = this.object.place.referent().offset(pointerSize);
+    return Array.from({ length: size / pointerSize - 2 }, (_, index) =>
+      this.object.at(types.primitive('object'), fields.offset(index * pointerSize)),
+    );
   }
 
   /** Follows it when the collector moves it. */

@@ -10,6 +10,7 @@ import type { Overlay } from '../../../values/overlay';
 import { Snapshot } from '../../../values/snapshot';
 import type { Value } from '../../../values/value';
 import { variablesOfSuspended } from '../../../values/variables';
+import { findObject } from '../find-object';
 import type { AsyncCall, AsyncMethod, KeptCall, Sequel } from '../model';
 import { resumeOffsetOf } from './suspension';
 
@@ -74,8 +75,9 @@ export class MachineCall implements AsyncCall {
     return new MachineCall(this.target, this.method, machine, this.type);
   }
 
-  values(): Value[] {
-    return instanceFields(this.type).map((field) => this.machine.fieldOf(field));
+  findObject(fits: (type: NamedType) => boolean): Value | undefined {
+    const fields = instanceFields(this.type).map((field) => this.machine.fieldOf(field));
+    return findObject(fields, fits);
   }
 
   keep(offset: IlOffset): KeptCall {
