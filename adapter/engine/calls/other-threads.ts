@@ -40,7 +40,11 @@ export class OtherThreads {
   }
 
   release(freedom: Freedom): void {
-    if (this.freedom === 'none') for (const thread of this.frozen) if (!isIdle(thread)) this.busy.add(thread);
+    if (this.freedom === 'none') {
+      // One that waits for its stop already has been started by the call.
+      const started = new Set([...this.waiting].map(({ thread }) => thread));
+      for (const thread of this.frozen) if (!started.has(thread) && !isIdle(thread)) this.busy.add(thread);
+    }
     this.freedom = freedom;
     // The call may only since have begun to wait for one of them.
     for (const arrival of this.waiting) if (!this.busy.has(arrival.thread)) this.waiting.delete(arrival);

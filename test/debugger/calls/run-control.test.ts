@@ -75,9 +75,10 @@ describe('a call that does not simply return', () => {
   }
 
   it('does not stop in the tasks that it waits for', async () => {
-    const breakAt = ['ready', 'on-pool', 'resumed'];
+    const breakAt = ['ready', 'on-pool', 'on-new-thread', 'resumed'];
     const program = await debug('calls/Blocking', { breakAt, exceptionFilters: ['user-unhandled'] });
     assert.equal(await run(program, 'OnPool()'), '1');
+    assert.equal(await run(program, 'OnNewThread()'), '2');
     await assert.rejects(run(program, 'FailLater().Result'), /too late/);
     await assertGoesOn(program);
   });

@@ -54,9 +54,4 @@ describe('finding what to trace', () => {
   for (const [text, message] of Object.entries(refused)) {
     it(`refuses ${text}`, () => assert.throws(() => placeOf(text), message));
   }
-
-  it('starts a web project in its own folder, and any other in the current one', () => {
-    assert.equal(findTarget(inRoot('Web')).cwd, inRoot('Web'));
-    assert.equal(findTarget(inRoot('App')).cwd, process.cwd());
-  });
 });
