@@ -32,7 +32,7 @@ export const codeLayouts = {
       'System.Delegate+Wrapper': { Value: 'Delegate' },
     },
   }),
-  typeObjects: layout({
+  typeHandles: layout({
     what: 'the handle in a Type',
     without: 'A Type shows as an object, and getters that use one are not evaluated until expanded.',
     types: {

@@ -6,6 +6,7 @@ import { MethodTable, TypeDesc, typeObjectOffsets } from '../../runtime/structur
 import { type Address, addressBytes, pointerSize } from '../../target/memory';
 import { handleOfDefinition, typeWithHandle } from '../../target/types/handles';
 import { typeName } from '../../target/types/names';
+import { knownField } from '../../target/types/private-fields';
 import { isComplete, type NamedType, type Type } from '../../target/types/type';
 import type { Machine } from './machine';
 
@@ -110,7 +111,7 @@ export class TypeObjects {
     const { overlay, target } = this.machine;
     const { runtimeType } = this;
     const bytes = Buffer.alloc(target.layouts.objectSize(runtimeType));
-    const field = runtimeType.findField('m_handle');
+    const field = knownField(runtimeType, 'm_handle');
     if (!field) throw needsRuntime(`the type ${typeName(type)}`);
     addressBytes(this.handleFor(type)).copy(bytes, target.layouts.offsetOf(field));
     return overlay.blocks.addShared(bytes, runtimeType);

@@ -7,6 +7,8 @@ import { type LayoutName, managedLayouts } from '../../../adapter/runtime/manage
 import type { codeLayouts } from '../../../adapter/runtime/managed/code';
 import type { collectionLayouts } from '../../../adapter/runtime/managed/collections';
 import type { valueLayouts } from '../../../adapter/runtime/managed/values';
+import { nativeLayouts } from '../../../adapter/runtime/native-layouts';
+import { workarounds } from '../../../adapter/runtime/workarounds';
 import { definitionIn, departuresFrom } from '../../../adapter/target/types/private-fields';
 import { debug, debugOnce, type Program, runtimeMajor } from '../../support';
 
@@ -16,7 +18,9 @@ type Shown = keyof typeof valueLayouts | keyof typeof collectionLayouts | keyof 
 type Probe = [expression: string, known: string, ...otherwise: string[]];
 
 const absent = 'absent';
-const counted = (name: string): Probe[] => [[name, 'Count = 2 read: 101 202', 'Count = 2: 101 202', 'Count = 2']];
+const counted = (name: string, ...otherwise: string[]): Probe[] => [
+  [name, 'Count = 2 read: 101 202', 'Count = 2: 101 202', 'Count = 2', ...otherwise],
+];
 const power = String(-(7n ** 50n));
 const widest = String(2n ** 127n - 1n);
 const guid = '00112233-4455-6677-8899-aabbccddeeff';
@@ -38,7 +42,7 @@ const probes: Record<Shown, Probe[]> = {
     ['wide', widest, `{${widest}}`],
     ['id', guid, `{${guid}}`],
   ],
-  bigIntegers: [['huge', power, `${power} opens`]],
+  bigIntegers: [['huge', power, `${power} opens`, '-1.79846504e+42']],
   wideBigIntegers: [['huge', power, `${power} opens`]],
   times: [['when', '2024-03-05T12:07:09', '{05/03/2024 12:07:09}']],
   texts: [['builder', `"${letters}"`, `{${letters}}`]],
@@ -47,10 +51,10 @@ const probes: Record<Shown, Probe[]> = {
   taskResults: [['lazy', 'IsValueCreated = true, Value = 5', ...['null', '{}'].map(lazyDisplay)]],
   jsonDocuments: [['json', 'ValueKind = Array : "[101,202]" read: 101 202', 'ValueKind = Array : "[101,202]"']],
   configurations: [['section', 'Path = Shop, Sections = 2: 101 202']],
-  exceptions: [['error', 'System.IO.IOException: disk full']],
+  exceptions: [['error', 'System.IO.IOException: disk full', '{System.IO.IOException: disk full}']],
   threadNames: [],
   lists: counted('list'),
-  spans: counted('memory'),
+  spans: counted('memory', '"System.Memory<Int32>[2]": 101 202'),
   linkedLists: counted('linked'),
   hashTables: counted('set'),
   orderedDictionaries: runtimeMajor >= 9 ? counted('ordered') : [],
@@ -69,7 +73,7 @@ const probes: Record<Shown, Probe[]> = {
     ['twice', 'Getters.Twice(int number)'],
     ['getters.Calls', '8'],
   ],
-  typeObjects: [['type', 'typeof(int)']],
+  typeHandles: [['type', 'typeof(int)']],
   memberObjects: [['getters.Method', '"Int32"']],
   dynamicMethods: [['getters.Compiled', '5']],
   cultures: [['getters.Compares', '1']],
@@ -128,6 +132,14 @@ describe('the private layouts of the class library', () => {
         name,
       );
     }
+  });
+
+  it('have names that no other assumption has', () => {
+    const others = { ...nativeLayouts, ...workarounds };
+    assert.deepEqual(
+      Object.keys(managedLayouts).filter((name) => name in others),
+      [],
+    );
   });
 
   it('give each value its form', async () => {
