@@ -15,7 +15,7 @@ import { type Pipes, Transport } from './transport';
 /** In milliseconds. */
 const Limit = { watch: 100, report: 30, shortestTurn: 1, longestTurn: 64, whole: 60_000 };
 /** A thread that circles through a breakpoint is at it in about three turns of four. */
-const mostTurns = 30;
+const turnsOfOneLength = 12;
 const looksAtRest = 3;
 
 /** The runtime removes the other breakpoints and steps itself, and can be attached to again. This blocks until then. */
@@ -99,26 +99,32 @@ class AbandonedRuntime {
     if (this.lock.holder !== undefined) return;
 
     const counters = [...transport.reportedBreakpoints].map((breakpoint) => this.remove(breakpoint));
-    const threadsAtThem = (): number => counters.reduce((sum, count) => sum + count(), 0);
+    const counts = (): number[] => counters.map((count) => count());
+    // One thread that is left at a breakpoint keeps it in the code. All would go on passing it unreported, and the
+    // detach would catch one in the middle. On a busy machine a thread may not get the processor in a short turn.
     const threads = transport.takeReportingThreads();
-    // On a busy machine a thread may not get the processor in a short turn. One that is left at a breakpoint keeps that
-    // in the code, where all go on passing it unreported, and the detach would catch one in the middle.
-    for (let turn = Limit.shortestTurn; turn <= Limit.longestTurn && threadsAtThem() > 0; turn *= 2) {
-      for (const thread of threads) this.moveOff(thread, threadsAtThem, turn);
+    let left = threads;
+    for (let turn = Limit.shortestTurn; turn <= Limit.longestTurn; turn *= 2) {
+      left = left.filter((thread) => !this.moveOff(thread, counts, turn));
+      // A frozen thread that was already on its way out can pass for the one whose turn it is.
+      if (left.length === 0) left = threads;
     }
   }
 
-  /** Lets the thread run alone until it is halted away from the breakpoints. */
-  private moveOff(thread: Address, threadsAtThem: () => number, turnLength: number): void {
-    let before = threadsAtThem();
-    if (before === 0) return;
+  /** Lets the thread run alone, and tells whether it was halted away from the breakpoints. */
+  private moveOff(thread: Address, counts: () => number[], turnLength: number): boolean {
+    let before = counts();
+    if (before.every((count) => count === 0)) return true;
     this.transport.freezeAllBut(thread);
-    for (let turn = 0; turn < mostTurns && this.mayGoOn; turn++) {
+    for (let turn = 0; turn < turnsOfOneLength && this.mayGoOn; turn++) {
       this.runFor(turnLength);
-      const now = threadsAtThem();
-      if (now < before) return;
+      const now = counts();
+      const changes = now.map((count, index) => count - (before[index] ?? 0));
+      // Their sum would also fall as it goes from a line with two breakpoints to a line with one.
+      if (changes.some((change) => change < 0) && changes.every((change) => change <= 0)) return true;
       before = now;
     }
+    return false;
   }
 
   /** The result counts the threads that keep the breakpoint in the code. */
