@@ -49,9 +49,9 @@ export const registerNumbers: ByVersion<Record<'firstVector' | 'settledStack', n
 };
 /**
  * How the body that takes over a running loop (on-stack replacement) starts: `mov rax, [rbp]` and `push rax` link its
- * frame past the one that it replaces.
+ * frame past the one that it replaces. On .NET 11 another `push rax` comes first.
  */
-export const replacementStart = '488b450050';
+export const replacementStarts: ByVersion<string> = { 8: '488b450050', 11: '50488b450050' };
 
 export const MethodTable = {
   flags: 0,

@@ -51,7 +51,7 @@ export class CompiledBody {
     if (!home || offset > this.prologueLimit || !this.process.profile.assumes('jitConventions')) return undefined;
     const code = Buffer.alloc(Math.max(offset, longestInstruction));
     this.process.readMemory(this.address, code);
-    const effects = replacesRunningFrame(code) ? undefined : effectsOf(code.subarray(0, offset));
+    const effects = replacesRunningFrame(code, this.process.profile) ? undefined : effectsOf(code.subarray(0, offset));
     return effects && { home, effects };
   }
 

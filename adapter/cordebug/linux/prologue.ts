@@ -1,6 +1,7 @@
 // The JIT says that each argument is where it was passed for as long as the prologue lasts, although the prologue moves
 // the stack pointer and reuses those registers. This follows the few x64 instructions that prologues are made of.
-import { replacementStart } from '../../runtime/structures';
+import type { RuntimeProfile } from '../../runtime/profile';
+import { replacementStarts } from '../../runtime/structures';
 import { type Register, stackPointer } from './registers';
 
 export interface PrologueEffects {
@@ -10,7 +11,7 @@ export interface PrologueEffects {
 }
 
 /** The body that takes over a running loop is not called, and so is passed no arguments. */
-export const replacesRunningFrame = (code: Buffer): boolean => code.toString('hex').startsWith(replacementStart);
+export const replacesRunningFrame = (code: Buffer, profile: RuntimeProfile): boolean => code.toString('hex').startsWith(profile.pick(replacementStarts));
 
 interface Form {
   /** Which field of its ModRM byte names what it writes. */
