@@ -11,7 +11,8 @@ export interface PrologueEffects {
 }
 
 /** The body that takes over a running loop is not called, and so is passed no arguments. */
-export const replacesRunningFrame = (code: Buffer, profile: RuntimeProfile): boolean => code.toString('hex').startsWith(profile.pick(replacementStarts));
+export const replacesRunningFrame = (code: Buffer, profile: RuntimeProfile): boolean =>
+  code.toString('hex').startsWith(profile.pick(replacementStarts));
 
 interface Form {
   /** Which field of its ModRM byte names what it writes. */
