@@ -30,7 +30,8 @@ export function runtimeOutOfRange(version: string, oldest: number, newest: numbe
 }
 
 export function runtimeNewer(version: string | number, newest: number): string {
-  return `.NET ${version} is newer than this Sharpstep, which knows up to .NET ${newest}. It assumes only what it can check, so some values may be missing.`;
+  const runtime = Number.isNaN(version) ? 'The runtime tells no version, and may be' : `.NET ${version} is`;
+  return `${runtime} newer than this Sharpstep, which knows up to .NET ${newest}. It assumes only what it can check, so some values may be missing.`;
 }
 
 export function noRuntimeInFolder(folder: string): Failure {

@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { majorVersionOf } from '../../adapter/cordebug/linux/runtime-version';
 import { knownVersions } from '../../adapter/runtime/assumption';
 import { Contracts } from '../../adapter/runtime/contracts';
 import { RuntimeProfile } from '../../adapter/runtime/profile';
+import { temporaryDirectory } from '../support';
 
 const newest = Math.max(...knownVersions);
 
@@ -26,5 +30,22 @@ describe('a layout that the runtime describes', () => {
   for (const [what, profile, isAssumed] of cases) {
     it(`is ${isAssumed ? '' : 'not '}assumed where ${what}`, () =>
       assert.equal(profile.assumes('methodTables'), isAssumed));
+  }
+});
+
+describe("a runtime's version", () => {
+  const cases: [stated: string, folder: string, version: number][] = [
+    ['9.0.25.1', '8.0.1', 9],
+    ['N/A', '8.0.1', 8],
+    ['42.42.42.42424', '10.0.0-dev', 10],
+    ['N/A', 'publish', NaN],
+  ];
+  for (const [stated, folder, version] of cases) {
+    it(`is ${version} where its library says ${stated} in the folder ${folder}`, () => {
+      const libraryFolder = path.join(temporaryDirectory(), folder);
+      fs.mkdirSync(libraryFolder);
+      fs.writeFileSync(path.join(libraryFolder, 'libmscordbi.so'), `@(#)Version ${stated} @Commit`);
+      assert.equal(majorVersionOf({ libraryFolder }), version);
+    });
   }
 });

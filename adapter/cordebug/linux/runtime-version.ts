@@ -4,11 +4,18 @@ import { debuggingLibrary, type Runtime } from './find-runtime';
 
 const stride = 16_384;
 
-/**
- * Not a number if the library does not tell. The version lies near the end of the file, and to read all of that would
- * delay every start.
- */
+/** What a build from source states, unless it was given a version. */
+const placeholder = 42;
+
+/** Not a number if neither the library nor the name of its folder tells. */
 export function majorVersionOf({ libraryFolder }: Pick<Runtime, 'libraryFolder'>): number {
+  const stated = statedIn(libraryFolder);
+  if (stated !== undefined && stated !== placeholder) return stated;
+  return Number(/^(\d+)\.\d+\.\d+/.exec(path.basename(libraryFolder))?.[1]);
+}
+
+/** The version lies near the end of the file, and to read all of that would delay every start. */
+function statedIn(libraryFolder: string): number | undefined {
   const file = openSync(path.join(libraryFolder, debuggingLibrary), 'r');
   try {
     const chunk = Buffer.allocUnsafe(2 * stride);
@@ -17,7 +24,7 @@ export function majorVersionOf({ libraryFolder }: Pick<Runtime, 'libraryFolder'>
       const major = /@\(#\)Version (\d+)\./.exec(chunk.toString('latin1', 0, count))?.[1];
       if (major) return Number(major);
     }
-    return NaN;
+    return undefined;
   } finally {
     closeSync(file);
   }
