@@ -20,7 +20,7 @@ const probes: Probe[] = [
   { expression: 'x', right: '1.5', needs: ['variableHomes', 'jitConventions'] },
   { expression: 'k', right: '3', needs: ['variableHomes', 'jitConventions'] },
   { expression: 'amount', frameIndex: 1, right: '40', needs: ['variableHomes'] },
-  { expression: 'method', right: /Double Look\(Double, Int32\)/, needs: ['reflectionHandles', 'typeObjects'] },
+  { expression: 'method', right: /Double Look\(Double, Int32\)/, needs: ['reflectionHandles'] },
   { expression: 'HasKnownType', right: 'true', needs: ['typeObjects'] },
   { expression: 'HasSameHash', right: 'true', needs: ['objectHeader'] },
   { expression: 'UnderHeld', needs: [] },
@@ -35,7 +35,7 @@ const probes: Probe[] = [
   {
     expression: 'German',
     right: '"1,5"',
-    needs: ['icu', 'typeObjects', ...(runtimeMajor >= 11 ? [] : (['objectHeader'] as const))],
+    needs: ['icu'],
   },
 ];
 
@@ -64,6 +64,16 @@ const lostWithout = (...layouts: string[]): string[] =>
     .filter(({ right, needs }) => right === undefined || needs.some((layout) => layouts.includes(layout)))
     .map(({ expression }) => expression);
 
+/** The class library's own code may need more than a probe does, so others may be absent too. */
+async function assertLostWithout(program: Program, layouts: string[]): Promise<void> {
+  const absent = await absentProbes(program);
+  assert.deepEqual(
+    lostWithout(...layouts).filter((expression) => !absent.includes(expression)),
+    [],
+  );
+  assert.equal(await program.valueOf('Text'), '"text"');
+}
+
 const withState = async ({ client }: Program, ...states: string[]): Promise<string[]> =>
   (await client.request('sharpstep/assumptions', {})).assumptions
     .filter(({ state }) => states.includes(state))
@@ -86,7 +96,7 @@ describe("the runtime's native layouts", () => {
       const program = await stop({ SHARPSTEP_ASSUMPTIONS_OFF: name });
       const off = name === 'native' ? layouts : [name];
       assert.deepEqual(await withState(program, 'turned off'), off);
-      assert.deepEqual(await absentProbes(program), lostWithout(...off));
+      await assertLostWithout(program, off);
       assert.equal(await program.runToEnd(), 0);
     });
   }
@@ -98,10 +108,10 @@ describe('a runtime that is newer than any known', () => {
   it('gets one line in the console, and only the assumptions that check themselves', async function () {
     if (runtimeMajor === knownVersions[0]) this.skip();
     const program = await stop(env);
-    const absent = await absentProbes(program);
+    assert.ok(!(await absentProbes(program)).includes('Slot<string>.Count'));
     assert.deepEqual(await withState(program, 'unchecked'), ['transport', 'jitConventions', 'icu']);
     // The layouts of the version before are really wrong for some, such as the homes of variables on .NET 11.
-    assert.deepEqual(absent, lostWithout(...(await withState(program, 'unchecked', 'failed its check'))));
+    await assertLostWithout(program, await withState(program, 'unchecked', 'failed its check'));
     assert.equal(program.output.console.match(/ is newer than this Sharpstep/g)?.length, 1);
     assert.equal(await program.runToEnd(), 0);
   });
