@@ -4,6 +4,7 @@ import type { Type } from '../../target/types/type';
 import type { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
 import type { Occasion } from '../calls/caller';
+import { keepChangedVariables } from '../calls/changed-variables';
 import { compute } from '../calls/computing';
 import { type CompiledCode, readOrDecline } from '../expressions/compiled-code';
 import { store } from './store';
@@ -15,6 +16,7 @@ export function assign(occasion: Occasion, name: string, read: (scope: Scope) =>
     const { destination, value } = read(scope);
     if (!destination) return value;
     store(destination, value, name, scope, caller);
+    keepChangedVariables(scope, caller);
     return readBack(destination, occasion.scope) ?? value;
   });
 }

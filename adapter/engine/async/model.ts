@@ -50,6 +50,8 @@ export interface AsyncMethod {
   readonly awaits: readonly IlOffset[];
   /** Nothing where optimized code hides which call the frame runs. */
   callIn(target: Target, frame: Frame): AsyncCall | undefined;
+  /** For after the debugger may have changed the frame's variables: sees that they last over the next await. */
+  keepChanges?(target: Target, frame: Frame, store: (variable: Value, value: Value) => void): void;
   /** Whether the call has its result, and is on the stack only to resume those who await it. */
   isFinishedIn(frame: Frame): boolean;
   /** For a frame that throws: whether it only throws again what it has awaited. */

@@ -12,6 +12,7 @@ import type { TupleNames } from '../../values/tuple-names';
 import type { Value } from '../../values/value';
 import type { Variable } from '../../values/variables';
 import { Caller, type Occasion } from '../calls/caller';
+import { keepChangedVariables } from '../calls/changed-variables';
 import { readWithItems } from '../inspection/element-at';
 import type { Participant } from '../participant';
 import { CapturedVariables } from './captured-variables';
@@ -104,6 +105,7 @@ export class CompiledCode implements Participant {
 
     this.resident.sweepIfDue(scope, new Caller(occasion, { needsFinalizer: true }));
     const holders = this.resident.run(compiled, scope, new Caller(occasion));
+    keepChangedVariables(scope, new Caller(occasion));
     this.captured.add(compiled, holders.element(holders.length - 1).actual, own);
     const { result } = compiled;
     for (const [name, text] of Object.entries(compiled.functions)) {

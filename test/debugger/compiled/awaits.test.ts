@@ -30,7 +30,8 @@ describe('async methods in expressions', () => {
   it('assign to variables that last over the next await', async () => {
     assert.equal(await entered('stock = await Later(((string)loose).Length * 2)'), '6');
     assert.equal(await entered('name = string.Concat(name.Reverse())'), '"aet"');
+    for (const text of ['range = (2, name)', 'zero = 4', 'count = 5']) await entered(text);
     assert.equal(await program().runToEnd(), 0);
-    assert.match(program().output.stdout, /^aet 6$/m);
+    assert.match(program().output.stdout, /^aet 6 5 \(2, aet\) 4$/m);
   });
 });

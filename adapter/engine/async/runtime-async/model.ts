@@ -19,6 +19,7 @@ import { type CallSite, currentRange } from '../../stepping/call-sites';
 import type { AsyncCall, AsyncMethod, AsyncModel, AsyncReport, AsyncWatch, AwaitResult, Sequel } from '../model';
 import { type Await, awaitsIn, helpersType } from './awaits';
 import { RunningCall, SuspendedCall } from './call';
+import { keepChanges } from './changes';
 import { Continuation } from './continuation';
 import {
   type Chain,
@@ -37,6 +38,7 @@ const longestChain = 100_000;
 class RuntimeAsyncMethod implements AsyncMethod {
   readonly declared: MethodDef;
   readonly isIterator = false;
+  readonly keepChanges = keepChanges;
   private knownAwaits: readonly Await[] | undefined;
 
   constructor(
