@@ -66,7 +66,7 @@ describe('one run through a library that has no symbols', () => {
   it('steps into an async method, over its await and out to the caller', async () => {
     await program().continueTo('close');
     await stepIn(`string ${title} = "Year " + year;`);
-    await stepOver('await audit;', `${title} = ${title}.ToUpperInvariant();`);
+    await stepOver('await audit;', `${title} = "Closed " + ${title};`);
     assert.deepEqual(await locals(), { year: '2020', [title]: '"Year 2020"' });
     await program().stepOut();
     assert.equal(program().marker, 'close');
