@@ -30,6 +30,12 @@ export const workarounds = {
     check: '`AppContext.OnProcessExit` must exist.',
     without: 'A program with busy background threads may not end cleanly.',
   },
+  asyncVersions: {
+    what: 'breakpoints and steps miss a method that returns a task without `async`, if runtime-async code awaits it',
+    versions: since(11),
+    check: "The runtime's machine code must have the faulty test in exactly the five known places.",
+    without: 'A breakpoint in such a method says that it may not hit, and a step can be lost there.',
+  },
   unmappedReturns: {
     what: 'optimized runtime-async code has no place for a breakpoint on a `return`',
     versions: since(11),

@@ -1,6 +1,7 @@
 // Connects to a runtime with that runtime's own debugging library, so that their versions always match.
 import path from 'node:path';
 import { debuggingLibraryUnusable } from '../../errors/runtime';
+import { asyncVersionPatches } from '../../runtime/async-versions';
 import { RuntimeProfile } from '../../runtime/profile';
 import { MessageHeader } from '../../runtime/structures';
 import { addon, type Address } from '../addon';
@@ -8,6 +9,7 @@ import type { CallbackQueue } from '../callbacks';
 import { check, Com, interfaceId } from '../com';
 import { isFastPathOn } from '../fast-paths';
 import { CorProcess } from '../process';
+import { applyPatches } from './code-patches';
 import { dataAccessLibrary, debuggingLibrary, findRuntime } from './find-runtime';
 import { openMemory } from './process-memory';
 import { RuntimeImage } from './runtime-image';
@@ -59,6 +61,8 @@ export function connect({ pid, temporaryFolder }: Debuggee, callbacks: CallbackQ
   const image = new RuntimeImage((address, buffer) => read(address, buffer), Number(runtime.base) as Address);
   const profile = new RuntimeProfile(majorVersionOf(runtime), () => image.contracts());
   patchLibraries(pid, profile);
+  // The program runs this code only for a debugger's breakpoints and steps, of which it has none yet.
+  profile.confirms('asyncVersions', () => applyPatches(pid, Number(runtime.base), asyncVersionPatches));
 
   const created = new BigUint64Array(1);
   // Left to itself, the library looks for its partner beside the runtime, where a single-file program has none.

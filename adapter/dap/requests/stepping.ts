@@ -1,5 +1,5 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import type { StepKind } from '../../engine/stepping/step';
+import type { StepKind } from '../../engine/stepping/moves';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
 

@@ -6,7 +6,8 @@ import type { Debuggee } from '../debuggee';
 import type { SourceFile, SourceRange } from '../events';
 import type { Stop } from '../stop';
 import { jumpDestination } from './jump';
-import type { StepKind, StepUnit } from './step';
+import type { StepKind } from './moves';
+import type { StepUnit } from './step';
 import { StepInTarget } from './step-in-target';
 
 interface SteppingApi {

@@ -8,8 +8,9 @@ import type { StopReason } from '../events';
 import type { Participant } from '../participant';
 import type { RunParts } from '../run-parts';
 import type { Stop } from '../stop';
+import type { StepKind } from './moves';
 import { ReturnValues } from './return-values';
-import { Step, type StepKind, type StepUnit } from './step';
+import { Step, type StepUnit } from './step';
 import type { StepInTarget } from './step-in-target';
 import { type ComingCatch, comingCatchOf } from './unwinding';
 
@@ -31,7 +32,7 @@ export class Stepping implements Participant {
     this.current = { step, returnValues };
     try {
       this.current.step.begin(thread);
-      if (this.comingCatch) this.current.step.beforeCatch(this.comingCatch);
+      this.current.step.beforeCatch(this.comingCatch);
     } catch (error) {
       this.cancel();
       throw error;
@@ -52,7 +53,7 @@ export class Stepping implements Participant {
   judge(arrival: Arrival): StopReason | undefined {
     this.comingCatch = comingCatchOf(arrival);
     if (this.comingCatch) this.lastCatches.set(arrival.thread, this.comingCatch);
-    if (this.comingCatch) this.current?.step.beforeCatch(this.comingCatch);
+    this.current?.step.beforeCatch(this.comingCatch);
     return this.current?.step.judge(arrival);
   }
 

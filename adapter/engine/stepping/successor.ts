@@ -5,7 +5,7 @@ import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { threadBlockedOn } from '../async/blocked-thread';
 import type { AsyncCall, AsyncMethod, Sequel } from '../async/model';
-import { asyncMethodOf } from '../async/models';
+import { asyncMethodOf, isDispatcher } from '../async/models';
 import { sequelOf, waitersAfter } from '../async/waiters';
 
 export type Successor =
@@ -36,6 +36,15 @@ function askerOf(target: Target, own: Thread, iterator: AsyncCall): Successor | 
 export function isResumed(thread: Thread, frame: Frame): boolean {
   const method = asyncMethodOf(frame);
   return method !== undefined && !method.entryOf(thread, frame);
+}
+
+/** The nearest among the frame's callers, unless one that `isShown` comes first. */
+export function dispatcherBelow(thread: Thread, frame: Frame, isShown: (caller: Frame) => boolean): Frame | undefined {
+  for (const caller of thread.callersOf(frame)) {
+    if (isDispatcher(caller)) return caller;
+    if (isShown(caller)) return undefined;
+  }
+  return undefined;
 }
 
 /** The nearest that `isWanted`, looking through the async methods of libraries. `first` gets the result of `frame`. */

@@ -1,5 +1,6 @@
 // Random programs, each in two forms with the same lines. What stands between « and » is only in the instrumented one:
 // `At` notes that a statement starts, and `Back` that it goes on after the user's code has run inside it. A step ends at both.
+import { isRuntimeAsync } from '../../support';
 import { Dice } from '../faults/walker';
 
 export interface StepProgram {
@@ -19,9 +20,11 @@ interface Place {
   canYield?: boolean;
   canReturn?: boolean;
   isInLoop?: boolean;
+  /** Where a program is compiled for runtime-async, async iterators and some methods remain state machines. */
+  isInStateMachine?: boolean;
 }
 
-type Kind = 'method' | 'property' | 'iterator' | 'async' | 'asyncIterator';
+type Kind = 'method' | 'property' | 'iterator' | 'async' | 'machine' | 'task' | 'asyncIterator';
 type Choices = (false | undefined | (() => string))[];
 
 export const instruments = `
@@ -36,13 +39,18 @@ static class Instruments
     public static T Back<T>(T value, [CallerLineNumber] int line = 0) { if (Lines[^1] != line) At(line); return value; }
     public static void Back(Action call, [CallerLineNumber] int line = 0) { call(); Back(0, line); }
     public static T Started<T>(int before, T task, [CallerLineNumber] int line = 0) => before == Suspensions ? Back(task, line) : task;
+    public static T StartedDirectly<T>(int before, T task, [CallerLineNumber] int line = 0) =>
+        task is Task { IsFaulted: true } or ValueTask<int> { IsFaulted: true } ? task : Started(before, task, line);
     public sealed class Mute : IDisposable { public Mute() => mutes++; public void Dispose() => mutes--; }
+}
+namespace System.Runtime.CompilerServices
+{
+    sealed class RuntimeAsyncMethodGenerationAttribute(bool runtimeAsync) : Attribute;
 }`;
 
 const back = (call: string): string => `«Back(»${call}«)»`;
 const backFromVoid = (call: string): string => `«At(); Back(() => { »${call};« });»`;
 const noting = (expression: string): string => `«Then(At(), »${expression}«)»`;
-const started = (call: string): string => `«Started(Suspensions, »${call}«)»`;
 
 class Writer {
   readonly members: string[] = [];
@@ -109,16 +117,20 @@ class Writer {
     const suspending = { depth, canAwait: true, canSuspend: true };
     // The last statement tells that the iterator has been asked once more.
     const items = (place: Place): string =>
-      this.block({ ...place, canYield: true }, '«At(); »yield return 1;\n«At(); »S++;');
+      this.block({ ...place, canYield: true, isInStateMachine: true }, '«At(); »yield return 1;\n«At(); »S++;');
     const texts = {
       method: () => `int ${name}(int n) ${this.definition(depth)}`,
       property: () => `int ${name} ${this.getter(depth)}`,
       iterator: () => `IEnumerable<int> ${name}()\n${items({ depth })}`,
       async: () => `async ${this.dice.pick(['Task', 'ValueTask'])}<int> ${name}()\n${this.body(suspending)}`,
+      machine: () => `async Task<int> ${name}()\n${this.body({ ...suspending, isInStateMachine: true })}`,
+      task: () => `Task<int> ${name}()\n${this.block({ depth }, '«At(); »return Task.FromResult(S % 5);')}`,
       asyncIterator: () => `async IAsyncEnumerable<int> ${name}()\n${items(suspending)}`,
     };
     const text = texts[kind]();
-    this.members.push(`static ${text}`);
+    const attribute =
+      kind === 'machine' ? '[System.Runtime.CompilerServices.RuntimeAsyncMethodGeneration(false)] ' : '';
+    this.members.push(`${attribute}static ${text}`);
     return name;
   }
 
@@ -186,14 +198,18 @@ class Writer {
     ]);
   }
 
-  private value({ depth: outer, canAwait, canSuspend }: Place): string {
+  private value({ depth: outer, canAwait, canSuspend, isInStateMachine }: Place): string {
     const depth = outer - 1;
     if (depth < 0) return `${1 + this.dice.below(9)}`;
     const call = (): string => back(`${this.member('method', depth)}(S)`);
     const asyncLambda = (suspends?: boolean): string =>
       `async ${this.name('x')} =>\n${this.body({ depth, canAwait: true, canSuspend: suspends })}\n`;
     const library = (): string => back(this.libraryCall(depth));
-    const awaited = (): string => back(`await ${started(`${this.member('async', depth)}()`)}`);
+    // What a runtime-async call throws before it has waited goes straight on, and not back to its caller in a task.
+    const starter = isRuntimeAsync && !isInStateMachine ? 'StartedDirectly' : 'Started';
+    const started = (task: string): string => `«${starter}(Suspensions, »${task}«)»`;
+    const awaited = (): string =>
+      back(`await ${started(`${this.member(this.dice.pick(['async', 'async', 'machine', 'task']), depth)}()`)}`);
     return this.choose([
       call,
       () => `${call()} + ${call()}`,
@@ -205,7 +221,7 @@ class Writer {
       canSuspend && awaited,
       canSuspend && awaited,
       canSuspend && (() => back(`await ${started(`StepLibrary.TwiceAsync(${asyncLambda(true)})`)}`)),
-      canAwait && (() => `(await ${back(`Task.WhenAll(Numbers.Select(${asyncLambda()}))`)}).Sum()`),
+      canAwait && (() => `(await ${started(`Task.WhenAll(Numbers.Select(${asyncLambda()}))`)}).Sum()`),
     ]);
   }
 

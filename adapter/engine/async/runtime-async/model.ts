@@ -82,15 +82,15 @@ class RuntimeAsyncMethod implements AsyncMethod {
   }
 
   restOfAwait(frame: Frame, callee?: MethodDef): IlRange | undefined {
-    const { end } = currentRange(frame);
+    const { start, end } = currentRange(frame);
     const isAwaited = ({ name, offset }: CallSite): boolean =>
       offset >= frame.offset && offset < end && `.${callee?.name ?? ''}`.endsWith(`.${name}`);
     const current = this.allAwaits.find(({ offset, preparations, local }) =>
       callee ? local !== undefined && preparations.some(isAwaited) : offset === frame.offset,
     );
     if (!current) return undefined;
-    // A Release build has no temporary, so the store can end the statement.
-    return { start: frame.offset, end: current.end < end ? current.end : current.offset + 1 };
+    // The code that throws again counts to an earlier offset. A Release build has no temporary, so the store can end the statement.
+    return { start, end: current.end < end ? current.end : current.offset + 1 };
   }
 
   resultOf(call: CallSite): AwaitResult | undefined {
