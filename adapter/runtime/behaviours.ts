@@ -16,6 +16,8 @@ export const behaviours = {
   staticsByType: 9,
   /** `Monitor` is managed code over `Lock`, and ICorDebug takes every monitor for free. */
   managedMonitors: 11,
+  /** A method that returns a task is compiled a second time, for runtime-async code that awaits it. */
+  asyncVersions: 11,
 } satisfies Record<string, number>;
 
 export type Behaviour = keyof typeof behaviours;

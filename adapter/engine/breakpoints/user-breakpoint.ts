@@ -7,8 +7,8 @@ import type { BreakpointStatus, SourceRange } from '../events';
 import type { Run } from '../run';
 import type { Locator } from './locators';
 import type { Site } from './planted';
+import { mapReturnAt, mayBePassedBy } from './runtime-async';
 import type { Trigger } from './trigger';
-import { mapReturnAt } from './unmapped-returns';
 
 interface Bound extends Disposable {
   site: Site;
@@ -34,13 +34,12 @@ export class UserBreakpoint implements Disposable {
     if (first) {
       const { module, method, offset } = first.site;
       const isOnInstruction = this.locator.stopKind === 'instruction breakpoint';
-      const optimized = this.bound.find(({ site }) => site.module.isOptimized)?.site.module;
       return {
         id,
         state: 'bound',
         range: first.range,
         codeAddress: isOnInstruction ? codeAddress(module, method, offset) : undefined,
-        message: optimized && breakpointNotes.optimized(optimized.name),
+        message: this.warning(run),
       };
     }
     const [refusal] = this.refusals.values();
@@ -69,6 +68,14 @@ export class UserBreakpoint implements Disposable {
 
   [Symbol.dispose](): void {
     this.remove(() => true);
+  }
+
+  private warning(run: Run | undefined): string | undefined {
+    const sites = this.bound.map(({ site }) => site);
+    const optimized = sites.find(({ module }) => module.isOptimized)?.module;
+    if (optimized) return breakpointNotes.optimized(optimized.name);
+    const isAtRisk = run && sites.some((site) => attempt(() => mayBePassedBy(run.target, site)));
+    return isAtRisk ? breakpointNotes.asyncVersion(run.target.profile.version) : undefined;
   }
 
   private plant(run: Run, site: Site, range: SourceRange | undefined): void {
