@@ -13,9 +13,18 @@ import { majorVersionOf } from './runtime-version';
 import { type Pipes, Transport } from './transport';
 
 /** In milliseconds. */
-const Limit = { watch: 100, report: 30, shortestTurn: 1, longestTurn: 64, whole: 60_000 };
+const Limit = {
+  watch: 100,
+  newcomer: 300,
+  newcomers: 3000,
+  report: 30,
+  shortestTurn: 1,
+  longestTurn: 64,
+  whole: 60_000,
+};
 /** A thread that circles through a breakpoint is at it in about three turns of four. */
 const turnsOfOneLength = 12;
+const mostLaps = 16;
 const looksAtRest = 3;
 
 /** The runtime removes the other breakpoints and steps itself, and can be attached to again. This blocks until then. */
@@ -57,7 +66,8 @@ class AbandonedRuntime {
     while (this.mayGoOn) {
       transport.thawAll();
       const haveAllRun = watchThreads(this.target.pid);
-      this.runThroughReports(() => this.runUntil(haveAllRun));
+      const haveAllCome = watchNewcomers(transport);
+      this.runThroughReports(() => this.runUntil(() => haveAllCome() && haveAllRun()));
       // The runtime would wait for good for a lock that a halted thread has.
       if (lock.holder !== undefined) continue;
       if (transport.reportedBreakpoints.size === 0) break;
@@ -104,10 +114,17 @@ class AbandonedRuntime {
     // detach would catch one in the middle. On a busy machine a thread may not get the processor in a short turn.
     const threads = transport.takeReportingThreads();
     let left = threads;
-    for (let turn = Limit.shortestTurn; turn <= Limit.longestTurn; turn *= 2) {
+    let turn = Limit.shortestTurn;
+    for (let lap = 0; lap < mostLaps && this.mayGoOn; lap++) {
       left = left.filter((thread) => !this.moveOff(thread, counts, turn));
-      // A frozen thread that was already on its way out can pass for the one whose turn it is.
-      if (left.length === 0) left = threads;
+      if (counts().every((count) => count === 0)) return;
+      if (left.length > 0) turn = Math.min(2 * turn, Limit.longestTurn);
+      else {
+        // One is at it that has never reported to us, and so can have no turn. It may be halted elsewhere next time.
+        transport.thawAll();
+        this.runFor(Limit.report);
+        left = threads;
+      }
     }
   }
 
@@ -156,5 +173,17 @@ function watchThreads(pid: number): () => boolean {
     unproven = unproven.filter(({ id, before }) => processorTimeOf(pid, id) === before);
     looks = unproven.every(({ id }) => isAsleep(pid, id)) ? looks + 1 : 0;
     return looks >= looksAtRest;
+  };
+}
+
+/** Tells when no more threads are reporting for the first time. Only one that has can later be given a turn. */
+function watchNewcomers(transport: Transport): () => boolean {
+  const started = performance.now();
+  let known = transport.reportingThreadCount;
+  let latest = -Infinity;
+  return () => {
+    const now = performance.now();
+    if (transport.reportingThreadCount > known) [known, latest] = [transport.reportingThreadCount, now];
+    return now - latest > Limit.newcomer || now - started > Limit.newcomers;
   };
 }

@@ -73,6 +73,10 @@ export class Transport {
     this.ask(EventType.setThreadStates, EventType.threadStatesSet, thread ?? 0, 1);
   }
 
+  get reportingThreadCount(): number {
+    return this.reportingThreads.size;
+  }
+
   /** The latest first. */
   takeReportingThreads(): Address[] {
     const threads = [...this.reportingThreads].reverse();
