@@ -7,6 +7,7 @@ import type { ExceptionReports } from './exception-reports';
 import type { RunControl } from './run-control';
 import type { EngineSettings } from './settings';
 import type { SourcePaths } from './sources/source-paths';
+import type { HandlerExits } from './stepping/handler-exits';
 import type { UserCode } from './user-code';
 
 /** What stepping and exceptions have of the run that they are part of. */
@@ -21,4 +22,5 @@ export interface RunParts {
   readonly planted: PlantedBreakpoints;
   readonly operandCopies: OperandCopies;
   readonly exceptionReports: ExceptionReports;
+  readonly handlerExits: HandlerExits;
 }

@@ -24,6 +24,7 @@ import { ProgramExit } from './program-exit';
 import { RunControl } from './run-control';
 import type { EngineSettings } from './settings';
 import { SourcePaths } from './sources/source-paths';
+import { HandlerExits } from './stepping/handler-exits';
 import { Stepping } from './stepping/stepping';
 import { UserCode } from './user-code';
 
@@ -39,6 +40,7 @@ export class Run {
   readonly planted: PlantedBreakpoints;
   readonly operandCopies: OperandCopies;
   readonly exceptionReports: ExceptionReports;
+  readonly handlerExits: HandlerExits;
   readonly stepping: Stepping;
   readonly exceptions: Exceptions;
   readonly compiled: CompiledCode;
@@ -59,6 +61,7 @@ export class Run {
     this.control = new RunControl(this.target, pump, this.participants, emit);
     this.operandCopies = new OperandCopies(this);
     this.exceptionReports = new ExceptionReports(this.target.process);
+    this.handlerExits = new HandlerExits(this);
     this.userCode = new UserCode(this.target.modules, settings);
     this.sources = new SourcePaths(settings, this.symbolStores.sources);
     this.decompiler = new Decompiler(this, roslyn);
@@ -74,6 +77,7 @@ export class Run {
       this.operandCopies,
       lingeringBreakpoints(this, pump),
       new Turns(this),
+      this.handlerExits,
       new ProgramExit(this),
     );
     if (settings.stopAtEntry) this.participants.push(new EntryStop(this.planted));

@@ -30,6 +30,12 @@ export const workarounds = {
     check: '`AppContext.OnProcessExit` must exist.',
     without: 'A program with busy background threads may not end cleanly.',
   },
+  nativeSingleSteps: {
+    what: "a step out of an exception's handler can go on through the runtime's own code while another thread reports",
+    versions: since(10),
+    check: 'The other threads are frozen only while one is seen in the epilogue of a handler.',
+    without: 'A step past the end of a catch or finally block can hang the program.',
+  },
   asyncVersions: {
     what: 'breakpoints and steps miss a method that returns a task without `async`, if runtime-async code awaits it',
     versions: since(11),

@@ -208,8 +208,9 @@ export class Step implements Moves, Disposable {
    * that a library makes. No range may therefore outlast its call.
    */
   runThrough(frame: Frame, range: IlRange): Outcome {
+    const exit = frame.native().isChild && this.run.handlerExits.needCare ? /^(leave|endf)/ : /^ret$/;
     const returns = instructionsOf(frame.module, frame.definition).some(
-      ({ name, offset }) => name === 'ret' && range.start <= offset && offset < range.end,
+      ({ name, offset }) => exit.test(name) && range.start <= offset && offset < range.end,
     );
     const leg = this.startLeg();
     if (returns) leg.addStepper(frame, 'epilogue').stepThrough([range], false);
@@ -224,6 +225,7 @@ export class Step implements Moves, Disposable {
       const coming = this.catchAheadOf(thread);
       const unwinding = coming && unwindingTo(this.run.target, coming);
       if (unwinding) return this.async.followException(unwinding);
+      this.run.handlerExits.leave(thread);
     } else {
       this.endCall(frame);
       this.watchCaller(thread, frame);

@@ -1,0 +1,73 @@
+// A catch, filter or finally block that an exception has started returns into the runtime's native code, and a stepper
+// passes that `ret` by a single step. If another thread is reporting something at that moment, .NET 10 and later go on
+// single-stepping through their own code, and deadlock on the first lock that their trap handler needs too. So the thread
+// leaves such a block while all others are frozen.
+import { attempt } from '../../errors/failure';
+import type { Address } from '../../target/memory';
+import type { Thread } from '../../target/thread';
+import type { Participant } from '../participant';
+import type { RunParts } from '../run-parts';
+
+/** To hold the program is such a report too, so it is done only long after the thread should have left. */
+const turnMs = 20;
+const longestEpilogue = 64;
+
+export class HandlerExits implements Participant {
+  private leaving: { thread: Thread; epilogue: Address } | undefined;
+  private readonly frozen: Thread[] = [];
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly run: Pick<RunParts, 'target' | 'control'>) {}
+
+  /** Whether a step has to stop at the epilogue of such a block, and call `leave`. */
+  get needCare(): boolean {
+    return this.run.target.profile.assumes('nativeSingleSteps');
+  }
+
+  leave(thread: Thread): void {
+    if (this.needCare) this.leaving = { thread, epilogue: this.run.target.process.registersOf(thread.id).instruction };
+  }
+
+  resuming(): void {
+    const { target, control } = this.run;
+    if (control.kind === 'evaluating' || !this.leaving) return;
+    if (this.hasLeft(this.leaving)) return this.end();
+    for (const thread of target.threads.values()) {
+      if (thread === this.leaving.thread || this.frozen.includes(thread)) continue;
+      target.setFrozen(thread, true);
+      this.frozen.push(thread);
+    }
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => control.interrupt(), turnMs);
+  }
+
+  /** A call freezes and thaws the threads by itself. */
+  callStarting(): void {
+    this.thaw();
+  }
+
+  stopped(): void {
+    this.end();
+  }
+
+  detaching(): void {
+    this.end();
+  }
+
+  private hasLeft({ thread, epilogue }: NonNullable<HandlerExits['leaving']>): boolean {
+    const registers = attempt(() => this.run.target.process.registersOf(thread.id));
+    const distance = (registers?.instruction ?? 0) - epilogue;
+    const isInEpilogue = distance >= 0 && distance < longestEpilogue && thread.top?.mapping === 'epilogue';
+    return !registers?.isSingleStepping && !isInEpilogue;
+  }
+
+  private end(): void {
+    this.leaving = undefined;
+    this.thaw();
+  }
+
+  private thaw(): void {
+    clearTimeout(this.timer);
+    for (const thread of this.frozen.splice(0)) this.run.target.setFrozen(thread, false);
+  }
+}
