@@ -27,7 +27,7 @@ describe('hoisted and captured variables', () => {
 
   it('go by their stripped names where there is no PDB', async () => {
     const program = await debug('Hoisted', {
-      compile: { symbols: 'none' },
+      compile: { symbols: 'none', runtimeAsync: false },
       launch: { justMyCode: false, decompile: false, suppressJITOptimizations: true },
       functionBreakpoints: ['System.Threading.Tasks.Task.Yield'],
     });

@@ -2,9 +2,16 @@ import { attempt } from '../../errors/failure';
 import type { Frame } from '../../target/frame';
 import { stateMachineOfType } from '../../target/generated-names';
 import { typeName } from '../../target/types/names';
+import { asyncMethodOf } from '../async/models';
 import { callLabel, type CallSite, callsAhead } from './call-sites';
 
 const lastPart = (name: string): string => name.replace(/^.+\./, '');
+
+/** Those that the compiler makes for an `await`. */
+function isPartOfAwait(frame: Frame, call: CallSite): boolean {
+  const isCandidate = /^(get_IsCompleted|GetResult|Await|(Unsafe)?AwaitAwaiter)$/.test(call.name);
+  return call.name === 'GetAwaiter' || (isCandidate && asyncMethodOf(frame)?.resultOf(call) !== undefined);
+}
 
 /** The one call of a statement that a step is to enter. */
 export class StepInTarget {
@@ -19,7 +26,7 @@ export class StepInTarget {
   static allIn(frame: Frame): StepInTarget[] {
     const native = frame.native();
     using code = native.nativeCode();
-    const calls = callsAhead(frame).filter(({ name }) => name !== 'GetAwaiter');
+    const calls = callsAhead(frame).filter((call) => !isPartOfAwait(frame, call));
     const offsets = new Map(calls.map((call) => [call, attempt(() => code.returnValueOffsets(call.offset)) ?? []]));
     const now = native.nativeOffset;
     const isMade = (call: CallSite): boolean => offsets.get(call)?.some((offset) => offset <= now) ?? false;

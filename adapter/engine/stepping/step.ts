@@ -5,7 +5,7 @@ import { disposeAll } from '../../cordebug/com';
 import type { IlRange, StepReason } from '../../cordebug/stepper';
 import { noManagedFrame } from '../../errors/run';
 import type { MethodDef } from '../../metadata/definitions';
-import type { Frame } from '../../target/frame';
+import type { Frame, StackEntry } from '../../target/frame';
 import { stateMachineStartedBy } from '../../target/generated-names';
 import { instructionsOf } from '../../target/instructions';
 import type { Address } from '../../target/memory';
@@ -128,6 +128,7 @@ export class Step implements Moves, Disposable {
     if (frame && this.async.endsSearch(thread, frame)) return undefined;
     if (!frame || !this.filter.canStopIn(frame.module, frame.definition) || this.hasMissedStartOf(frame, reason)) {
       if (frame) this.expectAsyncBody(thread, frame);
+      if (frame && reason === 'call') this.noteSetUp(thread.frame(1));
       return this.leave(thread);
     }
     const { origin } = this.filter;
@@ -157,6 +158,11 @@ export class Step implements Moves, Disposable {
   /** The framework can call a library unnoticed. A step that merely comes back into such a call does not end there. */
   private hasMissedStartOf(frame: Frame, reason: StepReason): boolean {
     return reason === 'return' && !!this.filter.origin?.precedes(frame) && !this.crossed.has(frame.stackAddress);
+  }
+
+  /** Before its first statement, a runtime-async method calls the framework from code that no stepper stops in. */
+  private noteSetUp(caller: StackEntry | undefined): void {
+    if (caller?.kind === 'managed' && caller.mapping === 'none') this.crossed.add(caller.stackAddress);
   }
 
   private expectAsyncBody(thread: Thread, frame: Frame): void {

@@ -80,6 +80,19 @@ describe('stepping in async code, while other calls run the same methods', () =>
     assert.equal(await program.nextStopOrEnd(), false);
   });
 
+  it('into a chosen call of an awaiting statement, which offers none that the await itself makes', async () => {
+    const program = await stopAt('WhenAll', 'when-all');
+    const { targets } = await program.client.request('stepInTargets', { frameId: program.topFrame.id });
+    assert.deepEqual(
+      targets.map(({ label }) => label).filter((label) => /Await(?!s)|Fetch/.test(label)),
+      ['Awaits.Fetch'],
+    );
+    const targetId = targets.find(({ label }) => label === 'Awaits.Fetch')?.id;
+    await program.client.request('stepIn', { threadId: program.threadId, targetId });
+    await program.nextStop();
+    assert.deepEqual([program.marker, await program.valueOf('id')], ['fetch', '7']);
+  });
+
   it('shows the result of an await that did not have to wait', async () => {
     const program = await stopAt('Synchronous', 'ready-caller');
     await walk(program, 'over>ready-after');
