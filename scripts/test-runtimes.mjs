@@ -8,7 +8,7 @@ const isRuntime = (argument) => /^\d+(-async)?$/.test(argument);
 const orElse = (given, fallback) => (given.length > 0 ? given : fallback);
 
 const args = process.argv.slice(2);
-const runtimes = orElse(args.filter(isRuntime), ['8', '9']);
+const runtimes = orElse(args.filter(isRuntime), ['8', '9', '11', '11-async']);
 // Projects are built by the SDK, for its own runtime.
 const tests = orElse(
   args.filter((argument) => !isRuntime(argument)),

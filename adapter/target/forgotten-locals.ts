@@ -1,19 +1,36 @@
-// In a Release build, an async method or an iterator keeps in its state machine only what it will read again. Any other
-// local is 0 or null anew each time that the method is resumed, which must not pass for its value.
+// In a Release build, an async method or an iterator keeps across an await or a yield only what it will read again. Any
+// other variable is 0 or null anew each time that the method is resumed, which must not pass for its value.
 import { type Instruction, variableOf } from '../metadata/instructions';
+import { awaitOffsets } from './awaits';
 import { reachable } from './control-flow';
-import type { Frame } from './frame';
+import type { Frame, Slot } from './frame';
 import { stateMachineOfType } from './generated-names';
+import { instructionsOf } from './instructions';
 
-const mayStoreTo = (local: number, instruction: Instruction): boolean =>
-  /^(stloc|ldloca)/.test(instruction.name) && variableOf(instruction) === local;
+const uses = (operation: RegExp, { kind, index }: Slot, instruction: Instruction): boolean =>
+  operation.test(instruction.name) &&
+  instruction.name.includes(kind === 'local' ? 'loc' : 'arg') &&
+  variableOf(instruction) === index;
 
-/** Whether the frame can have come to where it is, since it was last resumed, without storing to the local. */
+const mayStoreTo = (slot: Slot, instruction: Instruction): boolean => uses(/^(st|ld(loc|arg)a)/, slot, instruction);
+
+/** Whether the frame can have come to where it is, since it was last resumed, without the value being put back. */
 export function mayHaveForgotten(
   { method, sourceOffset }: Pick<Frame, 'method' | 'sourceOffset'>,
-  local: number,
+  slot: Slot,
 ): boolean {
   const { module, definition } = method;
-  if (stateMachineOfType(module, definition.owner)?.moveNext !== definition || !module.isReleaseBuild) return false;
-  return reachable(module, definition, 0, (instruction) => mayStoreTo(local, instruction)).has(sourceOffset);
+  const from = (start: number): Set<number> =>
+    reachable(module, definition, start, (instruction) => mayStoreTo(slot, instruction));
+  if (definition.isRuntimeAsync) {
+    // Here it is the JIT that decides, and it keeps all unless it may optimize.
+    if (!module.isOptimized && !module.image.isReadyToRun) return false;
+    const code = instructionsOf(module, definition);
+    const ahead = from(sourceOffset);
+    if (code.some((instruction) => ahead.has(instruction.offset) && uses(/^ld(loc|arg)(\.|$)/, slot, instruction)))
+      return false;
+    return awaitOffsets(module, definition).some((offset) => from(offset).has(sourceOffset));
+  }
+  if (slot.kind !== 'local' || stateMachineOfType(module, definition.owner)?.moveNext !== definition) return false;
+  return module.isReleaseBuild && from(0).has(sourceOffset);
 }

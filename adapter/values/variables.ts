@@ -187,6 +187,14 @@ class VariableList {
   }
 }
 
+function locateSlot(overlay: Overlay, frame: VariableHomes, slot: Slot, type: Type): Location {
+  const location = frame.locate(slot, type);
+  if (!mayHaveForgotten(frame, slot)) return location;
+  const bytes = overlay.root(type, () => location).bytes();
+  if (bytes.every((byte) => byte === 0)) throw optimizedAway();
+  return location;
+}
+
 function slotValue(
   overlay: Overlay,
   frame: VariableHomes,
@@ -196,14 +204,7 @@ function slotValue(
 ): Value {
   const declared = frame.method.resolve(signature);
   const type = (isComplete(declared) ? undefined : attempt(() => frame.exactType(slot))) ?? declared;
-  const locate = (): Location => {
-    const location = frame.locate(slot, type);
-    if (slot.kind === 'argument' || !mayHaveForgotten(frame, slot.index)) return location;
-    const bytes = overlay.root(type, () => location).bytes();
-    if (bytes.every((byte) => byte === 0)) throw optimizedAway();
-    return location;
-  };
-  return overlay.root(type, locate, nameTuples(declared, signature, names));
+  return overlay.root(type, () => locateSlot(overlay, frame, slot, type), nameTuples(declared, signature, names));
 }
 
 /** `this` as the compiled method has it: it may be a closure or a state machine. */
@@ -211,7 +212,7 @@ export function receiverOf(overlay: Overlay, frame: VariableHomes): Value | unde
   if (frame.method.definition.isStatic) return undefined;
   const { owner } = frame.method;
   const type: Type = owner.isValueType ? overlay.target.types.byRef(owner) : owner;
-  const receiver = overlay.root(type, () => frame.locate({ kind: 'argument', index: 0 }, type));
+  const receiver = overlay.root(type, () => locateSlot(overlay, frame, { kind: 'argument', index: 0 }, type));
   return owner.isValueType ? receiver.dereference() : receiver;
 }
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { compile, debug, debugOnce, start } from '../../support';
+import { compile, debug, debugOnce, start, isRuntimeAsync } from '../../support';
 import { allStops } from '../../support/hits';
 import { walk } from '../../support/walk';
 
@@ -182,18 +182,23 @@ describe('a Release build', () => {
     assert.equal(program.topFrame.name, 'Shop.Program.Main(string[] args)');
   });
 
-  it('does not show a local that an await has dropped as 0', async () => {
-    const program = await debug('breakpoints/Resumed', {
-      compile: { optimize: true },
-      breakAt: ['before', 'after'],
-      launch: { suppressJITOptimizations: true },
+  for (const suppressJITOptimizations of [true, false]) {
+    it(`does not show a variable that an await has dropped as 0, ${suppressJITOptimizations ? 'without' : 'with'} the JIT's optimizations`, async () => {
+      const program = await debug('breakpoints/Resumed', {
+        compile: { optimize: true },
+        breakAt: ['before', 'after'],
+        launch: { suppressJITOptimizations },
+      });
+      assert.equal((await program.locals()).dropped, '5');
+      await program.continue();
+      const { dropped, given, kept, zero, none, this: self } = await program.locals();
+      // A runtime-async method keeps all its variables unless the JIT optimizes.
+      assert.match(dropped, isRuntimeAsync && suppressJITOptimizations ? /^5$/ : /optimized away/);
+      assert.match(given, /^4$|optimized away/);
+      assert.notEqual(self, 'null');
+      assert.deepEqual([kept, zero, none], ['6', '0', '0']);
     });
-    assert.equal((await program.locals()).dropped, '5');
-    await program.continue();
-    const { dropped, kept, zero } = await program.locals();
-    assert.match(dropped, /optimized away/);
-    assert.deepEqual([kept, zero], ['6', '0']);
-  });
+  }
 
   it('says why a module without symbols has no breakpoints', async () => {
     const program = await debug('Basics', { compile: { symbols: 'none' }, breakAt: 'loop' });

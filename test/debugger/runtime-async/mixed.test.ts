@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { asyncLayouts } from '../../../adapter/runtime/managed/async';
 import { debug, type DebugOptions, runtimeMajor } from '../../support';
 import { allStops } from '../../support/exceptions';
 import { walk } from '../../support/walk';
@@ -24,6 +25,17 @@ const callers = ['recurse', 'recurse', 'passing', 'cleaning', 'machine', 'guarde
     assert.deepEqual(new Set(locals.map(({ id }) => id)), new Set(['7']));
     assert.deepEqual([locals[0].depth, locals[1].depth, locals[2].note], ['1', '2', '"call 7"']);
   });
+
+  for (const layout of Object.keys(asyncLayouts)) {
+    it(`shows no wrong caller without the layout ${layout}`, async () => {
+      const adapter = { env: { SHARPSTEP_ASSUMPTIONS_OFF: layout } };
+      const program = await launch('Returns', { breakAt: 'leaf', adapter });
+      const rows = outline(program, belowLabel(await program.stack()));
+      const shown = rows.filter((row) => !row.startsWith('[Cannot be followed'));
+      assert.deepEqual(shown, [...callers, 'main'].slice(0, shown.length));
+      assert.ok(shown.length > callers.length || rows.length > shown.length, 'A chain that is cut short must say so.');
+    });
+  }
 
   it('is found on the heap while it is suspended', async () => {
     const program = await launch('Returns', { breakAt: 'opening' });

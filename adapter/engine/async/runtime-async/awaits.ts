@@ -1,20 +1,12 @@
-// In runtime-async code, an await is a call of one of a few methods that the JIT knows by name. Where its operand comes
-// straight from a call, the JIT makes one call of the two, which returns the result and not a task.
+// The calls around each await. Where its operand comes straight from a call, the JIT makes one call of the two, which
+// returns the result and not a task.
 import type { MethodDef } from '../../../metadata/definitions';
 import { variableOf } from '../../../metadata/instructions';
-import { type IlOffset, Table, tableOf } from '../../../metadata/tokens';
+import type { IlOffset } from '../../../metadata/tokens';
+import { awaitOffsets } from '../../../target/awaits';
 import { instructionsOf } from '../../../target/instructions';
 import type { Module } from '../../../target/module';
 import { type CallSite, callsIn } from '../../stepping/call-sites';
-
-export const helpersType = 'System.Runtime.CompilerServices.AsyncHelpers';
-
-function isAwait({ metadata }: Module, { name, owner }: CallSite): boolean {
-  if (!/^(Await|(Unsafe)?AwaitAwaiter)$/.test(name)) return false;
-  const table = tableOf(owner);
-  const type = table === Table.TypeDef ? metadata.typeDef(owner) : table === Table.TypeRef && metadata.typeRef(owner);
-  return type && `${type.namespace}.${type.name}` === helpersType;
-}
 
 export interface Await {
   offset: IlOffset;
@@ -34,11 +26,12 @@ const isOperand = (name: string): boolean => /^(ldc\.i4|stloc|ldloca)/.test(name
 export function awaitsIn(module: Module, method: MethodDef): Await[] {
   const code = instructionsOf(module, method);
   const calls = callsIn(module, method, { start: 0, end: Infinity });
+  const awaits = awaitOffsets(module, method);
   const follows = (first: CallSite, second: CallSite): boolean =>
     code.every(({ name, offset }) => offset <= first.offset || offset >= second.offset || isOperand(name));
 
   return calls.flatMap((call, index): Await | [] => {
-    if (!isAwait(module, call)) return [];
+    if (!awaits.includes(call.offset)) return [];
     const { offset } = call;
     const at = code.findIndex((instruction) => instruction.offset === offset);
     const [next, end = offset] = [code[at + 1], code[at]?.next];

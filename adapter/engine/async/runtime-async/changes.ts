@@ -10,38 +10,40 @@ import { slotValues, type VariableHomes } from '../../../values/variables';
 import { Continuation } from './continuation';
 import { dispatcherOf, restOfChain } from './dispatcher';
 
-/** No variable has it, but the frame does. It is of the frame's method, and leads to the rest of the frame's chain. */
-function resumedFrom(target: Target, frame: Frame): Continuation[] {
+/**
+ * No variable has it, but the frame does. It is of the frame's method, and leads to the rest of the frame's chain. Nothing
+ * if two fit, as the other is left over from another call.
+ */
+function resumedFrom(target: Target, frame: Frame): Continuation | undefined {
   const thread = target.threads.get(frame.threadId);
   const dispatcher = thread && dispatcherOf(thread, frame);
   const chain = dispatcher && restOfChain(target, dispatcher);
-  if (!chain) return [];
+  if (!chain) return undefined;
   const bytes = target.memory.read(frame.stackAddress, dispatcher.stackAddress - frame.stackAddress);
   const words = Array.from({ length: bytes.length / pointerSize }, (_, at) => addressIn(bytes, at * pointerSize));
   const fits = (each: Continuation): boolean =>
     each.next?.address === chain.first?.address && each.point?.definition === frame.definition;
-  return [...new Set<Address>(words)]
+  const found = [...new Set<Address>(words)]
     .filter((word) => word !== 0 && word % pointerSize === 0)
     .map((word) => new Continuation(target, word))
     .filter((each) => attempt(() => fits(each)));
+  return found.length === 1 ? found[0] : undefined;
 }
 
 export function keepChanges(target: Target, frame: Frame, store: (variable: Value, value: Value) => void): void {
-  if (!frame.hasFixedHomes) return;
+  const continuation = frame.hasFixedHomes ? resumedFrom(target, frame) : undefined;
+  const point = continuation?.point;
+  if (!continuation || !point) return;
   const overlay = new Overlay(target);
-  for (const continuation of resumedFrom(target, frame)) {
-    const { point } = continuation;
-    if (!point) continue;
-    const homes: VariableHomes = {
-      method: frame.method,
-      sourceOffset: point.offset,
-      locate: (slot) => continuation.locate(slot),
-      exactType: (slot) => frame.exactType(slot),
-    };
-    const saved = slotValues(overlay, homes);
-    for (const [index, value] of slotValues(overlay, frame).entries()) {
-      const copy = saved[index];
-      if (copy && attempt(() => !copy.bytes().equals(value.bytes()))) store(copy, value);
-    }
+  const homes: VariableHomes = {
+    method: frame.method,
+    sourceOffset: point.offset,
+    locate: (slot) => continuation.locate(slot),
+    exactType: (slot) => frame.exactType(slot),
+  };
+  const saved = slotValues(overlay, homes);
+  for (const [index, value] of slotValues(overlay, frame).entries()) {
+    const copy = saved[index];
+    if (copy && attempt(() => !copy.bytes().equals(value.bytes()))) store(copy, value);
   }
 }

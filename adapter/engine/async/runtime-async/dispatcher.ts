@@ -3,6 +3,7 @@
 // dispatcher below it on the stack, and its callers are what the dispatcher has yet to call.
 import { CorValue } from '../../../cordebug/value';
 import type { MethodDef } from '../../../metadata/definitions';
+import { helpersType } from '../../../target/awaits';
 import type { Frame } from '../../../target/frame';
 import type { Address } from '../../../target/memory';
 import type { Target } from '../../../target/target';
@@ -11,7 +12,6 @@ import { knownField } from '../../../target/types/private-fields';
 import { Overlay } from '../../../values/overlay';
 import { staticValue } from '../../../values/static-value';
 import type { Value } from '../../../values/value';
-import { helpersType } from './awaits';
 import { Continuation } from './continuation';
 
 export const chainTaskType = `${helpersType}+RuntimeAsyncTask\`1`;

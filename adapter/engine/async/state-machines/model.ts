@@ -157,9 +157,11 @@ export const stateMachines: AsyncModel = {
   /** A box, or the machine itself where a builder of the user's has made a delegate of its `MoveNext`. */
   resumedBy(target, object) {
     const type = namedPart(object.type);
-    const field = type && machineField(type);
-    const call = asCall(target, field ? object.fieldOf(field) : object);
-    return call ? { kind: 'call', call } : field && { kind: 'task', task: object };
+    // A box is a task too, and must not pass for one that only hands a result on.
+    const isBox = type?.isCore && type.findField('StateMachine') !== undefined;
+    const call = asCall(target, isBox ? object.field('StateMachine') : object);
+    if (call) return { kind: 'call', call };
+    return isBox ? { kind: 'task', task: object } : undefined;
   },
 
   holderOf(target, type) {
