@@ -37,9 +37,9 @@ export const workarounds = {
     without: 'A step past the end of a catch or finally block can hang the program.',
   },
   asyncVersions: {
-    what: 'breakpoints and steps miss a method that returns a task without `async`, if runtime-async code awaits it',
+    what: 'breakpoints and steps miss a method that returns a task without `async`, if runtime-async code awaits it, and breakpoints miss async code that ran before an attach',
     versions: since(11),
-    check: "The runtime's machine code must have the faulty test in exactly the five known places.",
+    check: "The runtime's machine code must be as known in each place that is patched, and be found only there.",
     without: 'A breakpoint in such a method says that it may not hit, and a step can be lost there.',
   },
   unmappedReturns: {

@@ -1,16 +1,28 @@
 // Changes the runtime's machine code in the program's memory. The file stays as it is, as its mapping is private.
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
-import type { CodePatch, CodePatches } from '../../runtime/async-versions';
+import type { CodePatch } from '../../runtime/async-versions';
 import { memoryMapOf } from './processes';
 
 const operandSize = 4;
 
-/** Nothing for a byte that may be any. */
-const bytesOf = (hex: string): (number | undefined)[] =>
-  (hex.match(/\S\S/g) ?? []).map((pair) => (pair === '..' ? undefined : Number.parseInt(pair, 16)));
+interface Pattern {
+  /** Nothing for a byte that may be any. */
+  bytes: (number | undefined)[];
+  operands: { name: string; offset: number }[];
+}
 
-function offsetsOf(code: Buffer, pattern: string): number[] {
-  const bytes = bytesOf(pattern);
+function parse(text: string): Pattern {
+  const pattern: Pattern = { bytes: [], operands: [] };
+  for (const [pair, name] of text.matchAll(/<(\w+)>|\S\S/g)) {
+    if (name) {
+      pattern.operands.push({ name, offset: pattern.bytes.length });
+      pattern.bytes.push(...Array<undefined>(operandSize));
+    } else pattern.bytes.push(pair === '..' ? undefined : Number.parseInt(pair, 16));
+  }
+  return pattern;
+}
+
+function offsetsOf(code: Buffer, { bytes }: Pattern): number[] {
   const start = Buffer.from(bytes.slice(0, bytes.indexOf(undefined)).map(Number));
   const offsets: number[] = [];
   for (let at = code.indexOf(start); at >= 0; at = code.indexOf(start, at + 1)) {
@@ -20,24 +32,37 @@ function offsetsOf(code: Buffer, pattern: string): number[] {
 }
 
 /** The bytes to write at each offset. Nothing unless the code is as expected in every place. */
-function changesIn(code: Buffer, { predicate, copies }: CodePatches): Map<number, Buffer> | undefined {
+function changesIn(code: Buffer, patches: readonly CodePatch[]): Map<number, Buffer> | undefined {
   const changes = new Map<number, Buffer>();
-  // An earlier session has been here. The predicate is written last.
-  if (offsetsOf(code, predicate.mended).length === 1) return changes;
-  const [home] = offsetsOf(code, predicate.original);
-  if (home === undefined) return undefined;
-  const afterCall = (at: number, { call }: CodePatch): number => at + call + operandSize;
-  const calleeAt = (at: number, patch: CodePatch): number => afterCall(at, patch) + code.readInt32LE(at + patch.call);
+  // An earlier session has been here, and has written them all.
+  const last = patches.at(-1)?.mended;
+  if (last && offsetsOf(code, parse(last)).length === 1) return changes;
 
-  for (const patch of [...copies, predicate]) {
-    const offsets = offsetsOf(code, patch.original);
-    if (offsets.length !== patch.count || offsets.some((at) => calleeAt(at, patch) !== calleeAt(home, predicate)))
-      return undefined;
+  const functions = new Map<string, number>();
+  const places = new Map<number, Pattern>();
+  for (const { original, mended, count = 1, labels = {} } of patches) {
+    const pattern = parse(original);
+    const offsets = offsetsOf(code, pattern);
+    if (offsets.length !== count) return undefined;
     for (const at of offsets) {
-      const bytes = Buffer.from(bytesOf(patch.mended).map((byte, index) => byte ?? code.readUInt8(at + index)));
-      if (patch !== predicate) bytes.writeInt32LE(home + predicate.entry - afterCall(at, patch), patch.call);
-      changes.set(at, bytes);
+      for (const { name, offset } of pattern.operands) {
+        const callee = at + offset + operandSize + code.readInt32LE(at + offset);
+        if ((functions.get(name) ?? callee) !== callee) return undefined;
+        functions.set(name, callee);
+      }
+      for (const [name, offset] of Object.entries(labels)) functions.set(name, at + offset);
+      if (mended) places.set(at, parse(mended));
     }
+  }
+
+  for (const [at, { bytes, operands }] of places) {
+    const change = Buffer.from(bytes.map((byte, index) => byte ?? code.readUInt8(at + index)));
+    for (const { name, offset } of operands) {
+      const callee = functions.get(name);
+      if (callee === undefined) return undefined;
+      change.writeInt32LE(callee - (at + offset + operandSize), offset);
+    }
+    changes.set(at, change);
   }
   return changes;
 }
@@ -51,7 +76,7 @@ function codeRangeOf(pid: number, base: number): { start: number; end: number } 
 }
 
 /** Applies all of them or none, and says which. No thread may be running that code. */
-export function applyPatches(pid: number, runtimeBase: number, patches: CodePatches): boolean {
+export function applyPatches(pid: number, runtimeBase: number, patches: readonly CodePatch[]): boolean {
   const range = codeRangeOf(pid, runtimeBase);
   if (!range) return false;
   let file: number;

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { compile, debug, runtimeMajor } from '../../support';
+import { attachTo, runUndebugged } from '../../support/undebugged';
 import { walk } from '../../support/walk';
 
 const markers = ['relay', 'covariant', 'generic', 'framework'];
@@ -44,5 +45,23 @@ const versions = (runtimeAsync = true) => compile('runtime-async/Versions', { ru
     const messages = program.events('breakpoint').map(({ breakpoint }) => breakpoint.message);
     assert.match(messages[0] ?? '', /may not hit when async code awaits the method/);
     assert.equal(messages[1], undefined);
+  });
+});
+
+(runtimeMajor >= 11 ? describe : describe.skip)('async code that was compiled before an attach', () => {
+  const inOrder = ['loop', 'async', 'plain', 'of-generic-type', 'generic', 'of-struct', 'of-generic-struct'];
+
+  it('takes breakpoints', async () => {
+    const fixture = await compile('runtime-async/Warm', { runtimeAsync: true });
+    const { pid, assertBeats } = await runUndebugged(fixture.dll, []);
+    const program = await attachTo(pid, fixture, inOrder);
+    await program.nextStop();
+    const first = inOrder.indexOf(program.marker ?? '');
+    for (const marker of [...inOrder.slice(first + 1), ...inOrder]) {
+      await program.continue();
+      assert.equal(program.marker, marker);
+    }
+    await program.end();
+    await assertBeats();
   });
 });
