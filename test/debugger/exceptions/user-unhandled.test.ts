@@ -57,4 +57,10 @@ describe('exceptions in async code under the default filter', () => {
     ['Cancelled', ['userUnhandled at cancel'], aborted],
     ['FromFramework', ['userUnhandled at framework'], aborted],
   ]);
+
+  it('stops at the throw under a library whose async calls are inlined, as in a server that is warm', async () => {
+    const launch = { env: { DOTNET_TieredCompilation: '0' } };
+    const program = await debugCases('AsyncThrows', ['SwallowedInlined'], { launch });
+    assert.deepEqual(await allStops(program), [atThrow]);
+  });
 });

@@ -6,6 +6,7 @@ import type { ExceptionHandler } from '../../../metadata/method-body';
 import type { IlOffset } from '../../../metadata/tokens';
 import type { Frame } from '../../../target/frame';
 import { type StateMachine, stateMachineOfType } from '../../../target/generated-names';
+import { isBuilderField } from '../../../target/generated-variables';
 import type { Module } from '../../../target/module';
 import { pointCovering, sequencePoints } from '../../../target/sequence-points';
 import type { Target } from '../../../target/target';
@@ -30,6 +31,11 @@ const machineField = (type: NamedType): Field | undefined =>
 function startsMachine({ name, genericParameters, signature }: MethodDef): boolean {
   const takesMachine = genericParameters.length === 1 && signature.parameters[0]?.kind === 'byref';
   return takesMachine && (name === 'Start' || name === 'MoveNext');
+}
+
+function hasCoreBuilder({ method }: Frame): boolean {
+  const builder = method.owner.fields.find(({ name }) => isBuilderField(name));
+  return builder !== undefined && namedPart(builder.type)?.isCore === true;
 }
 
 class MachineMethod implements AsyncMethod {
@@ -89,9 +95,9 @@ class MachineMethod implements AsyncMethod {
       const { definition, module } = below;
       if (definition === this.declared || (definition.owner === this.body.owner && definition !== this.body))
         return below;
-      if (module === this.module || !/^(Start|MoveNext)$/.test(definition.name)) return undefined;
+      if (module === this.module || !/^(Start|MoveNext)$/.test(definition.name)) break;
     }
-    return undefined;
+    return this.module.isOptimized ? this.inlinedEntryOf(thread, frame) : undefined;
   }
 
   resumerOf(_: Thread, frame: Frame): Frame {
@@ -106,6 +112,19 @@ class MachineMethod implements AsyncMethod {
 
   private get allHandlers(): readonly ExceptionHandler[] {
     return this.module.image.methodBody(this.body)?.handlers ?? [];
+  }
+
+  /**
+   * An optimized caller can have inlined the declared method, and the builder's `Start` too. The framework's builders
+   * resume a call only from the core library, so a caller from elsewhere has started it.
+   */
+  private inlinedEntryOf(thread: Thread, frame: Frame): Frame | undefined {
+    let entry = frame;
+    for (const below of thread.callersOf(frame)) {
+      if (startsMachine(below.definition)) entry = below;
+      else return entry !== frame || (!below.method.owner.isCore && hasCoreBuilder(frame)) ? entry : undefined;
+    }
+    return undefined;
   }
 
   /** Optimized code loses its `this`. If the call has been resumed, the box that did so is a few frames further down. */
