@@ -34,6 +34,20 @@ describe('launching a project', () => {
     assert.equal(program.output.stdout, `Ada ${directory}/bin/Debug/net${runtimeMajor}.0/ ${directory}\n`);
   });
 
+  it('runs it in defaultCwd, unless the project names a folder', async () => {
+    const [defaultCwd, own] = [folderWith({}), folderWith({})];
+    const choosing = await projectWith(greeter);
+    editProject(choosing.directory, { RunWorkingDirectory: own });
+    for (const [each, folder] of [
+      [project, defaultCwd],
+      [choosing, own],
+    ] as const) {
+      const program = await start(each, { launch: { project: each.directory, defaultCwd } });
+      assert.equal(await program.runToEnd(), 0);
+      assert.equal(program.output.stdout.trim().split(' ').at(-1), folder);
+    }
+  });
+
   it('builds the chosen configuration and framework, wherever the project puts its output', async () => {
     const several = await projectWith(greeter);
     const TargetFrameworks = `net${runtimeMajor}.0;net8.0`;
