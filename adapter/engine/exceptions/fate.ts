@@ -16,7 +16,7 @@ import { asyncCallOf, asyncMethodOf, runsAwaitedWork, sequelOfWork } from '../as
 import { starterOf } from '../async/starter';
 import { sequelOf, waitersAfter } from '../async/waiters';
 import { writtenMain } from '../breakpoints/entry-stop';
-import { callsAhead } from '../stepping/call-sites';
+import { callsAhead, callsIn } from '../stepping/call-sites';
 import { endsTestEarly, expectsExceptions } from '../test-frameworks';
 import { caughtType, clausesAround, handlerAt, liveFrames, wrappersOf } from './clauses';
 import { endsStoppedService } from './hosted-services';
@@ -67,6 +67,12 @@ function tellsDebuggerItself(method: Method): boolean {
   return (
     module.assemblyName !== 'Microsoft.AspNetCore.Diagnostics' && !!module.metadata.attribute(token, disablesStops)
   );
+}
+
+/** An assertion can take its exception from the task in a continuation, with no catch. Shouldly's do. */
+function inspectsTasks({ module, definition }: Frame): boolean {
+  if (!expectsExceptions(definition)) return false;
+  return callsIn(module, definition, { start: 0, end: Infinity }).some(({ name }) => name === 'ContinueWith');
 }
 
 /** Nobody can catch what an `async void` method or an async `Main` throws. */
@@ -124,6 +130,7 @@ export class FateSearch {
 
       let { offset } = frame;
       if (callee !== undefined) {
+        if (!asyncMethod && inspectsTasks(frame)) return 'caught';
         // A library's code is optimized, and its offsets are rough. One that can await is taken to do so.
         const use = this.isUsers(module, definition)
           ? taskUse(frame, callee)

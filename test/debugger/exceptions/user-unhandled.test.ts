@@ -49,6 +49,8 @@ describe('exceptions in async code under the default filter', () => {
       ...['Run', 'Waited', 'WaitedWithWrongCatch', 'AsyncVoid', 'InIterator', 'ThroughLibrary'],
     ].map((name): Row => [name, [atThrow], aborted]),
     ['Swallowed SwallowedAtOnce', [atThrow, atThrow], 0],
+    ['Expected ExpectedAtOnce', [], 0],
+    ['Unexpected', [atThrow], aborted],
     ['SwallowedLater', [atThrow], 0],
     ['RethrownAfterAwait', ['userUnhandled at rethrow'], aborted],
     ['FilterDeclines', ['userUnhandled at filtered'], aborted],
