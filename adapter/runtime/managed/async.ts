@@ -75,6 +75,10 @@ export const asyncLayouts = {
     types: {
       [`${tasks}.Task`]: { m_stateObject: 'object' },
       [`${services}.Continuation`]: { Next: 'Continuation', ResumeInfo: 'ResumeInfo*', Flags: 'ContinuationFlags' },
+      [`${services}.ContinuationFlags`]: {
+        ExceptionIndexFirstBit: 'ContinuationFlags',
+        ExceptionIndexNumBits: 'ContinuationFlags',
+      },
       [`${services}.ResumeInfo`]: { DiagnosticIP: 'void*' },
       [`${services}.RuntimeAsyncTaskContinuation`]: { Task: 'Task', RuntimeAsyncTask: 'Task' },
       [`${services}.AsyncDispatcherInfo`]: {

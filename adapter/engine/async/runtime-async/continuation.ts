@@ -4,6 +4,7 @@ import { withSuspendedFrame } from '../../../cordebug/async-stack';
 import type { CorCode } from '../../../cordebug/code';
 import type { CorFrame } from '../../../cordebug/frame';
 import type { TypeId } from '../../../cordebug/type';
+import { unknownLayout } from '../../../errors/display';
 import { attempt } from '../../../errors/failure';
 import { HResult, isRefusal } from '../../../errors/runtime';
 import { frameGone, optimizedAway } from '../../../errors/values';
@@ -15,9 +16,11 @@ import type { Module } from '../../../target/module';
 import { locate } from '../../../target/roots';
 import type { Target } from '../../../target/target';
 import { typeName } from '../../../target/types/names';
+import { knownField } from '../../../target/types/private-fields';
 import type { Method, Type } from '../../../target/types/type';
 import { Overlay } from '../../../values/overlay';
 import { Snapshot } from '../../../values/snapshot';
+import { staticValue } from '../../../values/static-value';
 import type { Value } from '../../../values/value';
 
 export const continuationType = 'System.Runtime.CompilerServices.Continuation';
@@ -31,9 +34,6 @@ export interface SuspensionPoint {
 
 /** By the address in code. They are kept for one stop, as code can be unloaded. */
 const knownPoints = new WeakMap<Target, { epoch: number; points: Map<Address, SuspensionPoint | undefined> }>();
-
-/** Where the flags say that the object has a field for an exception. */
-const exceptionBits = 0x700;
 
 /** It holds until the program runs. */
 export class Continuation {
@@ -64,7 +64,14 @@ export class Continuation {
 
   /** Whether its await is in a `try`. If not, an exception passes it by, and the call never runs again. */
   get takesExceptions(): boolean {
-    return (this.object.field('Flags').number() & exceptionBits) !== 0;
+    // Some bits of its flags number the field that it has for the exception, and their enum says which.
+    const flags = this.object.field('Flags');
+    const constant = (name: string): number => {
+      const field = flags.type.kind === 'named' ? knownField(flags.type, name) : undefined;
+      if (!field) throw unknownLayout(continuationType);
+      return staticValue(new Overlay(this.target), field, undefined).number();
+    };
+    return (flags.number() >>> constant('ExceptionIndexFirstBit')) % 2 ** constant('ExceptionIndexNumBits') !== 0;
   }
 
   /** An address in the code that made it. 0 for the framework's own. */
