@@ -22,9 +22,9 @@ export const breakpointNotes = {
   optimized: (module: string): string =>
     `${module} is optimized, so this breakpoint may not hit: code can be inlined or removed. ` +
     'Use a Debug build, or set "suppressJITOptimizations": true.',
-  asyncVersion: (version: number): string =>
-    `This breakpoint may not hit when async code awaits the method directly: .NET ${version} has a fault there, and ` +
-    'Sharpstep could not mend it in this process. Declare the method async.',
+  asyncVersion: (version: number, isAttach: boolean): string =>
+    `This breakpoint may not hit when async code awaits the method: .NET ${version} has a fault there, and Sharpstep ` +
+    `could not mend it in this process. ${isAttach ? 'Launch the program instead.' : 'Declare the method async.'}`,
   compiledAway: (module: string): string =>
     `The compiled code of ${module} has no place for this breakpoint. ` +
     'Use a Debug build, or set "suppressJITOptimizations": true.',

@@ -21,10 +21,10 @@ export function mapReturnAt({ profile }: Target, { module, method, offset }: Sit
   return true;
 }
 
-/** Whether the method can run as an async version (see runtime/async-versions.ts) in which no breakpoint is bound. */
-export function mayBePassedBy({ profile, types }: Target, { module, method }: Site): boolean {
+/** Whether the method can have a body in which the runtime binds no breakpoint. See runtime/async-versions.ts. */
+export function mayBePassedBy({ profile, types }: Target, { module, method }: Site, isAttach: boolean): boolean {
   if (!profile.has('asyncVersions') || profile.isNewer || profile.assumes('asyncVersions')) return false;
   const definition = module.metadata.method(method);
   const result = namedPart(types.method(module, definition).returnType)?.fullName ?? '';
-  return !definition.isRuntimeAsync && /^System\.Threading\.Tasks\.(Value)?Task(`1)?$/.test(result);
+  return (isAttach || !definition.isRuntimeAsync) && /^System\.Threading\.Tasks\.(Value)?Task(`1)?$/.test(result);
 }

@@ -74,8 +74,10 @@ export class UserBreakpoint implements Disposable {
     const sites = this.bound.map(({ site }) => site);
     const optimized = sites.find(({ module }) => module.isOptimized)?.module;
     if (optimized) return breakpointNotes.optimized(optimized.name);
-    const isAtRisk = run && sites.some((site) => attempt(() => mayBePassedBy(run.target, site)));
-    return isAtRisk ? breakpointNotes.asyncVersion(run.target.profile.version) : undefined;
+    if (!run) return undefined;
+    const isAttach = run.settings.startMethod === 'attach';
+    const isAtRisk = sites.some((site) => attempt(() => mayBePassedBy(run.target, site, isAttach)));
+    return isAtRisk ? breakpointNotes.asyncVersion(run.target.profile.version, isAttach) : undefined;
   }
 
   private plant(run: Run, site: Site, range: SourceRange | undefined): void {
