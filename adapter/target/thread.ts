@@ -75,6 +75,11 @@ export class Thread implements Disposable {
     for (const entry of this.calls(this.depthOfCaller(depth))) if (entry.kind === 'managed') yield entry;
   }
 
+  /** Where the frame of that call's caller is. It is the same for a call's own frame and for those of its handlers. */
+  addressOfCaller(frame: Frame): Address | undefined {
+    return this.callersOf(frame).next().value?.stackAddress;
+  }
+
   /** To be called when it has been let run during a stop: its frames so far are gone. */
   moved(): void {
     this.moves++;

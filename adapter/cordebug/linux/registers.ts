@@ -52,7 +52,8 @@ export class Registers {
       : undefined;
   }
 
-  private addressIn({ index }: Register): Address {
+  /** For an integer register. */
+  addressIn({ index }: Register): Address {
     return Number(this.context.readBigUInt64LE(banks.integer.start + index * banks.integer.size)) as Address;
   }
 }

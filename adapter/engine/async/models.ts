@@ -34,6 +34,11 @@ export const asyncMethodOf = ({ module, definition }: InMethod): AsyncMethod | u
 export const asyncCallOf = (target: Target, frame: Frame): AsyncCall | undefined =>
   asyncMethodOf(frame)?.callIn(target, frame);
 
+export function isAsyncVoid({ declared }: AsyncMethod): boolean {
+  const { returnType } = declared.signature;
+  return returnType.kind === 'primitive' && returnType.name === 'void';
+}
+
 export const isFinished = (frame: Frame): boolean => asyncMethodOf(frame)?.isFinishedIn(frame) ?? false;
 
 export const calleeOfStub = (target: Target, thread: Thread): Frame | undefined =>

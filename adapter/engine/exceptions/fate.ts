@@ -12,7 +12,7 @@ import type { Overlay } from '../../values/overlay';
 import type { Value } from '../../values/value';
 import { threadBlockedOn } from '../async/blocked-thread';
 import type { AsyncCall, AsyncMethod, Sequel } from '../async/model';
-import { asyncCallOf, asyncMethodOf, runsAwaitedWork, sequelOfWork } from '../async/models';
+import { asyncCallOf, asyncMethodOf, isAsyncVoid, runsAwaitedWork, sequelOfWork } from '../async/models';
 import { starterOf } from '../async/starter';
 import { sequelOf, waitersAfter } from '../async/waiters';
 import { writtenMain } from '../breakpoints/entry-stop';
@@ -76,11 +76,10 @@ function inspectsTasks({ module, definition }: Frame): boolean {
 }
 
 /** Nobody can catch what an `async void` method or an async `Main` throws. */
-function endsProgram({ module, declared }: AsyncMethod): boolean {
-  const { returnType } = declared.signature;
+function endsProgram(method: AsyncMethod): boolean {
+  const { module, declared } = method;
   const { entryPoint } = module.image;
-  const isVoid = returnType.kind === 'primitive' && returnType.name === 'void';
-  return isVoid || (entryPoint !== undefined && writtenMain(module, entryPoint) === declared.token);
+  return isAsyncVoid(method) || (entryPoint !== undefined && writtenMain(module, entryPoint) === declared.token);
 }
 
 /** One search for what becomes of one exception. */

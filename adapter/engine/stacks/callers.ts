@@ -4,6 +4,7 @@ import { memberName } from '../../target/generated-names';
 import type { Target } from '../../target/target';
 import { threadBlockedOn } from '../async/blocked-thread';
 import type { AsyncCall } from '../async/model';
+import { isAsyncVoid } from '../async/models';
 import { type Waiter, waitersOf } from '../async/waiters';
 import type { RunParts } from '../run-parts';
 import { type AwaitingRow, isFramework, label, type LabelRow } from './rows';
@@ -34,11 +35,6 @@ function isMain({ method: { declared } }: AsyncCall): boolean {
   return declared.isStatic && member === 'Main' && !inner;
 }
 
-function isVoid({ method: { declared } }: AsyncCall): boolean {
-  const { returnType } = declared.signature;
-  return returnType.kind === 'primitive' && returnType.name === 'void';
-}
-
 export function callersOf(target: Target, call: AsyncCall): Caller[] {
   const waiters = attempt(() => waitersOf(target, call));
   if (!waiters) return [label('Cannot be followed: the task of this call cannot be read')];
@@ -48,7 +44,7 @@ export function callersOf(target: Target, call: AsyncCall): Caller[] {
 
 /** A chain has its true end at `Main`, at an `async void` method, or in one of the framework's own loops. */
 export const expectsCaller = ({ userCode }: RunParts, call: AsyncCall): boolean =>
-  !isMain(call) && !isVoid(call) && !isFramework(call.method.module, userCode);
+  !isMain(call) && !isAsyncVoid(call.method) && !isFramework(call.method.module, userCode);
 
 /** For a call that has no callers. */
 export function endMarker(run: RunParts, call: AsyncCall): LabelRow[] {

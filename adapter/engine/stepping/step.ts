@@ -324,7 +324,7 @@ export class Step implements Moves, Disposable {
 
   /** The runtime can end a step out in a catch or finally block of the very call that it is to leave. */
   private startLegOutOf(thread: Thread, frame: Frame, again: 'stepOut' | 'skip'): Leg {
-    const callerOf = (inner: Frame): number => thread.callersOf(inner).next().value?.stackAddress ?? Infinity;
+    const callerOf = (inner: Frame): number => thread.addressOfCaller(inner) ?? Infinity;
     const caller = callerOf(frame);
     return this.startLeg((_, reason) => {
       const { top } = thread;

@@ -26,7 +26,7 @@ export function comingCatchOf({ thread, exceptions }: Arrival): ComingCatch | un
 /** Frames further in than this are unwound. For a stub, it is that of the stub's caller. */
 export function addressOfCatch(target: Target, { thread, site }: ComingCatch): Address | undefined {
   const callee = site ? undefined : calleeOfStub(target, thread);
-  return (site ?? (callee && thread.callersOf(callee).next().value))?.stackAddress;
+  return callee ? thread.addressOfCaller(callee) : site?.stackAddress;
 }
 
 export interface Unwinding extends ReturnType<Dispatch['failure']> {

@@ -126,6 +126,6 @@ export class ContinuationWatch implements AsyncWatch {
   }
 
   private callerOf(frame: Frame): Address | undefined {
-    return this.run.target.threads.get(frame.threadId)?.callersOf(frame).next().value?.stackAddress;
+    return this.run.target.threads.get(frame.threadId)?.addressOfCaller(frame);
   }
 }
