@@ -1,5 +1,5 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
-import type { Assumptions } from '../engine/assumptions';
+import type { Assumptions } from '../engine/api/assumptions';
 import type { FileReport } from '../engine/modules/file-report';
 import type { BlockedThread } from '../engine/stacks/locks';
 import type { ListedProcess } from '../launch/attach/process-list';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import type { BreakpointStatus, SourceFile, SourceRange } from '../engine/events';
+import type { BreakpointStatus, SourceFile, SourceRange } from '../engine/messages/events';
 import { badArgument } from '../errors/protocol';
 
 type Span = Omit<SourceRange, keyof SourceFile>;

@@ -1,6 +1,6 @@
 import type { Engine } from '../engine/engine';
-import type { EngineEvent } from '../engine/events';
-import type { CallMessage, EngineThread, WorkerMessage } from '../engine/messages';
+import type { EngineEvent } from '../engine/messages/events';
+import type { RequestMessage, EngineThread, WorkerMessage } from '../engine/messages/requests';
 import { asFailure, Failure } from '../errors/failure';
 import { settleWithin } from './time-limit';
 import { Watchdog } from './watchdog';
@@ -52,7 +52,7 @@ export class EngineConnection {
   ): Promise<Awaited<ReturnType<Engine[Method]>>> {
     const obstacle = this.crash ?? this.watchdog.stall;
     if (obstacle) return Promise.reject(obstacle);
-    const message: CallMessage = { id: ++this.lastId, method, args };
+    const message: RequestMessage = { id: ++this.lastId, method, args };
     onCancel?.(() => this.cancel(message.id));
     return new Promise((resolve, reject) => {
       this.waiting.set(message.id, { method, resolve, reject });

@@ -1,5 +1,5 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import type { EngineEvent, StopReason } from '../engine/events';
+import type { EngineEvent, StopReason } from '../engine/messages/events';
 import { Coordinates } from './coordinates';
 import type { Connection } from './feature';
 

@@ -1,5 +1,5 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import type { StopReason } from '../engine/events';
+import type { StopReason } from '../engine/messages/events';
 import type { EngineConnection, OnCancel } from './engine-connection';
 
 export interface RequestContext {

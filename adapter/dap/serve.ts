@@ -1,4 +1,4 @@
-import type { EngineThread } from '../engine/messages';
+import type { EngineThread } from '../engine/messages/requests';
 import { readMessages } from './input';
 import { assignment } from './requests/assignment';
 import { breakpoints } from './requests/breakpoints';

@@ -1,5 +1,5 @@
 import { isFrozen, signal, sleepsInFaultHandler, threadIdsOf } from '../cordebug/linux/processes';
-import type { SharedState } from '../engine/messages';
+import type { SharedState } from '../engine/messages/requests';
 import type { Failure } from '../errors/failure';
 import { programEnded, programFrozen, programSilent, programThawed, stuckInFault } from '../errors/run';
 

@@ -1,16 +1,16 @@
 import type { Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
-import { assignmentApi } from './assignment/api';
-import { assumptionsApi } from './assumptions';
-import { breakpointsApi } from './breakpoints/api';
-import type { Debuggee } from './debuggee';
-import { disassemblyApi } from './disassembly/api';
-import { exceptionsApi } from './exceptions/api';
-import { expressionsApi } from './expressions/api';
-import { inspectionApi } from './inspection/api';
-import { modulesApi } from './modules/api';
-import type { EngineSettings } from './settings';
-import { stacksApi } from './stacks/api';
-import { steppingApi } from './stepping/api';
+import { assignmentApi } from './api/assignment';
+import { assumptionsApi } from './api/assumptions';
+import { breakpointsApi } from './api/breakpoints';
+import { expressionsApi } from './api/completions';
+import { disassemblyApi } from './api/disassembly';
+import { exceptionsApi } from './api/exceptions';
+import { modulesApi } from './api/modules';
+import { stacksApi } from './api/stacks';
+import { steppingApi } from './api/stepping';
+import { inspectionApi } from './api/variables';
+import type { EngineState } from './debuggee/engine-state';
+import type { EngineSettings } from './messages/settings';
 
 interface LifecycleApi {
   /** Answers once every call before it has. */
@@ -33,20 +33,20 @@ export type Engine = LifecycleApi &
   ReturnType<typeof expressionsApi> &
   ReturnType<typeof assignmentApi>;
 
-export function createEngine(debuggee: Debuggee): Engine {
+export function createEngine(state: EngineState): Engine {
   return {
     ping: () => undefined,
-    connect: (args) => debuggee.connect(args, args.settings),
-    detach: () => debuggee.runIfStarted?.control.detach() ?? true,
-    ...assumptionsApi(debuggee),
-    ...breakpointsApi(debuggee),
-    ...steppingApi(debuggee),
-    ...stacksApi(debuggee),
-    ...disassemblyApi(debuggee),
-    ...modulesApi(debuggee),
-    ...exceptionsApi(debuggee),
-    ...inspectionApi(debuggee),
-    ...expressionsApi(debuggee),
-    ...assignmentApi(debuggee),
+    connect: (args) => state.connect(args, args.settings),
+    detach: () => state.debuggeeIfStarted?.control.detach() ?? true,
+    ...assumptionsApi(state),
+    ...breakpointsApi(state),
+    ...steppingApi(state),
+    ...stacksApi(state),
+    ...disassemblyApi(state),
+    ...modulesApi(state),
+    ...exceptionsApi(state),
+    ...inspectionApi(state),
+    ...expressionsApi(state),
+    ...assignmentApi(state),
   };
 }

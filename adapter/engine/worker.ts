@@ -1,12 +1,12 @@
 // The engine's thread. Almost any call into ICorDebug can block, and here that holds up nothing but the engine.
 import { parentPort, workerData } from 'node:worker_threads';
 import { countCallsIn } from '../cordebug/com';
-import { Debuggee } from './debuggee';
+import { EngineState } from './debuggee/engine-state';
 import { createEngine } from './engine';
-import type { EngineEvent } from './events';
-import type { CallContext, CallMessage, SharedState, WorkerMessage } from './messages';
+import type { EngineEvent } from './messages/events';
+import type { RequestContext, RequestMessage, SharedState, WorkerMessage } from './messages/requests';
 
-type Method = (args: unknown, context: CallContext) => unknown;
+type Method = (args: unknown, request: RequestContext) => unknown;
 
 const { taken, nativeCalls, cancelled, delivered } = workerData as SharedState;
 countCallsIn(nativeCalls);
@@ -25,21 +25,21 @@ function postAndWait(event: EngineEvent): void {
   Atomics.wait(delivered, 0, 0, deliveryLimit);
 }
 
-const debuggee = new Debuggee((event) => {
+const state = new EngineState((event) => {
   if (event.kind === 'output' && event.source !== 'notice') postAndWait(event);
   else if (heldBack && event.kind !== 'progress') heldBack.push(event);
   else post({ kind: 'event', event });
 });
-const engine = createEngine(debuggee) as unknown as Record<string, Method>;
+const engine = createEngine(state) as unknown as Record<string, Method>;
 
-function answer({ id, method, args }: CallMessage): void {
+function answer({ id, method, args }: RequestMessage): void {
   const succeed = (result: unknown): void => post({ kind: 'result', id, result });
   const fail = (error: unknown): void => {
-    const { blame, message } = debuggee.failureOf(error);
+    const { blame, message } = state.failureOf(error);
     post({ kind: 'failure', id, blame, message });
   };
   try {
-    debuggee.runIfStarted?.control.unblock();
+    state.debuggeeIfStarted?.control.unblock();
     const result = engine[method]?.(args, { isCancelled: () => Atomics.load(cancelled, id % cancelled.length) === id });
     if (result instanceof Promise) result.then(succeed, fail);
     else succeed(result);
@@ -48,7 +48,7 @@ function answer({ id, method, args }: CallMessage): void {
   }
 }
 
-parentPort?.on('message', (call: CallMessage) => {
+parentPort?.on('message', (call: RequestMessage) => {
   const last = Atomics.load(taken, 0);
   const isWithdrawn = last >= call.id || Atomics.compareExchange(taken, 0, last, call.id) !== last;
   if (isWithdrawn) return;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
-import type { EngineThread } from '../engine/messages';
+import type { EngineThread } from '../engine/messages/requests';
 
 /** The more room V8 has, the longer it keeps garbage. Large data, such as PDBs, is in buffers, which these do not limit. */
 const heapLimits = { maxYoungGenerationSizeMb: 3, maxOldGenerationSizeMb: 1024 };

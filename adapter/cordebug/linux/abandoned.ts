@@ -1,5 +1,5 @@
-// Detaches from a runtime whose debugger has died. The dangers are those of any detach (engine/detach.ts and
-// engine/breakpoints/lingering.ts), but which breakpoints there are died with the debugger. So the program is let run,
+// Detaches from a runtime whose debugger has died. The dangers are those of any detach (engine/control/detach.ts and
+// engine/control/workarounds/lingering.ts), but which breakpoints there are died with the debugger. So the program is let run,
 // the breakpoints that it reports are removed, and it is left once every thread has run and none has reported one.
 import { RuntimeProfile } from '../../runtime/profile';
 import { Breakpoint, events } from '../../runtime/structures';
@@ -53,7 +53,7 @@ class AbandonedRuntime {
   detach(): void {
     this.hold();
     const remove = (): void => this.removeBusyBreakpoints();
-    // Two threads must not pass one breakpoint at the same instant (engine/breakpoints/turns.ts).
+    // Two threads must not pass one breakpoint at the same instant (engine/control/workarounds/turns.ts).
     if (this.profile.assumes('sharedInstructionCopy')) addon().onOneProcessor(this.target.pid, remove);
     else remove();
     this.transport.thawAll();

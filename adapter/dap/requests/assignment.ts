@@ -1,5 +1,5 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
-import type { ShownRow } from '../../engine/inspection/shown-row';
+import type { ShownRow } from '../../engine/variables/shown-row';
 import type { Connection, Feature } from '../feature';
 import { valueDetails } from './variables';
 

@@ -1,5 +1,5 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
-import type { InstructionView } from '../../engine/disassembly/api';
+import type { InstructionView } from '../../engine/api/disassembly';
 import { badArgument } from '../../errors/protocol';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';

@@ -1,6 +1,6 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
-import type { Evaluation } from '../../engine/inspection/evaluation';
-import type { ShownRow } from '../../engine/inspection/shown-row';
+import type { ShownRow } from '../../engine/variables/shown-row';
+import type { Evaluation } from '../../engine/variables/watch';
 import { notAnAddress } from '../../errors/display';
 import type { Connection, Feature } from '../feature';
 

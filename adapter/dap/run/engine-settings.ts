@@ -1,4 +1,4 @@
-import type { EngineSettings } from '../../engine/settings';
+import type { EngineSettings } from '../../engine/messages/settings';
 import type { DebuggingConfiguration } from '../../launch/configuration/keys';
 
 /** The part of a configuration that the engine acts on. */

@@ -5,6 +5,7 @@ import type { IlRange } from '../../cordebug/stepper';
 import type { MethodDef } from '../../metadata/definitions';
 import type { ExceptionHandler } from '../../metadata/method-body';
 import type { IlOffset } from '../../metadata/tokens';
+import type { CallSite } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
 import type { Address } from '../../target/memory';
 import type { Module } from '../../target/module';
@@ -14,9 +15,8 @@ import type { Method, NamedType } from '../../target/types/type';
 import type { Overlay } from '../../values/overlay';
 import type { Value } from '../../values/value';
 import type { Variable } from '../../values/variables';
-import type { StopReason } from '../events';
-import type { RunParts } from '../run-parts';
-import type { CallSite } from '../stepping/call-sites';
+import type { RunParts } from '../control/parts';
+import type { StopReason } from '../messages/events';
 
 export interface AsyncModel {
   /** If `body` has the statements of an async method of this kind. */
@@ -70,7 +70,7 @@ export interface AsyncMethod {
   /** When the call in `frame` ends, those who await it run inside the frame that this gives. */
   resumerOf(thread: Thread, frame: Frame): Frame;
   /** The call is running, unless `whileSuspended` is called next. */
-  watch(run: RunParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch;
+  watch(parts: RunParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch;
 }
 
 export type AwaitResult =

@@ -1,6 +1,7 @@
 // Work that goes to the thread pool often reaches a breakpoint before the thread that started it has suspended the
 // caller. No task knows of that caller yet: it is a frame on the other thread, in the middle of its await.
 import { attempt } from '../../errors/failure';
+import { callsIn } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
 import type { Address } from '../../target/memory';
 import { statementAt } from '../../target/sequence-points';
@@ -8,7 +9,6 @@ import { stackHolds } from '../../target/stack-memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { isFramework } from '../../target/types/definitions';
-import { callsIn } from '../stepping/call-sites';
 import type { AsyncCall, Sequel } from './model';
 import { asyncCallOf, asyncMethodOf, fromEither } from './models';
 import { objectsAfter } from './waiters';

@@ -2,9 +2,9 @@ import { attempt } from '../../errors/failure';
 import { Table, tableOf, type Token } from '../../metadata/tokens';
 import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
-import type { Participant } from '../participant';
+import type { BoundBreakpoints } from '../control/bound-breakpoints';
+import type { EventHandler } from '../control/event-handler';
 import { entryOf } from './method-entry';
-import type { PlantedBreakpoints } from './planted';
 
 /** The entry point of a program with an async Main is a wrapper that the compiler made, which first calls that Main. */
 export function writtenMain(module: Module, entryPoint: Token): Token {
@@ -15,16 +15,16 @@ export function writtenMain(module: Module, entryPoint: Token): Token {
 }
 
 /** Stops at the first statement of the program: that of the first module that has an entry point. */
-export class EntryStop implements Participant {
-  private isPlanted = false;
+export class EntryStop implements EventHandler {
+  private isBound = false;
 
-  constructor(private readonly planted: PlantedBreakpoints) {}
+  constructor(private readonly boundBreakpoints: BoundBreakpoints) {}
 
   moduleLoaded(module: Module): void {
-    const entryPoint = this.isPlanted ? undefined : attempt(() => module.image.entryPoint);
+    const entryPoint = this.isBound ? undefined : attempt(() => module.image.entryPoint);
     if (entryPoint === undefined) return;
-    this.isPlanted = true;
-    const breakpoint = this.planted.plant(entryOf(module, writtenMain(module, entryPoint)).site, {
+    this.isBound = true;
+    const breakpoint = this.boundBreakpoints.bind(entryOf(module, writtenMain(module, entryPoint)).site, {
       onHit: () => {
         breakpoint[Symbol.dispose]();
         return { kind: 'entry' };

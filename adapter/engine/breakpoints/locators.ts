@@ -7,10 +7,10 @@ import { stateMachineStartedBy } from '../../target/generated-names';
 import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import { pointCovering, sequencePoints } from '../../target/sequence-points';
-import { isDecompiledPath } from '../decompiling/documents';
-import { placeIn } from '../disassembly/code-address';
-import { mayHaveFile, mayHaveMethod } from '../modules/guesses';
-import type { Run } from '../run';
+import type { Debuggee } from '../debuggee/debuggee';
+import { placeIn } from '../modules/code-address';
+import { isDecompiledPath } from '../modules/decompiling/documents';
+import { mayHaveFile, mayHaveMethod } from '../modules/likely-contents';
 import { FunctionName } from './function-name';
 import { type Statement, statementsAt, statementsIn } from './lines';
 import { type Binding, entryOf } from './method-entry';
@@ -19,31 +19,31 @@ import { type Binding, entryOf } from './method-entry';
 export interface Locator {
   readonly stopKind: 'breakpoint' | 'function breakpoint' | 'instruction breakpoint';
   /** Its sites in a module, or the reason why a module that has its file gives none. */
-  bindIn(module: Module, run: Run): Binding[] | string;
+  bindIn(module: Module, parts: Debuggee): Binding[] | string;
   /** Whether a module that has no symbols yet is likely to have a site. */
   suggests(module: Module): boolean;
   /** Why no module has any. */
-  whyPending(run: Run): string;
+  whyPending(parts: Debuggee): string;
 }
 
 /** A relative path names the compiled file whose path ends in it. */
-function filesEndingIn(run: Run, module: Module, ending: string): string[] {
+function filesEndingIn(parts: Debuggee, module: Module, ending: string): string[] {
   const documents = attempt(() => module.debugInfo.documents) ?? [];
   const fitting = documents.filter((document) => `/${document.path.replaceAll('\\', '/')}`.endsWith(`/${ending}`));
-  return [...new Set(fitting.map((document) => run.sources.fileOf(module, document).path))];
+  return [...new Set(fitting.map((document) => parts.sources.fileOf(module, document).path))];
 }
 
 /** The statements that a module has of this file, or the reason why they cannot be used. */
-export function statementsOfFile(run: Run, module: Module, file: string): Statement[] | string | undefined {
-  const [meant = file, ...others] = path.isAbsolute(file) ? [] : filesEndingIn(run, module, file);
+export function statementsOfFile(parts: Debuggee, module: Module, file: string): Statement[] | string | undefined {
+  const [meant = file, ...others] = path.isAbsolute(file) ? [] : filesEndingIn(parts, module, file);
   if (others.length > 0) return breakpointNotes.severalFiles(module.name, [meant, ...others]);
   if (isDecompiledPath(meant)) {
-    const document = run.decompiler.documentAt(module, meant);
+    const document = parts.decompiler.documentAt(module, meant);
     return typeof document === 'object' ? statementsIn(module, document) : document;
   }
-  const matches = run.sources.match(module, meant);
+  const matches = parts.sources.match(module, meant);
   if (matches.length === 0) return undefined;
-  const usable = matches.filter(({ isChanged }) => !isChanged || !run.settings.requireExactSource);
+  const usable = matches.filter(({ isChanged }) => !isChanged || !parts.settings.requireExactSource);
   if (usable.length === 0) return breakpointNotes.changedSource(module.name, path.basename(file));
   return usable.flatMap(({ document }) => statementsIn(module, document));
 }
@@ -52,17 +52,17 @@ export function lineLocator(file: string, line: number, column: number | undefin
   const name = path.basename(file);
   return {
     stopKind: 'breakpoint',
-    bindIn(module, run) {
-      const statements = statementsOfFile(run, module, file);
+    bindIn(module, parts) {
+      const statements = statementsOfFile(parts, module, file);
       if (!Array.isArray(statements)) return statements ?? [];
       const found = statementsAt(statements, line, column);
       if (found.length === 0) return breakpointNotes.noCode(name, line);
       return found.map(({ method, point }) => ({ site: { module, method, offset: point.offset }, point }));
     },
     suggests: mayHaveFile(file),
-    whyPending(run) {
+    whyPending(parts) {
       // A Debug build, or the program itself, is likely to be the module that was meant.
-      const notes = [...run.target.modules].flatMap((module) => {
+      const notes = [...parts.target.modules].flatMap((module) => {
         const { symbols } = module;
         const isSuspect = !module.isOptimized || attempt(() => module.image.entryPoint) !== undefined;
         return !symbols.pdb && isSuspect ? [breakpointNotes.noSymbols(module.name, symbols.reason)] : [];
@@ -94,10 +94,11 @@ export function functionLocator(text: string): Locator {
   const name = new FunctionName(text);
   return {
     stopKind: 'function breakpoint',
-    bindIn: (module, run) =>
-      name.methodsIn(module, run.target.types).map((method) => {
+    bindIn: (module, parts) =>
+      name.methodsIn(module, parts.target.types).map((method) => {
         // Only the decompiler can tell where the body of an async method or an iterator begins.
-        if (!run.settings.justMyCode && stateMachineStartedBy(module, method)) run.decompiler.decompile(module, method);
+        if (!parts.settings.justMyCode && stateMachineStartedBy(module, method))
+          parts.decompiler.decompile(module, method);
         return entryOf(module, method.token);
       }),
     suggests: mayHaveMethod(name.member),

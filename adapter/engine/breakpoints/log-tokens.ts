@@ -3,15 +3,15 @@ import { uptime } from 'node:os';
 import type { Frame } from '../../target/frame';
 import { methodSignature, writtenMethod } from '../../target/method-names';
 import type { Thread } from '../../target/thread';
-import type { Run } from '../run';
+import type { Debuggee } from '../debuggee/debuggee';
 import { threadName } from '../stacks/thread-name';
 import type { LogToken } from './log-message';
 
 const deepestLoggedStack = 100;
 
 /** What a `$` token of a logpoint stands for at this hit. */
-export function tokenText(name: LogToken, run: Run, thread: Thread, frame: Frame, hits: number): string {
-  const { target } = run;
+export function tokenText(name: LogToken, parts: Debuggee, thread: Thread, frame: Frame, hits: number): string {
+  const { target } = parts;
   const nameOf = (any: Frame): string => methodSignature(writtenMethod(target.types, any.method));
   /** The framework's frames between a state machine and its caller are not what anyone asks for. */
   const callers = (limit: number): string[] => {
@@ -24,7 +24,7 @@ export function tokenText(name: LogToken, run: Run, thread: Thread, frame: Frame
   switch (name) {
     case 'FILEPOS':
       return frame.statement
-        ? `${run.sources.fileOf(frame.module, frame.statement.document).path}:${frame.statement.line}`
+        ? `${parts.sources.fileOf(frame.module, frame.statement.document).path}:${frame.statement.line}`
         : frame.module.name;
     case 'FUNCTION':
       return nameOf(frame);

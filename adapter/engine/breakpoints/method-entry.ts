@@ -3,7 +3,7 @@ import type { IlOffset, Token } from '../../metadata/tokens';
 import { bodyOf } from '../../target/generated-names';
 import type { Module } from '../../target/module';
 import { sequencePoints } from '../../target/sequence-points';
-import type { Site } from './planted';
+import type { Site } from '../control/bound-breakpoints';
 
 export interface Binding {
   site: Site;

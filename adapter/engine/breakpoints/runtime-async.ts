@@ -3,7 +3,7 @@ import { instructionsOf } from '../../target/instructions';
 import { sequencePoints } from '../../target/sequence-points';
 import type { Target } from '../../target/target';
 import { namedPart } from '../../target/types/type';
-import type { Site } from './planted';
+import type { Site } from '../control/bound-breakpoints';
 
 /**
  * Where it may optimize, the JIT gathers the `return` statements of a runtime-async method in one place, and forgets where

@@ -2,19 +2,19 @@ import { disposableList } from '../../cordebug/com';
 import { breakpointNotes, conditionNotBool } from '../../errors/breakpoints';
 import { callNotes, CallUnderWay } from '../../errors/calls';
 import { asFailure, attempt, Failure } from '../../errors/failure';
-import { parseTyped, readExpression, type Typed } from '../../expressions/reader';
+import { parseTyped, evaluateExpression, type Typed } from '../../expressions/evaluator';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import { typeName } from '../../target/types/names';
 import type { Type } from '../../target/types/type';
 import { scalarName, type Value } from '../../values/value';
-import type { Occasion } from '../calls/caller';
-import { compute } from '../calls/computing';
-import type { EngineEvent, StopReason } from '../events';
-import { readTyped } from '../expressions/compiled-code';
-import { textOf } from '../inspection/text';
-import type { Run } from '../run';
-import { createScope, framePosition } from '../scopes';
+import { createScope, framePosition } from '../control/scopes';
+import type { Debuggee } from '../debuggee/debuggee';
+import { readTyped } from '../evaluation/compiled/compiled-code';
+import { compute } from '../evaluation/computing';
+import type { EvaluationContext } from '../func-eval/invoker';
+import type { EngineEvent, StopReason } from '../messages/events';
+import { textOf } from '../variables/text';
 import { parseHitCount } from './hit-count';
 import { type LogPart, parseLogMessage } from './log-message';
 import { tokenText } from './log-tokens';
@@ -28,20 +28,20 @@ export interface TriggerOptions {
 /** The expressions of which the user has been told that they have no effect. */
 const reported = new WeakSet<Typed>();
 
-function valueOf(run: Run, typed: Typed, occasion: Occasion, target?: Type): Value {
+function valueOf(parts: Debuggee, typed: Typed, context: EvaluationContext, target?: Type): Value {
   const { text, syntax, format } = typed;
   const onEffectLost = (): void => {
     if (!reported.has(typed))
-      run.emit({ kind: 'output', source: 'notice', text: `${callNotes.triggerWithoutEffect(text)}\n` });
+      parts.emit({ kind: 'output', source: 'notice', text: `${callNotes.triggerWithoutEffect(text)}\n` });
     reported.add(typed);
   };
-  const value = readTyped(typed, occasion.scope, (parsed) =>
-    compute(occasion, 'value', (scope) => readExpression({ syntax: parsed, format }, scope), onEffectLost),
+  const value = readTyped(typed, context.scope, (parsed) =>
+    compute(context, 'value', (scope) => evaluateExpression({ syntax: parsed, format }, scope), onEffectLost),
   );
   if (!(value instanceof Failure)) return value;
   // A condition `done = true` is a slip of the pen.
   if (target && !(syntax instanceof Failure) && syntax.kind === 'assignment') throw value;
-  return run.compiled.run({ text, target }, occasion, value).value;
+  return parts.compiled.run({ text, target }, context, value).value;
 }
 
 const formatAtEnd = /(,\s*-?\d+\s*|:[^(){}"]{0,100})$/;
@@ -83,30 +83,30 @@ export class Trigger {
     return texts.flat().some((text) => this.parse(text).syntax instanceof Failure);
   }
 
-  fire(run: Run, thread: Thread, stop: StopReason): StopReason | undefined {
-    const outcome = this.outcomeOf(run, thread);
-    this.record(run, outcome);
+  fire(parts: Debuggee, thread: Thread, stop: StopReason): StopReason | undefined {
+    const outcome = this.outcomeOf(parts, thread);
+    this.record(parts, outcome);
     if (outcome.kind === 'failed') return { ...stop, description: outcome.description, text: outcome.description };
     return outcome.kind === 'stop' ? stop : undefined;
   }
 
   /** See `Owner.passes`. */
-  passes(run: Run, thread: Thread): (() => void) | undefined {
-    const outcome = this.needsCompiler ? undefined : attempt(() => this.outcomeOf(run, thread));
+  passes(parts: Debuggee, thread: Thread): (() => void) | undefined {
+    const outcome = this.needsCompiler ? undefined : attempt(() => this.outcomeOf(parts, thread));
     return outcome && outcome.kind !== 'stop' && outcome.kind !== 'failed'
-      ? () => this.record(run, outcome)
+      ? () => this.record(parts, outcome)
       : undefined;
   }
 
   /** The stack is not touched unless a condition or a message needs it, as that is most of what a hit costs. */
-  private outcomeOf(run: Run, thread: Thread): Outcome {
-    const frame = this.condition !== undefined || this.message ? run.target.hitFrames.of(thread) : undefined;
+  private outcomeOf(parts: Debuggee, thread: Thread): Outcome {
+    const frame = this.condition !== undefined || this.message ? parts.target.hitFrames.of(thread) : undefined;
     using results = disposableList<Disposable>([]);
-    const scope = frame && run.compiled.withDeclared(createScope(run.target, framePosition(frame)));
-    const occasion = scope && { run, scope, thread, own: (result: Disposable) => results.push(result) };
-    if (this.condition !== undefined && occasion) {
+    const scope = frame && parts.compiled.withDeclared(createScope(parts.target, framePosition(frame)));
+    const context = scope && { parts, scope, thread, own: (result: Disposable) => results.push(result) };
+    if (this.condition !== undefined && context) {
       try {
-        if (!this.holds(this.condition, run, occasion)) return { kind: 'false' };
+        if (!this.holds(this.condition, parts, context)) return { kind: 'false' };
       } catch (error) {
         return {
           kind: 'failed',
@@ -115,36 +115,36 @@ export class Trigger {
       }
     }
     if (this.acceptsCount?.(this.hits + 1) === false) return { kind: 'counted' };
-    if (!this.message || !frame || !occasion) return { kind: 'stop' };
-    return { kind: 'logged', line: this.lineOf(this.message, run, frame, occasion) };
+    if (!this.message || !frame || !context) return { kind: 'stop' };
+    return { kind: 'logged', line: this.lineOf(this.message, parts, frame, context) };
   }
 
-  private record(run: Run, outcome: Outcome): void {
-    if (outcome.kind === 'failed') run.emit({ kind: 'output', source: 'notice', text: `${outcome.description}\n` });
+  private record(parts: Debuggee, outcome: Outcome): void {
+    if (outcome.kind === 'failed') parts.emit({ kind: 'output', source: 'notice', text: `${outcome.description}\n` });
     else if (outcome.kind !== 'false') this.hits++;
-    if (outcome.kind === 'logged') run.emit(outcome.line);
+    if (outcome.kind === 'logged') parts.emit(outcome.line);
   }
 
-  private holds(condition: string, run: Run, occasion: Occasion): boolean {
-    const result = valueOf(run, this.parse(condition), occasion, run.target.types.primitive('bool'));
+  private holds(condition: string, parts: Debuggee, context: EvaluationContext): boolean {
+    const result = valueOf(parts, this.parse(condition), context, parts.target.types.primitive('bool'));
     if (scalarName(result.type) !== 'bool') throw conditionNotBool(typeName(result.type));
     return result.scalar() === true;
   }
 
-  private lineOf(message: LogPart[], run: Run, frame: Frame, occasion: Occasion): EngineEvent {
-    const { thread, scope } = occasion;
+  private lineOf(message: LogPart[], parts: Debuggee, frame: Frame, context: EvaluationContext): EngineEvent {
+    const { thread, scope } = context;
     const texts = message.map((part) => {
       if (part.kind === 'text') return part.text;
       try {
-        if (part.kind === 'token') return tokenText(part.name, run, thread, frame, this.hits + 1);
+        if (part.kind === 'token') return tokenText(part.name, parts, thread, frame, this.hits + 1);
         const expression = this.parse(part.text);
-        return textOf(valueOf(run, expression, occasion), scope, expression.format);
+        return textOf(valueOf(parts, expression, context), scope, expression.format);
       } catch (error) {
         if (error instanceof CallUnderWay) throw error;
         return `<error: ${asFailure(error).message}>`;
       }
     });
-    const range = frame.statement && run.sources.rangeOf(frame.module, frame.statement);
+    const range = frame.statement && parts.sources.rangeOf(frame.module, frame.statement);
     return { kind: 'output', source: 'logpoint', text: `${texts.join('')}\n`, range };
   }
 

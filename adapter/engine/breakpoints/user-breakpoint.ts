@@ -2,11 +2,11 @@ import { disposeAll } from '../../cordebug/com';
 import { breakpointNotes } from '../../errors/breakpoints';
 import { asFailure, attempt } from '../../errors/failure';
 import type { Module } from '../../target/module';
-import { codeAddress } from '../disassembly/code-address';
-import type { BreakpointStatus, SourceRange } from '../events';
-import type { Run } from '../run';
+import type { Site } from '../control/bound-breakpoints';
+import type { Debuggee } from '../debuggee/debuggee';
+import type { BreakpointStatus, SourceRange } from '../messages/events';
+import { codeAddress } from '../modules/code-address';
 import type { Locator } from './locators';
-import type { Site } from './planted';
 import { mapReturnAt, mayBePassedBy } from './runtime-async';
 import type { Trigger } from './trigger';
 
@@ -28,7 +28,7 @@ export class UserBreakpoint implements Disposable {
     private readonly onChange: () => void,
   ) {}
 
-  status(run: Run | undefined): BreakpointStatus {
+  status(parts: Debuggee | undefined): BreakpointStatus {
     const { id } = this;
     const [first] = this.bound;
     if (first) {
@@ -39,19 +39,20 @@ export class UserBreakpoint implements Disposable {
         state: 'bound',
         range: first.range,
         codeAddress: isOnInstruction ? codeAddress(module, method, offset) : undefined,
-        message: this.warning(run),
+        message: this.warning(parts),
       };
     }
     const [refusal] = this.refusals.values();
     if (refusal !== undefined) return { id, state: 'failed', message: refusal };
-    return { id, state: 'pending', message: run ? this.locator.whyPending(run) : breakpointNotes.notStarted };
+    return { id, state: 'pending', message: parts ? this.locator.whyPending(parts) : breakpointNotes.notStarted };
   }
 
-  bindIn(module: Module, run: Run): void {
+  bindIn(module: Module, parts: Debuggee): void {
     try {
-      const bindings = this.locator.bindIn(module, run);
+      const bindings = this.locator.bindIn(module, parts);
       if (typeof bindings === 'string') this.refusals.set(module, bindings);
-      else for (const { site, point } of bindings) this.plant(run, site, point && run.sources.rangeOf(module, point));
+      else
+        for (const { site, point } of bindings) this.bind(parts, site, point && parts.sources.rangeOf(module, point));
     } catch (error) {
       this.refusals.set(module, asFailure(error).message);
     }
@@ -70,21 +71,21 @@ export class UserBreakpoint implements Disposable {
     this.remove(() => true);
   }
 
-  private warning(run: Run | undefined): string | undefined {
+  private warning(parts: Debuggee | undefined): string | undefined {
     const sites = this.bound.map(({ site }) => site);
     const optimized = sites.find(({ module }) => module.isOptimized)?.module;
     if (optimized) return breakpointNotes.optimized(optimized.name);
-    if (!run) return undefined;
-    const isAttach = run.settings.startMethod === 'attach';
-    const isAtRisk = sites.some((site) => attempt(() => mayBePassedBy(run.target, site, isAttach)));
-    return isAtRisk ? breakpointNotes.asyncVersion(run.target.profile.version, isAttach) : undefined;
+    if (!parts) return undefined;
+    const isAttach = parts.settings.startMethod === 'attach';
+    const isAtRisk = sites.some((site) => attempt(() => mayBePassedBy(parts.target, site, isAttach)));
+    return isAtRisk ? breakpointNotes.asyncVersion(parts.target.profile.version, isAttach) : undefined;
   }
 
-  private plant(run: Run, site: Site, range: SourceRange | undefined): void {
-    const isRecompiled = attempt(() => mapReturnAt(run.target, site));
-    const planted = run.planted.plant(site, {
-      onHit: (thread) => this.trigger.fire(run, thread, { kind: this.locator.stopKind, breakpointIds: [this.id] }),
-      passes: (thread) => this.trigger.passes(run, thread),
+  private bind(parts: Debuggee, site: Site, range: SourceRange | undefined): void {
+    const isRecompiled = attempt(() => mapReturnAt(parts.target, site));
+    const ownership = parts.boundBreakpoints.bind(site, {
+      onHit: (thread) => this.trigger.fire(parts, thread, { kind: this.locator.stopKind, breakpointIds: [this.id] }),
+      passes: (thread) => this.trigger.passes(parts, thread),
       onFailure: () => {
         // That is of the old code, in which the calls that have begun go on.
         if (isRecompiled) return;
@@ -93,7 +94,7 @@ export class UserBreakpoint implements Disposable {
         this.onChange();
       },
     });
-    this.bound.push({ site, range, ...planted });
+    this.bound.push({ site, range, ...ownership });
   }
 
   private remove(isMeant: (bound: Bound) => boolean): void {

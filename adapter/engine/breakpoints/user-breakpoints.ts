@@ -1,9 +1,9 @@
 import { disposeAll } from '../../cordebug/com';
 import { asFailure } from '../../errors/failure';
 import type { Module } from '../../target/module';
-import type { Debuggee } from '../debuggee';
-import type { BreakpointStatus } from '../events';
-import type { Participant } from '../participant';
+import type { EventHandler } from '../control/event-handler';
+import type { EngineState } from '../debuggee/engine-state';
+import type { BreakpointStatus } from '../messages/events';
 import type { Locator } from './locators';
 import { Trigger, type TriggerOptions } from './trigger';
 import { UserBreakpoint } from './user-breakpoint';
@@ -17,12 +17,12 @@ interface Entry {
 }
 
 /** All the user's breakpoints, in the groups that the client replaces at once: those of a file, or of functions. */
-export class UserBreakpoints implements Participant {
+export class UserBreakpoints implements EventHandler {
   private readonly groups = new Map<string, Entry[]>();
   private lastId = 0;
 
-  constructor(private readonly debuggee: Debuggee) {
-    debuggee.onStart((run) => run.join(this));
+  constructor(private readonly state: EngineState) {
+    state.onStart((debuggee) => debuggee.join(this));
   }
 
   replace<Request extends TriggerOptions>(
@@ -30,7 +30,7 @@ export class UserBreakpoints implements Participant {
     requests: Request[],
     locatorFor: (request: Request) => Locator,
   ): BreakpointStatus[] {
-    const run = this.debuggee.runIfStarted;
+    const debuggee = this.state.debuggeeIfStarted;
     const old = this.groups.get(group) ?? [];
     const entries: Entry[] = [];
     const apply = (): BreakpointStatus[] => {
@@ -40,7 +40,7 @@ export class UserBreakpoints implements Participant {
           const index = old.findIndex((entry) => entry.request === text);
           const breakpoint =
             (index >= 0 && old.splice(index, 1)[0]?.breakpoint) || this.create(locatorFor(request), request);
-          const status = breakpoint.status(run);
+          const status = breakpoint.status(debuggee);
           entries.push({ request: text, breakpoint, told: JSON.stringify(status) });
           return status;
         } catch (error) {
@@ -52,11 +52,11 @@ export class UserBreakpoints implements Participant {
       this.groups.set(group, entries);
       return statuses;
     };
-    return run ? run.control.whileHeld(apply) : apply();
+    return debuggee ? debuggee.control.whileSynchronized(apply) : apply();
   }
 
   moduleLoaded(module: Module): void {
-    for (const { breakpoint } of this.entries) breakpoint.bindIn(module, this.debuggee.run);
+    for (const { breakpoint } of this.entries) breakpoint.bindIn(module, this.state.debuggee);
     // The framework's modules are many, and tell a waiting breakpoint nothing new.
     if (module.pdb || !module.image.isReadyToRun || !module.isOptimized) this.report();
   }
@@ -65,7 +65,7 @@ export class UserBreakpoints implements Participant {
     for (const { breakpoint } of module.pdb ? this.entries : []) {
       // A function breakpoint that has bound without symbols now has a line.
       breakpoint.unbindFrom(module);
-      breakpoint.bindIn(module, this.debuggee.run);
+      breakpoint.bindIn(module, this.state.debuggee);
     }
     this.report();
   }
@@ -85,18 +85,19 @@ export class UserBreakpoints implements Participant {
 
   private create(locator: Locator, options: TriggerOptions): UserBreakpoint {
     const trigger = new Trigger(options);
-    if (trigger.needsCompiler) void this.debuggee.roslyn.warmUp();
+    if (trigger.needsCompiler) void this.state.roslyn.warmUp();
     const breakpoint = new UserBreakpoint(++this.lastId, locator, trigger, () => this.report());
-    const run = this.debuggee.runIfStarted;
-    if (run && run.control.kind !== 'ended') for (const module of run.target.modules) breakpoint.bindIn(module, run);
+    const debuggee = this.state.debuggeeIfStarted;
+    if (debuggee && debuggee.control.kind !== 'ended')
+      for (const module of debuggee.target.modules) breakpoint.bindIn(module, debuggee);
     return breakpoint;
   }
 
   private report(): void {
     for (const entry of this.entries) {
-      const status = entry.breakpoint.status(this.debuggee.run);
+      const status = entry.breakpoint.status(this.state.debuggee);
       const text = JSON.stringify(status);
-      if (text !== entry.told) this.debuggee.emit({ kind: 'breakpoint', status });
+      if (text !== entry.told) this.state.emit({ kind: 'breakpoint', status });
       entry.told = text;
     }
   }

@@ -3,12 +3,12 @@ import { attempt } from '../../errors/failure';
 import type { Instruction } from '../../metadata/instructions';
 import { operandTypeOf } from '../../metadata/opcodes';
 import { formatToken, Table, tableOf, type Token, userStringTag } from '../../metadata/tokens';
+import { callee } from '../../target/call-sites';
 import { argumentList, typeName } from '../../target/types/names';
 import { type Method, namedPart } from '../../target/types/type';
 import type { Types } from '../../target/types/types';
 import { quoteString } from '../../values/text/literals';
 import { scopesAt } from '../../values/variables';
-import { callee } from '../stepping/call-sites';
 
 const label = (offset: number): string => `IL_${offset.toString(16).padStart(4, '0')}`;
 

@@ -1,7 +1,7 @@
 // A failed `Debug.Assert` logs a report and then calls `Debugger.Break`. By then its arguments are optimized away.
+import { callsIn, wholeRange } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
-import { callsIn, wholeRange } from '../stepping/call-sites';
 
 const reportPattern = /^.*Assert.*\n.*Short ?Message.*\n([^]*?)\n.*Long ?Message.*\n([^]*?)\n(?: +at |\n?$)/i;
 const machinery = /^System\.Diagnostics\.(Debug|DebugProvider|Trace|Trace(Internal|Listener)|DefaultTraceListener)\b/;

@@ -3,13 +3,13 @@ import type { MethodDef } from '../../metadata/definitions';
 import type { Instruction } from '../../metadata/instructions';
 import type { ExceptionHandler } from '../../metadata/method-body';
 import type { IlOffset, Token } from '../../metadata/tokens';
+import { callsIn } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
 import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import { type Method, type NamedType, namedPart, type Type } from '../../target/types/type';
 import { asyncMethodOf } from '../async/models';
-import { callsIn } from '../stepping/call-sites';
 
 export const handlersOf = (module: Module, method: MethodDef): readonly ExceptionHandler[] =>
   module.image.methodBody(method)?.handlers ?? [];

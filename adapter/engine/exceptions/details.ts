@@ -1,8 +1,8 @@
 import type { Address } from '../../target/memory';
 import type { Thread } from '../../target/thread';
 import { simpleName } from '../../target/types/names';
-import type { RunParts } from '../run-parts';
-import type { Exception } from './exception';
+import type { Exception } from '../../values/exception';
+import type { RunParts } from '../control/parts';
 import { stackTraceOf } from './stack-trace';
 
 export interface ExceptionDetails {
@@ -18,7 +18,7 @@ export interface ExceptionDetails {
 const deepestCause = 100;
 const mostExceptions = 2000;
 
-export function detailsOf(run: RunParts, outermost: Exception, thrower: Thread | undefined): ExceptionDetails {
+export function detailsOf(parts: RunParts, outermost: Exception, thrower: Thread | undefined): ExceptionDetails {
   let count = 0;
   const describe = (exception: Exception, evaluateName: string, outer: readonly Address[]): ExceptionDetails => {
     const path = [...outer, exception.value.objectAddress];
@@ -32,7 +32,7 @@ export function detailsOf(run: RunParts, outermost: Exception, thrower: Thread |
       fullTypeName: exception.typeName,
       message: exception.message,
       evaluateName,
-      stackTrace: stackTraceOf(run, exception, exception === outermost ? thrower : undefined) || undefined,
+      stackTrace: stackTraceOf(parts, exception, exception === outermost ? thrower : undefined) || undefined,
       innerException: causes.flatMap((cause, index) =>
         path.includes(cause.value.objectAddress) ? [] : [describe(cause, nameOf(index), path)],
       ),

@@ -1,7 +1,7 @@
 import { disposeAll } from '../../cordebug/com';
 import type { CorHandle } from '../../cordebug/value';
 import type { Target } from '../../target/target';
-import type { Exception } from './exception';
+import type { Exception } from '../../values/exception';
 
 const capacity = 256;
 

@@ -1,26 +1,26 @@
 // The runtime reports a throw in stages: it is thrown, it reaches code marked as the user's, and then a handler is found
 // or none is. Nothing has been unwound until after the last, so a stop at any stage is a stop at the throw. Each report
 // costs milliseconds, so the runtime is asked for no more of them than the filters need.
-import { attempt } from '../../errors/failure';
 import { noException } from '../../errors/exceptions';
+import { attempt } from '../../errors/failure';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
+import { Exception, summary } from '../../values/exception';
 import { Overlay } from '../../values/overlay';
 import type { Variable } from '../../values/variables';
-import type { Arrival, ExceptionNotice } from '../arrival';
 import { asyncMethodOf, calleeOfStub } from '../async/models';
-import type { StopReason } from '../events';
-import type { Participant } from '../participant';
-import type { RunParts } from '../run-parts';
-import type { Stop } from '../stop';
+import type { EventHandler } from '../control/event-handler';
+import type { RunParts } from '../control/parts';
+import type { Stop } from '../control/stop';
+import type { ThreadEvents, ExceptionNotice } from '../control/thread-events';
+import type { StopReason } from '../messages/events';
 import { Assertions } from './assertions';
+import { type Fate, FateSearch } from './catch-prediction';
 import { detailsOf, type ExceptionDetails } from './details';
-import { Exception, summary } from './exception';
 import { ExceptionSet } from './exception-set';
 import { type FatalError, fatalErrorOf, watchForStuckOverflow } from './fatal';
-import { type Fate, FateSearch } from './fate';
 import { Filters } from './filters';
 import { awaitLibraryCall, exceptionPassed } from './library-call';
 import { findFrame, interruptsSearch, isThrownByUser, logLine, mayCatch, passes } from './throw-site';
@@ -61,7 +61,7 @@ function onAssertion(message: string): Verdict {
 }
 
 /** Decides which exceptions stop the program. */
-export class Exceptions implements Participant {
+export class Exceptions implements EventHandler {
   private filters = new Filters();
   /** Those that the user has been stopped for since their code last threw them. */
   private readonly shown: ExceptionSet;
@@ -69,7 +69,7 @@ export class Exceptions implements Participant {
   private readonly open: ExceptionSet;
   private readonly assertions = new Assertions();
   /** For the threads that have come to a stop during a call. */
-  private readonly postponed = new WeakMap<Arrival, Verdict>();
+  private readonly postponed = new WeakMap<ThreadEvents, Verdict>();
   private missesOfOpen = 0;
   private hasStarted = false;
   private allReports: Disposable | undefined;
@@ -77,22 +77,23 @@ export class Exceptions implements Participant {
   private verdict: Verdict | undefined;
   private stop: { threadId: number; verdict: Verdict | undefined } | undefined;
 
-  constructor(private readonly run: RunParts) {
-    this.shown = new ExceptionSet(run.target);
-    this.open = new ExceptionSet(run.target);
+  constructor(private readonly parts: RunParts) {
+    this.shown = new ExceptionSet(parts.target);
+    this.open = new ExceptionSet(parts.target);
   }
 
   setFilters(filters: Filters): void {
     this.filters = filters;
-    if (this.hasStarted && this.run.control.kind !== 'ended') this.run.control.whileHeld(() => this.askRuntime());
+    if (this.hasStarted && this.parts.control.kind !== 'ended')
+      this.parts.control.whileSynchronized(() => this.askRuntime());
   }
 
   info(thread: Thread): ExceptionInfo {
     const verdict = this.verdictOn(thread);
     if (verdict?.details) return { breakMode: verdict.mode, details: verdict.details };
-    const exception = this.exceptionOf(new Overlay(this.run.target), thread);
+    const exception = this.exceptionOf(new Overlay(this.parts.target), thread);
     if (!exception) throw noException(thread.id);
-    const details = detailsOf(this.run, exception, verdict && !verdict.find ? thread : undefined);
+    const details = detailsOf(this.parts, exception, verdict && !verdict.find ? thread : undefined);
     return {
       breakMode: verdict?.mode ?? 'never',
       details: { ...details, message: verdict?.fatal?.message ?? details.message },
@@ -103,22 +104,22 @@ export class Exceptions implements Participant {
     if (this.hasStarted) return;
     this.hasStarted = true;
     this.askRuntime();
-    this.run.exceptionReports.start();
-    watchForStuckOverflow(this.run);
+    this.parts.exceptionReports.start();
+    watchForStuckOverflow(this.parts);
   }
 
   logged(threadId: number, text: string): void {
     this.assertions.logged(threadId, text);
   }
 
-  judge(arrival: Arrival): StopReason | undefined {
-    const verdict = this.postponed.get(arrival) ?? this.verdictFor(arrival);
+  stopReasonFor(events: ThreadEvents): StopReason | undefined {
+    const verdict = this.postponed.get(events) ?? this.verdictFor(events);
     return verdict && (this.verdict = verdict).reason;
   }
 
-  passes(arrival: Arrival): boolean {
-    const verdict = this.postponed.get(arrival) ?? this.verdictFor(arrival);
-    if (verdict) this.postponed.set(arrival, verdict);
+  passes(events: ThreadEvents): boolean {
+    const verdict = this.postponed.get(events) ?? this.verdictFor(events);
+    if (verdict) this.postponed.set(events, verdict);
     return !verdict;
   }
 
@@ -127,7 +128,7 @@ export class Exceptions implements Participant {
   }
 
   pseudoVariables({ threadId }: Frame, overlay: Overlay): Variable[] {
-    const thread = this.run.target.threads.get(threadId);
+    const thread = this.parts.target.threads.get(threadId);
     const exception = thread && this.exceptionOf(overlay, thread);
     return exception ? [{ name: '$exception', value: exception.value }] : [];
   }
@@ -142,15 +143,15 @@ export class Exceptions implements Participant {
   }
 
   private get stopsAtThrows(): boolean {
-    return this.run.settings.firstChanceExceptions || this.filters.has('all');
+    return this.parts.settings.firstChanceExceptions || this.filters.has('all');
   }
 
   private readonly isUsers = (module: Module, method: MethodDef): boolean =>
-    this.run.userCode.isDebuggable(module) && this.run.userCode.isShown(module, method);
+    this.parts.userCode.isDebuggable(module) && this.parts.userCode.isShown(module, method);
 
   /** Optimized code cannot be marked, but its throws can be told. */
   private readonly hasSource = (module: Module, method: MethodDef): boolean =>
-    this.run.userCode.isShown(module, method);
+    this.parts.userCode.isShown(module, method);
 
   private verdictOn(thread: Thread): Verdict | undefined {
     return this.stop?.threadId === thread.id ? this.stop.verdict : undefined;
@@ -162,7 +163,7 @@ export class Exceptions implements Participant {
 
   /** The program must be held. */
   private askRuntime(): void {
-    const { exceptionReports, settings, userCode } = this.run;
+    const { exceptionReports, settings, userCode } = this.parts;
     const watchesUserCode = this.filters.has('user-unhandled');
     const reportsAll = this.stopsAtThrows || !!settings.logging?.exceptions || (watchesUserCode && !this.open.isEmpty);
     userCode.setNeeded('exceptions', watchesUserCode);
@@ -171,7 +172,7 @@ export class Exceptions implements Participant {
     this.allReports = reportsAll ? exceptionReports.demandAll() : undefined;
   }
 
-  private verdictFor({ thread, exceptions, calledBreak }: Arrival): Verdict | undefined {
+  private verdictFor({ thread, exceptions, calledBreak }: ThreadEvents): Verdict | undefined {
     const failure = calledBreak ? this.assertions.takeFailure(thread) : undefined;
     if (failure !== undefined) return onAssertion(failure);
     for (const notice of exceptions) {
@@ -182,7 +183,7 @@ export class Exceptions implements Participant {
   }
 
   private judgeNotice(thread: Thread, { stage, site }: ExceptionNotice): Verdict | undefined {
-    const overlay = new Overlay(this.run.target);
+    const overlay = new Overlay(this.parts.target);
     if (stage === 'unhandled') return this.onUnhandled(overlay, thread);
     if (stage === 'thrown') return this.onThrow(overlay, thread);
     // A step has the user's code marked too.
@@ -197,8 +198,8 @@ export class Exceptions implements Participant {
     const exception = Exception.current(overlay, thread);
     if (!exception) return undefined;
     if (isThrownByUser(thread, this.hasSource)) this.shown.delete(exception);
-    if (this.run.settings.logging?.exceptions)
-      this.run.emit({ kind: 'output', source: 'notice', text: logLine(thread, exception) });
+    if (this.parts.settings.logging?.exceptions)
+      this.parts.emit({ kind: 'output', source: 'notice', text: logLine(thread, exception) });
     const obstacle = this.isWantedAtThrow(exception) ? findFrame(thread, interruptsSearch) : undefined;
     return obstacle && this.concernsUser(thread, obstacle.depth) ? this.show(exception, 'always') : undefined;
   }
@@ -215,7 +216,7 @@ export class Exceptions implements Participant {
 
   private onHandler(overlay: Overlay, thread: Thread, site: ExceptionNotice['site']): Verdict | undefined {
     // Only .NET 11 reports this one. The exception has been judged on its way there.
-    if (site?.definition.name === 'CallClassConstructor' && site.module === this.run.target.modules.core)
+    if (site?.definition.name === 'CallClassConstructor' && site.module === this.parts.target.modules.core)
       return undefined;
     const isCaught = site && this.isUsers(site.module, site.definition) && !asyncMethodOf(site);
     const exception = isCaught && !this.reportsAll ? undefined : Exception.current(overlay, thread);
@@ -223,7 +224,7 @@ export class Exceptions implements Participant {
     const handler =
       site &&
       findFrame(thread, (frame) => frame.definition === site.definition && frame.stackAddress === site.stackAddress);
-    const failed = site ? undefined : calleeOfStub(this.run.target, thread);
+    const failed = site ? undefined : calleeOfStub(this.parts.target, thread);
     const depth = (handler ?? failed)?.depth ?? Infinity;
     const isFirstChance = this.isWantedAtThrow(exception) && this.concernsUser(thread, depth);
     const isFollowed = this.open.has(exception) || passes(thread, depth, this.isUsers);
@@ -250,13 +251,13 @@ export class Exceptions implements Participant {
       this.open.add(exception);
       this.missesOfOpen = 0;
     } else this.open.delete(exception);
-    if (fate === 'deferred') this.libraryCall ??= awaitLibraryCall(this.run, (thread) => this.onLibraryCall(thread));
+    if (fate === 'deferred') this.libraryCall ??= awaitLibraryCall(this.parts, (thread) => this.onLibraryCall(thread));
     return fate === 'leaves' ? this.show(exception, 'userUnhandled') : undefined;
   }
 
   private onLibraryCall(thread: Thread): StopReason | undefined {
     const find = (overlay: Overlay): Exception | undefined => exceptionPassed(overlay, thread);
-    const exception = find(new Overlay(this.run.target));
+    const exception = find(new Overlay(this.parts.target));
     const verdict = exception && this.onFate(exception, () => 'leaves');
     return verdict && (this.verdict = { ...verdict, find }).reason;
   }
@@ -270,13 +271,13 @@ export class Exceptions implements Participant {
   }
 
   private isWantedAtThrow(exception: Exception): boolean {
-    const isAdmitted = this.run.settings.firstChanceExceptions || this.filters.admits('all', exception.type);
+    const isAdmitted = this.parts.settings.firstChanceExceptions || this.filters.admits('all', exception.type);
     return isAdmitted && !this.shown.has(exception);
   }
 
   /** Under Just My Code, an exception that a library throws and catches by itself is none of the user's concern. */
   private concernsUser(thread: Thread, handlerDepth: number): boolean {
-    return !this.run.settings.justMyCode || passes(thread, handlerDepth, this.hasSource);
+    return !this.parts.settings.justMyCode || passes(thread, handlerDepth, this.hasSource);
   }
 
   /** The wrapper in which the framework passes exceptions on is no news if they were shown. */

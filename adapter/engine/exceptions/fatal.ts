@@ -3,8 +3,8 @@
 import { signal, sleepsInFaultHandler } from '../../cordebug/linux/processes';
 import { fateOfStuck } from '../../errors/run';
 import type { Thread } from '../../target/thread';
-import type { RunParts } from '../run-parts';
-import type { Exception } from './exception';
+import type { Exception } from '../../values/exception';
+import type { RunParts } from '../control/parts';
 
 export interface FatalError {
   description: string;

@@ -2,16 +2,19 @@
 // exception if it gives up on it after all.
 import type { IlOffset } from '../../metadata/tokens';
 import type { Thread } from '../../target/thread';
+import { Exception } from '../../values/exception';
 import type { Overlay } from '../../values/overlay';
 import { variablesOf } from '../../values/variables';
-import type { Owner } from '../breakpoints/planted';
-import type { RunParts } from '../run-parts';
-import { Exception } from './exception';
+import type { BreakpointOwner } from '../control/bound-breakpoints';
+import type { RunParts } from '../control/parts';
 
-export function awaitLibraryCall({ target, planted }: RunParts, onHit: Owner['onHit']): Disposable | undefined {
+export function awaitLibraryCall(
+  { target, boundBreakpoints }: RunParts,
+  onHit: BreakpointOwner['onHit'],
+): Disposable | undefined {
   const { module, definition } = target.types.core('System.Diagnostics.Debugger');
   const method = definition.methods.find(({ name }) => name === 'BreakForUserUnhandledException');
-  return method && planted.plant({ module, method: method.token, offset: 0 as IlOffset }, { onHit });
+  return method && boundBreakpoints.bind({ module, method: method.token, offset: 0 as IlOffset }, { onHit });
 }
 
 /** For a thread that has just made that call. */

@@ -7,9 +7,9 @@ import { sequencePoints, statementAt } from '../../target/sequence-points';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Method } from '../../target/types/type';
-import type { RunParts } from '../run-parts';
+import type { Exception } from '../../values/exception';
+import type { RunParts } from '../control/parts';
 import { liveFrames } from './clauses';
-import type { Exception } from './exception';
 
 interface TracedFrame {
   method: Method;

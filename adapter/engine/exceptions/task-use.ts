@@ -1,10 +1,10 @@
 // An async method that throws before its first await has no task yet, so nothing in memory says who will get the
 // exception. The caller's IL does: it shows what is done with the task that the call is about to return.
-import { instructionsOf } from '../../target/instructions';
 import { variableOf } from '../../metadata/instructions';
 import type { IlOffset } from '../../metadata/tokens';
+import { callsAhead, callsIn } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
-import { callsAhead, callsIn } from '../stepping/call-sites';
+import { instructionsOf } from '../../target/instructions';
 
 export type TaskUse =
   /** The exception is thrown again at this offset: as it is by an await, or inside an `AggregateException` by a wait. */

@@ -3,9 +3,9 @@ import type { Frame } from '../../target/frame';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
+import { type Exception, summary } from '../../values/exception';
 import { asyncMethodOf } from '../async/models';
 import { handlersOf } from './clauses';
-import { type Exception, summary } from './exception';
 
 export type MethodTest = (module: Module, method: MethodDef) => boolean;
 

@@ -1,6 +1,6 @@
 import { attempt } from '../../errors/failure';
 import type { Module } from '../../target/module';
-import type { UserCode } from '../user-code';
+import type { UserCode } from './user-code';
 
 export interface ModuleView {
   id: number;

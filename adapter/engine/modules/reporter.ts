@@ -1,6 +1,6 @@
 import type { SymbolOptions } from '../../symbols/options';
 import { logLevels, type Reporter } from '../../symbols/report';
-import type { Emit } from '../events';
+import type { Emit } from '../messages/events';
 
 /** Tells the client all, and writes to the debug console what the user has asked to see. */
 export function clientReporter(emit: Emit, { logLevel }: SymbolOptions): Reporter {

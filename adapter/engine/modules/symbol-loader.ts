@@ -4,10 +4,10 @@ import { loadsOnDemand } from '../../symbols/module-filter';
 import type { SymbolOptions } from '../../symbols/options';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
-import type { Participant } from '../participant';
-import type { RunParts } from '../run-parts';
-import type { Stop } from '../stop';
-import { seemsOfFramework } from './guesses';
+import type { EventHandler } from '../control/event-handler';
+import type { RunParts } from '../control/parts';
+import type { Stop } from '../control/stop';
+import { seemsOfFramework } from './likely-contents';
 import { viewOf } from './module-view';
 
 const Rank = { askedFor: 0, onStack: 1, awaitedByBreakpoint: 2, library: 3, framework: 4 };
@@ -30,7 +30,7 @@ function modulesOnStack(thread: Thread): Set<Module> {
 }
 
 /** Tells the client of each module, has its symbols downloaded, and hands them to the engine when they come. */
-export class SymbolLoader implements Participant {
+export class SymbolLoader implements EventHandler {
   /** The modules that are loaded, with the status that the client last heard. */
   private readonly told = new Map<Module, string>();
   private readonly askedFor = new WeakSet<Module>();
@@ -38,9 +38,9 @@ export class SymbolLoader implements Participant {
   private readonly startUp = new Deferred();
 
   constructor(
-    private readonly run: RunParts,
+    private readonly parts: RunParts,
     private readonly options: SymbolOptions,
-    private readonly participants: readonly Participant[],
+    private readonly handlers: readonly EventHandler[],
   ) {
     setTimeout(this.startUp.resolve, frameworkDelayMs);
   }
@@ -63,15 +63,15 @@ export class SymbolLoader implements Participant {
     if (!stop || !module.pdb) return;
     // A refresh folds what the user has opened, and the framework's PDBs come by the dozen.
     const isOnAStack = (): boolean =>
-      [...this.run.target.threads.values()].some((thread) => modulesOnStack(thread).has(module));
+      [...this.parts.target.threads.values()].some((thread) => modulesOnStack(thread).has(module));
     if (seemsOfFramework(module) && !this.askedFor.has(module) && !isOnAStack()) return;
     stop.forgetScopes();
-    this.run.emit({ kind: 'invalidated', areas: ['stacks', 'variables'] });
+    this.parts.emit({ kind: 'invalidated', areas: ['stacks', 'variables'] });
   }
 
   stopped(stop: Stop): void {
     this.startUp.resolve();
-    if (this.run.settings.justMyCode || !loadsOnDemand(this.options)) return;
+    if (this.parts.settings.justMyCode || !loadsOnDemand(this.options)) return;
     for (const module of this.stackOf(stop)) {
       if (module.symbols.isFiltered) this.inBackground(this.search(module, { afresh: false }));
     }
@@ -84,7 +84,7 @@ export class SymbolLoader implements Participant {
   }
 
   private get stop(): Stop | undefined {
-    const { control } = this.run;
+    const { control } = this.parts;
     return control.kind === 'stopped' ? control.stop : undefined;
   }
 
@@ -98,13 +98,13 @@ export class SymbolLoader implements Participant {
   private async download(module: Module): Promise<void> {
     await module.symbols.download(() => this.rankOf(module));
     const status = this.told.get(module);
-    const { control } = this.run;
+    const { control } = this.parts;
     if (status === undefined || status === module.symbols.status || control.kind === 'ended') return;
     const announce = (): void => {
       // To hold the program can bring the news that the module is gone.
-      if (this.told.has(module)) for (const participant of this.participants) participant.symbolsChanged?.(module);
+      if (this.told.has(module)) for (const handler of this.handlers) handler.symbolsChanged?.(module);
     };
-    if (module.pdb) control.whileHeld(announce);
+    if (module.pdb) control.whileSynchronized(announce);
     else announce();
   }
 
@@ -112,7 +112,7 @@ export class SymbolLoader implements Participant {
     const { stop } = this;
     if (this.askedFor.has(module)) return Rank.askedFor;
     if (stop && this.stackOf(stop).has(module)) return Rank.onStack;
-    if (this.participants.some((participant) => participant.awaitsSymbols?.(module))) return Rank.awaitedByBreakpoint;
+    if (this.handlers.some((handler) => handler.awaitsSymbols?.(module))) return Rank.awaitedByBreakpoint;
     return seemsOfFramework(module) ? Rank.framework : Rank.library;
   }
 
@@ -127,13 +127,13 @@ export class SymbolLoader implements Participant {
   }
 
   private tell(module: Module, change: 'new' | 'changed' | 'removed'): void {
-    const view = viewOf(module, this.run.userCode);
+    const view = viewOf(module, this.parts.userCode);
     this.told.set(module, view.symbolStatus);
-    this.run.emit({ kind: 'module', change, module: view });
+    this.parts.emit({ kind: 'module', change, module: view });
   }
 
   /** No request waits for this work, and a failure that nothing catches would end the engine. */
   private inBackground(work: Promise<void>): void {
-    work.catch((error) => this.run.emit({ kind: 'log', level: 'warning', message: asFailure(error).message }));
+    work.catch((error) => this.parts.emit({ kind: 'log', level: 'warning', message: asFailure(error).message }));
   }
 }

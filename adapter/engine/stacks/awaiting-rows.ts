@@ -8,11 +8,11 @@ import type { AsyncCall } from '../async/model';
 import { asyncCallOf, isFinished, runsAwaitedWork, sequelOfWork } from '../async/models';
 import { type Starter, starterBelow, starterOf, workOf } from '../async/starter';
 import { waitersAfter } from '../async/waiters';
-import type { RunParts } from '../run-parts';
+import type { RunParts } from '../control/parts';
 import {
   asCallers,
   awaitingRow,
-  type Caller,
+  type FuncEvalInvoker,
   callersOf,
   cutMarker,
   deepestChain,
@@ -25,7 +25,7 @@ interface StarterRow extends RunningRow {
   call: AsyncCall;
 }
 
-type ChainRow = Caller | StarterRow;
+type ChainRow = FuncEvalInvoker | StarterRow;
 
 function rowsOf(starter: Starter | undefined): ChainRow[] {
   if (!starter) return [];
@@ -42,10 +42,10 @@ function callersOfWork(target: Target, thread: Thread, frame: Frame): ChainRow[]
   return callers.length > 0 ? callers : rowsOf(starterOf(target, thread, workOf(target, sequel)));
 }
 
-function callersOrStarter(run: RunParts, thread: Thread, call: AsyncCall): ChainRow[] {
-  const { target } = run;
+function callersOrStarter(parts: RunParts, thread: Thread, call: AsyncCall): ChainRow[] {
+  const { target } = parts;
   const callers = callersOf(target, call);
-  if (callers.length > 0 || !expectsCaller(run, call)) return callers;
+  if (callers.length > 0 || !expectsCaller(parts, call)) return callers;
   return rowsOf(
     attempt(() => (call.hasWaited ? starterOf(target, thread, workOf(target, call.sequel, call)) : undefined)),
   );
@@ -62,8 +62,8 @@ function callersOfStarter({ target }: RunParts, thread: Thread, { call, frame }:
 }
 
 /** Of the innermost work that has any. A caller that is running on this very thread is left out. */
-function nearestCallers(run: RunParts, thread: Thread): ChainRow[] {
-  const { target } = run;
+function nearestCallers(parts: RunParts, thread: Thread): ChainRow[] {
+  const { target } = parts;
   const running = new Set<Address | undefined>();
   const candidates: (() => ChainRow[])[] = [];
   let outermost: AsyncCall | undefined;
@@ -74,18 +74,18 @@ function nearestCallers(run: RunParts, thread: Thread): ChainRow[] {
     if (!call) continue;
     outermost = call;
     running.add(attempt(() => call.address));
-    candidates.push(() => callersOrStarter(run, thread, call));
+    candidates.push(() => callersOrStarter(parts, thread, call));
   }
   for (const candidate of candidates) {
     const callers = attempt(candidate)?.filter((row) => row.kind === 'label' || !running.has(row.call.address));
     if (callers?.length) return callers;
   }
   // Until a call has been suspended, its callers are on the real stack.
-  return attempt(() => (outermost?.hasWaited ? endMarker(run, outermost) : [])) ?? [];
+  return attempt(() => (outermost?.hasWaited ? endMarker(parts, outermost) : [])) ?? [];
 }
 
 /** Where several await one call, each has its branch, and a branch ends where it meets one that is shown already. */
-export function* awaitingRows(run: RunParts, thread: Thread): Generator<Row, void> {
+export function* awaitingRows(parts: RunParts, thread: Thread): Generator<Row, void> {
   const shown = new Set<Address>();
 
   /** Tells whether there is room for more. */
@@ -99,16 +99,16 @@ export function* awaitingRows(run: RunParts, thread: Thread): Generator<Row, voi
         shown.add(caller.call.address);
         const next =
           caller.kind === 'running'
-            ? callersOfStarter(run, thread, caller)
-            : callersOrStarter(run, thread, caller.call);
+            ? callersOfStarter(parts, thread, caller)
+            : callersOrStarter(parts, thread, caller.call);
         yield caller;
-        if (!(yield* branches(next.length > 0 ? next : endMarker(run, caller.call)))) return false;
+        if (!(yield* branches(next.length > 0 ? next : endMarker(parts, caller.call)))) return false;
       }
     }
     return true;
   }
 
-  const callers = nearestCallers(run, thread);
+  const callers = nearestCallers(parts, thread);
   if (callers.length === 0) return;
   yield label('Async Call Stack');
   if (!(yield* branches(callers))) yield cutMarker;

@@ -6,11 +6,11 @@ import { threadBlockedOn } from '../async/blocked-thread';
 import type { AsyncCall } from '../async/model';
 import { isAsyncVoid } from '../async/models';
 import { type Waiter, waitersOf } from '../async/waiters';
-import type { RunParts } from '../run-parts';
+import type { RunParts } from '../control/parts';
 import { type AwaitingRow, isFramework, label, type LabelRow } from './rows';
 import { threadName } from './thread-name';
 
-export type Caller = AwaitingRow | LabelRow;
+export type FuncEvalInvoker = AwaitingRow | LabelRow;
 
 export const deepestChain = 50;
 export const cutMarker = label(`Cut: more than ${deepestChain} awaiting callers`);
@@ -21,8 +21,8 @@ export function awaitingRow(call: AsyncCall): AwaitingRow | undefined {
   return offset === undefined ? undefined : { kind: 'awaiting', call, offset };
 }
 
-export function asCallers(target: Target, waiters: Waiter[]): Caller[] {
-  return waiters.flatMap((waiter): Caller | Caller[] => {
+export function asCallers(target: Target, waiters: Waiter[]): FuncEvalInvoker[] {
+  return waiters.flatMap((waiter): FuncEvalInvoker | FuncEvalInvoker[] => {
     if (waiter.kind === 'call') return awaitingRow(waiter.call) ?? [];
     if (waiter.kind === 'unknown') return label(`Cannot be followed: a callback of ${waiter.typeName} comes next`);
     const thread = threadBlockedOn(target, waiter.event);
@@ -35,7 +35,7 @@ function isMain({ method: { declared } }: AsyncCall): boolean {
   return declared.isStatic && member === 'Main' && !inner;
 }
 
-export function callersOf(target: Target, call: AsyncCall): Caller[] {
+export function callersOf(target: Target, call: AsyncCall): FuncEvalInvoker[] {
   const waiters = attempt(() => waitersOf(target, call));
   if (!waiters) return [label('Cannot be followed: the task of this call cannot be read')];
   // That the main thread waits for `Main` is not worth a line.
@@ -47,8 +47,8 @@ export const expectsCaller = ({ userCode }: RunParts, call: AsyncCall): boolean 
   !isMain(call) && !isAsyncVoid(call.method) && !isFramework(call.method.module, userCode);
 
 /** For a call that has no callers. */
-export function endMarker(run: RunParts, call: AsyncCall): LabelRow[] {
-  if (!expectsCaller(run, call)) return [];
+export function endMarker(parts: RunParts, call: AsyncCall): LabelRow[] {
+  if (!expectsCaller(parts, call)) return [];
   const builder = call.customBuilder;
   const cause = builder ? `its builder is ${builder}` : 'nothing awaits this call directly';
   return [label(`Cannot be followed: ${cause}`)];

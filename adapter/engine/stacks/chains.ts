@@ -1,12 +1,12 @@
 // Links suspended calls into chains, from the innermost call out to its last caller, and counts the equal ones.
 import type { Address } from '../../target/memory';
-import type { RunParts } from '../run-parts';
-import { type Caller, callersOf, cutMarker, deepestChain, endMarker } from './callers';
+import type { RunParts } from '../control/parts';
+import { type FuncEvalInvoker, callersOf, cutMarker, deepestChain, endMarker } from './callers';
 import { type AwaitingRow, isFramework, label, type LabelRow } from './rows';
 
 export interface Chain {
   /** Of the first that was found. */
-  rows: Caller[];
+  rows: FuncEvalInvoker[];
   count: number;
   isUserCode: boolean;
 }
@@ -24,25 +24,25 @@ const linksPerReport = 512;
 const forkMarker = label('Forks: several await this call, and each has a chain of its own');
 const circleMarker = label('Deadlock: these calls await each other');
 
-function link(run: RunParts, calls: AwaitingRow[], report: (fraction: number) => void): Link[] {
+function link(parts: RunParts, calls: AwaitingRow[], report: (fraction: number) => void): Link[] {
   const byAddress = new Map<Address, Link>(calls.map((row) => [row.call.address, { row, ending: [] }]));
   const links = [...byAddress.values()];
   for (const [index, each] of links.entries()) {
     if (index % linksPerReport === 0) report(index / links.length);
-    const callers = callersOf(run.target, each.row.call);
+    const callers = callersOf(parts.target, each.row.call);
     const [first, ...others] = callers.filter((caller) => caller.kind === 'awaiting');
     if (others.length > 0) each.ending = [forkMarker];
     else if (first) each.caller = byAddress.get(first.call.address);
     else if (callers.length > 0) each.ending = callers.filter((caller) => caller.kind === 'label');
-    else each.ending = endMarker(run, each.row.call);
+    else each.ending = endMarker(parts, each.row.call);
     if (each.caller) each.caller.isAwaitingAnother = true;
   }
   return links;
 }
 
-function rowsFrom(start: Link): Caller[] {
+function rowsFrom(start: Link): FuncEvalInvoker[] {
   for (let next: Link | undefined = start; next && !next.isInChain; next = next.caller) next.isInChain = true;
-  const rows: Caller[] = [];
+  const rows: FuncEvalInvoker[] = [];
   for (let next = start; ; next = next.caller) {
     rows.push(next.row);
     if (!next.caller) return [...rows, ...next.ending];
@@ -51,16 +51,16 @@ function rowsFrom(start: Link): Caller[] {
   }
 }
 
-function keyOf(row: Caller): string {
+function keyOf(row: FuncEvalInvoker): string {
   if (row.kind === 'label') return row.name;
   const { owner, definition, methodArgs } = row.call.body;
   return [owner.id, definition.token, ...methodArgs.map(({ id }) => id), row.offset].join(':');
 }
 
 /** The user's come first, and among equals the most frequent. */
-export function chainsOf(run: RunParts, calls: AwaitingRow[], report: (fraction: number) => void): Chain[] {
-  const isUsers = (row: Caller): boolean =>
-    row.kind === 'awaiting' && run.userCode.isUserModule(row.call.method.module);
+export function chainsOf(parts: RunParts, calls: AwaitingRow[], report: (fraction: number) => void): Chain[] {
+  const isUsers = (row: FuncEvalInvoker): boolean =>
+    row.kind === 'awaiting' && parts.userCode.isUserModule(row.call.method.module);
   const chains = new Map<string, Chain>();
   const add = (start: Link): void => {
     const rows = rowsFrom(start);
@@ -69,12 +69,13 @@ export function chainsOf(run: RunParts, calls: AwaitingRow[], report: (fraction:
     chain.count++;
     chains.set(key, chain);
   };
-  const links = link(run, calls, report);
+  const links = link(parts, calls, report);
   for (const each of links) if (!each.isAwaitingAnother) add(each);
   // A circle has no innermost call.
   for (const each of links) if (!each.isInChain) add(each);
   // In a Release build no code counts as the user's, and yet theirs is to come before the framework's.
-  const isOwn = (row: Caller): boolean => row.kind === 'awaiting' && !isFramework(row.call.method.module, run.userCode);
+  const isOwn = (row: FuncEvalInvoker): boolean =>
+    row.kind === 'awaiting' && !isFramework(row.call.method.module, parts.userCode);
   const rank = ({ isUserCode, rows }: Chain): number => Number(isUserCode) + Number(rows.some(isOwn));
   return [...chains.values()].sort((a, b) => rank(b) - rank(a) || b.count - a.count);
 }

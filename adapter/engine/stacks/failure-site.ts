@@ -2,13 +2,13 @@
 // `throw` of a library that happens to have symbols.
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
+import { Exception } from '../../values/exception';
 import { Overlay } from '../../values/overlay';
 import { isFinished } from '../async/models';
+import type { RunParts } from '../control/parts';
 import { reportsAssertion } from '../exceptions/assertions';
-import { Exception } from '../exceptions/exception';
 import { findFrame, passes } from '../exceptions/throw-site';
-import type { RunParts } from '../run-parts';
-import { isAssertionFailure } from '../test-frameworks';
+import { isAssertionFailure } from '../modules/test-frameworks';
 import type { Row } from './rows';
 
 function failureSite({ target, userCode, settings }: RunParts, thread: Thread): Frame | undefined {
@@ -24,8 +24,8 @@ function failureSite({ target, userCode, settings }: RunParts, thread: Thread): 
 }
 
 /** The rows of a thread that has stopped at an exception or a failed assertion, less those inside such a library. */
-export function* fromFailureSite(run: RunParts, thread: Thread, rows: Iterable<Row>): Generator<Row, void> {
-  const site = failureSite(run, thread);
+export function* fromFailureSite(parts: RunParts, thread: Thread, rows: Iterable<Row>): Generator<Row, void> {
+  const site = failureSite(parts, thread);
   let isReached = !site;
   for (const row of rows) {
     isReached ||= !!site && row.kind === 'running' && row.frame.depth >= site.depth;

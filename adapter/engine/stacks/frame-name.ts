@@ -5,7 +5,7 @@ import type { Method, Type } from '../../target/types/type';
 import type { Types } from '../../target/types/types';
 import { valueText } from '../../values/display/text';
 import type { Scope } from '../../values/scope';
-import { viewOf } from '../inspection/view';
+import { viewOf } from '../variables/view';
 
 /** What a frame's name has beside the method's. */
 export interface NameFormat {

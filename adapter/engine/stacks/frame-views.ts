@@ -1,10 +1,10 @@
 import type { SequencePoint } from '../../metadata/portable-pdb';
 import { sequencePoints, statementAt } from '../../target/sequence-points';
 import type { Method } from '../../target/types/type';
-import { codeAddress } from '../disassembly/code-address';
-import type { SourceFile, SourceRange } from '../events';
-import type { RunParts } from '../run-parts';
-import type { Stop } from '../stop';
+import type { RunParts } from '../control/parts';
+import type { Stop } from '../control/stop';
+import type { SourceFile, SourceRange } from '../messages/events';
+import { codeAddress } from '../modules/code-address';
 import { frameName, type NameFormat } from './frame-name';
 import type { AwaitingRow, MethodRow, Row } from './rows';
 
@@ -31,7 +31,7 @@ export class FrameViews {
   private readonly ids = new WeakMap<Row, number>();
 
   constructor(
-    private readonly run: RunParts,
+    private readonly parts: RunParts,
     private readonly stop: Stop,
   ) {}
 
@@ -43,14 +43,14 @@ export class FrameViews {
     }
     const method = methodOf(row);
     const statement = statementOf(row);
-    const range = statement && this.run.sources.rangeOf(method.module, statement);
+    const range = statement && this.parts.sources.rangeOf(method.module, statement);
     const at = { method, line: range?.line, scope: () => this.stop.scope(id) };
     const { offset } = row.kind === 'running' ? row.frame : row;
     return {
       id,
-      name: frameName(this.run.target.types, at, format),
+      name: frameName(this.parts.target.types, at, format),
       range,
-      file: range ? undefined : this.run.decompiler.offer(method.module, method.definition),
+      file: range ? undefined : this.parts.decompiler.offer(method.module, method.definition),
       codeAddress: codeAddress(method.module, method.definition.token, offset),
     };
   }

@@ -1,9 +1,9 @@
-import type { EmittedFrame, Frame } from '../../target/frame';
 import type { IlOffset } from '../../metadata/tokens';
+import type { EmittedFrame, Frame } from '../../target/frame';
 import type { Module } from '../../target/module';
 import type { AsyncCall } from '../async/model';
-import { isTestRunner } from '../test-frameworks';
-import type { UserCode } from '../user-code';
+import { isTestRunner } from '../modules/test-frameworks';
+import type { UserCode } from '../modules/user-code';
 
 export interface RunningRow {
   kind: 'running';

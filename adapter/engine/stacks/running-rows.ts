@@ -3,7 +3,7 @@ import type { Frame, StackEntry } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import type { AsyncMethod } from '../async/model';
 import { asyncMethodOf, isFinished } from '../async/models';
-import type { UserCode } from '../user-code';
+import type { UserCode } from '../modules/user-code';
 import type { Row } from './rows';
 
 /** The entry point that the compiler makes to wait for an async `Main`. */

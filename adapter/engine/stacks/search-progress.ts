@@ -1,6 +1,6 @@
 import { searchCancelled } from '../../errors/stacks';
-import type { Emit } from '../events';
-import type { CallContext } from '../messages';
+import type { Emit } from '../messages/events';
+import type { RequestContext } from '../messages/requests';
 
 const percentsPerEvent = 5;
 
@@ -11,7 +11,7 @@ export class SearchProgress implements Disposable {
   constructor(
     private readonly id: string,
     private readonly emit: Emit,
-    private readonly context: CallContext | undefined,
+    private readonly request: RequestContext | undefined,
   ) {
     emit({ kind: 'progress', id, title: 'Finding suspended async calls', percentage: 0, cancellable: true });
   }
@@ -19,7 +19,7 @@ export class SearchProgress implements Disposable {
   /** What to report to, for the part of the work that lies between these percentages. */
   phase(from: number, to: number): (fraction: number) => void {
     return (fraction) => {
-      if (this.context?.isCancelled()) throw searchCancelled();
+      if (this.request?.isCancelled()) throw searchCancelled();
       const percentage = Math.floor(from + (to - from) * fraction);
       if (percentage < this.percentage + percentsPerEvent) return;
       this.percentage = percentage;

@@ -1,6 +1,6 @@
 import type { Thread } from '../../target/thread';
-import type { RunParts } from '../run-parts';
-import type { Stop } from '../stop';
+import type { RunParts } from '../control/parts';
+import type { Stop } from '../control/stop';
 import { awaitingRows } from './awaiting-rows';
 import { fromFailureSite } from './failure-site';
 import type { NameFormat } from './frame-name';
@@ -30,10 +30,10 @@ export class Stacks {
   private readonly views: FrameViews;
 
   constructor(
-    private readonly run: RunParts,
+    private readonly parts: RunParts,
     private readonly stop: Stop,
   ) {
-    this.views = new FrameViews(run, stop);
+    this.views = new FrameViews(parts, stop);
   }
 
   page(thread: Thread, start: number, count: number, format: StackFormat): StackPage {
@@ -56,18 +56,18 @@ export class Stacks {
 
   private *rowsOf(thread: Thread, format: StackFormat): Generator<Row, void> {
     const isAtException = thread === this.stop.thread && this.stop.reason.kind === 'exception';
-    const rows = runningRows(thread, this.run.userCode, { isPlaced: this.stop.isPlaced(thread), isAtException });
+    const rows = runningRows(thread, this.parts.userCode, { isPlaced: this.stop.isPlaced(thread), isAtException });
     yield* this.foldedIfWanted(
-      isAtException && !format.unfolded ? fromFailureSite(this.run, thread, rows) : rows,
+      isAtException && !format.unfolded ? fromFailureSite(this.parts, thread, rows) : rows,
       format,
     );
     // All at once: code may run in the program between two pages.
-    const awaiting = [...this.foldedIfWanted(awaitingRows(this.run, thread), format)];
+    const awaiting = [...this.foldedIfWanted(awaitingRows(this.parts, thread), format)];
     for (const row of awaiting) this.views.idOf(row);
     yield* awaiting;
   }
 
   private foldedIfWanted(rows: Iterable<Row>, { unfolded }: StackFormat): Iterable<Row> {
-    return this.run.settings.justMyCode && !unfolded ? folded(rows, this.run.userCode) : rows;
+    return this.parts.settings.justMyCode && !unfolded ? folded(rows, this.parts.userCode) : rows;
   }
 }

@@ -3,6 +3,7 @@
 import { disposeAll } from '../../cordebug/com';
 import { attempt } from '../../errors/failure';
 import type { MethodDef } from '../../metadata/definitions';
+import { wholeRange } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
 import type { Address } from '../../target/memory';
 import type { Module } from '../../target/module';
@@ -10,14 +11,13 @@ import type { Thread } from '../../target/thread';
 import type { AsyncCall, AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch, Sequel } from '../async/model';
 import { asyncCallOf, asyncMethodOf, dispatchOf, isDispatcher } from '../async/models';
 import { sequelOf } from '../async/waiters';
-import type { RunParts } from '../run-parts';
-import { wholeRange } from './call-sites';
+import type { RunParts } from '../control/parts';
+import { type Taking, watchForTaker } from './late-awaiters';
 import { arrived, type Moves, type Outcome } from './moves';
 import { Origin } from './origin';
 import type { ReturnValues } from './return-values';
 import type { StepFilter } from './step-filter';
 import { dispatcherBelow, isResumed, type Successor, successorOf } from './successor';
-import { type Taking, watchForTaker } from './takers';
 import { type Unwinding, watchFinallyBlocks } from './unwinding';
 
 export class AsyncStep implements Disposable {
@@ -30,7 +30,7 @@ export class AsyncStep implements Disposable {
   private returning: MethodDef | undefined;
 
   constructor(
-    private readonly run: RunParts,
+    private readonly parts: RunParts,
     private readonly step: Moves,
     private readonly filter: StepFilter,
     private readonly returnValues: ReturnValues,
@@ -45,7 +45,7 @@ export class AsyncStep implements Disposable {
     const method = asyncMethodOf(frame);
     if (!method) return undefined;
     const isSame = this.watch?.method === method && this.watch.isRunBy(frame) !== false;
-    const watch = (isSame && this.watch) || this.startWatch(method, asyncCallOf(this.run.target, frame));
+    const watch = (isSame && this.watch) || this.startWatch(method, asyncCallOf(this.parts.target, frame));
     watch.whileRunningIn(frame);
     return watch;
   }
@@ -120,7 +120,7 @@ export class AsyncStep implements Disposable {
       this.endWatch();
       return step.land(thread, 'handler');
     };
-    this.otherWatches.push(watchFinallyBlocks(this.run.planted, shown, { onHit }));
+    this.otherWatches.push(watchFinallyBlocks(this.parts.boundBreakpoints, shown, { onHit }));
     return undefined;
   }
 
@@ -144,7 +144,7 @@ export class AsyncStep implements Disposable {
     }
     if (step.kind === 'out') step.kind = 'over';
     if (next.kind === 'awaiter') this.waitFor(next.call, threw);
-    else this.otherWatches.push(watchForTaker(this.run, next.sequels, (taking) => this.goToTaker(taking, threw)));
+    else this.otherWatches.push(watchForTaker(this.parts, next.sequels, (taking) => this.goToTaker(taking, threw)));
 
     if (!method || step.kind !== 'in' || (isShown && !next.isAwaitedByLibrary)) return undefined;
     const resumer = method.resumerOf(thread, frame);
@@ -179,14 +179,14 @@ export class AsyncStep implements Disposable {
   }
 
   private sequelIn(frame: Frame): Sequel | undefined {
-    const { target } = this.run;
+    const { target } = this.parts;
     const call = asyncCallOf(target, frame);
     return attempt(() => (call ? sequelOf(call) : dispatchOf(target, frame)?.sequel));
   }
 
   private successorOf(thread: Thread, frame: Frame, sequel: Sequel | undefined): Successor {
     const isWanted = ({ module, body }: AsyncMethod): boolean => this.filter.canStopIn(module, body);
-    return successorOf(this.run.target, { thread, frame }, sequel, isWanted);
+    return successorOf(this.parts.target, { thread, frame }, sequel, isWanted);
   }
 
   private startWatch(
@@ -195,8 +195,8 @@ export class AsyncStep implements Disposable {
     report: AsyncReport = this.onEvent.bind(this),
   ): AsyncWatch {
     this.endWatch();
-    this.run.decompiler.decompile(method.module, method.body);
-    return (this.watch = method.watch(this.run, call, report));
+    this.parts.decompiler.decompile(method.module, method.body);
+    return (this.watch = method.watch(this.parts, call, report));
   }
 
   private endWatch(): void {

@@ -3,18 +3,20 @@ import type { MethodDef } from '../../metadata/definitions';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import { entryOf } from '../breakpoints/method-entry';
-import type { PlantedBreakpoints } from '../breakpoints/planted';
+import type { BoundBreakpoints } from '../control/bound-breakpoints';
 
 /** Ends a step at bodies that it may reach through the framework, where only marked code stops a stepper. */
 export class EntryWatch implements Disposable {
   private readonly breakpoints = new Map<MethodDef, Disposable>();
 
-  constructor(private readonly planted: PlantedBreakpoints) {}
+  constructor(private readonly boundBreakpoints: BoundBreakpoints) {}
 
   add(thread: Thread, module: Module, method: MethodDef): void {
     const { site, point } = entryOf(module, method.token);
     if (!point || this.breakpoints.has(method)) return;
-    const breakpoint = this.planted.plant(site, { onHit: (hit) => (hit === thread ? { kind: 'step' } : undefined) });
+    const breakpoint = this.boundBreakpoints.bind(site, {
+      onHit: (hit) => (hit === thread ? { kind: 'step' } : undefined),
+    });
     this.breakpoints.set(method, breakpoint);
   }
 

@@ -5,31 +5,32 @@
 import { attempt } from '../../errors/failure';
 import type { Address } from '../../target/memory';
 import type { Thread } from '../../target/thread';
-import type { Participant } from '../participant';
-import type { RunParts } from '../run-parts';
+import type { EventHandler } from '../control/event-handler';
+import type { RunParts } from '../control/parts';
 
 /** To hold the program is such a report too, so it is done only long after the thread should have left. */
 const turnMs = 20;
 const longestEpilogue = 64;
 
-export class HandlerExits implements Participant {
+export class HandlerExits implements EventHandler {
   private leaving: { thread: Thread; epilogue: Address } | undefined;
   private readonly frozen: Thread[] = [];
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly run: Pick<RunParts, 'target' | 'control'>) {}
+  constructor(private readonly parts: Pick<RunParts, 'target' | 'control'>) {}
 
   /** Whether a step has to stop at the epilogue of such a block, and call `leave`. */
   get needCare(): boolean {
-    return this.run.target.profile.assumes('nativeSingleSteps');
+    return this.parts.target.profile.assumes('nativeSingleSteps');
   }
 
   leave(thread: Thread): void {
-    if (this.needCare) this.leaving = { thread, epilogue: this.run.target.process.registersOf(thread.id).instruction };
+    if (this.needCare)
+      this.leaving = { thread, epilogue: this.parts.target.process.registersOf(thread.id).instruction };
   }
 
   resuming(): void {
-    const { target, control } = this.run;
+    const { target, control } = this.parts;
     if (control.kind === 'evaluating' || !this.leaving) return;
     if (this.hasLeft(this.leaving)) return this.end();
     for (const thread of target.threads.values()) {
@@ -42,7 +43,7 @@ export class HandlerExits implements Participant {
   }
 
   /** A call freezes and thaws the threads by itself. */
-  callStarting(): void {
+  funcEvalStarting(): void {
     this.thaw();
   }
 
@@ -55,7 +56,7 @@ export class HandlerExits implements Participant {
   }
 
   private hasLeft({ thread, epilogue }: NonNullable<HandlerExits['leaving']>): boolean {
-    const registers = attempt(() => this.run.target.process.registersOf(thread.id));
+    const registers = attempt(() => this.parts.target.process.registersOf(thread.id));
     const distance = (registers?.instruction ?? 0) - epilogue;
     const isInEpilogue = distance >= 0 && distance < longestEpilogue && thread.top?.mapping === 'epilogue';
     return !registers?.isSingleStepping && !isInEpilogue;
@@ -68,6 +69,6 @@ export class HandlerExits implements Participant {
 
   private thaw(): void {
     clearTimeout(this.timer);
-    for (const thread of this.frozen.splice(0)) this.run.target.setFrozen(thread, false);
+    for (const thread of this.frozen.splice(0)) this.parts.target.setFrozen(thread, false);
   }
 }

@@ -1,14 +1,20 @@
-import { jumpOutsideMethod } from '../../errors/run';
 import { Failure } from '../../errors/failure';
+import { jumpOutsideMethod } from '../../errors/run';
 import type { SequencePoint } from '../../metadata/portable-pdb';
 import type { Frame } from '../../target/frame';
 import { statementsAt } from '../breakpoints/lines';
 import { statementsOfFile } from '../breakpoints/locators';
-import type { Run } from '../run';
+import type { Debuggee } from '../debuggee/debuggee';
 
 /** The statement of the frame's own method that a position in its source means. */
-export function jumpDestination(run: Run, frame: Frame, file: string, line: number, column?: number): SequencePoint {
-  const statements = statementsOfFile(run, frame.module, file) ?? [];
+export function jumpDestination(
+  parts: Debuggee,
+  frame: Frame,
+  file: string,
+  line: number,
+  column?: number,
+): SequencePoint {
+  const statements = statementsOfFile(parts, frame.module, file) ?? [];
   if (typeof statements === 'string') throw new Failure('user', statements);
   const own = statementsAt(statements, line, column).find(({ method }) => method === frame.definition.token);
   if (!own) throw jumpOutsideMethod();

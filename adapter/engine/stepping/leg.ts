@@ -3,9 +3,9 @@ import type { CorStepper, StepperKind, StepReason } from '../../cordebug/stepper
 import { unknownThread } from '../../errors/run';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
-import type { Arrival } from '../arrival';
-import type { StopReason } from '../events';
-import type { RunParts } from '../run-parts';
+import type { RunParts } from '../control/parts';
+import type { ThreadEvents } from '../control/thread-events';
+import type { StopReason } from '../messages/events';
 
 export type OnLegEnd = (thread: Thread, reason: StepReason) => StopReason | undefined;
 
@@ -16,18 +16,18 @@ export class Leg implements Disposable {
   private thread: Thread | undefined;
 
   constructor(
-    private readonly run: Pick<RunParts, 'target' | 'operandCopies'>,
+    private readonly parts: Pick<RunParts, 'target' | 'operandCopies'>,
     readonly onEnd: OnLegEnd,
   ) {}
 
   addStepper(frame: Frame, kind: StepperKind): CorStepper {
-    const thread = this.run.target.threads.get(frame.threadId);
+    const thread = this.parts.target.threads.get(frame.threadId);
     if (!thread) throw unknownThread(frame.threadId);
     this.thread = thread;
     const stepper = frame.native().createStepper(thread.native);
     this.steppers.push(stepper);
     stepper.configure(kind);
-    this.watches.push(this.run.operandCopies.duringStep(thread, frame));
+    this.watches.push(this.parts.operandCopies.duringStep(thread, frame));
     return stepper;
   }
 
@@ -36,7 +36,7 @@ export class Leg implements Disposable {
   }
 
   /** Nothing unless the arrival ends it. */
-  endIn({ steps }: Arrival): StepReason | undefined {
+  endIn({ steps }: ThreadEvents): StepReason | undefined {
     return steps.find(({ stepper }) => this.steppers.some(({ identity }) => identity === stepper))?.reason;
   }
 

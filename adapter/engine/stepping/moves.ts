@@ -1,7 +1,7 @@
 import type { IlRange, StepReason } from '../../cordebug/stepper';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
-import type { StopReason } from '../events';
+import type { StopReason } from '../messages/events';
 import type { Leg, OnLegEnd } from './leg';
 
 export type StepKind = 'over' | 'in' | 'out';

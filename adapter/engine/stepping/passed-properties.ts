@@ -1,7 +1,7 @@
 import { disposeAll } from '../../cordebug/com';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
-import type { UserCode } from '../user-code';
+import type { UserCode } from '../modules/user-code';
 
 const mostPasses = 20;
 

@@ -4,6 +4,7 @@ import type { CorCode } from '../../cordebug/code';
 import { disposeAll } from '../../cordebug/com';
 import { attempt } from '../../errors/failure';
 import type { MethodDef } from '../../metadata/definitions';
+import { callLabel, type CallSite, callsAhead, callsIn, currentRange } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
 import { instructionsOf } from '../../target/instructions';
 import { type Address, addressIn, type Location, pointerSize } from '../../target/memory';
@@ -22,8 +23,7 @@ import type { Value } from '../../values/value';
 import type { Variable } from '../../values/variables';
 import type { AwaitResult } from '../async/model';
 import { asyncMethodOf } from '../async/models';
-import type { RunParts } from '../run-parts';
-import { callLabel, type CallSite, callsAhead, callsIn, currentRange } from './call-sites';
+import type { RunParts } from '../control/parts';
 import { StructResult } from './struct-results';
 
 /** Recursion, loops and other threads hit the same breakpoints, each at a cost. After this many the results are given up. */
@@ -82,7 +82,7 @@ export class ReturnValues implements Disposable {
   private unwatchable: Watched[] = [];
   private hits = 0;
 
-  constructor(private readonly run: RunParts) {}
+  constructor(private readonly parts: RunParts) {}
 
   /** Watches the calls that are left in the frame's statement. In the hidden rest of an await, that is its result. */
   watch(frame: Frame): void {
@@ -100,7 +100,7 @@ export class ReturnValues implements Disposable {
       if (this.breakpoints.has(key) || !isShown) continue;
       const label = ofAwait ? 'await' : (attempt(() => callLabel(frame, call)) ?? call.name).replace(/\.get$/, '');
       const watched = { method, stackAddress, call, label };
-      const breakpoints = attempt(() => this.plantAfter(frame, watched, ofAwait)) ?? [];
+      const breakpoints = attempt(() => this.bindAfter(frame, watched, ofAwait)) ?? [];
       this.breakpoints.set(key, breakpoints);
       if (breakpoints.length === 0) this.unwatchable.push(watched);
     }
@@ -116,7 +116,7 @@ export class ReturnValues implements Disposable {
     this.stopWatching();
     for (const result of this.results) {
       const type = result.type.kind === 'byref' ? result.type.target : result.type;
-      if (result.valueIn && staysInFrame(this.run.target, type)) result.valueIn = undefined;
+      if (result.valueIn && staysInFrame(this.parts.target, type)) result.valueIn = undefined;
     }
   }
 
@@ -153,8 +153,8 @@ export class ReturnValues implements Disposable {
     this.forget();
   }
 
-  private plantAfter(frame: Frame, watched: Watched, ofAwait: AwaitResult | undefined): Disposable[] {
-    const { target } = this.run;
+  private bindAfter(frame: Frame, watched: Watched, ofAwait: AwaitResult | undefined): Disposable[] {
+    const { target } = this.parts;
     const { call } = watched;
     using code = frame.native().nativeCode();
     const type = returnTypeOf(frame, call);
@@ -163,23 +163,23 @@ export class ReturnValues implements Disposable {
       const slot = { kind: 'local', index: ofAwait.local } as const;
       const onStored = (top: Frame): void => this.take(top, watched, type, () => () => top.locate(slot, type));
       const stretch = code.stretches().find(({ il }) => il === ofAwait.offset);
-      return stretch ? [this.plant(frame, call, code, stretch.start, onStored)] : [];
+      return stretch ? [this.bind(frame, call, code, stretch.start, onStored)] : [];
     }
     const named = namedPart(type);
     if (type.kind !== 'byref' && !(named?.isValueType && !named.isEnum && !named.primitive)) {
       const onReturn = (top: Frame): void =>
         this.take(top, watched, type, () => () => locate(top.native().returnValue(call.offset)));
-      return code.returnValueOffsets(call.offset).map((offset) => this.plant(frame, call, code, offset, onReturn));
+      return code.returnValueOffsets(call.offset).map((offset) => this.bind(frame, call, code, offset, onReturn));
     }
     const result = StructResult.find(target, frame, code, call, target.layouts.sizeOf(type));
     if (!result) return [];
     const onReturn = (top: Frame): void => {
       if (result.hasReturnedIn(top)) this.take(top, watched, type, () => result.locatorIn(top));
     };
-    return [this.plant(frame, call, code, result.returnOffset, onReturn)];
+    return [this.bind(frame, call, code, result.returnOffset, onReturn)];
   }
 
-  private plant(
+  private bind(
     frame: Frame,
     call: CallSite,
     code: CorCode,
@@ -194,13 +194,13 @@ export class ReturnValues implements Disposable {
       return undefined;
     };
     const site = { module, method: definition.token, offset: call.offset };
-    return this.run.planted.plantNative(site, code, offset, { onHit });
+    return this.parts.boundBreakpoints.bindNative(site, code, offset, { onHit });
   }
 
   private take(frame: Frame, watched: Watched, type: Type, locator: () => () => Location): void {
     const valueIn = attempt(() => {
       const kept = this.keep(type, locator());
-      const names = attempt(() => tupleNamesOf(this.run.target.types, frame, watched.call));
+      const names = attempt(() => tupleNamesOf(this.parts.target.types, frame, watched.call));
       return (overlay: Overlay): Value => {
         const value = kept(overlay);
         return value.at(value.type, value.place, names);
@@ -210,7 +210,7 @@ export class ReturnValues implements Disposable {
   }
 
   private keep(type: Type, find: () => Location): (overlay: Overlay) => Value {
-    const { target } = this.run;
+    const { target } = this.parts;
     const read = (location: Location, size: number): Buffer =>
       'bytes' in location ? location.bytes.subarray(0, size) : target.memory.read(location.address, size);
     if (type.kind === 'byref') {

@@ -2,7 +2,7 @@ import type { StepperKind } from '../../cordebug/stepper';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
 import type { Module } from '../../target/module';
-import type { RunParts } from '../run-parts';
+import type { RunParts } from '../control/parts';
 import type { Origin } from './origin';
 
 /** The code that one step may stop in. */
@@ -12,10 +12,10 @@ export class StepFilter {
   /** What a call that the user chose to step into opens: any module until it is entered, and then its own. */
   chosen: Module | 'any' | undefined;
 
-  constructor(private readonly run: RunParts) {}
+  constructor(private readonly parts: RunParts) {}
 
   canStopIn(module: Module, method: MethodDef): boolean {
-    const { userCode, decompiler } = this.run;
+    const { userCode, decompiler } = this.parts;
     if (method === this.origin?.definition) return true;
     if (!this.canEnter(module)) return false;
     // Whether it has statements is found out only if the step gets there.
@@ -25,7 +25,7 @@ export class StepFilter {
   }
 
   canEnter(module: Module): boolean {
-    const { userCode, decompiler, settings } = this.run;
+    const { userCode, decompiler, settings } = this.parts;
     if (userCode.isUserModule(module) || module === this.origin?.module) return true;
     if (settings.justMyCode) return false;
     const isChosen = this.chosen === 'any' || this.chosen === module;
@@ -33,7 +33,7 @@ export class StepFilter {
   }
 
   isShown({ module, definition }: Frame): boolean {
-    const isEntry = !this.origin && this.run.userCode.isShown(module, definition) && !!module.image.entryPoint;
+    const isEntry = !this.origin && this.parts.userCode.isShown(module, definition) && !!module.image.entryPoint;
     return isEntry || this.canStopIn(module, definition);
   }
 
@@ -44,12 +44,12 @@ export class StepFilter {
 
   /** Whether the runtime's Just My Code stepper stops in it. */
   isMarked({ module, definition }: Frame): boolean {
-    return this.run.userCode.isDebuggable(module) && this.run.userCode.isShown(module, definition);
+    return this.parts.userCode.isDebuggable(module) && this.parts.userCode.isShown(module, definition);
   }
 
   /** Whether it may stop in libraries that such a stepper passes. Optimized code cannot be marked. */
   get admitsUnmarked(): boolean {
-    const { target, settings, userCode } = this.run;
+    const { target, settings, userCode } = this.parts;
     const isUnmarkedStop = (module: Module): boolean => !userCode.isDebuggable(module) && this.canEnter(module);
     return !settings.justMyCode && [...target.modules].some(isUnmarkedStop);
   }

@@ -1,9 +1,9 @@
 import { attempt } from '../../errors/failure';
+import { callLabel, type CallSite, callsAhead } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
 import { stateMachineOfType } from '../../target/generated-names';
 import { typeName } from '../../target/types/names';
 import { asyncMethodOf } from '../async/models';
-import { callLabel, type CallSite, callsAhead } from './call-sites';
 
 const lastPart = (name: string): string => name.replace(/^.+\./, '');
 

@@ -5,6 +5,7 @@ import { disposeAll } from '../../cordebug/com';
 import type { IlRange, StepReason } from '../../cordebug/stepper';
 import { noManagedFrame } from '../../errors/run';
 import type { MethodDef } from '../../metadata/definitions';
+import { currentInstruction, currentRange, hasLoop, lambdasIn, wholeRange } from '../../target/call-sites';
 import type { Frame, StackEntry } from '../../target/frame';
 import { stateMachineStartedBy } from '../../target/generated-names';
 import { instructionsOf } from '../../target/instructions';
@@ -12,11 +13,10 @@ import type { Address } from '../../target/memory';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
-import type { Arrival } from '../arrival';
+import type { RunParts } from '../control/parts';
+import type { ThreadEvents } from '../control/thread-events';
 import { findFrame } from '../exceptions/throw-site';
-import type { RunParts } from '../run-parts';
 import { AsyncStep } from './async-step';
-import { currentInstruction, currentRange, hasLoop, lambdasIn, wholeRange } from './call-sites';
 import { EntryWatch } from './entry-watch';
 import { Leg, type OnLegEnd } from './leg';
 import { arrived, type Moves, type Outcome, type StepKind } from './moves';
@@ -49,7 +49,7 @@ export class Step implements Moves, Disposable {
   private tracedLegs = 0;
 
   constructor(
-    private readonly run: RunParts,
+    private readonly parts: RunParts,
     public kind: StepKind,
     private readonly unit: StepUnit,
     private readonly returnValues: ReturnValues,
@@ -57,10 +57,10 @@ export class Step implements Moves, Disposable {
     private readonly catchAheadOf: (thread: Thread) => ComingCatch | undefined,
     private target?: StepInTarget,
   ) {
-    this.filter = new StepFilter(run);
-    this.async = new AsyncStep(run, this, this.filter, returnValues);
-    this.entries = new EntryWatch(run.planted);
-    this.passed = new PassedProperties(run.userCode);
+    this.filter = new StepFilter(parts);
+    this.async = new AsyncStep(parts, this, this.filter, returnValues);
+    this.entries = new EntryWatch(parts.boundBreakpoints);
+    this.passed = new PassedProperties(parts.userCode);
     if (target) this.filter.chosen = 'any';
   }
 
@@ -69,8 +69,8 @@ export class Step implements Moves, Disposable {
     // A breakpoint can stop in a method that steps keep out of. Once there, the user may step through it.
     const isShown = top?.statement || this.unit === 'instruction';
     const frame =
-      top && isShown && this.run.control.stop.isPlaced(thread) ? top : this.filter.firstShownOf(thread.frames());
-    if (frame) this.run.decompiler.decompile(frame.module, frame.definition);
+      top && isShown && this.parts.control.stop.isPlaced(thread) ? top : this.filter.firstShownOf(thread.frames());
+    if (frame) this.parts.decompiler.decompile(frame.module, frame.definition);
     this.filter.origin = frame && new Origin(frame);
     // From a pause in a library, the way out leads to the statement after the user's call.
     if (frame && frame.depth > 0 && this.kind === 'out') this.kind = 'over';
@@ -80,21 +80,21 @@ export class Step implements Moves, Disposable {
     else if (frame.native().isChild) this.beforeCatch(this.catchAheadOf(thread));
   }
 
-  judge(arrival: Arrival): Outcome {
+  stopReasonFor(events: ThreadEvents): Outcome {
     const { leg } = this;
-    const reason = leg?.endIn(arrival);
+    const reason = leg?.endIn(events);
     if (!leg || !reason) return undefined;
     this.endLeg();
-    return leg.onEnd(arrival.thread, reason);
+    return leg.onEnd(events.thread, reason);
   }
 
   /** The runtime may lose a step over or in whose frame is unwound by a catch that is not shown. A step out survives. */
   beforeCatch(coming: ComingCatch | undefined): void {
     if (!coming) return;
     const { thread, site } = coming;
-    const unwinding = unwindingTo(this.run.target, coming);
+    const unwinding = unwindingTo(this.parts.target, coming);
     if (unwinding && this.async.isEndedBy(unwinding)) return void this.async.followException(unwinding);
-    const catcher = addressOfCatch(this.run.target, coming);
+    const catcher = addressOfCatch(this.parts.target, coming);
     if (catcher === undefined) return;
     const left = this.async.abandonFor(thread, catcher);
     if (left && !this.leg) return void this.stepOut(thread, left);
@@ -132,7 +132,7 @@ export class Step implements Moves, Disposable {
       return this.leave(thread);
     }
     const { origin } = this.filter;
-    const { decompiler } = this.run;
+    const { decompiler } = this.parts;
     const isOriginCall = origin?.isCallOf(frame) ?? false;
     if (frame.mapping === 'epilogue') return this.cross(thread, frame);
     if (!isOriginCall && this.isUnwantedCallee(thread, frame)) return this.passCallee(thread, frame);
@@ -167,12 +167,12 @@ export class Step implements Moves, Disposable {
 
   private expectAsyncBody(thread: Thread, frame: Frame): void {
     const { module, definition } = frame;
-    if (this.kind !== 'in' || frame.offset > 0 || this.run.userCode.isDebuggable(module)) return;
+    if (this.kind !== 'in' || frame.offset > 0 || this.parts.userCode.isDebuggable(module)) return;
     if (!this.filter.canEnter(module)) return;
     const machine = stateMachineStartedBy(module, definition);
     if (machine?.kind !== 'async' || !this.filter.canStopIn(module, machine.moveNext)) return;
     if (this.isUnwantedCallee(thread, frame)) return;
-    this.run.decompiler.decompile(module, definition);
+    this.parts.decompiler.decompile(module, definition);
     this.entries.add(thread, module, definition);
   }
 
@@ -185,7 +185,7 @@ export class Step implements Moves, Disposable {
     const { filter, target } = this;
     const { origin } = filter;
     if (!origin?.precedes(frame)) return false;
-    if (!target) return this.run.settings.enableStepFiltering && isPropertyOrOperator(frame.definition);
+    if (!target) return this.parts.settings.enableStepFiltering && isPropertyOrOperator(frame.definition);
     const caller = [...thread.frames(1)].find((outer) => origin.isCallOf(outer));
     if (caller && !target.isEntered(caller, frame)) return true;
     this.target = undefined;
@@ -214,7 +214,7 @@ export class Step implements Moves, Disposable {
    * that a library makes. No range may therefore outlast its call.
    */
   runThrough(frame: Frame, range: IlRange): Outcome {
-    const exit = frame.native().isChild && this.run.handlerExits.needCare ? /^(leave|endf)/ : /^ret$/;
+    const exit = frame.native().isChild && this.parts.handlerExits.needCare ? /^(leave|endf)/ : /^ret$/;
     const returns = instructionsOf(frame.module, frame.definition).some(
       ({ name, offset }) => exit.test(name) && range.start <= offset && offset < range.end,
     );
@@ -229,9 +229,9 @@ export class Step implements Moves, Disposable {
   private depart(thread: Thread, frame: Frame): Outcome {
     if (frame.native().isChild) {
       const coming = this.catchAheadOf(thread);
-      const unwinding = coming && unwindingTo(this.run.target, coming);
+      const unwinding = coming && unwindingTo(this.parts.target, coming);
       if (unwinding) return this.async.followException(unwinding);
-      this.run.handlerExits.leave(thread);
+      this.parts.handlerExits.leave(thread);
     } else {
       this.endCall(frame);
       this.watchCaller(thread, frame);
@@ -273,7 +273,7 @@ export class Step implements Moves, Disposable {
     const [frame] = thread.frames();
     if (!frame) throw noManagedFrame(thread.id);
     if (frame.depth > 0 && filter.isShown(frame)) return this.cross(thread, frame);
-    if (!filter.isMarked(frame)) this.run.userCode.exclude(frame.module, frame.definition);
+    if (!filter.isMarked(frame)) this.parts.userCode.exclude(frame.module, frame.definition);
     const traces = this.kind === 'in' && !this.target && this.tracedLegs < mostTracedLegs && filter.admitsUnmarked;
     const isTraced = ({ module }: Frame): boolean => traces && filter.canEnter(module);
     if (isTraced(frame) && frame.mapping !== 'epilogue') {
@@ -319,7 +319,7 @@ export class Step implements Moves, Disposable {
 
   startLeg(onEnd: OnLegEnd = (thread, reason) => this.land(thread, reason)): Leg {
     this.endLeg();
-    return (this.leg = new Leg(this.run, onEnd));
+    return (this.leg = new Leg(this.parts, onEnd));
   }
 
   /** The runtime can end a step out in a catch or finally block of the very call that it is to leave. */

@@ -3,11 +3,11 @@ import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import type { Overlay } from '../../values/overlay';
 import type { Variable } from '../../values/variables';
-import type { Arrival } from '../arrival';
-import type { StopReason } from '../events';
-import type { Participant } from '../participant';
-import type { RunParts } from '../run-parts';
-import type { Stop } from '../stop';
+import type { EventHandler } from '../control/event-handler';
+import type { RunParts } from '../control/parts';
+import type { Stop } from '../control/stop';
+import type { ThreadEvents } from '../control/thread-events';
+import type { StopReason } from '../messages/events';
 import type { StepKind } from './moves';
 import { ReturnValues } from './return-values';
 import { Step, type StepUnit } from './step';
@@ -15,7 +15,7 @@ import type { StepInTarget } from './step-in-target';
 import { type ComingCatch, comingCatchOf } from './unwinding';
 
 /** The one step in progress. Any stop ends it, on whichever thread. */
-export class Stepping implements Participant {
+export class Stepping implements EventHandler {
   private current: { step: Step; returnValues: ReturnValues } | undefined;
   private last: { threadId: number; returnValues: ReturnValues } | undefined;
   /** Of the last arrival, from which a step may begin. */
@@ -23,12 +23,12 @@ export class Stepping implements Participant {
   /** Each thread's last, for a step that begins in a finally block on the way there. */
   private lastCatches = new WeakMap<Thread, ComingCatch>();
 
-  constructor(private readonly run: RunParts) {}
+  constructor(private readonly parts: RunParts) {}
 
   step(kind: StepKind, unit: StepUnit, thread: Thread, target?: StepInTarget): void {
-    this.run.userCode.setNeeded('step', true);
-    const returnValues = new ReturnValues(this.run);
-    const step = new Step(this.run, kind, unit, returnValues, (unwinding) => this.catchAheadOf(unwinding), target);
+    this.parts.userCode.setNeeded('step', true);
+    const returnValues = new ReturnValues(this.parts);
+    const step = new Step(this.parts, kind, unit, returnValues, (unwinding) => this.catchAheadOf(unwinding), target);
     this.current = { step, returnValues };
     try {
       this.current.step.begin(thread);
@@ -37,24 +37,24 @@ export class Stepping implements Participant {
       this.cancel();
       throw error;
     }
-    this.run.control.resume();
+    this.parts.control.resume();
   }
 
   continue(): void {
-    this.run.userCode.setNeeded('step', false);
+    this.parts.userCode.setNeeded('step', false);
     this.lastCatches = new WeakMap();
-    this.run.control.resume();
+    this.parts.control.resume();
   }
 
   isInSteppedStatement(thread: Thread): boolean {
     return this.current?.step.isInOrigin(thread) ?? false;
   }
 
-  judge(arrival: Arrival): StopReason | undefined {
-    this.comingCatch = comingCatchOf(arrival);
-    if (this.comingCatch) this.lastCatches.set(arrival.thread, this.comingCatch);
+  stopReasonFor(events: ThreadEvents): StopReason | undefined {
+    this.comingCatch = comingCatchOf(events);
+    if (this.comingCatch) this.lastCatches.set(events.thread, this.comingCatch);
     this.current?.step.beforeCatch(this.comingCatch);
-    return this.current?.step.judge(arrival);
+    return this.current?.step.stopReasonFor(events);
   }
 
   stopped(stop: Stop): void {

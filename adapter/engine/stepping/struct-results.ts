@@ -3,13 +3,13 @@
 // comes back in rax. The stores show which registers hold what, so no rule of the calling convention is repeated here.
 import type { CorCode } from '../../cordebug/code';
 import type { Register } from '../../cordebug/linux/registers';
+import type { CallSite } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
 import { instructionsOf } from '../../target/instructions';
 import { decode, type FrameStore, type MachineInstruction } from '../../target/machine-code';
 import { addressIn, type Location, offsetAddress, pointerSize } from '../../target/memory';
 import type { Target } from '../../target/target';
 import { resolveMethod } from '../../target/types/members';
-import type { CallSite } from './call-sites';
 
 const rax: Register = { bank: 'integer', index: 0 };
 const intrinsic = 'System.Runtime.CompilerServices.IntrinsicAttribute';

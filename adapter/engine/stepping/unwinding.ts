@@ -5,10 +5,10 @@ import type { Frame } from '../../target/frame';
 import type { Address } from '../../target/memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
-import type { Arrival, ExceptionNotice } from '../arrival';
 import type { Dispatch } from '../async/model';
 import { calleeOfStub, dispatchOf, isDispatcher } from '../async/models';
-import type { Owner, PlantedBreakpoints } from '../breakpoints/planted';
+import type { BreakpointOwner, BoundBreakpoints } from '../control/bound-breakpoints';
+import type { ThreadEvents, ExceptionNotice } from '../control/thread-events';
 import { handlersOf } from '../exceptions/clauses';
 
 /** The handler to which a thread is about to unwind. */
@@ -18,7 +18,7 @@ export interface ComingCatch {
   site: ExceptionNotice['site'];
 }
 
-export function comingCatchOf({ thread, exceptions }: Arrival): ComingCatch | undefined {
+export function comingCatchOf({ thread, exceptions }: ThreadEvents): ComingCatch | undefined {
   const notice = exceptions.find(({ stage }) => stage === 'handlerFound');
   return notice && { thread, site: notice.site };
 }
@@ -52,12 +52,18 @@ export function unwindingTo(target: Target, { thread, site }: ComingCatch): Unwi
 }
 
 /** Reports the start of each finally block of these frames' methods. */
-export function watchFinallyBlocks(planted: PlantedBreakpoints, frames: Frame[], owner: Owner): Disposable {
+export function watchFinallyBlocks(
+  boundBreakpoints: BoundBreakpoints,
+  frames: Frame[],
+  owner: BreakpointOwner,
+): Disposable {
   return disposableList(
     frames.flatMap(({ module, definition }) =>
       handlersOf(module, definition)
         .filter(({ kind }) => kind === 'finally')
-        .map(({ handlerStart }) => planted.plant({ module, method: definition.token, offset: handlerStart }, owner)),
+        .map(({ handlerStart }) =>
+          boundBreakpoints.bind({ module, method: definition.token, offset: handlerStart }, owner),
+        ),
     ),
   );
 }

@@ -14,7 +14,7 @@ internal enum Anchor : long
 
 internal readonly record struct VariableEntry(Anchor Anchor, nint Slot, nint Offset);
 
-/// <summary>What adapter/engine/expressions/message.ts writes into the mailbox. Its first word is always 0.</summary>
+/// <summary>What adapter/engine/evaluation/compiled/message.ts writes into the mailbox. Its first word is always 0.</summary>
 internal readonly unsafe struct Message(nint* words)
 {
     private const int HeaderWords = 6;

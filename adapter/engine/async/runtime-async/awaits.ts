@@ -4,9 +4,9 @@ import type { MethodDef } from '../../../metadata/definitions';
 import { variableOf } from '../../../metadata/instructions';
 import type { IlOffset } from '../../../metadata/tokens';
 import { awaitOffsets } from '../../../target/awaits';
+import { type CallSite, callsIn } from '../../../target/call-sites';
 import { instructionsOf } from '../../../target/instructions';
 import type { Module } from '../../../target/module';
-import { type CallSite, callsIn } from '../../stepping/call-sites';
 
 export interface Await {
   offset: IlOffset;

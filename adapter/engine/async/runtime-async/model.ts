@@ -8,6 +8,7 @@ import type { Instruction } from '../../../metadata/instructions';
 import type { ExceptionHandler } from '../../../metadata/method-body';
 import type { IlOffset } from '../../../metadata/tokens';
 import { helpersType } from '../../../target/awaits';
+import { type CallSite, currentRange } from '../../../target/call-sites';
 import type { Frame } from '../../../target/frame';
 import { instructionsOf } from '../../../target/instructions';
 import type { Module } from '../../../target/module';
@@ -15,8 +16,7 @@ import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
 import { namedPart } from '../../../target/types/type';
 import type { Value } from '../../../values/value';
-import type { RunParts } from '../../run-parts';
-import { type CallSite, currentRange } from '../../stepping/call-sites';
+import type { RunParts } from '../../control/parts';
 import type { AsyncCall, AsyncMethod, AsyncModel, AsyncReport, AsyncWatch, AwaitResult, Sequel } from '../model';
 import { type Await, awaitsIn } from './awaits';
 import { RunningCall, SuspendedCall } from './call';
@@ -115,8 +115,8 @@ class RuntimeAsyncMethod implements AsyncMethod {
     return dispatcherOf(thread, frame) ?? frame;
   }
 
-  watch(run: RunParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch {
-    return new ContinuationWatch(run, this, call instanceof SuspendedCall ? call.continuation : undefined, report);
+  watch(parts: RunParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch {
+    return new ContinuationWatch(parts, this, call instanceof SuspendedCall ? call.continuation : undefined, report);
   }
 
   private get allAwaits(): readonly Await[] {

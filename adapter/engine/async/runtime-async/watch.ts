@@ -1,15 +1,15 @@
 // A runtime-async call leaves its frame through an epilogue whether it ends or suspends. A register tells which: it holds
 // the call's continuation, or null. That object then stands for the call until the JIT's code for resuming is given it.
-import { disposeAll } from '../../../cordebug/com';
 import type { CorCode } from '../../../cordebug/code';
+import { disposeAll } from '../../../cordebug/com';
 import { isInRegister, returnedContinuation } from '../../../cordebug/linux/continuations';
 import { attempt } from '../../../errors/failure';
 import type { IlOffset } from '../../../metadata/tokens';
 import type { Frame } from '../../../target/frame';
 import type { Address } from '../../../target/memory';
 import type { Thread } from '../../../target/thread';
-import type { StopReason } from '../../events';
-import type { RunParts } from '../../run-parts';
+import type { RunParts } from '../../control/parts';
+import type { StopReason } from '../../messages/events';
 import type { AsyncCall, AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch } from '../model';
 import { Continuation, type KeptContinuation } from './continuation';
 import { dispatcherOf, restOfChain } from './dispatcher';
@@ -21,7 +21,7 @@ export class ContinuationWatch implements AsyncWatch {
   private resources: Disposable[] = [];
 
   constructor(
-    private readonly run: RunParts,
+    private readonly parts: RunParts,
     readonly method: AsyncMethod,
     continuation: Continuation | undefined,
     private readonly report: AsyncReport,
@@ -60,8 +60,8 @@ export class ContinuationWatch implements AsyncWatch {
     this.suspended?.[Symbol.dispose]();
     this.suspended = undefined;
     using code = frame.native().nativeCode();
-    const isReported = this.run.userCode.isDebuggable(this.method.module);
-    this.plant(code, code.epilogues(), frame.offset, isReported, (thread) => this.onEpilogue(thread));
+    const isReported = this.parts.userCode.isDebuggable(this.method.module);
+    this.bind(code, code.epilogues(), frame.offset, isReported, (thread) => this.onEpilogue(thread));
   }
 
   whileSuspended(yielding?: Frame): undefined {
@@ -73,7 +73,7 @@ export class ContinuationWatch implements AsyncWatch {
     using code = continuation.code();
     // The code that suspends at this await is among them, and does no harm.
     const starts = code.stretches().flatMap(({ il, start }) => (il === offset ? start : []));
-    this.plant(code, starts, offset, continuation.takesExceptions, (thread) => this.onResume(thread));
+    this.bind(code, starts, offset, continuation.takesExceptions, (thread) => this.onResume(thread));
   }
 
   [Symbol.dispose](): void {
@@ -82,17 +82,17 @@ export class ContinuationWatch implements AsyncWatch {
   }
 
   /** An exception ends the call with no epilogue, so unless it `meetsExceptions` in marked code, all must be reported. */
-  private plant(
+  private bind(
     code: CorCode,
     nativeOffsets: number[],
     offset: IlOffset,
     meetsExceptions: boolean,
     onHit: (thread: Thread) => StopReason | undefined,
   ): void {
-    const { planted, exceptionReports } = this.run;
+    const { boundBreakpoints, exceptionReports } = this.parts;
     const site = { module: this.method.module, method: this.method.body.token, offset };
     const old = this.resources;
-    this.resources = [...new Set(nativeOffsets)].map((at) => planted.plantNative(site, code, at, { onHit }));
+    this.resources = [...new Set(nativeOffsets)].map((at) => boundBreakpoints.bindNative(site, code, at, { onHit }));
     if (!meetsExceptions) this.resources.push(exceptionReports.demandAll());
     disposeAll(old);
   }
@@ -105,7 +105,7 @@ export class ContinuationWatch implements AsyncWatch {
 
   /** A register can also have the continuation as the dispatcher's next, while a call that it awaits is resumed. */
   private onResume(thread: Thread): StopReason | undefined {
-    const { target } = this.run;
+    const { target } = this.parts;
     const own = this.suspended?.current;
     const frame = own && isInRegister(target.process.registersOf(thread.id), own.address) ? thread.top : undefined;
     const dispatcher = frame && dispatcherOf(thread, frame);
@@ -117,7 +117,7 @@ export class ContinuationWatch implements AsyncWatch {
 
   /** For a frame at its epilogue. Before a tail call the register has another use. */
   private returnedBy(frame: Frame): Continuation | undefined {
-    const { target } = this.run;
+    const { target } = this.parts;
     const address = returnedContinuation(target.process.registersOf(frame.threadId));
     if (address === 0) return undefined;
     const continuation = new Continuation(target, address);
@@ -126,6 +126,6 @@ export class ContinuationWatch implements AsyncWatch {
   }
 
   private callerOf(frame: Frame): Address | undefined {
-    return this.run.target.threads.get(frame.threadId)?.addressOfCaller(frame);
+    return this.parts.target.threads.get(frame.threadId)?.addressOfCaller(frame);
   }
 }

@@ -4,6 +4,7 @@ import { attempt } from '../../../errors/failure';
 import type { MethodDef } from '../../../metadata/definitions';
 import type { ExceptionHandler } from '../../../metadata/method-body';
 import type { IlOffset } from '../../../metadata/tokens';
+import type { CallSite } from '../../../target/call-sites';
 import type { Frame } from '../../../target/frame';
 import { type StateMachine, stateMachineOfType } from '../../../target/generated-names';
 import { isBuilderField } from '../../../target/generated-variables';
@@ -16,8 +17,7 @@ import { type Field, type NamedType, namedPart } from '../../../target/types/typ
 import { Overlay } from '../../../values/overlay';
 import type { Value } from '../../../values/value';
 import { receiverOf } from '../../../values/variables';
-import type { RunParts } from '../../run-parts';
-import type { CallSite } from '../../stepping/call-sites';
+import type { RunParts } from '../../control/parts';
 import type { AsyncCall, AsyncMethod, AsyncModel, AsyncReport, AsyncWatch, AwaitResult } from '../model';
 import { MachineCall } from './call';
 import { CallIdentity } from './call-identity';
@@ -104,10 +104,10 @@ class MachineMethod implements AsyncMethod {
     return frame;
   }
 
-  watch(run: RunParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch {
-    const callIn = (frame: Frame): MachineCall | undefined => receiverAsCall(run.target, frame);
-    const identity = new CallIdentity(run.target, call instanceof MachineCall ? call : undefined, callIn);
-    return new MachineWatch(run, this, identity, report);
+  watch(parts: RunParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch {
+    const callIn = (frame: Frame): MachineCall | undefined => receiverAsCall(parts.target, frame);
+    const identity = new CallIdentity(parts.target, call instanceof MachineCall ? call : undefined, callIn);
+    return new MachineWatch(parts, this, identity, report);
   }
 
   private get allHandlers(): readonly ExceptionHandler[] {

@@ -1,13 +1,13 @@
 import { disposeAll } from '../../../cordebug/com';
 import type { MethodDef } from '../../../metadata/definitions';
 import type { IlOffset } from '../../../metadata/tokens';
+import { callsIn } from '../../../target/call-sites';
 import type { Frame } from '../../../target/frame';
 import { instructionsOf } from '../../../target/instructions';
 import type { Module } from '../../../target/module';
 import type { Thread } from '../../../target/thread';
-import type { StopReason } from '../../events';
-import type { RunParts } from '../../run-parts';
-import { callsIn } from '../../stepping/call-sites';
+import type { RunParts } from '../../control/parts';
+import type { StopReason } from '../../messages/events';
 import type { AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch } from '../model';
 import type { CallIdentity } from './call-identity';
 
@@ -34,7 +34,7 @@ export class MachineWatch implements AsyncWatch {
   private threadId: number | undefined;
 
   constructor(
-    private readonly run: RunParts,
+    private readonly parts: RunParts,
     readonly method: AsyncMethod,
     private readonly identity: CallIdentity,
     private readonly report: AsyncReport,
@@ -66,11 +66,11 @@ export class MachineWatch implements AsyncWatch {
   }
 
   whileRunningIn({ threadId }: Frame): void {
-    if (this.threadId !== threadId) this.plant(threadId);
+    if (this.threadId !== threadId) this.bind(threadId);
   }
 
   whileSuspended(): (() => void) | undefined {
-    this.plant(undefined);
+    this.bind(undefined);
     return this.identity.awaitsBox ? () => this.identity.settle() : undefined;
   }
 
@@ -79,13 +79,13 @@ export class MachineWatch implements AsyncWatch {
     this.identity[Symbol.dispose]();
   }
 
-  private plant(threadId: number | undefined): void {
+  private bind(threadId: number | undefined): void {
     this.threadId = threadId;
     const old = this.breakpoints;
     this.breakpoints = [...this.sites]
       .filter(([, event]) => (event === 'resumes') === (threadId === undefined))
       .map(([offset, event]) =>
-        this.run.planted.plant(
+        this.parts.boundBreakpoints.bind(
           { module: this.method.module, method: this.method.body.token, offset },
           { onHit: (thread) => this.onHit(event, thread) },
         ),

@@ -1,0 +1,80 @@
+import { unknownThread } from '../../errors/run';
+import { suspendedCalls } from '../async/suspended-calls';
+import type { Stop } from '../control/stop';
+import type { EngineState } from '../debuggee/engine-state';
+import type { RequestContext } from '../messages/requests';
+import { awaitingRow } from '../stacks/callers';
+import { chainsOf } from '../stacks/chains';
+import type { FrameView } from '../stacks/frame-views';
+import { type BlockedThread, blockedThreads } from '../stacks/locks';
+import { SearchProgress } from '../stacks/search-progress';
+import { type StackFormat, type StackPage, Stacks } from '../stacks/stacks';
+import { threadName } from '../stacks/thread-name';
+
+interface Tasks {
+  suspendedCalls: number;
+  chains: { count: number; isUserCode: boolean; frames: FrameView[] }[];
+  blockedThreads: BlockedThread[];
+}
+
+interface StacksApi {
+  threads(): { id: number; name: string }[];
+  stack(args: { threadId: number; start: number; count: number; format: StackFormat }): StackPage;
+  tasks(args: { progressId: string; format: StackFormat }, request?: RequestContext): Tasks;
+}
+
+export function stacksApi(state: EngineState): StacksApi {
+  let known = new WeakMap<Stop, Stacks>();
+  // Symbols can make the user's code of frames that were folded.
+  state.onStart((debuggee) =>
+    debuggee.join({
+      symbolsChanged: (module) => {
+        if (module.pdb && !module.isOptimized) known = new WeakMap();
+      },
+    }),
+  );
+  const stacksAt = (stop: Stop): Stacks => {
+    const stacks = known.get(stop) ?? new Stacks(state.debuggee, stop);
+    known.set(stop, stacks);
+    return stacks;
+  };
+
+  return {
+    threads() {
+      const debuggee = state.debuggeeIfStarted;
+      if (!debuggee || debuggee.control.kind === 'ended') return [];
+      const { target, control } = debuggee;
+      // While the program runs, a wait would be over before anybody read of it.
+      const blocked = control.kind === 'stopped' ? blockedThreads(target) : [];
+      return control.whileSynchronized(() =>
+        [...target.threads.values()].map((thread) => {
+          const wait = blocked.find(({ threadId }) => threadId === thread.id);
+          return { id: thread.id, name: threadName(target, thread) + (wait ? ` (${wait.description})` : '') };
+        }),
+      );
+    },
+
+    stack({ threadId, start, count, format }) {
+      const { stop, target, debuggee } = state;
+      const thread = target.threads.get(threadId);
+      if (!thread) throw unknownThread(threadId);
+      if (thread === stop.thread) debuggee.decompiler.openLocationOf(stop);
+      return stacksAt(stop).page(thread, start, count, format);
+    },
+
+    tasks({ progressId, format }, request) {
+      const { stop, target, debuggee } = state;
+      using progress = new SearchProgress(progressId, state.emit, request);
+      const calls = suspendedCalls(target, progress.phase(0, 60)).flatMap((call) => awaitingRow(call) ?? []);
+      const found = chainsOf(debuggee, calls, progress.phase(60, 90));
+      const report = progress.phase(90, 100);
+      const chains = found.map(({ rows, count, isUserCode }, index) => {
+        report(index / found.length);
+        // Folded, a chain of the framework's own would say nothing at all.
+        const frames = stacksAt(stop).framesOf(rows, isUserCode ? format : { ...format, unfolded: true });
+        return { count, isUserCode, frames };
+      });
+      return { suspendedCalls: calls.length, chains, blockedThreads: blockedThreads(target) };
+    },
+  };
+}

@@ -1,8 +1,0 @@
-import type { Scope } from '../../values/scope';
-import { asyncMethodOf } from '../async/models';
-import type { Caller } from './caller';
-
-/** To be called when an assignment or compiled code may have changed a variable of the scope's frame. */
-export function keepChangedVariables({ target, position: { frame } }: Scope, caller: Caller): void {
-  if (frame) asyncMethodOf(frame)?.keepChanges?.(target, frame, (variable, value) => caller.store(variable, value));
-}

@@ -1,0 +1,122 @@
+import type { CorBreakpoint, CorCode } from '../../cordebug/code';
+import type { IlOffset, Token } from '../../metadata/tokens';
+import type { Module } from '../../target/module';
+import type { Thread } from '../../target/thread';
+import type { StopReason } from '../messages/events';
+import type { EventHandler } from './event-handler';
+import type { ThreadEvents } from './thread-events';
+
+export interface Site {
+  module: Module;
+  method: Token;
+  offset: IlOffset;
+}
+
+/** Whoever wants to know that a thread has come to a site: a breakpoint of the user's, a step, the entry stop. */
+export interface BreakpointOwner {
+  onHit(thread: Thread): StopReason | undefined;
+  /**
+   * For a hit while a call runs on another thread. If the hit is no stop, and that can be told without running code,
+   * gives what is left to do for it. Otherwise, or without this method, the thread waits for `onHit`.
+   */
+  passes?(thread: Thread): (() => void) | undefined;
+  /** The compiled code has no place for the site. */
+  onFailure?(site: Site): void;
+}
+
+interface BoundBreakpoint {
+  key: string;
+  site: Site;
+  native: CorBreakpoint;
+  owners: Set<BreakpointOwner>;
+  /** The first thread to hit it, until another has too. */
+  hitBy?: Thread | 'several';
+}
+
+function merged(reasons: StopReason[]): StopReason | undefined {
+  const users = reasons.filter((reason) => reason.breakpointIds);
+  const first = reasons.find(({ kind }) => kind === 'entry') ?? users.find((reason) => reason.description) ?? users[0];
+  return first ? { ...first, breakpointIds: users.flatMap((reason) => reason.breakpointIds ?? []) } : reasons[0];
+}
+
+/** The breakpoints that the runtime has. Owners of one site share one, so that a thread reports it once. */
+export class BoundBreakpoints implements EventHandler {
+  /** Whether one that several threads use has been removed. See lingering.ts. */
+  mayLinger = false;
+  private readonly bySite = new Map<string, BoundBreakpoint>();
+  private readonly byIdentity = new Map<number, BoundBreakpoint>();
+
+  /** Disposing of the result takes the owner off again. */
+  bind(site: Site, owner: BreakpointOwner): Disposable {
+    return this.add(`${site.module.id}:${site.method}:${site.offset}`, site, owner, () => {
+      using method = site.module.native.function(site.method);
+      using code = method.il();
+      return code.createBreakpoint(site.offset);
+    });
+  }
+
+  /** At an offset in one compiled body of the site's method. */
+  bindNative(site: Site, code: CorCode, offset: number, owner: BreakpointOwner): Disposable {
+    return this.add(`${code.identity}+${offset}`, site, owner, () => code.createBreakpoint(offset));
+  }
+
+  breakpointHit(thread: Thread, identity: number): void {
+    const bound = this.byIdentity.get(identity);
+    if (bound) bound.hitBy = (bound.hitBy ?? thread) === thread ? thread : 'several';
+  }
+
+  stopReasonFor({ thread, breakpoints }: ThreadEvents): StopReason | undefined {
+    const reasons = [...new Set(breakpoints)].flatMap((identity) => {
+      const owners = this.byIdentity.get(identity)?.owners;
+      // One owner's answer to the hit can take another off.
+      return [...(owners ?? [])].flatMap((owner) => (owners?.has(owner) && owner.onHit(thread)) || []);
+    });
+    return merged(reasons);
+  }
+
+  passes({ thread, breakpoints }: ThreadEvents): boolean {
+    const owners = [...new Set(breakpoints)].flatMap((identity) => [...(this.byIdentity.get(identity)?.owners ?? [])]);
+    const actions = owners.map((owner) => owner.passes?.(thread));
+    if (!actions.every((action) => action !== undefined)) return false;
+    for (const action of actions) action();
+    return true;
+  }
+
+  has(identity: number): boolean {
+    return this.byIdentity.has(identity);
+  }
+
+  breakpointFailed(identity: number): void {
+    const bound = this.byIdentity.get(identity);
+    if (bound) for (const owner of [...bound.owners]) owner.onFailure?.(bound.site);
+  }
+
+  moduleUnloading(module: Module): void {
+    for (const bound of this.bySite.values()) if (bound.site.module === module) this.remove(bound);
+  }
+
+  detaching(): void {
+    for (const bound of this.bySite.values()) this.remove(bound);
+  }
+
+  private add(key: string, site: Site, owner: BreakpointOwner, create: () => CorBreakpoint): Disposable {
+    const bound = this.bySite.get(key) ?? { key, site, native: create(), owners: new Set() };
+    this.bySite.set(key, bound);
+    this.byIdentity.set(bound.native.identity, bound);
+    bound.owners.add(owner);
+    return {
+      [Symbol.dispose]: () => {
+        if (bound.owners.delete(owner) && bound.owners.size === 0) this.remove(bound);
+      },
+    };
+  }
+
+  private remove(bound: BoundBreakpoint): void {
+    this.bySite.delete(bound.key);
+    this.byIdentity.delete(bound.native.identity);
+    bound.owners.clear();
+    this.mayLinger ||= bound.hitBy === 'several';
+    bound.native.deactivate();
+    bound.native[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,228 @@
+import { CallUnderWay, cannotMoveStuck } from '../../errors/calls';
+import { attempt, reported } from '../../errors/failure';
+import { notStopped, programEnded } from '../../errors/run';
+import { Deferred } from '../../launch/deferred';
+import type { Target } from '../../target/target';
+import type { Thread } from '../../target/thread';
+import type { Emit, StopReason } from '../messages/events';
+import type { CallbackPump } from './callback-pump';
+import { detachFrom } from './detach';
+import type { EventHandler } from './event-handler';
+import { isOwnCode, Stop } from './stop';
+import type { ThreadEvents } from './thread-events';
+
+type RunState =
+  /** The runtime has no thread yet. A pause that is asked for now waits for one. */
+  | { kind: 'starting'; pauseWanted: boolean }
+  | { kind: 'running' }
+  | { kind: 'stopped'; stop: Stop }
+  /** A call of the debugger's runs, during a stop or while an arrival is judged. */
+  | { kind: 'evaluating' }
+  | { kind: 'ended' };
+
+/** Decides when the program runs. Arrivals are judged one by one, so of many hits at once each gets its own stop. */
+export class RunControl {
+  private state: RunState = { kind: 'starting', pauseWanted: false };
+  private readonly start = new Deferred();
+  private exiting: Thread | undefined;
+
+  constructor(
+    private readonly target: Target,
+    private readonly pump: CallbackPump,
+    private readonly handlers: readonly EventHandler[],
+    private readonly emit: Emit,
+  ) {}
+
+  get kind(): RunState['kind'] {
+    return this.state.kind;
+  }
+
+  get stop(): Stop {
+    if (this.state.kind === 'stopped') return this.state.stop;
+    throw this.state.kind === 'ended' ? programEnded() : notStopped();
+  }
+
+  /** To be called when a callback has been queued. One can come during a stop too: it was on its way. */
+  wake(): void {
+    this.runOn(() => {
+      if (this.pump.take()) this.advance();
+    });
+  }
+
+  resume(): void {
+    this.stop[Symbol.dispose]();
+    this.state = { kind: 'running' };
+    this.runOn(() => this.advance());
+  }
+
+  pause(threadId: number | undefined): void {
+    if (this.state.kind === 'ended') throw programEnded();
+    if (this.state.kind === 'starting') this.state.pauseWanted = true;
+    if (this.state.kind !== 'running') return;
+    this.pump.synchronize();
+    this.pump.unblock();
+    this.advance(() => this.threadToPause(threadId));
+  }
+
+  /** Replaces the stop after the thread has been moved. */
+  restop(thread: Thread, reason: StopReason): void {
+    this.stop[Symbol.dispose]();
+    this.target.forget();
+    this.enter(thread, reason);
+  }
+
+  /** A thread that was in the runtime's own code when the program was held can come to block the debugger later. */
+  unblock(): void {
+    this.untilEnded(() => {
+      const moved = this.pump.unblock();
+      if (this.state.kind === 'stopped') for (const thread of moved) this.state.stop.forgetFramesOf(thread);
+    });
+  }
+
+  /** Holds a running program and resumes it, for the sake of what participants then do. */
+  interrupt(): void {
+    if (this.kind === 'running') this.runOn(() => this.whileSynchronized(() => undefined));
+  }
+
+  /** For what the runtime allows only while the program stands still. */
+  whileSynchronized<T>(action: () => T): T {
+    const runs = this.state.kind === 'running' && !this.pump.isSynchronized;
+    if (runs) this.untilEnded(() => this.pump.synchronize());
+    try {
+      this.unblock();
+      return action();
+    } finally {
+      if (runs) this.runOn(() => this.advance());
+    }
+  }
+
+  /** Lends the held program to a call. `work` leaves it held again, unless it has ended. */
+  evaluate<T>(work: (pump: CallbackPump, stop: Stop | undefined) => T): T {
+    if (this.kind === 'evaluating') throw new CallUnderWay();
+    this.unblock();
+    const before = this.state;
+    if (before.kind === 'ended') throw programEnded();
+    const stop = before.kind === 'stopped' ? before.stop : undefined;
+    for (const handler of this.handlers) handler.funcEvalStarting?.();
+    this.state = { kind: 'evaluating' };
+    try {
+      return work(this.pump, stop);
+    } finally {
+      this.state = this.pump.hasEnded ? { kind: 'ended' } : before;
+      if (this.pump.hasEnded) stop?.[Symbol.dispose]();
+    }
+  }
+
+  /** Deals with what another thread reports during a call, if that is sure to be no stop. Otherwise it is judged later. */
+  passesDuringFuncEval(events: ThreadEvents): boolean {
+    if (events.steps.length > 0 || events.calledBreak) return false;
+    return attempt(() => this.handlers.every((handler) => handler.passes?.(events) ?? true)) ?? false;
+  }
+
+  /** For what would move the thread within frames that lie under a call that could not be aborted. */
+  requireNotStuck(thread: Thread): void {
+    if (this.pump.funcEvals.has(thread)) throw cannotMoveStuck(thread.id);
+  }
+
+  /** Leaves the program running on its own, and tells whether it is free of us. The library refuses during a call. */
+  async detach(): Promise<boolean> {
+    // A runtime that is left before it has a thread goes on waiting for its debugger.
+    if (this.kind === 'starting') await this.start.promise;
+    if (this.state.kind === 'ended') return true;
+    this.leave();
+    return this.pump.funcEvals.size === 0;
+  }
+
+  /** The program's own work is done. It is left before this thread goes on, once all that has been reported is judged. */
+  leaveAtExit(thread: Thread): void {
+    // The library cannot detach while a call is stuck.
+    if (this.pump.funcEvals.size === 0) this.exiting = thread;
+  }
+
+  private leave(): void {
+    if (this.state.kind === 'stopped') this.state.stop[Symbol.dispose]();
+    this.state = { kind: 'ended' };
+    this.untilEnded(() => detachFrom(this.target, this.pump, this.exiting));
+  }
+
+  private advance(pausedThread?: () => Thread | undefined): void {
+    if (this.isFree()) this.pump.drain();
+    while (this.isFree() && this.pump.isSynchronized && this.pump.pending.length > 0) {
+      this.pump.unblock();
+      using events = this.pump.pending.shift();
+      const reason = events && this.stopReasonFor(events);
+      if (reason && this.isFree()) this.enter(events.thread, reason);
+    }
+    if (this.pump.hasEnded) this.state = { kind: 'ended' };
+    if (!this.isFree()) return;
+    if (this.exiting) return this.leave();
+
+    const pauseWanted = this.state.kind === 'starting' && this.state.pauseWanted;
+    if (this.target.threads.size > 0) this.state = { kind: 'running' };
+    const thread = pauseWanted ? this.threadToPause(undefined) : pausedThread?.();
+    if (thread) this.enter(thread, { kind: 'pause' });
+    else if (!this.pump.resume()) this.advance();
+  }
+
+  private isFree(): boolean {
+    return !this.pump.hasEnded && (this.state.kind === 'running' || this.state.kind === 'starting');
+  }
+
+  private stopReasonFor(events: ThreadEvents): StopReason | undefined {
+    if (this.target.threads.get(events.thread.id) !== events.thread) return undefined;
+    const reasons = this.handlers.map((handler): StopReason | undefined => {
+      try {
+        return handler.stopReasonFor?.(events);
+      } catch (error) {
+        if (this.target.isEndToBlame(error)) throw error;
+        // Better a stop that explains itself than a step that runs away.
+        return { kind: 'pause', description: reported(error).message };
+      }
+    });
+    return reasons.find((reason) => reason !== undefined);
+  }
+
+  private enter(thread: Thread, reason: StopReason): void {
+    const stop = new Stop(this.target, thread, reason, (frame, overlay) =>
+      this.handlers.flatMap((handler) => handler.pseudoVariables?.(frame, overlay) ?? []),
+    );
+    this.state = { kind: 'stopped', stop };
+    try {
+      for (const handler of this.handlers) handler.stopped?.(stop);
+    } finally {
+      this.emit({ kind: 'stopped', threadId: thread.id, reason });
+    }
+  }
+
+  /** The one asked for, else one that runs the user's code, else the main thread. */
+  private threadToPause(threadId: number | undefined): Thread | undefined {
+    const { threads, pid } = this.target;
+    const asked = threadId === undefined ? undefined : threads.get(threadId);
+    if (asked) return asked;
+    const hasSource = (thread: Thread): boolean => [...thread.frames()].some(isOwnCode);
+    return [...threads.values()].find(hasSource) ?? threads.get(pid) ?? [...threads.values()][0];
+  }
+
+  /** For work that answers no request. Node drops what a wake throws, and the program would stay held without a word. */
+  private runOn(action: () => void): void {
+    try {
+      this.untilEnded(action);
+    } catch (error) {
+      const { message } = reported(error);
+      const [thread] = this.isFree() && this.pump.isSynchronized ? this.target.threads.values() : [];
+      if (thread) this.enter(thread, { kind: 'pause', description: message });
+      else this.emit({ kind: 'output', source: 'notice', text: `${message}\n` });
+    }
+    if (this.state.kind !== 'starting') this.start.resolve();
+  }
+
+  /** The program can be killed at any moment. The runtime then reports its end, which is all there is to say. */
+  private untilEnded(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      if (!this.target.isEndToBlame(error)) throw error;
+      this.state = { kind: 'ended' };
+    }
+  }
+}

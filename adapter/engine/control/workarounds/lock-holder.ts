@@ -1,0 +1,68 @@
+// The runtime can halt a thread for the debugger while that thread holds the lock over all breakpoints: as it starts,
+// or first enters a precompiled method that has one (dotnet/runtime issue 65047). The runtime's debugger thread would
+// then wait for good at our next breakpoint, step or call. So the holder is first let run, alone, until it lets go.
+import { isBusy, isDebuggerThread } from '../../../cordebug/linux/processes';
+import type { Target } from '../../../target/target';
+import type { Thread } from '../../../target/thread';
+import type { CallbackPump } from '../callback-pump';
+import { whileAllFrozen } from '../frozen-threads';
+
+/** In milliseconds. `toRest` is short, as a thread in native code does not halt at all. */
+const Limit = { toLetGo: 2000, toRest: 200, poll: 1 };
+/** A thread can be halted with the lock again, in its next method. */
+const mostTurns = 50;
+
+export class LockHolder {
+  constructor(
+    private readonly target: Target,
+    private readonly pump: CallbackPump,
+  ) {}
+
+  /** The program is held before and after. Gives the threads that have moved, of those that the runtime has reported. */
+  letFinish(): Thread[] {
+    const { target, pump } = this;
+    const moved = new Set<Thread>();
+    for (let turn = 0; turn < mostTurns && pump.isSynchronized && !pump.hasEnded; turn++) {
+      const id = target.controllerLock.holder;
+      if (id === undefined || isDebuggerThread(target.pid, id)) break;
+      const holds = (): boolean => target.controllerLock.holder === id;
+      // Mostly it is only passing through, in the runtime's own code, where a hold does not halt it.
+      this.waitWhile(() => holds() && isBusy(target.pid, id), Limit.toLetGo);
+      if (!holds()) continue;
+      const thread = target.threads.get(id);
+      if (thread) moved.add(thread);
+      if (!this.runAlone(id, holds)) break;
+      // It may be on its way to the lock once more.
+      this.waitWhile(() => isBusy(target.pid, id), Limit.toRest);
+    }
+    for (const thread of moved) thread.moved();
+    return [...moved];
+  }
+
+  /** Tells whether the thread got anywhere. */
+  private runAlone(id: number, holds: () => boolean): boolean {
+    const { target, pump } = this;
+    pump.drain();
+    if (!holds()) return true;
+    return whileAllFrozen(target, () => {
+      const thread = target.threads.get(id);
+      if (thread) target.setFrozen(thread, false);
+      try {
+        pump.release();
+        return this.waitWhile(() => holds() && !pump.isSynchronized, Limit.toLetGo);
+      } finally {
+        pump.synchronize();
+      }
+    });
+  }
+
+  /** Tells whether the wait ended in time. */
+  private waitWhile(goesOn: () => boolean, limit: number): boolean {
+    const deadline = performance.now() + limit;
+    while (!this.pump.hasEnded && goesOn()) {
+      if (performance.now() > deadline) return false;
+      this.pump.take(Limit.poll);
+    }
+    return true;
+  }
+}

@@ -1,0 +1,107 @@
+// An expression that may run code is first worked out by the interpreter, which harms nothing and works after a pause.
+// If any part is beyond it, or is there for its effect, the whole is worked out again by real calls. So the program is
+// never handed half of what the interpreter made up, and no effect happens twice.
+import { CannotCall } from '../../errors/calls';
+import { UnknownMethod } from '../../errors/expressions';
+import { ChangesProgram, changesProgram, Unfinished } from '../../errors/interpreter';
+import type { Method } from '../../target/types/type';
+import { createInterpreter } from '../../values/interpreter/interpreter';
+import type { Invoker } from '../../values/invoker';
+import type { Scope } from '../../values/scope';
+import { FuncEvalInvoker, callingThread, type EvaluationContext } from '../func-eval/invoker';
+import { stackRoom } from '../func-eval/overflow';
+import { withInvoker } from '../variables/view';
+
+/**
+ * What the user is after. For a `value`, a method that cannot be called may still be interpreted, and its writes are
+ * lost. A `command` must have its effects. A `store` puts its value into the program, so even a getter's writes count.
+ */
+export type Aim = 'value' | 'command' | 'store';
+
+/** What only tells about an object. Whatever it writes, such as a cache or a counter, nobody has asked for. */
+function onlyLooks({ owner, definition }: Method): boolean {
+  const isGetter = owner.definition.properties.some(({ getter }) => getter === definition);
+  return isGetter || /(^|\.)(ToString|GetEnumerator)$/.test(definition.name);
+}
+
+/**
+ * `work` may be run more than once. It must leave any effect of its own, through `caller`, to its very end.
+ * `onEffectLost` is told when the value is that of code which would have changed the program, and could not be run.
+ */
+export function compute<T>(
+  context: EvaluationContext,
+  aim: Aim,
+  work: (scope: Scope, funcEval: FuncEvalInvoker) => T,
+  onEffectLost?: () => void,
+): T {
+  const { scope } = context;
+  const funcEval = new FuncEvalInvoker(context);
+  const gentle = new GentleInvoker(scope, { isStrict: aim === 'store' });
+  try {
+    return work(withInvoker(scope, gentle), funcEval);
+  } catch (error) {
+    if (!(error instanceof Unfinished || gentle.hasGivenUp) || error instanceof UnknownMethod) throw error;
+  }
+
+  try {
+    return work(withInvoker(scope, funcEval), funcEval);
+  } catch (error) {
+    if (aim !== 'value' || !(error instanceof CannotCall)) throw error;
+    const options = { onEffectLost, stackRoom: stackRoom(scope.target, callingThread(context)) };
+    try {
+      return work(withInvoker(scope, new GentleInvoker(scope, options)), funcEval);
+    } catch (again) {
+      throw again instanceof Unfinished ? error : again;
+    }
+  }
+}
+
+interface Gentleness {
+  /** Whether even the writes of what only looks count. */
+  readonly isStrict?: boolean;
+  /** With this, a method that changes the program gives its value all the same. */
+  readonly onEffectLost?: () => void;
+  readonly stackRoom?: number;
+}
+
+/** The interpreter, which here gives up on a method that would change the program. */
+class GentleInvoker implements Invoker {
+  /** The reader may report that in other words. */
+  hasGivenUp = false;
+  readonly advance: Invoker['advance'];
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly options: Gentleness,
+  ) {
+    this.advance = scope.invoker.advance?.bind(scope.invoker);
+  }
+
+  invoke: Invoker['invoke'] = (method, ...rest) =>
+    this.by(onlyLooks(method), (invoker) => {
+      const result = invoker.invoke(method, ...rest);
+      // It is there for its effect, and the interpreter only pretends some, such as taking a lock.
+      if (!result) throw changesProgram();
+      return result;
+    });
+
+  construct: Invoker['construct'] = (method, args) => this.by(false, (invoker) => invoker.construct(method, args));
+
+  initialised: Invoker['initialised'] = (field) => this.by(true, (invoker) => invoker.initialised(field));
+
+  private by<T>(isLooking: boolean, action: (invoker: Invoker) => T): T {
+    const { overlay, position } = this.scope;
+    const { isStrict = false, onEffectLost, stackRoom } = this.options;
+    const interpret = (declineWrites: boolean): T =>
+      action(createInterpreter(overlay, position.frame, { declineWrites, stackRoom }));
+    try {
+      return interpret(isStrict || !isLooking);
+    } catch (error) {
+      this.hasGivenUp ||= error instanceof Unfinished;
+      if (!(error instanceof ChangesProgram) || !onEffectLost) throw error;
+      const result = interpret(false);
+      onEffectLost();
+      return result;
+    }
+  }
+}
