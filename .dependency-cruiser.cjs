@@ -22,6 +22,13 @@ const allowed = {
   lsp: ['client'],
 };
 
+/** The engine's folders. Each may import those after it, and that goes for types too. */
+const floors = [
+  ...['api', 'debuggee', 'stepping', 'exceptions', 'breakpoints', 'stacks', 'disassembly', 'variables'],
+  ...['evaluation', 'func-eval', 'async', 'control', 'modules', 'messages'],
+];
+const onFloors = (...names) => `^adapter/engine/(${names.join('|')})/`;
+
 const protocol = '^adapter/client/protocol\\.ts$';
 
 module.exports = {
@@ -33,6 +40,20 @@ module.exports = {
       from: { path: inFolders(folder), pathNot: protocol },
       to: { path: '^adapter/', pathNot: inFolders(folder, 'errors', ...imports) },
     })),
+    ...floors.map((floor, index) => ({
+      name: `floor-${floor}`,
+      comment: `Of the engine, ${floor} may import only: ${floors.slice(index).join(', ')}.`,
+      severity: 'error',
+      from: { path: onFloors(floor) },
+      to: { path: inFolders('engine'), pathNot: onFloors(...floors.slice(index)) },
+    })),
+    {
+      name: 'unplaced-in-engine',
+      comment: 'Only the entry points lie at the top of the engine, and a new folder needs a place among the floors.',
+      severity: 'error',
+      from: {},
+      to: { path: inFolders('engine'), pathNot: [onFloors(...floors), '^adapter/engine/(worker|engine)\\.ts$'] },
+    },
     {
       name: 'entry-point',
       comment: 'What starts a thread takes only types from the bundles that it loads.',

@@ -1,14 +1,13 @@
 import type { Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
-import { assignmentApi } from './api/assignment';
 import { assumptionsApi } from './api/assumptions';
 import { breakpointsApi } from './api/breakpoints';
-import { expressionsApi } from './api/completions';
+import { completionsApi } from './api/completions';
 import { disassemblyApi } from './api/disassembly';
 import { exceptionsApi } from './api/exceptions';
 import { modulesApi } from './api/modules';
 import { stacksApi } from './api/stacks';
 import { steppingApi } from './api/stepping';
-import { inspectionApi } from './api/variables';
+import { variablesApi } from './api/variables';
 import type { EngineState } from './debuggee/engine-state';
 import type { EngineSettings } from './messages/settings';
 
@@ -29,9 +28,8 @@ export type Engine = LifecycleApi &
   ReturnType<typeof disassemblyApi> &
   ReturnType<typeof modulesApi> &
   ReturnType<typeof exceptionsApi> &
-  ReturnType<typeof inspectionApi> &
-  ReturnType<typeof expressionsApi> &
-  ReturnType<typeof assignmentApi>;
+  ReturnType<typeof variablesApi> &
+  ReturnType<typeof completionsApi>;
 
 export function createEngine(state: EngineState): Engine {
   return {
@@ -45,8 +43,7 @@ export function createEngine(state: EngineState): Engine {
     ...disassemblyApi(state),
     ...modulesApi(state),
     ...exceptionsApi(state),
-    ...inspectionApi(state),
-    ...expressionsApi(state),
-    ...assignmentApi(state),
+    ...variablesApi(state),
+    ...completionsApi(state),
   };
 }

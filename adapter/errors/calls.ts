@@ -1,3 +1,4 @@
+import { Unsupported } from './expressions';
 import { Failure } from './failure';
 import { Unfinished } from './interpreter';
 
@@ -25,6 +26,8 @@ export const notAtSafePoint = (threadId: number, isPaused: boolean): Failure =>
 
 export const inOptimizedCode = (module: string): Failure =>
   new CannotCall(`${module} is optimized. Use a Debug build, or set "suppressJITOptimizations": true.`);
+
+export const notLive = (): Failure => new CannotCall('the program can only be read.');
 
 export const stackOverflowed = (threadId: number): Failure =>
   new CannotCall(`thread ${threadId} has overflowed its stack.`);
@@ -72,13 +75,13 @@ export const noResult = (name: string): Failure =>
   new Failure('environment', `The runtime gave no result for ${name}.`);
 
 export const cannotPass = (type: string): Failure =>
-  new Failure('user', `A ${type} can be given to the program only from one of the frame's own variables.`);
+  new Unsupported(`A ${type} can be given to the program only from one of the frame's own variables.`);
 
 export const cannotReturn = (name: string, type: string): Failure =>
-  new Failure('user', `The runtime cannot hand the ${type} that ${name} returns to a debugger.`);
+  new Unsupported(`The runtime cannot hand the ${type} that ${name} returns to a debugger.`);
 
 export const cannotCallBase = (name: string): Failure =>
-  new Failure('user', `The runtime would call the override of ${name} in its place. Call that, without base.`);
+  new Unsupported(`The runtime would call the override of ${name} in its place. Call that, without base.`);
 
 /** Such a value is made afresh by running the code that made it. */
 export const cannotCopy = (type: string): Unfinished => new Unfinished(`the program has to make the ${type} itself`);

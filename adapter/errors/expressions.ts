@@ -1,20 +1,23 @@
 import { Failure } from './failure';
 
-/** The expression may well be good C#, but the reader cannot answer it exactly. */
+/** The evaluator gives no value for this text. The compiler may, or else has the last word on what is wrong with it. */
 export class Declined extends Failure {
   constructor(message: string) {
     super('user', message);
   }
 }
 
+/** The text may well be good C#, but the evaluator cannot answer it exactly. */
+export class Unsupported extends Declined {}
+
 /** It may be an extension method. */
-export class UnknownMethod extends Declined {}
+export class UnknownMethod extends Unsupported {}
 
 /** The compiler is not asked either, as it may take minutes over such text. */
 export class TooComplex extends Failure {}
 
 export function syntaxError(problem: string): Failure {
-  return new Failure('user', `This is not a C# expression: ${problem}.`);
+  return new Declined(`This is not a C# expression: ${problem}.`);
 }
 
 export function nestedTooDeeply(): Failure {
@@ -22,7 +25,7 @@ export function nestedTooDeeply(): Failure {
 }
 
 export function unknownSpecifier(specifier: string, known: readonly string[]): Failure {
-  return new Failure('user', `'${specifier}' is not a format specifier. After a comma, use ${known.join(', ')}.`);
+  return new Declined(`'${specifier}' is not a format specifier. After a comma, use ${known.join(', ')}.`);
 }
 
 /** A hover says this, and so does a watch where the compiler is not available. */
@@ -30,22 +33,22 @@ const compiledOnly = (what: string): string =>
   `Only compiled code can ${what}, and that runs in a watch or the console.`;
 
 export function needsCompiler(construct: string): Failure {
-  return new Declined(compiledOnly(`evaluate ${construct}`));
+  return new Unsupported(compiledOnly(`evaluate ${construct}`));
 }
 
 export function dependsOnMachine(result: string): Failure {
-  return new Declined(
+  return new Unsupported(
     `${result} depends on the processor, the runtime or the compiler, and Sharpstep does not guess. ` +
       'Keep the result in a variable of the program to see it.',
   );
 }
 
 export function cannotAssign(): Failure {
-  return new Declined('An expression cannot assign here. Use == to compare, or assign in the console.');
+  return new Unsupported('An expression cannot assign here. Use == to compare, or assign in the console.');
 }
 
 export function givesNoValue(call: string): Failure {
-  return new Declined(`'${call}' returns nothing. To run it for its effect, enter it alone in the console.`);
+  return new Unsupported(`'${call}' returns nothing. To run it for its effect, enter it alone in the console.`);
 }
 
 export function unknownMethod(type: string, name: string): Failure {
@@ -53,75 +56,73 @@ export function unknownMethod(type: string, name: string): Failure {
 }
 
 export function maybeInterned(): Failure {
-  return new Declined(
+  return new Unsupported(
     'Whether equal strings are one object depends on interning. Cast both sides to string to compare their text.',
   );
 }
 
-const mistake = (message: string): Failure => new Failure('user', message);
-
 export function unknownName(name: string): Failure {
   const [first] = name.split('.');
   const asType = first === name ? '' : `, and no loaded type is named '${name}'`;
-  return mistake(`The name '${first}' does not exist in this frame${asType}.`);
+  return new Declined(`The name '${first}' does not exist in this frame${asType}.`);
 }
 
 export function unknownType(name: string): Failure {
-  return mistake(`No loaded type is named '${name}'. Give its namespace too, or wait until its assembly loads.`);
+  return new Declined(`No loaded type is named '${name}'. Give its namespace too, or wait until its assembly loads.`);
 }
 
 export function ambiguousType(name: string, candidates: readonly string[]): Failure {
-  return mistake(`'${name}' could mean ${candidates.join(' or ')}. Write the one you mean in full.`);
+  return new Declined(`'${name}' could mean ${candidates.join(' or ')}. Write the one you mean in full.`);
 }
 
 export function unknownMember(type: string, name: string): Failure {
-  return mistake(`${type} has no member named '${name}'.`);
+  return new Declined(`${type} has no member named '${name}'.`);
 }
 
 export function notAValue(text: string, kind: 'type' | 'method'): Failure {
-  return mistake(
+  return new Declined(
     `'${text}' is a ${kind}, not a value. ${kind === 'type' ? 'Name a member of it' : 'Add () to call it'}.`,
   );
 }
 
 export function wrongKind(text: string, wanted: string): Failure {
-  return mistake(`'${text}' is not ${wanted}.`);
+  return new Declined(`'${text}' is not ${wanted}.`);
 }
 
 export function needsInstance(member: string): Failure {
-  return mistake(
+  return new Declined(
     `'${member}' needs an instance, and there is none here: the code is static, or did not capture 'this'.`,
   );
 }
 
 export function noOperator(operator: string, types: readonly string[]): Failure {
-  return mistake(`The operator ${operator} cannot be applied to ${types.join(' and ')}. A cast may help.`);
+  return new Declined(`The operator ${operator} cannot be applied to ${types.join(' and ')}. A cast may help.`);
 }
 
 export function noConversion(from: string, to: string, castExists = false): Failure {
-  return mistake(`C# cannot convert ${from} to ${to}${castExists ? ' without a cast' : ''}.`);
+  return new Declined(`C# cannot convert ${from} to ${to}${castExists ? ' without a cast' : ''}.`);
 }
 
 export function noTypeOfItsOwn(text: string): Failure {
-  return mistake(`'${text}' has no type of its own. Cast it to the type you mean.`);
+  return new Declined(`'${text}' has no type of its own. Cast it to the type you mean.`);
 }
 
 export function noOverload(method: string, types: readonly string[]): Failure {
-  return new Declined(
+  return new Unsupported(
     `No overload of ${method} takes (${types.join(', ')}). ${compiledOnly('call extension methods')}`,
   );
 }
 
 export function ambiguousCall(method: string): Failure {
-  return new Declined(`More than one overload of ${method} fits. Cast the arguments to choose one.`);
+  return new Unsupported(`More than one overload of ${method} fits. Cast the arguments to choose one.`);
 }
 
 export function needsTypeArguments(method: string): Failure {
-  return new Declined(`${compiledOnly('infer type arguments')} Here, write them out, as in ${method}<int>(…).`);
+  return new Unsupported(`${compiledOnly('infer type arguments')} Here, write them out, as in ${method}<int>(…).`);
 }
 
 export function badConstant(text: string, exception: ArithmeticException): Failure {
-  return mistake(
+  return new Declined(
     exception === 'DivideByZeroException'
       ? `'${text}' divides by a constant zero.`
       : `The constant '${text}' overflows its type. For integers, unchecked(…) lets it wrap.`,

@@ -1,3 +1,4 @@
+import { Declined } from './expressions';
 import { Failure } from './failure';
 
 export const nullReference = (): Failure => new Failure('program', 'The reference is null.');
@@ -11,7 +12,7 @@ export const typeNotLoaded = (name: string): Failure =>
 export const noSuchField = (type: string, name: string): Failure =>
   new Failure('program', `${type} has no field named ${name}.`);
 
-export const notOfKind = (type: string, kind: string): Failure => new Failure('user', `${type} is not ${kind}.`);
+export const notOfKind = (type: string, kind: string): Failure => new Declined(`${type} is not ${kind}.`);
 
 export const indexOutOfRange = (index: string): Failure =>
   new Failure('program', `The index ${index} is out of range (IndexOutOfRangeException).`);

@@ -1,5 +1,6 @@
 import type { MethodDef } from '../metadata/definitions';
 import { decodeInstructions, type Instruction } from '../metadata/instructions';
+import type { ExceptionHandler } from '../metadata/method-body';
 import type { Module } from './module';
 
 const decoded = new WeakMap<MethodDef, Instruction[]>();
@@ -12,3 +13,7 @@ export function instructionsOf(module: Module, method: MethodDef): Instruction[]
   }
   return instructions;
 }
+
+/** The method's exception clauses, innermost first. */
+export const handlersOf = (module: Module, method: MethodDef): readonly ExceptionHandler[] =>
+  module.image.methodBody(method)?.handlers ?? [];

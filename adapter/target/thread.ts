@@ -3,8 +3,10 @@ import type { CorFrame } from '../cordebug/frame';
 import type { CorStackWalk, CorThread } from '../cordebug/thread';
 import { attempt } from '../errors/failure';
 import { frameGone } from '../errors/values';
+import type { MethodDef } from '../metadata/definitions';
 import { Frame, type FrameWorld, identify, type StackEntry } from './frame';
 import type { Address } from './memory';
+import type { Module } from './module';
 
 type Callee = ReturnType<typeof identify>;
 
@@ -60,6 +62,18 @@ export class Thread implements Disposable {
   /** All that the runtime lists, from the innermost outwards, without emitted code. */
   *frames(from = 0): Generator<Frame, void> {
     for (let depth = from, entry; (entry = this.frame(depth)); depth++) if (entry.kind === 'managed') yield entry;
+  }
+
+  /** The innermost that fits. */
+  findFrame(fits: (frame: Frame) => boolean): Frame | undefined {
+    for (const frame of this.frames()) if (fits(frame)) return frame;
+    return undefined;
+  }
+
+  /** Whether there is such a method from the innermost frame to the one at this depth. */
+  hasMethodWithin(depth: number, fits: (module: Module, method: MethodDef) => boolean): boolean {
+    const last = this.findFrame((frame) => frame.depth > depth || fits(frame.module, frame.definition));
+    return last !== undefined && last.depth <= depth;
   }
 
   /**

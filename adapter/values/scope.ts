@@ -8,8 +8,8 @@ import type { Field, Method, NamedType, Type } from '../target/types/type';
 import type { Invoker } from './invoker';
 import type { Overlay } from './overlay';
 import { staticValue } from './static-value';
-import { scopesAt, type Variable } from './variables';
 import type { Value } from './value';
+import { scopesAt, type Variable } from './variables';
 
 /** A position in a method: a frame's, or where a suspended async method waits. */
 export interface Position {
@@ -49,6 +49,12 @@ export class Scope {
   /** The usings in force, innermost first. Their tokens are those of the method's module. */
   get imports(): readonly Import[] {
     return scopesAt(this.position.method, this.position.offset).at(-1)?.imports ?? [];
+  }
+
+  /** The same names, with getters and methods run in another way. */
+  withInvoker(invoker: Invoker): Scope {
+    if (invoker === this.invoker) return this;
+    return new Scope(this.overlay, invoker, { ...this.position, variables: () => [...this.variables] });
   }
 
   variable(name: string): Variable | undefined {

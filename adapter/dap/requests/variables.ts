@@ -1,6 +1,6 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import type { ShownRow } from '../../engine/variables/shown-row';
-import type { Evaluation } from '../../engine/variables/watch';
+import type { Watch } from '../../engine/variables/watch';
 import { notAnAddress } from '../../errors/display';
 import type { Connection, Feature } from '../feature';
 
@@ -26,7 +26,7 @@ export function valueDetails(row: ShownRow): Omit<Dap.Variable, 'name' | 'value'
 }
 
 /** A context that the protocol does not name gets no more than a hover does. */
-function purposeOf(context = 'watch'): Evaluation['purpose'] {
+function purposeOf(context = 'watch'): Watch['purpose'] {
   if (context === 'repl') return 'console';
   return context === 'watch' || context === 'clipboard' ? context : 'hover';
 }

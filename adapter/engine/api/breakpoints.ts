@@ -29,7 +29,11 @@ interface BreakpointsApi {
 }
 
 export function breakpointsApi(state: EngineState): BreakpointsApi {
-  const all = new UserBreakpoints(state);
+  const all = new UserBreakpoints(state.emit, state.roslyn);
+  state.onStart((debuggee) => {
+    all.start(debuggee);
+    debuggee.join(all);
+  });
   return {
     setLineBreakpoints({ breakpoints, ...file }) {
       const path = state.debuggeeIfStarted?.sources.served.pathOf(file) ?? file.path;

@@ -6,7 +6,7 @@ import type { EngineState } from '../debuggee/engine-state';
 
 export type { Completion };
 
-interface ExpressionsApi {
+interface CompletionsApi {
   /** The names that can end `text`, and how many of its last characters they replace. */
   completions(args: { text: string; frameId?: number }): Promise<{ replaced: number; names: Completion[] }>;
 }
@@ -14,7 +14,7 @@ interface ExpressionsApi {
 const variableNames = ({ variables }: Scope): Completion[] =>
   variables.map(({ name, value }) => ({ label: name, kind: 'variable', detail: typeName(value.type) }));
 
-export function expressionsApi(state: EngineState): ExpressionsApi {
+export function completionsApi(state: EngineState): CompletionsApi {
   return {
     async completions({ text, frameId }) {
       const { compiled, control } = state.debuggee;

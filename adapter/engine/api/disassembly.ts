@@ -1,7 +1,7 @@
 import { instructionsOf } from '../../target/instructions';
 import { methodSignature } from '../../target/method-names';
 import { pointCovering, sequencePoints } from '../../target/sequence-points';
-import type { EngineState } from '../debuggee/engine-state';
+import type { Inspected } from '../debuggee/inspection';
 import { instructionText } from '../disassembly/instruction-text';
 import type { SourceRange } from '../messages/events';
 import { codeAddress, parseCodeAddress, placeAt } from '../modules/code-address';
@@ -20,7 +20,7 @@ interface DisassemblyApi {
   disassemble(args: { address: string; byteOffset: number; skip: number; count: number }): InstructionView[];
 }
 
-export function disassemblyApi(state: EngineState): DisassemblyApi {
+export function disassemblyApi(state: Inspected): DisassemblyApi {
   return {
     disassemble({ address, byteOffset, skip, count }) {
       const { target, sources, decompiler } = state.debuggee;

@@ -6,10 +6,10 @@ import { SymbolStores } from '../../symbols/stores';
 import type { Module } from '../../target/module';
 import type { Debuggee } from '../debuggee/debuggee';
 import type { EngineState } from '../debuggee/engine-state';
-import type { SourceFile } from '../messages/events';
+import type { ModuleView, SourceFile } from '../messages/events';
 import { type FileReport, reportOnFile } from '../modules/file-report';
 import { seemsOfFramework } from '../modules/likely-contents';
-import { type ModuleView, viewOf } from '../modules/module-view';
+import { viewOf } from '../modules/module-view';
 import { clientReporter } from '../modules/reporter';
 
 interface ModulesApi {

@@ -58,7 +58,7 @@ export function stacksApi(state: EngineState): StacksApi {
       const { stop, target, debuggee } = state;
       const thread = target.threads.get(threadId);
       if (!thread) throw unknownThread(threadId);
-      if (thread === stop.thread) debuggee.decompiler.openLocationOf(stop);
+      if (thread === stop.thread) debuggee.decompiler.openLocationOf(thread, stop.reason);
       return stacksAt(stop).page(thread, start, count, format);
     },
 

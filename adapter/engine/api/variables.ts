@@ -4,20 +4,24 @@ import type { Page } from '../../values/display/pages';
 import { Path } from '../../values/display/path';
 import type { Row } from '../../values/display/row';
 import type { Scope } from '../../values/scope';
-import type { EngineState } from '../debuggee/engine-state';
+import type { Inspected } from '../debuggee/inspection';
 import type { RequestContext } from '../messages/requests';
 import { Inspector } from '../variables/inspector';
+import type { StopRequest } from '../variables/parts';
 import { References } from '../variables/references';
+import { type NewValue, setExpression, setVariable } from '../variables/set-value';
 import type { ShownRow } from '../variables/shown-row';
 import { configuredFormat } from '../variables/view';
-import { evaluate, type Evaluation } from '../variables/watch';
+import { showWatch, type Watch } from '../variables/watch';
 
-export interface InspectionApi {
+export interface VariablesApi {
   isStopped(): boolean;
   /** The reference of a frame's `this`, arguments and locals. A label among the frames has none. */
   locals(args: { frameId: number }): number | undefined;
   variables(args: Page & { reference: number; hex?: boolean }, request?: RequestContext): ShownRow[];
-  evaluate(args: Evaluation, request?: RequestContext): ShownRow | Promise<ShownRow>;
+  evaluate(args: Watch, request?: RequestContext): ShownRow | Promise<ShownRow>;
+  setVariable(args: NewValue & { reference: number; name: string }, request?: RequestContext): ShownRow;
+  setExpression(args: NewValue & { expression: string; frameId?: number }, request?: RequestContext): ShownRow;
   /** As many of the bytes as can be read, from the first on. */
   readMemory(args: { address: number; count: number }): Uint8Array;
 }
@@ -34,7 +38,8 @@ const localRows = (scope: Scope): Row[] =>
       source: { kind: 'stored', value, isReadOnly: isConstant ?? isCopy },
     }));
 
-export function inspectionApi(state: EngineState): InspectionApi {
+export function variablesApi(state: Inspected): VariablesApi {
+  const at = (request?: RequestContext): StopRequest => ({ parts: state.debuggee, stop: state.stop, request });
   return {
     isStopped: () => attempt(() => state.stop) !== undefined,
 
@@ -45,7 +50,7 @@ export function inspectionApi(state: EngineState): InspectionApi {
       const scope = state.stop.scope(frameId);
       return References.of(state.stop).add(() => ({ named: localRows(scope) }), {
         scope,
-        format: configuredFormat(state.settings),
+        format: configuredFormat(state.debuggee.settings),
       });
     },
 
@@ -53,10 +58,12 @@ export function inspectionApi(state: EngineState): InspectionApi {
       const { scope, format, isPassive } = References.of(state.stop).container(reference);
       // A client that sends its format with every request does not mean to undo the `h` of a watch.
       const setting = { scope, isPassive, format: hex ? { ...format, hex } : format };
-      return new Inspector(state, setting, request).list(reference, page);
+      return new Inspector(at(request), setting).list(reference, page);
     },
 
-    evaluate: (evaluation, request) => evaluate(state, evaluation, request),
+    evaluate: (watch, request) => showWatch(at(request), watch),
+    setVariable: (args, request) => setVariable(at(request), args),
+    setExpression: (args, request) => setExpression(at(request), args),
 
     readMemory({ address, count }) {
       const { overlay } = state.stop.scope();

@@ -15,8 +15,10 @@ import type { Method, NamedType } from '../../target/types/type';
 import type { Overlay } from '../../values/overlay';
 import type { Value } from '../../values/value';
 import type { Variable } from '../../values/variables';
-import type { RunParts } from '../control/parts';
+import type { BoundBreakpoints } from '../control/bound-breakpoints';
+import type { ExceptionReports } from '../control/exception-reports';
 import type { StopReason } from '../messages/events';
+import type { UserCode } from '../modules/user-code';
 
 export interface AsyncModel {
   /** If `body` has the statements of an async method of this kind. */
@@ -70,7 +72,7 @@ export interface AsyncMethod {
   /** When the call in `frame` ends, those who await it run inside the frame that this gives. */
   resumerOf(thread: Thread, frame: Frame): Frame;
   /** The call is running, unless `whileSuspended` is called next. */
-  watch(parts: RunParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch;
+  watch(parts: WatchParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch;
 }
 
 export type AwaitResult =
@@ -122,6 +124,13 @@ export interface Dispatch {
   readonly sequel: Sequel | undefined;
   /** If that call throws: the suspended calls that end without running again, and what gets the exception. */
   failure(): { skipped: AsyncCall[]; sequel: Sequel | undefined };
+}
+
+export interface WatchParts {
+  readonly target: Target;
+  readonly userCode: UserCode;
+  readonly boundBreakpoints: BoundBreakpoints;
+  readonly exceptionReports: ExceptionReports;
 }
 
 /** What an async call can do that a stepper, which follows one thread, cannot follow. */

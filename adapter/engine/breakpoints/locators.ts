@@ -7,34 +7,39 @@ import { stateMachineStartedBy } from '../../target/generated-names';
 import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import { pointCovering, sequencePoints } from '../../target/sequence-points';
-import type { Debuggee } from '../debuggee/debuggee';
 import { placeIn } from '../modules/code-address';
+import type { Decompiler } from '../modules/decompiling/decompiler';
 import { isDecompiledPath } from '../modules/decompiling/documents';
 import { mayHaveFile, mayHaveMethod } from '../modules/likely-contents';
+import type { ModuleParts } from '../modules/parts';
 import { FunctionName } from './function-name';
 import { type Statement, statementsAt, statementsIn } from './lines';
 import { type Binding, entryOf } from './method-entry';
+
+export interface LocatorParts extends ModuleParts {
+  readonly decompiler: Decompiler;
+}
 
 /** Finds the sites of a breakpoint as it was asked for. */
 export interface Locator {
   readonly stopKind: 'breakpoint' | 'function breakpoint' | 'instruction breakpoint';
   /** Its sites in a module, or the reason why a module that has its file gives none. */
-  bindIn(module: Module, parts: Debuggee): Binding[] | string;
+  bindIn(module: Module, parts: LocatorParts): Binding[] | string;
   /** Whether a module that has no symbols yet is likely to have a site. */
   suggests(module: Module): boolean;
   /** Why no module has any. */
-  whyPending(parts: Debuggee): string;
+  whyPending(parts: LocatorParts): string;
 }
 
 /** A relative path names the compiled file whose path ends in it. */
-function filesEndingIn(parts: Debuggee, module: Module, ending: string): string[] {
+function filesEndingIn(parts: LocatorParts, module: Module, ending: string): string[] {
   const documents = attempt(() => module.debugInfo.documents) ?? [];
   const fitting = documents.filter((document) => `/${document.path.replaceAll('\\', '/')}`.endsWith(`/${ending}`));
   return [...new Set(fitting.map((document) => parts.sources.fileOf(module, document).path))];
 }
 
 /** The statements that a module has of this file, or the reason why they cannot be used. */
-export function statementsOfFile(parts: Debuggee, module: Module, file: string): Statement[] | string | undefined {
+export function statementsOfFile(parts: LocatorParts, module: Module, file: string): Statement[] | string | undefined {
   const [meant = file, ...others] = path.isAbsolute(file) ? [] : filesEndingIn(parts, module, file);
   if (others.length > 0) return breakpointNotes.severalFiles(module.name, [meant, ...others]);
   if (isDecompiledPath(meant)) {

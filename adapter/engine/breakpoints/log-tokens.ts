@@ -3,14 +3,14 @@ import { uptime } from 'node:os';
 import type { Frame } from '../../target/frame';
 import { methodSignature, writtenMethod } from '../../target/method-names';
 import type { Thread } from '../../target/thread';
-import type { Debuggee } from '../debuggee/debuggee';
+import type { ModuleParts } from '../modules/parts';
 import { threadName } from '../stacks/thread-name';
 import type { LogToken } from './log-message';
 
 const deepestLoggedStack = 100;
 
 /** What a `$` token of a logpoint stands for at this hit. */
-export function tokenText(name: LogToken, parts: Debuggee, thread: Thread, frame: Frame, hits: number): string {
+export function tokenText(name: LogToken, parts: ModuleParts, thread: Thread, frame: Frame, hits: number): string {
   const { target } = parts;
   const nameOf = (any: Frame): string => methodSignature(writtenMethod(target.types, any.method));
   /** The framework's frames between a state machine and its caller are not what anyone asks for. */

@@ -2,22 +2,23 @@ import { disposableList } from '../../cordebug/com';
 import { breakpointNotes, conditionNotBool } from '../../errors/breakpoints';
 import { callNotes, CallUnderWay } from '../../errors/calls';
 import { asFailure, attempt, Failure } from '../../errors/failure';
-import { parseTyped, evaluateExpression, type Typed } from '../../expressions/evaluator';
+import { parseTyped, type Typed } from '../../expressions/evaluator';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import { typeName } from '../../target/types/names';
-import type { Type } from '../../target/types/type';
 import { scalarName, type Value } from '../../values/value';
 import { createScope, framePosition } from '../control/scopes';
-import type { Debuggee } from '../debuggee/debuggee';
-import { readTyped } from '../evaluation/compiled/compiled-code';
-import { compute } from '../evaluation/computing';
-import type { EvaluationContext } from '../func-eval/invoker';
+import type { EvaluationContext, EvaluationParts } from '../evaluation/context';
+import { evaluate, requireAnswer } from '../evaluation/evaluate';
+import { policies, type Policy } from '../evaluation/policy';
 import type { EngineEvent, StopReason } from '../messages/events';
+import type { ModuleParts } from '../modules/parts';
 import { textOf } from '../variables/text';
 import { parseHitCount } from './hit-count';
 import { type LogPart, parseLogMessage } from './log-message';
 import { tokenText } from './log-tokens';
+
+export type TriggerParts = ModuleParts & EvaluationParts;
 
 export interface TriggerOptions {
   condition?: string;
@@ -28,20 +29,13 @@ export interface TriggerOptions {
 /** The expressions of which the user has been told that they have no effect. */
 const reported = new WeakSet<Typed>();
 
-function valueOf(parts: Debuggee, typed: Typed, context: EvaluationContext, target?: Type): Value {
-  const { text, syntax, format } = typed;
-  const onEffectLost = (): void => {
-    if (!reported.has(typed))
-      parts.emit({ kind: 'output', source: 'notice', text: `${callNotes.triggerWithoutEffect(text)}\n` });
+function valueOf(typed: Typed, policy: Policy, context: EvaluationContext): Value {
+  const { value, isEffectLost } = requireAnswer(evaluate(typed, policy, context));
+  if (isEffectLost && !reported.has(typed)) {
     reported.add(typed);
-  };
-  const value = readTyped(typed, context.scope, (parsed) =>
-    compute(context, 'value', (scope) => evaluateExpression({ syntax: parsed, format }, scope), onEffectLost),
-  );
-  if (!(value instanceof Failure)) return value;
-  // A condition `done = true` is a slip of the pen.
-  if (target && !(syntax instanceof Failure) && syntax.kind === 'assignment') throw value;
-  return parts.compiled.run({ text, target }, context, value).value;
+    context.parts.emit({ kind: 'output', source: 'notice', text: `${callNotes.triggerWithoutEffect(typed.text)}\n` });
+  }
+  return value;
 }
 
 const formatAtEnd = /(,\s*-?\d+\s*|:[^(){}"]{0,100})$/;
@@ -83,7 +77,7 @@ export class Trigger {
     return texts.flat().some((text) => this.parse(text).syntax instanceof Failure);
   }
 
-  fire(parts: Debuggee, thread: Thread, stop: StopReason): StopReason | undefined {
+  fire(parts: TriggerParts, thread: Thread, stop: StopReason): StopReason | undefined {
     const outcome = this.outcomeOf(parts, thread);
     this.record(parts, outcome);
     if (outcome.kind === 'failed') return { ...stop, description: outcome.description, text: outcome.description };
@@ -91,7 +85,7 @@ export class Trigger {
   }
 
   /** See `Owner.passes`. */
-  passes(parts: Debuggee, thread: Thread): (() => void) | undefined {
+  passes(parts: TriggerParts, thread: Thread): (() => void) | undefined {
     const outcome = this.needsCompiler ? undefined : attempt(() => this.outcomeOf(parts, thread));
     return outcome && outcome.kind !== 'stop' && outcome.kind !== 'failed'
       ? () => this.record(parts, outcome)
@@ -99,7 +93,7 @@ export class Trigger {
   }
 
   /** The stack is not touched unless a condition or a message needs it, as that is most of what a hit costs. */
-  private outcomeOf(parts: Debuggee, thread: Thread): Outcome {
+  private outcomeOf(parts: TriggerParts, thread: Thread): Outcome {
     const frame = this.condition !== undefined || this.message ? parts.target.hitFrames.of(thread) : undefined;
     using results = disposableList<Disposable>([]);
     const scope = frame && parts.compiled.withDeclared(createScope(parts.target, framePosition(frame)));
@@ -119,26 +113,26 @@ export class Trigger {
     return { kind: 'logged', line: this.lineOf(this.message, parts, frame, context) };
   }
 
-  private record(parts: Debuggee, outcome: Outcome): void {
+  private record(parts: TriggerParts, outcome: Outcome): void {
     if (outcome.kind === 'failed') parts.emit({ kind: 'output', source: 'notice', text: `${outcome.description}\n` });
     else if (outcome.kind !== 'false') this.hits++;
     if (outcome.kind === 'logged') parts.emit(outcome.line);
   }
 
-  private holds(condition: string, parts: Debuggee, context: EvaluationContext): boolean {
-    const result = valueOf(parts, this.parse(condition), context, parts.target.types.primitive('bool'));
+  private holds(condition: string, parts: TriggerParts, context: EvaluationContext): boolean {
+    const result = valueOf(this.parse(condition), policies.condition(parts.target.types.primitive('bool')), context);
     if (scalarName(result.type) !== 'bool') throw conditionNotBool(typeName(result.type));
     return result.scalar() === true;
   }
 
-  private lineOf(message: LogPart[], parts: Debuggee, frame: Frame, context: EvaluationContext): EngineEvent {
+  private lineOf(message: LogPart[], parts: TriggerParts, frame: Frame, context: EvaluationContext): EngineEvent {
     const { thread, scope } = context;
     const texts = message.map((part) => {
       if (part.kind === 'text') return part.text;
       try {
         if (part.kind === 'token') return tokenText(part.name, parts, thread, frame, this.hits + 1);
         const expression = this.parse(part.text);
-        return textOf(valueOf(parts, expression, context), scope, expression.format);
+        return textOf(valueOf(expression, policies.logpoint, context), scope, expression.format);
       } catch (error) {
         if (error instanceof CallUnderWay) throw error;
         return `<error: ${asFailure(error).message}>`;

@@ -3,12 +3,14 @@ import { breakpointNotes } from '../../errors/breakpoints';
 import { asFailure, attempt } from '../../errors/failure';
 import type { Module } from '../../target/module';
 import type { Site } from '../control/bound-breakpoints';
-import type { Debuggee } from '../debuggee/debuggee';
+import type { ControlParts } from '../control/parts';
 import type { BreakpointStatus, SourceRange } from '../messages/events';
 import { codeAddress } from '../modules/code-address';
-import type { Locator } from './locators';
+import type { Locator, LocatorParts } from './locators';
 import { mapReturnAt, mayBePassedBy } from './runtime-async';
-import type { Trigger } from './trigger';
+import type { Trigger, TriggerParts } from './trigger';
+
+export type BreakpointParts = LocatorParts & TriggerParts & ControlParts;
 
 interface Bound extends Disposable {
   site: Site;
@@ -28,7 +30,7 @@ export class UserBreakpoint implements Disposable {
     private readonly onChange: () => void,
   ) {}
 
-  status(parts: Debuggee | undefined): BreakpointStatus {
+  status(parts: BreakpointParts | undefined): BreakpointStatus {
     const { id } = this;
     const [first] = this.bound;
     if (first) {
@@ -47,7 +49,7 @@ export class UserBreakpoint implements Disposable {
     return { id, state: 'pending', message: parts ? this.locator.whyPending(parts) : breakpointNotes.notStarted };
   }
 
-  bindIn(module: Module, parts: Debuggee): void {
+  bindIn(module: Module, parts: BreakpointParts): void {
     try {
       const bindings = this.locator.bindIn(module, parts);
       if (typeof bindings === 'string') this.refusals.set(module, bindings);
@@ -71,7 +73,7 @@ export class UserBreakpoint implements Disposable {
     this.remove(() => true);
   }
 
-  private warning(parts: Debuggee | undefined): string | undefined {
+  private warning(parts: BreakpointParts | undefined): string | undefined {
     const sites = this.bound.map(({ site }) => site);
     const optimized = sites.find(({ module }) => module.isOptimized)?.module;
     if (optimized) return breakpointNotes.optimized(optimized.name);
@@ -81,7 +83,7 @@ export class UserBreakpoint implements Disposable {
     return isAtRisk ? breakpointNotes.asyncVersion(parts.target.profile.version, isAttach) : undefined;
   }
 
-  private bind(parts: Debuggee, site: Site, range: SourceRange | undefined): void {
+  private bind(parts: BreakpointParts, site: Site, range: SourceRange | undefined): void {
     const isRecompiled = attempt(() => mapReturnAt(parts.target, site));
     const ownership = parts.boundBreakpoints.bind(site, {
       onHit: (thread) => this.trigger.fire(parts, thread, { kind: this.locator.stopKind, breakpointIds: [this.id] }),

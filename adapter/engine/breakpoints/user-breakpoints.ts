@@ -1,12 +1,12 @@
 import { disposeAll } from '../../cordebug/com';
 import { asFailure } from '../../errors/failure';
+import type { Roslyn } from '../../expressions/roslyn/roslyn';
 import type { Module } from '../../target/module';
 import type { EventHandler } from '../control/event-handler';
-import type { EngineState } from '../debuggee/engine-state';
-import type { BreakpointStatus } from '../messages/events';
+import type { BreakpointStatus, Emit } from '../messages/events';
 import type { Locator } from './locators';
 import { Trigger, type TriggerOptions } from './trigger';
-import { UserBreakpoint } from './user-breakpoint';
+import { type BreakpointParts, UserBreakpoint } from './user-breakpoint';
 
 interface Entry {
   /** The request as text. One that is sent again unchanged keeps its id and its count of hits. */
@@ -20,9 +20,17 @@ interface Entry {
 export class UserBreakpoints implements EventHandler {
   private readonly groups = new Map<string, Entry[]>();
   private lastId = 0;
+  /** Breakpoints can be set before there is a program. */
+  private parts: BreakpointParts | undefined;
 
-  constructor(private readonly state: EngineState) {
-    state.onStart((debuggee) => debuggee.join(this));
+  constructor(
+    private readonly emit: Emit,
+    private readonly roslyn: Roslyn,
+  ) {}
+
+  /** To be called before the program's first module loads. */
+  start(parts: BreakpointParts): void {
+    this.parts = parts;
   }
 
   replace<Request extends TriggerOptions>(
@@ -30,7 +38,7 @@ export class UserBreakpoints implements EventHandler {
     requests: Request[],
     locatorFor: (request: Request) => Locator,
   ): BreakpointStatus[] {
-    const debuggee = this.state.debuggeeIfStarted;
+    const { parts } = this;
     const old = this.groups.get(group) ?? [];
     const entries: Entry[] = [];
     const apply = (): BreakpointStatus[] => {
@@ -40,7 +48,7 @@ export class UserBreakpoints implements EventHandler {
           const index = old.findIndex((entry) => entry.request === text);
           const breakpoint =
             (index >= 0 && old.splice(index, 1)[0]?.breakpoint) || this.create(locatorFor(request), request);
-          const status = breakpoint.status(debuggee);
+          const status = breakpoint.status(parts);
           entries.push({ request: text, breakpoint, told: JSON.stringify(status) });
           return status;
         } catch (error) {
@@ -52,11 +60,11 @@ export class UserBreakpoints implements EventHandler {
       this.groups.set(group, entries);
       return statuses;
     };
-    return debuggee ? debuggee.control.whileSynchronized(apply) : apply();
+    return parts ? parts.control.whileSynchronized(apply) : apply();
   }
 
   moduleLoaded(module: Module): void {
-    for (const { breakpoint } of this.entries) breakpoint.bindIn(module, this.state.debuggee);
+    for (const { breakpoint } of this.entries) this.bind(breakpoint, module);
     // The framework's modules are many, and tell a waiting breakpoint nothing new.
     if (module.pdb || !module.image.isReadyToRun || !module.isOptimized) this.report();
   }
@@ -65,7 +73,7 @@ export class UserBreakpoints implements EventHandler {
     for (const { breakpoint } of module.pdb ? this.entries : []) {
       // A function breakpoint that has bound without symbols now has a line.
       breakpoint.unbindFrom(module);
-      breakpoint.bindIn(module, this.state.debuggee);
+      this.bind(breakpoint, module);
     }
     this.report();
   }
@@ -85,19 +93,22 @@ export class UserBreakpoints implements EventHandler {
 
   private create(locator: Locator, options: TriggerOptions): UserBreakpoint {
     const trigger = new Trigger(options);
-    if (trigger.needsCompiler) void this.state.roslyn.warmUp();
+    if (trigger.needsCompiler) void this.roslyn.warmUp();
     const breakpoint = new UserBreakpoint(++this.lastId, locator, trigger, () => this.report());
-    const debuggee = this.state.debuggeeIfStarted;
-    if (debuggee && debuggee.control.kind !== 'ended')
-      for (const module of debuggee.target.modules) breakpoint.bindIn(module, debuggee);
+    const { parts } = this;
+    if (parts && !parts.control.hasEnded) for (const module of parts.target.modules) breakpoint.bindIn(module, parts);
     return breakpoint;
+  }
+
+  private bind(breakpoint: UserBreakpoint, module: Module): void {
+    if (this.parts) breakpoint.bindIn(module, this.parts);
   }
 
   private report(): void {
     for (const entry of this.entries) {
-      const status = entry.breakpoint.status(this.state.debuggee);
+      const status = entry.breakpoint.status(this.parts);
       const text = JSON.stringify(status);
-      if (text !== entry.told) this.state.emit({ kind: 'breakpoint', status });
+      if (text !== entry.told) this.emit({ kind: 'breakpoint', status });
       entry.told = text;
     }
   }

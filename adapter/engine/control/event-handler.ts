@@ -1,22 +1,14 @@
 import type { Frame } from '../../target/frame';
-import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import type { Overlay } from '../../values/overlay';
 import type { Variable } from '../../values/variables';
 import type { StopReason } from '../messages/events';
+import type { ModuleHandler } from '../modules/module-handler';
 import type { Stop } from './stop';
 import type { ThreadEvents } from './thread-events';
 
 /** A part of the engine that follows the run. The program is held during each of these. */
-export interface EventHandler {
-  /** For what the runtime allows only before the first `Continue`. No breakpoint may be touched yet. */
-  moduleLoading?(module: Module): void;
-  moduleLoaded?(module: Module): void;
-  moduleUnloading?(module: Module): void;
-  /** A search for the symbols of a loaded module has ended. Unless it found them, the program may be running. */
-  symbolsChanged?(module: Module): void;
-  /** Whether it could do more with the symbols of this module, which are then fetched sooner. */
-  awaitsSymbols?(module: Module): boolean;
+export interface EventHandler extends ModuleHandler {
   threadExited?(threadId: number): void;
   /** The thread has given this text to `Debugger.Log`. */
   logged?(threadId: number, text: string): void;

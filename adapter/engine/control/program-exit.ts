@@ -5,12 +5,12 @@ import { attempt } from '../../errors/failure';
 import { instructionsOf } from '../../target/instructions';
 import type { BreakpointOwner } from './bound-breakpoints';
 import type { EventHandler } from './event-handler';
-import type { RunParts } from './parts';
+import type { ControlParts } from './parts';
 
 export class ProgramExit implements EventHandler {
   private isWatched = false;
 
-  constructor(private readonly parts: RunParts) {}
+  constructor(private readonly parts: ControlParts) {}
 
   moduleLoaded(): void {
     if (!this.isWatched) attempt(() => this.watch());

@@ -37,6 +37,15 @@ export class RunControl {
     return this.state.kind;
   }
 
+  get hasEnded(): boolean {
+    return this.state.kind === 'ended';
+  }
+
+  get currentStop(): Stop | undefined {
+    return this.state.kind === 'stopped' ? this.state.stop : undefined;
+  }
+
+  /** Fails unless the program is stopped. */
   get stop(): Stop {
     if (this.state.kind === 'stopped') return this.state.stop;
     throw this.state.kind === 'ended' ? programEnded() : notStopped();

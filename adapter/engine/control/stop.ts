@@ -34,7 +34,7 @@ export class Stop implements Disposable {
     readonly target: Target,
     readonly thread: Thread,
     readonly reason: StopReason,
-    private readonly pseudoVariables: (frame: Frame, overlay: Overlay) => Variable[],
+    private readonly pseudoVariables: (frame: Frame, overlay: Overlay) => Variable[] = () => [],
   ) {}
 
   get threadId(): number {

@@ -15,60 +15,43 @@ import { RunControl } from '../control/run-control';
 import { lingeringBreakpoints } from '../control/workarounds/lingering';
 import { OperandCopies } from '../control/workarounds/operand-copies';
 import { Turns } from '../control/workarounds/turns';
-import { CompiledCode } from '../evaluation/compiled/compiled-code';
 import { Exceptions } from '../exceptions/exceptions';
 import type { Emit } from '../messages/events';
 import type { EngineSettings } from '../messages/settings';
-import { Decompiler } from '../modules/decompiling/decompiler';
 import { clientReporter } from '../modules/reporter';
-import { SourcePaths } from '../modules/sources/source-paths';
 import { SymbolLoader } from '../modules/symbol-loader';
-import { UserCode } from '../modules/user-code';
 import { HandlerExits } from '../stepping/handler-exits';
 import { Stepping } from '../stepping/stepping';
 import { ConsoleLog } from './console-log';
+import { Inspection } from './inspection';
 
-/** The parts of the engine that exist once there is a program, wired together. */
-export class Debuggee {
-  readonly target: Target;
+/** A live program: the parts that show it, and those that run it. */
+export class Debuggee extends Inspection {
   readonly control: RunControl;
-  readonly userCode: UserCode;
-  readonly sources: SourcePaths;
-  readonly decompiler: Decompiler;
-  readonly symbolStores: SymbolStores;
+  readonly boundBreakpoints = new BoundBreakpoints();
   readonly symbolLoader: SymbolLoader;
-  readonly boundBreakpoints: BoundBreakpoints;
   readonly operandCopies: OperandCopies;
   readonly exceptionReports: ExceptionReports;
   readonly handlerExits: HandlerExits;
   readonly stepping: Stepping;
   readonly exceptions: Exceptions;
-  readonly compiled: CompiledCode;
   private readonly handlers: EventHandler[] = [];
 
-  constructor(
-    toDebug: ProcessToDebug,
-    readonly settings: EngineSettings,
-    readonly emit: Emit,
-    roslyn: Roslyn,
-  ) {
+  constructor(toDebug: ProcessToDebug, settings: EngineSettings, emit: Emit, roslyn: Roslyn) {
     const symbolOptions = readSymbolOptions(settings, process.env);
-    this.symbolStores = new SymbolStores(symbolOptions, clientReporter(emit, symbolOptions));
+    const symbolStores = new SymbolStores(symbolOptions, clientReporter(emit, symbolOptions));
     const callbacks = new CallbackQueue(() => this.control.wake());
-    this.target = new Target(toDebug.pid, connect(toDebug, callbacks), this.symbolStores);
-    this.boundBreakpoints = new BoundBreakpoints();
-    const pump = new CallbackPump(this.target, callbacks, this.handlers, emit);
-    this.control = new RunControl(this.target, pump, this.handlers, emit);
+    const target = new Target(toDebug.pid, connect(toDebug, callbacks), symbolStores);
+    super({ target, symbolStores, settings, emit, roslyn, currentStop: () => this.control.currentStop });
+
+    const pump = new CallbackPump(target, callbacks, this.handlers, emit);
+    this.control = new RunControl(target, pump, this.handlers, emit);
     this.operandCopies = new OperandCopies(this);
-    this.exceptionReports = new ExceptionReports(this.target.process);
+    this.exceptionReports = new ExceptionReports(target.process);
     this.handlerExits = new HandlerExits(this);
-    this.userCode = new UserCode(this.target.modules, settings);
-    this.sources = new SourcePaths(settings, this.symbolStores.sources);
-    this.decompiler = new Decompiler(this, roslyn);
-    this.symbolLoader = new SymbolLoader(this, symbolOptions, this.handlers);
+    this.symbolLoader = new SymbolLoader(this, this.control, symbolOptions, this.handlers);
     this.stepping = new Stepping(this);
     this.exceptions = new Exceptions(this);
-    this.compiled = new CompiledCode(roslyn);
 
     // In the order in which their reasons for a stop count.
     this.handlers.push(this.userCode, this.symbolLoader, this.exceptions, this.boundBreakpoints);

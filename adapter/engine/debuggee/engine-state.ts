@@ -28,10 +28,6 @@ export class EngineState {
     return this.current;
   }
 
-  get settings(): EngineSettings {
-    return this.debuggee.settings;
-  }
-
   get target(): Target {
     return this.debuggee.target;
   }

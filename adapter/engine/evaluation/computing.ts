@@ -1,16 +1,16 @@
 // An expression that may run code is first worked out by the interpreter, which harms nothing and works after a pause.
-// If any part is beyond it, or is there for its effect, the whole is worked out again by real calls. So the program is
+// If any part is beyond it, or is there for its effect, the whole is worked out again by func-eval. So the program is
 // never handed half of what the interpreter made up, and no effect happens twice.
 import { CannotCall } from '../../errors/calls';
-import { UnknownMethod } from '../../errors/expressions';
 import { ChangesProgram, changesProgram, Unfinished } from '../../errors/interpreter';
 import type { Method } from '../../target/types/type';
 import { createInterpreter } from '../../values/interpreter/interpreter';
 import type { Invoker } from '../../values/invoker';
 import type { Scope } from '../../values/scope';
-import { FuncEvalInvoker, callingThread, type EvaluationContext } from '../func-eval/invoker';
+import { callingThread, type FuncEvalContext } from '../func-eval/context';
+import { FuncEvalInvoker } from '../func-eval/invoker';
 import { stackRoom } from '../func-eval/overflow';
-import { withInvoker } from '../variables/view';
+import { interpretOrRun } from './interpret-or-run';
 
 /**
  * What the user is after. For a `value`, a method that cannot be called may still be interpreted, and its writes are
@@ -24,55 +24,54 @@ function onlyLooks({ owner, definition }: Method): boolean {
   return isGetter || /(^|\.)(ToString|GetEnumerator)$/.test(definition.name);
 }
 
-/**
- * `work` may be run more than once. It must leave any effect of its own, through `caller`, to its very end.
- * `onEffectLost` is told when the value is that of code which would have changed the program, and could not be run.
- */
+export interface Computed<T> {
+  readonly result: T;
+  /** The result is that of code which would have changed the program, and could not be run. */
+  readonly isEffectLost: boolean;
+}
+
+/** `work` may be run more than once. It must leave any effect of its own, through `funcEval`, to its very end. */
 export function compute<T>(
-  context: EvaluationContext,
+  context: FuncEvalContext,
   aim: Aim,
   work: (scope: Scope, funcEval: FuncEvalInvoker) => T,
-  onEffectLost?: () => void,
-): T {
+): Computed<T> {
   const { scope } = context;
   const funcEval = new FuncEvalInvoker(context);
-  const gentle = new GentleInvoker(scope, { isStrict: aim === 'store' });
+  const workBy = (invoker: Invoker): T => work(scope.withInvoker(invoker), funcEval);
   try {
-    return work(withInvoker(scope, gentle), funcEval);
-  } catch (error) {
-    if (!(error instanceof Unfinished || gentle.hasGivenUp) || error instanceof UnknownMethod) throw error;
-  }
-
-  try {
-    return work(withInvoker(scope, funcEval), funcEval);
+    const interpreter = new EffectFreeInterpreter(scope, { isStrict: aim === 'store' });
+    return { result: interpretOrRun(workBy, { interpreter, funcEval: () => funcEval }), isEffectLost: false };
   } catch (error) {
     if (aim !== 'value' || !(error instanceof CannotCall)) throw error;
-    const options = { onEffectLost, stackRoom: stackRoom(scope.target, callingThread(context)) };
+    const options = { dropsEffects: true, stackRoom: stackRoom(scope.target, callingThread(context)) };
+    const interpreter = new EffectFreeInterpreter(scope, options);
     try {
-      return work(withInvoker(scope, new GentleInvoker(scope, options)), funcEval);
+      return { result: workBy(interpreter), isEffectLost: interpreter.hasDroppedEffect };
     } catch (again) {
       throw again instanceof Unfinished ? error : again;
     }
   }
 }
 
-interface Gentleness {
+interface EffectRules {
   /** Whether even the writes of what only looks count. */
   readonly isStrict?: boolean;
   /** With this, a method that changes the program gives its value all the same. */
-  readonly onEffectLost?: () => void;
+  readonly dropsEffects?: boolean;
   readonly stackRoom?: number;
 }
 
 /** The interpreter, which here gives up on a method that would change the program. */
-class GentleInvoker implements Invoker {
-  /** The reader may report that in other words. */
+class EffectFreeInterpreter implements Invoker {
+  /** The evaluator may report that in other words. */
   hasGivenUp = false;
+  hasDroppedEffect = false;
   readonly advance: Invoker['advance'];
 
   constructor(
     private readonly scope: Scope,
-    private readonly options: Gentleness,
+    private readonly options: EffectRules,
   ) {
     this.advance = scope.invoker.advance?.bind(scope.invoker);
   }
@@ -91,16 +90,16 @@ class GentleInvoker implements Invoker {
 
   private by<T>(isLooking: boolean, action: (invoker: Invoker) => T): T {
     const { overlay, position } = this.scope;
-    const { isStrict = false, onEffectLost, stackRoom } = this.options;
+    const { isStrict = false, dropsEffects, stackRoom } = this.options;
     const interpret = (declineWrites: boolean): T =>
       action(createInterpreter(overlay, position.frame, { declineWrites, stackRoom }));
     try {
       return interpret(isStrict || !isLooking);
     } catch (error) {
       this.hasGivenUp ||= error instanceof Unfinished;
-      if (!(error instanceof ChangesProgram) || !onEffectLost) throw error;
+      if (!(error instanceof ChangesProgram) || !dropsEffects) throw error;
       const result = interpret(false);
-      onEffectLost();
+      this.hasDroppedEffect = true;
       return result;
     }
   }

@@ -1,5 +1,5 @@
 // An item that no indexer reaches is named `set.ElementAt(3)`. Where that means LINQ's method, it is answered from the
-// collection's items, so it needs neither LINQ in the program nor a walk from the first one. The reader does the rest.
+// collection's items, so it needs neither LINQ in the program nor a walk from the first one. The evaluator does the rest.
 import { noSuchItem } from '../../errors/display';
 import { Failure } from '../../errors/failure';
 import { Binder } from '../../expressions/binding/binder';
@@ -113,7 +113,7 @@ class ItemFinder {
       declaringTypes(scope, type).some((owner) => declaredMethods(owner, 'ElementAt').length > 0);
     if (!hasOwn(operand.type) && hasCustomExtension(scope, operand.type, 'ElementAt')) return undefined;
     const sequence = operand.read();
-    // Only where C# would find no such method does the reader look in the runtime type.
+    // Only where C# would find no such method does the evaluator look in the runtime type.
     if (hasOwn(sequenceInterface(operand.type, scope.target.types) ? operand.type : sequence.actual.type)) {
       this.resolved.set(call.sequence, this.nameFor(call.sequence, sequence));
       return undefined;
@@ -130,6 +130,7 @@ class ItemFinder {
 
 /** The expression without such calls, and the scope in which it means the same. */
 export function withItems(written: Syntax, scope: Scope): { syntax: Syntax; scope: Scope } {
+  if (!written.text.includes('ElementAt')) return { syntax: written, scope };
   const finder = new ItemFinder(scope);
   return { syntax: finder.resolve(written), scope: finder.scope };
 }

@@ -2,12 +2,9 @@
 import { callsIn, wholeRange } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
+import { reportsAssertion } from '../stacks/failure-site';
 
 const reportPattern = /^.*Assert.*\n.*Short ?Message.*\n([^]*?)\n.*Long ?Message.*\n([^]*?)\n(?: +at |\n?$)/i;
-const machinery = /^System\.Diagnostics\.(Debug|DebugProvider|Trace|Trace(Internal|Listener)|DefaultTraceListener)\b/;
-
-/** Whether it lies between a failed assertion and its break. */
-export const reportsAssertion = ({ definition }: Frame): boolean => machinery.test(definition.owner.fullName);
 
 const callsBreak = (frame: Frame): boolean =>
   callsIn(frame.module, frame.definition, wholeRange(frame)).some(({ name }) => name === 'Break');

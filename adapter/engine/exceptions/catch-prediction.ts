@@ -21,7 +21,7 @@ import { endsTestEarly, expectsExceptions } from '../modules/test-frameworks';
 import { caughtType, clausesAround, handlerAt, liveFrames, wrappersOf } from './clauses';
 import { endsStoppedService } from './hosted-services';
 import { taskUse } from './task-use';
-import { findFrame, type MethodTest } from './throw-site';
+import type { MethodTest } from './throw-site';
 
 export type Fate =
   /** A catch of the user's takes it, a test framework does as the test has asked, or the host as it stops a service. */
@@ -201,7 +201,7 @@ export class FateSearch {
   private inParallelLoop(worker: Thread, flight: Flight): Fate {
     const gathered = this.wrapped(flight, 'System.AggregateException');
     const fateIn = (thread: Thread): Fate | undefined => {
-      const loop = findFrame(thread, ({ definition }) => definition.owner.fullName === loopType);
+      const loop = thread.findFrame(({ definition }) => definition.owner.fullName === loopType);
       return loop && this.upStack(thread, loop.depth + 1, gathered);
     };
     return fateIn(worker) ?? firstOf([...this.overlay.target.threads.values()].map(fateIn)) ?? 'leaves';

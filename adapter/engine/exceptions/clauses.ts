@@ -5,14 +5,11 @@ import type { ExceptionHandler } from '../../metadata/method-body';
 import type { IlOffset, Token } from '../../metadata/tokens';
 import { callsIn } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
-import { instructionsOf } from '../../target/instructions';
+import { handlersOf, instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import { type Method, type NamedType, namedPart, type Type } from '../../target/types/type';
 import { asyncMethodOf } from '../async/models';
-
-export const handlersOf = (module: Module, method: MethodDef): readonly ExceptionHandler[] =>
-  module.image.methodBody(method)?.handlers ?? [];
 
 function instructionsIn({ module, definition }: Method, start: IlOffset, end: IlOffset): Instruction[] {
   return instructionsOf(module, definition).filter(({ offset }) => start <= offset && offset < end);

@@ -2,7 +2,7 @@ import type { Address } from '../../target/memory';
 import type { Thread } from '../../target/thread';
 import { simpleName } from '../../target/types/names';
 import type { Exception } from '../../values/exception';
-import type { RunParts } from '../control/parts';
+import type { ModuleParts } from '../modules/parts';
 import { stackTraceOf } from './stack-trace';
 
 export interface ExceptionDetails {
@@ -18,7 +18,7 @@ export interface ExceptionDetails {
 const deepestCause = 100;
 const mostExceptions = 2000;
 
-export function detailsOf(parts: RunParts, outermost: Exception, thrower: Thread | undefined): ExceptionDetails {
+export function detailsOf(parts: ModuleParts, outermost: Exception, thrower: Thread | undefined): ExceptionDetails {
   let count = 0;
   const describe = (exception: Exception, evaluateName: string, outer: readonly Address[]): ExceptionDetails => {
     const path = [...outer, exception.value.objectAddress];

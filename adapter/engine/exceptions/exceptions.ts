@@ -12,7 +12,6 @@ import { Overlay } from '../../values/overlay';
 import type { Variable } from '../../values/variables';
 import { asyncMethodOf, calleeOfStub } from '../async/models';
 import type { EventHandler } from '../control/event-handler';
-import type { RunParts } from '../control/parts';
 import type { Stop } from '../control/stop';
 import type { ThreadEvents, ExceptionNotice } from '../control/thread-events';
 import type { StopReason } from '../messages/events';
@@ -23,7 +22,8 @@ import { ExceptionSet } from './exception-set';
 import { type FatalError, fatalErrorOf, watchForStuckOverflow } from './fatal';
 import { Filters } from './filters';
 import { awaitLibraryCall, exceptionPassed } from './library-call';
-import { findFrame, interruptsSearch, isThrownByUser, logLine, mayCatch, passes } from './throw-site';
+import type { ExceptionParts } from './parts';
+import { interruptsSearch, isThrownByUser, logLine, mayCatch } from './throw-site';
 
 const descriptions = {
   always: 'Exception thrown',
@@ -77,7 +77,7 @@ export class Exceptions implements EventHandler {
   private verdict: Verdict | undefined;
   private stop: { threadId: number; verdict: Verdict | undefined } | undefined;
 
-  constructor(private readonly parts: RunParts) {
+  constructor(private readonly parts: ExceptionParts) {
     this.shown = new ExceptionSet(parts.target);
     this.open = new ExceptionSet(parts.target);
   }
@@ -200,14 +200,14 @@ export class Exceptions implements EventHandler {
     if (isThrownByUser(thread, this.hasSource)) this.shown.delete(exception);
     if (this.parts.settings.logging?.exceptions)
       this.parts.emit({ kind: 'output', source: 'notice', text: logLine(thread, exception) });
-    const obstacle = this.isWantedAtThrow(exception) ? findFrame(thread, interruptsSearch) : undefined;
+    const obstacle = this.isWantedAtThrow(exception) ? thread.findFrame(interruptsSearch) : undefined;
     return obstacle && this.concernsUser(thread, obstacle.depth) ? this.show(exception, 'always') : undefined;
   }
 
   /** No handler is reported for an exception that ends a static constructor. */
   private onReachingUserCode(overlay: Overlay, thread: Thread): Verdict | undefined {
     const isAnew = !this.reportsAll && !this.shown.isEmpty && isThrownByUser(thread, this.hasSource);
-    const endsInitializer = findFrame(thread, mayCatch)?.definition.name === '.cctor';
+    const endsInitializer = thread.findFrame(mayCatch)?.definition.name === '.cctor';
     const exception = isAnew || endsInitializer ? Exception.current(overlay, thread) : undefined;
     if (exception && isAnew) this.shown.delete(exception);
     if (!exception || !endsInitializer) return undefined;
@@ -223,11 +223,11 @@ export class Exceptions implements EventHandler {
     if (!exception) return undefined;
     const handler =
       site &&
-      findFrame(thread, (frame) => frame.definition === site.definition && frame.stackAddress === site.stackAddress);
+      thread.findFrame((frame) => frame.definition === site.definition && frame.stackAddress === site.stackAddress);
     const failed = site ? undefined : calleeOfStub(this.parts.target, thread);
     const depth = (handler ?? failed)?.depth ?? Infinity;
     const isFirstChance = this.isWantedAtThrow(exception) && this.concernsUser(thread, depth);
-    const isFollowed = this.open.has(exception) || passes(thread, depth, this.isUsers);
+    const isFollowed = this.open.has(exception) || thread.hasMethodWithin(depth, this.isUsers);
     if (!this.open.has(exception) && ++this.missesOfOpen > patience) this.open[Symbol.dispose]();
 
     const search = new FateSearch(overlay, this.isUsers, thread);
@@ -277,7 +277,7 @@ export class Exceptions implements EventHandler {
 
   /** Under Just My Code, an exception that a library throws and catches by itself is none of the user's concern. */
   private concernsUser(thread: Thread, handlerDepth: number): boolean {
-    return !this.parts.settings.justMyCode || passes(thread, handlerDepth, this.hasSource);
+    return !this.parts.settings.justMyCode || thread.hasMethodWithin(handlerDepth, this.hasSource);
   }
 
   /** The wrapper in which the framework passes exceptions on is no news if they were shown. */

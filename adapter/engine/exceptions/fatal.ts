@@ -4,7 +4,7 @@ import { signal, sleepsInFaultHandler } from '../../cordebug/linux/processes';
 import { fateOfStuck } from '../../errors/run';
 import type { Thread } from '../../target/thread';
 import type { Exception } from '../../values/exception';
-import type { RunParts } from '../control/parts';
+import type { ExceptionParts } from './parts';
 
 export interface FatalError {
   description: string;
@@ -39,7 +39,7 @@ const overflowCheckMs = 1000;
  * .NET 9 can run out of the small stack on which it handles an overflow, while it tells the debugger. The thread then
  * sleeps for ever, and no stop is possible. A launched program is ended as the runtime would have ended it.
  */
-export function watchForStuckOverflow({ target, control, settings, emit }: RunParts): void {
+export function watchForStuckOverflow({ target, control, settings, emit }: ExceptionParts): void {
   if (!target.profile.assumes('stuckOverflow')) return;
   const isLaunched = settings.startMethod === 'launch';
   const { pid, threads } = target;

@@ -6,10 +6,10 @@ import { Exception } from '../../values/exception';
 import type { Overlay } from '../../values/overlay';
 import { variablesOf } from '../../values/variables';
 import type { BreakpointOwner } from '../control/bound-breakpoints';
-import type { RunParts } from '../control/parts';
+import type { ControlParts } from '../control/parts';
 
 export function awaitLibraryCall(
-  { target, boundBreakpoints }: RunParts,
+  { target, boundBreakpoints }: ControlParts,
   onHit: BreakpointOwner['onHit'],
 ): Disposable | undefined {
   const { module, definition } = target.types.core('System.Diagnostics.Debugger');

@@ -8,7 +8,7 @@ import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Method } from '../../target/types/type';
 import type { Exception } from '../../values/exception';
-import type { RunParts } from '../control/parts';
+import type { ModuleParts } from '../modules/parts';
 import { liveFrames } from './clauses';
 
 interface TracedFrame {
@@ -52,7 +52,7 @@ const isHidden = ({ module, definition }: Method): boolean =>
   [definition, definition.owner].some(({ token }) => module.metadata.attribute(token, hiddenFromTraces));
 
 /** In the layout of .NET's own, which editors turn into links. `thrower` is the thread that is throwing it now. */
-export function stackTraceOf({ target, sources }: RunParts, exception: Exception, thrower?: Thread): string {
+export function stackTraceOf({ target, sources }: ModuleParts, exception: Exception, thrower?: Thread): string {
   const recorded = (
     attempt(() => {
       using object = target.process.objectAt(exception.value.objectAddress);

@@ -1,11 +1,11 @@
 import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
+import { handlersOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
 import { type Exception, summary } from '../../values/exception';
 import { asyncMethodOf } from '../async/models';
-import { handlersOf } from './clauses';
 
 export type MethodTest = (module: Module, method: MethodDef) => boolean;
 
@@ -20,18 +20,6 @@ export function isThrownByUser(thread: Thread, isUsers: MethodTest): boolean {
     return isUsers(module, definition) && pointCovering(points, offset)?.hidden === false;
   }
   return false;
-}
-
-/** The innermost frame that fits. */
-export function findFrame(thread: Thread, fits: (frame: Frame) => boolean): Frame | undefined {
-  for (const frame of thread.frames()) if (fits(frame)) return frame;
-  return undefined;
-}
-
-/** Whether an exception passes such a method on its way to the frame at this depth. */
-export function passes(thread: Thread, depth: number, fits: MethodTest): boolean {
-  const last = findFrame(thread, (frame) => frame.depth > depth || fits(frame.module, frame.definition));
-  return last !== undefined && last.depth <= depth;
 }
 
 const isInitializer = ({ definition }: Frame): boolean => definition.name === '.cctor';
@@ -51,7 +39,7 @@ export const interruptsSearch = (frame: Frame): boolean =>
   );
 
 export function logLine(thread: Thread, exception: Exception): string {
-  const thrower = findFrame(thread, ({ definition }) => definition.owner.fullName !== dispatcher);
+  const thrower = thread.findFrame(({ definition }) => definition.owner.fullName !== dispatcher);
   const place = thrower ? ` in ${thrower.module.name}` : '';
   return `Exception thrown${place}: ${summary(exception.typeName, exception.message)}\n`;
 }

@@ -14,6 +14,7 @@ import {
   type GivenUp,
   inOptimizedCode,
   notAtSafePoint,
+  notLive,
   stackOverflowed,
   threadStuck,
 } from '../../errors/calls';
@@ -21,8 +22,8 @@ import { attempt, type Failure } from '../../errors/failure';
 import { HResult, isRefusal, unsafePoints } from '../../errors/runtime';
 import type { Thread } from '../../target/thread';
 import type { CallbackPump, FuncEvalEnding } from '../control/callback-pump';
-import type { RunParts } from '../control/parts';
 import type { Stop } from '../control/stop';
+import type { FuncEvalParts } from './context';
 import { type Freedom, OtherThreads } from './other-threads';
 import { setTripwire } from './overflow';
 
@@ -51,13 +52,14 @@ export interface FuncEvalResult {
   readonly value: CorValue | undefined;
 }
 
-export function runFuncEval(parts: RunParts, request: FuncEvalRequest): FuncEvalResult {
+export function runFuncEval({ target, emit, control }: FuncEvalParts, request: FuncEvalRequest): FuncEvalResult {
   if (request.isCancelled?.()) throw callCancelled();
-  return parts.control.evaluate((pump, stop) => {
+  if (!control) throw notLive();
+  return control.evaluate((pump, stop) => {
     try {
-      return new FuncEval(parts, request, pump, stop).carryOut();
+      return new FuncEval({ target, emit, control }, request, pump, stop).carryOut();
     } catch (error) {
-      throw parts.target.isEndToBlame(error) ? endedDuringCall(request.name) : error;
+      throw target.isEndToBlame(error) ? endedDuringCall(request.name) : error;
     }
   });
 }
@@ -69,7 +71,7 @@ class FuncEval {
   private releasedAt = 0;
 
   constructor(
-    private readonly parts: RunParts,
+    private readonly parts: Required<FuncEvalParts>,
     private readonly request: FuncEvalRequest,
     private readonly pump: CallbackPump,
     private readonly stop: Stop | undefined,

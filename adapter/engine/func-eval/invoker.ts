@@ -8,7 +8,6 @@ import { Thrown } from '../../errors/interpreter';
 import { staticNotInitialised } from '../../errors/values';
 import { type Address, addressBytes } from '../../target/memory';
 import { methodName } from '../../target/method-names';
-import type { Thread } from '../../target/thread';
 import { resolveVirtual } from '../../target/types/dispatch';
 import { isRefLike } from '../../target/types/fields';
 import { findMethod } from '../../target/types/members';
@@ -25,7 +24,6 @@ import type { Invoker } from '../../values/invoker';
 import type { Scope } from '../../values/scope';
 import { Snapshot } from '../../values/snapshot';
 import type { Value } from '../../values/value';
-import type { RunParts } from '../control/parts';
 import {
   addressInProgram,
   type Argument,
@@ -35,23 +33,10 @@ import {
   type Passing,
   receiverArgument,
 } from './argument';
+import { callingThread, type FuncEvalContext } from './context';
 import { type FuncEvalRequest, runFuncEval } from './func-eval';
 import { type Blank, hasFinalizer, MarshalledValue } from './marshalling';
 import { rehearse } from './overflow';
-
-/** For whom, and where, code runs. */
-export interface EvaluationContext {
-  readonly parts: RunParts;
-  readonly scope: Scope;
-  /** The thread that the program is held for. Methods run on that of the scope's frame, where it has one. */
-  readonly thread: Thread;
-  /** Keeps results alive, and frees them once nobody can look at them any more. */
-  readonly own: (resource: Disposable) => void;
-  readonly isCancelled?: () => boolean;
-}
-
-export const callingThread = ({ parts, scope, thread }: EvaluationContext): Thread =>
-  parts.target.threads.get(scope.position.frame?.threadId ?? -1) ?? thread;
 
 export interface FuncEvalOptions {
   /** Whether the program is given copies of objects that the interpreter made. Strings, boxes and arrays it always is. */
@@ -67,7 +52,7 @@ export class FuncEvalInvoker implements Invoker {
   private readonly passing: Passing;
 
   constructor(
-    private readonly context: EvaluationContext,
+    private readonly context: FuncEvalContext,
     private readonly options: FuncEvalOptions = {},
   ) {
     const { overlay, position } = context.scope;

@@ -1,5 +1,4 @@
 import type { LogLevel } from '../../symbols/report';
-import type { ModuleView } from '../modules/module-view';
 
 export interface StopReason {
   kind:
@@ -41,6 +40,18 @@ export interface BreakpointStatus {
   range?: SourceRange;
   /** Where a breakpoint on an instruction has bound. */
   codeAddress?: string;
+}
+
+export interface ModuleView {
+  id: number;
+  name: string;
+  path?: string;
+  /** The assembly's. */
+  version?: string;
+  isOptimized: boolean;
+  isUserCode: boolean;
+  symbolStatus: string;
+  symbolFilePath?: string;
 }
 
 export type EngineEvent =

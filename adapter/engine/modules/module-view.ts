@@ -1,18 +1,7 @@
 import { attempt } from '../../errors/failure';
 import type { Module } from '../../target/module';
+import type { ModuleView } from '../messages/events';
 import type { UserCode } from './user-code';
-
-export interface ModuleView {
-  id: number;
-  name: string;
-  path?: string;
-  /** The assembly's. */
-  version?: string;
-  isOptimized: boolean;
-  isUserCode: boolean;
-  symbolStatus: string;
-  symbolFilePath?: string;
-}
 
 export function viewOf(module: Module, userCode: UserCode): ModuleView {
   return {

@@ -4,11 +4,22 @@ import { loadsOnDemand } from '../../symbols/module-filter';
 import type { SymbolOptions } from '../../symbols/options';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
-import type { EventHandler } from '../control/event-handler';
-import type { RunParts } from '../control/parts';
-import type { Stop } from '../control/stop';
 import { seemsOfFramework } from './likely-contents';
+import type { ModuleHandler } from './module-handler';
 import { viewOf } from './module-view';
+import type { ModuleParts } from './parts';
+
+interface ShownStop {
+  readonly thread: Thread;
+  forgetScopes(): void;
+}
+
+/** Symbols arrive at any time, so the loader asks what the program is doing then. */
+interface ProgramState {
+  readonly currentStop: ShownStop | undefined;
+  readonly hasEnded: boolean;
+  whileSynchronized(action: () => void): void;
+}
 
 const Rank = { askedFor: 0, onStack: 1, awaitedByBreakpoint: 2, library: 3, framework: 4 };
 
@@ -30,17 +41,18 @@ function modulesOnStack(thread: Thread): Set<Module> {
 }
 
 /** Tells the client of each module, has its symbols downloaded, and hands them to the engine when they come. */
-export class SymbolLoader implements EventHandler {
+export class SymbolLoader implements ModuleHandler {
   /** The modules that are loaded, with the status that the client last heard. */
   private readonly told = new Map<Module, string>();
   private readonly askedFor = new WeakSet<Module>();
-  private readonly stacks = new WeakMap<Stop, Set<Module>>();
+  private readonly stacks = new WeakMap<ShownStop, Set<Module>>();
   private readonly startUp = new Deferred();
 
   constructor(
-    private readonly parts: RunParts,
+    private readonly parts: ModuleParts,
+    private readonly program: ProgramState,
     private readonly options: SymbolOptions,
-    private readonly handlers: readonly EventHandler[],
+    private readonly handlers: readonly ModuleHandler[],
   ) {
     setTimeout(this.startUp.resolve, frameworkDelayMs);
   }
@@ -59,7 +71,7 @@ export class SymbolLoader implements EventHandler {
 
   symbolsChanged(module: Module): void {
     this.tellIfChanged(module);
-    const { stop } = this;
+    const stop = this.program.currentStop;
     if (!stop || !module.pdb) return;
     // A refresh folds what the user has opened, and the framework's PDBs come by the dozen.
     const isOnAStack = (): boolean =>
@@ -69,7 +81,7 @@ export class SymbolLoader implements EventHandler {
     this.parts.emit({ kind: 'invalidated', areas: ['stacks', 'variables'] });
   }
 
-  stopped(stop: Stop): void {
+  stopped(stop: ShownStop): void {
     this.startUp.resolve();
     if (this.parts.settings.justMyCode || !loadsOnDemand(this.options)) return;
     for (const module of this.stackOf(stop)) {
@@ -83,11 +95,6 @@ export class SymbolLoader implements EventHandler {
     return this.search(module, { afresh: true });
   }
 
-  private get stop(): Stop | undefined {
-    const { control } = this.parts;
-    return control.kind === 'stopped' ? control.stop : undefined;
-  }
-
   private async search(module: Module, how: { afresh: boolean }): Promise<void> {
     if (module.pdb) return;
     module.symbols.widen(how);
@@ -98,25 +105,24 @@ export class SymbolLoader implements EventHandler {
   private async download(module: Module): Promise<void> {
     await module.symbols.download(() => this.rankOf(module));
     const status = this.told.get(module);
-    const { control } = this.parts;
-    if (status === undefined || status === module.symbols.status || control.kind === 'ended') return;
+    if (status === undefined || status === module.symbols.status || this.program.hasEnded) return;
     const announce = (): void => {
       // To hold the program can bring the news that the module is gone.
       if (this.told.has(module)) for (const handler of this.handlers) handler.symbolsChanged?.(module);
     };
-    if (module.pdb) control.whileSynchronized(announce);
+    if (module.pdb) this.program.whileSynchronized(announce);
     else announce();
   }
 
   private rankOf(module: Module): number {
-    const { stop } = this;
+    const stop = this.program.currentStop;
     if (this.askedFor.has(module)) return Rank.askedFor;
     if (stop && this.stackOf(stop).has(module)) return Rank.onStack;
     if (this.handlers.some((handler) => handler.awaitsSymbols?.(module))) return Rank.awaitedByBreakpoint;
     return seemsOfFramework(module) ? Rank.framework : Rank.library;
   }
 
-  private stackOf(stop: Stop): Set<Module> {
+  private stackOf(stop: ShownStop): Set<Module> {
     const modules = this.stacks.get(stop) ?? modulesOnStack(stop.thread);
     this.stacks.set(stop, modules);
     return modules;

@@ -4,8 +4,8 @@ import { stateMachineOfType } from '../../target/generated-names';
 import type { Module } from '../../target/module';
 import type { Modules } from '../../target/modules';
 import { sequencePoints } from '../../target/sequence-points';
-import type { EventHandler } from '../control/event-handler';
 import type { EngineSettings } from '../messages/settings';
+import type { ModuleHandler } from './module-handler';
 import { isTestInvoker } from './test-frameworks';
 
 const hidden = 'System.Diagnostics.DebuggerHiddenAttribute';
@@ -31,7 +31,7 @@ function hasAttribute(module: Module, method: MethodDef, name: string): boolean 
  * Which code is the user's, and telling the runtime so. It is told only while something needs that, because it reports
  * every exception that passes through marked code, at a cost of milliseconds each.
  */
-export class UserCode implements EventHandler {
+export class UserCode implements ModuleHandler {
   private readonly needs = new Set<'step' | 'exceptions'>();
   private readonly marked = new Set<Module>();
 

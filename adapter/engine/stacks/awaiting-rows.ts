@@ -8,7 +8,7 @@ import type { AsyncCall } from '../async/model';
 import { asyncCallOf, isFinished, runsAwaitedWork, sequelOfWork } from '../async/models';
 import { type Starter, starterBelow, starterOf, workOf } from '../async/starter';
 import { waitersAfter } from '../async/waiters';
-import type { RunParts } from '../control/parts';
+import type { ModuleParts } from '../modules/parts';
 import {
   asCallers,
   awaitingRow,
@@ -42,7 +42,7 @@ function callersOfWork(target: Target, thread: Thread, frame: Frame): ChainRow[]
   return callers.length > 0 ? callers : rowsOf(starterOf(target, thread, workOf(target, sequel)));
 }
 
-function callersOrStarter(parts: RunParts, thread: Thread, call: AsyncCall): ChainRow[] {
+function callersOrStarter(parts: ModuleParts, thread: Thread, call: AsyncCall): ChainRow[] {
   const { target } = parts;
   const callers = callersOf(target, call);
   if (callers.length > 0 || !expectsCaller(parts, call)) return callers;
@@ -51,7 +51,7 @@ function callersOrStarter(parts: RunParts, thread: Thread, call: AsyncCall): Cha
   );
 }
 
-function callersOfStarter({ target }: RunParts, thread: Thread, { call, frame }: StarterRow): ChainRow[] {
+function callersOfStarter({ target }: ModuleParts, thread: Thread, { call, frame }: StarterRow): ChainRow[] {
   const callers = callersOf(target, call);
   const home = target.threads.get(frame.threadId);
   if (callers.length > 0 || !home) return callers;
@@ -62,7 +62,7 @@ function callersOfStarter({ target }: RunParts, thread: Thread, { call, frame }:
 }
 
 /** Of the innermost work that has any. A caller that is running on this very thread is left out. */
-function nearestCallers(parts: RunParts, thread: Thread): ChainRow[] {
+function nearestCallers(parts: ModuleParts, thread: Thread): ChainRow[] {
   const { target } = parts;
   const running = new Set<Address | undefined>();
   const candidates: (() => ChainRow[])[] = [];
@@ -85,7 +85,7 @@ function nearestCallers(parts: RunParts, thread: Thread): ChainRow[] {
 }
 
 /** Where several await one call, each has its branch, and a branch ends where it meets one that is shown already. */
-export function* awaitingRows(parts: RunParts, thread: Thread): Generator<Row, void> {
+export function* awaitingRows(parts: ModuleParts, thread: Thread): Generator<Row, void> {
   const shown = new Set<Address>();
 
   /** Tells whether there is room for more. */

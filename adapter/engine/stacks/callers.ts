@@ -6,7 +6,7 @@ import { threadBlockedOn } from '../async/blocked-thread';
 import type { AsyncCall } from '../async/model';
 import { isAsyncVoid } from '../async/models';
 import { type Waiter, waitersOf } from '../async/waiters';
-import type { RunParts } from '../control/parts';
+import type { ModuleParts } from '../modules/parts';
 import { type AwaitingRow, isFramework, label, type LabelRow } from './rows';
 import { threadName } from './thread-name';
 
@@ -43,11 +43,11 @@ export function callersOf(target: Target, call: AsyncCall): FuncEvalInvoker[] {
 }
 
 /** A chain has its true end at `Main`, at an `async void` method, or in one of the framework's own loops. */
-export const expectsCaller = ({ userCode }: RunParts, call: AsyncCall): boolean =>
+export const expectsCaller = ({ userCode }: ModuleParts, call: AsyncCall): boolean =>
   !isMain(call) && !isAsyncVoid(call.method) && !isFramework(call.method.module, userCode);
 
 /** For a call that has no callers. */
-export function endMarker(parts: RunParts, call: AsyncCall): LabelRow[] {
+export function endMarker(parts: ModuleParts, call: AsyncCall): LabelRow[] {
   if (!expectsCaller(parts, call)) return [];
   const builder = call.customBuilder;
   const cause = builder ? `its builder is ${builder}` : 'nothing awaits this call directly';

@@ -1,6 +1,6 @@
 // Links suspended calls into chains, from the innermost call out to its last caller, and counts the equal ones.
 import type { Address } from '../../target/memory';
-import type { RunParts } from '../control/parts';
+import type { ModuleParts } from '../modules/parts';
 import { type FuncEvalInvoker, callersOf, cutMarker, deepestChain, endMarker } from './callers';
 import { type AwaitingRow, isFramework, label, type LabelRow } from './rows';
 
@@ -24,7 +24,7 @@ const linksPerReport = 512;
 const forkMarker = label('Forks: several await this call, and each has a chain of its own');
 const circleMarker = label('Deadlock: these calls await each other');
 
-function link(parts: RunParts, calls: AwaitingRow[], report: (fraction: number) => void): Link[] {
+function link(parts: ModuleParts, calls: AwaitingRow[], report: (fraction: number) => void): Link[] {
   const byAddress = new Map<Address, Link>(calls.map((row) => [row.call.address, { row, ending: [] }]));
   const links = [...byAddress.values()];
   for (const [index, each] of links.entries()) {
@@ -58,7 +58,7 @@ function keyOf(row: FuncEvalInvoker): string {
 }
 
 /** The user's come first, and among equals the most frequent. */
-export function chainsOf(parts: RunParts, calls: AwaitingRow[], report: (fraction: number) => void): Chain[] {
+export function chainsOf(parts: ModuleParts, calls: AwaitingRow[], report: (fraction: number) => void): Chain[] {
   const isUsers = (row: FuncEvalInvoker): boolean =>
     row.kind === 'awaiting' && parts.userCode.isUserModule(row.call.method.module);
   const chains = new Map<string, Chain>();

@@ -1,12 +1,17 @@
 import type { SequencePoint } from '../../metadata/portable-pdb';
 import { sequencePoints, statementAt } from '../../target/sequence-points';
 import type { Method } from '../../target/types/type';
-import type { RunParts } from '../control/parts';
 import type { Stop } from '../control/stop';
 import type { SourceFile, SourceRange } from '../messages/events';
 import { codeAddress } from '../modules/code-address';
+import type { Decompiler } from '../modules/decompiling/decompiler';
+import type { ModuleParts } from '../modules/parts';
 import { frameName, type NameFormat } from './frame-name';
 import type { AwaitingRow, MethodRow, Row } from './rows';
+
+export interface StackParts extends ModuleParts {
+  readonly decompiler: Decompiler;
+}
 
 export interface FrameView {
   id: number;
@@ -31,7 +36,7 @@ export class FrameViews {
   private readonly ids = new WeakMap<Row, number>();
 
   constructor(
-    private readonly parts: RunParts,
+    private readonly parts: StackParts,
     private readonly stop: Stop,
   ) {}
 

@@ -1,10 +1,9 @@
 import type { Thread } from '../../target/thread';
-import type { RunParts } from '../control/parts';
 import type { Stop } from '../control/stop';
 import { awaitingRows } from './awaiting-rows';
 import { fromFailureSite } from './failure-site';
 import type { NameFormat } from './frame-name';
-import { type FrameView, FrameViews } from './frame-views';
+import { type FrameView, FrameViews, type StackParts } from './frame-views';
 import { folded, type Row } from './rows';
 import { runningRows } from './running-rows';
 
@@ -30,7 +29,7 @@ export class Stacks {
   private readonly views: FrameViews;
 
   constructor(
-    private readonly parts: RunParts,
+    private readonly parts: StackParts,
     private readonly stop: Stop,
   ) {
     this.views = new FrameViews(parts, stop);

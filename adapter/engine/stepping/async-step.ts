@@ -11,10 +11,10 @@ import type { Thread } from '../../target/thread';
 import type { AsyncCall, AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch, Sequel } from '../async/model';
 import { asyncCallOf, asyncMethodOf, dispatchOf, isDispatcher } from '../async/models';
 import { sequelOf } from '../async/waiters';
-import type { RunParts } from '../control/parts';
 import { type Taking, watchForTaker } from './late-awaiters';
 import { arrived, type Moves, type Outcome } from './moves';
 import { Origin } from './origin';
+import type { SteppingParts } from './parts';
 import type { ReturnValues } from './return-values';
 import type { StepFilter } from './step-filter';
 import { dispatcherBelow, isResumed, type Successor, successorOf } from './successor';
@@ -30,7 +30,7 @@ export class AsyncStep implements Disposable {
   private returning: MethodDef | undefined;
 
   constructor(
-    private readonly parts: RunParts,
+    private readonly parts: SteppingParts,
     private readonly step: Moves,
     private readonly filter: StepFilter,
     private readonly returnValues: ReturnValues,

@@ -6,7 +6,7 @@ import { attempt } from '../../errors/failure';
 import type { Address } from '../../target/memory';
 import type { Thread } from '../../target/thread';
 import type { EventHandler } from '../control/event-handler';
-import type { RunParts } from '../control/parts';
+import type { ControlParts } from '../control/parts';
 
 /** To hold the program is such a report too, so it is done only long after the thread should have left. */
 const turnMs = 20;
@@ -17,7 +17,7 @@ export class HandlerExits implements EventHandler {
   private readonly frozen: Thread[] = [];
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly parts: Pick<RunParts, 'target' | 'control'>) {}
+  constructor(private readonly parts: Pick<ControlParts, 'target' | 'control'>) {}
 
   /** Whether a step has to stop at the epilogue of such a block, and call `leave`. */
   get needCare(): boolean {

@@ -3,12 +3,11 @@ import { jumpOutsideMethod } from '../../errors/run';
 import type { SequencePoint } from '../../metadata/portable-pdb';
 import type { Frame } from '../../target/frame';
 import { statementsAt } from '../breakpoints/lines';
-import { statementsOfFile } from '../breakpoints/locators';
-import type { Debuggee } from '../debuggee/debuggee';
+import { type LocatorParts, statementsOfFile } from '../breakpoints/locators';
 
 /** The statement of the frame's own method that a position in its source means. */
 export function jumpDestination(
-  parts: Debuggee,
+  parts: LocatorParts,
   frame: Frame,
   file: string,
   line: number,

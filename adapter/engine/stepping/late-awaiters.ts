@@ -9,10 +9,9 @@ import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { namedPart } from '../../target/types/type';
 import { Overlay } from '../../values/overlay';
-import type { AsyncCall, Sequel } from '../async/model';
+import type { AsyncCall, Sequel, WatchParts } from '../async/model';
 import { isDispatcher, isFinished } from '../async/models';
 import { objectsAfter } from '../async/waiters';
-import type { RunParts } from '../control/parts';
 import type { StopReason } from '../messages/events';
 
 export interface Taking {
@@ -40,7 +39,7 @@ function askForNotice(target: Target, object: Address): boolean {
   return true;
 }
 
-function watchTasks({ target, boundBreakpoints }: RunParts, sequels: Sequel[], onHit: OnHit): Disposable[] {
+function watchTasks({ target, boundBreakpoints }: WatchParts, sequels: Sequel[], onHit: OnHit): Disposable[] {
   const { module, definition } = target.types.core(taskType);
   const method = definition.methods.find(({ name }) => name === notifyingMethod);
   if (!method) return [];
@@ -51,7 +50,7 @@ function watchTasks({ target, boundBreakpoints }: RunParts, sequels: Sequel[], o
 }
 
 /** An async iterator is itself what its consumer awaits. */
-function watchIterator(parts: RunParts, call: AsyncCall, onAsked: OnHit): Disposable[] {
+function watchIterator(parts: WatchParts, call: AsyncCall, onAsked: OnHit): Disposable[] {
   const { module, body } = call.method;
   const { boundBreakpoints } = parts;
   const identity = call.method.watch(parts, call, () => undefined);
@@ -76,7 +75,7 @@ function takingOn({ modules }: Target, thread: Thread): Taking | undefined {
 
 /** Reports who asks for a result that lies in one of these. A pooled `ValueTask` gives no sign of that. */
 export function watchForTaker(
-  parts: RunParts,
+  parts: WatchParts,
   sequels: Sequel[],
   report: (taking: Taking) => StopReason | undefined,
 ): Disposable {

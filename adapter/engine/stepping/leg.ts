@@ -3,9 +3,9 @@ import type { CorStepper, StepperKind, StepReason } from '../../cordebug/stepper
 import { unknownThread } from '../../errors/run';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
-import type { RunParts } from '../control/parts';
 import type { ThreadEvents } from '../control/thread-events';
 import type { StopReason } from '../messages/events';
+import type { SteppingParts } from './parts';
 
 export type OnLegEnd = (thread: Thread, reason: StepReason) => StopReason | undefined;
 
@@ -16,7 +16,7 @@ export class Leg implements Disposable {
   private thread: Thread | undefined;
 
   constructor(
-    private readonly parts: Pick<RunParts, 'target' | 'operandCopies'>,
+    private readonly parts: Pick<SteppingParts, 'target' | 'operandCopies'>,
     readonly onEnd: OnLegEnd,
   ) {}
 

@@ -23,7 +23,7 @@ import type { Value } from '../../values/value';
 import type { Variable } from '../../values/variables';
 import type { AwaitResult } from '../async/model';
 import { asyncMethodOf } from '../async/models';
-import type { RunParts } from '../control/parts';
+import type { ControlParts } from '../control/parts';
 import { StructResult } from './struct-results';
 
 /** Recursion, loops and other threads hit the same breakpoints, each at a cost. After this many the results are given up. */
@@ -82,7 +82,7 @@ export class ReturnValues implements Disposable {
   private unwatchable: Watched[] = [];
   private hits = 0;
 
-  constructor(private readonly parts: RunParts) {}
+  constructor(private readonly parts: ControlParts) {}
 
   /** Watches the calls that are left in the frame's statement. In the hidden rest of an await, that is its result. */
   watch(frame: Frame): void {

@@ -2,8 +2,8 @@ import type { StepperKind } from '../../cordebug/stepper';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
 import type { Module } from '../../target/module';
-import type { RunParts } from '../control/parts';
 import type { Origin } from './origin';
+import type { SteppingParts } from './parts';
 
 /** The code that one step may stop in. */
 export class StepFilter {
@@ -12,7 +12,7 @@ export class StepFilter {
   /** What a call that the user chose to step into opens: any module until it is entered, and then its own. */
   chosen: Module | 'any' | undefined;
 
-  constructor(private readonly parts: RunParts) {}
+  constructor(private readonly parts: SteppingParts) {}
 
   canStopIn(module: Module, method: MethodDef): boolean {
     const { userCode, decompiler } = this.parts;

@@ -13,14 +13,13 @@ import type { Address } from '../../target/memory';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
-import type { RunParts } from '../control/parts';
 import type { ThreadEvents } from '../control/thread-events';
-import { findFrame } from '../exceptions/throw-site';
 import { AsyncStep } from './async-step';
 import { EntryWatch } from './entry-watch';
 import { Leg, type OnLegEnd } from './leg';
 import { arrived, type Moves, type Outcome, type StepKind } from './moves';
 import { Origin } from './origin';
+import type { SteppingParts } from './parts';
 import { PassedProperties } from './passed-properties';
 import type { ReturnValues } from './return-values';
 import { StepFilter } from './step-filter';
@@ -49,7 +48,7 @@ export class Step implements Moves, Disposable {
   private tracedLegs = 0;
 
   constructor(
-    private readonly parts: RunParts,
+    private readonly parts: SteppingParts,
     public kind: StepKind,
     private readonly unit: StepUnit,
     private readonly returnValues: ReturnValues,
@@ -285,7 +284,7 @@ export class Step implements Moves, Disposable {
     this.async.watchAwaiterBelow(thread, frame);
     const leg = this.startLeg();
     const { searchEnd = Infinity } = this.async;
-    const last = searchEnd < Infinity && findFrame(thread, ({ stackAddress }) => stackAddress >= searchEnd);
+    const last = searchEnd < Infinity && thread.findFrame(({ stackAddress }) => stackAddress >= searchEnd);
     if (last) leg.addStepper(last, 'plain').stepOut();
     let inner = frame;
     for (const caller of thread.callersOf(frame)) {

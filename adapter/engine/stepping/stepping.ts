@@ -4,11 +4,11 @@ import type { Thread } from '../../target/thread';
 import type { Overlay } from '../../values/overlay';
 import type { Variable } from '../../values/variables';
 import type { EventHandler } from '../control/event-handler';
-import type { RunParts } from '../control/parts';
 import type { Stop } from '../control/stop';
 import type { ThreadEvents } from '../control/thread-events';
 import type { StopReason } from '../messages/events';
 import type { StepKind } from './moves';
+import type { SteppingParts } from './parts';
 import { ReturnValues } from './return-values';
 import { Step, type StepUnit } from './step';
 import type { StepInTarget } from './step-in-target';
@@ -23,7 +23,7 @@ export class Stepping implements EventHandler {
   /** Each thread's last, for a step that begins in a finally block on the way there. */
   private lastCatches = new WeakMap<Thread, ComingCatch>();
 
-  constructor(private readonly parts: RunParts) {}
+  constructor(private readonly parts: SteppingParts) {}
 
   step(kind: StepKind, unit: StepUnit, thread: Thread, target?: StepInTarget): void {
     this.parts.userCode.setNeeded('step', true);

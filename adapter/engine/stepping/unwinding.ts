@@ -2,6 +2,7 @@
 // exception to whoever awaits the call. No stepper can follow that.
 import { disposableList } from '../../cordebug/com';
 import type { Frame } from '../../target/frame';
+import { handlersOf } from '../../target/instructions';
 import type { Address } from '../../target/memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
@@ -9,7 +10,6 @@ import type { Dispatch } from '../async/model';
 import { calleeOfStub, dispatchOf, isDispatcher } from '../async/models';
 import type { BreakpointOwner, BoundBreakpoints } from '../control/bound-breakpoints';
 import type { ThreadEvents, ExceptionNotice } from '../control/thread-events';
-import { handlersOf } from '../exceptions/clauses';
 
 /** The handler to which a thread is about to unwind. */
 export interface ComingCatch {

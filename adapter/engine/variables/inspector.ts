@@ -1,62 +1,40 @@
 import { listingCancelled, noSuchRow, valueReplaced } from '../../errors/display';
 import { attempt, reported } from '../../errors/failure';
-import { Thrown, TooDeep, Unfinished } from '../../errors/interpreter';
 import { typeName } from '../../target/types/names';
 import { type Page, pageOf } from '../../values/display/pages';
 import type { Row } from '../../values/display/row';
 import type { Format, View } from '../../values/display/view';
-import type { Invoker } from '../../values/invoker';
-import type { EngineState } from '../debuggee/engine-state';
+import { contextAt } from '../evaluation/context';
+import { withImplicitFuncEval } from '../evaluation/interpret-or-run';
+import { FuncEvalInvoker } from '../func-eval/invoker';
 import type { RequestContext } from '../messages/requests';
 import { failureOutcome, type Outcome, outcomeOf } from './outcome';
+import type { StopRequest } from './parts';
 import { type Look, type Opener, References, type Setting } from './references';
-import { callingInvoker, contextOf } from './running';
 import type { ShownRow } from './shown-row';
-import { viewOf, withInvoker } from './view';
+import { viewOf } from './view';
 
 /** Makes a row anew, from the variable or the expression that it comes from. */
 type Again = (look: Look) => Row | undefined;
-
-/** Runs what the interpreter cannot finish. Where that is not possible either, the value stays lazy. */
-function runningUnasked(interpreter: Invoker, funcEval: Look['funcEval']): Invoker {
-  const either = <T>(call: (invoker: Invoker) => T): T => {
-    try {
-      return call(interpreter);
-    } catch (unfinished) {
-      // To follow what nests that deeply takes long, and is left until the user asks.
-      if (!(unfinished instanceof Unfinished) || unfinished instanceof TooDeep) throw unfinished;
-      try {
-        return call(funcEval());
-      } catch (error) {
-        throw error instanceof Thrown ? error : unfinished;
-      }
-    }
-  };
-  return {
-    invoke: (...args) => either((invoker) => invoker.invoke(...args)),
-    construct: (...args) => interpreter.construct(...args),
-    initialised: (field) => interpreter.initialised(field),
-    typeObject: interpreter.typeObject?.bind(interpreter),
-    advance: interpreter.advance?.bind(interpreter),
-  };
-}
 
 /** Turns rows into what the client is told of them, for one request. */
 export class Inspector {
   readonly look: Look;
   private readonly references: References;
+  private readonly request: RequestContext | undefined;
 
   constructor(
-    state: EngineState,
+    { parts, stop, request }: StopRequest,
     private readonly setting: Setting,
-    private readonly request?: RequestContext,
   ) {
     const { scope, format, isPassive } = setting;
-    const funcEval: Look['funcEval'] = () => callingInvoker(contextOf(state, scope, request));
-    const isEager = state.settings.expressionEvaluationOptions?.allowImplicitFuncEval && !isPassive;
-    const invoker = isEager ? runningUnasked(scope.invoker, funcEval) : scope.invoker;
-    this.look = { view: viewOf(withInvoker(scope, invoker), format), funcEval };
-    this.references = References.of(state.stop);
+    const funcEval: Look['funcEval'] = () =>
+      new FuncEvalInvoker(contextAt(parts, stop, scope, request), { copiesObjects: true });
+    const isImplicit = parts.settings.expressionEvaluationOptions?.allowImplicitFuncEval && !isPassive;
+    const invoker = isImplicit ? withImplicitFuncEval(scope.invoker, funcEval) : scope.invoker;
+    this.look = { view: viewOf(scope.withInvoker(invoker), format), funcEval };
+    this.references = References.of(stop);
+    this.request = request;
   }
 
   list(reference: number, page: Page): ShownRow[] {

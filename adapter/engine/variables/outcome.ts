@@ -14,8 +14,8 @@ import { type Branch, groupRow, type Property, type Results, type Row, storedRow
 import { displayedAs, memberDisplay, valueText } from '../../values/display/text';
 import { typeText } from '../../values/display/type-text';
 import type { View } from '../../values/display/view';
-import type { Invoker } from '../../values/invoker';
 import { Value } from '../../values/value';
+import { interpretOrRun } from '../evaluation/interpret-or-run';
 import type { Look, Opener } from './references';
 import type { ShownRow } from './shown-row';
 
@@ -45,23 +45,16 @@ export function failureOutcome(failure: Failure, view: View): Outcome {
   return { kind: 'data', text: failureText(failure), ...expansion(branch) };
 }
 
-/** By the interpreter if it can, and otherwise by running code, if that is allowed. */
-function gently<T>(work: (invoker: Invoker) => T, view: View, funcEval: Look['funcEval'] | undefined): T {
-  try {
-    return work(view.scope.invoker);
-  } catch (error) {
-    if (funcEval && error instanceof Unfinished) return work(funcEval());
-    throw error;
-  }
-}
-
 export function resultsRow(
   name: string,
   { sequence, path }: Omit<Results, 'kind'>,
   view: View,
   funcEval: Look['funcEval'] | undefined,
 ): Row {
-  const results = gently((invoker) => resultsOf(sequence, path, invoker, view), view, funcEval);
+  const results = interpretOrRun((invoker) => resultsOf(sequence, path, invoker, view), {
+    interpreter: view.scope.invoker,
+    funcEval,
+  });
   return groupRow(name, results, path?.formatted('results'));
 }
 
@@ -98,7 +91,8 @@ function propertyOutcome(row: Row, property: Property, view: View): Outcome {
     if (!(error instanceof Failure)) throw error;
     const failed = { ...failureOutcome(error, view), type: typeName(getter.returnType), ...traits };
     if (!(error instanceof Unfinished)) return failed;
-    const run = (look: Look): Value => gently((invoker) => propertyValue(property, invoker), look.view, look.funcEval);
+    const run = ({ view: { scope }, funcEval }: Look): Value =>
+      interpretOrRun((invoker) => propertyValue(property, invoker), { interpreter: scope.invoker, funcEval });
     return { ...failed, ...lazily(row, (look) => storedRow(row.name, run(look), row.path, true)) };
   }
 }

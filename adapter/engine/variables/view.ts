@@ -2,7 +2,6 @@ import { type FormatSpecifier, parseExpression, evaluateExpression } from '../..
 import type { Import } from '../../metadata/portable-pdb';
 import type { NamedType, Type } from '../../target/types/type';
 import type { DisplayReader, Format, View } from '../../values/display/view';
-import type { Invoker } from '../../values/invoker';
 import { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
 import type { EngineSettings } from '../messages/settings';
@@ -37,11 +36,6 @@ export function configuredFormat({ expressionEvaluationOptions: options = {} }: 
   const { showRawValues: raw } = options;
   return { raw, hidden: raw, withoutToString: options.allowToString === false };
 }
-
-export const withInvoker = (scope: Scope, invoker: Invoker): Scope =>
-  invoker === scope.invoker
-    ? scope
-    : new Scope(scope.overlay, invoker, { ...scope.position, variables: () => [...scope.variables] });
 
 /** The inside of a type, with none of the frame's names. */
 class MemberScope extends Scope {

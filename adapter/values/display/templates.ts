@@ -1,5 +1,5 @@
 // The strings of a `DebuggerDisplay`: text, with expressions in braces.
-import { Declined } from '../../errors/expressions';
+import { Unsupported } from '../../errors/expressions';
 import { attempt, Failure } from '../../errors/failure';
 import { Thrown, Unfinished } from '../../errors/interpreter';
 import type { Value } from '../value';
@@ -60,7 +60,7 @@ function holeText(
 
 /** A mistake in the template is shown to its author. An exception is too, unless it would pass for the whole value. */
 const spoils = (failure: Failure, isAlone: boolean): boolean =>
-  failure instanceof Unfinished || failure instanceof Declined || (isAlone && failure instanceof Thrown);
+  failure instanceof Unfinished || failure instanceof Unsupported || (isAlone && failure instanceof Thrown);
 
 /** Fills in the attribute's value, or its `Name` or `Type`. Nothing where it has none, or it cannot be filled in. */
 export function displayText(value: Value | undefined, advice: Advice, writer: Writer, part?: Part): string | undefined {

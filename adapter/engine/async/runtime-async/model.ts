@@ -10,14 +10,22 @@ import type { IlOffset } from '../../../metadata/tokens';
 import { helpersType } from '../../../target/awaits';
 import { type CallSite, currentRange } from '../../../target/call-sites';
 import type { Frame } from '../../../target/frame';
-import { instructionsOf } from '../../../target/instructions';
+import { handlersOf, instructionsOf } from '../../../target/instructions';
 import type { Module } from '../../../target/module';
 import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
 import { namedPart } from '../../../target/types/type';
 import type { Value } from '../../../values/value';
-import type { RunParts } from '../../control/parts';
-import type { AsyncCall, AsyncMethod, AsyncModel, AsyncReport, AsyncWatch, AwaitResult, Sequel } from '../model';
+import type {
+  AsyncCall,
+  AsyncMethod,
+  AsyncModel,
+  AsyncReport,
+  AsyncWatch,
+  AwaitResult,
+  Sequel,
+  WatchParts,
+} from '../model';
 import { type Await, awaitsIn } from './awaits';
 import { RunningCall, SuspendedCall } from './call';
 import { keepChanges } from './changes';
@@ -50,7 +58,7 @@ class RuntimeAsyncMethod implements AsyncMethod {
   }
 
   get handlers(): readonly ExceptionHandler[] {
-    return this.module.image.methodBody(this.body)?.handlers ?? [];
+    return handlersOf(this.module, this.body);
   }
 
   get awaits(): readonly IlOffset[] {
@@ -115,7 +123,7 @@ class RuntimeAsyncMethod implements AsyncMethod {
     return dispatcherOf(thread, frame) ?? frame;
   }
 
-  watch(parts: RunParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch {
+  watch(parts: WatchParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch {
     return new ContinuationWatch(parts, this, call instanceof SuspendedCall ? call.continuation : undefined, report);
   }
 

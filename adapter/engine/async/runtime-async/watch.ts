@@ -8,9 +8,8 @@ import type { IlOffset } from '../../../metadata/tokens';
 import type { Frame } from '../../../target/frame';
 import type { Address } from '../../../target/memory';
 import type { Thread } from '../../../target/thread';
-import type { RunParts } from '../../control/parts';
 import type { StopReason } from '../../messages/events';
-import type { AsyncCall, AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch } from '../model';
+import type { AsyncCall, AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch, WatchParts } from '../model';
 import { Continuation, type KeptContinuation } from './continuation';
 import { dispatcherOf, restOfChain } from './dispatcher';
 
@@ -21,7 +20,7 @@ export class ContinuationWatch implements AsyncWatch {
   private resources: Disposable[] = [];
 
   constructor(
-    private readonly parts: RunParts,
+    private readonly parts: WatchParts,
     readonly method: AsyncMethod,
     continuation: Continuation | undefined,
     private readonly report: AsyncReport,
@@ -45,8 +44,7 @@ export class ContinuationWatch implements AsyncWatch {
 
   unwoundBy(thread: Thread, catcher: Address): Frame | undefined {
     if (thread.id !== this.running?.threadId || catcher < (this.running.caller ?? Infinity)) return undefined;
-    for (const frame of thread.frames()) if (this.isRunBy(frame)) return frame;
-    return undefined;
+    return thread.findFrame((frame) => this.isRunBy(frame) === true);
   }
 
   eventAt(frame: Frame): AsyncEvent | undefined {

@@ -8,6 +8,7 @@ import type { CallSite } from '../../../target/call-sites';
 import type { Frame } from '../../../target/frame';
 import { type StateMachine, stateMachineOfType } from '../../../target/generated-names';
 import { isBuilderField } from '../../../target/generated-variables';
+import { handlersOf } from '../../../target/instructions';
 import type { Module } from '../../../target/module';
 import { pointCovering, sequencePoints } from '../../../target/sequence-points';
 import type { Target } from '../../../target/target';
@@ -17,8 +18,7 @@ import { type Field, type NamedType, namedPart } from '../../../target/types/typ
 import { Overlay } from '../../../values/overlay';
 import type { Value } from '../../../values/value';
 import { receiverOf } from '../../../values/variables';
-import type { RunParts } from '../../control/parts';
-import type { AsyncCall, AsyncMethod, AsyncModel, AsyncReport, AsyncWatch, AwaitResult } from '../model';
+import type { AsyncCall, AsyncMethod, AsyncModel, AsyncReport, AsyncWatch, AwaitResult, WatchParts } from '../model';
 import { MachineCall } from './call';
 import { CallIdentity } from './call-identity';
 import { MachineWatch } from './watch';
@@ -104,14 +104,14 @@ class MachineMethod implements AsyncMethod {
     return frame;
   }
 
-  watch(parts: RunParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch {
+  watch(parts: WatchParts, call: AsyncCall | undefined, report: AsyncReport): AsyncWatch {
     const callIn = (frame: Frame): MachineCall | undefined => receiverAsCall(parts.target, frame);
     const identity = new CallIdentity(parts.target, call instanceof MachineCall ? call : undefined, callIn);
     return new MachineWatch(parts, this, identity, report);
   }
 
   private get allHandlers(): readonly ExceptionHandler[] {
-    return this.module.image.methodBody(this.body)?.handlers ?? [];
+    return handlersOf(this.module, this.body);
   }
 
   /**

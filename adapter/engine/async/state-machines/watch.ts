@@ -3,17 +3,16 @@ import type { MethodDef } from '../../../metadata/definitions';
 import type { IlOffset } from '../../../metadata/tokens';
 import { callsIn } from '../../../target/call-sites';
 import type { Frame } from '../../../target/frame';
-import { instructionsOf } from '../../../target/instructions';
+import { handlersOf, instructionsOf } from '../../../target/instructions';
 import type { Module } from '../../../target/module';
 import type { Thread } from '../../../target/thread';
-import type { RunParts } from '../../control/parts';
 import type { StopReason } from '../../messages/events';
-import type { AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch } from '../model';
+import type { AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch, WatchParts } from '../model';
 import type { CallIdentity } from './call-identity';
 
 /** The hidden code that hands the result, or the exception, to whoever awaits. It lies beyond the user's own code. */
 function completions(module: Module, moveNext: MethodDef): [IlOffset, AsyncEvent][] {
-  const start = module.image.methodBody(moveNext)?.handlers.at(-1)?.handlerStart;
+  const start = handlersOf(module, moveNext).at(-1)?.handlerStart;
   if (start === undefined) return [];
   const instructions = instructionsOf(module, moveNext);
   return callsIn(module, moveNext, { start, end: Infinity }).flatMap(({ name, offset }): [IlOffset, AsyncEvent][] => {
@@ -34,7 +33,7 @@ export class MachineWatch implements AsyncWatch {
   private threadId: number | undefined;
 
   constructor(
-    private readonly parts: RunParts,
+    private readonly parts: WatchParts,
     readonly method: AsyncMethod,
     private readonly identity: CallIdentity,
     private readonly report: AsyncReport,

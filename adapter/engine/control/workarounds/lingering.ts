@@ -9,7 +9,7 @@ import type { Thread } from '../../../target/thread';
 import type { CallbackPump } from '../callback-pump';
 import type { EventHandler } from '../event-handler';
 import { whileAllFrozen } from '../frozen-threads';
-import type { RunParts } from '../parts';
+import type { ControlParts } from '../parts';
 import { isPassing } from './turns';
 
 /** A step into a call that blocks is never complete, but the thread has then left. */
@@ -58,7 +58,7 @@ export function clearRemovedBreakpoints(target: Target, pump: CallbackPump): voi
 
 /** Does that before the program runs on. During a call the other threads must stay where they are. */
 export const lingeringBreakpoints = (
-  { target, boundBreakpoints, control }: RunParts,
+  { target, boundBreakpoints, control }: ControlParts,
   pump: CallbackPump,
 ): EventHandler => ({
   resuming() {

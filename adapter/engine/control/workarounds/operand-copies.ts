@@ -19,9 +19,8 @@ import type { Module } from '../../../target/module';
 import { statementAt } from '../../../target/sequence-points';
 import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
-import type { BoundBreakpoints } from '../bound-breakpoints';
 import type { EventHandler } from '../event-handler';
-import type { RunControl } from '../run-control';
+import type { ControlParts } from '../parts';
 
 /** That of a 512-bit vector. */
 const largestOperand = 64;
@@ -118,7 +117,7 @@ export class OperandCopies implements EventHandler {
   /** By the address of a compiled body: the offsets of such instructions that follow a call. */
   private readonly afterCalls = new Map<Address, number[]>();
 
-  constructor(private readonly parts: { target: Target; control: RunControl; boundBreakpoints: BoundBreakpoints }) {}
+  constructor(private readonly parts: ControlParts) {}
 
   /**
    * For a stepper that starts from this frame. The runtime gives it breakpoints of its own behind the statement's calls

@@ -6,7 +6,7 @@ import type { Address } from '../../../target/memory';
 import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
 import type { EventHandler } from '../event-handler';
-import type { RunParts } from '../parts';
+import type { ControlParts } from '../parts';
 
 /** In milliseconds. If nothing else holds the program by then, it is held to give the next thread its turn. */
 const Turn = { shortest: 1, longest: 64 };
@@ -24,7 +24,7 @@ export class Turns implements EventHandler {
   private turnLength = Turn.shortest;
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly parts: RunParts) {}
+  constructor(private readonly parts: ControlParts) {}
 
   breakpointHit(thread: Thread): void {
     const { target } = this.parts;

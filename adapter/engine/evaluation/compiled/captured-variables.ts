@@ -8,7 +8,8 @@ import type { Scope } from '../../../values/scope';
 import { Snapshot } from '../../../values/snapshot';
 import type { Value } from '../../../values/value';
 import { addressInProgram } from '../../func-eval/argument';
-import { FuncEvalInvoker, type EvaluationContext } from '../../func-eval/invoker';
+import type { FuncEvalContext } from '../../func-eval/context';
+import { FuncEvalInvoker } from '../../func-eval/invoker';
 
 /** Each keeps an object alive, so the oldest are let go. They keep their copies. */
 const mostKept = 64;
@@ -41,7 +42,7 @@ export class CapturedVariables implements Disposable {
     }
   }
 
-  lend<T>(context: EvaluationContext, action: () => T): T {
+  lend<T>(context: FuncEvalContext, action: () => T): T {
     const { scope } = context;
     const funcEval = new FuncEvalInvoker(context);
     for (const { proxy } of this.all.splice(0, this.all.length - mostKept)) proxy[Symbol.dispose]();

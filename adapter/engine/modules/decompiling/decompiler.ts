@@ -6,10 +6,10 @@ import type { Roslyn } from '../../../expressions/roslyn/roslyn';
 import type { MethodDef, TypeDef } from '../../../metadata/definitions';
 import type { Document } from '../../../metadata/portable-pdb';
 import type { Module } from '../../../target/module';
-import type { RunParts } from '../../control/parts';
-import type { Stop } from '../../control/stop';
-import type { SourceFile } from '../../messages/events';
+import type { Thread } from '../../../target/thread';
+import type { SourceFile, StopReason } from '../../messages/events';
 import { seemsOfFramework } from '../likely-contents';
+import type { ModuleParts } from '../parts';
 import { documentOf, isCompilersOwn, outermost, typeAt } from './documents';
 import { symbolsOf } from './method-symbols';
 
@@ -31,8 +31,10 @@ export class Decompiler {
   private hasAsked = false;
 
   constructor(
-    private readonly parts: Omit<RunParts, 'decompiler'>,
+    private readonly parts: ModuleParts,
     private readonly roslyn: Roslyn,
+    /** Told when frames that the client may already show have got statements and names. */
+    private readonly refresh: () => void,
   ) {}
 
   /** Symbols that are on their way will do better. */
@@ -70,7 +72,7 @@ export class Decompiler {
   }
 
   /** If the program has stopped in code without symbols, the client is about to show that code. */
-  openLocationOf({ thread: { top }, reason }: Stop): void {
+  openLocationOf({ top }: Thread, reason: StopReason): void {
     if (!top || this.parts.settings.justMyCode || reason.kind === 'pause') return;
     if (reason.breakpointIds ?? this.coversLibrary(top.module)) this.decompile(top.module, top.definition);
     this.warmUp();
@@ -151,12 +153,5 @@ export class Decompiler {
       folders: [...new Set(paths.map((file) => path.dirname(file)))],
       type: document.token,
     };
-  }
-
-  private refresh(): void {
-    const { control, emit } = this.parts;
-    if (control.kind !== 'stopped') return;
-    control.stop.forgetScopes();
-    emit({ kind: 'invalidated', areas: ['stacks', 'variables'] });
   }
 }

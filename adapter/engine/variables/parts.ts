@@ -1,0 +1,15 @@
+import type { Stop } from '../control/stop';
+import type { EvaluationParts } from '../evaluation/context';
+import type { RequestContext } from '../messages/requests';
+import type { EngineSettings } from '../messages/settings';
+
+export interface VariablesParts extends EvaluationParts {
+  readonly settings: EngineSettings;
+}
+
+/** One request for values at a stop. */
+export interface StopRequest {
+  readonly parts: VariablesParts;
+  readonly stop: Stop;
+  readonly request: RequestContext | undefined;
+}
