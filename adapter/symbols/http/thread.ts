@@ -2,9 +2,9 @@
 // because the engine was blocked in the runtime's library.
 import { parentPort } from 'node:worker_threads';
 import type { Numbered, Order } from './messages';
-import { Transfer } from './transfer';
+import { transfer } from './transfer';
 
 parentPort?.on('message', ({ id, message: order }: Numbered<Order>) => {
   const post = (message: unknown): void => parentPort?.postMessage({ id, message });
-  void new Transfer(order, post).run().then(post);
+  void transfer(order, post).then(post);
 });
