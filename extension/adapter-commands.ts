@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { AdapterCommand } from '../adapter/client/dap-client';
-import { debuggingKeys } from '../adapter/launch/configuration/keys';
+import { readPipeTransport } from '../adapter/launch/configuration/read';
 import { pipeCommand } from './configurations/pipe-transport';
 
 export interface Command extends AdapterCommand {
@@ -19,8 +19,7 @@ export class AdapterCommands implements vscode.DebugAdapterDescriptorFactory {
   }
 
   adapterFor(configuration: vscode.DebugConfiguration, folder: vscode.WorkspaceFolder | undefined): Command {
-    const reading = { path: 'pipeTransport', unknownKey: () => undefined };
-    const pipe = debuggingKeys.pipeTransport.read(configuration.pipeTransport, reading);
+    const pipe = readPipeTransport(configuration);
     const cwd = pipe?.pipeCwd || folder?.uri.fsPath;
     return { ...(pipe ? { ...pipeCommand(pipe), env: pipe.pipeEnv ?? {} } : this.bundled('dap')), cwd };
   }

@@ -1,80 +1,66 @@
-// A name has one type throughout the protocol, so one table checks the arguments of every request before its handler runs.
+// A name has one type throughout the protocol, so one schema checks the arguments of every request before its handler runs.
+// Each message completes the sentence "It must be …".
+import * as v from 'valibot';
 import { argumentsTooDeep, badArgument } from '../errors/protocol';
-import { isObject } from '../launch/configuration/shapes';
+import { flag, listOf, table } from '../launch/configuration/shapes';
 import { limits, nestsTooDeeply } from '../wire/limits';
 
-type Check = (value: unknown, name: string) => unknown;
+const wholeNumber = (message: string) => v.pipe(v.number(message), v.safeInteger(message));
+const integer = wholeNumber('a whole number');
+const notNegative = 'a whole number that is not negative';
+const count = v.pipe(wholeNumber(notNegative), v.minValue(0, notNegative));
+const text = v.string('a string');
+const filePath = v.pipe(v.string('the path of a file'), v.excludes('\0', 'the path of a file'));
 
-const checking =
-  (expected: string, fits: (value: unknown) => boolean): Check =>
-  (value, name) => {
-    if (!fits(value)) throw badArgument(name, expected);
-    return value;
-  };
-
-const flag = checking('true or false', (value) => typeof value === 'boolean');
-const integer = checking('a whole number', Number.isSafeInteger);
-const count = checking('a whole number that is not negative', (n) => Number.isSafeInteger(n) && Number(n) >= 0);
-const text = checking('a string', (value) => typeof value === 'string');
-const filePath = checking('the path of a file', (value) => typeof value === 'string' && !value.includes('\0'));
-
-/** Some clients send a hit count as a number. */
-const typed: Check = (value, name) => {
-  const given = (typeof value === 'number' ? String(value) : text(value, name)) as string;
-  if (given.length > limits.typedCharacters) throw badArgument(name, `at most ${limits.typedCharacters} characters`);
-  return given;
-};
-
-const listOf =
-  (item: Check): Check =>
-  (value, name) => {
-    // Lua has one kind of table, so Neovim may send an empty list as {}, and an empty object as [].
-    if (isObject(value) && Object.keys(value).length === 0) return [];
-    if (!Array.isArray(value)) throw badArgument(name, 'a list');
-    return value.map((each, index) => item(each, `${name}[${index}]`));
-  };
-
-/** `null` counts as left out. */
-function object(value: unknown, name: string, table = checks): Record<string, unknown> {
-  if (Array.isArray(value) && value.length === 0) return {};
-  if (!isObject(value)) throw badArgument(name, 'an object');
-  const given = Object.entries(value).filter(([, each]) => each !== null);
-  return Object.fromEntries(given.map(([key, each]) => [key, table.get(key)?.(each, key) ?? each]));
-}
-
-const named = (check: Check, names: string): [string, Check][] => names.split(' ').map((name) => [name, check]);
-
-const formatChecks = new Map(
-  named(flag, 'hex parameters parameterTypes parameterNames parameterValues line module includeAll'),
+/** What a user has typed. Some clients send a hit count as a number. */
+const typed = v.pipe(
+  v.union([text, v.number()], 'a string'),
+  v.transform(String),
+  v.maxLength(limits.typedCharacters, `at most ${limits.typedCharacters} characters`),
 );
 
-const checks: Map<string, Check> = new Map([
+const named = (schema: v.GenericSchema, names: string) => v.entriesFromList(names.split(' '), v.optional(schema));
+
+/** `null` counts as left out. */
+const objectOf = (entries: v.ObjectEntries): v.GenericSchema =>
+  v.pipe(
+    table,
+    v.transform((given) => Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null))),
+    v.looseObject(entries, 'given'),
+  );
+
+const nested = v.lazy(() => anyArguments);
+const formatFlags = 'hex parameters parameterTypes parameterNames parameterValues line module includeAll';
+
+const entries: v.ObjectEntries = {
   ...named(integer, 'threadId frameId targetId requestId variablesReference sourceReference offset instructionOffset'),
   ...named(integer, 'line column endLine endColumn'),
   ...named(count, 'start count startFrame levels startModule moduleCount instructionCount'),
   ...named(flag, 'terminateDebuggee load end'),
   ...named(text, 'context filter filterId granularity memoryReference instructionReference text'),
   ...named(typed, 'expression value name condition hitCondition logMessage'),
-  ...named(listOf(object), 'breakpoints filterOptions'),
-  ['moduleId', checking('a number or a name', (value) => typeof value === 'number' || typeof value === 'string')],
-  ['path', filePath],
-  ['source', object],
-  ['format', (value, name) => object(value, name, formatChecks)],
-  ['lines', listOf(integer)],
-  ['filters', listOf(text)],
-]);
+  ...named(listOf(nested, 'a list'), 'breakpoints filterOptions'),
+  ...named(v.union([v.number(), text], 'a number or a name'), 'moduleId'),
+  ...named(filePath, 'path'),
+  ...named(nested, 'source'),
+  ...named(objectOf(named(flag, formatFlags)), 'format'),
+  ...named(listOf(integer, 'a list'), 'lines'),
+  ...named(listOf(text, 'a list'), 'filters'),
+};
+const anyArguments: v.GenericSchema = objectOf(entries);
 
-/** Those without which a handler could not say what is wrong. */
-const required = new Map([
-  ['evaluate', ['expression']],
-  ['setExpression', ['expression', 'value']],
-  ['setVariable', ['variablesReference', 'name', 'value']],
-  ['variables', ['variablesReference']],
-  ['scopes', ['frameId']],
-  ['completions', ['text']],
-  ['readMemory', ['memoryReference', 'count']],
-  ['disassemble', ['memoryReference', 'instructionCount']],
-  ['sharpstep/symbolsOfFile', ['path']],
+/** For the requests whose handlers could not say what is wrong without these. */
+const requiring = (required: v.ObjectEntries) => objectOf({ ...entries, ...required });
+const schemas = new Map([
+  ['evaluate', requiring({ expression: typed })],
+  ['setExpression', requiring({ expression: typed, value: typed })],
+  ['setVariable', requiring({ variablesReference: integer, name: typed, value: typed })],
+  ['variables', requiring({ variablesReference: integer })],
+  ['scopes', requiring({ frameId: integer })],
+  ['completions', requiring({ text: typed })],
+  ['readMemory', requiring({ memoryReference: text, count })],
+  ['disassemble', requiring({ memoryReference: text, instructionCount: count })],
+  ['sharpstep/symbolsOfFile', requiring({ path: filePath })],
 ]);
 
 export function checkedArguments(command: string, given: unknown): unknown {
@@ -82,9 +68,12 @@ export function checkedArguments(command: string, given: unknown): unknown {
   // A configuration has checks of its own, and gives `null` a meaning.
   if (command === 'launch' || command === 'attach') return given;
   // Some clients send no arguments, or null, where there are none to give.
-  const args = object(given ?? {}, 'arguments');
-  const missing = required.get(command)?.find((name) => args[name] === undefined);
-  if (missing) throw badArgument(missing, 'given');
-  if (command === 'completions') typed(args.text, 'text');
-  return args;
+  const { issues, output } = v.safeParse(schemas.get(command) ?? anyArguments, given ?? {}, { abortEarly: true });
+  if (!issues) return output;
+  const [{ path = [], message }] = issues;
+  const name = path.reduce(
+    (outer, { type, key }) => (type === 'array' ? `${outer}[${key}]` : String(key)),
+    'arguments',
+  );
+  throw badArgument(name, message);
 }

@@ -1,21 +1,34 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import * as v from 'valibot';
 import { attachKeys, debuggingKeys, launchKeys } from '../../adapter/launch/configuration/keys';
 import { readLaunchConfiguration } from '../../adapter/launch/configuration/read';
-import type { Keys } from '../../adapter/launch/configuration/shapes';
 import { repositoryRoot } from '../support/paths';
 
-function rowsOf(keys: Keys, prefix = ''): string[][] {
-  return Object.entries(keys).flatMap(([name, { shape, fallback, description }]) => [
-    [
-      `\`${prefix}${name}\``,
-      shape.wording,
-      fallback === undefined ? '' : `\`${JSON.stringify(fallback)}\``,
-      description,
-    ],
-    ...rowsOf(shape.keys ?? {}, `${prefix}${name}.`),
-  ]);
+type Key = v.NullishSchema<v.GenericSchema & { message: string }, unknown>;
+
+const entriesOf = (schema: object): v.ObjectEntries | undefined =>
+  'entries' in schema
+    ? (schema.entries as v.ObjectEntries)
+    : 'pipe' in schema
+      ? (schema.pipe as object[]).map(entriesOf).find(Boolean)
+      : undefined;
+
+function rowsOf(keys: v.ObjectEntries, prefix = ''): string[][] {
+  return Object.entries(keys as Record<string, Key>).flatMap(([name, key]) => {
+    const inner = entriesOf(key.wrapped);
+    const fallback: unknown = inner ? undefined : v.getDefault(key);
+    return [
+      [
+        `\`${prefix}${name}\``,
+        key.wrapped.message,
+        fallback === undefined ? '' : `\`${JSON.stringify(fallback)}\``,
+        v.getDescription(key.wrapped) ?? '',
+      ],
+      ...rowsOf(inner ?? {}, `${prefix}${name}.`),
+    ];
+  });
 }
 
 function warningsFor(configuration: object): string[] {

@@ -1,7 +1,8 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { unknownKeyWarning } from '../../errors/configuration';
-import { attachKeys, debuggingKeys, launchKeys, type AttachConfiguration, type LaunchConfiguration } from './keys';
-import { record, type Shape } from './shapes';
+import * as v from 'valibot';
+import { unknownKeyWarning, wrongType } from '../../errors/configuration';
+import { attachKeys, debuggingKeys, launchKeys, type AttachConfiguration, type DebuggingConfiguration, type LaunchConfiguration } from './keys';
+import { isObject, record } from './shapes';
 
 export const launchShape = record({ ...launchKeys, ...debuggingKeys });
 export const attachShape = record({ ...attachKeys, ...debuggingKeys });
@@ -23,14 +24,36 @@ export function readAttachConfiguration(raw: unknown, warn: Warn): AttachConfigu
   return read(attachShape, raw, warn);
 }
 
-function read<T>(shape: Shape<T>, raw: unknown, warn: Warn): T {
-  return shape.read(raw ?? {}, {
-    path: '',
-    unknownKey(path, known) {
-      if (editorKeys.has(path) || path.startsWith('__')) return;
-      warn(unknownKeyWarning(path, nearest(path.slice(path.lastIndexOf('.') + 1), known)));
-    },
-  });
+const pipeShape = record({ pipeTransport: debuggingKeys.pipeTransport });
+
+/** The one key that the editor's side acts on, before there is an adapter to warn of unknown ones. */
+export function readPipeTransport(raw: unknown): DebuggingConfiguration['pipeTransport'] {
+  return read(pipeShape, raw, () => undefined).pipeTransport;
+}
+
+function read<T>(shape: v.GenericSchema<unknown, T>, raw: unknown, warn: Warn): T {
+  const result = v.safeParse(shape, raw ?? {});
+  warnOfUnknownKeys(raw, result.output, '', warn);
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  // Where a key takes a list or a string, the fault may lie in one item of the list.
+  const inner = issue.issues?.find(({ path }) => path);
+  const { message, input } = inner ?? issue;
+  const steps = [...(issue.path ?? []), ...(inner?.path ?? [])];
+  const path = steps.map(({ type, key }) => (type === 'array' ? `[${key}]` : `.${String(key)}`)).join('');
+  throw wrongType(path.slice(1), message, input);
+}
+
+/** What is read has every known key, and no other. */
+function warnOfUnknownKeys(given: unknown, known: unknown, prefix: string, warn: Warn): void {
+  if (!isObject(given) || !isObject(known)) return;
+  const names = Object.keys(given);
+  for (const name of names.filter((name) => !Object.hasOwn(known, name))) {
+    const path = prefix + name;
+    if (!editorKeys.has(path) && !path.startsWith('__')) warn(unknownKeyWarning(path, nearest(name, Object.keys(known))));
+  }
+  for (const name of names.filter((name) => Object.hasOwn(known, name)))
+    warnOfUnknownKeys(given[name], known[name], `${prefix}${name}.`, warn);
 }
 
 /** The known key that `name` is a misspelling, a shortening or a lengthening of, or else starts like. */
@@ -38,6 +61,7 @@ function nearest(name: string, known: string[]): string | undefined {
   const wanted = name.toLowerCase();
   const spellings = new Map(known.map((key) => [key.toLowerCase(), key]));
   const candidates = [...spellings.keys()];
+  if (candidates.length === 0) return undefined;
   const best = closest(wanted, candidates);
   if (distance(wanted, best) <= Math.max(2, wanted.length / 2)) return spellings.get(best);
   const related =

@@ -1,51 +1,7 @@
-/** The vocabulary in which launch keys are declared. One declaration gives a key's type, its check and its schema. */
-import { wrongType } from '../../errors/configuration';
+/** Valibot schemas for launch keys. Each message completes the sentence "It must be …". */
+import * as v from 'valibot';
 
-export type JsonSchema = Record<string, unknown>;
-
-export interface Reading {
-  /** The key being read, as `logging.moduleLoad` or `args[2]`. */
-  readonly path: string;
-  unknownKey(path: string, known: string[]): void;
-}
-
-export interface Shape<T> {
-  /** Completes the sentence "It must be …". */
-  readonly wording: string;
-  readonly schema: JsonSchema;
-  /** The keys inside it, if it is an object with fixed ones. */
-  readonly keys?: Keys;
-  /** Whether the value is of this kind on the outside; `read` looks inside. */
-  fits(value: unknown): boolean;
-  read(value: unknown, reading: Reading): T;
-}
-
-export interface Key<T> {
-  readonly shape: Shape<unknown>;
-  readonly description: string;
-  readonly fallback?: unknown;
-  read(value: unknown, reading: Reading): T;
-}
-
-export type Keys = Record<string, Key<unknown>>;
-export type Values<K extends Keys> = { readonly [Name in keyof K]: ReturnType<K[Name]['read']> };
-
-function shape<Raw, T = Raw>(
-  wording: string,
-  schema: JsonSchema,
-  fits: (value: unknown) => value is Raw,
-  convert: (value: Raw, reading: Reading) => T,
-): Shape<T> {
-  const read = (value: unknown, reading: Reading): T => {
-    if (!fits(value)) throw wrongType(reading.path, wording, value);
-    return convert(value, reading);
-  };
-  return { wording, schema, fits, read };
-}
-
-function plain<T>(wording: string, schema: JsonSchema, fits: (value: unknown) => value is T): Shape<T> {
-  return shape(wording, schema, fits, (value) => value);
-}
+type Shape<T = unknown> = v.GenericSchema<unknown, T> & { readonly message: string };
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -54,89 +10,49 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 // Lua has one kind of table, so Neovim sends an empty object as [] and may send an empty list as {}.
 const isEmptyTable = (value: unknown): boolean =>
   typeof value === 'object' && value !== null && Object.keys(value).length === 0;
-const isTable = (value: unknown): value is Record<string, unknown> => isObject(value) || isEmptyTable(value);
-const isList = (value: unknown): value is object => Array.isArray(value) || isEmptyTable(value);
 
-const inside = (reading: Reading, name: string): Reading => ({
-  ...reading,
-  path: reading.path ? `${reading.path}.${name}` : name,
-});
-
-export const text = plain(
-  'a string',
-  { type: 'string' },
-  // No path, argument or variable can hold a NUL.
-  (value): value is string => typeof value === 'string' && !value.includes('\0'),
-);
-export const flag = plain('true or false', { type: 'boolean' }, (value) => typeof value === 'boolean');
-export const nothing = plain('null', { type: 'null' }, (value) => value === null);
-export const positiveNumber = plain(
-  'a number above 0',
-  { type: 'number', exclusiveMinimum: 0 },
-  (value): value is number => typeof value === 'number' && value > 0,
+export const table = v.custom<Record<string, unknown>, string>(
+  (value) => isObject(value) || isEmptyTable(value),
+  'an object',
 );
 
-export function oneOf<const T extends string>(...choices: T[]): Shape<T> {
-  const wording = `one of ${choices.map((choice) => `"${choice}"`).join(', ')}`;
-  return plain(wording, { type: 'string', enum: choices }, (value): value is T => choices.includes(value as T));
-}
-
-export const textList: Shape<string[]> = shape(
-  'a list of strings',
-  { type: 'array', items: text.schema },
-  isList,
-  (items, reading) =>
-    Object.values(items).map((item, index) => text.read(item, { ...reading, path: `${reading.path}[${index}]` })),
-);
-
-export function mapOf<T>(entry: Shape<T>): Shape<Record<string, T>> {
-  return shape('an object', { type: 'object', additionalProperties: entry.schema }, isTable, (table, reading) =>
-    Object.fromEntries(Object.entries(table).map(([name, value]) => [name, entry.read(value, inside(reading, name))])),
+export const listOf = <T>(item: v.GenericSchema<unknown, T>, message: string): Shape<T[]> =>
+  v.pipe(
+    v.custom<object, string>((value) => Array.isArray(value) || isEmptyTable(value), message),
+    v.transform((items): unknown[] => Object.values(items)),
+    v.array(item),
   );
-}
 
-export function either<A, B>(first: Shape<A>, second: Shape<B>): Shape<A | B> {
-  return shape(
-    `${first.wording} or ${second.wording}`,
-    { anyOf: [first.schema, second.schema] },
-    (value): value is unknown => first.fits(value) || second.fits(value),
-    (value, reading) => (first.fits(value) ? first : second).read(value, reading),
-  );
-}
+// No path, argument or variable can hold a NUL.
+export const text = v.pipe(v.string('a string'), v.excludes('\0', 'a string'));
+export const flag = v.boolean('true or false');
+export const nothing = v.null('null');
+export const positiveNumber = v.pipe(v.number('a number above 0'), v.gtValue(0, 'a number above 0'));
+export const textList = listOf(text, 'a list of strings');
 
-export function record<K extends Keys>(keys: K): Shape<Values<K>> {
-  const entries = Object.entries(keys);
-  const properties = Object.fromEntries(
-    entries.map(([name, { shape, description, fallback }]) => [
-      name,
-      { ...shape.schema, description, ...(fallback === undefined ? {} : { default: fallback }) },
-    ]),
-  );
-  const read = (table: Record<string, unknown>, reading: Reading): Values<K> => {
-    for (const name of Object.keys(table)) {
-      if (!Object.hasOwn(keys, name)) reading.unknownKey(inside(reading, name).path, Object.keys(keys));
-    }
-    const values = entries.map(([name, key]) => [name, key.read(table[name], inside(reading, name))]);
-    return Object.fromEntries(values) as Values<K>;
-  };
-  return { ...shape('an object', { type: 'object', properties }, isTable, read), keys };
-}
+export const oneOf = <const T extends string>(...choices: T[]): Shape<T> =>
+  v.picklist(choices, `one of ${choices.map((choice) => `"${choice}"`).join(', ')}`);
+
+export const either = <A, B>(first: Shape<A>, second: Shape<B>): Shape<A | B> =>
+  v.union([first, second], `${first.message} or ${second.message}`);
+
+export const mapOf = <T>(entry: Shape<T>): Shape<Record<string, T>> => v.pipe(table, v.record(v.string(), entry));
+
+export type Keys = Record<string, v.GenericSchema>;
+export type Values<K extends Keys> = { readonly [Name in keyof K]: v.InferOutput<K[Name]> };
+
+export const record = <K extends Keys>(keys: K): Shape<Values<K>> =>
+  v.pipe(table, v.object(keys) as v.GenericSchema<Record<string, unknown>, Values<K>>);
 
 /** A key that may be left out. `null` counts as left out, unless the shape gives it a meaning. */
-export function key<T>(shape: Shape<T>, description: string): Key<T | undefined>;
-export function key<T>(shape: Shape<T>, description: string, fallback: NoInfer<T>): Key<T>;
-export function key<T>(shape: Shape<T>, description: string, fallback?: T): Key<T | undefined> {
-  const isAbsent = (value: unknown): boolean => value === undefined || (value === null && !shape.fits(null));
-  return {
-    shape,
-    description,
-    fallback,
-    read: (value, reading) => (isAbsent(value) ? fallback : shape.read(value, reading)),
-  };
+export function key<T>(shape: Shape<T>, description: string): v.GenericSchema<unknown, T | undefined>;
+export function key<T>(shape: Shape<T>, description: string, fallback: NoInfer<T>): v.GenericSchema<unknown, T>;
+export function key(shape: Shape, description: string, fallback?: unknown): v.GenericSchema {
+  const described = v.pipe(shape, v.description(description));
+  // With a default, even an undefined one, the result has every key. That is how an unknown key is told.
+  return v.is(shape, null) ? v.optional(described, () => fallback) : v.nullish(described, () => fallback);
 }
 
 /** A key that groups others, whose defaults hold when the whole group is left out. */
-export function section<K extends Keys>(description: string, keys: K): Key<Values<K>> {
-  const shape = record(keys);
-  return { shape, description, read: (value, reading) => shape.read(value ?? {}, reading) };
-}
+export const section = <K extends Keys>(description: string, keys: K): v.GenericSchema<unknown, Values<K>> =>
+  v.nullish(v.pipe(record(keys), v.description(description)), {});
