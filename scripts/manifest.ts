@@ -24,7 +24,10 @@ function schemaOf(shape: GenericSchema): object {
 const file = path.join(__dirname, '..', 'package.json');
 const text = fs.readFileSync(file, 'utf8');
 const manifest = JSON.parse(text);
-manifest.contributes.debuggers[0].configurationAttributes = { launch: schemaOf(launchShape), attach: schemaOf(attachShape) };
+manifest.contributes.debuggers[0].configurationAttributes = {
+  launch: schemaOf(launchShape),
+  attach: schemaOf(attachShape),
+};
 
 if (!process.argv.includes('--check')) {
   fs.writeFileSync(file, `${JSON.stringify(manifest, null, 2)}\n`);

@@ -1,30 +1,25 @@
-import { isUtf8 } from 'node:buffer';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import fs from 'node:fs';
+import { undecodedLine } from '../errors/client';
 import type { DapClient } from './dap-client';
 import { isFile } from './files';
-
-const markedEncodings = new Map([
-  ['fffe', 'utf-16le'],
-  ['feff', 'utf-16be'],
-  ['efbb', 'utf-8'],
-]);
 
 /** The lines of a file, or none if it is not on this machine. */
 export function sourceLines(file: string): string[] {
   return splitLines(sourceText(file));
 }
 
-/** Decoded as the compiler does it: by the byte order mark, else as UTF-8, else as Latin-1. Empty if there is no such file. */
-export function sourceText(file: string): string {
-  if (!isFile(file)) return '';
-  const bytes = fs.readFileSync(file);
-  const encoding = markedEncodings.get(bytes.toString('hex', 0, 2)) ?? (isUtf8(bytes) ? 'utf-8' : 'latin1');
-  return new TextDecoder(encoding).decode(bytes);
+/** Empty if there is no such file. A byte that is not valid in its encoding becomes U+FFFD. */
+export const sourceText = (file: string): string => (isFile(file) ? legacyHookDecode(fs.readFileSync(file)) : '');
+
+/** The lines to show of a source that the debugger serves, or of a file. None if neither can be had. */
+export async function linesOf(client: DapClient, source: Dap.Source | undefined): Promise<string[]> {
+  const lines = await plainLinesOf(client, source);
+  return lines.map((line) => (line.includes('\uFFFD') ? undecodedLine(line) : line));
 }
 
-/** A source that the debugger serves, or a file. No lines if neither can be had. */
-export async function linesOf(client: DapClient, source: Dap.Source | undefined): Promise<string[]> {
+async function plainLinesOf(client: DapClient, source: Dap.Source | undefined): Promise<string[]> {
   const sourceReference = source?.sourceReference;
   if (!sourceReference) return sourceLines(source?.path ?? '');
   return client.request('source', { source, sourceReference }).then(

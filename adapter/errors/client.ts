@@ -19,3 +19,5 @@ export function adapterEnded(how: string, stderr: string): Failure {
 export function malformedMessage(excerpt: string): Failure {
   return new Failure('sharpstep', `The debug adapter sent what is not a DAP message: ${JSON.stringify(excerpt)}.`);
 }
+
+export const undecodedLine = (line: string): string => `${line}  [\uFFFD is unreadable: save the file as UTF-8]`;

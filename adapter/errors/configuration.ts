@@ -58,7 +58,7 @@ export const atLine = ({ file, line }: FileLine, message: string): string => `${
 const mistake = (place: FileLine, message: string): Failure => new Failure('user', atLine(place, message));
 
 export function unknownEncoding(place: FileLine): Failure {
-  return mistake(place, 'This line is neither UTF-8 nor UTF-16. Save the file as UTF-8.');
+  return mistake(place, 'This line is neither UTF-8 nor UTF-16 with a byte order mark. Save the file as UTF-8.');
 }
 
 // The lines of an env file hold secrets, so no message quotes a value.

@@ -21,6 +21,9 @@ export const sourceUnavailable = (file: string, url: string, reason: string): Fa
     `${file} could not be fetched from ${url}: ${reason}. If you have a copy, name it in "sourceFileMap".`,
   );
 
+export const undecodedSource = (file: string): string =>
+  `${file} has unreadable characters (\uFFFD). It should be saved as UTF-8, or as UTF-16 with a byte order mark.`;
+
 export const notRestored = (target: string): Failure =>
   new Failure('user', `There is no project.assets.json for ${target}. Name a project, and run "dotnet restore" first.`);
 

@@ -8,6 +8,7 @@ import {
 } from 'vscode-languageserver/node';
 import { version } from '../../package.json';
 import { sourceText } from '../client/source-files';
+import { undecodedSource } from '../errors/symbols';
 import { evaluatableExpression } from './hover';
 import { inlineValues } from './inline-values';
 import { lensesOf } from './lenses';
@@ -20,6 +21,14 @@ export async function serveLsp(): Promise<void> {
   const parser = await CSharpParser.load();
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
+
+  /** Empty if there is no such file: it may have been deleted since the client saw it. */
+  const fromDisk = (uri: string): TextDocument => {
+    const file = uri.startsWith('file:') ? fileURLToPath(uri) : '';
+    const text = sourceText(file);
+    if (text.includes('\uFFFD')) connection.console.warn(undecodedSource(file));
+    return TextDocument.create(uri, 'csharp', 0, text);
+  };
 
   const about =
     <Params extends { textDocument: TextDocumentIdentifier }, Result>(
@@ -57,9 +66,4 @@ export async function serveLsp(): Promise<void> {
 
   documents.listen(connection);
   connection.listen();
-}
-
-/** Empty if there is no such file: it may have been deleted since the client saw it. */
-function fromDisk(uri: string): TextDocument {
-  return TextDocument.create(uri, 'csharp', 0, uri.startsWith('file:') ? sourceText(fileURLToPath(uri)) : '');
 }

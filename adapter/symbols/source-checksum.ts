@@ -1,3 +1,4 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { createHash } from 'node:crypto';
 import type { Document } from '../metadata/portable-pdb';
 import { readIfFile } from './files';
@@ -5,7 +6,7 @@ import { readIfFile } from './files';
 /** The file as it is, and with each kind of line end: a checkout on another system changes those and nothing else. */
 function* spellings(bytes: Buffer): Generator<Buffer> {
   yield bytes;
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'latin1';
+  const encoding = getBOMEncoding(bytes) === 'utf-16le' ? 'utf16le' : 'latin1';
   const text = bytes.toString(encoding);
   for (const lineEnd of ['\n', '\r\n']) yield Buffer.from(text.replace(/\r?\n/g, lineEnd), encoding);
 }

@@ -1,6 +1,7 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import path from 'node:path';
 import { attempt } from '../errors/failure';
-import { sourceUnavailable, symbolLog, transferNotes } from '../errors/symbols';
+import { sourceUnavailable, symbolLog, transferNotes, undecodedSource } from '../errors/symbols';
 import type { Document, PortablePdb } from '../metadata/portable-pdb';
 import type { Downloads } from './http/downloads';
 import { shownUrl } from './http/url';
@@ -17,17 +18,6 @@ export interface SourceText {
   read(): Promise<string>;
 }
 
-/** As the compiler reads a file: by its byte order mark, else as UTF-8, else in an old code page. */
-function decode(bytes: Buffer): string {
-  const mark = bytes.toString('hex', 0, 2);
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
-  }
-}
-
 /** The sources that a PDB holds or points to. */
 export class SourceStore {
   private readonly links = new WeakMap<PortablePdb, SourceLink>();
@@ -41,7 +31,7 @@ export class SourceStore {
 
   embedded(pdb: PortablePdb, document: Document): SourceText | undefined {
     const bytes = attempt(() => pdb.embeddedSource(document));
-    return bytes && { origin: 'embedded source', read: () => Promise.resolve(decode(bytes)) };
+    return bytes && { origin: 'embedded source', read: () => Promise.resolve(this.decode(document, bytes)) };
   }
 
   /** Nothing for a document without a checksum, as whatever came could not be told from the right text. */
@@ -50,7 +40,16 @@ export class SourceStore {
     this.links.set(pdb, link);
     const url = link.urlOf(document.path);
     if (!url || !hasChecksum(document) || !isAllowed(url.href, this.rules)) return undefined;
-    return { origin: `Source Link, ${url.host}`, read: () => this.fetch(document, url).then(decode) };
+    return {
+      origin: `Source Link, ${url.host}`,
+      read: () => this.fetch(document, url).then((bytes) => this.decode(document, bytes)),
+    };
+  }
+
+  private decode(document: Document, bytes: Buffer): string {
+    const text = legacyHookDecode(bytes);
+    if (text.includes('\uFFFD')) this.reporter.log('warning', undecodedSource(path.win32.basename(document.path)));
+    return text;
   }
 
   private async fetch(document: Document, url: URL): Promise<Buffer> {

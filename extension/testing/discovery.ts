@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { isFile, isFolder } from '../../adapter/launch/files';
@@ -77,8 +78,8 @@ export class Discovery implements vscode.Disposable {
       return;
     }
     const open = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === file.toString());
-    const text = open?.getText() ?? (await readFile(fsPath, 'utf8').catch(() => ''));
-    const tests = mayHaveTests.test(text.replaceAll('\0', '')) ? await this.server.testsIn(file) : [];
+    const text = open?.getText() ?? (await readFile(fsPath).then(legacyHookDecode, () => ''));
+    const tests = mayHaveTests.test(text) ? await this.server.testsIn(file) : [];
     this.tree.update(file, tests.length > 0 ? projectOf(fsPath) : undefined, tests);
   }
 }

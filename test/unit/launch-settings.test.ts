@@ -9,7 +9,6 @@ const savedAs: Record<string, (text: string) => string | Buffer> = {
   'UTF-8': (text) => text,
   'UTF-8 with a BOM and CRLF': (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`,
   'UTF-16 with a BOM': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
-  'UTF-16 without one': (text) => Buffer.from(text, 'utf16le'),
   'big-endian UTF-16': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
 };
 
@@ -51,6 +50,7 @@ describe('an env file', () => {
     ['no assignment', 'A=1\njust words', /\.env:2: This line is not of the form NAME=value/],
     ['an open quote', 'A=1\n\nB="secret', /\.env:3: The value of B opens a quote/],
     ['a legacy code page', Buffer.from('A=1\nB=Köln', 'latin1'), /\.env:2: .*Save the file as UTF-8/],
+    ['UTF-16 that has no BOM', Buffer.from('A=1', 'utf16le'), /\.env:1: .*UTF-16 with a byte order mark/],
   ];
   for (const [mistake, content, message] of mistakes) {
     it(`is refused at a line with ${mistake}`, () =>

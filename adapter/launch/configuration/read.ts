@@ -1,7 +1,14 @@
 import { closest, distance } from 'fastest-levenshtein';
 import * as v from 'valibot';
 import { unknownKeyWarning, wrongType } from '../../errors/configuration';
-import { attachKeys, debuggingKeys, launchKeys, type AttachConfiguration, type DebuggingConfiguration, type LaunchConfiguration } from './keys';
+import {
+  attachKeys,
+  debuggingKeys,
+  launchKeys,
+  type AttachConfiguration,
+  type DebuggingConfiguration,
+  type LaunchConfiguration,
+} from './keys';
 import { isObject, record } from './shapes';
 
 export const launchShape = record({ ...launchKeys, ...debuggingKeys });
@@ -50,7 +57,8 @@ function warnOfUnknownKeys(given: unknown, known: unknown, prefix: string, warn:
   const names = Object.keys(given);
   for (const name of names.filter((name) => !Object.hasOwn(known, name))) {
     const path = prefix + name;
-    if (!editorKeys.has(path) && !path.startsWith('__')) warn(unknownKeyWarning(path, nearest(name, Object.keys(known))));
+    if (!editorKeys.has(path) && !path.startsWith('__'))
+      warn(unknownKeyWarning(path, nearest(name, Object.keys(known))));
   }
   for (const name of names.filter((name) => Object.hasOwn(known, name)))
     warnOfUnknownKeys(given[name], known[name], `${prefix}${name}.`, warn);

@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { readdirSync, readFileSync, type Dirent } from 'node:fs';
 import path from 'node:path';
 import * as errors from '../../errors/projects';
@@ -101,5 +102,5 @@ export function apparentKind(project: string): ProjectKind | undefined {
 }
 
 function markupOf(file: string): string {
-  return readFileSync(file, 'utf8').replace(/<!--[^]*?-->/g, '');
+  return legacyHookDecode(readFileSync(file)).replace(/<!--[^]*?-->/g, '');
 }

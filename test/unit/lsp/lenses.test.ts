@@ -139,7 +139,10 @@ describe('the language server', () => {
       'CR alone': Buffer.from(text.replaceAll('\n', '\r')),
       'UTF-16': Buffer.from(`\uFEFF${text}`, 'utf16le'),
       'big-endian UTF-16': Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
-      'Latin-1': Buffer.from(text, 'latin1'),
+      'UTF-8 with a Latin-1 comment': Buffer.concat([
+        Buffer.from('/* Maß */ ', 'latin1'),
+        Buffer.from(text.slice(text.indexOf('\n'))),
+      ]),
     };
     for (const [form, bytes] of Object.entries(savedAs)) {
       it(`in ${form}`, async () => {
@@ -149,6 +152,17 @@ describe('the language server', () => {
         assert.deepEqual([method.fullyQualifiedName, method.range.start], ['Größe.Paßt', { line: 2, character: 2 }]);
       });
     }
+
+    it('and says why it cannot read the names in a Latin-1 one', async () => {
+      const file = path.join(temporaryDirectory(), 'Old.cs');
+      fs.writeFileSync(file, text, 'latin1');
+      const logged: string[] = [];
+      client().connection.onNotification('window/logMessage', ({ message }: { message: string }) => {
+        logged.push(message);
+      });
+      await client().tests(uriOf(file));
+      assert.match(logged.join(), /Old\.cs has unreadable characters.*saved as UTF-8/);
+    });
 
     it('and finds nothing in one that is gone', async () => {
       assert.deepEqual(await client().tests(uriOf(path.join(temporaryDirectory(), 'Gone.cs'))), []);
