@@ -2,7 +2,7 @@ const inFolders = (...names) => `^adapter/(${names.join('|')})/`;
 
 /** Each layer may import those after it. */
 const layers = ['dap', 'engine', 'expressions', 'values', 'target', 'symbols'];
-const foundations = ['metadata', 'cordebug', 'runtime'];
+const foundations = ['metadata', 'cordebug', 'platform', 'runtime'];
 const frontEnds = ['cli', 'mcp', 'lsp'];
 
 /** What each folder of adapter/ may import, besides itself and errors/. */
@@ -10,14 +10,15 @@ const allowed = {
   ...Object.fromEntries(layers.map((layer, index) => [layer, [...layers.slice(index + 1), ...foundations, 'launch']])),
   dap: [...layers.slice(1), ...foundations, 'launch', 'wire'],
   metadata: [],
-  cordebug: ['runtime'],
+  cordebug: ['platform', 'runtime'],
+  platform: ['runtime'],
   runtime: [],
-  launch: ['cordebug', 'runtime'],
+  launch: ['platform', 'runtime'],
   wire: [],
   client: ['wire'],
   errors: [],
   cli: ['client', ...frontEnds],
-  start: ['cli', 'dap', 'engine', 'cordebug'],
+  start: ['cli', 'dap', 'engine', 'platform'],
   mcp: ['client', 'wire'],
   lsp: ['client'],
 };
@@ -98,10 +99,24 @@ module.exports = {
     },
     {
       name: 'addon',
-      comment: 'Only cordebug loads the native addon.',
+      comment: 'Only cordebug and the platform call native code.',
       severity: 'error',
-      from: { pathNot: inFolders('cordebug') },
-      to: { path: ['\\.node$', '^adapter/cordebug/addon\\.ts$'], dependencyTypesNot: ['type-only'] },
+      from: { pathNot: inFolders('cordebug', 'platform') },
+      to: { path: ['\\.node$', '^adapter/platform/addon\\.ts$'], dependencyTypesNot: ['type-only'] },
+    },
+    {
+      name: 'platform-implementation',
+      comment: "A system's or processor's folder is reached only through the Platform that platform/index.ts picks.",
+      severity: 'error',
+      from: { pathNot: ['^adapter/platform/[^/]+/', '^adapter/platform/index\\.ts$'] },
+      to: { path: '^adapter/platform/[^/]+/' },
+    },
+    {
+      name: 'entry-point-platform',
+      comment: 'The entry point is compiled at every start, so it takes only the two small files that it needs.',
+      severity: 'error',
+      from: { path: inFolders('start') },
+      to: { path: inFolders('platform'), pathNot: '/(fast-paths|user-cache)\\.ts$' },
     },
     {
       name: 'dap-types',

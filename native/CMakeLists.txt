@@ -38,14 +38,12 @@ else()
   add_link_options(-Wl,--gc-sections -Wl,--as-needed)
 endif()
 
-add_library(addon MODULE addon/addon.cpp addon/callbacks.cpp addon/calls.cpp
-  addon/linux/imports.cpp addon/linux/interrupter.cpp addon/linux/read-cache.cpp addon/linux/block-reuse.cpp
-  addon/linux/affinity.cpp addon/linux/faults.cpp addon/linux/messages.cpp addon/linux/system.cpp)
+add_library(addon MODULE addon/addon.cpp addon/callbacks.cpp addon/calls.cpp)
 set_target_properties(addon PROPERTIES OUTPUT_NAME sharpstep PREFIX "" SUFFIX ".node")
 target_include_directories(addon SYSTEM PRIVATE ${NODE_ADDON_API_DIR} ${NODE_API_HEADERS_DIR})
 target_compile_definitions(addon PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS)
-target_link_libraries(addon PRIVATE ${CMAKE_DL_LIBS})
-# The runtime's threads may call back at any time, so the code must outlive the worker that loaded it.
-target_link_options(addon PRIVATE -Wl,-z,nodelete)
 
-add_subdirectory(launcher)
+# Each system has a folder for its part of the addon, and one for its launcher.
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+include(addon/${system}/sources.cmake)
+add_subdirectory(launcher/${system})

@@ -1,4 +1,4 @@
-import type { Address } from './addon';
+import type { Address } from '../platform/memory';
 import { interfaceId } from './com';
 import type { CorFrame } from './frame';
 import type { CorProcess } from './process';

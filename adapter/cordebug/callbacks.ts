@@ -1,4 +1,4 @@
-import { addon, type ReceivedCall, type Receiver } from './addon';
+import { addon, type ReceivedCall, type Receiver } from '../platform/addon';
 import { CorBreakpoint } from './code';
 import { Com, interfaceId } from './com';
 import { CorFrame } from './frame';

@@ -1,4 +1,4 @@
-import type { Address } from './addon';
+import type { Address } from '../platform/memory';
 import { CorObject, interfaceId } from './com';
 
 const function2 = interfaceId('EF0C490B-94C3-4e4d-B629-DDC134C532D8');

@@ -1,5 +1,6 @@
 import { RuntimeRefusal } from '../errors/runtime';
-import { addon, type Address, type NativeArgument } from './addon';
+import { addon, type NativeArgument } from '../platform/addon';
+import type { Address } from '../platform/memory';
 
 /** An interface's GUID as it lies in memory: its first three groups are little-endian. */
 export function interfaceId(text: string): Uint8Array {

@@ -1,4 +1,4 @@
-import type { Address } from './addon';
+import type { Address } from '../platform/memory';
 import { Com, interfaceId } from './com';
 import type { CorValue } from './value';
 

@@ -1,8 +1,9 @@
 import { RuntimeRefusal } from '../errors/runtime';
-import type { Address } from './addon';
+import { platform } from '../platform';
+import type { Address } from '../platform/memory';
+import type { Registers } from '../platform/processor';
 import { CorCode, CorFunction } from './code';
 import { type Com, CorObject, interfaceId } from './com';
-import { Registers } from './linux/registers';
 import { CorStepper } from './stepper';
 import { type CorType, typeList } from './type';
 import { CorValue } from './value';
@@ -73,7 +74,9 @@ export class CorFrame extends CorObject {
   get registers(): Registers {
     using native = this.com.as(nativeFrame);
     using registers = native.object(NativeSlot.registerSet);
-    return new Registers((context) => registers.call(RegisterSetSlot.threadContext, context.length, context));
+    return platform.processor.readRegisters((context) =>
+      registers.call(RegisterSetSlot.threadContext, context.length, context),
+    );
   }
 
   /** A catch or finally block runs in a frame of its own, the child of one that its method has further out. */

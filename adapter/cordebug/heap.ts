@@ -1,5 +1,5 @@
 import { heapInUse } from '../errors/stacks';
-import type { Address } from './addon';
+import type { Address } from '../platform/memory';
 import { enumeratorNext } from './com';
 import type { CorProcess } from './process';
 import type { TypeId } from './type';

@@ -1,7 +1,7 @@
-import type { Address } from './addon';
+import { platform } from '../platform';
+import type { Address } from '../platform/memory';
 import { CorFunction } from './code';
-import { CorObject, disposableList, interfaceId, wideText } from './com';
-import { copyOwnMemory } from './linux/own-memory';
+import { type Com, CorObject, disposableList, interfaceId, wideText } from './com';
 import { CorClass } from './type';
 
 const module2 = interfaceId('7FCC5FB5-49C0-41de-9938-3B88B5B9ADD7');
@@ -29,6 +29,11 @@ const longestName = 4096;
 export class CorModule extends CorObject {
   static of(definition: CorClass): CorModule {
     return new CorModule(definition.com.object(ClassSlot.getModule));
+  }
+
+  /** Takes an ICorDebugAssembly. */
+  static allIn(assembly: Com): CorModule[] {
+    return assembly.objects(AssemblySlot.enumerateModules).map((module) => new CorModule(module));
   }
 
   /** Its path, or a plain name where it has no file. */
@@ -88,8 +93,8 @@ export class CorModule extends CorObject {
   boundModule(assemblyRef: number): number | undefined {
     using module = this.com.as(module2);
     using assembly = module.object(Module2Slot.resolveAssembly, assemblyRef);
-    using modules = disposableList(assembly.objects(AssemblySlot.enumerateModules));
-    return modules[0]?.pointer;
+    using modules = disposableList(CorModule.allIn(assembly));
+    return modules[0]?.identity;
   }
 
   /** For a dynamic module, whose metadata only the runtime has. The debugging library renews its copy with each type. */
@@ -97,6 +102,6 @@ export class CorModule extends CorObject {
     using tables = this.com.object(Slot.getMetadata, metadataTables2);
     const start = new BigUint64Array(1);
     const size = tables.number(Tables2Slot.storage, start);
-    return copyOwnMemory(Number(start[0]), size);
+    return platform.ownProcess.copyMemory(Number(start[0]), size);
   }
 }

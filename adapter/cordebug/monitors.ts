@@ -1,4 +1,4 @@
-import type { Address } from './addon';
+import type { Address } from '../platform/memory';
 import { Com, enumeratorNext, interfaceId } from './com';
 import type { CorProcess } from './process';
 import { CorThread } from './thread';

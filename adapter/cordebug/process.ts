@@ -1,36 +1,27 @@
+import { platform } from '../platform';
+import type { NativeArgument } from '../platform/addon';
+import type { Address } from '../platform/memory';
+import type { Registers } from '../platform/processor';
 import type { RuntimeProfile } from '../runtime/profile';
-import type { Address } from './addon';
 import { type Com, CorObject, disposableList, interfaceId } from './com';
-import { whileInterrupting } from './linux/interrupter';
-import { Registers } from './linux/registers';
-import type { RuntimeImage } from './linux/runtime-image';
+import { CorModule } from './module';
+import { CorThread } from './thread';
 import { CorType, ElementType, type TypeId } from './type';
 import { CorValue } from './value';
 
 const process5 = interfaceId('21e9d9c0-fcb8-11df-8cff-0800200c9a66');
-const process8 = interfaceId('2E6F28C1-85EB-4141-80AD-0A90944B9639');
 const appDomain2 = interfaceId('096E81D5-ECDA-4202-83F5-C65980A9EF75');
-const Slot = {
-  stop: 3,
-  continue: 4,
-  isRunning: 5,
-  hasQueuedCallbacks: 6,
-  detach: 9,
-  threadContext: 19,
-  readMemory: 21,
-  writeMemory: 22,
-  logMessages: 24,
-  appDomains: 26,
-};
+const Slot = { threads: 7, threadContext: 19, readMemory: 21, appDomains: 26 };
 const Process5Slot = { getObject: 6, typeForId: 10, arrayLayout: 11, typeLayout: 12, typeFields: 13 };
-const Process8Slot = { exceptionsOutsideMyCode: 3 };
+const AppDomainSlot = { assemblies: 14 };
 const AppDomain2Slot = { arrayOrPointerType: 3 };
 
-// Sizes and offsets in COR_TYPE_LAYOUT, COR_ARRAY_LAYOUT and COR_FIELD. A COR_TYPEID is two words, of which the second
-// is 0; passed by value, it takes two arguments.
+// Sizes and offsets in COR_TYPE_LAYOUT, COR_ARRAY_LAYOUT and COR_FIELD.
 const TypeLayout = { size: 32, objectSize: 16, fieldCount: 20 };
 const ArrayLayout = { size: 48, elementSize: 24 };
 const FieldLayout = { size: 32, token: 0, offset: 4, typeId: 8 };
+
+const byValue = (id: TypeId): NativeArgument[] => platform.callingConvention.typeIdArguments(id);
 
 export interface CorField {
   token: number;
@@ -39,42 +30,33 @@ export interface CorField {
   typeId: TypeId;
 }
 
+/** The methods of ICorDebugProcess that inspect the program. `CorController` has those that need a live one. */
 export class CorProcess extends CorObject {
   /** ICorDebugProcess5, which knows the heap and the layout of types. */
   readonly heap: Com = this.com.as(process5);
 
   constructor(
     com: Com,
-    readonly image: RuntimeImage,
     readonly profile: RuntimeProfile,
   ) {
     super(com);
   }
 
-  /** Returns once the program is held. Raises no callback, and needs a `continue` like one. */
-  stop(pid: number, threadIds: Iterable<number>): void {
-    whileInterrupting(this.profile, pid, threadIds, () => this.com.call(Slot.stop, 0));
+  threads(): CorThread[] {
+    return this.com.objects(Slot.threads).map((thread) => new CorThread(thread));
   }
 
-  continue(): void {
-    this.com.call(Slot.continue, 0);
-  }
-
-  get isRunning(): boolean {
-    return this.com.flag(Slot.isRunning);
-  }
-
-  get hasQueuedCallbacks(): boolean {
-    return this.com.flag(Slot.hasQueuedCallbacks, 0);
-  }
-
-  detach(): void {
-    this.com.call(Slot.detach);
+  modules(): CorModule[] {
+    using domains = disposableList(this.com.objects(Slot.appDomains));
+    using assemblies = disposableList(domains.flatMap((domain) => domain.objects(AppDomainSlot.assemblies)));
+    return assemblies.flatMap((assembly) => CorModule.allIn(assembly));
   }
 
   /** Of a thread that is held in managed code. */
   registersOf(threadId: number): Registers {
-    return new Registers((context) => this.com.call(Slot.threadContext, threadId, context.length, context));
+    return platform.processor.readRegisters((context) =>
+      this.com.call(Slot.threadContext, threadId, context.length, context),
+    );
   }
 
   /** Unlike a direct read, this hides the breakpoints in code. Returns how many bytes it read. */
@@ -82,26 +64,12 @@ export class CorProcess extends CorObject {
     return this.com.number(Slot.readMemory, address, buffer.length, buffer);
   }
 
-  /** Not for references: the collector would not learn of them. */
-  writeMemory(address: Address, bytes: Buffer): void {
-    this.com.number(Slot.writeMemory, address, bytes.length, bytes);
-  }
-
-  enableLogMessages(): void {
-    this.com.call(Slot.logMessages, 1);
-  }
-
-  reportExceptionsOutsideUserCode(enabled: boolean): void {
-    using process = this.com.as(process8);
-    process.call(Process8Slot.exceptionsOutsideMyCode, Number(enabled));
-  }
-
   objectAt(address: Address): CorValue {
     return new CorValue(this.heap.object(Process5Slot.getObject, address));
   }
 
   typeOf(id: TypeId): CorType {
-    return new CorType(this.heap.object(Process5Slot.typeForId, id, 0));
+    return new CorType(this.heap.object(Process5Slot.typeForId, ...byValue(id)));
   }
 
   /** `kind` is an array, vector, pointer or by-ref `ElementType`. */
@@ -114,25 +82,25 @@ export class CorProcess extends CorObject {
 
   elementSize(array: TypeId): number {
     const layout = Buffer.alloc(ArrayLayout.size);
-    this.heap.call(Process5Slot.arrayLayout, array, 0, layout);
+    this.heap.call(Process5Slot.arrayLayout, ...byValue(array), layout);
     return layout.readUInt32LE(ArrayLayout.elementSize);
   }
 
   /** What an object or a box takes on the heap, with the two words that come before its data. */
   objectSize(id: TypeId): number {
     const layout = Buffer.alloc(TypeLayout.size);
-    this.heap.call(Process5Slot.typeLayout, id, 0, layout);
+    this.heap.call(Process5Slot.typeLayout, ...byValue(id), layout);
     return layout.readUInt32LE(TypeLayout.objectSize);
   }
 
   /** The instance fields that this type itself declares. */
   fields(id: TypeId): CorField[] {
     const layout = Buffer.alloc(TypeLayout.size);
-    this.heap.call(Process5Slot.typeLayout, id, 0, layout);
+    this.heap.call(Process5Slot.typeLayout, ...byValue(id), layout);
     const count = layout.readUInt32LE(TypeLayout.fieldCount);
     if (count === 0) return [];
     const fields = Buffer.alloc(count * FieldLayout.size);
-    this.heap.number(Process5Slot.typeFields, id, 0, count, fields);
+    this.heap.number(Process5Slot.typeFields, ...byValue(id), count, fields);
     return Array.from({ length: count }, (_, index) => {
       const start = index * FieldLayout.size;
       return {

@@ -1,7 +1,8 @@
 // The documented interfaces through which SOS reads a runtime. Only what ICorDebug lacks is asked here.
 import { noDataAccess } from '../errors/values';
-import { type Com, interfaceId } from './com';
-import { dataAccessOf } from './linux/data-access';
+import { platform } from '../platform';
+import { wordIn } from '../platform/memory';
+import { Com, interfaceId } from './com';
 import type { CorProcess } from './process';
 import type { TypeId } from './type';
 
@@ -55,19 +56,25 @@ export const wordSize = 8;
 /** More than the runtime's object for a thread takes. */
 export const threadSize = 4096;
 
-const wordIn = (bytes: Buffer, offset: number): number => Number(bytes.readBigUInt64LE(offset));
-
 function ask(com: Com, slot: number, ...args: number[]): Buffer {
   const answer = Buffer.alloc(largestStructure);
   com.call(slot, ...args, answer);
   return answer;
 }
 
+/** The debugging library reads the program through an object of the data access library, which it does not hand out. */
+function dataAccessOf({ profile, identity }: CorProcess): Com | undefined {
+  const object = profile.assumes('dataAccess') ? platform.runtimes.findDataAccess(identity) : undefined;
+  const found = object === undefined ? undefined : new Com(object).tryAs(sos);
+  if (!found) profile.refute('dataAccess');
+  return found;
+}
+
 export class Sos {
   private readonly com: Com;
 
   constructor(process: CorProcess) {
-    const found = dataAccessOf(process, sos);
+    const found = dataAccessOf(process);
     if (!found) throw noDataAccess();
     this.com = found;
   }

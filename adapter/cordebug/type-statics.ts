@@ -2,7 +2,7 @@
 // copy of a generic type's thread static. For that it gives the copy of the instantiation that only shares its code.
 import { noDataAccess, pointerStaticUnknown, threadStaticUnknown } from '../errors/values';
 import type { RuntimeProfile } from '../runtime/profile';
-import type { Address } from './addon';
+import type { Address } from '../platform/memory';
 import { collectibleThreadBases } from './collectible-thread-statics';
 import { ModuleStatics } from './module-statics';
 import type { CorProcess } from './process';

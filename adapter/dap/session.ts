@@ -2,12 +2,12 @@ import { Event, Response } from '@vscode/debugadapter/lib/messages';
 import { ProtocolServer } from '@vscode/debugadapter/lib/protocol';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { exitNow } from '../cordebug/linux/exit';
 import type { EngineEvent } from '../engine/messages/events';
 import type { EngineThread } from '../engine/messages/requests';
 import { type Blame, reported } from '../errors/failure';
 import { clientRefused, unknownRequest } from '../errors/protocol';
 import { sessionEnded } from '../errors/run';
+import { platform } from '../platform';
 import { frame } from '../wire/framing';
 import { checkedArguments } from './arguments';
 import { EngineConnection } from './engine-connection';
@@ -103,7 +103,7 @@ export class Session extends ProtocolServer implements Connection {
       this.engine.abandonAll(sessionEnded());
       await nextTurn();
       await settleWithin(flushLimit, new Promise((resolve) => process.stdout.write('', resolve)));
-      exitNow(0);
+      platform.ownProcess.exitNow(0);
     })();
   }
 

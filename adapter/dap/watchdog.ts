@@ -1,18 +1,18 @@
-import { isFrozen, signal, sleepsInFaultHandler, threadIdsOf } from '../cordebug/linux/processes';
 import type { SharedState } from '../engine/messages/requests';
 import type { Failure } from '../errors/failure';
-import { programEnded, programFrozen, programSilent, programThawed, stuckInFault } from '../errors/run';
+import { programEnded, programNoLongerSuspended, programSilent, programSuspended, stuckInFault } from '../errors/run';
+import { platform } from '../platform';
 
 const tickMs = 250;
 const patienceSeconds = 10;
 const faultCheckTicks = 8;
 
-/** Notices, from the main thread, that the program is frozen, or that a native call of the engine's does not return. */
+/** Notices, from the main thread, that the program is suspended, or that a native call of the engine's does not return. */
 export class Watchdog {
   private seenCalls = 0;
   /** Ticks, rather than time: a machine that sleeps makes no stall. */
   private ticksInCall = 0;
-  private ticksFrozen = 0;
+  private ticksSuspended = 0;
   private lastStall: Failure | undefined;
   private hasEnded = false;
   private isLaunched = false;
@@ -36,10 +36,10 @@ export class Watchdog {
   }
 
   private tick(pid: number): void {
-    const frozen = !this.hasEnded && isFrozen(pid);
-    if (!frozen && this.ticksFrozen >= 2 && !this.hasEnded) this.say(programThawed);
-    this.ticksFrozen = frozen ? this.ticksFrozen + 1 : 0;
-    if (this.ticksFrozen === 2) this.say(programFrozen(pid).message);
+    const suspended = !this.hasEnded && (platform.aids.signals?.isSuspended(pid) ?? false);
+    if (!suspended && this.ticksSuspended >= 2 && !this.hasEnded) this.say(programNoLongerSuspended);
+    this.ticksSuspended = suspended ? this.ticksSuspended + 1 : 0;
+    if (this.ticksSuspended === 2) this.say(programSuspended(pid).message);
 
     const calls = Atomics.load(this.nativeCalls, 0);
     this.ticksInCall = calls === this.seenCalls && calls % 2 !== 0 ? this.ticksInCall + 1 : 0;
@@ -53,19 +53,18 @@ export class Watchdog {
 
   /** The engine's own watch for this cannot run while it waits for that very thread to be held. */
   private abortIfStuckInFault(pid: number): void {
-    if (this.hasEnded || !threadIdsOf(pid).some((id) => sleepsInFaultHandler(pid, id))) return;
+    const { signals } = platform.aids;
+    if (this.hasEnded || !signals?.isStuckInFault(pid)) return;
     if (this.aborts++ === 0) this.say(stuckInFault(this.isLaunched));
-    if (!this.isLaunched) return;
-    // The runtime's handler takes the first abort.
-    signal(pid, this.aborts > 2 ? 'SIGKILL' : 'SIGABRT');
+    if (this.isLaunched) signals.abort(pid, this.aborts);
   }
 
   private diagnose(pid: number): Failure | undefined {
     const seconds = (this.ticksInCall * tickMs) / 1000;
-    if (this.ticksFrozen >= 2 && this.ticksInCall >= 2) {
+    if (this.ticksSuspended >= 2 && this.ticksInCall >= 2) {
       // The wait so far does not count against a program that is let go on.
       this.ticksInCall = 2;
-      return programFrozen(pid);
+      return programSuspended(pid);
     }
     if (this.hasEnded && seconds >= 1) return programEnded();
     return seconds >= patienceSeconds ? programSilent(patienceSeconds) : undefined;

@@ -1,4 +1,4 @@
-import type { Debuggee as ProcessToDebug } from '../cordebug/linux/handshake';
+import type { RuntimeEndpoint } from '../platform/runtimes';
 import { assumptionsApi } from './api/assumptions';
 import { breakpointsApi } from './api/breakpoints';
 import { completionsApi } from './api/completions';
@@ -14,7 +14,7 @@ import type { EngineSettings } from './messages/settings';
 interface LifecycleApi {
   /** Answers once every call before it has. */
   ping(): void;
-  connect(args: ProcessToDebug & { attached: boolean; settings: EngineSettings }): void;
+  connect(args: RuntimeEndpoint & { attached: boolean; settings: EngineSettings }): void;
   /** False where a stuck call is in the way. */
   detach(): Promise<boolean> | boolean;
 }

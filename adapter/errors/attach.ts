@@ -54,11 +54,11 @@ export function resumeFailed(pid: number, reason: string): Failure {
   return new Failure('program', `Process ${pid} waits for a diagnostics tool and could not be resumed: ${reason}.`);
 }
 
-export function runtimeLibrariesMissing(program: string, version: string | undefined): Failure {
+export function runtimeLibrariesMissing(program: string, version: string | undefined, libraries: string[]): Failure {
   const runtime = version ? `.NET ${version}` : 'the .NET runtime';
   return new Failure(
     'environment',
-    `${program} has ${runtime} built in, and debugging it needs libmscordbi.so and libmscordaccore.so of that very build. ` +
+    `${program} has ${runtime} built in, and debugging it needs ${libraries.join(' and ')} of that very build. ` +
       'Install that runtime, or copy the two files from its runtime pack to the folder of the program.',
   );
 }

@@ -6,13 +6,16 @@ export const notStopped = (): Failure => new Failure('user', 'The program is run
 
 export const programEnded = (): Failure => new Failure('program', 'The program has ended.');
 
-export const programFrozen = (pid: number): Failure =>
+export const needsLiveProgram = (): Failure =>
+  new Failure('user', 'This program can only be inspected: it cannot be run or changed.');
+
+export const programSuspended = (pid: number): Failure =>
   new Failure(
     'program',
     `The program is frozen by a signal. \`kill -CONT ${pid}\` lets it go on, or \`fg\` after Ctrl+Z.`,
   );
 
-export const programThawed = 'The program is no longer frozen.';
+export const programNoLongerSuspended = 'The program is no longer frozen.';
 
 export const programSilent = (seconds: number): Failure =>
   new Failure(

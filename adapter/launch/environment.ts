@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { badVariableName } from '../errors/configuration';
 import { diagnosticsTurnedOff } from '../errors/launch';
 
@@ -37,11 +36,6 @@ export function parseEnvironment(block: string): Environment {
   return Object.fromEntries(
     entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]),
   );
-}
-
-/** Where a runtime with this environment makes its debugger pipes and its diagnostics socket. */
-export function temporaryFolderOf(env: Environment, cwd: string): string {
-  return path.resolve(cwd, env.TMPDIR || '/tmp');
 }
 
 /** Replaces each `%NAME%` as .NET does: one that is not set stays, and its second `%` may open the next name. */

@@ -1,5 +1,5 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { requireAddon, requireDebuggingLibraries } from '../cordebug/linux/self-check';
 import { asFailure } from '../errors/failure';
 import {
   dotnetBroken,
@@ -9,12 +9,13 @@ import {
   runtimeNewer,
   runtimeOutOfRange,
 } from '../errors/installation';
+import { debuggingLibraryUnusable } from '../errors/runtime';
+import { platform, requireSupportedPlatform } from '../platform';
+import { addon } from '../platform/addon';
 import { knownVersions } from '../runtime/assumption';
 import { RuntimeProfile } from '../runtime/profile';
 import { findDotnet } from './dotnet';
-import { launcherPath } from './launcher/launcher';
 import { Launchers } from './launcher/launchers';
-import { requireSupportedPlatform } from './platform';
 import { runTool } from './tool';
 
 export interface Finding {
@@ -68,19 +69,17 @@ export async function examineInstallation(): Promise<Installation> {
 
 function describeSystem(): string {
   requireSupportedPlatform();
-  const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } };
-  const library = header.glibcVersionRuntime ? `glibc ${header.glibcVersionRuntime}` : 'no glibc';
-  return `Linux x64, ${library}, Node.js ${process.versions.node}`;
+  return `${platform.describe()}, Node.js ${process.versions.node}`;
 }
 
 function describeAddon(): string {
-  requireAddon();
+  addon();
   return 'loads';
 }
 
 async function describeLauncher(): Promise<string> {
-  const outcome = await run('/bin/sh', '-c', 'exit 0').catch(() => undefined);
-  if (!outcome?.succeeded) throw launcherUnusable(launcherPath);
+  const outcome = await run(...platform.launcher.trivialCommand).catch(() => undefined);
+  if (!outcome?.succeeded) throw launcherUnusable(platform.launcher.executable);
   return 'starts a process';
 }
 
@@ -101,12 +100,10 @@ const versionsOf = (all: Installed[]): string => all.map(({ version }) => versio
 function flawOf({ version, major, folder }: Installed): string | undefined {
   const { oldest, newest } = supported;
   if (major < oldest) return runtimeOutOfRange(version, oldest, newest);
-  try {
-    requireDebuggingLibraries(folder);
-    return undefined;
-  } catch (error) {
-    return asFailure(error).message;
-  }
+  // Slimmed-down container images leave them out.
+  const { debugging, dataAccess } = platform.runtimes.libraries;
+  const missing = [debugging, dataAccess].map((name) => path.join(folder, name)).find((file) => !existsSync(file));
+  return missing && debuggingLibraryUnusable(missing, 'it is missing').message;
 }
 
 async function installed(option: '--list-sdks' | '--list-runtimes'): Promise<Installed[]> {

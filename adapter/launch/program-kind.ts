@@ -1,26 +1,20 @@
+import { platform } from '../platform';
+import type { ExecutableKind } from '../platform/runtimes';
+
 /** Tells from its bytes what a file is, as far as launching it goes. */
-export type ProgramKind = { kind: 'assembly' | 'library' | 'host' | 'nativeAot' } | { kind: 'foreign'; nature: string };
+export type ProgramKind = { kind: 'assembly' | 'library' } | ExecutableKind;
 
 export function programKind(image: Buffer): ProgramKind {
-  const magic = image.toString('latin1', 0, 4);
-  if (magic === '\x7fELF') return elfKind(image);
-  if (magic.startsWith('MZ')) return peKind(image);
-  if (magic.startsWith('#!')) return foreign('a script');
+  const native = platform.runtimes.executableKind(image);
+  if (native) return native;
+  const magic = image.toString('latin1', 0, 2);
+  if (magic === 'MZ') return peKind(image);
+  if (magic === '#!') return foreign('a script');
   if (image.length === 0) return foreign('empty');
   return foreign(image.subarray(0, 1024).includes(0) ? 'a binary file of another kind' : 'a text file');
 }
 
 const foreign = (nature: string): ProgramKind => ({ kind: 'foreign', nature });
-
-function elfKind(image: Buffer): ProgramKind {
-  const x64 = 62;
-  if (image.length < 20 || image.readUInt16LE(18) !== x64) return foreign('an executable for another processor');
-  // The section that holds the compiled methods.
-  if (image.includes('\0__managedcode\0')) return { kind: 'nativeAot' };
-  // Every host names one of the libraries through which a runtime is loaded.
-  const hostsRuntime = ['hostfxr', 'libcoreclr', 'libnethost'].some((name) => image.includes(name));
-  return hostsRuntime ? { kind: 'host' } : foreign('a native executable that hosts no .NET runtime');
-}
 
 function peKind(image: Buffer): ProgramKind {
   try {

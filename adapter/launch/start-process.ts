@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { endedBeforeRuntime, runtimeNeverStarted, temporaryFolderUnusable, wrapperEnded } from '../errors/launch';
+import { platform } from '../platform';
 import type { LaunchConfiguration } from './configuration/keys';
 import type { Debuggee } from './debuggee';
 import { within } from './deferred';
 import { describeEnding, type Ending } from './ending';
-import { changeEnvironment, debuggableEnvironment, temporaryFolderOf, type EnvironmentChanges } from './environment';
+import { changeEnvironment, debuggableEnvironment, type EnvironmentChanges } from './environment';
 import { isWritableFolder } from './files';
 import type { LaunchContext } from './launch-context';
 import type { Launcher } from './launcher/launcher';
@@ -37,7 +38,7 @@ export async function startProcess(
     : launchers.spawn();
   const inherited = { ...process.env, ...(openTerminal && (await launcher.terminalEnvironment)) };
   const env = (noDebug ? changeEnvironment : debuggableEnvironment)(inherited, changes);
-  const temporaryFolder = temporaryFolderOf(env, cwd);
+  const temporaryFolder = platform.paths.temporaryFolderOf(env, cwd);
   if (!noDebug && !isWritableFolder(temporaryFolder)) throw temporaryFolderUnusable(temporaryFolder);
 
   let hostErrors = '';

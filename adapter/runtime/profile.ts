@@ -66,6 +66,10 @@ export class RuntimeProfile {
     if (this.assumes(name)) this.states.set(name, 'failed its check');
   }
 
+  turnOff(name: AssumptionName): void {
+    if (this.stateOf(name) !== 'not needed') this.states.set(name, 'turned off');
+  }
+
   has(behaviour: Behaviour): boolean {
     return !(this.version < behaviours[behaviour]);
   }

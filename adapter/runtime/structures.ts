@@ -24,16 +24,6 @@ export const events: ByVersion<EventLayout> = {
 /** The runtime's object for a breakpoint starts with its class's table of methods, and counts the threads at it. */
 export const Breakpoint = { methods: 0, threadsAtIt: 56, size: 60 } as const;
 
-/** Initialised, reentrant, taken in either mode of the collector, and taken by the runtime's debugger thread. */
-const lockFlags = 0x80000019;
-/** The id of the thread that holds the lock, and the word that makes a mutex recursive, lie so far before its flags. */
-export const controllerLocks: ByVersion<{ flags: number; holder: number; isRecursive?: number }> = {
-  // A critical section of the runtime's own make, and a flag that says so.
-  8: { flags: lockFlags + 0x40000000, holder: 0x78 },
-  // A pthread mutex.
-  10: { flags: lockFlags, holder: 0x38, isRecursive: 0x30 },
-};
-
 /** A NativeVarInfo, which follows the vtable of an ICorDebugVariableHome and its pointer to the code. */
 export const HomeRecord = { inObject: 16, size: 32, start: 0, end: 4, kind: 16 } as const;
 export const HomeKind = { register: 0, floatRegister: 2, stack: 3, twoRegisters: 5 } as const;
@@ -41,17 +31,6 @@ export const homeFields: ByVersion<Record<'variable' | 'first' | 'second', numbe
   8: { variable: 8, first: 24, second: 28 },
   11: { variable: 12, first: 20, second: 24 },
 };
-/** In a home: the first vector register, and the stack pointer as the prologue leaves it. */
-export const registerNumbers: ByVersion<Record<'firstVector' | 'settledStack', number>> = {
-  8: { firstVector: 16, settledStack: 17 },
-  10: { firstVector: 32, settledStack: 17 },
-  11: { firstVector: 16, settledStack: 33 },
-};
-/**
- * How the body that takes over a running loop (on-stack replacement) starts: `mov rax, [rbp]` and `push rax` link its
- * frame past the one that it replaces. On .NET 11 another `push rax` comes first.
- */
-export const replacementStarts: ByVersion<string> = { 8: '488b450050', 11: '50488b450050' };
 
 export const MethodTable = {
   flags: 0,

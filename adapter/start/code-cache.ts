@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
-import { isFastPathOn } from '../cordebug/fast-paths';
+import { isFastPathOn } from '../platform/fast-paths';
+import { compiledCodeKind, isOwnFile, userCacheFolder } from '../platform/user-cache';
 
 const checksumSize = 4;
 
@@ -12,15 +12,15 @@ export class CodeCache {
   private readonly sourceChecksum: number;
 
   constructor(name: string, source: Buffer) {
-    const folder = isFastPathOn('code') ? quietly(cacheFolder) : undefined;
-    this.file = folder && path.join(folder, 'sharpstep', `${name}-${process.versions.v8}.code`);
+    const folder = isFastPathOn('code') ? quietly(userCacheFolder) : undefined;
+    this.file = folder && path.join(folder, 'sharpstep', `${name}-${compiledCodeKind}.code`);
     this.sourceChecksum = crc32(source);
   }
 
   /** V8 trusts what it is given, so a file that is damaged, outdated or another user's is passed over. */
   read(): Buffer | undefined {
     const { file } = this;
-    const bytes = file && quietly(() => fs.statSync(file).uid === process.geteuid?.() && fs.readFileSync(file));
+    const bytes = file && quietly(() => isOwnFile(file) && fs.readFileSync(file));
     if (!bytes || bytes.length <= checksumSize) return undefined;
     const code = bytes.subarray(0, -checksumSize);
     return crc32(code, this.sourceChecksum) === bytes.readUInt32LE(code.length) ? code : undefined;
@@ -37,11 +37,6 @@ export class CodeCache {
       fs.writeFileSync(file, Buffer.concat([code, checksum]), { mode: 0o600 });
     });
   }
-}
-
-function cacheFolder(): string | undefined {
-  const folder = process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache');
-  return path.isAbsolute(folder) ? folder : undefined;
 }
 
 function quietly<T>(action: () => T): T | undefined {

@@ -1,7 +1,8 @@
 import type { CorCode } from '../cordebug/code';
-import { effectsOf, type PrologueEffects, replacesRunningFrame } from '../cordebug/linux/prologue';
-import { type VariableHome, variableHomes } from '../cordebug/linux/variable-homes';
 import type { CorProcess } from '../cordebug/process';
+import { type VariableHome, variableHomes } from '../cordebug/variable-homes';
+import { platform } from '../platform';
+import type { PrologueEffects } from '../platform/processor';
 import type { Address } from './memory';
 
 /** The code that the runtime has made of a method, for one tier or instantiation, and where it keeps its variables. */
@@ -49,9 +50,9 @@ export class CompiledBody {
   passedHome(variable: number, offset: number): { home: VariableHome; effects: PrologueEffects } | undefined {
     const home = this.homes.find((each) => each.variable === variable && each.start === 0);
     if (!home || offset > this.prologueLimit || !this.process.profile.assumes('jitConventions')) return undefined;
-    const code = Buffer.alloc(Math.max(offset, longestInstruction));
+    const code = Buffer.alloc(Math.max(offset, platform.processor.longestInstruction));
     this.process.readMemory(this.address, code);
-    const effects = replacesRunningFrame(code, this.process.profile) ? undefined : effectsOf(code.subarray(0, offset));
+    const effects = platform.processor.prologueEffects(code, offset, this.process.profile);
     return effects && { home, effects };
   }
 
@@ -60,5 +61,3 @@ export class CompiledBody {
     return start === 0 && end <= this.prologueLimit;
   }
 }
-
-const longestInstruction = 15;

@@ -1,7 +1,7 @@
 // Getting a frame from the runtime costs several times as much as the hit of a breakpoint itself. Code that is not
 // optimized keeps each variable at a fixed distance from the frame pointer, so what the first hit at an address has
 // found holds for every later one, which then needs only the thread's registers.
-import { isFastPathOn } from '../cordebug/fast-paths';
+import { isFastPathOn } from '../platform/fast-paths';
 import type { CorProcess } from '../cordebug/process';
 import { attempt } from '../errors/failure';
 import { frameGone } from '../errors/values';

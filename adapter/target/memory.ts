@@ -1,4 +1,4 @@
-import type { Address } from '../cordebug/addon';
+import type { Address } from '../platform/memory';
 import type { Type } from './types/type';
 
 export type { Address };

@@ -1,12 +1,13 @@
 // The variables of code that was not compiled for debugging. The runtime's own way to them crashes over a floating-point
 // argument, swaps the halves of a struct in two registers, and reads a home after its end, when another value has it.
 import type { CorCode } from '../cordebug/code';
-import { type Register, type Registers, survivesCalls } from '../cordebug/linux/registers';
-import type { Storage } from '../cordebug/linux/variable-homes';
 import type { CorProcess } from '../cordebug/process';
+import type { Storage } from '../cordebug/variable-homes';
 import { attempt } from '../errors/failure';
 import { optimizedAway } from '../errors/values';
 import { variableOf } from '../metadata/instructions';
+import { platform } from '../platform';
+import { isSameRegister, type Register, type Registers } from '../platform/processor';
 import { CompiledBody } from './compiled-body';
 import type { Frame, Slot } from './frame';
 import { instructionsOf } from './instructions';
@@ -35,6 +36,8 @@ interface Whereabouts {
 }
 
 const largestFrame = 2 ** 20;
+
+const survivesCalls = (register: Register): boolean => platform.callingConvention.isCalleeSaved(register);
 
 const argumentCount = ({ definition }: Frame): number =>
   definition.signature.parameters.length + (definition.isStatic ? 0 : 1);
@@ -107,16 +110,18 @@ export class OptimizedVariables {
     const storage = passed?.home.storage;
     if (!storage) return undefined;
     const { pushed, overwritten } = passed.effects;
-    const isOverwritten = (register: Register): boolean =>
-      overwritten.some(({ bank, index }) => bank === register.bank && index === register.index);
+    const isOverwritten = (register: Register): boolean => overwritten.some((other) => isSameRegister(other, register));
     const isIntact = storage.kind === 'stack' ? storage.base === 'entry' : !storage.registers.some(isOverwritten);
     return isIntact ? { body, storage, registers, pushed, isLive: false } : undefined;
   }
 
   /** The innermost frame too can be in a call: to native code, or to the runtime, as for a `throw`. */
-  private isInCall({ depth, threadId }: Frame, { instruction, stackPointer }: Registers): boolean {
-    if (depth > 0 || attempt(() => this.process.registersOf(threadId))?.instruction !== instruction) return true;
-    return addressIn(this.memory.read(offsetAddress(stackPointer, -pointerSize), pointerSize)) === instruction;
+  private isInCall({ depth, threadId }: Frame, registers: Registers): boolean {
+    if (depth > 0 || attempt(() => this.process.registersOf(threadId))?.instruction !== registers.instruction)
+      return true;
+    return platform.processor.isAtReturnAddress(registers, (address) =>
+      addressIn(this.memory.read(address, pointerSize)),
+    );
   }
 
   /**

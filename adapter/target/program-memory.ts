@@ -1,4 +1,4 @@
-import type { ReadMemory } from '../cordebug/linux/process-memory';
+import type { ReadMemory } from '../platform/memory';
 import type { TypeId } from '../cordebug/type';
 import { unreadableMemory } from '../errors/runtime';
 import { notAnObject, tooLarge } from '../errors/values';

@@ -1,15 +1,14 @@
-import { ControllerLock } from '../cordebug/linux/controller-lock';
-import { hasDied } from '../cordebug/linux/processes';
 import type { CorProcess } from '../cordebug/process';
 import type { CorThread } from '../cordebug/thread';
 import { attempt } from '../errors/failure';
-import { HResult, isRefusal } from '../errors/runtime';
+import { needsLiveProgram } from '../errors/run';
 import type { RuntimeProfile } from '../runtime/profile';
 import type { SymbolStores } from '../symbols/stores';
 import { HitFrames } from './hit-frames';
 import type { Module } from './module';
 import { Modules } from './modules';
 import { OptimizedVariables } from './optimized-variables';
+import type { LiveControl, ProcessHost } from './process-host';
 import { ProgramMemory } from './program-memory';
 import { Statics } from './statics';
 import { Thread } from './thread';
@@ -17,8 +16,9 @@ import { Layouts } from './types/layouts';
 import { RuntimeTypes } from './types/runtime-types';
 import { Types } from './types/types';
 
-/** The program as it is. It can be looked at whenever it is held, and knows nothing of why it was. */
+/** The state of the program. It can be inspected whenever the program stands still, and knows nothing of run control. */
 export class Target {
+  readonly process: CorProcess;
   readonly profile: RuntimeProfile;
   readonly memory: ProgramMemory;
   readonly modules: Modules;
@@ -28,19 +28,17 @@ export class Target {
   readonly statics: Statics;
   readonly optimizedVariables: OptimizedVariables;
   readonly hitFrames: HitFrames;
-  readonly controllerLock: ControllerLock;
   private readonly threadsById = new Map<number, Thread>();
   private readonly threadsByIdentity = new Map<number, Thread>();
   private readonly walked = new Set<Thread>();
 
   constructor(
-    readonly pid: number,
-    readonly process: CorProcess,
+    readonly host: ProcessHost,
     symbolStores: SymbolStores,
   ) {
+    const process = (this.process = host.process);
     this.profile = process.profile;
-    this.controllerLock = new ControllerLock(process.image, this.profile);
-    this.memory = new ProgramMemory(process.image.read, (id) => this.runtimeTypes.withId(id));
+    this.memory = new ProgramMemory(host.readMemory, (id) => this.runtimeTypes.withId(id));
     this.modules = new Modules(this.memory, symbolStores);
     this.types = new Types(this.modules, this.profile);
     this.runtimeTypes = new RuntimeTypes(process, this.memory, this.modules, this.types);
@@ -48,15 +46,20 @@ export class Target {
     this.statics = new Statics(this);
     this.optimizedVariables = new OptimizedVariables(process, this.memory, this.layouts);
     this.hitFrames = new HitFrames(this, process);
+    // A live program's modules and threads come and go, and are added as its callbacks report them.
+    if (host.live) return;
+    for (const module of host.modules()) this.modules.add(module);
+    for (const thread of host.threads()) this.addThread(thread);
+  }
+
+  /** Refuses in words where the program can only be inspected. */
+  get live(): LiveControl {
+    if (!this.host.live) throw needsLiveProgram();
+    return this.host.live;
   }
 
   get threads(): ReadonlyMap<number, Thread> {
     return this.threadsById;
-  }
-
-  /** Whether an error comes only of the program's end. That can be at any moment, and then anything can fail in any way. */
-  isEndToBlame(error: unknown): boolean {
-    return isRefusal(error, HResult.processTerminated) || hasDied(this.pid);
   }
 
   /** Takes over `native`. */

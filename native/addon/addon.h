@@ -1,7 +1,6 @@
 #pragma once
 
 #include <napi.h>
-#include <sys/types.h>
 
 #include <cstdint>
 
@@ -17,20 +16,11 @@ inline Napi::Value FromWord(Napi::Env env, Word word) { return Napi::Number::New
 
 inline Word MethodAt(Word object, std::uint32_t slot) { return (*reinterpret_cast<Word**>(object))[slot]; }
 
-// Drops the pages of the program's memory that the runtime's library has been served.
-void ForgetCachedReads();
-
-// Stands in for the `write` of the runtime's library.
-ssize_t WriteMessage(int file, const void* buffer, std::size_t size);
-
-void ExportAffinity(Napi::Env env, Napi::Object exports);
-void ExportBlockReuse(Napi::Env env, Napi::Object exports);
 void ExportCalls(Napi::Env env, Napi::Object exports);
 void ExportCallbacks(Napi::Env env, Napi::Object exports);
-void ExportFaults(Napi::Env env, Napi::Object exports);
-void ExportInterrupter(Napi::Env env, Napi::Object exports);
-void ExportMessages(Napi::Env env, Napi::Object exports);
-void ExportReadCache(Napi::Env env, Napi::Object exports);
+
+// Each system's folder defines these two. Its exports include openLibrary, findExport and exitNow.
 void ExportSystem(Napi::Env env, Napi::Object exports);
+void BeforeNativeCall();
 
 }  // namespace sharpstep

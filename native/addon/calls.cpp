@@ -34,7 +34,7 @@ Napi::Value Apply(Word function, Arguments arguments, std::size_t count, const N
     if (count == kMaxArguments) throw Napi::RangeError::New(info.Env(), "Too many native arguments");
     arguments[count++] = ToArgument(info[index]);
   }
-  ForgetCachedReads();
+  BeforeNativeCall();
   return Napi::Number::New(info.Env(), std::apply(reinterpret_cast<Function>(function), arguments));
 }
 

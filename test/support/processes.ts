@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { isAsleep, isBusy, isFrozen, threadIdsOf } from '../../adapter/cordebug/linux/processes';
+import { isAsleep, isBusy, isSuspended, threadIdsOf } from '../../adapter/platform/linux/procfs';
 
 /** How long to wait for what should come at once. Only a guard against a hang. */
 export const patienceMs = 60_000;
@@ -58,7 +58,7 @@ export function descendantsOf(pid: number): SeenProcess[] {
 export async function freeze(pid: number): Promise<void> {
   process.kill(pid, 'SIGSTOP');
   const runs = (id: number) => isAsleep(pid, id) || isBusy(pid, id);
-  assert.ok(await eventually(() => isFrozen(pid) && !threadIdsOf(pid).some(runs)), `Process ${pid} did not freeze.`);
+  assert.ok(await eventually(() => isSuspended(pid) && !threadIdsOf(pid).some(runs)), `Process ${pid} did not freeze.`);
 }
 
 export function kill(processes: SeenProcess[]): void {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { majorVersionOf } from '../../adapter/cordebug/linux/runtime-version';
+import { majorVersionIn } from '../../adapter/platform/linux/runtime-version';
 import { knownVersions } from '../../adapter/runtime/assumption';
 import { Contracts } from '../../adapter/runtime/contracts';
 import { RuntimeProfile } from '../../adapter/runtime/profile';
@@ -45,7 +45,7 @@ describe("a runtime's version", () => {
       const libraryFolder = path.join(temporaryDirectory(), folder);
       fs.mkdirSync(libraryFolder);
       fs.writeFileSync(path.join(libraryFolder, 'libmscordbi.so'), `@(#)Version ${stated} @Commit`);
-      assert.equal(majorVersionOf({ libraryFolder }), version);
+      assert.equal(majorVersionIn(libraryFolder), version);
     });
   }
 });

@@ -8,7 +8,7 @@ import { Deferred } from '../../launch/deferred';
 import { examineInstallation } from '../../launch/installation';
 import { launch } from '../../launch/launch';
 import { Launchers } from '../../launch/launcher/launchers';
-import { requireSupportedPlatform } from '../../launch/platform';
+import { requireSupportedPlatform } from '../../platform';
 import type { Connection, Feature, RequestContext } from '../feature';
 import { launchContext, say } from '../run/launch-context';
 import { Run } from '../run/run';

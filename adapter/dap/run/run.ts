@@ -2,7 +2,6 @@ import type { DebuggingConfiguration } from '../../launch/configuration/keys';
 import type { Debuggee } from '../../launch/debuggee';
 import { Deferred, within } from '../../launch/deferred';
 import { describeEnding, type Ending } from '../../launch/ending';
-import { type Guard, postGuard } from '../../launch/guard/guard';
 import { callNotes } from '../../errors/calls';
 import { asFailure, Failure } from '../../errors/failure';
 import {
@@ -13,6 +12,8 @@ import {
   killedAtStop,
   killedForLateness,
 } from '../../errors/launch';
+import { platform } from '../../platform';
+import type { Guard } from '../../platform/aids';
 import type { Connection } from '../feature';
 import { engineSettings } from './engine-settings';
 import { say } from './launch-context';
@@ -43,7 +44,7 @@ export class Run {
       const connected = connection.engine.call('connect', { pid, temporaryFolder, attached, settings });
       const died = debuggee.ended.then(() => Promise.reject(endedWhileConnecting(name)));
       await Promise.race([connected, died]);
-      if (startMethod === 'attach') this.guard ??= postGuard(debuggee, () => say(connection, unguarded(name)));
+      if (startMethod === 'attach') this.postGuard(() => say(connection, unguarded(name)));
       void debuggee.ended.then(() => this.guard?.dismiss());
     }
     if (this.state === 'over') return;
@@ -112,7 +113,7 @@ export class Run {
     const detaching = within(detachSeconds, connection.engine.call('detach'), () => detachTimedOut(debuggee.name));
     const outcome = await detaching.catch(asFailure);
     if (outcome === true) this.guard?.dismiss();
-    else this.guard ??= postGuard(debuggee);
+    else this.postGuard();
 
     if (outcome instanceof Failure) {
       if (!this.guard) throw outcome;
@@ -120,6 +121,12 @@ export class Run {
     }
     if (!outcome && !this.guard) say(connection, callNotes.cannotDetach);
     await connection.engine.drained();
+  }
+
+  private postGuard(onUnavailable?: () => void): void {
+    const { guard } = platform.aids;
+    if (guard) this.guard ??= guard(this.debuggee, onUnavailable);
+    else onUnavailable?.();
   }
 
   private type(line: string, write: (input: string) => void): boolean {

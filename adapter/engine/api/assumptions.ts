@@ -1,14 +1,14 @@
 // What is assumed of a runtime: that of the debugged program, or one that is installed.
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { contractsInFolder } from '../../cordebug/linux/runtime-image';
-import { majorVersionOf } from '../../cordebug/linux/runtime-version';
+import { contractsInFolder } from '../../cordebug/contracts';
 import { attempt } from '../../errors/failure';
 import { noRuntimeInFolder } from '../../errors/installation';
 import type { Metadata } from '../../metadata/metadata';
 import { PeImage } from '../../metadata/pe-image';
+import { profileOf } from '../../platform/profile';
 import { type LayoutName, managedLayouts } from '../../runtime/managed-layouts';
-import { type AssumptionReport, RuntimeProfile } from '../../runtime/profile';
+import type { AssumptionReport, RuntimeProfile } from '../../runtime/profile';
 import { FileSource } from '../../symbols/file-source';
 import { departuresFrom } from '../../target/types/private-fields';
 import type { EngineState } from '../debuggee/engine-state';
@@ -34,9 +34,9 @@ function reportOf(profile: RuntimeProfile, departed: string[]): Assumptions {
 }
 
 function ofFolder(folder: string): Assumptions {
-  let version: number;
+  let profile: RuntimeProfile;
   try {
-    version = majorVersionOf({ libraryFolder: folder });
+    profile = profileOf(folder, () => contractsInFolder(folder));
   } catch {
     throw noRuntimeInFolder(folder);
   }
@@ -46,7 +46,7 @@ function ofFolder(folder: string): Assumptions {
       using file = new FileSource(path.join(folder, name));
       return attempt(() => departures(new PeImage(file).metadata)) ?? [];
     });
-  return reportOf(new RuntimeProfile(version, () => contractsInFolder(folder)), departed);
+  return reportOf(profile, departed);
 }
 
 export function assumptionsApi(state: EngineState): { assumptions(args: { folder?: string }): Assumptions } {

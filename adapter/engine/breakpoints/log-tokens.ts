@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import type { Frame } from '../../target/frame';
 import { methodSignature, writtenMethod } from '../../target/method-names';
@@ -33,11 +32,11 @@ export function tokenText(name: LogToken, parts: ModuleParts, thread: Thread, fr
     case 'TID':
       return String(thread.id);
     case 'PID':
-      return String(target.pid);
+      return String(target.host.pid);
     case 'TNAME':
       return threadName(target, thread);
     case 'PNAME':
-      return readFileSync(`/proc/${target.pid}/comm`, 'utf8').trimEnd();
+      return target.host.processName();
     case 'CALLER':
       return callers(1)[0] ?? '[External Code]';
     case 'CALLSTACK':

@@ -21,7 +21,7 @@ export function mapReturnAt({ profile }: Target, { module, method, offset }: Sit
   return true;
 }
 
-/** Whether the method can have a body in which the runtime binds no breakpoint. See runtime/async-versions.ts. */
+/** Whether the method can have a body in which the runtime binds no breakpoint. See platform/linux/async-versions.ts. */
 export function mayBePassedBy({ profile, types }: Target, { module, method }: Site, isAttach: boolean): boolean {
   if (!profile.has('asyncVersions') || profile.isNewer || profile.assumes('asyncVersions')) return false;
   const definition = module.metadata.method(method);

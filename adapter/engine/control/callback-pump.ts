@@ -48,7 +48,7 @@ export class CallbackPump {
 
   /** Takes the rest of the batch. */
   drain(): void {
-    while (this.isSynchronized && !this.hasEnded && this.target.process.hasQueuedCallbacks) {
+    while (this.isSynchronized && !this.hasEnded && this.target.live.controller.hasQueuedCallbacks) {
       this.release();
       this.take(deliveryLimit);
     }
@@ -59,12 +59,12 @@ export class CallbackPump {
    * runtime crashes at the next step if it has been told anything about such a one.
    */
   synchronize(): void {
-    const { process, pid, threads } = this.target;
+    const { controller } = this.target.live;
     const isFree = (): boolean => !this.isSynchronized && !this.hasEnded;
     // A callback that the library has begun to deliver is in neither its queue nor ours.
-    for (let waited = 0; waited < underWayLimit && isFree() && !process.isRunning; waited++) this.take(1);
+    for (let waited = 0; waited < underWayLimit && isFree() && !controller.isRunning; waited++) this.take(1);
     if (isFree()) {
-      process.stop(pid, threads.keys());
+      controller.stop(this.target.threads.keys());
       this.stopCount++;
     }
     this.take();
@@ -94,10 +94,10 @@ export class CallbackPump {
   release(): void {
     this.target.forget();
     try {
-      for (; this.stopCount > 0 && !this.hasEnded; this.stopCount--) this.target.process.continue();
+      for (; this.stopCount > 0 && !this.hasEnded; this.stopCount--) this.target.live.controller.continue();
     } catch (error) {
       this.stopCount = 0;
-      if (!this.target.isEndToBlame(error)) throw error;
+      if (!this.target.host.isEndToBlame(error)) throw error;
     }
   }
 
@@ -121,7 +121,7 @@ export class CallbackPump {
       this.keepBooks(callback);
     } catch (error) {
       // One module or thread that cannot be read must not leave the program held for good.
-      if (!this.target.isEndToBlame(error)) this.notify(asFailure(error).message);
+      if (!this.target.host.isEndToBlame(error)) this.notify(asFailure(error).message);
     } finally {
       release(callback);
     }
@@ -131,7 +131,7 @@ export class CallbackPump {
     const { target, handlers } = this;
     switch (callback.kind) {
       case 'processStarted':
-        return target.process.enableLogMessages();
+        return target.live.controller.enableLogMessages();
       case 'moduleLoaded': {
         const module = target.modules.add(new CorModule(callback.module.com.share()));
         if (!module) return;
@@ -166,7 +166,7 @@ export class CallbackPump {
         return this.emit({ kind: 'output', source: 'trace', text: callback.message });
       case 'debuggerError': {
         const refusal = new RuntimeRefusal(callback.result);
-        if (!target.isEndToBlame(refusal))
+        if (!target.host.isEndToBlame(refusal))
           this.notify(`The runtime's debugging support has failed. ${refusal.message}`);
         return;
       }

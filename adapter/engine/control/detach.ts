@@ -36,6 +36,6 @@ export function detachFrom(target: Target, pump: CallbackPump, exiting: Thread |
 
   target.forget();
   if (pump.funcEvals.size > 0) return pump.release();
-  target.process.detach();
+  target.live.controller.detach();
   pump.hasEnded = true;
 }

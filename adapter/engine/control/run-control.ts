@@ -183,7 +183,7 @@ export class RunControl {
       try {
         return handler.stopReasonFor?.(events);
       } catch (error) {
-        if (this.target.isEndToBlame(error)) throw error;
+        if (this.target.host.isEndToBlame(error)) throw error;
         // Better a stop that explains itself than a step that runs away.
         return { kind: 'pause', description: reported(error).message };
       }
@@ -205,11 +205,11 @@ export class RunControl {
 
   /** The one asked for, else one that runs the user's code, else the main thread. */
   private threadToPause(threadId: number | undefined): Thread | undefined {
-    const { threads, pid } = this.target;
+    const { threads, host } = this.target;
     const asked = threadId === undefined ? undefined : threads.get(threadId);
     if (asked) return asked;
     const hasSource = (thread: Thread): boolean => [...thread.frames()].some(isOwnCode);
-    return [...threads.values()].find(hasSource) ?? threads.get(pid) ?? [...threads.values()][0];
+    return [...threads.values()].find(hasSource) ?? threads.get(host.mainThreadId) ?? [...threads.values()][0];
   }
 
   /** For work that answers no request. Node drops what a wake throws, and the program would stay held without a word. */
@@ -230,7 +230,7 @@ export class RunControl {
     try {
       action();
     } catch (error) {
-      if (!this.target.isEndToBlame(error)) throw error;
+      if (!this.target.host.isEndToBlame(error)) throw error;
       this.state = { kind: 'ended' };
     }
   }

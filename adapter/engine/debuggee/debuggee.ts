@@ -1,8 +1,9 @@
 import { CallbackQueue } from '../../cordebug/callbacks';
-import { connect, type Debuggee as ProcessToDebug } from '../../cordebug/linux/handshake';
 import type { Roslyn } from '../../expressions/roslyn/roslyn';
+import type { RuntimeEndpoint } from '../../platform/runtimes';
 import { readSymbolOptions } from '../../symbols/options';
 import { SymbolStores } from '../../symbols/stores';
+import { liveProcess } from '../../target/live-process';
 import { Target } from '../../target/target';
 import { EntryStop } from '../breakpoints/entry-stop';
 import { UserBreak } from '../breakpoints/user-break';
@@ -37,17 +38,17 @@ export class Debuggee extends Inspection {
   readonly exceptions: Exceptions;
   private readonly handlers: EventHandler[] = [];
 
-  constructor(toDebug: ProcessToDebug, settings: EngineSettings, emit: Emit, roslyn: Roslyn) {
+  constructor(endpoint: RuntimeEndpoint, settings: EngineSettings, emit: Emit, roslyn: Roslyn) {
     const symbolOptions = readSymbolOptions(settings, process.env);
     const symbolStores = new SymbolStores(symbolOptions, clientReporter(emit, symbolOptions));
     const callbacks = new CallbackQueue(() => this.control.wake());
-    const target = new Target(toDebug.pid, connect(toDebug, callbacks), symbolStores);
+    const target = new Target(liveProcess(endpoint, callbacks), symbolStores);
     super({ target, symbolStores, settings, emit, roslyn, currentStop: () => this.control.currentStop });
 
     const pump = new CallbackPump(target, callbacks, this.handlers, emit);
     this.control = new RunControl(target, pump, this.handlers, emit);
     this.operandCopies = new OperandCopies(this);
-    this.exceptionReports = new ExceptionReports(target.process);
+    this.exceptionReports = new ExceptionReports(target.live.controller);
     this.handlerExits = new HandlerExits(this);
     this.symbolLoader = new SymbolLoader(this, this.control, symbolOptions, this.handlers);
     this.stepping = new Stepping(this);

@@ -1,9 +1,9 @@
-import type { Debuggee as ProcessToDebug } from '../../cordebug/linux/handshake';
 import { asFailure, type Failure, reported } from '../../errors/failure';
 import { runtimeNewer } from '../../errors/installation';
 import { notStarted, programEnded } from '../../errors/run';
 import { RuntimeRefusal } from '../../errors/runtime';
 import { Roslyn } from '../../expressions/roslyn/roslyn';
+import type { RuntimeEndpoint } from '../../platform/runtimes';
 import type { Target } from '../../target/target';
 import type { Stop } from '../control/stop';
 import type { Emit } from '../messages/events';
@@ -40,7 +40,7 @@ export class EngineState {
   failureOf(error: unknown): Failure {
     const failure = asFailure(error);
     const isUnexplained = failure.blame === 'sharpstep' || failure instanceof RuntimeRefusal;
-    return isUnexplained && this.current?.target.isEndToBlame(error) ? programEnded() : reported(error);
+    return isUnexplained && this.current?.target.host.isEndToBlame(error) ? programEnded() : reported(error);
   }
 
   /** `action` runs before the first callback is taken. */
@@ -48,7 +48,7 @@ export class EngineState {
     this.waiting.push(action);
   }
 
-  connect(process: ProcessToDebug, settings: EngineSettings): void {
+  connect(process: RuntimeEndpoint, settings: EngineSettings): void {
     const debuggee = (this.current = new Debuggee(process, settings, this.emit, this.roslyn));
     const { isNewer, version, newestKnown } = debuggee.target.profile;
     if (isNewer) this.emit({ kind: 'output', source: 'notice', text: `${runtimeNewer(version, newestKnown)}\n` });

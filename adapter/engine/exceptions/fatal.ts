@@ -1,6 +1,5 @@
 // The runtime reports a stack overflow and `Environment.FailFast` as unhandled exceptions, with objects that it made at
 // start-up and that say nothing of what happened.
-import { signal, sleepsInFaultHandler } from '../../cordebug/linux/processes';
 import { fateOfStuck } from '../../errors/run';
 import type { Thread } from '../../target/thread';
 import type { Exception } from '../../values/exception';
@@ -42,18 +41,15 @@ const overflowCheckMs = 1000;
 export function watchForStuckOverflow({ target, control, settings, emit }: ExceptionParts): void {
   if (!target.profile.assumes('stuckOverflow')) return;
   const isLaunched = settings.startMethod === 'launch';
-  const { pid, threads } = target;
-  // The runtime's handler takes the first abort.
-  const signals: NodeJS.Signals[] = ['SIGABRT', 'SIGABRT'];
   let sightings = 0;
   const timer = setInterval(() => {
     if (control.kind === 'ended') return clearInterval(timer);
-    const isStuck = control.kind === 'running' && [...threads.keys()].some((id) => sleepsInFaultHandler(pid, id));
+    const isStuck = control.kind === 'running' && target.live.isStuckInFault();
     sightings = isStuck ? sightings + 1 : 0;
     if (sightings === 2) {
       const text = `${overflow.message} .NET ${target.profile.version} could not stop for the debugger. ${fateOfStuck(isLaunched)}\n`;
       emit({ kind: 'output', source: 'notice', text });
     }
-    if (sightings >= 2 && isLaunched) signal(pid, signals.shift() ?? 'SIGKILL');
+    if (sightings >= 2 && isLaunched) target.live.abort(sightings - 1);
   }, overflowCheckMs).unref();
 }

@@ -5,6 +5,7 @@ import { ElementType } from '../../cordebug/type';
 import type { CorHandle, CorValue } from '../../cordebug/value';
 import { cannotPass } from '../../errors/calls';
 import { attempt } from '../../errors/failure';
+import { platform } from '../../platform';
 import type { Frame, Slot } from '../../target/frame';
 import { type Address, ObjectLayout, offsetAddress } from '../../target/memory';
 import type { Target } from '../../target/target';
@@ -84,11 +85,11 @@ export function parameterArgument(passing: Passing, given: Value, parameter: Typ
 }
 
 /**
- * For a struct of 3, 5, 6 or 7 bytes the runtime follows the calling convention of Windows, and gives the method its
- * address for its contents. It does not check a literal against the parameter, so the bytes go as a `long`.
+ * For a struct of some sizes the runtime would give the method its address in place of its contents. It does not check
+ * a literal against the parameter, so the bytes go as a `long`.
  */
 function oddSized({ overlay }: Passing, value: Value): Argument | undefined {
-  if (![3, 5, 6, 7].includes(overlay.sizeOf(value.type))) return undefined;
+  if (!platform.callingConvention.isMispassedByFuncEval(overlay.sizeOf(value.type))) return undefined;
   const bytes = Buffer.concat([value.bytes()], 8);
   return holdingNothing((evaluation) => evaluation.literal(elementTypes.long, bytes));
 }

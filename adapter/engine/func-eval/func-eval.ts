@@ -3,7 +3,6 @@
 // are let run, as it may wait for one; at the time limit it is aborted; and one that outlives the abort is left stuck.
 // The engine's thread waits here all the while, so no request sees the program half way.
 import type { CorEval } from '../../cordebug/eval';
-import { isAsleep, isFinalizerThread } from '../../cordebug/linux/processes';
 import type { CorValue } from '../../cordebug/value';
 import {
   callAborted,
@@ -59,7 +58,7 @@ export function runFuncEval({ target, emit, control }: FuncEvalParts, request: F
     try {
       return new FuncEval({ target, emit, control }, request, pump, stop).carryOut();
     } catch (error) {
-      throw target.isEndToBlame(error) ? endedDuringCall(request.name) : error;
+      throw target.host.isEndToBlame(error) ? endedDuringCall(request.name) : error;
     }
   });
 }
@@ -111,11 +110,11 @@ class FuncEval {
   }
 
   private idleFinalizer(): Thread[] {
-    const { pid, threads } = this.parts.target;
+    const { live, threads } = this.parts.target;
     const isUsers = (thread: Thread): boolean =>
       thread === this.stop?.thread || this.pump.pending.some((each) => each.thread === thread);
     return [...threads.values()].filter(
-      (thread) => isFinalizerThread(pid, thread.id) && !isUsers(thread) && thread !== this.request.thread,
+      (thread) => live.isFinalizerThread(thread.id) && !isUsers(thread) && thread !== this.request.thread,
     );
   }
 
@@ -148,7 +147,7 @@ class FuncEval {
     const started = performance.now();
     let awake = started;
     this.runUntil((now) => {
-      if (!isAsleep(this.parts.target.pid, thread.id)) awake = now;
+      if (!this.parts.target.live.isAsleep(thread.id)) awake = now;
       if (now - started > Limit.frozen) this.release('all');
       else if (now - awake > Limit.asleep) this.release('bystanders');
       if (isCancelled?.()) this.givenUp = { kind: 'cancelled' };

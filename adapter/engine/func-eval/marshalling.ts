@@ -115,10 +115,10 @@ export class MarshalledValue implements Disposable {
   }
 
   private write({ bytes, references }: Contents, address: Address): void {
-    const { process, memory } = this.target;
+    const { live, memory } = this.target;
     let done = 0;
     const writeUpTo = (end: number): void => {
-      if (end > done) process.writeMemory(offsetAddress(address, done), bytes.subarray(done, end));
+      if (end > done) live.controller.writeMemory(offsetAddress(address, done), bytes.subarray(done, end));
     };
     try {
       for (const [offset, referent] of [...references].sort(([left], [right]) => left - right)) {

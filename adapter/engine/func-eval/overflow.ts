@@ -1,7 +1,6 @@
 // A stack overflow ends a .NET program, and nothing can catch it. So each call is first rehearsed by the interpreter, as
 // deep as the thread's stack would go. Where the interpreter cannot follow, as when each level prints a line, the code
 // is slow enough to be watched: a tripwire far down the stack tells when to abort it.
-import { stackFloor } from '../../cordebug/linux/stacks';
 import { attempt, reported } from '../../errors/failure';
 import { WouldOverflow } from '../../errors/interpreter';
 import { type Address, offsetAddress } from '../../target/memory';
@@ -23,11 +22,11 @@ const deepestToUnwind = 2 ** 20;
 const floors = new WeakMap<Thread, Address | undefined>();
 
 /** The part of the thread's stack that is not in use. */
-function freeStack({ pid }: Target, thread: Thread): { floor: Address; size: number } | undefined {
+function freeStack({ live }: Target, thread: Thread): { floor: Address; size: number } | undefined {
   const [innermost] = thread.frames();
   const top = innermost?.stackAddress;
   if (top === undefined) return undefined;
-  if (!floors.has(thread)) floors.set(thread, stackFloor(pid, top));
+  if (!floors.has(thread)) floors.set(thread, live.stackFloor(top));
   const floor = floors.get(thread);
   return floor && { floor, size: top - floor };
 }
@@ -64,6 +63,6 @@ export function setTripwire(target: Target, thread: Thread): () => boolean {
   const blank = Buffer.alloc(tripwireSize);
   // Where the stack has not grown that far, it cannot be read.
   const isTouched = (): boolean => attempt(() => target.memory.read(address, tripwireSize))?.equals(blank) === false;
-  if (isTouched()) target.process.writeMemory(address, blank);
+  if (isTouched()) target.live.controller.writeMemory(address, blank);
   return isTouched;
 }

@@ -7,7 +7,8 @@ import type { Module } from '../../target/module';
 /** Others are precompiled too when a program is published, and others have such names, but seldom both. */
 export const seemsOfFramework = (module: Module): boolean =>
   /^(System|Microsoft|netstandard|mscorlib)\./.test(module.name) &&
-  (/\/shared\/Microsoft\.\w+\.App\//.test(module.path ?? '') || (attempt(() => module.image.isReadyToRun) ?? false));
+  (/[\\/]shared[\\/]Microsoft\.\w+\.App[\\/]/.test(module.path ?? '') ||
+    (attempt(() => module.image.isReadyToRun) ?? false));
 
 /** The framework's tables are too large to go through for a guess. */
 const declares = (module: Module, test: () => boolean): boolean =>

@@ -11,5 +11,5 @@ export function threadName(target: Target, thread: Thread): string {
     const name = object.findField('_name');
     return name && !name.isNull ? name.text() : undefined;
   });
-  return given || (thread.id === target.pid ? 'Main Thread' : `Thread ${thread.id}`);
+  return given || (thread.id === target.host.mainThreadId ? 'Main Thread' : `Thread ${thread.id}`);
 }

@@ -35,7 +35,10 @@ function askForNotice(target: Target, object: Address): boolean {
   const type = namedPart(target.memory.typeAt(object));
   if (!type?.ancestor(taskType)) return false;
   const flags = new Overlay(target).reference(type, object).field('m_stateFlags');
-  target.process.writeMemory(flags.place.address, Buffer.from(Int32Array.of(flags.number() | notifyingBit).buffer));
+  target.live.controller.writeMemory(
+    flags.place.address,
+    Buffer.from(Int32Array.of(flags.number() | notifyingBit).buffer),
+  );
   return true;
 }
 

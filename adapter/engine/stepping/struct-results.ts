@@ -1,25 +1,24 @@
 // The runtime does not tell a result that is a struct or a `ref`. Code that is not optimized has one way with those: it
 // stores the registers of the result into its frame straight after the call, or has passed a buffer there, whose address
-// comes back in rax. The stores show which registers hold what, so no rule of the calling convention is repeated here.
+// comes back in a register. The stores show which registers hold what, so structs need no classification here.
 import type { CorCode } from '../../cordebug/code';
-import type { Register } from '../../cordebug/linux/registers';
+import { platform } from '../../platform';
+import { type FrameStore, isSameRegister, type MachineInstruction } from '../../platform/processor';
 import type { CallSite } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
 import { instructionsOf } from '../../target/instructions';
-import { decode, type FrameStore, type MachineInstruction } from '../../target/machine-code';
 import { addressIn, type Location, offsetAddress, pointerSize } from '../../target/memory';
 import type { Target } from '../../target/target';
 import { resolveMethod } from '../../target/types/members';
 
-const rax: Register = { bank: 'integer', index: 0 };
+const { processor, callingConvention } = platform;
 const intrinsic = 'System.Runtime.CompilerServices.IntrinsicAttribute';
-const resultRegisters = { integer: [0, 2], vector: [0, 1] };
 
 /** The stores with which the code takes up a result of this size: none for a buffer, and nothing if they do not fit. */
 function storesOf(after: MachineInstruction[], size: number): FrameStore[] | undefined {
   const stores: FrameStore[] = [];
   for (const { store } of after.slice(0, Math.ceil(size / pointerSize))) {
-    if (!store || !resultRegisters[store.register.bank].includes(store.register.index)) break;
+    if (!store || !callingConvention.resultRegisters.some((each) => isSameRegister(each, store.register))) break;
     stores.push(store);
   }
   const [first, second] = stores;
@@ -53,7 +52,7 @@ export class StructResult {
     if (stretches.slice(first, last).some(({ il }) => il !== from)) return undefined;
     const bytes = Buffer.alloc(end - start);
     target.process.readMemory(offsetAddress(code.address, start), bytes);
-    const instructions = decode(bytes) ?? [];
+    const instructions = processor.decode(bytes) ?? [];
 
     // The JIT starts a new stretch after each call, except where another branch joins in.
     const until = Math.min(...stretches.map(({ il }) => il).filter((il) => il > from));
@@ -72,16 +71,16 @@ export class StructResult {
     // What has been found is a helper if the JIT has expanded the call in place, or copies another operand after it.
     const isFollowed = endsStretch && after(found).length > stores.length;
     if (isFollowed && (stores.length === 0 || isIntrinsic(target, frame, call))) return undefined;
-    const mayBeCopy = endsStretch && stores.length === 0 && size <= 2 * pointerSize;
+    const mayBeCopy = endsStretch && stores.length === 0 && size <= callingConvention.largestResultInRegisters;
     if (mayBeCopy && made.some((other) => storesOf(after(other), size)?.length)) return undefined;
     return new StructResult(target, start + found.next, stores);
   }
 
-  /** For a frame at the return offset, to which another branch may lead too. A return leaves its address under the stack. */
+  /** For a frame at the return offset, to which another branch may lead too. */
   hasReturnedIn({ threadId }: Frame): boolean {
     if (this.stores.length > 0) return true;
-    const { stackPointer, instruction } = this.target.process.registersOf(threadId);
-    return addressIn(this.target.memory.read(offsetAddress(stackPointer, -pointerSize), pointerSize)) === instruction;
+    const { process, memory } = this.target;
+    return processor.isAtReturnAddress(process.registersOf(threadId), (at) => addressIn(memory.read(at, pointerSize)));
   }
 
   /** For a frame at the return offset. What it gives finds the result for as long as that call lasts. */
@@ -91,7 +90,7 @@ export class StructResult {
     const [first] = this.stores;
     const address = first
       ? offsetAddress(atReturn.framePointer, first.distance)
-      : addressIn(atReturn.bytesOf(rax) ?? Buffer.alloc(pointerSize));
+      : atReturn.addressIn(callingConvention.resultBufferRegister);
     return () => {
       const now = process.registersOf(threadId);
       if (!first || now.instruction !== atReturn.instruction) return { address };

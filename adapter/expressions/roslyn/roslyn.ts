@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { dotnetCommands } from '../../cordebug/linux/installations';
 import { roslynEnded, roslynFault, roslynNotBuilt, RoslynRefusal, roslynWithoutRuntime } from '../../errors/roslyn';
 import { isExecutable } from '../../launch/files';
+import { platform } from '../../platform';
 import { type Answer, Connection } from './connection';
 import type { Requests } from './protocol';
 
@@ -77,8 +77,8 @@ export class Roslyn {
 
   private findDotnet(): string {
     // The core library lies in ROOT/shared/Microsoft.NETCore.App/VERSION.
-    const [, root] = /^(.*)\/shared\/Microsoft\.NETCore\.App\//.exec(this.coreLibrary() ?? '') ?? [];
-    const dotnet = dotnetCommands({ DOTNET_ROOT: root }, process.env).find(isExecutable);
+    const [, root] = /^(.*)[\\/]shared[\\/]Microsoft\.NETCore\.App[\\/]/.exec(this.coreLibrary() ?? '') ?? [];
+    const dotnet = platform.paths.dotnetCommands({ DOTNET_ROOT: root }, process.env).find(isExecutable);
     if (!dotnet) throw roslynWithoutRuntime();
     return dotnet;
   }

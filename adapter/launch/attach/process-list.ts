@@ -1,8 +1,10 @@
 import path from 'node:path';
-import { allProcesses, findProcess, type SystemProcess } from '../../cordebug/linux/processes';
 import * as errors from '../../errors/attach';
+import { platform } from '../../platform';
+import type { SystemProcess } from '../../platform/processes';
 import type { AttachConfiguration } from '../configuration/keys';
-import { debuggerPortOf } from './debugger-port';
+
+const { processes, runtimes } = platform;
 
 /** An entry in the answer to `sharpstep/processes`. */
 export interface ListedProcess {
@@ -13,8 +15,9 @@ export interface ListedProcess {
 
 /** The .NET processes that can be attached to now, the newest first. */
 export function attachableProcesses(): ListedProcess[] {
-  return allProcesses()
-    .filter((found) => ['open', 'suspended'].includes(debuggerPortOf(found).state))
+  return processes
+    .all()
+    .filter((found) => ['open', 'awaitingResume'].includes(runtimes.debuggerPortOf(found).state))
     .sort((a, b) => Number(b.startTime) - Number(a.startTime))
     .map(listed);
 }
@@ -34,18 +37,20 @@ export function nameOf({ argv: [executable = '', ...args] }: SystemProcess): str
 
 function processWithId(id: number | string): SystemProcess {
   if (!/^\s*[1-9]\d*\s*$/.test(String(id))) throw errors.malformedProcessId(id);
-  const found = findProcess(Number(id));
+  const found = processes.find(Number(id));
   if (!found) throw errors.noSuchProcess(Number(id));
   return found;
 }
 
 function processNamed(name: string): SystemProcess {
   const wanted = name.replace(/\.(dll|exe)$/i, '').toLowerCase();
-  const named = allProcesses().filter((found) =>
-    [nameOf(found), path.basename(found.argv[0] ?? '')].some((candidate) => candidate.toLowerCase() === wanted),
-  );
+  const named = processes
+    .all()
+    .filter((found) =>
+      [nameOf(found), path.basename(found.argv[0] ?? '')].some((candidate) => candidate.toLowerCase() === wanted),
+    );
   // A wrapper script or another user's copy is no rival, but alone it is taken, for the refusal to say what it is.
-  const withRuntime = named.filter((found) => !['absent', 'forbidden'].includes(debuggerPortOf(found).state));
+  const withRuntime = named.filter((found) => !['absent', 'forbidden'].includes(runtimes.debuggerPortOf(found).state));
   const [only, ...others] = withRuntime.length > 0 ? withRuntime : named;
   if (!only) throw errors.noProcessNamed(name);
   if (others.length > 0) throw errors.severalProcesses(name, [only, ...others].map(listed));

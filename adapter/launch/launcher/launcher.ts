@@ -1,16 +1,11 @@
-import { spawn } from 'node:child_process';
-import { constants } from 'node:os';
-import path from 'node:path';
 import type { Duplex } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
-import { isFrozen, signal } from '../../cordebug/linux/processes';
 import { launcherFailed } from '../../errors/launch';
+import { platform } from '../../platform';
 import { Deferred } from '../deferred';
-import { endedBySignal, type Ending } from '../ending';
-import { parseEnvironment, temporaryFolderOf, type Environment } from '../environment';
+import type { Ending } from '../ending';
+import { parseEnvironment, type Environment } from '../environment';
 import { encodeCommand, encodeFrame, FrameReader, orders, reports, type Command, type Frame } from './protocol';
-
-export const launcherPath = path.join(__dirname, 'native', 'launcher');
 
 export type Stream = 'stdout' | 'stderr';
 export type OutputListener = (stream: Stream, text: string) => void;
@@ -44,21 +39,20 @@ export class Launcher {
     // A write to a launcher that has just ended fails; `close` follows and tells the rest.
     channel.on('error', () => undefined);
     // A launcher that is killed cannot report, but takes its child along.
-    channel.on('close', () => this.finish(endedBySignal(constants.signals.SIGKILL)));
+    channel.on('close', () => this.finish(platform.launcher.endingWithLauncher));
   }
 
   /** A launcher that relays the streams of its process. */
   static spawn(): Launcher {
-    const child = spawn(launcherPath, { stdio: ['ignore', 'ignore', 'ignore', 'pipe'], env: {} });
-    const launcher = new Launcher(child.stdio[3] as Duplex);
-    child.on('error', (error) => launcher.start.reject(launcherFailed(error.message)));
+    const channel = platform.launcher.spawn((error) => launcher.start.reject(launcherFailed(error.message)));
+    const launcher = new Launcher(channel);
     return launcher;
   }
 
   /** Starts the process and gives its id. */
   launch(command: Command, onOutput: OutputListener): Promise<number> {
     this.onOutput = onOutput;
-    this.send(orders.launch, encodeCommand(command, temporaryFolderOf(command.env, command.cwd)));
+    this.send(orders.launch, encodeCommand(command, platform.paths.temporaryFolderOf(command.env, command.cwd)));
     return this.start.promise;
   }
 
@@ -91,7 +85,7 @@ export class Launcher {
   }
 
   askToEnd(): void {
-    if (!this.closed && this.pid) signal(this.pid, 'SIGTERM');
+    if (!this.closed && this.pid) platform.processes.askToEnd(this.pid);
   }
 
   async kill(): Promise<void> {
@@ -110,7 +104,7 @@ export class Launcher {
     this.send(order);
     this.isLeaving = true;
     this.channel.resume();
-    if (!this.closed && this.ownPid && isFrozen(this.ownPid)) signal(this.ownPid, 'SIGCONT');
+    if (!this.closed && this.ownPid) platform.launcher.wake(this.ownPid);
   }
 
   private send(order: string, payload?: string): void {
@@ -138,7 +132,7 @@ export class Launcher {
       case reports.exited:
         return this.finish({ exitCode: Number(payload.toString()) });
       case reports.signalled:
-        return this.finish(endedBySignal(Number(payload.toString())));
+        return this.finish(platform.launcher.endingBySignal(Number(payload.toString())));
       case reports.error:
         return this.start.reject(launcherFailed(payload.toString()));
     }

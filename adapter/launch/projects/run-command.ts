@@ -6,6 +6,7 @@ import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { executableMissing } from '../../errors/launch';
 import { projectIsLibrary } from '../../errors/projects';
+import { platform } from '../../platform';
 import { splitCommandLine } from '../command-line';
 import { findDotnet } from '../dotnet';
 import type { EnvironmentChanges } from '../environment';
@@ -58,7 +59,8 @@ export function runFolderOf({ file, properties: { RunWorkingDirectory: folder } 
 export function hostVariables({ properties }: BuiltProject, variables: EnvironmentChanges): EnvironmentChanges {
   const chosen = findDotnet(variables);
   const isAnother = chosen !== findDotnet();
-  if (!isAnother && process.env.DOTNET_ROOT_X64) return {};
+  const { dotnetRootVariable } = platform.paths;
+  if (!isAnother && process.env[dotnetRootVariable]) return {};
   // What `PATH` leads to may be a version manager's script, far from the installation.
-  return { DOTNET_ROOT_X64: path.dirname((!isAnother && properties.DOTNET_HOST_PATH) || realpathSync(chosen)) };
+  return { [dotnetRootVariable]: path.dirname((!isAnother && properties.DOTNET_HOST_PATH) || realpathSync(chosen)) };
 }

@@ -1,5 +1,6 @@
 /** VSTest's filter syntax, for the runners that do not have it: their tests are listed, and chosen here. */
 import { malformedFilter } from '../../errors/test-runs';
+import { platform } from '../../platform';
 
 /** A test, as far as a filter can ask about it. */
 export interface FilterableTest {
@@ -9,8 +10,8 @@ export interface FilterableTest {
   traits: [name: string, value: string][];
 }
 
-/** Linux takes no longer argument. */
-const longestFilter = 131_000;
+/** A runner is given its filter as one argument. */
+const longestFilter = platform.processes.longestArgument;
 const deepestNesting = 100;
 
 type Predicate = (test: FilterableTest) => boolean;

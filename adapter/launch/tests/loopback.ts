@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
-import { comesFromThisUser } from '../../cordebug/linux/connections';
+import { platform } from '../../platform';
 import { Deferred } from '../deferred';
 
 export const loopback = '127.0.0.1';
@@ -12,7 +12,7 @@ export async function listenForRunner(): Promise<{ port: string; connection: Pro
     // A runner that dies resets the connection, and its exit tells more than that does.
     socket.on('error', () => undefined);
     // Runners speak only TCP, which every user of the machine can reach, and a runner says which program to start.
-    if (!comesFromThisUser(socket)) return void socket.destroy();
+    if (!platform.processes.comesFromThisUser(socket)) return void socket.destroy();
     server.close();
     connection.resolve(socket);
   });

@@ -1,6 +1,6 @@
 // The runtime has one object for all literals with the same text, and ICorDebug cannot find it. The interpreter's own
 // literal serves for everything but the question whether one of the program's strings is that very object.
-import { isFrozen } from '../../cordebug/frozen-heap';
+import { isOnNonGcHeap } from '../../cordebug/non-gc-heap';
 import { dependsOn } from '../../errors/interpreter';
 import type { Address } from '../../target/memory';
 import { stringBytes } from '../overlay';
@@ -24,6 +24,6 @@ export function areOneLiteral(machine: Machine, left: Address, right: Address): 
   if (block?.writer || block?.type?.kind !== 'named' || block.type.primitive !== 'string') return false;
   if (objects.typeOf(other) !== block.type || objects.text(other) !== objects.text(own)) return false;
   // Only literals are frozen. Any other string stands for its literal if the program interned it first.
-  if (isFrozen(target.process, other)) return true;
+  if (isOnNonGcHeap(target.process, other)) return true;
   throw dependsOn('whether a string is interned');
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "../addon.h"
+#include "linux.h"
 
 namespace sharpstep {
 namespace {

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <string>
 
-#include "../addon.h"
 #include "imports.h"
+#include "linux.h"
 
 namespace sharpstep {
 namespace {

@@ -15,8 +15,8 @@
 #include <mutex>
 #include <string>
 
-#include "../addon.h"
 #include "imports.h"
+#include "linux.h"
 
 namespace sharpstep {
 namespace {

@@ -13,7 +13,7 @@
 #include <thread>
 #include <vector>
 
-#include "../addon.h"
+#include "linux.h"
 
 namespace sharpstep {
 namespace {

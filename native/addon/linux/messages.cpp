@@ -9,8 +9,8 @@
 #include <cstring>
 #include <vector>
 
-#include "../addon.h"
 #include "imports.h"
+#include "linux.h"
 
 namespace sharpstep {
 namespace {

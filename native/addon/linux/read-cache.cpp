@@ -8,8 +8,8 @@
 #include <cstring>
 #include <memory>
 
-#include "../addon.h"
 #include "imports.h"
+#include "linux.h"
 
 namespace sharpstep {
 namespace {

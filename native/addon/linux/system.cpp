@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "../addon.h"
+#include "linux.h"
 
 namespace sharpstep {
 namespace {
@@ -34,6 +34,14 @@ void ExportSystem(Napi::Env env, Napi::Object exports) {
   exports.Set("findExport", Napi::Function::New<FindExport>(env));
   exports.Set("setEnvironment", Napi::Function::New<SetEnvironment>(env));
   exports.Set("exitNow", Napi::Function::New<ExitNow>(env));
+  ExportAffinity(env, exports);
+  ExportBlockReuse(env, exports);
+  ExportFaults(env, exports);
+  ExportInterrupter(env, exports);
+  ExportMessages(env, exports);
+  ExportReadCache(env, exports);
 }
+
+void BeforeNativeCall() { ForgetCachedReads(); }
 
 }  // namespace sharpstep

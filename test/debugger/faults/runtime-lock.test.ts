@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { isBusy, threadIdsOf } from '../../../adapter/cordebug/linux/processes';
+import { isBusy, threadIdsOf } from '../../../adapter/platform/linux/procfs';
 import { debug, eventually, type Program } from '../../support';
 
 const kinds = 'Boolean Char SByte Byte Int16 UInt16 Int32 UInt32 Int64 UInt64 Single Double Decimal DateTime String';

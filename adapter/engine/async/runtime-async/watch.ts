@@ -2,9 +2,9 @@
 // the call's continuation, or null. That object then stands for the call until the JIT's code for resuming is given it.
 import type { CorCode } from '../../../cordebug/code';
 import { disposeAll } from '../../../cordebug/com';
-import { isInRegister, returnedContinuation } from '../../../cordebug/linux/continuations';
 import { attempt } from '../../../errors/failure';
 import type { IlOffset } from '../../../metadata/tokens';
+import { platform } from '../../../platform';
 import type { Frame } from '../../../target/frame';
 import type { Address } from '../../../target/memory';
 import type { Thread } from '../../../target/thread';
@@ -105,7 +105,8 @@ export class ContinuationWatch implements AsyncWatch {
   private onResume(thread: Thread): StopReason | undefined {
     const { target } = this.parts;
     const own = this.suspended?.current;
-    const frame = own && isInRegister(target.process.registersOf(thread.id), own.address) ? thread.top : undefined;
+    // A continuation is passed after a method's hidden arguments, and so in any of several registers.
+    const frame = own && target.process.registersOf(thread.id).holds(own.address) ? thread.top : undefined;
     const dispatcher = frame && dispatcherOf(thread, frame);
     const rest = dispatcher && restOfChain(target, dispatcher);
     if (!frame || !rest || rest.first?.address !== own?.next?.address) return undefined;
@@ -116,7 +117,9 @@ export class ContinuationWatch implements AsyncWatch {
   /** For a frame at its epilogue. Before a tail call the register has another use. */
   private returnedBy(frame: Frame): Continuation | undefined {
     const { target } = this.parts;
-    const address = returnedContinuation(target.process.registersOf(frame.threadId));
+    const address = target.process
+      .registersOf(frame.threadId)
+      .addressIn(platform.callingConvention.continuationRegister);
     if (address === 0) return undefined;
     const continuation = new Continuation(target, address);
     using code = frame.native().nativeCode();

@@ -1,7 +1,6 @@
 // The runtime can halt a thread for the debugger while that thread holds the lock over all breakpoints: as it starts,
 // or first enters a precompiled method that has one (dotnet/runtime issue 65047). The runtime's debugger thread would
 // then wait for good at our next breakpoint, step or call. So the holder is first let run, alone, until it lets go.
-import { isBusy, isDebuggerThread } from '../../../cordebug/linux/processes';
 import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
 import type { CallbackPump } from '../callback-pump';
@@ -21,19 +20,21 @@ export class LockHolder {
   /** The program is held before and after. Gives the threads that have moved, of those that the runtime has reported. */
   letFinish(): Thread[] {
     const { target, pump } = this;
+    const probe = target.live.lockProbe;
+    if (!probe) return [];
     const moved = new Set<Thread>();
     for (let turn = 0; turn < mostTurns && pump.isSynchronized && !pump.hasEnded; turn++) {
-      const id = target.controllerLock.holder;
-      if (id === undefined || isDebuggerThread(target.pid, id)) break;
-      const holds = (): boolean => target.controllerLock.holder === id;
+      const id = probe.holder;
+      if (id === undefined || probe.isHelperThread(id)) break;
+      const holds = (): boolean => probe.holder === id;
       // Mostly it is only passing through, in the runtime's own code, where a hold does not halt it.
-      this.waitWhile(() => holds() && isBusy(target.pid, id), Limit.toLetGo);
+      this.waitWhile(() => holds() && probe.isBusy(id), Limit.toLetGo);
       if (!holds()) continue;
       const thread = target.threads.get(id);
       if (thread) moved.add(thread);
       if (!this.runAlone(id, holds)) break;
       // It may be on its way to the lock once more.
-      this.waitWhile(() => isBusy(target.pid, id), Limit.toRest);
+      this.waitWhile(() => probe.isBusy(id), Limit.toRest);
     }
     for (const thread of moved) thread.moved();
     return [...moved];

@@ -12,8 +12,9 @@ import type { CorBreakpoint, CorCode } from '../../../cordebug/code';
 import { disposableList } from '../../../cordebug/com';
 import { attempt } from '../../../errors/failure';
 import type { IlOffset } from '../../../metadata/tokens';
+import { platform } from '../../../platform';
+import type { MachineInstruction } from '../../../platform/processor';
 import type { Frame } from '../../../target/frame';
-import { decode, decodeFirst, longestInstruction, type MachineInstruction } from '../../../target/machine-code';
 import { type Address, offsetAddress } from '../../../target/memory';
 import type { Module } from '../../../target/module';
 import { statementAt } from '../../../target/sequence-points';
@@ -22,8 +23,8 @@ import type { Thread } from '../../../target/thread';
 import type { EventHandler } from '../event-handler';
 import type { ControlParts } from '../parts';
 
-/** That of a 512-bit vector. */
-const largestOperand = 64;
+const { processor } = platform;
+const { longestInstruction, displacedInstruction } = processor;
 
 function codeAt({ process }: Target, address: Address, size: number): Buffer {
   const bytes = Buffer.alloc(size);
@@ -33,7 +34,7 @@ function codeAt({ process }: Target, address: Address, size: number): Buffer {
 
 /** The address that the instruction here reads or writes, if it is a fixed one. */
 function operandOf(target: Target, address: Address): Address | undefined {
-  const distance = attempt(() => decodeFirst(codeAt(target, address, longestInstruction)))?.fixedOperand;
+  const distance = attempt(() => processor.decodeFirst(codeAt(target, address, longestInstruction)))?.fixedOperand;
   return distance === undefined ? undefined : offsetAddress(address, distance);
 }
 
@@ -74,12 +75,12 @@ class OperandCopy implements Disposable {
   }
 
   refresh(): void {
-    const { process, memory } = this.target;
+    const { live, memory } = this.target;
     this.place ??= this.findPlace();
     this.released = new Set(this.arrived.splice(0));
     const { place } = this;
-    const operand = place && attempt(() => memory.read(this.operand, largestOperand));
-    if (place && operand) process.writeMemory(place, operand);
+    const operand = place && attempt(() => memory.read(this.operand, displacedInstruction.operand.largest));
+    if (place && operand) live.controller.writeMemory(place, operand);
     else if (this.newest) this.newest.renew();
     else this.newest = this.code.createBreakpoint(this.address - this.code.address);
   }
@@ -95,18 +96,16 @@ class OperandCopy implements Disposable {
     for (const thread of this.released) {
       const registers = attempt(() => target.process.registersOf(thread.id));
       if (!registers?.isSingleStepping || !this.isCopiedAt(registers.instruction)) continue;
-      // The copy has its operand right behind it.
       const place = operandOf(target, registers.instruction);
-      if (place === offsetAddress(registers.instruction, longestInstruction)) return place;
+      if (place === offsetAddress(registers.instruction, displacedInstruction.operand.offset)) return place;
     }
     return undefined;
   }
 
-  /** The runtime copies as many bytes as any instruction can have, and changes the four that lead to the operand. */
   private isCopiedAt(copy: Address): boolean {
     const original = codeAt(this.target, this.address, longestInstruction);
     const bytes = attempt(() => codeAt(this.target, copy, longestInstruction));
-    return bytes !== undefined && bytes.filter((byte, index) => byte !== original[index]).length <= 4;
+    return bytes !== undefined && displacedInstruction.isCopyOf(original, bytes);
   }
 }
 
@@ -201,7 +200,7 @@ export class OperandCopies implements EventHandler {
     const { address } = code;
     let offsets = this.afterCalls.get(address);
     if (!offsets) {
-      const instructions = attempt(() => decode(codeAt(this.parts.target, address, code.size))) ?? [];
+      const instructions = attempt(() => processor.decode(codeAt(this.parts.target, address, code.size))) ?? [];
       // The stepper looks past a call that follows at once.
       const isMeant = (next?: MachineInstruction): boolean => next?.fixedOperand !== undefined && !next.isCall;
       offsets = instructions

@@ -33,7 +33,7 @@ export class Message implements Disposable {
 
   /** A variable that is not in memory must be a reference. */
   write({ id, image, variables }: Compiled, { owner, typeArgs, methodArgs }: Method): void {
-    const { runtimeTypes, process } = this.target;
+    const { runtimeTypes, live } = this.target;
     const types = [...typeArgs, ...methodArgs].map((type) => {
       const handle = runtimeTypes.idOf(type);
       if (handle === undefined) throw unknownTypeArgument(typeName(type));
@@ -41,7 +41,7 @@ export class Message implements Disposable {
     });
     const header = [0, id, runtimeTypes.idOf(owner) ?? 0, types.length, variables.length, image.length];
     const words = BigInt64Array.from([...header, ...types, ...variables.flatMap((each) => this.entryOf(each))], BigInt);
-    process.writeMemory(this.mailbox, Buffer.concat([Buffer.from(words.buffer), image]));
+    live.controller.writeMemory(this.mailbox, Buffer.concat([Buffer.from(words.buffer), image]));
   }
 
   [Symbol.dispose](): void {

@@ -33,10 +33,11 @@ function sharedLength(one: readonly string[], other: readonly string[], ignoreCa
 const sharedEnding = (built: string, local: string): number =>
   sharedLength(segmentsOf(built).reverse(), segmentsOf(local).reverse(), isWindowsPath(built));
 
-const foldersAbove = (file: string): string[] =>
-  segmentsOf(file)
-    .map((_, index, segments) => path.join('/', ...segments.slice(0, index)))
-    .reverse();
+/** The nearest first. */
+function foldersAbove(file: string): string[] {
+  const folder = path.dirname(path.resolve(path.sep, file));
+  return folder === file ? [] : [folder, ...foldersAbove(folder)];
+}
 
 export interface DocumentMatch {
   document: Document;

@@ -1,5 +1,4 @@
 // What the framework asks of the system, and what is known of the answers.
-import { environmentOf } from '../../../cordebug/linux/process-environment';
 import { callsNativeCode, dependsOn } from '../../../errors/interpreter';
 import { isPrepared } from '../../../target/statics';
 import { doNothing, type Intrinsic, type Intrinsics } from './call';
@@ -10,7 +9,7 @@ const variable: Intrinsic = (call) => {
   const { overlay, target } = call.machine;
   const variables = overlay.blocks.once('environment', () => {
     const setters = owner.definition.methods.filter(({ name }) => name.startsWith('SetEnvironmentVariable'));
-    return setters.some(({ token }) => isPrepared(module, token)) ? undefined : environmentOf(target.pid);
+    return setters.some(({ token }) => isPrepared(module, token)) ? undefined : target.host.environment();
   });
   if (!variables) throw callsNativeCode(call.routine.name);
   return call.string(variables.get(call.text(0)));

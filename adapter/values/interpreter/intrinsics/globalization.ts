@@ -1,9 +1,9 @@
 // Culture data and rules come from ICU, a piece at a time as they are first needed. The calls for them are made in the
 // debugger's process, on copies of their arguments.
 import path from 'node:path';
-import { Icu, type NativeArgument } from '../../../cordebug/linux/icu';
-import { environmentOf } from '../../../cordebug/linux/process-environment';
 import { callsNativeCode, dependsOn } from '../../../errors/interpreter';
+import type { NativeArgument } from '../../../platform/addon';
+import type { Icu } from '../../../platform/aids';
 import { type Address, addressIn, ObjectLayout } from '../../../target/memory';
 import type { Target } from '../../../target/target';
 import type { Type } from '../../../target/types/type';
@@ -20,7 +20,7 @@ const opened = new WeakMap<Target, Icu | undefined>();
 
 function icuFor({ machine: { target }, routine }: Call): Icu {
   const core = target.profile.assumes('icu') ? target.modules.core.path : undefined;
-  if (!opened.has(target)) opened.set(target, core ? Icu.open(path.dirname(core), target.pid) : undefined);
+  if (!opened.has(target)) opened.set(target, core ? target.host.openIcu(path.dirname(core)) : undefined);
   const icu = opened.get(target);
   if (!icu) throw callsNativeCode(routine.name);
   return icu;
@@ -105,7 +105,7 @@ const enumerateCalendar: Intrinsic = (call) => {
 
 /** ICU would answer for this process. The C locale means the invariant culture. */
 const defaultLocaleName: Intrinsic = (call) => {
-  const variables = environmentOf(call.machine.target.pid);
+  const variables = call.machine.target.host.environment();
   const locale = variables && (variables.get('LC_ALL') ?? variables.get('LC_MESSAGES') ?? variables.get('LANG') ?? 'C');
   const name = /^(C|POSIX|[a-z]{2,3}_[A-Z]{2})(\.[\w-]+)?$/.exec(locale ?? '')?.[1];
   if (!name) throw dependsOn('the locale of the program');

@@ -1,5 +1,5 @@
-import { callMathLibrary } from '../../../cordebug/linux/math-library';
 import { callsNativeCode, dependsOn } from '../../../errors/interpreter';
+import { platform } from '../../../platform';
 import { asReal, asStruct, Real } from '../slots';
 import type { Call, Intrinsic, Intrinsics } from './call';
 
@@ -18,7 +18,7 @@ const exact = (compute: (value: number) => number): Intrinsic => onReals(1, (cal
 /** JavaScript's sines and logarithms can differ in the last bit from those of the C library, which the runtime calls. */
 function byLibrary(name: string, call: Call, isSingle: boolean): number {
   const operands = call.args.map((arg) => asReal(arg).value);
-  const result = callMathLibrary(name, isSingle, operands);
+  const result = platform.ownProcess.callMathLibrary(name, isSingle, operands);
   if (result === undefined) throw callsNativeCode(call.routine.name);
   return result;
 }

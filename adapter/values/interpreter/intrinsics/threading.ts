@@ -48,7 +48,12 @@ function threadObject({ threadId, target, overlay }: Machine): Address {
 const managedThreadId: Intrinsic = (call) => {
   const { objects, heap, frame, target } = call.machine;
   // Every iterator asks, and the main thread has no object until the program wants one. It is the runtime's first.
-  if (call.args.length === 0 && frame?.threadId === target.pid && !attempt(() => threadObject(call.machine))) return 1;
+  if (
+    call.args.length === 0 &&
+    frame?.threadId === target.host.mainThreadId &&
+    !attempt(() => threadObject(call.machine))
+  )
+    return 1;
   const thread = call.args.length > 0 ? call.address(0) : threadObject(call.machine);
   return heap.loadInt(objects.fieldAddress(thread, '_managedThreadId'));
 };

@@ -1,0 +1,43 @@
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { addonUnusable } from '../errors/installation';
+
+/** A typed array is passed as a pointer to its bytes. */
+export type NativeArgument = number | bigint | NodeJS.TypedArray;
+
+export interface ReceivedCall {
+  interface: number;
+  method: number;
+  arguments: (number | string)[];
+}
+
+export interface Receiver {
+  pointer: number;
+  /** The oldest call not taken yet, waiting this many milliseconds for one. */
+  take(patience: number): ReceivedCall | undefined;
+}
+
+/** What the addon has on every system. A system's folder declares what its own native sources add. */
+export interface Addon {
+  callMethod(object: number, slot: number, ...args: NativeArgument[]): number;
+  callFunction(address: number, ...args: NativeArgument[]): number;
+  callOnDoubles(address: number, ...args: number[]): number;
+  callOnFloats(address: number, ...args: number[]): number;
+  /** Passes first a callback that takes a UTF-16 text, and gives the texts that it was called with. */
+  callCollecting(address: number, ...args: NativeArgument[]): { result: number; texts: string[] };
+  createReceiver(interfaces: { id: Uint8Array; signatures: string[] }[], wake: () => void): Receiver;
+  openLibrary(file: string): number;
+  /** 0 when the library has no such export. */
+  findExport(library: number, name: string): number;
+  exitNow(code: number): never;
+}
+
+let loaded: Addon | undefined;
+
+export function addon(): Addon {
+  try {
+    return (loaded ??= createRequire(__filename)(path.join(__dirname, 'native', 'sharpstep.node')) as Addon);
+  } catch (error) {
+    throw addonUnusable((error as Error).message.replace(/\n.*/s, ''));
+  }
+}

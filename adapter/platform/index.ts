@@ -1,0 +1,18 @@
+// The one place that looks at which system and processor this is.
+import { unsupportedPlatform } from '../errors/launch';
+import { aidsLeftOn } from './aids';
+import { linuxX64 } from './linux';
+import type { Platform } from './platform';
+
+const supported: Partial<Record<`${NodeJS.Platform}-${NodeJS.Architecture}`, Platform>> = { 'linux-x64': linuxX64 };
+
+const native = supported[`${process.platform}-${process.arch}`];
+
+/** Elsewhere the adapter must still start, to refuse each launch and attach in words. */
+const chosen = native ?? linuxX64;
+
+export const platform: Platform = { ...chosen, aids: aidsLeftOn(chosen.aids, process.env.SHARPSTEP_AIDS_OFF) };
+
+export function requireSupportedPlatform(): void {
+  if (!native) throw unsupportedPlatform(process.platform, process.arch);
+}

@@ -1,0 +1,192 @@
+// Detaches from a runtime whose debugger has died. The dangers are those of any detach (engine/control/detach.ts and
+// engine/control/workarounds/lingering.ts), but which breakpoints there are died with the debugger. So the program is let run,
+// the breakpoints that it reports are removed, and it is left once every thread has run and none has reported one.
+import { RuntimeProfile } from '../../../runtime/profile';
+import { Breakpoint, events } from '../../../runtime/structures';
+import type { LockProbe } from '../../aids';
+import type { Address } from '../../memory';
+import type { SystemProcess } from '../../processes';
+import { linuxAddon } from '../addon';
+import { findRuntime } from '../find-runtime';
+import { ControllerLockProbe } from '../lock-probe';
+import { isAsleep, isRunning, processorTimeOf, threadIdsOf } from '../procfs';
+import { majorVersionIn } from '../runtime-version';
+import { type Pipes, Transport } from './transport';
+
+/** In milliseconds. */
+const Limit = {
+  watch: 100,
+  newcomer: 300,
+  newcomers: 3000,
+  report: 30,
+  shortestTurn: 1,
+  longestTurn: 64,
+  whole: 60_000,
+};
+/** A thread that circles through a breakpoint is at it in about three turns of four. */
+const turnsOfOneLength = 12;
+const mostLaps = 16;
+const looksAtRest = 3;
+
+/** The runtime removes the other breakpoints and steps itself, and can be attached to again. This blocks until then. */
+export function detachAbandoned(target: SystemProcess, pipes: Pipes): void {
+  if (isRunning(target)) new AbandonedRuntime(target, pipes).detach();
+}
+
+/** The program is held before and after each private method. */
+class AbandonedRuntime {
+  private readonly profile: RuntimeProfile;
+  private readonly transport: Transport;
+  private readonly lock: LockProbe;
+  private deadline = Infinity;
+
+  constructor(
+    private readonly target: SystemProcess,
+    pipes: Pipes,
+  ) {
+    const runtime = findRuntime(target.pid);
+    this.profile = new RuntimeProfile(majorVersionIn(runtime.libraryFolder));
+    this.transport = new Transport(target, pipes, this.profile.pick(events));
+    this.lock = new ControllerLockProbe(target.pid, this.transport.readMemory, runtime.base, this.profile);
+  }
+
+  detach(): void {
+    this.hold();
+    const remove = (): void => this.removeBusyBreakpoints();
+    // Two threads must not pass one breakpoint at the same instant (engine/control/workarounds/turns.ts).
+    if (this.profile.assumes('sharedInstructionCopy')) linuxAddon().onOneProcessor(this.target.pid, remove);
+    else remove();
+    this.transport.thawAll();
+    this.transport.detach();
+  }
+
+  private removeBusyBreakpoints(): void {
+    const { transport, lock } = this;
+    this.deadline = performance.now() + Limit.whole;
+    while (this.mayGoOn) {
+      transport.thawAll();
+      const haveAllRun = watchThreads(this.target.pid);
+      const haveAllCome = watchNewcomers(transport);
+      this.runThroughReports(() => this.runUntil(() => haveAllCome() && haveAllRun()));
+      // The runtime would wait for good for a lock that a halted thread has.
+      if (lock.holder !== undefined) continue;
+      if (transport.reportedBreakpoints.size === 0) break;
+      this.removeReported();
+    }
+  }
+
+  private get mayGoOn(): boolean {
+    return isRunning(this.target) && performance.now() < this.deadline;
+  }
+
+  private hold(): void {
+    const { pid } = this.target;
+    const hold = (): void => this.transport.hold();
+    if (this.profile.assumes('loopingThreads'))
+      linuxAddon().whileInterrupting(pid, Int32Array.from(threadIdsOf(pid)), hold);
+    else hold();
+  }
+
+  /** False if the runtime has had something to report first. */
+  private runUntil(isEnough: () => boolean): boolean {
+    let wasEnough = false;
+    this.transport.runUntil(() => (wasEnough = isEnough()));
+    this.hold();
+    return wasEnough;
+  }
+
+  private runFor(milliseconds: number): boolean {
+    const end = performance.now() + milliseconds;
+    return this.runUntil(() => performance.now() > end);
+  }
+
+  private runThroughReports(run: () => boolean): void {
+    while (this.mayGoOn && !run());
+  }
+
+  private removeReported(): void {
+    const { transport } = this;
+    // A frozen thread that is at a breakpoint still reports it, so after this they are all known.
+    transport.freezeAllBut(undefined);
+    this.runThroughReports(() => this.runFor(Limit.report));
+    if (this.lock.holder !== undefined) return;
+
+    const counters = [...transport.reportedBreakpoints].map((breakpoint) => this.remove(breakpoint));
+    const counts = (): number[] => counters.map((count) => count());
+    // One thread that is left at a breakpoint keeps it in the code. All would go on passing it unreported, and the
+    // detach would catch one in the middle. On a busy machine a thread may not get the processor in a short turn.
+    const threads = transport.takeReportingThreads();
+    let left = threads;
+    let turn = Limit.shortestTurn;
+    for (let lap = 0; lap < mostLaps && this.mayGoOn; lap++) {
+      left = left.filter((thread) => !this.moveOff(thread, counts, turn));
+      if (counts().every((count) => count === 0)) return;
+      if (left.length > 0) turn = Math.min(2 * turn, Limit.longestTurn);
+      else {
+        // One is at it that has never reported to us, and so can have no turn. It may be halted elsewhere next time.
+        transport.thawAll();
+        this.runFor(Limit.report);
+        left = threads;
+      }
+    }
+  }
+
+  /** Lets the thread run alone, and tells whether it was halted away from the breakpoints. */
+  private moveOff(thread: Address, counts: () => number[], turnLength: number): boolean {
+    let before = counts();
+    if (before.every((count) => count === 0)) return true;
+    this.transport.freezeAllBut(thread);
+    for (let turn = 0; turn < turnsOfOneLength && this.mayGoOn; turn++) {
+      this.runFor(turnLength);
+      const now = counts();
+      const changes = now.map((count, index) => count - (before[index] ?? 0));
+      // Their sum would also fall as it goes from a line with two breakpoints to a line with one.
+      if (changes.some((change) => change < 0) && changes.every((change) => change <= 0)) return true;
+      before = now;
+    }
+    return false;
+  }
+
+  /** The result counts the threads that keep the breakpoint in the code. */
+  private remove(breakpoint: Address): () => number {
+    const read = (): { methods: bigint; count: number } => {
+      const bytes = Buffer.alloc(Breakpoint.size);
+      this.transport.readMemory(breakpoint, bytes);
+      return { methods: bytes.readBigUInt64LE(Breakpoint.methods), count: bytes.readUInt32LE(Breakpoint.threadsAtIt) };
+    };
+    const before = read();
+    this.transport.removeBreakpoint(breakpoint);
+    return () => {
+      const { methods, count } = read();
+      return methods === before.methods ? count : 0;
+    };
+  }
+}
+
+/**
+ * Tells when each thread has used the processor or is asleep. To finish passing a breakpoint takes it microseconds.
+ * A sleeper may only be waiting for another to wake it, so they must all be seen at rest together, and again.
+ */
+function watchThreads(pid: number): () => boolean {
+  const started = performance.now();
+  let unproven = threadIdsOf(pid).map((id) => ({ id, before: processorTimeOf(pid, id) }));
+  let looks = 0;
+  return () => {
+    if (performance.now() - started < Limit.watch) return false;
+    unproven = unproven.filter(({ id, before }) => processorTimeOf(pid, id) === before);
+    looks = unproven.every(({ id }) => isAsleep(pid, id)) ? looks + 1 : 0;
+    return looks >= looksAtRest;
+  };
+}
+
+/** Tells when no more threads are reporting for the first time. Only one that has can later be given a turn. */
+function watchNewcomers(transport: Transport): () => boolean {
+  const started = performance.now();
+  let known = transport.reportingThreadCount;
+  let latest = -Infinity;
+  return () => {
+    const now = performance.now();
+    if (transport.reportingThreadCount > known) [known, latest] = [transport.reportingThreadCount, now];
+    return now - latest > Limit.newcomer || now - started > Limit.newcomers;
+  };
+}

@@ -1,0 +1,11 @@
+/** The debugger's own process. */
+export interface OwnProcess {
+  /** Ends it at once. `process.exit` waits for the workers, and one that is inside a native call never ends. */
+  exitNow(code: number): never;
+  /** Reads what may not be there, without a fault: it gives zeros where there is no memory. */
+  probeMemory(address: number, size: number): Buffer;
+  /** Copies bytes that a native library has handed out a pointer to. */
+  copyMemory(pointer: number, size: number): Buffer;
+  /** Calls a function of the C library by the name of its `double` form. Nothing where there is none. */
+  callMathLibrary(name: string, isSingle: boolean, operands: number[]): number | undefined;
+}

@@ -1,0 +1,101 @@
+import type { RuntimeProfile } from '../runtime/profile';
+import type { NativeArgument } from './addon';
+import type { Address } from './memory';
+
+/** `index` is its number in machine code. */
+export interface Register {
+  readonly bank: 'integer' | 'vector';
+  readonly index: number;
+}
+
+export const isSameRegister = (one: Register, other: Register): boolean =>
+  one.bank === other.bank && one.index === other.index;
+
+/** The registers of a thread or a frame. */
+export interface Registers {
+  readonly instruction: Address;
+  readonly stackPointer: Address;
+  readonly framePointer: Address;
+  readonly isSingleStepping: boolean;
+  /** Nothing for the registers of the processor's extensions, which the runtime does not report. */
+  bytesOf(register: Register): Buffer | undefined;
+  /** For an integer register. */
+  addressIn(register: Register): Address;
+  /** Whether any integer register has this value. */
+  holds(address: Address): boolean;
+}
+
+/** A move of a register's low bytes to the frame. */
+export interface FrameStore {
+  register: Register;
+  size: number;
+  /** From the frame pointer. */
+  distance: number;
+}
+
+export interface MachineInstruction {
+  /** The offset of the one after it. */
+  next: number;
+  isCall: boolean;
+  store?: FrameStore;
+  /** The offset of the memory that it reads or writes, if it addresses that relative to the instruction pointer. */
+  fixedOperand?: number;
+}
+
+export interface PrologueEffects {
+  /** How far it has lowered the stack pointer. */
+  pushed: number;
+  overwritten: Register[];
+}
+
+/** `entry` is the stack pointer as the method was called, and `stack` as its prologue leaves it. */
+export type StackBase = 'entry' | 'stack' | 'frame';
+
+/** The instruction set, as far as the JIT's code needs to be understood. */
+export interface Processor {
+  /** `fill` has the runtime write its CONTEXT structure into the buffer. */
+  readRegisters(fill: (context: Buffer) => void): Registers;
+  /** Whether `instruction` is the return address of a call that the frame is in, or has just come back from. */
+  isAtReturnAddress(registers: Registers, readWord: (address: Address) => Address): boolean;
+
+  /** In bytes. */
+  readonly longestInstruction: number;
+  /** Nothing unless all of it is understood: a breakpoint inside an instruction would corrupt the program. */
+  decode(code: Buffer): MachineInstruction[] | undefined;
+  decodeFirst(code: Buffer): MachineInstruction | undefined;
+  /**
+   * The effects of running the first `length` bytes of a method. `code` has no fewer than `longestInstruction`.
+   * Nothing if they are not understood, or if the method is not entered by a call.
+   */
+  prologueEffects(code: Buffer, length: number, profile: RuntimeProfile): PrologueEffects | undefined;
+
+  /** To pass a breakpoint, the runtime has a thread run a copy of the instruction under it. */
+  readonly displacedInstruction: {
+    /** Whether `copy` is such a copy. Both have `longestInstruction` bytes. */
+    isCopyOf(original: Buffer, copy: Buffer): boolean;
+    /** Where, from the copy's start, the runtime puts a copy of the fixed operand, and the most bytes that it has. */
+    readonly operand: { offset: number; largest: number };
+  };
+
+  /** The register that a number in the JIT's variable homes stands for. */
+  jitRegister(number: number, profile: RuntimeProfile): Register;
+  /** The same, for the register that a home on the stack counts from. */
+  jitStackBase(number: number, profile: RuntimeProfile): StackBase | undefined;
+}
+
+/** The system's calling convention on this processor, which managed code follows too. */
+export interface CallingConvention {
+  /** The native arguments that pass a COR_TYPEID by value. It has two words, of which the second is 0. */
+  typeIdArguments(id: number): NativeArgument[];
+  isCalleeSaved(register: Register): boolean;
+  /** Those in which a struct can be returned. */
+  readonly resultRegisters: readonly Register[];
+  /** In bytes. A larger struct is returned in a buffer of the caller's. */
+  readonly largestResultInRegisters: number;
+  /** Has the address of that buffer after the call. */
+  readonly resultBufferRegister: Register;
+  /** At the epilogue of a runtime-async method: has its continuation if it is suspending, and 0 if it has its result. */
+  readonly continuationRegister: Register;
+  /** Whether a func-eval passes a struct of this size by address, where the method expects it in a register. */
+  isMispassedByFuncEval(structSize: number): boolean;
+}

@@ -1,0 +1,64 @@
+import type { Address, ReadMemory } from './memory';
+import type { SystemProcess } from './processes';
+
+/** What it takes to connect to the runtime in a process. */
+export interface RuntimeEndpoint {
+  pid: number;
+  /** Where the runtime keeps the pipes that the debugger talks through. */
+  temporaryFolder: string;
+}
+
+export interface LoadedRuntime {
+  /** The address of the module that holds it. */
+  base: Address;
+  /** The folder with the debugging libraries of its build. */
+  libraryFolder: string;
+}
+
+/** Whether a debugger can connect to a process. The debugging library would answer most refusals with a time-out. */
+export interface DebuggerPort {
+  /**
+   * - `open`: its runtime waits for a debugger.
+   * - `taken`: it has one.
+   * - `awaitingResume`: it waits at its start for a diagnostics tool, and has not set up debugging yet.
+   * - `absent`: it offers nothing to a debugger, whether or not it has a runtime.
+   * - `forbidden`: this user may not look.
+   */
+  state: 'open' | 'taken' | 'awaitingResume' | 'absent' | 'forbidden';
+  temporaryFolder: string;
+  /** Where the runtime serves the diagnostics protocol, as `net.connect` takes it. */
+  diagnosticsAddress: string;
+  env: Readonly<Record<string, string>>;
+}
+
+/** `host` loads a runtime. `nature` completes "This file is …". */
+export type ExecutableKind = { kind: 'host' | 'nativeAot' } | { kind: 'foreign'; nature: string };
+
+export interface DataSection {
+  start: Address;
+  bytes: Buffer;
+}
+
+/** The .NET runtime as it is built for this system: its files, and how a debugger finds and loads them. */
+export interface Runtimes {
+  /** The file names of coreclr, mscordbi and mscordaccore. */
+  readonly libraries: Readonly<Record<'runtime' | 'debugging' | 'dataAccess', string>>;
+  /** Nothing unless the file is in this system's format for executables. */
+  executableKind(image: Buffer): ExecutableKind | undefined;
+  /** Not a number if the libraries in this folder do not tell. Throws if there are none. */
+  majorVersionIn(libraryFolder: string): number;
+
+  isLoadedIn(pid: number): boolean;
+  /** Throws if the process has none, or if the debugging libraries of its build are nowhere to be found. */
+  find(pid: number): LoadedRuntime;
+  debuggerPortOf(process: SystemProcess): DebuggerPort;
+  /** Removes what the runtime of a killed process has left in its temporary folder. */
+  removeLeftovers(process: SystemProcess, temporaryFolder: string): void;
+  /** The initialised data of the runtime's module, as it lies in the program's memory. */
+  dataSections(read: ReadMemory, base: Address): DataSection[];
+
+  /** Loads mscordbi into this process, ready for this endpoint. The result gives an export's address, or throws. */
+  loadDebuggingLibrary(file: string, endpoint: RuntimeEndpoint): (name: string) => number;
+  /** The data access library's object behind an ICorDebugProcess. Both are addresses in this process. */
+  findDataAccess(corProcess: number): number | undefined;
+}

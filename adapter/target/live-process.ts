@@ -1,0 +1,35 @@
+import type { CallbackQueue } from '../cordebug/callbacks';
+import { connect } from '../cordebug/connect';
+import { CorController } from '../cordebug/controller';
+import { HResult, isRefusal } from '../errors/runtime';
+import { platform } from '../platform';
+import type { RuntimeEndpoint } from '../platform/runtimes';
+import type { ProcessHost } from './process-host';
+
+/** Connects to a process of this machine. Its runtime then reports each thread and module to `callbacks`. */
+export function liveProcess(endpoint: RuntimeEndpoint, callbacks: CallbackQueue): Required<ProcessHost> {
+  const { pid } = endpoint;
+  const { processes, aids } = platform;
+  const { process, readMemory, runtimeBase } = connect(endpoint, callbacks);
+  return {
+    pid,
+    mainThreadId: processes.mainThreadOf(pid),
+    process,
+    readMemory,
+    threads: () => process.threads(),
+    modules: () => process.modules(),
+    processName: () => processes.nameOf(pid),
+    environment: () => processes.environmentOf(pid),
+    openIcu: (runtimeFolder) => aids.icu?.(runtimeFolder, pid),
+    isEndToBlame: (error) => isRefusal(error, HResult.processTerminated) || processes.hasDied(pid),
+    live: {
+      controller: new CorController(process, pid),
+      lockProbe: aids.lockProbe?.(pid, readMemory, runtimeBase, process.profile),
+      isAsleep: (threadId) => processes.isAsleep(pid, threadId),
+      isFinalizerThread: (threadId) => processes.threadName(pid, threadId) === '.NET Finalizer',
+      stackFloor: (address) => processes.stackFloor(pid, address),
+      isStuckInFault: () => aids.signals?.isStuckInFault(pid) ?? false,
+      abort: (attempt) => aids.signals?.abort(pid, attempt),
+    },
+  };
+}

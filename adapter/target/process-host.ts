@@ -1,0 +1,42 @@
+import type { CorController } from '../cordebug/controller';
+import type { CorModule } from '../cordebug/module';
+import type { CorProcess } from '../cordebug/process';
+import type { CorThread } from '../cordebug/thread';
+import type { Icu, LockProbe } from '../platform/aids';
+import type { Address, ReadMemory } from '../platform/memory';
+
+/** Where a `Target` gets its program from. Nothing above this knows whether that is a live process. */
+export interface ProcessHost {
+  /** For showing. It need not be a process of this machine. */
+  readonly pid: number;
+  readonly mainThreadId: number;
+  readonly process: CorProcess;
+  readonly readMemory: ReadMemory;
+  /** The caller releases them. A live program must be synchronized, as for `modules`. */
+  threads(): CorThread[];
+  modules(): CorModule[];
+  processName(): string;
+  /** The variables that the program started with, if they can be read. */
+  environment(): ReadonlyMap<string, string> | undefined;
+  /** The library for culture data in the runtime's folder, if it will answer here as it does in the program. */
+  openIcu(runtimeFolder: string): Icu | undefined;
+  /** Whether an error comes only of the program's end. That can be at any moment, and then anything can fail in any way. */
+  isEndToBlame(error: unknown): boolean;
+  /** Absent where the program can only be inspected. */
+  readonly live?: LiveControl;
+}
+
+/** What running the program takes: ICorDebug's control of it, and what the system knows of its threads. */
+export interface LiveControl {
+  readonly controller: CorController;
+  readonly lockProbe?: LockProbe;
+  /** Whether the thread is blocked, rather than running or ready to run. */
+  isAsleep(threadId: number): boolean;
+  isFinalizerThread(threadId: number): boolean;
+  /** The lowest address to which the stack that holds `address` can grow. */
+  stackFloor(address: Address): Address | undefined;
+  /** Whether a thread sleeps for good in the runtime's handler of a stack overflow or a crash. */
+  isStuckInFault(): boolean;
+  /** Ends such a program. To be repeated until it has ended; `attempt` counts from 1. */
+  abort(attempt: number): void;
+}
