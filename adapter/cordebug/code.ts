@@ -116,7 +116,7 @@ export class CorFunction extends CorObject {
     deoptimizable.call(Function5Slot.disableOptimizations);
   }
 
-  markAsUserCode(isUserCode: boolean): void {
+  setJmcStatus(isUserCode: boolean): void {
     using markable = this.com.as(function2);
     markable.call(Function2Slot.setJmcStatus, Number(isUserCode));
   }

@@ -76,7 +76,7 @@ export class CorModule extends CorObject {
     module.call(Module2Slot.setJitFlags, optimizationDisabled);
   }
 
-  markAsUserCode(isUserCode: boolean): void {
+  setJmcStatus(isUserCode: boolean): void {
     using module = this.com.as(module2);
     module.call(Module2Slot.setJmcStatus, Number(isUserCode), 0, 0);
   }

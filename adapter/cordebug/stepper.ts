@@ -14,10 +14,10 @@ export interface IlRange {
 }
 
 /**
- * A `marks` stepper passes all that is not marked as user code, and stops in what such code calls back. An `epilogue`
+ * A `justMyCode` stepper passes all that is not marked as user code, and stops in what such code calls back. An `epilogue`
  * stepper is a plain one that also stops where its method is about to return. The runtime has none that does both.
  */
-export type StepperKind = 'plain' | 'marks' | 'epilogue';
+export type StepperKind = 'plain' | 'justMyCode' | 'epilogue';
 
 const stopAtEpilogue = 0x2;
 
@@ -34,7 +34,7 @@ export class CorStepper extends CorObject {
   configure(kind: StepperKind): void {
     this.com.call(Slot.setInterceptMask, 0);
     this.com.call(Slot.setUnmappedStopMask, kind === 'epilogue' ? stopAtEpilogue : 0);
-    if (kind !== 'marks') return;
+    if (kind !== 'justMyCode') return;
     using stepper = this.com.as(stepper2);
     stepper.call(Stepper2Slot.setJmc, 1);
   }

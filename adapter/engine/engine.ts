@@ -12,10 +12,10 @@ import type { EngineState } from './debuggee/engine-state';
 import type { EngineSettings } from './messages/settings';
 
 interface LifecycleApi {
-  /** Answers once every call before it has. */
+  /** Answers once every request before it has. */
   ping(): void;
-  connect(args: RuntimeEndpoint & { attached: boolean; settings: EngineSettings }): void;
-  /** False where a stuck call is in the way. */
+  connect(args: RuntimeEndpoint & { settings: EngineSettings }): void;
+  /** False where a stuck func-eval is in the way. */
   detach(): Promise<boolean> | boolean;
 }
 

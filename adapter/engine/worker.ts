@@ -13,12 +13,15 @@ countCallsIn(nativeCalls);
 
 const post = (message: WorkerMessage): void => parentPort?.postMessage(message);
 
-/** While a call runs, the events that it causes: a client must have the answer before the stop that follows it. */
+/** While a request runs, the events that it causes: a client must have the answer before the stop that follows it. */
 let heldBack: EngineEvent[] | undefined;
 
 const deliveryLimit = 1000;
 
-/** The program is held meanwhile, so a logged line comes out exactly between the program's own, and cannot pile up. */
+/**
+ * The program is synchronized meanwhile, so a logged line comes out exactly between the program's own, and cannot pile
+ * up.
+ */
 function postAndWait(event: EngineEvent): void {
   Atomics.store(delivered, 0, 0);
   post({ kind: 'event', event, isAwaited: true });

@@ -37,11 +37,11 @@ export class Run {
 
   async connect(): Promise<void> {
     const { connection, debuggee, configuration, startMethod } = this;
-    const { name, pid, temporaryFolder, attached, write } = debuggee;
+    const { name, pid, temporaryFolder, write } = debuggee;
     if (!configuration.noDebug) {
       const settings = engineSettings(configuration, startMethod);
       connection.engine.watchdog.watch(pid, debuggee.ended, startMethod === 'launch');
-      const connected = connection.engine.call('connect', { pid, temporaryFolder, attached, settings });
+      const connected = connection.engine.call('connect', { pid, temporaryFolder, settings });
       const died = debuggee.ended.then(() => Promise.reject(endedWhileConnecting(name)));
       await Promise.race([connected, died]);
       if (startMethod === 'attach') this.postGuard(() => say(connection, unguarded(name)));

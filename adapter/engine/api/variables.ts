@@ -57,8 +57,8 @@ export function variablesApi(state: Inspected): VariablesApi {
     variables({ reference, hex, ...page }, request) {
       const { scope, format, isPassive } = References.of(state.stop).container(reference);
       // A client that sends its format with every request does not mean to undo the `h` of a watch.
-      const setting = { scope, isPassive, format: hex ? { ...format, hex } : format };
-      return new Inspector(at(request), setting).list(reference, page);
+      const rowContext = { scope, isPassive, format: hex ? { ...format, hex } : format };
+      return new Inspector(at(request), rowContext).list(reference, page);
     },
 
     evaluate: (watch, request) => showWatch(at(request), watch),

@@ -24,7 +24,7 @@ export interface AsyncModel {
   /** If `body` has the statements of an async method of this kind. */
   methodOf(module: Module, body: MethodDef): AsyncMethod | undefined;
   /** What goes on when a task calls this object back, if it is one of this model's. */
-  resumedBy(target: Target, object: Value): Sequel | undefined;
+  resumedBy(target: Target, object: Value): ResultSink | undefined;
   /** For a type whose objects hold suspended calls: how to get them from one. */
   holderOf(target: Target, type: NamedType): ((object: Value) => AsyncCall[]) | undefined;
   /** Suspended calls that only the thread's stack knows of. */
@@ -83,7 +83,7 @@ export type AwaitResult =
   /** That result is in a local from this offset on. */
   | { kind: 'stored'; local: number; offset: IlOffset };
 
-/** One call of an async method, running or suspended. It holds until the program runs. */
+/** One call of an async method, running or suspended. It is valid until the program runs. */
 export interface AsyncCall {
   readonly method: AsyncMethod;
   /** The method's body, with its generic arguments. */
@@ -93,7 +93,7 @@ export interface AsyncCall {
   /** Whether it has ever been suspended. */
   readonly hasWaited: boolean;
   /** Nothing while its caller is on the stack. */
-  readonly sequel: Sequel | undefined;
+  readonly sink: ResultSink | undefined;
   /** An offset in the await at which it is suspended. Nothing if it runs, has finished or is at a `yield`. */
   readonly awaitOffset: IlOffset | undefined;
   /** What it awaits, as far as that is known. */
@@ -111,7 +111,7 @@ export interface KeptCall extends Disposable {
 }
 
 /** What gets the result of a call. */
-export type Sequel =
+export type ResultSink =
   /** Its suspended caller, with no task in between. */
   | { kind: 'call'; call: AsyncCall }
   /** A task, or the pooled box that stands in for one. */
@@ -121,9 +121,9 @@ export type Sequel =
 
 export interface Dispatch {
   /** After the call that it is running. */
-  readonly sequel: Sequel | undefined;
+  readonly sink: ResultSink | undefined;
   /** If that call throws: the suspended calls that end without running again, and what gets the exception. */
-  failure(): { skipped: AsyncCall[]; sequel: Sequel | undefined };
+  failure(): { skipped: AsyncCall[]; sink: ResultSink | undefined };
 }
 
 export interface WatchParts {

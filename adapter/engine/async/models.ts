@@ -8,7 +8,7 @@ import type { Thread } from '../../target/thread';
 import { knownField } from '../../target/types/private-fields';
 import { Overlay } from '../../values/overlay';
 import { staticValue } from '../../values/static-value';
-import type { AsyncCall, AsyncMethod, AsyncModel, Dispatch, Sequel } from './model';
+import type { AsyncCall, AsyncMethod, AsyncModel, Dispatch, ResultSink } from './model';
 import { runtimeAsync } from './runtime-async/model';
 import { stateMachines } from './state-machines/model';
 
@@ -57,8 +57,8 @@ const runsDelegateOfTask = ({ definition }: Frame): boolean =>
 export const runsAwaitedWork = (frame: Frame): boolean => runsDelegateOfTask(frame) || isDispatcher(frame);
 
 /** For such a frame. */
-export function sequelOfWork(target: Target, frame: Frame): Sequel | undefined {
-  if (!runsDelegateOfTask(frame)) return dispatchOf(target, frame)?.sequel;
+export function sinkOfWork(target: Target, frame: Frame): ResultSink | undefined {
+  if (!runsDelegateOfTask(frame)) return dispatchOf(target, frame)?.sink;
   // Its own `this` is optimized away, but the task is the thread's current one.
   const field = knownField(frame.method.owner, 't_currentTask');
   const task = field && staticValue(new Overlay(target), field, frame);

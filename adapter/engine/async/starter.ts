@@ -9,7 +9,7 @@ import { stackHolds } from '../../target/stack-memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { isFramework } from '../../target/types/definitions';
-import type { AsyncCall, Sequel } from './model';
+import type { AsyncCall, ResultSink } from './model';
 import { asyncCallOf, asyncMethodOf, fromEither } from './models';
 import { objectsAfter } from './waiters';
 
@@ -26,8 +26,8 @@ export interface Work {
   call?: AsyncCall;
 }
 
-export function workOf(target: Target, sequel: Sequel | undefined, call?: AsyncCall): Work {
-  return { call, objects: [...(call ? [call.address] : []), ...objectsAfter(target, sequel)] };
+export function workOf(target: Target, sink: ResultSink | undefined, call?: AsyncCall): Work {
+  return { call, objects: [...(call ? [call.address] : []), ...objectsAfter(target, sink)] };
 }
 
 const deepestSearch = 200;
@@ -53,7 +53,9 @@ function mayStart(frame: Frame, call: AsyncCall | undefined): boolean {
   return calls.some((site) => site.name === name || startingMethods.includes(site.name));
 }
 
-/** Looks at the frames of one thread, outwards from a depth. Until the awaiter is stored, only the stack shows the task. */
+/**
+ * Looks at the frames of one thread, outwards from a depth. Until the awaiter is stored, only the stack shows the task.
+ */
 function starterOn(target: Target, thread: Thread, work: Work, from: number): Starter | undefined {
   for (const frame of thread.frames(from)) {
     if (frame.depth > from + deepestSearch) return undefined;
@@ -84,5 +86,5 @@ export function starterBelow(target: Target, thread: Thread, call: AsyncCall, fr
     if (caller) return { call: caller, frame: below };
     if (!isFramework(below.module)) break;
   }
-  return starterOn(target, thread, workOf(target, call.sequel, call), frame.depth + 1);
+  return starterOn(target, thread, workOf(target, call.sink, call), frame.depth + 1);
 }

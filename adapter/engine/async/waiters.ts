@@ -6,7 +6,7 @@ import type { Target } from '../../target/target';
 import { qualifiedName } from '../../target/types/names';
 import { type NamedType, namedPart } from '../../target/types/type';
 import type { Value } from '../../values/value';
-import type { AsyncCall, Sequel } from './model';
+import type { AsyncCall, ResultSink } from './model';
 import { fromEither } from './models';
 
 export type Waiter =
@@ -53,9 +53,9 @@ function loopOf(call: AsyncCall): Value | undefined {
   return call.findObject(isLoop)?.findField('_task');
 }
 
-export function sequelOf(call: AsyncCall): Sequel | undefined {
+export function sinkOf(call: AsyncCall): ResultSink | undefined {
   const task = loopOf(call);
-  return task ? { kind: 'task', task } : call.sequel;
+  return task ? { kind: 'task', task } : call.sink;
 }
 
 class Walk {
@@ -64,12 +64,12 @@ class Walk {
 
   constructor(private readonly target: Target) {}
 
-  take(sequel: Sequel): this {
-    if (sequel.kind === 'call') this.found.push(sequel);
-    else if (sequel.kind === 'source') this.afterSource(sequel.source);
+  take(sink: ResultSink): this {
+    if (sink.kind === 'call') this.found.push(sink);
+    else if (sink.kind === 'source') this.afterSource(sink.source);
     else {
-      this.visited.add(sequel.task.objectAddress);
-      this.afterCompletionOf(sequel.task);
+      this.visited.add(sink.task.objectAddress);
+      this.afterCompletionOf(sink.task);
     }
     return this;
   }
@@ -81,7 +81,10 @@ class Walk {
     else this.afterSource(task.field('_valueTaskSource'));
   }
 
-  /** For a `ManualResetValueTaskSourceCore`. An awaiting method leaves its box or its task as the state, others a delegate. */
+  /**
+   * For a `ManualResetValueTaskSourceCore`. An awaiting method leaves its box or its task as the state, others a
+   * delegate.
+   */
   private afterSource(source: Value): void {
     const state = source.field('_continuationState');
     this.follow(state.isNull ? source.field('_continuation') : state);
@@ -132,11 +135,11 @@ class Walk {
 }
 
 /** Those who wait for a result, through any combinators such as `WhenAll`. */
-export const waitersAfter = (target: Target, sequel: Sequel | undefined): Waiter[] =>
-  sequel ? new Walk(target).take(sequel).found : [];
+export const waitersAfter = (target: Target, sink: ResultSink | undefined): Waiter[] =>
+  sink ? new Walk(target).take(sink).found : [];
 
-export const waitersOf = (target: Target, call: AsyncCall): Waiter[] => waitersAfter(target, sequelOf(call));
+export const waitersOf = (target: Target, call: AsyncCall): Waiter[] => waitersAfter(target, sinkOf(call));
 
 /** The objects that a result passes through: its task, and any such as the promise of a `WhenAll`. */
-export const objectsAfter = (target: Target, sequel: Sequel | undefined): Address[] =>
-  sequel ? [...new Walk(target).take(sequel).visited] : [];
+export const objectsAfter = (target: Target, sink: ResultSink | undefined): Address[] =>
+  sink ? [...new Walk(target).take(sink).visited] : [];

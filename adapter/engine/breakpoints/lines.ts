@@ -47,7 +47,9 @@ function atLine(statements: Statement[], line: number): Statement | undefined {
   return isInsideLambda ? next : covering;
 }
 
-/** Members that share a line, as a property's accessors and its initialiser do. A lambda lies inside another statement. */
+/**
+ * Members that share a line, as a property's accessors and its initialiser do. A lambda lies inside another statement.
+ */
 function membersOn(statements: Statement[], line: number): Statement[] {
   const around = statements.filter(({ point }) => point.line <= line && line <= point.endLine);
   const isNested = ({ point: inner }: Statement): boolean =>

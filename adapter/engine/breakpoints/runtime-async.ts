@@ -6,8 +6,8 @@ import { namedPart } from '../../target/types/type';
 import type { Site } from '../control/bound-breakpoints';
 
 /**
- * Where it may optimize, the JIT gathers the `return` statements of a runtime-async method in one place, and forgets where
- * they were. For such a site, this has the method compiled as for debugging from its next call on, and says so.
+ * Where it may optimize, the JIT gathers the `return` statements of a runtime-async method in one place, and forgets
+ * where they were. For such a site, this has the method compiled as for debugging from its next call on, and says so.
  */
 export function mapReturnAt({ profile }: Target, { module, method, offset }: Site): boolean {
   if (!module.isOptimized || !profile.assumes('unmappedReturns')) return false;

@@ -84,7 +84,7 @@ export class Trigger {
     return outcome.kind === 'stop' ? stop : undefined;
   }
 
-  /** See `Owner.passes`. */
+  /** See `BreakpointOwner.passes`. */
   passes(parts: TriggerParts, thread: Thread): (() => void) | undefined {
     const outcome = this.needsCompiler ? undefined : attempt(() => this.outcomeOf(parts, thread));
     return outcome && outcome.kind !== 'stop' && outcome.kind !== 'failed'

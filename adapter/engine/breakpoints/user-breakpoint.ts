@@ -17,7 +17,7 @@ interface Bound extends Disposable {
   range: SourceRange | undefined;
 }
 
-/** A breakpoint as the user asked for it. It is planted at every site that it has, in every module. */
+/** One breakpoint of the user's. It can bind in many places, such as each constructor or each copy of an assembly. */
 export class UserBreakpoint implements Disposable {
   private bound: Bound[] = [];
   /** Why a module that has its file does not have the breakpoint. */

@@ -16,7 +16,7 @@ export interface Site {
 export interface BreakpointOwner {
   onHit(thread: Thread): StopReason | undefined;
   /**
-   * For a hit while a call runs on another thread. If the hit is no stop, and that can be told without running code,
+   * For a hit while a func-eval runs on another thread. If the hit is no stop, and that can be told without running code,
    * gives what is left to do for it. Otherwise, or without this method, the thread waits for `onHit`.
    */
   passes?(thread: Thread): (() => void) | undefined;

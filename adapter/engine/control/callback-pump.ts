@@ -1,6 +1,6 @@
-// Each callback, and each `Stop` of ours, holds the program until exactly one `Continue`; one too few is a silent hang.
-// Callbacks come in batches: while more are queued, `Continue` only delivers the next and the program does not move.
-// So a batch is taken whole before anything is decided, and what it says of threads waits in `arrivals`.
+// Each callback, and each `Stop` of ours, keeps the program synchronized until exactly one `Continue`; one too few is a
+// silent hang. Callbacks come in batches: while more are queued, `Continue` only delivers the next and the program does
+// not move. So a batch is taken whole before anything is decided, and what it says of threads waits in `pending`.
 import { type Callback, type CallbackQueue, release } from '../../cordebug/callbacks';
 import { CorModule } from '../../cordebug/module';
 import { CorThread } from '../../cordebug/thread';
@@ -21,7 +21,7 @@ const underWayLimit = 500;
 export type FuncEvalEnding = 'returned' | 'threw' | 'threadExited';
 
 export class CallbackPump {
-  /** The threads that run a call of the debugger's, and who is told of its end. Whatever they meet in it is no stop. */
+  /** The threads that run a func-eval, and who is told of its end. Whatever they meet in it is no stop. */
   readonly funcEvals = new Map<Thread, (ending: FuncEvalEnding) => void>();
   readonly pending: ThreadEvents[] = [];
   hasEnded = false;
@@ -55,8 +55,8 @@ export class CallbackPump {
   }
 
   /**
-   * Holds the program, and takes all that it has reported. Until then a module may be gone without our knowing, and the
-   * runtime crashes at the next step if it has been told anything about such a one.
+   * Stops the program, and handles all pending callbacks. One of them may unload a module, and the runtime crashes at
+   * the next step if a breakpoint or Just My Code status was set in that module meanwhile.
    */
   synchronize(): void {
     const { controller } = this.target.live;
@@ -71,17 +71,17 @@ export class CallbackPump {
     this.drain();
   }
 
-  /** To be called before breakpoints, steps or calls are touched. Gives the threads that had to move for that. */
+  /** To be called before breakpoints, steps or func-evals are touched. Gives the threads that had to move for that. */
   unblock(): Thread[] {
     return new LockHolder(this.target, this).letFinish();
   }
 
-  /** Has them take back all that they have put into the program. They hear nothing more. */
+  /** Has the handlers take back all that they have put into the program. They hear nothing more. */
   dismissHandlers(): void {
     for (const handler of this.handlers.splice(0)) handler.detaching?.();
   }
 
-  /** Lets the program run. False if a thread has reported something while the participants got ready for that. */
+  /** Lets the program run. False if a thread has reported something while the handlers got ready for that. */
   resume(): boolean {
     const known = this.pending.length;
     if (this.isSynchronized) for (const handler of this.handlers) handler.resuming?.();
@@ -120,7 +120,7 @@ export class CallbackPump {
     try {
       this.keepBooks(callback);
     } catch (error) {
-      // One module or thread that cannot be read must not leave the program held for good.
+      // One module or thread that cannot be read must not leave the program stopped for good.
       if (!this.target.host.isEndToBlame(error)) this.notify(asFailure(error).message);
     } finally {
       release(callback);

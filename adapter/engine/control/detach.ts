@@ -13,7 +13,7 @@ import { clearRemovedBreakpoints } from './workarounds/lingering';
 const longestTurn = 128;
 
 /**
- * Leaves the program running. It is free of us unless a call is stuck in it, during which the library refuses.
+ * Leaves the program running. It is free of us unless a func-eval is stuck in it, during which the library refuses.
  * `exiting` is a thread that must not go on while the debugger is there.
  */
 export function detachFrom(target: Target, pump: CallbackPump, exiting: Thread | undefined): void {

@@ -7,22 +7,22 @@ import type { ModuleHandler } from '../modules/module-handler';
 import type { Stop } from './stop';
 import type { ThreadEvents } from './thread-events';
 
-/** A part of the engine that follows the run. The program is held during each of these. */
+/** A part of the engine that follows what the program does. The program is synchronized during each method. */
 export interface EventHandler extends ModuleHandler {
   threadExited?(threadId: number): void;
   /** The thread has given this text to `Debugger.Log`. */
   logged?(threadId: number, text: string): void;
   /** The runtime found no place in the compiled code for the breakpoint with this identity. */
   breakpointFailed?(identity: number): void;
-  /** At once, and for the hits within a call too. */
+  /** At once, and for the hits within a func-eval too. */
   breakpointHit?(thread: Thread, identity: number): void;
-  /** Every participant sees every arrival. The first reason that one of them gives is the reason of the stop. */
+  /** Every handler sees every thread's events. The first reason that one of them gives is the reason of the stop. */
   stopReasonFor?(events: ThreadEvents): StopReason | undefined;
-  /** In place of `judge`, for another thread during a call. If it says no, `judge` is given the arrival after the call. */
+  /** Whether another thread may run on during a func-eval. If not, `stopReasonFor` gets its events afterwards. */
   passes?(events: ThreadEvents): boolean;
   stopped?(stop: Stop): void;
   funcEvalStarting?(): void;
-  /** The program is about to run: on its own, for a step or for a call. */
+  /** The program is about to run: on its own, for a step or for a func-eval. */
   resuming?(): void;
   /** Such as `$exception`. */
   pseudoVariables?(frame: Frame, overlay: Overlay): Variable[];

@@ -1,7 +1,9 @@
 import type { CorController } from '../../cordebug/controller';
 import { attempt } from '../../errors/failure';
 
-/** Has the runtime report exceptions that pass no marked code, for as long as anything needs that. Each costs milliseconds. */
+/**
+ * Has the runtime report exceptions outside user code too, for as long as anything needs that. Each costs milliseconds.
+ */
 export class ExceptionReports {
   private demands = 0;
 
@@ -12,7 +14,7 @@ export class ExceptionReports {
     if (this.demands === 0) this.controller.reportExceptionsOutsideUserCode(false);
   }
 
-  /** Until the result is disposed of. The program must be held. */
+  /** Until the result is disposed of. The program must be synchronized. */
   demandAll(): Disposable {
     if (this.demands++ === 0) this.controller.reportExceptionsOutsideUserCode(true);
     return {

@@ -28,7 +28,7 @@ export class ProgramExit implements EventHandler {
     code.disableOptimizations();
     const owner: BreakpointOwner = {
       onHit: (thread) => void control.leaveAtExit(thread),
-      // The debugger cannot leave during a call, such as one that ends the program.
+      // The debugger cannot leave during a func-eval, such as one that ends the program.
       passes: () => () => undefined,
     };
     for (const { name, offset } of instructionsOf(module, method)) {

@@ -16,11 +16,14 @@ type RunState =
   | { kind: 'starting'; pauseWanted: boolean }
   | { kind: 'running' }
   | { kind: 'stopped'; stop: Stop }
-  /** A call of the debugger's runs, during a stop or while an arrival is judged. */
+  /** A func-eval runs, during a stop or for a breakpoint's condition or log message. */
   | { kind: 'evaluating' }
   | { kind: 'ended' };
 
-/** Decides when the program runs. Arrivals are judged one by one, so of many hits at once each gets its own stop. */
+/**
+ * Decides when the program runs. Threads' events are handled one by one, so of many hits at once each gets its own
+ * stop.
+ */
 export class RunControl {
   private state: RunState = { kind: 'starting', pauseWanted: false };
   private readonly start = new Deferred();
@@ -80,7 +83,9 @@ export class RunControl {
     this.enter(thread, reason);
   }
 
-  /** A thread that was in the runtime's own code when the program was held can come to block the debugger later. */
+  /**
+   * A thread that was in the runtime's own code when the program was synchronized can come to block the debugger later.
+   */
   unblock(): void {
     this.untilEnded(() => {
       const moved = this.pump.unblock();
@@ -88,7 +93,7 @@ export class RunControl {
     });
   }
 
-  /** Holds a running program and resumes it, for the sake of what participants then do. */
+  /** Synchronizes a running program and resumes it, so that the handlers get their `resuming`. */
   interrupt(): void {
     if (this.kind === 'running') this.runOn(() => this.whileSynchronized(() => undefined));
   }
@@ -105,8 +110,8 @@ export class RunControl {
     }
   }
 
-  /** Lends the held program to a call. `work` leaves it held again, unless it has ended. */
-  evaluate<T>(work: (pump: CallbackPump, stop: Stop | undefined) => T): T {
+  /** The program is synchronized before `work`, which must leave it so unless it has ended. */
+  lendToFuncEval<T>(work: (pump: CallbackPump, stop: Stop | undefined) => T): T {
     if (this.kind === 'evaluating') throw new CallUnderWay();
     this.unblock();
     const before = this.state;
@@ -122,18 +127,20 @@ export class RunControl {
     }
   }
 
-  /** Deals with what another thread reports during a call, if that is sure to be no stop. Otherwise it is judged later. */
+  /** Handles what another thread reports during a func-eval, if that is sure to be no stop. Otherwise it waits. */
   passesDuringFuncEval(events: ThreadEvents): boolean {
     if (events.steps.length > 0 || events.calledBreak) return false;
     return attempt(() => this.handlers.every((handler) => handler.passes?.(events) ?? true)) ?? false;
   }
 
-  /** For what would move the thread within frames that lie under a call that could not be aborted. */
+  /** For what would move the thread within frames that lie under a func-eval that could not be aborted. */
   requireNotStuck(thread: Thread): void {
     if (this.pump.funcEvals.has(thread)) throw cannotMoveStuck(thread.id);
   }
 
-  /** Leaves the program running on its own, and tells whether it is free of us. The library refuses during a call. */
+  /**
+   * Leaves the program running on its own, and tells whether it is free of us. The library refuses during a func-eval.
+   */
   async detach(): Promise<boolean> {
     // A runtime that is left before it has a thread goes on waiting for its debugger.
     if (this.kind === 'starting') await this.start.promise;
@@ -142,9 +149,9 @@ export class RunControl {
     return this.pump.funcEvals.size === 0;
   }
 
-  /** The program's own work is done. It is left before this thread goes on, once all that has been reported is judged. */
+  /** The program's own work is done. The debugger detaches before this thread goes on, once no events are pending. */
   leaveAtExit(thread: Thread): void {
-    // The library cannot detach while a call is stuck.
+    // The library cannot detach while a func-eval is stuck.
     if (this.pump.funcEvals.size === 0) this.exiting = thread;
   }
 
@@ -212,7 +219,7 @@ export class RunControl {
     return [...threads.values()].find(hasSource) ?? threads.get(host.mainThreadId) ?? [...threads.values()][0];
   }
 
-  /** For work that answers no request. Node drops what a wake throws, and the program would stay held without a word. */
+  /** For work that answers no request. Node drops what a wake throws, and the program would hang without a word. */
   private runOn(action: () => void): void {
     try {
       this.untilEnded(action);

@@ -22,7 +22,7 @@ export class ThreadEvents implements Disposable {
   readonly steps: { stepper: number; reason: StepReason }[] = [];
   readonly exceptions: ExceptionNotice[] = [];
   calledBreak = false;
-  /** Held so that the identities above cannot pass to new objects. */
+  /** Kept so that the identities above cannot pass to new objects. */
   private readonly callbacks: Callback[] = [];
 
   constructor(readonly thread: Thread) {}

@@ -12,10 +12,10 @@ import { type Method, type NamedType, namedPart } from '../../target/types/type'
 import type { Overlay } from '../../values/overlay';
 import type { Value } from '../../values/value';
 import { threadBlockedOn } from '../async/blocked-thread';
-import type { AsyncCall, AsyncMethod, Sequel } from '../async/model';
-import { asyncCallOf, asyncMethodOf, isAsyncVoid, runsAwaitedWork, sequelOfWork } from '../async/models';
+import type { AsyncCall, AsyncMethod, ResultSink } from '../async/model';
+import { asyncCallOf, asyncMethodOf, isAsyncVoid, runsAwaitedWork, sinkOfWork } from '../async/models';
 import { starterOf } from '../async/starter';
-import { sequelOf, waitersAfter } from '../async/waiters';
+import { sinkOf, waitersAfter } from '../async/waiters';
 import { writtenMain } from '../breakpoints/entry-stop';
 import { endsTestEarly, expectsExceptions } from '../modules/test-frameworks';
 import { caughtType, clausesAround, handlerAt, liveFrames, wrappersOf } from './clauses';
@@ -23,7 +23,7 @@ import { endsStoppedService } from './hosted-services';
 import { taskUse } from './task-use';
 import type { MethodTest } from './throw-site';
 
-export type Fate =
+export type Prediction =
   /** A catch of the user's takes it, a test framework does as the test has asked, or the host as it stops a service. */
   | 'caught'
   /** It depends on a `when` filter, or on a task that nobody awaits yet. */
@@ -34,9 +34,10 @@ export type Fate =
   | 'leaves';
 
 /** Of several ways that an exception takes, the first in this order counts. */
-const precedence: readonly Fate[] = ['caught', 'open', 'deferred', 'leaves'];
+const precedence: readonly Prediction[] = ['caught', 'open', 'deferred', 'leaves'];
 
-const firstOf = (fates: (Fate | undefined)[]): Fate | undefined => precedence.find((fate) => fates.includes(fate));
+const firstOf = (predictions: (Prediction | undefined)[]): Prediction | undefined =>
+  precedence.find((prediction) => predictions.includes(prediction));
 
 /** An exception on its way. */
 interface Flight {
@@ -83,7 +84,7 @@ function endsProgram(method: AsyncMethod): boolean {
 }
 
 /** One search for what becomes of one exception. */
-export class FateSearch {
+export class CatchPredictor {
   private calls = 0;
 
   constructor(
@@ -93,13 +94,13 @@ export class FateSearch {
   ) {}
 
   /** From the handler that the runtime has chosen. */
-  fromHandler(frame: Frame, handlerOffset: IlOffset, type: NamedType): Fate {
+  fromHandler(frame: Frame, handlerOffset: IlOffset, type: NamedType): Prediction {
     if (endsTestEarly(type)) return 'caught';
     return this.upStack(this.thrower, frame.depth, { types: [type], hasLeft: false }, { chosen: handlerOffset });
   }
 
   /** From an async call that no catch of its own has stopped it in. */
-  fromFailedCall(frame: Frame, type: NamedType): Fate {
+  fromFailedCall(frame: Frame, type: NamedType): Prediction {
     const method = asyncMethodOf(frame);
     if (endsTestEarly(type)) return 'caught';
     const flight = { types: [type], hasLeft: false };
@@ -107,7 +108,7 @@ export class FateSearch {
   }
 
   /** Where the runtime names no handler. */
-  fromTop(type: NamedType): Fate {
+  fromTop(type: NamedType): Prediction {
     return this.upStack(this.thrower, 0, { types: [type], hasLeft: false });
   }
 
@@ -117,7 +118,7 @@ export class FateSearch {
     depth: number,
     start: Flight,
     entry: { chosen?: IlOffset; callee?: string } = {},
-  ): Fate {
+  ): Prediction {
     let flight = start;
     let { chosen, callee } = entry;
     for (const frame of liveFrames(thread, depth)) {
@@ -151,7 +152,7 @@ export class FateSearch {
   }
 
   /** Gives what flies on, if no clause of the method settles the matter. */
-  private throughMethod(method: Method, offset: IlOffset, start: Flight, chosen?: IlOffset): Fate | Flight {
+  private throughMethod(method: Method, offset: IlOffset, start: Flight, chosen?: IlOffset): Prediction | Flight {
     const { types } = this.overlay.target;
     let flight = start;
     // The runtime has tried the clauses before the one that it chose, and run their filters.
@@ -178,7 +179,7 @@ export class FateSearch {
     return flight;
   }
 
-  private outOfAsyncFrame(thread: Thread, frame: Frame, method: AsyncMethod, flight: Flight): Fate {
+  private outOfAsyncFrame(thread: Thread, frame: Frame, method: AsyncMethod, flight: Flight): Prediction {
     if (endsProgram(method)) return 'leaves';
     const entry = method.entryOf(thread, frame);
     const [caller] = entry ? thread.callersOf(entry) : [];
@@ -186,21 +187,21 @@ export class FateSearch {
     return this.afterCall(asyncCallOf(this.overlay.target, frame), flight);
   }
 
-  private afterCall(call: AsyncCall | undefined, flight: Flight): Fate {
-    return this.among(call && attempt(() => sequelOf(call)), flight, call);
+  private afterCall(call: AsyncCall | undefined, flight: Flight): Prediction {
+    return this.among(call && attempt(() => sinkOf(call)), flight, call);
   }
 
-  private afterWork(runner: Frame, flight: Flight): Fate {
+  private afterWork(runner: Frame, flight: Flight): Prediction {
     return this.among(
-      attempt(() => sequelOfWork(this.overlay.target, runner)),
+      attempt(() => sinkOfWork(this.overlay.target, runner)),
       flight,
     );
   }
 
   /** A worker of `Parallel.For` does not tell whose loop it serves. Unless its own thread runs one, any may be it. */
-  private inParallelLoop(worker: Thread, flight: Flight): Fate {
+  private inParallelLoop(worker: Thread, flight: Flight): Prediction {
     const gathered = this.wrapped(flight, 'System.AggregateException');
-    const fateIn = (thread: Thread): Fate | undefined => {
+    const fateIn = (thread: Thread): Prediction | undefined => {
       const loop = thread.findFrame(({ definition }) => definition.owner.fullName === loopType);
       return loop && this.upStack(thread, loop.depth + 1, gathered);
     };
@@ -208,21 +209,21 @@ export class FateSearch {
   }
 
   /** `call` is the one that fails, if that is known. */
-  private among(sequel: Sequel | undefined, flight: Flight, call?: AsyncCall): Fate {
-    const waiters = attempt(() => waitersAfter(this.overlay.target, sequel)) ?? [];
-    const fates = waiters.map((waiter) => {
+  private among(sink: ResultSink | undefined, flight: Flight, call?: AsyncCall): Prediction {
+    const waiters = attempt(() => waitersAfter(this.overlay.target, sink)) ?? [];
+    const predictions = waiters.map((waiter) => {
       if (waiter.kind === 'call') return this.inSuspendedCall(waiter.call, flight);
       return waiter.kind === 'thread' ? this.inBlockedThread(waiter.event, flight) : undefined;
     });
-    const early = waiters.length === 0 ? attempt(() => this.inStarter(sequel, flight, call)) : undefined;
-    return firstOf(fates) ?? early ?? (flight.hasLeft ? 'leaves' : 'open');
+    const early = waiters.length === 0 ? attempt(() => this.inStarter(sink, flight, call)) : undefined;
+    return firstOf(predictions) ?? early ?? (flight.hasLeft ? 'leaves' : 'open');
   }
 
   /** Work on the thread pool often fails before the thread that started it has come to its await. */
-  private inStarter(sequel: Sequel | undefined, flight: Flight, call?: AsyncCall): Fate | undefined {
+  private inStarter(sink: ResultSink | undefined, flight: Flight, call?: AsyncCall): Prediction | undefined {
     const { target } = this.overlay;
     // Behind a task that wraps this one, the await may not throw.
-    const objects = [...(sequel?.kind === 'task' ? [sequel.task.objectAddress] : []), ...(call ? [call.address] : [])];
+    const objects = [...(sink?.kind === 'task' ? [sink.task.objectAddress] : []), ...(call ? [call.address] : [])];
     const starter = starterOf(target, this.thrower, { objects, call });
     if (!starter) return undefined;
     if (!starter.frame) return this.inSuspendedCall(starter.call, flight);
@@ -232,7 +233,7 @@ export class FateSearch {
     return mayAbsorb ? undefined : this.upStack(thread, starter.frame.depth, flight);
   }
 
-  private inSuspendedCall(call: AsyncCall, flight: Flight): Fate | undefined {
+  private inSuspendedCall(call: AsyncCall, flight: Flight): Prediction | undefined {
     const offset = call.awaitOffset;
     if (offset === undefined || ++this.calls > mostCalls) return 'open';
     if (endsStoppedService(call, flight.types)) return 'caught';
@@ -242,7 +243,7 @@ export class FateSearch {
     return endsProgram(call.method) ? 'leaves' : this.afterCall(call, outcome);
   }
 
-  private inBlockedThread(event: Value, flight: Flight): Fate | undefined {
+  private inBlockedThread(event: Value, flight: Flight): Prediction | undefined {
     const { target } = this.overlay;
     const thread = threadBlockedOn(target, event);
     if (!thread || ++this.calls > mostCalls) return undefined;

@@ -1,4 +1,4 @@
-// The runtime reports a throw in stages: it is thrown, it reaches code marked as the user's, and then a handler is found
+// The runtime reports a throw in stages: it is thrown, it reaches user code, and then a handler is found
 // or none is. Nothing has been unwound until after the last, so a stop at any stage is a stop at the throw. Each report
 // costs milliseconds, so the runtime is asked for no more of them than the filters need.
 import { noException } from '../../errors/exceptions';
@@ -16,7 +16,7 @@ import type { Stop } from '../control/stop';
 import type { ThreadEvents, ExceptionNotice } from '../control/thread-events';
 import type { StopReason } from '../messages/events';
 import { Assertions } from './assertions';
-import { type Fate, FateSearch } from './catch-prediction';
+import { type Prediction, CatchPredictor } from './catch-prediction';
 import { detailsOf, type ExceptionDetails } from './details';
 import { ExceptionSet } from './exception-set';
 import { type FatalError, fatalErrorOf, watchForStuckOverflow } from './fatal';
@@ -49,7 +49,7 @@ interface Verdict {
   find?: (overlay: Overlay) => Exception | undefined;
 }
 
-/** How many other exceptions are looked at for one whose fate is open, before it is taken for forgotten. */
+/** How many other exceptions are looked at while waiting to see if one leaves user code, before that one is given up. */
 const patience = 20;
 const deepestWrapper = 4;
 const wrappers = /^System\.(Aggregate|TypeInitialization|Reflection\.TargetInvocation)Exception$/;
@@ -149,7 +149,7 @@ export class Exceptions implements EventHandler {
   private readonly isUsers = (module: Module, method: MethodDef): boolean =>
     this.parts.userCode.isDebuggable(module) && this.parts.userCode.isShown(module, method);
 
-  /** Optimized code cannot be marked, but its throws can be told. */
+  /** Optimized code cannot have Just My Code status, but a throw in it can be recognised. */
   private readonly hasSource = (module: Module, method: MethodDef): boolean =>
     this.parts.userCode.isShown(module, method);
 
@@ -161,7 +161,7 @@ export class Exceptions implements EventHandler {
     return this.verdictOn(thread)?.find?.(overlay) ?? Exception.current(overlay, thread);
   }
 
-  /** The program must be held. */
+  /** The program must be synchronized. */
   private askRuntime(): void {
     const { exceptionReports, settings, userCode } = this.parts;
     const watchesUserCode = this.filters.has('user-unhandled');
@@ -186,7 +186,7 @@ export class Exceptions implements EventHandler {
     const overlay = new Overlay(this.parts.target);
     if (stage === 'unhandled') return this.onUnhandled(overlay, thread);
     if (stage === 'thrown') return this.onThrow(overlay, thread);
-    // A step has the user's code marked too.
+    // A step sets Just My Code status too, so reports can come that no filter wants.
     if (!this.stopsAtThrows && !this.filters.has('user-unhandled')) return undefined;
     return stage === 'reachedUserCode'
       ? this.onReachingUserCode(overlay, thread)
@@ -211,11 +211,11 @@ export class Exceptions implements EventHandler {
     const exception = isAnew || endsInitializer ? Exception.current(overlay, thread) : undefined;
     if (exception && isAnew) this.shown.delete(exception);
     if (!exception || !endsInitializer) return undefined;
-    return this.onFate(exception, () => new FateSearch(overlay, this.isUsers, thread).fromTop(exception.type));
+    return this.onFate(exception, () => new CatchPredictor(overlay, this.isUsers, thread).fromTop(exception.type));
   }
 
   private onHandler(overlay: Overlay, thread: Thread, site: ExceptionNotice['site']): Verdict | undefined {
-    // Only .NET 11 reports this one. The exception has been judged on its way there.
+    // Only .NET 11 reports this one. Whether to stop was decided at an earlier stage.
     if (site?.definition.name === 'CallClassConstructor' && site.module === this.parts.target.modules.core)
       return undefined;
     const isCaught = site && this.isUsers(site.module, site.definition) && !asyncMethodOf(site);
@@ -230,29 +230,30 @@ export class Exceptions implements EventHandler {
     const isFollowed = this.open.has(exception) || thread.hasMethodWithin(depth, this.isUsers);
     if (!this.open.has(exception) && ++this.missesOfOpen > patience) this.open[Symbol.dispose]();
 
-    const search = new FateSearch(overlay, this.isUsers, thread);
-    const fate = (): Fate => {
+    const search = new CatchPredictor(overlay, this.isUsers, thread);
+    const prediction = (): Prediction => {
       if (handler) return search.fromHandler(handler, site.offset, exception.type);
       return failed ? search.fromFailedCall(failed, exception.type) : search.fromTop(exception.type);
     };
     const verdict =
-      (isFollowed ? this.onFate(exception, fate) : undefined) ??
+      (isFollowed ? this.onFate(exception, prediction) : undefined) ??
       (isFirstChance ? this.show(exception, 'always') : undefined);
-    // If it is ever thrown again, that is news.
+    // If it is ever thrown again, that is a new stop.
     if (isCaught) this.shown.delete(exception);
     this.askRuntime();
     return verdict;
   }
 
-  private onFate(exception: Exception, find: () => Fate): Verdict | undefined {
+  private onFate(exception: Exception, find: () => Prediction): Verdict | undefined {
     if (!this.filters.admits('user-unhandled', exception.type) || this.wasShown(exception)) return undefined;
-    const fate = find();
-    if (fate === 'open') {
+    const prediction = find();
+    if (prediction === 'open') {
       this.open.add(exception);
       this.missesOfOpen = 0;
     } else this.open.delete(exception);
-    if (fate === 'deferred') this.libraryCall ??= awaitLibraryCall(this.parts, (thread) => this.onLibraryCall(thread));
-    return fate === 'leaves' ? this.show(exception, 'userUnhandled') : undefined;
+    if (prediction === 'deferred')
+      this.libraryCall ??= awaitLibraryCall(this.parts, (thread) => this.onLibraryCall(thread));
+    return prediction === 'leaves' ? this.show(exception, 'userUnhandled') : undefined;
   }
 
   private onLibraryCall(thread: Thread): StopReason | undefined {
@@ -280,7 +281,7 @@ export class Exceptions implements EventHandler {
     return !this.parts.settings.justMyCode || thread.hasMethodWithin(handlerDepth, this.hasSource);
   }
 
-  /** The wrapper in which the framework passes exceptions on is no news if they were shown. */
+  /** The wrapper in which the framework passes exceptions on is no reason to stop if they were shown. */
   private wasShown(exception: Exception, depth = 0): boolean {
     if (this.shown.isEmpty) return false;
     if (this.shown.has(exception)) return true;

@@ -18,7 +18,7 @@ import type { ScalarName } from '../../values/scalars';
 import { scalarName, type Value } from '../../values/value';
 import { type Blank, type MarshalledValue, valueAt } from './marshalling';
 
-/** What an argument needs of the call that it is for. */
+/** What an argument needs of the func-eval that it is for. */
 export interface Passing {
   readonly overlay: Overlay;
   readonly frame: Frame | undefined;
@@ -26,10 +26,10 @@ export interface Passing {
   readonly make: (blank: Blank) => CorHandle;
 }
 
-/** One argument, from before the first of the calls that make its objects until after the call itself. */
+/** One argument, from before the first of the func-evals that make its objects until after the func-eval itself. */
 export interface Argument extends Disposable {
   prepare?(): void;
-  /** To be asked for when no more calls come before the one that it is for. */
+  /** To be asked for when no more func-evals come before the one that it is for. */
   native(evaluation: CorEval): CorValue;
   /** Brings back what the method did to it. */
   afterwards?(): void;
@@ -55,7 +55,7 @@ export function addressInProgram({ place: { location } }: Value): Address | unde
 
 const holdingNothing = (native: Argument['native']): Argument => ({ native, [Symbol.dispose]: () => undefined });
 
-/** For a struct that a call has given: the box that it lives in, where later calls on it must find it. */
+/** For a struct that a func-eval has given: the box that it lives in, where later func-evals on it must find it. */
 export const boxes = new WeakMap<Value['place'], CorHandle>();
 
 export const boxedIn = ({ target }: Overlay, box: CorHandle, type: Type): Buffer =>

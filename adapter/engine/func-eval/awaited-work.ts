@@ -1,11 +1,11 @@
-// A call such as `LoadAsync().Result` goes on in the thread pool, and is still one call to the user.
+// A func-eval of `LoadAsync().Result` goes on in the thread pool, and is still one evaluation to the user.
 import { attempt } from '../../errors/failure';
 import type { Frame } from '../../target/frame';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { isFramework } from '../../target/types/definitions';
 import { isBlockedOn } from '../async/blocked-thread';
-import { asyncCallOf, runsAwaitedWork, sequelOfWork } from '../async/models';
+import { asyncCallOf, runsAwaitedWork, sinkOfWork } from '../async/models';
 import { type Waiter, waitersAfter, waitersOf } from '../async/waiters';
 
 const mostWaiters = 200;
@@ -16,7 +16,7 @@ export const isIdle = (thread: Thread): boolean => [...thread.frames()].every(({
 function waitersFor(target: Target, frame: Frame): Waiter[] {
   const call = asyncCallOf(target, frame);
   if (call) return waitersOf(target, call);
-  return runsAwaitedWork(frame) ? waitersAfter(target, sequelOfWork(target, frame)) : [];
+  return runsAwaitedWork(frame) ? waitersAfter(target, sinkOfWork(target, frame)) : [];
 }
 
 /** Whether `blocked` waits for a task that `worker` runs, or for one that awaits that. */

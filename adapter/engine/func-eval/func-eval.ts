@@ -1,5 +1,5 @@
-// One call in the program, from its start to whatever end. The runtime borrows a thread for it, and the program is
-// continued with the other threads frozen. A call that does not return is helped in steps: first the other threads
+// One func-eval, from its start to whatever end. The runtime borrows a thread for it, and the program is
+// continued with the other threads frozen. A func-eval that does not return is helped in steps: first the other threads
 // are let run, as it may wait for one; at the time limit it is aborted; and one that outlives the abort is left stuck.
 // The engine's thread waits here all the while, so no request sees the program half way.
 import type { CorEval } from '../../cordebug/eval';
@@ -26,9 +26,12 @@ import type { FuncEvalParts } from './context';
 import { type Freedom, OtherThreads } from './other-threads';
 import { setTripwire } from './overflow';
 
-/** In milliseconds. `asleep` is for how long a call may wait before the bystanders run; the next two count from its start. */
+/**
+ * In milliseconds. `asleep` is for how long a func-eval may wait before the bystanders run; the next two count from its
+ * start.
+ */
 const Limit = { asleep: 400, frozen: 2500, call: 5000, abort: 1500 };
-/** The runtime takes seconds to unwind half a stack, and cannot be held meanwhile. */
+/** The runtime takes seconds to unwind half a stack, and cannot be synchronized meanwhile. */
 const deepAbortLimit = 30_000;
 const pollInterval = 5;
 
@@ -41,7 +44,7 @@ export interface FuncEvalRequest {
   readonly needsFinalizer?: boolean;
   /** Whether the interpreter has given up on it, so that nobody knows how much stack it takes. */
   readonly mayOverflow?: boolean;
-  /** Tells the runtime what to run. The addresses that it reads hold until the call starts. */
+  /** Tells the runtime what to run. The addresses that it reads hold until the func-eval starts. */
   readonly start: (evaluation: CorEval) => void;
 }
 
@@ -54,7 +57,7 @@ export interface FuncEvalResult {
 export function runFuncEval({ target, emit, control }: FuncEvalParts, request: FuncEvalRequest): FuncEvalResult {
   if (request.isCancelled?.()) throw callCancelled();
   if (!control) throw notLive();
-  return control.evaluate((pump, stop) => {
+  return control.lendToFuncEval((pump, stop) => {
     try {
       return new FuncEval({ target, emit, control }, request, pump, stop).carryOut();
     } catch (error) {
@@ -164,14 +167,15 @@ class FuncEval {
   }
 
   private release(freedom: Freedom): void {
-    // On .NET 8 nothing that another thread reports gets through while the call loops, until the program is held.
+    // On .NET 8 nothing that another thread reports gets through while the func-eval loops, until the program is
+    // synchronized.
     const isDue = freedom === 'all' && performance.now() - this.releasedAt > Limit.asleep;
     if (this.others.freedom === freedom && !isDue) return;
     this.whileSynchronized(() => this.others.release(freedom));
     this.releasedAt = performance.now();
   }
 
-  /** Lets the program run until the call is over, or `isEnough`. */
+  /** Lets the program run until the func-eval is over, or `isEnough`. */
   private runUntil(isEnough: (now: number) => boolean): void {
     while (!this.isOver()) {
       if (this.pump.isSynchronized) this.others.freezeReporters();
@@ -187,7 +191,7 @@ class FuncEval {
     if (!this.isOver()) action();
   }
 
-  /** Leaves the program held, with no thread frozen. */
+  /** Leaves the program synchronized, with no thread frozen. */
   private settle(): void {
     const { others, stop, parts } = this;
     this.pump.synchronize();

@@ -46,7 +46,7 @@ export interface FuncEvalOptions {
 
 /**
  * Runs methods in the program. Arguments may be the debugger's own strings, boxes and arrays, which are made there
- * first. For a `ref` parameter, give the variable itself. A result stays true across later calls.
+ * first. For a `ref` parameter, give the variable itself. A result stays true across later func-evals.
  */
 export class FuncEvalInvoker implements Invoker {
   private readonly passing: Passing;
@@ -70,7 +70,7 @@ export class FuncEvalInvoker implements Invoker {
     if (isRefLike(method.returnType)) throw cannotReturn(methodName(method), typeName(method.returnType));
     const mayOverflow = this.mayOverflow((by) => by.invoke(method, self, args, exact));
     const result = this.call('call', meant, self, args, mayOverflow);
-    // The call may have loaded the assembly that the type is from, so only now is it asked for.
+    // The func-eval may have loaded the assembly that the type is from, so only now is it asked for.
     return result && this.valueOf(result, method.returnType);
   }
 

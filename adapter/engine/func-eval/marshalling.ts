@@ -1,6 +1,6 @@
-// Giving a value to the program takes three steps, because each object that is made there is a call, and may move all
-// others. First the value is packed: its bytes are copied, and each object of the program's in it gets a handle. Then
-// the objects that only the debugger has are made. Last, with no call in between, all is written.
+// Giving a value to the program takes three steps, because each object that is made there is a func-eval, and may move
+// all others. First the value is packed: its bytes are copied, and each object of the program's in it gets a handle.
+// Then the objects that only the debugger has are made. Last, with no func-eval in between, all is written.
 import { disposeAll } from '../../cordebug/com';
 import { ElementType } from '../../cordebug/type';
 import type { CorHandle, CorValue } from '../../cordebug/value';

@@ -5,21 +5,21 @@ import type { RunControl } from '../control/run-control';
 import type { ThreadEvents } from '../control/thread-events';
 import { isIdle, waitsForWorkOf } from './awaited-work';
 
-/** Who runs beside a call: nobody, those that the user has no stop at, or the one that the stop is at too. */
+/** Who runs beside a func-eval: nobody, those that the user has no stop at, or the one that the stop is at too. */
 export type Freedom = 'none' | 'bystanders' | 'all';
 
 /** A thread that crashes ends the program with its next instruction. */
 const isCrash = ({ exceptions }: ThreadEvents): boolean => exceptions.some(({ stage }) => stage === 'unhandled');
 
-/** The program's other threads during one call. The program must be held for each of these methods. */
+/** The program's other threads during one func-eval. The program must be synchronized for each of these methods. */
 export class OtherThreads {
   freedom: Freedom = 'none';
-  /** Those that were there before the call, and have been let run. */
+  /** Those that were there before the func-eval, and have been let run. */
   readonly moved = new Set<Thread>();
   private readonly frozen = new Set<Thread>();
-  /** Those that were at the program's own work when the call began. */
+  /** Those that were at the program's own work when the func-eval began. */
   private readonly busy = new Set<Thread>();
-  /** What has been found to need a stop, or a call of its own to tell. */
+  /** What has been found to need a stop, or a func-eval of its own to decide. */
   private readonly waiting = new Set<ThreadEvents>();
 
   constructor(
@@ -30,7 +30,7 @@ export class OtherThreads {
     private readonly stopped: Thread | undefined,
   ) {}
 
-  /** The ids of those that wait for their stops. The call may be waiting for one of them. */
+  /** The ids of those that wait for their stops. The func-eval may be waiting for one of them. */
   get waitingIds(): number[] {
     return [...this.waiting].map(({ thread }) => thread.id);
   }
@@ -41,12 +41,12 @@ export class OtherThreads {
 
   release(freedom: Freedom): void {
     if (this.freedom === 'none') {
-      // One that waits for its stop already has been started by the call.
+      // One that waits for its stop already has been started by the func-eval.
       const started = new Set([...this.waiting].map(({ thread }) => thread));
       for (const thread of this.frozen) if (!started.has(thread) && !isIdle(thread)) this.busy.add(thread);
     }
     this.freedom = freedom;
-    // The call may only since have begun to wait for one of them.
+    // The func-eval may only since have begun to wait for one of them.
     for (const events of this.waiting) if (!this.busy.has(events.thread)) this.waiting.delete(events);
     this.freezeReporters();
     const kept = new Set(this.pump.pending.map(({ thread }) => thread));
@@ -55,7 +55,7 @@ export class OtherThreads {
     }
   }
 
-  /** A thread that has come to a stop waits there until the call is over, even if the call then never is. */
+  /** A thread that has come to a stop waits there until the func-eval is over, even if the func-eval then never is. */
   freezeReporters(): void {
     if (this.pump.pending.some((events) => this.isNew(events))) {
       this.pump.drain();

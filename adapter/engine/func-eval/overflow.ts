@@ -1,6 +1,6 @@
-// A stack overflow ends a .NET program, and nothing can catch it. So each call is first rehearsed by the interpreter, as
-// deep as the thread's stack would go. Where the interpreter cannot follow, as when each level prints a line, the code
-// is slow enough to be watched: a tripwire far down the stack tells when to abort it.
+// A stack overflow ends a .NET program, and nothing can catch it. So each func-eval is first rehearsed by the
+// interpreter, as deep as the thread's stack would go. Where the interpreter cannot follow, as when each level prints a
+// line, the code is slow enough to be watched: a tripwire far down the stack tells when to abort it.
 import { attempt, reported } from '../../errors/failure';
 import { WouldOverflow } from '../../errors/interpreter';
 import { type Address, offsetAddress } from '../../target/memory';
@@ -16,7 +16,7 @@ const Room = { reserved: 48 * 1024, most: 32 * 2 ** 20 };
 /** Wider than a frame, so that one of the return addresses falls into it. */
 const tripwireSize = 16 * 1024;
 
-/** In bytes. .NET 9 can take minutes to unwind a call that is aborted much deeper. */
+/** In bytes. .NET 9 can take minutes to unwind a func-eval that is aborted much deeper. */
 const deepestToUnwind = 2 ** 20;
 
 const floors = new WeakMap<Thread, Address | undefined>();
@@ -31,7 +31,7 @@ function freeStack({ live }: Target, thread: Thread): { floor: Address; size: nu
   return floor && { floor, size: top - floor };
 }
 
-/** The bytes of stack that a call on this thread may take. */
+/** The bytes of stack that a func-eval on this thread may take. */
 export function stackRoom(target: Target, thread: Thread): number {
   const size = attempt(() => freeStack(target, thread))?.size ?? Infinity;
   return Math.min(Math.max(size - Room.reserved, size / 2), Room.most);
@@ -50,7 +50,7 @@ export function rehearse({ overlay, target, position }: Scope, thread: Thread, c
   }
 }
 
-/** To be set while the thread is held. It tells whether the thread has since used half of its free stack. */
+/** To be set while the program is synchronized. It tells whether the thread has since used half of its free stack. */
 export function setTripwire(target: Target, thread: Thread): () => boolean {
   const free = attempt(() => freeStack(target, thread));
   // On a stack this small, the runtime's own work would set it off.

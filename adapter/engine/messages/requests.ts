@@ -5,11 +5,11 @@ import type { EngineEvent } from './events';
 
 /** Memory that both threads see. */
 export interface SharedState {
-  /** The id of the last call that the worker has begun, or that the main thread has withdrawn before it could. */
+  /** The id of the last request that the worker has begun, or that the main thread has withdrawn before it could. */
   taken: Int32Array;
   /** The worker counts each native call as it enters and as it leaves, so this is odd during one. */
   nativeCalls: Int32Array;
-  /** Holds the id of a cancelled call, at that id modulo its length: a busy worker reads no messages. */
+  /** Holds the id of a cancelled request, at that id modulo its length: a busy worker reads no messages. */
   cancelled: Int32Array;
   /** Set to 1 when an event that the worker waits for has been delivered. */
   delivered: Int32Array;

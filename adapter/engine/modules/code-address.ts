@@ -1,5 +1,6 @@
-// IL has no address in the program, and DAP knows code by address alone. So one is made up of the module's id, the method's
-// row and the IL offset. It holds for as long as the module is loaded, and lies beyond all of the program's memory.
+// IL has no address in the program, and DAP knows code by address alone. So one is made up of the module's id, the
+// method's row and the IL offset. It holds for as long as the module is loaded, and lies beyond all of the program's
+// memory.
 import { noCodeAt } from '../../errors/disassembly';
 import { attempt } from '../../errors/failure';
 import type { MethodDef } from '../../metadata/definitions';

@@ -107,7 +107,7 @@ export class SymbolLoader implements ModuleHandler {
     const status = this.told.get(module);
     if (status === undefined || status === module.symbols.status || this.program.hasEnded) return;
     const announce = (): void => {
-      // To hold the program can bring the news that the module is gone.
+      // Synchronizing handles pending callbacks, one of which may unload the module.
       if (this.told.has(module)) for (const handler of this.handlers) handler.symbolsChanged?.(module);
     };
     if (module.pdb) this.program.whileSynchronized(announce);

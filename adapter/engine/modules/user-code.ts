@@ -28,19 +28,20 @@ function hasAttribute(module: Module, method: MethodDef, name: string): boolean 
 }
 
 /**
- * Which code is the user's, and telling the runtime so. It is told only while something needs that, because it reports
- * every exception that passes through marked code, at a cost of milliseconds each.
+ * Decides which code is the user's, and sets its Just My Code status in the runtime. The status is set only while
+ * something needs it, because the runtime reports every exception that passes through such code, at a cost of
+ * milliseconds each.
  */
 export class UserCode implements ModuleHandler {
   private readonly needs = new Set<'step' | 'exceptions'>();
-  private readonly marked = new Set<Module>();
+  private readonly withStatus = new Set<Module>();
 
   constructor(
     private readonly modules: Modules,
     private readonly settings: EngineSettings,
   ) {}
 
-  /** Whether it has symbols and is not optimized. Only such a module can be marked. */
+  /** Whether it has symbols and is not optimized. Only such a module can have Just My Code status. */
   isDebuggable(module: Module): boolean {
     return !module.isOptimized && module.pdb !== undefined;
   }
@@ -70,23 +71,26 @@ export class UserCode implements ModuleHandler {
     return hasAttribute(module, method, hidden);
   }
 
-  /** Says whether steps, or exception filters, need the runtime to know the user's code. The program must be held. */
+  /**
+   * Says whether steps, or exception filters, need the runtime to know the user's code. The program must be
+   * synchronized.
+   */
   setNeeded(by: 'step' | 'exceptions', needed: boolean): void {
     if (needed === this.needs.has(by)) return;
     if (needed) this.needs.add(by);
     else this.needs.delete(by);
-    for (const module of this.modules) this.mark(module);
+    for (const module of this.modules) this.updateStatus(module);
   }
 
-  /** Takes one method of a marked module out, once a step has found that it is not the user's. */
+  /** Clears the Just My Code status of one method, once a step has found that it is not the user's. */
   exclude(module: Module, method: MethodDef): void {
-    this.markMethod(module, method, false);
+    this.setMethodStatus(module, method, false);
   }
 
   /** The same for a method that is the user's, until the result is disposed of. */
   setAside(module: Module, method: MethodDef): Disposable {
     this.exclude(module, method);
-    return { [Symbol.dispose]: () => attempt(() => this.markMethod(module, method, true)) };
+    return { [Symbol.dispose]: () => attempt(() => this.setMethodStatus(module, method, true)) };
   }
 
   moduleLoading(module: Module): void {
@@ -94,33 +98,33 @@ export class UserCode implements ModuleHandler {
   }
 
   moduleLoaded(module: Module): void {
-    this.mark(module);
+    this.updateStatus(module);
   }
 
   symbolsChanged(module: Module): void {
-    this.mark(module);
+    this.updateStatus(module);
   }
 
   moduleUnloading(module: Module): void {
-    this.marked.delete(module);
+    this.withStatus.delete(module);
   }
 
   detaching(): void {
     this.needs.clear();
-    for (const module of this.marked) this.mark(module);
+    for (const module of this.withStatus) this.updateStatus(module);
   }
 
-  private markMethod(module: Module, method: MethodDef, isUserCode: boolean): void {
-    if (!this.marked.has(module)) return;
+  private setMethodStatus(module: Module, method: MethodDef, isUserCode: boolean): void {
+    if (!this.withStatus.has(module)) return;
     using code = module.native.function(method.token);
-    code.markAsUserCode(isUserCode);
+    code.setJmcStatus(isUserCode);
   }
 
-  private mark(module: Module): void {
+  private updateStatus(module: Module): void {
     const wanted = this.needs.size > 0 && this.isDebuggable(module);
-    if (wanted === this.marked.has(module)) return;
-    attempt(() => module.native.markAsUserCode(wanted));
-    if (wanted) this.marked.add(module);
-    else this.marked.delete(module);
+    if (wanted === this.withStatus.has(module)) return;
+    attempt(() => module.native.setJmcStatus(wanted));
+    if (wanted) this.withStatus.add(module);
+    else this.withStatus.delete(module);
   }
 }

@@ -5,14 +5,14 @@ import type { Address } from '../../target/memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { AsyncCall } from '../async/model';
-import { asyncCallOf, isFinished, runsAwaitedWork, sequelOfWork } from '../async/models';
+import { asyncCallOf, isFinished, runsAwaitedWork, sinkOfWork } from '../async/models';
 import { type Starter, starterBelow, starterOf, workOf } from '../async/starter';
 import { waitersAfter } from '../async/waiters';
 import type { ModuleParts } from '../modules/parts';
 import {
   asCallers,
   awaitingRow,
-  type FuncEvalInvoker,
+  type CallerRow,
   callersOf,
   cutMarker,
   deepestChain,
@@ -25,7 +25,7 @@ interface StarterRow extends RunningRow {
   call: AsyncCall;
 }
 
-type ChainRow = FuncEvalInvoker | StarterRow;
+type ChainRow = CallerRow | StarterRow;
 
 function rowsOf(starter: Starter | undefined): ChainRow[] {
   if (!starter) return [];
@@ -36,10 +36,10 @@ function rowsOf(starter: Starter | undefined): ChainRow[] {
 
 /** The delegate given to `Task.Run` is no async call, and yet it is awaited. */
 function callersOfWork(target: Target, thread: Thread, frame: Frame): ChainRow[] {
-  const sequel = sequelOfWork(target, frame);
-  if (!sequel) return [];
-  const callers = asCallers(target, waitersAfter(target, sequel));
-  return callers.length > 0 ? callers : rowsOf(starterOf(target, thread, workOf(target, sequel)));
+  const sink = sinkOfWork(target, frame);
+  if (!sink) return [];
+  const callers = asCallers(target, waitersAfter(target, sink));
+  return callers.length > 0 ? callers : rowsOf(starterOf(target, thread, workOf(target, sink)));
 }
 
 function callersOrStarter(parts: ModuleParts, thread: Thread, call: AsyncCall): ChainRow[] {
@@ -47,7 +47,7 @@ function callersOrStarter(parts: ModuleParts, thread: Thread, call: AsyncCall): 
   const callers = callersOf(target, call);
   if (callers.length > 0 || !expectsCaller(parts, call)) return callers;
   return rowsOf(
-    attempt(() => (call.hasWaited ? starterOf(target, thread, workOf(target, call.sequel, call)) : undefined)),
+    attempt(() => (call.hasWaited ? starterOf(target, thread, workOf(target, call.sink, call)) : undefined)),
   );
 }
 

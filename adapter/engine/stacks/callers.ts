@@ -10,7 +10,7 @@ import type { ModuleParts } from '../modules/parts';
 import { type AwaitingRow, isFramework, label, type LabelRow } from './rows';
 import { threadName } from './thread-name';
 
-export type FuncEvalInvoker = AwaitingRow | LabelRow;
+export type CallerRow = AwaitingRow | LabelRow;
 
 export const deepestChain = 50;
 export const cutMarker = label(`Cut: more than ${deepestChain} awaiting callers`);
@@ -21,8 +21,8 @@ export function awaitingRow(call: AsyncCall): AwaitingRow | undefined {
   return offset === undefined ? undefined : { kind: 'awaiting', call, offset };
 }
 
-export function asCallers(target: Target, waiters: Waiter[]): FuncEvalInvoker[] {
-  return waiters.flatMap((waiter): FuncEvalInvoker | FuncEvalInvoker[] => {
+export function asCallers(target: Target, waiters: Waiter[]): CallerRow[] {
+  return waiters.flatMap((waiter): CallerRow | CallerRow[] => {
     if (waiter.kind === 'call') return awaitingRow(waiter.call) ?? [];
     if (waiter.kind === 'unknown') return label(`Cannot be followed: a callback of ${waiter.typeName} comes next`);
     const thread = threadBlockedOn(target, waiter.event);
@@ -35,7 +35,7 @@ function isMain({ method: { declared } }: AsyncCall): boolean {
   return declared.isStatic && member === 'Main' && !inner;
 }
 
-export function callersOf(target: Target, call: AsyncCall): FuncEvalInvoker[] {
+export function callersOf(target: Target, call: AsyncCall): CallerRow[] {
   const waiters = attempt(() => waitersOf(target, call));
   if (!waiters) return [label('Cannot be followed: the task of this call cannot be read')];
   // That the main thread waits for `Main` is not worth a line.

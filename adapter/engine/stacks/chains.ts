@@ -1,12 +1,12 @@
 // Links suspended calls into chains, from the innermost call out to its last caller, and counts the equal ones.
 import type { Address } from '../../target/memory';
 import type { ModuleParts } from '../modules/parts';
-import { type FuncEvalInvoker, callersOf, cutMarker, deepestChain, endMarker } from './callers';
+import { type CallerRow, callersOf, cutMarker, deepestChain, endMarker } from './callers';
 import { type AwaitingRow, isFramework, label, type LabelRow } from './rows';
 
 export interface Chain {
   /** Of the first that was found. */
-  rows: FuncEvalInvoker[];
+  rows: CallerRow[];
   count: number;
   isUserCode: boolean;
 }
@@ -40,9 +40,9 @@ function link(parts: ModuleParts, calls: AwaitingRow[], report: (fraction: numbe
   return links;
 }
 
-function rowsFrom(start: Link): FuncEvalInvoker[] {
+function rowsFrom(start: Link): CallerRow[] {
   for (let next: Link | undefined = start; next && !next.isInChain; next = next.caller) next.isInChain = true;
-  const rows: FuncEvalInvoker[] = [];
+  const rows: CallerRow[] = [];
   for (let next = start; ; next = next.caller) {
     rows.push(next.row);
     if (!next.caller) return [...rows, ...next.ending];
@@ -51,7 +51,7 @@ function rowsFrom(start: Link): FuncEvalInvoker[] {
   }
 }
 
-function keyOf(row: FuncEvalInvoker): string {
+function keyOf(row: CallerRow): string {
   if (row.kind === 'label') return row.name;
   const { owner, definition, methodArgs } = row.call.body;
   return [owner.id, definition.token, ...methodArgs.map(({ id }) => id), row.offset].join(':');
@@ -59,7 +59,7 @@ function keyOf(row: FuncEvalInvoker): string {
 
 /** The user's come first, and among equals the most frequent. */
 export function chainsOf(parts: ModuleParts, calls: AwaitingRow[], report: (fraction: number) => void): Chain[] {
-  const isUsers = (row: FuncEvalInvoker): boolean =>
+  const isUsers = (row: CallerRow): boolean =>
     row.kind === 'awaiting' && parts.userCode.isUserModule(row.call.method.module);
   const chains = new Map<string, Chain>();
   const add = (start: Link): void => {
@@ -74,7 +74,7 @@ export function chainsOf(parts: ModuleParts, calls: AwaitingRow[], report: (frac
   // A circle has no innermost call.
   for (const each of links) if (!each.isInChain) add(each);
   // In a Release build no code counts as the user's, and yet theirs is to come before the framework's.
-  const isOwn = (row: FuncEvalInvoker): boolean =>
+  const isOwn = (row: CallerRow): boolean =>
     row.kind === 'awaiting' && !isFramework(row.call.method.module, parts.userCode);
   const rank = ({ isUserCode, rows }: Chain): number => Number(isUserCode) + Number(rows.some(isOwn));
   return [...chains.values()].sort((a, b) => rank(b) - rank(a) || b.count - a.count);

@@ -11,7 +11,10 @@ function waitsForMain({ definition }: Frame, { declared }: AsyncMethod): boolean
   return definition.name === '<Main>' && definition.owner === declared.owner;
 }
 
-/** An exception can be found to have left the user's code inside a library's catch. The frames it has left then show where. */
+/**
+ * An exception can be found to have left the user's code inside a library's catch. The frames it has left then show
+ * where.
+ */
 function* callsSinceThrow(thread: Thread, userCode: UserCode): Generator<StackEntry, void> {
   for (let depth = 0, entry; (entry = thread.frame(depth)); depth++) {
     if (entry.kind === 'managed' && userCode.isShown(entry.module, entry.definition) && !isFinished(entry)) {

@@ -4,7 +4,7 @@ import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { Overlay } from '../../values/overlay';
 
-/** The program must be held. A thread that the runtime started for itself may have no managed object. */
+/** The program must be synchronized. A thread that the runtime started for itself may have no managed object. */
 export function threadName(target: Target, thread: Thread): string {
   const given = attempt(() => {
     const object = new Overlay(target).root(target.types.primitive('object'), () => locate(thread.native.object()));

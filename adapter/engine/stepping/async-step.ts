@@ -8,10 +8,10 @@ import type { Frame } from '../../target/frame';
 import type { Address } from '../../target/memory';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
-import type { AsyncCall, AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch, Sequel } from '../async/model';
+import type { AsyncCall, AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch, ResultSink } from '../async/model';
 import { asyncCallOf, asyncMethodOf, dispatchOf, isDispatcher } from '../async/models';
-import { sequelOf } from '../async/waiters';
-import { type Taking, watchForTaker } from './late-awaiters';
+import { sinkOf } from '../async/waiters';
+import { type Consumption, watchForConsumer } from './late-awaiters';
 import { arrived, type Moves, type Outcome } from './moves';
 import { Origin } from './origin';
 import type { SteppingParts } from './parts';
@@ -24,7 +24,7 @@ export class AsyncStep implements Disposable {
   /** The frame in which an ending call's awaiters run, while the step looks for a callback from a library among them. */
   searchEnd: Address | undefined;
   private watch: AsyncWatch | undefined;
-  /** For a taker of the result, or a finally block on the way of an exception. */
+  /** For a consumer of the result, or a finally block on the way of an exception. */
   private readonly otherWatches: Disposable[] = [];
   /** The method of a call that is returning to its caller without having had to wait. */
   private returning: MethodDef | undefined;
@@ -107,13 +107,13 @@ export class AsyncStep implements Disposable {
   }
 
   /** To the next finally block that is shown, or else to whoever gets the exception. */
-  followException({ thread, dispatcher, frames, sequel }: Unwinding): Outcome {
+  followException({ thread, dispatcher, frames, sink }: Unwinding): Outcome {
     const { step, filter } = this;
     const shown = step.kind === 'out' ? [] : frames.filter((frame) => filter.isShown(frame));
     step.endLeg();
     this.returnValues.leaveFrame();
     filter.origin?.end();
-    this.passOn(thread, dispatcher, true, sequel);
+    this.passOn(thread, dispatcher, true, sink);
     const onHit = (hit: Thread): Outcome => {
       if (hit !== thread) return undefined;
       step.endLeg();
@@ -129,9 +129,9 @@ export class AsyncStep implements Disposable {
   }
 
   /** Goes on in whoever gets the result of the async call that is ending, or of what a dispatcher has run. */
-  private passOn(thread: Thread, frame: Frame, threw: boolean, sequel = this.sequelIn(frame)): Outcome {
+  private passOn(thread: Thread, frame: Frame, threw: boolean, sink = this.sequelIn(frame)): Outcome {
     const { step } = this;
-    const next = this.successorOf(thread, frame, sequel);
+    const next = this.successorOf(thread, frame, sink);
     this.endWatch();
     step.endCall(frame);
     const method = asyncMethodOf(frame);
@@ -144,7 +144,10 @@ export class AsyncStep implements Disposable {
     }
     if (step.kind === 'out') step.kind = 'over';
     if (next.kind === 'awaiter') this.waitFor(next.call, threw);
-    else this.otherWatches.push(watchForTaker(this.parts, next.sequels, (taking) => this.goToTaker(taking, threw)));
+    else
+      this.otherWatches.push(
+        watchForConsumer(this.parts, next.sinks, (consumption) => this.goToConsumer(consumption, threw)),
+      );
 
     if (!method || step.kind !== 'in' || (isShown && !next.isAwaitedByLibrary)) return undefined;
     const resumer = method.resumerOf(thread, frame);
@@ -166,27 +169,27 @@ export class AsyncStep implements Disposable {
     return this.step.cross(thread, frame, rest);
   }
 
-  /** `inner` is what `taker` has called to get the result. */
-  private goToTaker({ thread, taker, inner }: Taking, threw: boolean): Outcome {
+  /** `inner` is what `consumer` has called to get the result. */
+  private goToConsumer({ thread, consumer, inner }: Consumption, threw: boolean): Outcome {
     this.endWatch();
-    if (!this.filter.canStopIn(taker.module, taker.definition)) return this.passOn(thread, taker, threw);
+    if (!this.filter.canStopIn(consumer.module, consumer.definition)) return this.passOn(thread, consumer, threw);
     if (threw) return this.step.stepOut(thread, inner);
-    this.returnValues.watch(taker);
+    this.returnValues.watch(consumer);
     // What follows an await is hidden code, which would otherwise be crossed.
     const leg = this.step.startLeg(() => arrived);
     leg.addStepper(inner, 'plain').stepOut();
     return undefined;
   }
 
-  private sequelIn(frame: Frame): Sequel | undefined {
+  private sequelIn(frame: Frame): ResultSink | undefined {
     const { target } = this.parts;
     const call = asyncCallOf(target, frame);
-    return attempt(() => (call ? sequelOf(call) : dispatchOf(target, frame)?.sequel));
+    return attempt(() => (call ? sinkOf(call) : dispatchOf(target, frame)?.sink));
   }
 
-  private successorOf(thread: Thread, frame: Frame, sequel: Sequel | undefined): Successor {
+  private successorOf(thread: Thread, frame: Frame, sink: ResultSink | undefined): Successor {
     const isWanted = ({ module, body }: AsyncMethod): boolean => this.filter.canStopIn(module, body);
-    return successorOf(this.parts.target, { thread, frame }, sequel, isWanted);
+    return successorOf(this.parts.target, { thread, frame }, sink, isWanted);
   }
 
   private startWatch(

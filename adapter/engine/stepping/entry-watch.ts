@@ -5,7 +5,7 @@ import type { Thread } from '../../target/thread';
 import { entryOf } from '../breakpoints/method-entry';
 import type { BoundBreakpoints } from '../control/bound-breakpoints';
 
-/** Ends a step at bodies that it may reach through the framework, where only marked code stops a stepper. */
+/** Ends a step at bodies that it may reach through the framework, where only user code stops a stepper. */
 export class EntryWatch implements Disposable {
   private readonly breakpoints = new Map<MethodDef, Disposable>();
 

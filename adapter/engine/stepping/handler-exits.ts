@@ -8,7 +8,7 @@ import type { Thread } from '../../target/thread';
 import type { EventHandler } from '../control/event-handler';
 import type { ControlParts } from '../control/parts';
 
-/** To hold the program is such a report too, so it is done only long after the thread should have left. */
+/** Synchronizing the program is such a report too, so it is done only long after the thread should have left. */
 const turnMs = 20;
 const longestEpilogue = 64;
 
@@ -42,7 +42,7 @@ export class HandlerExits implements EventHandler {
     this.timer = setTimeout(() => control.interrupt(), turnMs);
   }
 
-  /** A call freezes and thaws the threads by itself. */
+  /** A func-eval freezes and thaws the threads by itself. */
   funcEvalStarting(): void {
     this.thaw();
   }

@@ -9,15 +9,15 @@ import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { namedPart } from '../../target/types/type';
 import { Overlay } from '../../values/overlay';
-import type { AsyncCall, Sequel, WatchParts } from '../async/model';
+import type { AsyncCall, ResultSink, WatchParts } from '../async/model';
 import { isDispatcher, isFinished } from '../async/models';
 import { objectsAfter } from '../async/waiters';
 import type { StopReason } from '../messages/events';
 
-export interface Taking {
+export interface Consumption {
   thread: Thread;
   /** The frame that awaits or waits, or a dispatcher that takes the result for the call that it resumes next. */
-  taker: Frame;
+  consumer: Frame;
   /** The one that it has called. */
   inner: Frame;
 }
@@ -27,7 +27,9 @@ type OnHit = (thread: Thread) => StopReason | undefined;
 const start = 0 as IlOffset;
 const taskType = 'System.Threading.Tasks.Task';
 
-/** The bit that a task has for debuggers. Whoever takes its result then first calls `notifyingMethod`, which clears it. */
+/**
+ * The bit that a task has for debuggers. Whoever takes its result then first calls `notifyingMethod`, which clears it.
+ */
 const notifyingBit = 0x10000000;
 const notifyingMethod = 'NotifyDebuggerOfWaitCompletion';
 
@@ -42,11 +44,11 @@ function askForNotice(target: Target, object: Address): boolean {
   return true;
 }
 
-function watchTasks({ target, boundBreakpoints }: WatchParts, sequels: Sequel[], onHit: OnHit): Disposable[] {
+function watchTasks({ target, boundBreakpoints }: WatchParts, sinks: ResultSink[], onHit: OnHit): Disposable[] {
   const { module, definition } = target.types.core(taskType);
   const method = definition.methods.find(({ name }) => name === notifyingMethod);
   if (!method) return [];
-  const objects = sequels.flatMap((sequel) => objectsAfter(target, sequel));
+  const objects = sinks.flatMap((sink) => objectsAfter(target, sink));
   const asked = objects.filter((object) => attempt(() => askForNotice(target, object)));
   target.memory.forget();
   return asked.length > 0 ? [boundBreakpoints.bind({ module, method: method.token, offset: start }, { onHit })] : [];
@@ -66,29 +68,29 @@ function watchIterator(parts: WatchParts, call: AsyncCall, onAsked: OnHit): Disp
 }
 
 /** Nothing where the framework only hands the result on, as it does to the task of a `Task.Run`. */
-function takingOn({ modules }: Target, thread: Thread): Taking | undefined {
+function consumptionOn({ modules }: Target, thread: Thread): Consumption | undefined {
   let inner: Frame | undefined;
   for (const frame of thread.frames()) {
     if (inner && (frame.module !== modules.core || isDispatcher(frame)))
-      return isFinished(frame) ? undefined : { thread, taker: frame, inner };
+      return isFinished(frame) ? undefined : { thread, consumer: frame, inner };
     inner = frame;
   }
   return undefined;
 }
 
 /** Reports who asks for a result that lies in one of these. A pooled `ValueTask` gives no sign of that. */
-export function watchForTaker(
+export function watchForConsumer(
   parts: WatchParts,
-  sequels: Sequel[],
-  report: (taking: Taking) => StopReason | undefined,
+  sinks: ResultSink[],
+  report: (consumption: Consumption) => StopReason | undefined,
 ): Disposable {
   const onHit: OnHit = (thread) => {
-    const taking = takingOn(parts.target, thread);
-    return taking && report(taking);
+    const consumption = consumptionOn(parts.target, thread);
+    return consumption && report(consumption);
   };
-  const tasks = sequels.filter(({ kind }) => kind === 'task');
+  const tasks = sinks.filter(({ kind }) => kind === 'task');
   return disposableList([
-    ...sequels.flatMap((sequel) => (sequel.kind === 'source' ? watchIterator(parts, sequel.iterator, onHit) : [])),
+    ...sinks.flatMap((sink) => (sink.kind === 'source' ? watchIterator(parts, sink.iterator, onHit) : [])),
     ...watchTasks(parts, tasks, onHit),
   ]);
 }

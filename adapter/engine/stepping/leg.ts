@@ -35,7 +35,7 @@ export class Leg implements Disposable {
     return thread === this.thread;
   }
 
-  /** Nothing unless the arrival ends it. */
+  /** Nothing unless these events end it. */
   endIn({ steps }: ThreadEvents): StepReason | undefined {
     return steps.find(({ stepper }) => this.steppers.some(({ identity }) => identity === stepper))?.reason;
   }

@@ -29,7 +29,9 @@ export class Origin {
     this.isInHandler = handlers.some(({ handlerStart, handlerEnd }) => handlerStart <= offset && offset < handlerEnd);
   }
 
-  /** To be called when the call is over. The next one, such as a lambda's for the next item, may lie at its very place. */
+  /**
+   * To be called when the call is over. The next one, such as a lambda's for the next item, may lie at its very place.
+   */
   end(): void {
     this.hasEnded = true;
   }

@@ -26,7 +26,10 @@ import { asyncMethodOf } from '../async/models';
 import type { ControlParts } from '../control/parts';
 import { StructResult } from './struct-results';
 
-/** Recursion, loops and other threads hit the same breakpoints, each at a cost. After this many the results are given up. */
+/**
+ * Recursion, loops and other threads hit the same breakpoints, each at a cost. After this many the results are given
+ * up.
+ */
 const mostHits = 64;
 
 /** What the compiler calls of its own accord, and an indexer whose `ref` result is only there to be assigned to. */

@@ -43,19 +43,19 @@ export class StepFilter {
   }
 
   /** Whether the runtime's Just My Code stepper stops in it. */
-  isMarked({ module, definition }: Frame): boolean {
+  hasJmcStatus({ module, definition }: Frame): boolean {
     return this.parts.userCode.isDebuggable(module) && this.parts.userCode.isShown(module, definition);
   }
 
-  /** Whether it may stop in libraries that such a stepper passes. Optimized code cannot be marked. */
-  get admitsUnmarked(): boolean {
+  /** Whether it may stop in libraries that such a stepper passes. Optimized code cannot have Just My Code status. */
+  get admitsNonUserCode(): boolean {
     const { target, settings, userCode } = this.parts;
-    const isUnmarkedStop = (module: Module): boolean => !userCode.isDebuggable(module) && this.canEnter(module);
-    return !settings.justMyCode && [...target.modules].some(isUnmarkedStop);
+    const isNonUserStop = (module: Module): boolean => !userCode.isDebuggable(module) && this.canEnter(module);
+    return !settings.justMyCode && [...target.modules].some(isNonUserStop);
   }
 
-  /** Marks will do where they cover the frame, and all else that the step may stop in. */
+  /** A Just My Code stepper will do if the frame, and all else that the step may stop in, is user code. */
   stepperFor(frame: Frame): StepperKind {
-    return this.isMarked(frame) && !this.admitsUnmarked ? 'marks' : 'plain';
+    return this.hasJmcStatus(frame) && !this.admitsNonUserCode ? 'justMyCode' : 'plain';
   }
 }

@@ -29,8 +29,8 @@ import { addressOfCatch, type ComingCatch, unwindingTo } from './unwinding';
 export type StepUnit = 'statement' | 'instruction';
 
 /**
- * No mark tells when an unshown method calls a library that is shown, so the step traces such a method call by call. That
- * costs milliseconds each, and a loop may make millions.
+ * No stepper notices when a hidden method calls a library that is shown, so the step traces such a method call by call.
+ * That costs milliseconds each, and a loop may make millions.
  */
 const mostTracedLegs = 100;
 
@@ -176,7 +176,7 @@ export class Step implements Moves, Disposable {
   }
 
   private expectLambdas(thread: Thread, frame: Frame): void {
-    if (this.target || this.filter.isMarked(frame)) return;
+    if (this.target || this.filter.hasJmcStatus(frame)) return;
     for (const lambda of lambdasIn(frame.module, frame.definition)) this.entries.add(thread, frame.module, lambda);
   }
 
@@ -250,7 +250,7 @@ export class Step implements Moves, Disposable {
   private addStepOut(leg: Leg, thread: Thread, frame: Frame): void {
     this.watchCaller(thread, frame);
     const caller = this.filter.firstShownOf(thread.callersOf(frame));
-    leg.addStepper(frame, caller ? this.filter.stepperFor(caller) : 'marks').stepOut();
+    leg.addStepper(frame, caller ? this.filter.stepperFor(caller) : 'justMyCode').stepOut();
   }
 
   private passCallee(thread: Thread, frame: Frame): Outcome {
@@ -272,8 +272,8 @@ export class Step implements Moves, Disposable {
     const [frame] = thread.frames();
     if (!frame) throw noManagedFrame(thread.id);
     if (frame.depth > 0 && filter.isShown(frame)) return this.cross(thread, frame);
-    if (!filter.isMarked(frame)) this.parts.userCode.exclude(frame.module, frame.definition);
-    const traces = this.kind === 'in' && !this.target && this.tracedLegs < mostTracedLegs && filter.admitsUnmarked;
+    if (!filter.hasJmcStatus(frame)) this.parts.userCode.exclude(frame.module, frame.definition);
+    const traces = this.kind === 'in' && !this.target && this.tracedLegs < mostTracedLegs && filter.admitsNonUserCode;
     const isTraced = ({ module }: Frame): boolean => traces && filter.canEnter(module);
     if (isTraced(frame) && frame.mapping !== 'epilogue') {
       this.tracedLegs++;
@@ -288,7 +288,7 @@ export class Step implements Moves, Disposable {
     if (last) leg.addStepper(last, 'plain').stepOut();
     let inner = frame;
     for (const caller of thread.callersOf(frame)) {
-      if (filter.isMarked(caller)) break;
+      if (filter.hasJmcStatus(caller)) break;
       if (filter.isShown(caller) || isTraced(caller)) {
         if (this.kind !== 'out') this.expectLambdas(thread, caller);
         leg.addStepper(inner, 'plain').stepOut();
@@ -296,10 +296,10 @@ export class Step implements Moves, Disposable {
       }
       inner = caller;
     }
-    // Only the runtime's Just My Code stepper notices callbacks, and it passes over all that is not marked.
-    if (this.kind !== 'out') leg.addStepper(frame, 'marks').stepThrough([], true);
+    // Only the runtime's Just My Code stepper notices callbacks, and it passes over all but user code.
+    if (this.kind !== 'out') leg.addStepper(frame, 'justMyCode').stepThrough([], true);
     // Before .NET 10, one that starts at a tail call never finds its way back.
-    leg.addStepper(frame, 'marks').stepOut();
+    leg.addStepper(frame, 'justMyCode').stepOut();
     return undefined;
   }
 

@@ -18,7 +18,7 @@ import { type ComingCatch, comingCatchOf } from './unwinding';
 export class Stepping implements EventHandler {
   private current: { step: Step; returnValues: ReturnValues } | undefined;
   private last: { threadId: number; returnValues: ReturnValues } | undefined;
-  /** Of the last arrival, from which a step may begin. */
+  /** Of the last events, from which a step may begin. */
   private comingCatch: ComingCatch | undefined;
   /** Each thread's last, for a step that begins in a finally block on the way there. */
   private lastCatches = new WeakMap<Thread, ComingCatch>();

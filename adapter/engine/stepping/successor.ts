@@ -4,9 +4,9 @@ import type { Frame } from '../../target/frame';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { threadBlockedOn } from '../async/blocked-thread';
-import type { AsyncCall, AsyncMethod, Sequel } from '../async/model';
+import type { AsyncCall, AsyncMethod, ResultSink } from '../async/model';
 import { asyncMethodOf, isDispatcher } from '../async/models';
-import { sequelOf, waitersAfter } from '../async/waiters';
+import { sinkOf, waitersAfter } from '../async/waiters';
 
 export type Successor =
   /** A suspended async method that awaits it. */
@@ -14,7 +14,7 @@ export type Successor =
   /** Its caller: on its own thread if it never had to wait, else on one that is blocked until it ends. */
   | { kind: 'caller'; thread: Thread; from?: Frame }
   /** Nobody so far. The result stays in these: the call's own, or those of libraries that await it. */
-  | { kind: 'unawaited'; sequels: Sequel[]; isAwaitedByLibrary: boolean };
+  | { kind: 'unawaited'; sinks: ResultSink[]; isAwaitedByLibrary: boolean };
 
 const mostCalls = 200;
 const deepestAsker = 50;
@@ -51,31 +51,31 @@ export function dispatcherBelow(thread: Thread, frame: Frame, isShown: (caller: 
 export function successorOf(
   target: Target,
   { thread, frame }: { thread: Thread; frame: Frame },
-  first: Sequel | undefined,
+  first: ResultSink | undefined,
   isWanted: (method: AsyncMethod) => boolean,
 ): Successor {
-  const sequels = first ? [first] : [];
-  const unawaited: Sequel[] = [];
-  for (const sequel of sequels) {
-    const waiters = attempt(() => waitersAfter(target, sequel));
-    if (waiters?.length === 0) unawaited.push(sequel);
+  const sinks = first ? [first] : [];
+  const unawaited: ResultSink[] = [];
+  for (const sink of sinks) {
+    const waiters = attempt(() => waitersAfter(target, sink));
+    if (waiters?.length === 0) unawaited.push(sink);
     for (const waiter of waiters ?? []) {
       const blocked = waiter.kind === 'thread' ? threadBlockedOn(target, waiter.event) : undefined;
       if (blocked) return { kind: 'caller', thread: blocked };
       if (waiter.kind !== 'call') continue;
       const { call } = waiter;
-      if (isWanted(call.method)) return { kind: 'awaiter', call, isAwaitedByLibrary: sequel !== first };
-      const next = sequels.length < mostCalls ? attempt(() => sequelOf(call)) : undefined;
-      if (next) sequels.push(next);
+      if (isWanted(call.method)) return { kind: 'awaiter', call, isAwaitedByLibrary: sink !== first };
+      const next = sinks.length < mostCalls ? attempt(() => sinkOf(call)) : undefined;
+      if (next) sinks.push(next);
     }
   }
   if (asyncMethodOf(frame)?.entryOf(thread, frame)) return { kind: 'caller', thread };
-  const iterator = unawaited.find((sequel) => sequel.kind === 'source')?.iterator;
+  const iterator = unawaited.find((sink) => sink.kind === 'source')?.iterator;
   return (
     (iterator && askerOf(target, thread, iterator)) ?? {
       kind: 'unawaited',
-      sequels: unawaited,
-      isAwaitedByLibrary: sequels.length > 1,
+      sinks: unawaited,
+      isAwaitedByLibrary: sinks.length > 1,
     }
   );
 }

@@ -16,7 +16,7 @@ import { typeText } from '../../values/display/type-text';
 import type { View } from '../../values/display/view';
 import { Value } from '../../values/value';
 import { interpretOrRun } from '../evaluation/interpret-or-run';
-import type { Look, Opener } from './references';
+import type { Viewer, Opener } from './references';
 import type { ShownRow } from './shown-row';
 
 export interface Outcome extends Omit<ShownRow, 'name' | 'evaluateName' | 'reference'> {
@@ -49,7 +49,7 @@ export function resultsRow(
   name: string,
   { sequence, path }: Omit<Results, 'kind'>,
   view: View,
-  funcEval: Look['funcEval'] | undefined,
+  funcEval: Viewer['funcEval'] | undefined,
 ): Row {
   const results = interpretOrRun((invoker) => resultsOf(sequence, path, invoker, view), {
     interpreter: view.scope.invoker,
@@ -59,11 +59,11 @@ export function resultsRow(
 }
 
 /** A lazy row has one child, which takes its place. Code that ran for it does not run again. */
-function lazily({ name, path }: Row, make: (look: Look) => Row): Pick<Outcome, 'isLazy' | 'open'> {
+function lazily({ name, path }: Row, make: (viewer: Viewer) => Row): Pick<Outcome, 'isLazy' | 'open'> {
   let ran: Row | undefined;
-  const attemptRow = (look: Look): Row => {
+  const attemptRow = (viewer: Viewer): Row => {
     try {
-      return make(look);
+      return make(viewer);
     } catch (failure) {
       if (failure instanceof Failure) return { name, path, source: { kind: 'failed', failure } };
       throw failure;
@@ -71,10 +71,10 @@ function lazily({ name, path }: Row, make: (look: Look) => Row): Pick<Outcome, '
   };
   return {
     isLazy: true,
-    open(look) {
-      const { memory } = look.view.scope.target;
+    open(viewer) {
+      const { memory } = viewer.view.scope.target;
       const { epoch } = memory;
-      const row = ran ?? attemptRow(look);
+      const row = ran ?? attemptRow(viewer);
       if (memory.epoch !== epoch) ran = row;
       return { named: [row] };
     },
@@ -91,9 +91,9 @@ function propertyOutcome(row: Row, property: Property, view: View): Outcome {
     if (!(error instanceof Failure)) throw error;
     const failed = { ...failureOutcome(error, view), type: typeName(getter.returnType), ...traits };
     if (!(error instanceof Unfinished)) return failed;
-    const run = ({ view: { scope }, funcEval }: Look): Value =>
+    const run = ({ view: { scope }, funcEval }: Viewer): Value =>
       interpretOrRun((invoker) => propertyValue(property, invoker), { interpreter: scope.invoker, funcEval });
-    return { ...failed, ...lazily(row, (look) => storedRow(row.name, run(look), row.path, true)) };
+    return { ...failed, ...lazily(row, (viewer) => storedRow(row.name, run(viewer), row.path, true)) };
   }
 }
 
@@ -115,7 +115,7 @@ function sourceOutcome(row: Row, view: View): Outcome {
       return { ...valueOutcome(source.value, source.path, raw), kind: 'virtual', isReadOnly: true };
     }
     case 'results': {
-      const lazy = lazily(row, (look) => resultsRow(name, source, look.view, look.funcEval));
+      const lazy = lazily(row, (viewer) => resultsRow(name, source, viewer.view, viewer.funcEval));
       return { kind: 'virtual', text: 'Expand to enumerate the sequence', isReadOnly: true, ...lazy };
     }
     case 'group':

@@ -6,7 +6,7 @@ import type { Scope } from '../../values/scope';
 import type { Stop } from '../control/stop';
 
 /** Where rows are shown: in which frame, and in what format they and all under them. */
-export interface Setting {
+export interface RowContext {
   readonly scope: Scope;
   readonly format: Format;
   /** For a hover, and all that is opened from it: no setting lets it run code unasked. */
@@ -14,16 +14,16 @@ export interface Setting {
 }
 
 /** What one request has for opening a container. */
-export interface Look {
+export interface Viewer {
   readonly view: View;
   /** Runs code in the program. Only a lazy row that the user expands may use it. */
   readonly funcEval: () => Invoker;
 }
 
-export type Opener = (look: Look) => Children;
+export type Opener = (viewer: Viewer) => Children;
 
 /** Something that the client can expand. */
-export interface Container extends Setting {
+export interface Container extends RowContext {
   readonly open: Opener;
   /** The rows that the client has been given, by name. */
   readonly listed: Map<string, Row>;
@@ -44,8 +44,8 @@ export class References {
     return table;
   }
 
-  add(open: Opener, setting: Setting): number {
-    this.containers.set(++lastReference, { ...setting, open, listed: new Map() });
+  add(open: Opener, rowContext: RowContext): number {
+    this.containers.set(++lastReference, { ...rowContext, open, listed: new Map() });
     return lastReference;
   }
 

@@ -56,7 +56,7 @@ function rowOf(at: StopRequest, watch: Watch, { format: specifiers }: Typed, { v
   const isPassive = policyOf(watch).effects === 'never';
   const inspector = new Inspector(at, { scope: at.stop.scope(frameId), isPassive, format });
   if (specifiers.includes('results')) {
-    const { view, funcEval } = inspector.look;
+    const { view, funcEval } = inspector.viewer;
     return inspector.read(resultsRow(expression, { sequence: value, path }, view, isPassive ? undefined : funcEval));
   }
   const holding = (result: Value): Row => storedRow(expression, result, path);

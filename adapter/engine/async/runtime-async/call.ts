@@ -7,7 +7,7 @@ import { Overlay } from '../../../values/overlay';
 import type { Value } from '../../../values/value';
 import { slotValues, type VariableHomes, variablesOf } from '../../../values/variables';
 import { findObject } from '../find-object';
-import type { AsyncCall, AsyncMethod, KeptCall, Sequel } from '../model';
+import type { AsyncCall, AsyncMethod, KeptCall, ResultSink } from '../model';
 import type { Continuation, SuspensionPoint } from './continuation';
 
 export class RunningCall implements AsyncCall {
@@ -20,7 +20,7 @@ export class RunningCall implements AsyncCall {
     readonly method: AsyncMethod,
     private readonly frame: Frame,
     /** For a call that has been resumed. */
-    private readonly findSequel: (() => Sequel | undefined) | undefined,
+    private readonly findSink: (() => ResultSink | undefined) | undefined,
   ) {}
 
   get body(): Method {
@@ -32,11 +32,11 @@ export class RunningCall implements AsyncCall {
   }
 
   get hasWaited(): boolean {
-    return this.findSequel !== undefined;
+    return this.findSink !== undefined;
   }
 
-  get sequel(): Sequel | undefined {
-    return this.findSequel?.();
+  get sink(): ResultSink | undefined {
+    return this.findSink?.();
   }
 
   findObject(fits: (type: NamedType) => boolean): Value | undefined {
@@ -58,7 +58,7 @@ export class SuspendedCall implements AsyncCall {
     readonly continuation: Continuation,
     private readonly point: SuspensionPoint,
     readonly awaited: AsyncCall['awaited'],
-    private readonly findSequel: () => Sequel | undefined,
+    private readonly findSink: () => ResultSink | undefined,
   ) {}
 
   get body(): Method {
@@ -73,8 +73,8 @@ export class SuspendedCall implements AsyncCall {
     return this.point.offset;
   }
 
-  get sequel(): Sequel | undefined {
-    return this.findSequel();
+  get sink(): ResultSink | undefined {
+    return this.findSink();
   }
 
   /** Precompiled code does not say where a continuation has its variables. */

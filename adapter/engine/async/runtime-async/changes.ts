@@ -11,8 +11,8 @@ import { Continuation } from './continuation';
 import { dispatcherOf, restOfChain } from './dispatcher';
 
 /**
- * No variable has it, but the frame does. It is of the frame's method, and leads to the rest of the frame's chain. Nothing
- * if two fit, as the other is left over from another call.
+ * No variable has it, but the frame does. It is of the frame's method, and leads to the rest of the frame's chain.
+ * Nothing if two fit, as the other is left over from another call.
  */
 function resumedFrom(target: Target, frame: Frame): Continuation | undefined {
   const thread = target.threads.get(frame.threadId);

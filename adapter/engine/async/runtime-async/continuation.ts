@@ -35,7 +35,7 @@ export interface SuspensionPoint {
 /** By the address in code. They are kept for one stop, as code can be unloaded. */
 const knownPoints = new WeakMap<Target, { epoch: number; points: Map<Address, SuspensionPoint | undefined> }>();
 
-/** It holds until the program runs. */
+/** It is valid until the program runs. */
 export class Continuation {
   private readonly object: Value;
 

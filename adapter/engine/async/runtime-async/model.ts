@@ -23,7 +23,7 @@ import type {
   AsyncReport,
   AsyncWatch,
   AwaitResult,
-  Sequel,
+  ResultSink,
   WatchParts,
 } from '../model';
 import { type Await, awaitsIn } from './awaits';
@@ -68,12 +68,7 @@ class RuntimeAsyncMethod implements AsyncMethod {
   callIn(target: Target, frame: Frame): AsyncCall {
     const thread = target.threads.get(frame.threadId);
     const dispatcher = thread && dispatcherOf(thread, frame);
-    return new RunningCall(
-      target,
-      this,
-      frame,
-      dispatcher && (() => sequelOf(target, restOfChain(target, dispatcher))),
-    );
+    return new RunningCall(target, this, frame, dispatcher && (() => sinkOf(target, restOfChain(target, dispatcher))));
   }
 
   /** Its frame is gone before those who await it run. */
@@ -98,7 +93,8 @@ class RuntimeAsyncMethod implements AsyncMethod {
       callee ? local !== undefined && preparations.some(isAwaited) : offset === frame.offset,
     );
     if (!current) return undefined;
-    // The code that throws again counts to an earlier offset. A Release build has no temporary, so the store can end the statement.
+    // The code that throws again counts to an earlier offset. A Release build has no temporary, so the store can end
+    // the statement.
     return { start, end: current.end < end ? current.end : current.offset + 1 };
   }
 
@@ -152,13 +148,13 @@ function* callsOf(target: Target, chain: Chain): Generator<SuspendedCall, void> 
     const method = point && methodOf(point.module, point.definition);
     if (point?.definition.name === 'AwaitTaskWithRareOptions') awaited = { suppressesThrowing: true };
     if (!method) continue;
-    const sequel = (): Sequel | undefined => sequelOf(target, { ...chain, first: continuation.next });
-    yield new SuspendedCall(target, method, continuation, point, awaited, sequel);
+    const sink = (): ResultSink | undefined => sinkOf(target, { ...chain, first: continuation.next });
+    yield new SuspendedCall(target, method, continuation, point, awaited, sink);
     awaited = { suppressesThrowing: false };
   }
 }
 
-function sequelOf(target: Target, chain: Chain | undefined): Sequel | undefined {
+function sinkOf(target: Target, chain: Chain | undefined): ResultSink | undefined {
   const [call] = chain ? callsOf(target, chain) : [];
   return call ? { kind: 'call', call } : chain?.task && { kind: 'task', task: chain.task };
 }
@@ -177,9 +173,9 @@ export const runtimeAsync: AsyncModel = {
   /** A task is given the chain's first continuation, and any other awaiter the chain's task or a delegate of it. */
   resumedBy(target, object) {
     const name = namedPart(object.type)?.fullName;
-    if (name === chainTaskType) return sequelOf(target, chainOf(target, object));
+    if (name === chainTaskType) return sinkOf(target, chainOf(target, object));
     if (name !== taskContinuationType) return undefined;
-    return sequelOf(target, { first: Continuation.at(target, object), task: object.field('RuntimeAsyncTask').actual });
+    return sinkOf(target, { first: Continuation.at(target, object), task: object.field('RuntimeAsyncTask').actual });
   },
 
   holderOf(target, { fullName }) {
@@ -222,14 +218,14 @@ export const runtimeAsync: AsyncModel = {
     const chain = isDispatcher(frame.definition) ? restOfChain(target, frame) : undefined;
     if (!chain) return undefined;
     return {
-      sequel: sequelOf(target, chain),
+      sink: sinkOf(target, chain),
       failure() {
         const all = [...continuationsOf(chain)];
         const catcher = all.find(({ takesExceptions }) => takesExceptions);
         const passed = new Set(all.slice(0, catcher && all.indexOf(catcher)).map(({ address }) => address));
         return {
           skipped: [...callsOf(target, chain)].filter(({ address }) => passed.has(address)),
-          sequel: sequelOf(target, { ...chain, first: catcher }),
+          sink: sinkOf(target, { ...chain, first: catcher }),
         };
       },
     };

@@ -79,7 +79,7 @@ export class ContinuationWatch implements AsyncWatch {
     this.suspended?.[Symbol.dispose]();
   }
 
-  /** An exception ends the call with no epilogue, so unless it `meetsExceptions` in marked code, all must be reported. */
+  /** An exception ends the call with no epilogue, so unless it `meetsExceptions` in user code, all must be reported. */
   private bind(
     code: CorCode,
     nativeOffsets: number[],

@@ -11,7 +11,7 @@ import { Snapshot } from '../../../values/snapshot';
 import type { Value } from '../../../values/value';
 import { variablesOfSuspended } from '../../../values/variables';
 import { findObject } from '../find-object';
-import type { AsyncCall, AsyncMethod, KeptCall, Sequel } from '../model';
+import type { AsyncCall, AsyncMethod, KeptCall, ResultSink } from '../model';
 import { resumeOffsetOf } from './suspension';
 
 /** Of `ConfigureAwaitOptions`. */
@@ -38,7 +38,7 @@ export class MachineCall implements AsyncCall {
     return this.box !== undefined;
   }
 
-  get sequel(): Sequel | undefined {
+  get sink(): ResultSink | undefined {
     if (this.method.isIterator)
       return { kind: 'source', source: this.machine.field('<>v__promiseOfValueOrEnd'), iterator: this };
     const task = this.box;

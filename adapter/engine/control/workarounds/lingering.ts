@@ -42,7 +42,7 @@ function stepOff(target: Target, pump: CallbackPump, thread: Thread, place: Addr
   }
 }
 
-/** The program is held before and after. What the threads report meanwhile waits in the pump's `arrivals`. */
+/** The program is synchronized before and after. What the threads report meanwhile waits in the pump's `pending`. */
 export function clearRemovedBreakpoints(target: Target, pump: CallbackPump): void {
   if (!target.profile.assumes('lingeringBreakpoints')) return;
   const halted = [...target.threads.values()].flatMap((thread) => {
@@ -56,7 +56,7 @@ export function clearRemovedBreakpoints(target: Target, pump: CallbackPump): voi
   });
 }
 
-/** Does that before the program runs on. During a call the other threads must stay where they are. */
+/** Does that before the program runs on. During a func-eval the other threads must stay where they are. */
 export const lingeringBreakpoints = (
   { target, boundBreakpoints, control }: ControlParts,
   pump: CallbackPump,

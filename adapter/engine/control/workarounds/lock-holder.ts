@@ -1,6 +1,6 @@
 // The runtime can halt a thread for the debugger while that thread holds the lock over all breakpoints: as it starts,
 // or first enters a precompiled method that has one (dotnet/runtime issue 65047). The runtime's debugger thread would
-// then wait for good at our next breakpoint, step or call. So the holder is first let run, alone, until it lets go.
+// then wait for good at our next breakpoint, step or func-eval. So the holder is first let run, alone, until it lets go.
 import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
 import type { CallbackPump } from '../callback-pump';
@@ -17,7 +17,10 @@ export class LockHolder {
     private readonly pump: CallbackPump,
   ) {}
 
-  /** The program is held before and after. Gives the threads that have moved, of those that the runtime has reported. */
+  /**
+   * The program is synchronized before and after. Gives the threads that have moved, of those that the runtime has
+   * reported.
+   */
   letFinish(): Thread[] {
     const { target, pump } = this;
     const probe = target.live.lockProbe;
@@ -27,7 +30,7 @@ export class LockHolder {
       const id = probe.holder;
       if (id === undefined || probe.isHelperThread(id)) break;
       const holds = (): boolean => probe.holder === id;
-      // Mostly it is only passing through, in the runtime's own code, where a hold does not halt it.
+      // Mostly it is only passing through, in the runtime's own code, where it is not halted for the debugger.
       this.waitWhile(() => holds() && probe.isBusy(id), Limit.toLetGo);
       if (!holds()) continue;
       const thread = target.threads.get(id);

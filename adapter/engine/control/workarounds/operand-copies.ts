@@ -120,7 +120,8 @@ export class OperandCopies implements EventHandler {
 
   /**
    * For a stepper that starts from this frame. The runtime gives it breakpoints of its own behind the statement's calls
-   * and in the caller, which a recursion or another thread passes without a word. Ours at the same places make them heard.
+   * and in the caller, which a recursion or another thread passes without a word. Ours at the same places make them
+   * heard.
    */
   duringStep(thread: Thread, frame: Frame): Disposable {
     const watches = disposableList<Disposable>([]);
@@ -166,7 +167,7 @@ export class OperandCopies implements EventHandler {
     this.remove(isUnused);
     for (const copy of this.copies.values()) {
       if (copy.isDue) attempt(() => copy.refresh());
-      // The threads that wait at it stay there during a call, which may change the operand.
+      // The threads that wait at it stay there during a func-eval, which may change the operand.
       copy.isDue &&= control.kind === 'evaluating';
     }
   }

@@ -8,7 +8,7 @@ import type { Thread } from '../../../target/thread';
 import type { EventHandler } from '../event-handler';
 import type { ControlParts } from '../parts';
 
-/** In milliseconds. If nothing else holds the program by then, it is held to give the next thread its turn. */
+/** In milliseconds. If no callback has come by then, the program is synchronized to give the next thread its turn. */
 const Turn = { shortest: 1, longest: 64 };
 
 /** Whether the thread is halted at the breakpoint at this address, or in the copy of its instruction. */
@@ -47,7 +47,7 @@ export class Turns implements EventHandler {
     if (this.frozen.size > 0) this.timer = setTimeout(() => this.endTurn(), this.turnLength);
   }
 
-  /** A call freezes and thaws the threads by itself. */
+  /** A func-eval freezes and thaws the threads by itself. */
   funcEvalStarting(): void {
     this.thawAll();
   }

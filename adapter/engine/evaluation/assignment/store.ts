@@ -44,7 +44,7 @@ export function store(
   if (receiver && !isInProgram(receiver)) throw notInProgram(name);
   const self = receiver?.actual;
   const meant = self && !isBase ? resolveVirtual(scope.target.types, setter, self.type) : setter;
-  // That needs no call, and so works after a pause too.
+  // That needs no func-eval, and so works after a pause too.
   const field = backingField(meant, self, scope);
   if (field && attempt(() => addressInProgram(field)) !== undefined) funcEval.store(field, value);
   else funcEval.invoke(setter, receiver, [...args, value], isBase);

@@ -18,7 +18,7 @@ import { readWithItems } from '../element-at';
 import { CapturedVariables } from './captured-variables';
 import { Resident } from './resident';
 
-/** What the helper calls the variable that it puts an expression's value in. */
+/** The variable that compiled code puts an expression's value in. */
 const resultName = '__value';
 
 /** `holder` is an array of one item, or the closure that has the variable as a field. */
@@ -105,7 +105,9 @@ export class CompiledCode implements EventHandler {
     };
   }
 
-  /** Evaluates `text` by `action`. If it names what the console has declared, that sees the frame's variables meanwhile. */
+  /**
+   * Evaluates `text` by `action`. If it names what the console has declared, that sees the frame's variables meanwhile.
+   */
   sharingFrame<T>(text: string, context: FuncEvalContext, action: () => T): T {
     const namesDeclared = this.declared.size > 0 && wordsIn(text).some((word) => this.declared.has(word));
     return namesDeclared ? this.captured.lend(context, action) : action();

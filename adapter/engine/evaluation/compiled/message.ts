@@ -1,5 +1,5 @@
-// What a compiled expression is told, laid out as adapter/roslyn/Resident/Message.cs reads it. The collector may run before
-// it is read, so a variable on the heap is given by a handle and an offset, never by its address.
+// What a compiled expression is told, laid out as adapter/roslyn/Resident/Message.cs reads it. The collector may run
+// before it is read, so a variable on the heap is given by a handle and an offset, never by its address.
 import type { CorHandle } from '../../../cordebug/value';
 import { unknownTypeArgument } from '../../../errors/roslyn';
 import type { Compiled } from '../../../expressions/roslyn/compiler';
@@ -22,7 +22,7 @@ export function messageSize({ image, variables }: Compiled, { typeArgs, methodAr
   );
 }
 
-/** It holds while the program stands still, and through the one call that reads it. */
+/** It is valid while the program stands still, and through the one func-eval that reads it. */
 export class Message implements Disposable {
   private readonly handles: CorHandle[] = [];
 

@@ -1,5 +1,5 @@
-// Each outermost type is one decompiled file. Its path names the build and the type, so that a breakpoint which the client
-// has kept from an earlier run finds the same text.
+// Each outermost type is one decompiled file. Its path names the build and the type, so that a breakpoint which the
+// client has kept from an earlier session finds the same text.
 import path from 'node:path';
 import type { TypeDef } from '../../../metadata/definitions';
 import type { Document } from '../../../metadata/portable-pdb';

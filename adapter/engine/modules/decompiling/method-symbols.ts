@@ -19,8 +19,9 @@ function slotOf({ name, operand }: Instruction): number | undefined {
 }
 
 /**
- * The text shows captured variables as plain ones. Under the compiler's name, their closure is opened as any other. It counts
- * from where it is made, so that of two blocks with a variable of one name, the later hides the earlier only there.
+ * The text shows captured variables as plain ones. Under the compiler's name, their closure is opened as any other. It
+ * counts from where it is made, so that of two blocks with a variable of one name, the later hides the earlier only
+ * there.
  */
 function closuresOf(module: Module, token: Token): Variables[] {
   const { metadata, image } = module;

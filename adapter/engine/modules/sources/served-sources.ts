@@ -15,7 +15,9 @@ interface Served {
 /** The same for one text in two modules, such as two copies of an assembly. */
 const identityOf = (document: Document): string => `${document.hash.toString('hex')} ${document.path}`;
 
-/** The documents that are no file, and whose text the client gets from the debugger. A reference holds for the run. */
+/**
+ * The documents that are no file, and whose text the client gets from the debugger. A reference lasts for the session.
+ */
 export class ServedSources {
   private readonly all: Served[] = [];
   private readonly byIdentity = new Map<string, Served>();
@@ -52,7 +54,7 @@ export class ServedSources {
     return served.text.read();
   }
 
-  /** A client may keep a reference from an earlier run, in which it stood for another file. */
+  /** A client may keep a reference from an earlier session, in which it stood for another file. */
   private find({ path: file, reference = 0 }: SourceFile): Served | undefined {
     const served = this.all[reference - 1];
     const fits = served && (file === '' || path.win32.basename(file) === path.win32.basename(served.file.path));

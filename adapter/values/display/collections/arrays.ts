@@ -42,18 +42,18 @@ export const prefix = (owner: Value, array: string, count: string): Collection =
   slice(owner.field(array), 0, owner.field(count).number());
 
 /** A stretch of memory that holds values of one type. */
-export interface Run {
+export interface ElementRange {
   readonly element: Type;
   readonly first: Place;
   readonly length: number;
 }
 
-function spanRun(span: Value, element: Type): Run {
+function spanRange(span: Value, element: Type): ElementRange {
   return { element, first: span.field('_reference').place.referent(), length: span.field('_length').number() };
 }
 
 /** Nothing where a `MemoryManager` has the memory, as only its code knows where. */
-function memoryRun(memory: Value, element: Type): Run | undefined {
+function memoryRun(memory: Value, element: Type): ElementRange | undefined {
   const owner = memory.field('_object').actual;
   const length = memory.field('_length').number();
   if (owner.isNull) return { element, first: owner.place, length: 0 };
@@ -68,7 +68,7 @@ function memoryRun(memory: Value, element: Type): Run | undefined {
 
 export const isFixedBuffer = (type: NamedType): boolean => type.definition.name.endsWith('>e__FixedBuffer');
 
-function inlineRun(value: Value, type: NamedType): Run | undefined {
+function inlineRun(value: Value, type: NamedType): ElementRange | undefined {
   const [field, second] = type.isValueType ? instanceFields(type) : [];
   if (!field || second) return undefined;
   const size = isFixedBuffer(type) ? type.definition.layout?.size : undefined;
@@ -79,15 +79,15 @@ function inlineRun(value: Value, type: NamedType): Run | undefined {
 const isMemory = (type: NamedType): boolean => type.isCore && /^System\.(ReadOnly)?Memory`1$/.test(type.fullName);
 
 /** Of a span, a memory, an inline array or a fixed buffer. */
-export function runOf(value: Value, type: NamedType): Run | undefined {
+export function runOf(value: Value, type: NamedType): ElementRange | undefined {
   if (lacksLayout(type)) return undefined;
   const [element] = type.args;
   if (element && isMemory(type)) return memoryRun(value, element);
-  if (element && type.isCore && /^System\.(ReadOnly)?Span`1$/.test(type.fullName)) return spanRun(value, element);
+  if (element && type.isCore && /^System\.(ReadOnly)?Span`1$/.test(type.fullName)) return spanRange(value, element);
   return inlineRun(value, type);
 }
 
-export function runItems(owner: Value, type: NamedType, { element, first, length }: Run): Collection {
+export function runItems(owner: Value, type: NamedType, { element, first, length }: ElementRange): Collection {
   requireValid(owner, length >= 0);
   const names = type.isCore ? owner.tupleNames?.inner[0] : undefined;
   return {
