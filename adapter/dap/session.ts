@@ -6,7 +6,7 @@ import type { EngineEvent } from '../engine/messages/events';
 import type { EngineThread } from '../engine/messages/requests';
 import { type Blame, reported } from '../errors/failure';
 import { clientRefused, unknownRequest } from '../errors/protocol';
-import { sessionEnded } from '../errors/run';
+import { sessionEnded } from '../errors/run-control';
 import { platform } from '../platform';
 import { frame } from '../wire/framing';
 import { checkedArguments } from './arguments';

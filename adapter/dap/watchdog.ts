@@ -1,6 +1,12 @@
 import type { SharedState } from '../engine/messages/requests';
 import type { Failure } from '../errors/failure';
-import { programEnded, programNoLongerSuspended, programSilent, programSuspended, stuckInFault } from '../errors/run';
+import {
+  programEnded,
+  programNoLongerSuspended,
+  programSilent,
+  programSuspended,
+  stuckInFault,
+} from '../errors/run-control';
 import { platform } from '../platform';
 
 const tickMs = 250;

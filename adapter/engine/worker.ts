@@ -4,9 +4,9 @@ import { countCallsIn } from '../cordebug/com';
 import { EngineState } from './debuggee/engine-state';
 import { createEngine } from './engine';
 import type { EngineEvent } from './messages/events';
-import type { RequestContext, RequestMessage, SharedState, WorkerMessage } from './messages/requests';
+import type { EngineRequest, RequestMessage, SharedState, WorkerMessage } from './messages/requests';
 
-type Method = (args: unknown, request: RequestContext) => unknown;
+type Method = (args: unknown, request: EngineRequest) => unknown;
 
 const { taken, nativeCalls, cancelled, delivered } = workerData as SharedState;
 countCallsIn(nativeCalls);

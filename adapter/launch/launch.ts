@@ -1,9 +1,9 @@
 import { nothingToLaunch, programAndProject, testsWithoutProject } from '../errors/configuration';
 import { testProjectWarning } from '../errors/projects';
 import type { LaunchConfiguration } from './configuration/keys';
-import type { Debuggee } from './debuggee';
 import { invokeProgram, invokeProject, propertiesNamedIn } from './invocation';
 import type { LaunchContext } from './launch-context';
+import type { ProcessToDebug } from './process-to-debug';
 import { locateProgram } from './program';
 import { buildProject } from './projects/build';
 import { findProject } from './projects/find-project';
@@ -12,7 +12,7 @@ import { startProcess } from './start-process';
 import { parseFilter } from './tests/filter';
 
 /** Starts what a launch configuration describes. */
-export async function launch(configuration: LaunchConfiguration, context: LaunchContext): Promise<Debuggee> {
+export async function launch(configuration: LaunchConfiguration, context: LaunchContext): Promise<ProcessToDebug> {
   const { program, project, test } = configuration;
   if (program && project) throw programAndProject();
   if (project) return launchProject(project, configuration, context);
@@ -28,7 +28,7 @@ async function launchProject(
   project: string,
   configuration: LaunchConfiguration,
   context: LaunchContext,
-): Promise<Debuggee> {
+): Promise<ProcessToDebug> {
   const { test } = configuration;
   // Whatever can be wrong without a build is found before it.
   const file = findProject(project, configuration.cwd, test ? 'tests' : 'program');

@@ -2,7 +2,6 @@ import path from 'node:path';
 import { endedBeforeRuntime, runtimeNeverStarted, temporaryFolderUnusable, wrapperEnded } from '../errors/launch';
 import { platform } from '../platform';
 import type { LaunchConfiguration } from './configuration/keys';
-import type { Debuggee } from './debuggee';
 import { within } from './deferred';
 import { describeEnding, type Ending } from './ending';
 import { changeEnvironment, debuggableEnvironment, type EnvironmentChanges } from './environment';
@@ -10,6 +9,7 @@ import { isWritableFolder } from './files';
 import type { LaunchContext } from './launch-context';
 import type { Launcher } from './launcher/launcher';
 import { launcherInTerminal } from './launcher/terminal';
+import type { ProcessToDebug } from './process-to-debug';
 
 /** A program with everything about it decided. */
 export interface Invocation {
@@ -29,7 +29,7 @@ export async function startProcess(
   { program, argv, cwd, env: changes, isWrapper = false }: Invocation,
   { noDebug, terminateChildProcesses }: LaunchConfiguration,
   context: LaunchContext,
-): Promise<Debuggee<Ending>> {
+): Promise<ProcessToDebug<Ending>> {
   const { launchers, openTerminal } = context;
   const launcher = openTerminal
     ? await launcherInTerminal(launchers, (command) =>

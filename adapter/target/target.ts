@@ -1,7 +1,7 @@
 import type { CorProcess } from '../cordebug/process';
 import type { CorThread } from '../cordebug/thread';
 import { attempt } from '../errors/failure';
-import { needsLiveProgram } from '../errors/run';
+import { needsLiveProgram } from '../errors/run-control';
 import type { RuntimeProfile } from '../runtime/profile';
 import type { SymbolStores } from '../symbols/stores';
 import { HitFrames } from './hit-frames';

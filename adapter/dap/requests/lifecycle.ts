@@ -10,9 +10,9 @@ import { launch } from '../../launch/launch';
 import { Launchers } from '../../launch/launcher/launchers';
 import { requireSupportedPlatform } from '../../platform';
 import type { Connection, Feature, RequestContext } from '../feature';
-import { launchContext, say } from '../run/launch-context';
-import { Run } from '../run/run';
-import { logTraffic } from '../run/traffic-log';
+import { launchContext, say } from '../program/launch-context';
+import { ProgramLifetime } from '../program/lifetime';
+import { logTraffic } from '../traffic-log';
 
 /** Most clients follow `terminate` with `disconnect` and expect an answer. The adapter does not outlast the others. */
 const disconnectGraceMs = 1000;
@@ -56,7 +56,7 @@ class Lifecycle {
   readonly configured = new Deferred();
   /** Present from the moment that a start is asked for. */
   private launchers: Launchers | undefined;
-  private run: Run | undefined;
+  private lifetime: ProgramLifetime | undefined;
   private terminating: Promise<void> | undefined;
   private ending: Promise<void> | undefined;
 
@@ -66,10 +66,10 @@ class Lifecycle {
     return this.start(request, async (launchers) => {
       const configuration = readLaunchConfiguration(args, (warning) => say(this.connection, warning));
       logTraffic(this.connection, configuration.logging);
-      const debuggee = await launch(configuration, launchContext(this.connection, configuration, launchers));
+      const toDebug = await launch(configuration, launchContext(this.connection, configuration, launchers));
       // The entry point of a test host is the runner's, not the user's.
       const stopAtEntry = configuration.stopAtEntry && !configuration.test;
-      return new Run(this.connection, debuggee, { ...configuration, stopAtEntry }, 'launch');
+      return new ProgramLifetime(this.connection, toDebug, { ...configuration, stopAtEntry }, 'launch');
     });
   }
 
@@ -77,12 +77,12 @@ class Lifecycle {
     return this.start(request, async (launchers) => {
       const configuration = readAttachConfiguration(args, (warning) => say(this.connection, warning));
       logTraffic(this.connection, configuration.logging);
-      return new Run(this.connection, await attach(configuration, launchers), configuration, 'attach');
+      return new ProgramLifetime(this.connection, await attach(configuration, launchers), configuration, 'attach');
     });
   }
 
   input(text: string | undefined, isLast: boolean): void {
-    const write = this.run?.debuggee.write;
+    const write = this.lifetime?.toDebug.write;
     if (!write) throw noInput();
     if (text) write(text);
     if (isLast) write('');
@@ -90,12 +90,12 @@ class Lifecycle {
 
   /** Gives a running program the chance to shut down, which `end` cuts short. */
   terminate(): Promise<void> {
-    if (!this.run || this.isEnding) return this.end(true);
-    return (this.terminating ??= this.run.askToEnd().then(() => this.end(true)));
+    if (!this.lifetime || this.isEnding) return this.end(true);
+    return (this.terminating ??= this.lifetime.askToEnd().then(() => this.end(true)));
   }
 
   /** Unless told otherwise, ends a program that was launched and leaves one that was attached to. */
-  end(kill = this.run?.startMethod !== 'attach'): Promise<void> {
+  end(kill = this.lifetime?.startMethod !== 'attach'): Promise<void> {
     return (this.ending ??= this.endAll(kill || this.terminating !== undefined));
   }
 
@@ -103,19 +103,22 @@ class Lifecycle {
     return this.ending !== undefined;
   }
 
-  private async start(request: RequestContext, begin: (launchers: Launchers) => Promise<Run>): Promise<void> {
+  private async start(
+    request: RequestContext,
+    begin: (launchers: Launchers) => Promise<ProgramLifetime>,
+  ): Promise<void> {
     requireSupportedPlatform();
     if (this.launchers || this.ending !== undefined) throw alreadyStarted();
     const launchers = (this.launchers = new Launchers());
     request.onCancel(() => void launchers.killAll());
     try {
-      const run = await begin(launchers);
+      const lifetime = await begin(launchers);
       if (launchers.signal.aborted || this.isEnding) throw launchCancelled();
       // An attach takes hold of the program before it is over, and even if it then fails, so it must always be undone.
-      if (run.startMethod === 'attach') this.run = run;
-      await run.connect();
-      this.run = run;
-      request.afterResponse(() => void run.follow(this.configured.promise));
+      if (lifetime.startMethod === 'attach') this.lifetime = lifetime;
+      await lifetime.connect();
+      this.lifetime = lifetime;
+      request.afterResponse(() => void lifetime.follow(this.configured.promise));
     } catch (error) {
       const failure = launchers.signal.aborted ? launchCancelled() : error;
       await launchers.killAll();
@@ -125,12 +128,12 @@ class Lifecycle {
   }
 
   private async endAll(kill: boolean): Promise<void> {
-    const { run } = this;
+    const { lifetime } = this;
     try {
-      await (kill ? run?.kill() : run?.detach());
+      await (kill ? lifetime?.kill() : lifetime?.detach());
     } finally {
       await this.launchers?.killAll();
-      if (!run) this.connection.send('terminated');
+      if (!lifetime) this.connection.send('terminated');
     }
   }
 }

@@ -1,5 +1,5 @@
 import { Failure } from '../../errors/failure';
-import { unknownThread } from '../../errors/run';
+import { unknownThread } from '../../errors/run-control';
 import type { EngineState } from '../debuggee/engine-state';
 import type { ExceptionInfo } from '../exceptions/exceptions';
 import { type FilterRequest, Filters } from '../exceptions/filters';

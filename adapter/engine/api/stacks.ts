@@ -1,8 +1,8 @@
-import { unknownThread } from '../../errors/run';
+import { unknownThread } from '../../errors/run-control';
 import { suspendedCalls } from '../async/suspended-calls';
 import type { Stop } from '../control/stop';
 import type { EngineState } from '../debuggee/engine-state';
-import type { RequestContext } from '../messages/requests';
+import type { EngineRequest } from '../messages/requests';
 import { awaitingRow } from '../stacks/callers';
 import { chainsOf } from '../stacks/chains';
 import type { FrameView } from '../stacks/frame-views';
@@ -20,7 +20,7 @@ interface Tasks {
 interface StacksApi {
   threads(): { id: number; name: string }[];
   stack(args: { threadId: number; start: number; count: number; format: StackFormat }): StackPage;
-  tasks(args: { progressId: string; format: StackFormat }, request?: RequestContext): Tasks;
+  tasks(args: { progressId: string; format: StackFormat }, request?: EngineRequest): Tasks;
 }
 
 export function stacksApi(state: EngineState): StacksApi {

@@ -1,4 +1,4 @@
-import { noManagedFrame, staleTarget, unknownThread } from '../../errors/run';
+import { noManagedFrame, staleTarget, unknownThread } from '../../errors/run-control';
 import type { IlOffset } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';

@@ -5,7 +5,7 @@ import { Path } from '../../values/display/path';
 import type { Row } from '../../values/display/row';
 import type { Scope } from '../../values/scope';
 import type { Inspected } from '../debuggee/inspection';
-import type { RequestContext } from '../messages/requests';
+import type { EngineRequest } from '../messages/requests';
 import { Inspector } from '../variables/inspector';
 import type { StopRequest } from '../variables/parts';
 import { References } from '../variables/references';
@@ -18,10 +18,10 @@ export interface VariablesApi {
   isStopped(): boolean;
   /** The reference of a frame's `this`, arguments and locals. A label among the frames has none. */
   locals(args: { frameId: number }): number | undefined;
-  variables(args: Page & { reference: number; hex?: boolean }, request?: RequestContext): ShownRow[];
-  evaluate(args: Watch, request?: RequestContext): ShownRow | Promise<ShownRow>;
-  setVariable(args: NewValue & { reference: number; name: string }, request?: RequestContext): ShownRow;
-  setExpression(args: NewValue & { expression: string; frameId?: number }, request?: RequestContext): ShownRow;
+  variables(args: Page & { reference: number; hex?: boolean }, request?: EngineRequest): ShownRow[];
+  evaluate(args: Watch, request?: EngineRequest): ShownRow | Promise<ShownRow>;
+  setVariable(args: NewValue & { reference: number; name: string }, request?: EngineRequest): ShownRow;
+  setExpression(args: NewValue & { expression: string; frameId?: number }, request?: EngineRequest): ShownRow;
   /** As many of the bytes as can be read, from the first on. */
   readMemory(args: { address: number; count: number }): Uint8Array;
 }
@@ -39,7 +39,7 @@ const localRows = (scope: Scope): Row[] =>
     }));
 
 export function variablesApi(state: Inspected): VariablesApi {
-  const at = (request?: RequestContext): StopRequest => ({ parts: state.debuggee, stop: state.stop, request });
+  const at = (request?: EngineRequest): StopRequest => ({ parts: state.debuggee, stop: state.stop, request });
   return {
     isStopped: () => attempt(() => state.stop) !== undefined,
 

@@ -1,6 +1,6 @@
 import { CallUnderWay, cannotMoveStuck } from '../../errors/calls';
 import { attempt, reported } from '../../errors/failure';
-import { notStopped, programEnded } from '../../errors/run';
+import { notStopped, programEnded } from '../../errors/run-control';
 import { Deferred } from '../../launch/deferred';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';

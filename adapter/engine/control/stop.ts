@@ -1,5 +1,5 @@
 import { disposeAll } from '../../cordebug/com';
-import { frameWithoutVariables, noManagedFrame, staleFrame } from '../../errors/run';
+import { frameWithoutVariables, noManagedFrame, staleFrame } from '../../errors/run-control';
 import type { Frame } from '../../target/frame';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';

@@ -1,6 +1,6 @@
 import { asFailure, type Failure, reported } from '../../errors/failure';
 import { runtimeNewer } from '../../errors/installation';
-import { notStarted, programEnded } from '../../errors/run';
+import { notStarted, programEnded } from '../../errors/run-control';
 import { RuntimeRefusal } from '../../errors/runtime';
 import { Roslyn } from '../../expressions/roslyn/roslyn';
 import type { RuntimeEndpoint } from '../../platform/runtimes';

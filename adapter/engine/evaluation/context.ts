@@ -1,7 +1,7 @@
 import type { Scope } from '../../values/scope';
 import type { Stop } from '../control/stop';
 import type { FuncEvalContext, FuncEvalParts } from '../func-eval/context';
-import type { RequestContext } from '../messages/requests';
+import type { EngineRequest } from '../messages/requests';
 import type { CompiledCode } from './compiled/compiled-code';
 
 export interface EvaluationParts extends FuncEvalParts {
@@ -17,7 +17,7 @@ export function contextAt(
   parts: EvaluationParts,
   stop: Stop,
   scope: Scope,
-  request?: RequestContext,
+  request?: EngineRequest,
 ): EvaluationContext {
   return {
     parts,

@@ -1,6 +1,6 @@
 // The runtime reports a stack overflow and `Environment.FailFast` as unhandled exceptions, with objects that it made at
 // start-up and that say nothing of what happened.
-import { fateOfStuck } from '../../errors/run';
+import { fateOfStuck } from '../../errors/run-control';
 import type { Thread } from '../../target/thread';
 import type { Exception } from '../../values/exception';
 import type { ExceptionParts } from './parts';

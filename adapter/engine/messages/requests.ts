@@ -32,6 +32,6 @@ export type WorkerMessage =
   | { kind: 'event'; event: EngineEvent; isAwaited?: boolean };
 
 /** What an engine method is given beside its arguments. */
-export interface RequestContext {
+export interface EngineRequest {
   readonly isCancelled: () => boolean;
 }

@@ -1,6 +1,6 @@
 import { searchCancelled } from '../../errors/stacks';
 import type { Emit } from '../messages/events';
-import type { RequestContext } from '../messages/requests';
+import type { EngineRequest } from '../messages/requests';
 
 const percentsPerEvent = 5;
 
@@ -11,7 +11,7 @@ export class SearchProgress implements Disposable {
   constructor(
     private readonly id: string,
     private readonly emit: Emit,
-    private readonly request: RequestContext | undefined,
+    private readonly request: EngineRequest | undefined,
   ) {
     emit({ kind: 'progress', id, title: 'Finding suspended async calls', percentage: 0, cancellable: true });
   }

@@ -1,5 +1,5 @@
 import { Failure } from '../../errors/failure';
-import { jumpOutsideMethod } from '../../errors/run';
+import { jumpOutsideMethod } from '../../errors/run-control';
 import type { SequencePoint } from '../../metadata/portable-pdb';
 import type { Frame } from '../../target/frame';
 import { statementsAt } from '../breakpoints/lines';

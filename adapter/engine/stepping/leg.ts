@@ -1,6 +1,6 @@
 import { disposeAll } from '../../cordebug/com';
 import type { CorStepper, StepperKind, StepReason } from '../../cordebug/stepper';
-import { unknownThread } from '../../errors/run';
+import { unknownThread } from '../../errors/run-control';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import type { ThreadEvents } from '../control/thread-events';

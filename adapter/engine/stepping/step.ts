@@ -3,7 +3,7 @@
 // await, `AsyncStep` takes over.
 import { disposeAll } from '../../cordebug/com';
 import type { IlRange, StepReason } from '../../cordebug/stepper';
-import { noManagedFrame } from '../../errors/run';
+import { noManagedFrame } from '../../errors/run-control';
 import type { MethodDef } from '../../metadata/definitions';
 import { currentInstruction, currentRange, hasLoop, lambdasIn, wholeRange } from '../../target/call-sites';
 import type { Frame, StackEntry } from '../../target/frame';

@@ -7,7 +7,7 @@ import type { Format, View } from '../../values/display/view';
 import { contextAt } from '../evaluation/context';
 import { withImplicitFuncEval } from '../evaluation/interpret-or-run';
 import { FuncEvalInvoker } from '../func-eval/invoker';
-import type { RequestContext } from '../messages/requests';
+import type { EngineRequest } from '../messages/requests';
 import { failureOutcome, type Outcome, outcomeOf } from './outcome';
 import type { StopRequest } from './parts';
 import { type Viewer, type Opener, References, type RowContext } from './references';
@@ -21,7 +21,7 @@ type Again = (viewer: Viewer) => Row | undefined;
 export class Inspector {
   readonly viewer: Viewer;
   private readonly references: References;
-  private readonly request: RequestContext | undefined;
+  private readonly request: EngineRequest | undefined;
 
   constructor(
     { parts, stop, request }: StopRequest,

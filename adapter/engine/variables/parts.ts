@@ -1,6 +1,6 @@
 import type { Stop } from '../control/stop';
 import type { EvaluationParts } from '../evaluation/context';
-import type { RequestContext } from '../messages/requests';
+import type { EngineRequest } from '../messages/requests';
 import type { EngineSettings } from '../messages/settings';
 
 export interface VariablesParts extends EvaluationParts {
@@ -11,5 +11,5 @@ export interface VariablesParts extends EvaluationParts {
 export interface StopRequest {
   readonly parts: VariablesParts;
   readonly stop: Stop;
-  readonly request: RequestContext | undefined;
+  readonly request: EngineRequest | undefined;
 }

@@ -1,6 +1,6 @@
 // An expression that the client asks for, shown as a row.
 import { callNotes } from '../../errors/calls';
-import { notStopped } from '../../errors/run';
+import { notStopped } from '../../errors/run-control';
 import { parseTyped, type Typed } from '../../expressions/evaluator';
 import { namedPart } from '../../target/types/type';
 import { type Row, storedRow } from '../../values/display/row';

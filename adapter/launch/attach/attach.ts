@@ -6,10 +6,10 @@ import { platform } from '../../platform';
 import type { SystemProcess } from '../../platform/processes';
 import type { DebuggerPort } from '../../platform/runtimes';
 import type { AttachConfiguration } from '../configuration/keys';
-import type { Debuggee } from '../debuggee';
 import { debuggerTurnedOffBy } from '../environment';
 import type { Launcher } from '../launcher/launcher';
 import type { Launchers } from '../launcher/launchers';
+import type { ProcessToDebug } from '../process-to-debug';
 import { programKind, type ProgramKind } from '../program-kind';
 import { runtimeOrEnding } from '../start-process';
 import { chooseProcess, nameOf } from './process-list';
@@ -22,7 +22,7 @@ const settlingMs = 2000;
 const pollMs = 50;
 
 /** Finds the process that a configuration names, and refuses it if no debugger could connect. */
-export async function attach(configuration: AttachConfiguration, launchers: Launchers): Promise<Debuggee> {
+export async function attach(configuration: AttachConfiguration, launchers: Launchers): Promise<ProcessToDebug> {
   const target = chooseProcess(configuration);
   const { state, temporaryFolder, diagnosticsAddress } = await usablePort(target, launchers.signal);
   const gate = state === 'awaitingResume' ? await holdAtStart(target, diagnosticsAddress, launchers) : undefined;

@@ -1,12 +1,12 @@
 import { noTestHostInTime, unpairedParenthesis } from '../../errors/test-runs';
-import type { Debuggee } from '../debuggee';
 import { within } from '../deferred';
+import type { ProcessToDebug } from '../process-to-debug';
 import { TestProject } from './test-project';
 import { TestReport } from './test-report';
 import type { TestRequest } from './test-run';
 
 /** Starts the tests of a built project. The debuggee is their host, and its ending is the whole run's. */
-export async function launchTests(request: TestRequest): Promise<Debuggee> {
+export async function launchTests(request: TestRequest): Promise<ProcessToDebug> {
   const { built, hostTimeout, context } = request;
   const project = new TestProject(built);
   const filter = project.filterWith(request.filter);

@@ -2,11 +2,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { LaunchConfiguration } from '../configuration/keys';
-import type { Debuggee } from '../debuggee';
 import type { Ending } from '../ending';
 import type { EnvironmentChanges } from '../environment';
 import type { LaunchContext } from '../launch-context';
 import type { OutputListener } from '../launcher/launcher';
+import type { ProcessToDebug } from '../process-to-debug';
 import { commandOfProject } from '../program';
 import type { BuiltProject } from '../projects/build';
 import { hostVariables, runCommandOf, runFolderOf } from '../projects/run-command';
@@ -34,7 +34,7 @@ export interface TestRun extends TestRequest {
 /** A run under way. */
 export interface RunningTests {
   /** The process in which the tests run. */
-  host: Debuggee;
+  host: ProcessToDebug;
   /** `completed` is false if the run broke off. */
   finished: Promise<{ ending: Ending; completed: boolean }>;
 }
@@ -78,6 +78,6 @@ export function startHost(
   { configuration, context, report }: TestRun,
   invocation: Invocation,
   programOutput: OutputListener = report.print,
-): Promise<Debuggee<Ending>> {
+): Promise<ProcessToDebug<Ending>> {
   return startProcess(invocation, { ...configuration, terminateChildProcesses: true }, { ...context, programOutput });
 }

@@ -7,9 +7,9 @@ import path from 'node:path';
 import { asFailure } from '../../errors/failure';
 import { argumentsIgnoredWarning, noTestHost } from '../../errors/test-runs';
 import { splitCommandLine } from '../command-line';
-import type { Debuggee } from '../debuggee';
 import { Deferred } from '../deferred';
 import { findDotnet } from '../dotnet';
+import type { ProcessToDebug } from '../process-to-debug';
 import { runTool } from '../tool';
 import { listenForRunner } from './loopback';
 import { RunSettings } from './run-settings';
@@ -53,7 +53,7 @@ export async function vstest(run: TestRun): Promise<RunningTests> {
 }
 
 class Conversation {
-  readonly host = new Deferred<Debuggee>();
+  readonly host = new Deferred<ProcessToDebug>();
   completed = false;
   hadError = false;
   private readonly runSettings: string;

@@ -1,7 +1,3 @@
-import type { DebuggingConfiguration } from '../../launch/configuration/keys';
-import type { Debuggee } from '../../launch/debuggee';
-import { Deferred, within } from '../../launch/deferred';
-import { describeEnding, type Ending } from '../../launch/ending';
 import { callNotes } from '../../errors/calls';
 import { asFailure, Failure } from '../../errors/failure';
 import {
@@ -12,6 +8,10 @@ import {
   killedAtStop,
   killedForLateness,
 } from '../../errors/launch';
+import type { DebuggingConfiguration } from '../../launch/configuration/keys';
+import { Deferred, within } from '../../launch/deferred';
+import { describeEnding, type Ending } from '../../launch/ending';
+import type { ProcessToDebug } from '../../launch/process-to-debug';
 import { platform } from '../../platform';
 import type { Guard } from '../../platform/aids';
 import type { Connection } from '../feature';
@@ -22,7 +22,7 @@ const detachSeconds = 5;
 const shutdownSeconds = 5;
 
 /** A started program and what the client hears of it, from `process` to `terminated`. */
-export class Run {
+export class ProgramLifetime {
   private state: 'running' | 'killed' | 'over' = 'running';
   private isConfigured = false;
   private readonly over = new Deferred();
@@ -30,25 +30,25 @@ export class Run {
 
   constructor(
     private readonly connection: Connection,
-    readonly debuggee: Debuggee,
+    readonly toDebug: ProcessToDebug,
     private readonly configuration: DebuggingConfiguration & { noDebug?: boolean; stopAtEntry?: boolean },
     readonly startMethod: 'launch' | 'attach',
   ) {}
 
   async connect(): Promise<void> {
-    const { connection, debuggee, configuration, startMethod } = this;
-    const { name, pid, temporaryFolder, write } = debuggee;
+    const { connection, toDebug, configuration, startMethod } = this;
+    const { name, pid, temporaryFolder, write } = toDebug;
     if (!configuration.noDebug) {
       const settings = engineSettings(configuration, startMethod);
-      connection.engine.watchdog.watch(pid, debuggee.ended, startMethod === 'launch');
+      connection.engine.watchdog.watch(pid, toDebug.ended, startMethod === 'launch');
       const connected = connection.engine.call('connect', { pid, temporaryFolder, settings });
-      const died = debuggee.ended.then(() => Promise.reject(endedWhileConnecting(name)));
+      const died = toDebug.ended.then(() => Promise.reject(endedWhileConnecting(name)));
       await Promise.race([connected, died]);
       if (startMethod === 'attach') this.postGuard(() => say(connection, unguarded(name)));
-      void debuggee.ended.then(() => this.guard?.dismiss());
+      void toDebug.ended.then(() => this.guard?.dismiss());
     }
     if (this.state === 'over') return;
-    connection.beforeStop(() => debuggee.flush());
+    connection.beforeStop(() => toDebug.flush());
     connection.consoleInput = write && ((line) => this.type(line, write));
     connection.send('process', { name, systemProcessId: pid, isLocalProcess: true, startMethod });
   }
@@ -57,17 +57,17 @@ export class Run {
   async follow(configured: Promise<void>): Promise<void> {
     void configured.then(() => {
       this.isConfigured = true;
-      this.debuggee.go();
+      this.toDebug.go();
     });
-    const ending = await this.debuggee.ended;
+    const ending = await this.toDebug.ended;
     if (this.state === 'running' && !this.configuration.noDebug) await this.connection.engine.drained();
     this.conclude(ending);
   }
 
   /** Lets a running program end in its own way. Resolves when it has, or when it is to be killed after all. */
   async askToEnd(): Promise<void> {
-    const { connection, debuggee, configuration } = this;
-    const hasBegun = this.isConfigured || debuggee.attached || configuration.noDebug;
+    const { connection, toDebug, configuration } = this;
+    const hasBegun = this.isConfigured || toDebug.attached || configuration.noDebug;
     if (this.state !== 'running' || !hasBegun) return;
     const mustDie = new Deferred<string | undefined>();
     // Shutting down throws, as when it cancels tasks. Any other stop is at a statement that the user did not want run
@@ -76,7 +76,7 @@ export class Run {
       if (kind === 'exception') connection.engine.call('continue').catch(() => mustDie.resolve(undefined));
       else mustDie.resolve(killedAtStop(kind));
     };
-    const askUnless = (isStopped: boolean): void => (isStopped ? mustDie.resolve(undefined) : debuggee.askToEnd());
+    const askUnless = (isStopped: boolean): void => (isStopped ? mustDie.resolve(undefined) : toDebug.askToEnd());
     connection.engine.cancelAll();
     connection.engine.call('isStopped').then(askUnless, () => mustDie.resolve(undefined));
 
@@ -90,17 +90,17 @@ export class Run {
   async kill(): Promise<void> {
     if (this.state !== 'running') return;
     this.state = 'killed';
-    await this.debuggee.kill();
-    this.conclude(await this.debuggee.ended);
+    await this.toDebug.kill();
+    this.conclude(await this.toDebug.ended);
   }
 
   /** Leaves the program running on its own. */
   async detach(): Promise<void> {
     if (this.state !== 'running') return;
     try {
-      this.debuggee.go();
+      this.toDebug.go();
       if (!this.configuration.noDebug) await this.detachEngine();
-      await this.debuggee.release();
+      await this.toDebug.release();
     } finally {
       this.conclude(undefined);
     }
@@ -108,16 +108,16 @@ export class Run {
 
   /** What the engine cannot do is left to a guard, which acts when the adapter has ended. */
   private async detachEngine(): Promise<void> {
-    const { connection, debuggee } = this;
+    const { connection, toDebug } = this;
     connection.engine.cancelAll();
-    const detaching = within(detachSeconds, connection.engine.call('detach'), () => detachTimedOut(debuggee.name));
+    const detaching = within(detachSeconds, connection.engine.call('detach'), () => detachTimedOut(toDebug.name));
     const outcome = await detaching.catch(asFailure);
     if (outcome === true) this.guard?.dismiss();
     else this.postGuard();
 
     if (outcome instanceof Failure) {
       if (!this.guard) throw outcome;
-      return say(connection, detachDeferred(debuggee.name));
+      return say(connection, detachDeferred(toDebug.name));
     }
     if (!outcome && !this.guard) say(connection, callNotes.cannotDetach);
     await connection.engine.drained();
@@ -125,7 +125,7 @@ export class Run {
 
   private postGuard(onUnavailable?: () => void): void {
     const { guard } = platform.aids;
-    if (guard) this.guard ??= guard(this.debuggee, onUnavailable);
+    if (guard) this.guard ??= guard(this.toDebug, onUnavailable);
     else onUnavailable?.();
   }
 

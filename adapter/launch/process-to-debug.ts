@@ -1,7 +1,7 @@
 import type { Ending } from './ending';
 
 /** The process to debug, however it came to be: launched, attached to, or started for a test runner. */
-export interface Debuggee<End = Ending | undefined> {
+export interface ProcessToDebug<End = Ending | undefined> {
   readonly name: string;
   readonly pid: number;
   /** Where its runtime keeps the debugger's pipes. */

@@ -1,9 +1,9 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import { holdsSecrets } from '../../errors/configuration';
-import type { DebuggingConfiguration } from '../../launch/configuration/keys';
-import { nestsTooDeeply } from '../../wire/limits';
-import type { Connection } from '../feature';
-import { say } from './launch-context';
+import { holdsSecrets } from '../errors/configuration';
+import type { DebuggingConfiguration } from '../launch/configuration/keys';
+import { nestsTooDeeply } from '../wire/limits';
+import type { Connection } from './feature';
+import { say } from './program/launch-context';
 
 type Message = DebugProtocol.ProtocolMessage & Partial<DebugProtocol.Response & DebugProtocol.Event>;
 
