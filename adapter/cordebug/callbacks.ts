@@ -11,7 +11,7 @@ import { CorThread } from './thread';
 const exceptionStages = ['thrown', 'reachedUserCode', 'handlerFound', 'unhandled'] as const;
 export type ExceptionStage = (typeof exceptionStages)[number];
 
-/** What the runtime reports. Each but `processExited` holds the program until one `continue`. */
+/** A managed callback. Each but `processExited` leaves the program synchronized until one `continue`. */
 export type Callback =
   | { kind: 'breakpoint' | 'breakpointFailed'; thread: CorThread; breakpoint: CorBreakpoint }
   | { kind: 'stepComplete'; thread: CorThread; stepper: CorStepper; reason: StepReason }

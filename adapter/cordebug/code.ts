@@ -70,7 +70,7 @@ export class CorCode extends CorObject {
     return [...code.list(Code3Slot.returnValueLiveOffsets, 1, callOffset)];
   }
 
-  /** The stretches of native code that stand for some IL. */
+  /** The ranges of native code that map to an IL offset. */
   stretches(): Stretch[] {
     return this.mapping().filter(({ il }) => il >= 0);
   }

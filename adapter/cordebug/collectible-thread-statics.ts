@@ -1,5 +1,5 @@
-// From .NET 9 on, a thread holds the thread statics of a collectible type by weak handles, over which the runtime's
-// libraries crash.
+// From .NET 9 on, a thread holds the thread statics of a collectible type by weak handles. The debugging libraries
+// crash on those, so they are read from memory.
 import { attempt } from '../errors/failure';
 import { MethodTable, ThreadLocalData, ThreadStaticsInfo } from '../runtime/structures';
 import { type ReadWord, type StaticBases, threadSize, wordSize } from './sos';
@@ -16,7 +16,7 @@ export function collectibleThreadBases(type: TypeId, thread: number, read: ReadW
   ).findLast((pointer) => pointer !== undefined);
   if (data === undefined) return undefined;
   const baseOf = (indexAt: number): number => {
-    // Its top byte tells the kind, and all its bits are set until it has been given out.
+    // The top byte of a TLS index is its kind. All its bits are set until it has been allocated.
     const index = read(indexAt, 4) % indexLimit;
     if (index >= read(data + ThreadLocalData.collectibleCount, 4)) return 0;
     const handle = read(read(data + ThreadLocalData.collectibleHandles) + index * wordSize);

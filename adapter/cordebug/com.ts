@@ -18,7 +18,7 @@ export function check(result: number): number {
 const UnknownSlot = { queryInterface: 0, addRef: 1, release: 2 };
 export const enumeratorNext = 7;
 
-// Calls are synchronous and never nest, so all of them share one place for their result.
+// Calls are synchronous and never nest, so all of them share one buffer for their out parameter.
 const out = new Uint32Array(new ArrayBuffer(8));
 const outWord = (): number => (out[0] ?? 0) + (out[1] ?? 0) * 2 ** 32;
 
@@ -29,7 +29,7 @@ export function countCallsIn(counter: Int32Array): void {
   callCounter = counter;
 }
 
-/** One counted reference to a COM interface. The methods that return something pass the place for it last. */
+/** One counted reference to a COM interface. The methods that return something pass its out parameter last. */
 export class Com implements Disposable {
   constructor(private address: number) {}
 

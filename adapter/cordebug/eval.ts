@@ -8,7 +8,7 @@ const Slot = { abort: 9, getResult: 10, createValue: 12 };
 const Eval2Slot = { call: 3, construct: 5, allocate: 6, newArray: 7, newString: 8 };
 const wasAborted = 0x131319;
 
-/** One piece of work for a thread of the program. It is only set up here, and runs once the program is continued. */
+/** One func-eval. It is only set up here, and runs on its thread once the program is continued. */
 export class CorEval extends CorObject {
   /** `typeArgs` are those of the method's type, then its own. A virtual method is always dispatched. */
   call(method: CorFunction, typeArgs: readonly CorType[], args: readonly CorValue[]): void {
@@ -33,7 +33,7 @@ export class CorEval extends CorObject {
     this.second(Eval2Slot.newString, Buffer.from(`${text}\0`, 'utf16le'), text.length);
   }
 
-  /** An argument that is in no memory of the program's. `kind` is the element type of a primitive. */
+  /** A primitive argument that exists only in the debugger. `kind` is its element type. */
   literal(kind: number, bytes: Buffer): CorValue {
     const value = new CorValue(this.com.object(Slot.createValue, kind, 0));
     value.setBytes(bytes);
@@ -44,7 +44,7 @@ export class CorEval extends CorObject {
     return new CorValue(this.com.object(Slot.createValue, ElementType.class, 0));
   }
 
-  /** Asks for the work to end by an exception. Success says only that it has been asked for. */
+  /** Requests an abort of the func-eval. Success does not mean that it has ended. */
   abort(): void {
     this.com.call(Slot.abort);
   }

@@ -7,7 +7,7 @@ const Slot = { callStack: 3 };
 const EnumeratorSlot = { next: 7 };
 const FrameLayout = { size: 24, module: 0, address: 8, token: 16, endsThrow: 20 };
 
-/** A frame that the runtime noted in an exception as that passed it. */
+/** A frame of an exception's stack trace, as the runtime recorded it. */
 export interface RecordedFrame {
   moduleIdentity: number;
   token: number;

@@ -36,16 +36,19 @@ const mappings: Record<number, Mapping> = { 0x1: 'prologue', 0x2: 'epilogue', 0x
 
 const failureBit = 0x80000000;
 
-/** The frame of a method that has IL. It is void once the program has run. */
+/** The frame of a method that has IL. It is neutered once the program has run. */
 export class CorFrame extends CorObject {
-  /** Takes over `frame`. Stubs and native transitions give nothing. */
+  /** Takes ownership of `frame`. Stubs and native transitions give nothing. */
   static from(frame: Com | undefined): CorFrame | undefined {
     using any = frame;
     const il = any?.tryAs(ilFrame);
     return il && new CorFrame(il);
   }
 
-  /** The IL frame points at it without a reference, and follows that pointer even after the library has let it go. */
+  /**
+   * The IL frame points at its native frame without a reference, and would use it after it is freed. This keeps it
+   * alive.
+   */
   private readonly owner = this.com.tryAs(nativeFrame);
 
   override [Symbol.dispose](): void {
@@ -70,7 +73,7 @@ export class CorFrame extends CorObject {
     return native.number(Slot.getIp);
   }
 
-  /** For a caller, only those that a call preserves have their values. */
+  /** For a caller, only the callee-saved registers have their values. */
   get registers(): Registers {
     using native = this.com.as(nativeFrame);
     using registers = native.object(NativeSlot.registerSet);
@@ -79,7 +82,7 @@ export class CorFrame extends CorObject {
     );
   }
 
-  /** A catch or finally block runs in a frame of its own, the child of one that its method has further out. */
+  /** A catch or finally block runs in a funclet's frame, which is the child of its method's frame further out. */
   get isChild(): boolean {
     using native = this.com.as(nativeFrame2);
     return native.flag(Native2Slot.isChild);

@@ -1,5 +1,6 @@
 // .NET 8 keeps statics by module, in one block for the program and one for each thread. A generic or collectible type
-// has a numbered entry in a table of that block. SOS leads only as far as the blocks.
+// has a numbered entry in a table of that block. SOS's interfaces give only the blocks, so the rest is read from
+// memory.
 import { attempt } from '../errors/failure';
 import { ModuleStaticsLayout } from '../runtime/structures';
 import { type ReadWord, type Sos, type StaticBases, threadSize, wordSize } from './sos';
@@ -26,7 +27,7 @@ export class ModuleStatics {
     return at ? this.read(at, 1) : 0;
   }
 
-  /** Where the statics that are no references are, or 0. For a type that is not collectible. */
+  /** The base address of the non-GC statics, or 0. For a type that is not collectible. */
   plainBase(type: TypeId): number {
     const { module, entry } = this.placeOf(type);
     const { block } = this.sos.staticsOfModule(module);
@@ -60,7 +61,10 @@ export class ModuleStatics {
     return { module, token, entry: this.read(entry, 4) };
   }
 
-  /** Where the runtime's object for a thread has its table of blocks. The core library's block shows that. */
+  /**
+   * The offset of the table of blocks in the runtime's `Thread` structure, found by searching for the core library's
+   * block.
+   */
   private findBlocksInThread(): number | undefined {
     for (const { address } of this.sos.threads()) {
       const block = attempt(() => this.sos.threadBlockOfModule(address, coreModuleIndex));

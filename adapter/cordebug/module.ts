@@ -70,7 +70,7 @@ export class CorModule extends CorObject {
     return (module.number(Module2Slot.getJitFlags) & optimizationDisabled) !== optimizationDisabled;
   }
 
-  /** Works only while the module's load is being reported. */
+  /** Works only during the module's LoadModule callback. */
   disableOptimization(): void {
     using module = this.com.as(module2);
     module.call(Module2Slot.setJitFlags, optimizationDisabled);

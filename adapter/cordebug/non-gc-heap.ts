@@ -5,7 +5,7 @@ const Slot = { heapRegions: 5, next: 7 };
 const Segment = { size: 24, start: 0, end: 8, generation: 16 };
 const notCollected = 0x7fffffff;
 
-/** Whether the object is where the runtime keeps those that it never collects, such as string literals. */
+/** Whether the object is on the non-GC heap, which has those that are never collected, such as string literals. */
 export function isOnNonGcHeap(process: CorProcess, object: Address): boolean {
   using regions = process.heap.object(Slot.heapRegions);
   const segment = Buffer.alloc(Segment.size);

@@ -52,7 +52,7 @@ export class CorProcess extends CorObject {
     return assemblies.flatMap((assembly) => CorModule.allIn(assembly));
   }
 
-  /** Of a thread that is held in managed code. */
+  /** Of a thread that is stopped in managed code. */
   registersOf(threadId: number): Registers {
     return platform.processor.readRegisters((context) =>
       this.com.call(Slot.threadContext, threadId, context.length, context),

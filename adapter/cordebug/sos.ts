@@ -35,14 +35,14 @@ const ModuleData = { index: 152 };
 const SyncBlockData = { monitorState: 28, isHeld: 1 };
 const LocalData = { flags: 16, self: 40 };
 
-/** Where the references among a type's statics are, and where the rest. 0 for what has not been set aside. */
+/** The base addresses of a type's GC statics and of its non-GC statics. 0 for what has not been allocated. */
 export interface StaticBases {
   references: number;
   plain: number;
 }
 
 export interface RuntimeThread {
-  /** Of the runtime's own object for it. */
+  /** Of the runtime's `Thread` structure. */
   address: number;
   /** The operating system's. */
   id: number;
@@ -53,7 +53,7 @@ export interface RuntimeThread {
 export type ReadWord = (address: number, size?: 1 | 4) => number;
 
 export const wordSize = 8;
-/** More than the runtime's object for a thread takes. */
+/** An upper bound for the size of the runtime's `Thread` structure. */
 export const threadSize = 4096;
 
 function ask(com: Com, slot: number, ...args: number[]): Buffer {
@@ -110,7 +110,7 @@ export class Sos {
     return statics.number(Slot14.initializationFlags, type);
   }
 
-  /** From .NET 9 on. Where the statics that are no references are, or 0. */
+  /** From .NET 9 on. The base address of the non-GC statics, or 0. */
   plainBase(type: TypeId): number {
     using statics = this.com.as(sos14);
     const plain = Buffer.alloc(wordSize);
@@ -118,7 +118,7 @@ export class Sos {
     return wordIn(plain, 0);
   }
 
-  /** From .NET 9 on. It crashes over a collectible type. */
+  /** From .NET 9 on. It crashes on a collectible type. */
   threadStaticBases(type: TypeId, thread: number): StaticBases {
     using statics = this.com.as(sos14);
     const plain = Buffer.alloc(wordSize);

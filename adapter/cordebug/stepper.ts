@@ -14,15 +14,16 @@ export interface IlRange {
 }
 
 /**
- * A `justMyCode` stepper passes all that is not marked as user code, and stops in what such code calls back. An `epilogue`
- * stepper is a plain one that also stops where its method is about to return. The runtime has none that does both.
+ * A `justMyCode` stepper passes all code that is not the user's, and stops in user code that such code calls back. An
+ * `epilogue` stepper is a plain one that also stops where its method is about to return. The runtime has none that does
+ * both.
  */
 export type StepperKind = 'plain' | 'justMyCode' | 'epilogue';
 
 const stopAtEpilogue = 0x2;
 
 export class CorStepper extends CorObject {
-  /** Takes over both. The library's stepper points at its thread without a reference, also after that has ended. */
+  /** Takes ownership of both. ICorDebugStepper points at its thread without a reference, also after that has ended. */
   constructor(
     com: Com,
     private readonly thread?: Com,

@@ -1,5 +1,5 @@
 // What ICorDebug does not tell of statics: whether a static constructor has run or failed, and where a thread has its
-// copy of a generic type's thread static. For that it gives the copy of the instantiation that only shares its code.
+// copy of a generic type's thread static. For the latter, ICorDebug gives the copy of the canonical instantiation.
 import { noDataAccess, pointerStaticUnknown, threadStaticUnknown } from '../errors/values';
 import type { RuntimeProfile } from '../runtime/profile';
 import type { Address } from '../platform/memory';
@@ -36,7 +36,9 @@ export class TypeStatics {
     return !this.profile.has('staticsByType') || !this.sos.isCollectible(type);
   }
 
-  /** ICorDebug seeks a pointer among the references, and gives another static. Nothing until it has been set aside. */
+  /**
+   * ICorDebug looks for a pointer static among the GC statics, and gives another field. Nothing until it is allocated.
+   */
   pointerStatic(type: TypeId, token: number, isThreadStatic: boolean): Address | undefined {
     if (isThreadStatic || this.sos.isCollectible(type)) throw pointerStaticUnknown();
     const base = this.source.plainBase(type);

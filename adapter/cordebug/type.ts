@@ -12,7 +12,7 @@ export const ElementType = {
   vector: 0x1d,
 } as const;
 
-/** How the runtime knows a loaded type. An object starts with its type's. */
+/** A COR_TYPEID: the address of a loaded type's method table, which is also the first word of each of its objects. */
 export type TypeId = number & { readonly brand: 'TypeId' };
 
 const class2 = interfaceId('B008EA8D-7AB1-43f7-BB20-FBB5A04038AE');

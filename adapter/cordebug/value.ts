@@ -18,9 +18,9 @@ const HeapValue2Slot = { createHandle: 3 };
 const HandleSlot = { dispose: 13 };
 const handleKinds = { strong: 1, weak: 2 };
 
-/** A root that the runtime handed out. Everything beyond it is read from memory. */
+/** An ICorDebugValue, used only for locals, arguments, statics and results. What they lead to is read from memory. */
 export class CorValue extends CorObject {
-  /** Takes over the value at `pointer`, which may be a handle. */
+  /** Takes ownership of the value at `pointer`, which may be a handle. */
   static from(pointer: number): CorValue {
     using value = new Com(pointer);
     const handle = value.tryAs(handleValue);

@@ -48,7 +48,7 @@ export function variableHomes(code: CorCode, profile: RuntimeProfile): VariableH
   return profile.assumes('variableHomes') ? homes : [];
 }
 
-/** Whether the record has all that the object's documented methods tell. */
+/** Whether the record agrees with all that the object's documented methods tell. */
 function agrees({ start, end, variable, kind, first, second }: Home, object: Com): boolean {
   const statedStart = new Uint32Array(1);
   if (object.number(HomeSlot.liveRange, statedStart) !== end || statedStart[0] !== start) return false;
@@ -68,7 +68,7 @@ function agrees({ start, end, variable, kind, first, second }: Home, object: Com
 function storageOf({ kind, first, second }: Home, profile: RuntimeProfile): Storage | undefined {
   const { processor } = platform;
   const base = kind === Kind.stack ? processor.jitStackBase(first, profile) : undefined;
-  // The frame pointer's number is that of the processor itself.
+  // The frame pointer has the same number in every version.
   if (base !== 'frame' && !profile.assumes('jitConventions')) return undefined;
   const register = (number: number): Register => processor.jitRegister(number, profile);
   switch (kind) {

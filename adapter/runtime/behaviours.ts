@@ -14,7 +14,7 @@ export const behaviours = {
   dotProductByIl: 9,
   /** SOS tells where each type's statics are. Before, it tells only of each module's. */
   staticsByType: 9,
-  /** `Monitor` is managed code over `Lock`, and ICorDebug takes every monitor for free. */
+  /** `Monitor` is managed code over `Lock`, and ICorDebug reports every monitor as free. */
   managedMonitors: 11,
   /** A method that returns a task is compiled a second time, for runtime-async code that awaits it. */
   asyncVersions: 11,

@@ -99,7 +99,7 @@ export class RuntimeProfile {
     if (this.turnedOff.includes(name) || this.turnedOff.includes(kindOf(name))) return 'turned off';
     if (this.isNewer && check === undefined) return 'unchecked';
     if (!stated || !this.readContracts) return 'in force';
-    // Each known version leaves some of it unsaid. A newer one must say it all.
+    // A known version may omit some of the values. A newer one must state them all.
     const agrees = ([key, value]: [string, number]): boolean =>
       (this.contracts?.stated(key) ?? (this.isNewer ? undefined : value)) === value;
     return Object.entries(stated).every(agrees) ? 'in force' : 'failed its check';

@@ -21,7 +21,7 @@ export const events: ByVersion<EventLayout> = {
   8: { size: 64, type: 8, pid: 12, thread: 32, arguments: 48 },
   11: { size: 64, type: 0, pid: 4, thread: 24, arguments: 48 },
 };
-/** The runtime's object for a breakpoint starts with its class's table of methods, and counts the threads at it. */
+/** The runtime's `DebuggerBreakpoint`: its vtable pointer, and its count of the threads that are at it. */
 export const Breakpoint = { methods: 0, threadsAtIt: 56, size: 60 } as const;
 
 /** A NativeVarInfo, which follows the vtable of an ICorDebugVariableHome and its pointer to the code. */
@@ -47,7 +47,7 @@ export const TypeDesc = { tag: 2 } as const;
 export const MethodDesc = { chunkIndex: 2, flags: 6, kindMask: 7, instantiated: 5 } as const;
 /** What follows the `MethodDesc` of a generic method. */
 export const Instantiation = { args: 8, flags: 16, kindMask: 7, definition: 1 } as const;
-/** The methods of a type lie in chunks. A chunk has the upper half of their rows, and each method the lower. */
+/** MethodDescs lie in chunks. The chunk has the upper bits of their metadata rows, and each MethodDesc the lower. */
 export const Chunk = { size: 24, upperRow: 18, halfBits: 12 } as const;
 export const FieldDesc = { row: 8 } as const;
 /** How far a method table's row is shifted, where a `TypeDesc` has its target, and the size of a `MethodDesc`. */

@@ -59,7 +59,7 @@ export function lambdasIn(module: Module, method: MethodDef): MethodDef[] {
     name === 'ldftn' ? (callee(module, operand as Token)?.name ?? []) : [],
   );
   const type = userType(method.owner);
-  // In a generic type the operand is a reference, and within the user's type the made-up names are as good.
+  // In a generic type the operand is a MemberRef, so the method is found by its generated name, within the user's type.
   const methods = [type, ...type.nested.filter(isClosureType)].flatMap((each) => each.methods);
   return methods.filter(({ name }) => name.startsWith('<') && names.includes(name));
 }

@@ -5,13 +5,16 @@ import { platform } from '../platform';
 import type { PrologueEffects } from '../platform/processor';
 import type { Address } from './memory';
 
-/** The code that the runtime has made of a method, for one tier or instantiation, and where it keeps its variables. */
+/** The native code that the JIT has made of a method, for one tier or instantiation, and where it keeps its variables. */
 export class CompiledBody {
   /** Whether each variable has one place in the frame and is read from there every time, as in the first tier. */
   readonly isUnoptimized: boolean;
   private readonly address: Address;
   private readonly homes: readonly VariableHome[];
-  /** No later than the prologue's end, which nothing states: optimized code may have no IL for its first instructions. */
+  /**
+   * A lower bound for the prologue's end. The runtime does not state that, and optimized code may have no IL mapping
+   * for its first instructions.
+   */
   private readonly prologueLimit: number;
 
   constructor(
@@ -19,7 +22,7 @@ export class CompiledBody {
     code: CorCode,
     variableCount: number,
   ) {
-    // The runtime lists no homes until it has been asked for this.
+    // The runtime lists no variable homes until it has been asked for the IL-to-native mapping.
     const { bodyStart } = code;
     this.address = code.address;
     this.homes = variableHomes(code, process.profile);
@@ -35,8 +38,9 @@ export class CompiledBody {
   }
 
   /**
-   * The home that has the variable's value at this offset. Inside a call, which is to return there, it is one that has
-   * it on both sides: the next instruction's may wait for the call's result, and the last one's may be used up.
+   * The home that has the variable's value at this native offset. During a call the offset is the return address, and
+   * the home must be live on both sides of it: one that starts there may wait for the call's result, and one that ends
+   * there may have been overwritten.
    */
   liveHome(variable: number, offset: number, isInCall: boolean): VariableHome | undefined {
     return this.homes.find((home) => {
@@ -46,7 +50,7 @@ export class CompiledBody {
     });
   }
 
-  /** Where an argument was passed, while the prologue runs and just after it, with what that has done so far. */
+  /** Where an argument was passed, and what the prologue has done so far. Only up to the end of the prologue. */
   passedHome(variable: number, offset: number): { home: VariableHome; effects: PrologueEffects } | undefined {
     const home = this.homes.find((each) => each.variable === variable && each.start === 0);
     if (!home || offset > this.prologueLimit || !this.process.profile.assumes('jitConventions')) return undefined;

@@ -16,7 +16,7 @@ function successors(instruction: Instruction): number[] {
   return endings.test(name) ? [] : [...targets, next];
 }
 
-/** The IL offsets that the method can come to from `start`, without going on past an instruction that `isBarrier`. */
+/** The IL offsets that are reachable from `start` without passing an instruction that `isBarrier`. */
 export function reachable(
   module: Module,
   method: MethodDef,

@@ -1,5 +1,5 @@
-// What each name means at a place in the source, by the rules of the language. A closure alone does not tell: it leads
-// to variables that a nearer one hides, and has nothing of the constants.
+// Which declaration each name refers to at a place in the source, by the language's scoping rules. Closure objects
+// alone cannot tell: they also lead to variables that an inner one shadows, and they hold no constants.
 import { attempt } from '../errors/failure';
 import type { FieldDef, MethodDef, TypeDef } from '../metadata/definitions';
 import type { IlRange, LocalConstant } from '../metadata/portable-pdb';
@@ -15,11 +15,11 @@ import { sectionOf } from './switch-sections';
 import type { Types } from './types/types';
 
 export interface NamedConstant extends LocalConstant {
-  /** Whether it is of a method around this one. */
+  /** Whether an enclosing method declares it. */
   readonly isOuter: boolean;
 }
 
-/** With neither, it is a variable that only its own method has. */
+/** With neither field, it is a local or a parameter that is not captured. */
 interface Declaration {
   constant?: NamedConstant;
   captured?: FieldDef;
@@ -29,10 +29,10 @@ const wholeMethod = { start: 0, end: Infinity } as IlRange;
 const trueScopes = new WeakMap<FieldDef, IlRange | undefined>();
 
 export class Declarations {
-  /** Whether the local that a field of a state machine stands for is in scope, where that is known. */
+  /** For each field of a state machine that is a hoisted local: whether it is in scope, where that is known. */
   readonly hoisted = new Map<FieldDef, boolean>();
   private readonly byName = new Map<string, Declaration>();
-  /** Those in scope, with the method that makes each. */
+  /** The closures in scope, each with the method that creates it. */
   private readonly closures = new Map<TypeDef, MethodDef>();
 
   constructor(
@@ -48,14 +48,15 @@ export class Declarations {
     return [...this.byName.values()].flatMap(({ constant }) => constant ?? []);
   }
 
-  /** Whether this field of a closure is what its name means here. */
+  /** Whether the name of this captured variable refers to it here, rather than to another declaration. */
   isMeant(field: FieldDef): boolean {
     const role = roleOf(field.name);
     if (!role) return false;
     const declared = this.byName.get(role.name);
     if (declared?.captured === field) return true;
     if (role.scope === undefined) return !this.closures.has(field.owner);
-    // An optimized switch expression has no statements to tell its arms by, but a lambda uses only its own arm's.
+    // An optimized switch expression has no sequence points that tell its arms apart. But a lambda uses only the
+    // variables of its own arm.
     return (
       this.closures.get(field.owner) !== this.body && new FieldUses(this.types, this.module, field).isIn(this.body)
     );
@@ -85,7 +86,8 @@ export class Declarations {
     const scopes = attempt(() => pdb.hoistedScopes(body.token));
     for (const field of body.owner.fields) {
       const role = roleOf(field.name);
-      // A Release build numbers its closures apart from the scopes, and gives them none.
+      // In a Release build, the number in a closure field's name is no index of a hoisted scope, and the PDB has no
+      // scope for it.
       const isUnscoped = role?.kind === 'closure' && this.module.isReleaseBuild;
       if (role?.scope === undefined || !(scopes || isUnscoped)) continue;
       const listed = isUnscoped ? wholeMethod : scopes?.[role.scope];
@@ -106,7 +108,8 @@ export class Declarations {
     const closure = role?.kind === 'closure' ? this.definitionOf(type) : undefined;
     if (!closure) return;
     this.closures.set(closure, site.body);
-    // A lambda that can reach a merged closure lies inside the inner block.
+    // Only the current method's scopes need narrowing: a lambda that can see a merged closure lies inside the inner
+    // block.
     const mayBeMerged = site.body === this.body && this.module.pdb !== undefined && this.module.isReleaseBuild;
     for (const field of closure.fields) {
       const captured = roleOf(field.name);
@@ -130,7 +133,7 @@ export class Declarations {
     return kickoffOf(this.module, body).parameters.some((parameter) => parameter.name === name);
   }
 
-  /** The compiler gives an empty scope to what a catch clause with a filter declares. */
+  /** The PDB has an empty scope for the variable of a catch clause with a filter. This finds the real one. */
   private catchBlockOf(body: MethodDef, field: FieldDef): IlRange | undefined {
     const uses = new FieldUses(this.types, this.module, field);
     const code = instructionsOf(this.module, body);
@@ -143,7 +146,10 @@ export class Declarations {
     return undefined;
   }
 
-  /** `stated` is the PDB's scope for the field or its closure, which `narrow` corrects. Nothing unless the site is in it. */
+  /**
+   * The field's true scope, if the site is in it. `stated` is the PDB's scope for the field or its closure, which
+   * `narrow` corrects.
+   */
   private scopeAround(
     { body, isWithin }: CodeSite,
     field: FieldDef,

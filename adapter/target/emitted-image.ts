@@ -6,7 +6,7 @@ import { headerSizeFrom, type MethodBody, readMethodBody } from '../metadata/met
 import { PeImage } from '../metadata/pe-image';
 import { type Address, type Memory, offsetAddress } from './memory';
 
-/** What a module of Reflection.Emit has in place of a dll: no headers, metadata that grows, and IL here and there. */
+/** Stands in for the PE image of a Reflection.Emit module, which has no headers, growing metadata and scattered IL. */
 export class EmittedImage extends PeImage {
   private known: { epoch: number; bytes: Buffer; metadata: Metadata } | undefined;
   private readonly bodies = new Map<MethodDef, MethodBody>();

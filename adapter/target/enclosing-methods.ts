@@ -1,4 +1,5 @@
-// Where a lambda or a local function was written. No record says so, but its lines lie among those of the code around it.
+// Finds the method in which a lambda or a local function was written. Neither metadata nor the PDB records that, so it
+// is inferred from how their source lines nest.
 import type { MethodDef, TypeDef } from '../metadata/definitions';
 import type { IlRange, SequencePoint } from '../metadata/portable-pdb';
 import { bodyOf, isClosureType, memberName, stateMachineOfType, userType } from './generated-names';
@@ -25,7 +26,7 @@ const methodsUnder = (type: TypeDef): MethodDef[] => [
   ...type.nested.filter(isClosureType).flatMap(methodsUnder),
 ];
 
-/** For a `MoveNext`, the method that starts it. */
+/** For a state machine's `MoveNext`, its kickoff method: the one that the user declared. */
 export const kickoffOf = (module: Module, body: MethodDef): MethodDef =>
   stateMachineOfType(module, body.owner)?.kickoff ?? body;
 
@@ -64,7 +65,7 @@ function findEnclosing(module: Module, own: MethodDef): CodeSite | undefined {
 
 const known = new WeakMap<MethodDef, readonly CodeSite[]>();
 
-/** From the member inwards. None for a member itself, or without a PDB. */
+/** The outermost first. None for a method that is no lambda or local function, or without a PDB. */
 export function enclosingSites(module: Module, body: MethodDef): readonly CodeSite[] {
   let sites = module.pdb ? known.get(body) : [];
   if (!sites) {

@@ -8,7 +8,7 @@ import type { Module } from './module';
 import { resolveField, resolveMethod } from './types/members';
 import type { Types } from './types/types';
 
-/** Tells the code that uses one field, itself or through the lambdas and local functions that it names. */
+/** Finds the IL that uses one field, directly or through the lambdas and local functions that it refers to. */
 export class FieldUses {
   private readonly seen = new Set<MethodDef>();
 
@@ -36,7 +36,7 @@ export class FieldUses {
     return callee?.module === module && this.isIn(bodyOf(module, callee.definition.token));
   }
 
-  /** This spares resolving all that the code names. */
+  /** Comparing names first avoids resolving every token in the code. */
   private nameOf(token: Token): string {
     const { metadata } = this.module;
     const table = tableOf(token);

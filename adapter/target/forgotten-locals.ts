@@ -1,5 +1,5 @@
-// In a Release build, an async method or an iterator keeps across an await or a yield only what it will read again. Any
-// other variable is 0 or null anew each time that the method is resumed, which must not pass for its value.
+// In a Release build, an async method or an iterator preserves across an await or a yield only the variables that it
+// will read again. Any other is 0 or null after each resumption, which must not be shown as its value.
 import { type Instruction, variableOf } from '../metadata/instructions';
 import { awaitOffsets } from './awaits';
 import { reachable } from './control-flow';
@@ -14,7 +14,7 @@ const uses = (operation: RegExp, { kind, index }: Slot, instruction: Instruction
 
 const mayStoreTo = (slot: Slot, instruction: Instruction): boolean => uses(/^(st|ld(loc|arg)a)/, slot, instruction);
 
-/** Whether the frame can have come to where it is, since it was last resumed, without the value being put back. */
+/** Whether some path leads from a resumption to the frame's offset without a store to the slot. */
 export function mayHaveForgotten(
   { method, sourceOffset }: Pick<Frame, 'method' | 'sourceOffset'>,
   slot: Slot,
@@ -23,7 +23,7 @@ export function mayHaveForgotten(
   const from = (start: number): Set<number> =>
     reachable(module, definition, start, (instruction) => mayStoreTo(slot, instruction));
   if (definition.isRuntimeAsync) {
-    // Here it is the JIT that decides, and it keeps all unless it may optimize.
+    // With runtime-async the JIT decides what to preserve, and it preserves everything unless it may optimize.
     if (!module.isOptimized && !module.image.isReadyToRun) return false;
     const code = instructionsOf(module, definition);
     const ahead = from(sourceOffset);

@@ -39,12 +39,12 @@ export interface Slot {
   index: number;
 }
 
-/** A call in progress. It outlives a call made by the debugger, which voids the runtime's own frame objects. */
+/** A managed stack frame. It stays usable across a func-eval, which neuters the runtime's own frame objects. */
 export class Frame {
   readonly kind = 'managed';
   readonly offset: IlOffset;
   readonly mapping: Mapping;
-  /** That of the memory when the frame was found. */
+  /** The memory's epoch when the frame was found. */
   readonly epoch: number;
   private knownSourceOffset: IlOffset | undefined;
   private knownMethod: Method | undefined;
@@ -88,7 +88,7 @@ export class Frame {
     return statementAt(this.points, this.sourceOffset);
   }
 
-  /** Whether each variable has its one place on the stack. Precompiled code stays optimized whatever its module says. */
+  /** Whether each variable has one fixed place on the stack. ReadyToRun code stays optimized whatever its module says. */
   get hasFixedHomes(): boolean {
     return !this.module.isOptimized && !this.module.image.isReadyToRun && this.mapping !== 'prologue';
   }
@@ -99,7 +99,7 @@ export class Frame {
     return this.world.optimizedVariables.locate(this, slot, type);
   }
 
-  /** What the runtime says the slot holds, for when metadata cannot tell. */
+  /** The slot's type according to the runtime, for when metadata cannot tell. */
   exactType(slot: Slot): Type {
     using root = this.root(slot);
     using type = root.exactType();
@@ -117,7 +117,10 @@ export class Frame {
     }
   }
 
-  /** A filter, catch or finally block has a prologue of its own. In it, the runtime finds variables in the wrong place. */
+  /**
+   * A filter, catch or finally block is a funclet with a prologue of its own, during which the runtime finds variables
+   * in the wrong place.
+   */
   private get entersHandler(): boolean {
     if (this.mapping !== 'prologue') return false;
     using code = this.native().nativeCode();
@@ -141,7 +144,7 @@ export class Frame {
   }
 }
 
-/** Which method a frame of the runtime's runs. */
+/** Which method an ICorDebug frame belongs to. */
 export function identify(
   modules: Modules,
   native: CorFrame,

@@ -13,7 +13,7 @@ function readFriends({ metadata }: Module): string[] {
     .map((name) => String(name).replace(/,.*/s, '').trim().toLowerCase());
 }
 
-/** Whether code of `user` may use what is internal to `owner`. */
+/** Whether code in `user` may use the internal members of `owner`, as `InternalsVisibleTo` allows. */
 export function seesInternals(user: Module, owner: Module): boolean {
   if (user === owner) return true;
   const names = friends.get(owner) ?? attempt(() => readFriends(owner)) ?? [];

@@ -1,4 +1,4 @@
-// The names that the C# and Visual Basic compilers make up, and the way back from them to what the user wrote.
+// The names that the C# and Visual Basic compilers generate, and the way back from them to what the user wrote.
 import { attempt } from '../errors/failure';
 import type { MethodDef, TypeDef } from '../metadata/definitions';
 import type { Token } from '../metadata/tokens';
@@ -26,7 +26,7 @@ const stateMachineAttributes = {
   'System.Runtime.CompilerServices.AsyncIteratorStateMachineAttribute': 'asyncIterator',
 } as const;
 
-/** An async method or an iterator: the method that the user wrote only starts the machine that has its body. */
+/** An async method or an iterator. The method that the user declared only starts a state machine, which has its body. */
 export interface StateMachine {
   kind: (typeof stateMachineAttributes)[keyof typeof stateMachineAttributes];
   kickoff: MethodDef;
@@ -47,7 +47,7 @@ function readStateMachine(module: Module, kickoff: MethodDef): StateMachine[] {
   });
 }
 
-/** The attributes tell them with or without a PDB, and for lambdas and local functions too. */
+/** Found by their attributes, which works with or without a PDB, and for lambdas and local functions too. */
 function machinesIn(module: Module, owner: TypeDef): StateMachine[] {
   let machines = machinesByOwner.get(owner);
   if (!machines) {
@@ -66,7 +66,7 @@ export function stateMachineStartedBy(module: Module, kickoff: MethodDef): State
   return machinesIn(module, kickoff.owner).find((machine) => machine.kickoff === kickoff);
 }
 
-/** The method that has the code which the user wrote in this one. */
+/** The method that holds this one's IL: its `MoveNext` if it has a state machine, or else itself. */
 export function bodyOf(module: Module, method: Token): MethodDef {
   const definition = module.metadata.method(method);
   return stateMachineStartedBy(module, definition)?.moveNext ?? definition;

@@ -3,20 +3,20 @@
 
 export interface Role {
   /**
-   * A `receiver` is the `this` of the code around. A `closure` and a `queryRow`, which one clause of a query passes to
-   * the next, hold further variables.
+   * A `receiver` is the `this` of the enclosing method. A `closure` holds further variables, and so does a `queryRow`,
+   * the transparent identifier that one clause of a query passes to the next.
    */
   kind: 'variable' | 'receiver' | 'closure' | 'queryRow';
   /** Of a variable, as the source has it. */
   name: string;
   /**
-   * Set where the name holds in only a part of the code. In a state machine, this is the number of that part among the
-   * PDB's hoisted scopes. In a closure, it marks a variable that one `case` of a switch declares.
+   * Set where the name is in scope in only a part of the code. In a state machine, this is an index into the PDB's
+   * hoisted scopes. In a closure, it marks a variable that one `case` of a switch declares.
    */
   scope?: number;
 }
 
-/** Nothing for what the compiler keeps for itself. */
+/** Nothing for the compiler's own temporaries. */
 export function roleOf(compiled: string): Role | undefined {
   const [, hoisted, number] = /^<(.*)>[58]__(\d+)$/.exec(compiled) ?? [];
   if (hoisted !== undefined) return within(hoisted === '' ? 'CS$<>8__' : hoisted, Number(number) - 1);

@@ -1,6 +1,6 @@
-// Getting a frame from the runtime costs several times as much as the hit of a breakpoint itself. Code that is not
-// optimized keeps each variable at a fixed distance from the frame pointer, so what the first hit at an address has
-// found holds for every later one, which then needs only the thread's registers.
+// A stack walk costs several times as much as the breakpoint hit itself. Code that is not optimized keeps each variable
+// at a fixed distance from the frame pointer. So the distances found at the first hit of an address are cached, and
+// later hits need only the thread's registers.
 import { isFastPathOn } from '../platform/fast-paths';
 import type { CorProcess } from '../cordebug/process';
 import { attempt } from '../errors/failure';

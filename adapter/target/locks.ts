@@ -1,4 +1,5 @@
-// Who holds a lock, and which lock a thread waits for. ICorDebug knows only the monitors that the runtime itself keeps.
+// Who holds a lock, and which lock a thread waits for. ICorDebug knows only native monitors, and not
+// `System.Threading.Lock`.
 import { monitorOwner, monitorWaitOf } from '../cordebug/monitors';
 import { sosOf } from '../cordebug/sos';
 import { attempt } from '../errors/failure';
@@ -17,7 +18,7 @@ import type { NamedType } from './types/type';
 export type Holder = Thread | 'ended' | undefined;
 
 export interface LockWait {
-  /** An object whose monitor the runtime keeps, or a `Lock`. */
+  /** An object with a native monitor, or a `Lock`. */
   lock: Address;
   holder: Holder;
   hasTimeout: boolean;
@@ -55,12 +56,12 @@ export function holderOfMonitor(target: Target, object: Address): Holder {
   if (header?.lockHolder === 0) return undefined;
   using thread = monitorOwner(target.process, object);
   if (thread) return target.threadOf(thread) ?? 'ended';
-  // ICorDebug takes a monitor for free once its holder has ended.
+  // ICorDebug reports a monitor as free once its holder has ended.
   if (!header) throw locksUnknown();
   return header.syncBlock === undefined || sosOf(target.process).isMonitorHeld(header.syncBlock) ? 'ended' : undefined;
 }
 
-/** Whether its innermost frames are the core library's waiting, on behalf of a `Lock`. */
+/** Whether its innermost frames are the core library's code for waiting on a `Lock`. */
 function mayWaitForLock({ modules }: Target, thread: Thread): boolean {
   const isWaiting = ({ module, definition }: Frame): boolean =>
     module === modules.core && /^(System\.Threading\.|Interop\+)/.test(definition.owner.fullName);
@@ -71,7 +72,7 @@ function mayWaitForLock({ modules }: Target, thread: Thread): boolean {
   return false;
 }
 
-/** A thread that is about to sleep notes what for, on its stack, and points at the note with a thread static. */
+/** Before a thread blocks, it puts a `ThreadBlockingInfo` on its stack, and points a thread static at that. */
 function waitForLock(target: Target, thread: Thread): LockWait | undefined {
   if (!mayWaitForLock(target, thread)) return undefined;
   const { memory, types, statics } = target;

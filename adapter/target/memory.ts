@@ -8,12 +8,12 @@ export const pointerSize = 8;
 /** Where the parts of an object lie on a 64-bit runtime. Every object starts with its type's id. */
 export const ObjectLayout = { boxedValue: 8, length: 8, characters: 12, elements: 16 } as const;
 
-/** Where a root is: in memory, or in a register, of which we have a copy. */
+/** Where a local, an argument or a static is: in memory, or in a register, of which we have a copy. */
 export type Location = { address: Address } | { bytes: Buffer };
 
-/** The one way by which objects are read. */
+/** All reads of objects go through this. */
 export interface Memory {
-  /** Changes whenever the program has run. An address from another epoch is void, as the collector moves objects. */
+  /** Changes whenever the program has run. An address from another epoch is invalid, as the collector moves objects. */
   readonly epoch: number;
   /** Exactly `size` bytes, or a failure. They must not be changed. */
   read(address: Address, size: number): Buffer;

@@ -1,5 +1,5 @@
-// A Release build gives the captured variables of an inner block to the closure of an outer one, where the same lambdas
-// use both. The PDB then has the outer block's scope for them all.
+// A Release build merges the closure of an inner block into that of an outer one, where the same lambdas use both. The
+// PDB then gives all their variables the outer block's scope.
 import type { FieldDef, MethodDef } from '../metadata/definitions';
 import type { IlRange } from '../metadata/portable-pdb';
 import type { IlOffset } from '../metadata/tokens';
@@ -10,7 +10,7 @@ import type { Module } from './module';
 import { pointCovering, sequencePoints } from './sequence-points';
 import type { Types } from './types/types';
 
-/** From the variable's first use to the first sign, after its last, that a block has ended. */
+/** Estimates the variable's true scope: from its first use to the first end of a block after its last use. */
 export function scopeOfUses(
   types: Types,
   module: Module,

@@ -14,7 +14,7 @@ import { SymbolSearch } from '../symbols/symbol-search';
 import { EmittedImage } from './emitted-image';
 import { type Memory, offsetAddress } from './memory';
 
-/** The assembly of the debugger's that runs compiled expressions in the program. */
+/** The debugger's own assembly, which is loaded into the program to run compiled expressions. */
 export const residentAssembly = 'Sharpstep.Resident';
 
 const assemblyRow = tokenOf(Table.Assembly, 1);
@@ -28,8 +28,8 @@ export function pathOf(native: CorModule): string | undefined {
 }
 
 /**
- * One loaded copy of an assembly. The same assembly in another load context is another module. An
- * assembly of the framework can be a module before it is loaded, so that its types are the same before and after.
+ * One loaded copy of an assembly. The same assembly in another load context is another module. A framework assembly can
+ * have a module before the runtime loads it, so that its types keep their identity across the load.
  */
 export class Module implements Disposable {
   /** Nothing for an assembly that was loaded from bytes or emitted. */
@@ -76,7 +76,10 @@ export class Module implements Disposable {
     return this.path === undefined ? (attempt(() => this.metadata.moduleName) ?? '') : path.basename(this.path);
   }
 
-  /** Such as `Orders`. A file is taken at its name, which spares reading the metadata of every module. */
+  /**
+   * Such as `Orders`. It is taken from the file's name where there is one, which avoids reading every module's
+   * metadata.
+   */
   get assemblyName(): string {
     return this.path === undefined ? (this.metadata.assembly?.name ?? '') : path.parse(this.path).name;
   }
@@ -103,7 +106,7 @@ export class Module implements Disposable {
     return this.symbols.pdb;
   }
 
-  /** For showing and stepping. Only the `pdb` tells whether code is the user's. */
+  /** The PDB, or else the decompiler's symbols. Just My Code goes by the `pdb` alone. */
   get debugInfo(): DebugInfo {
     return this.pdb ?? this.decompiled;
   }
@@ -123,13 +126,13 @@ export class Module implements Disposable {
     return this.file ? undefined : { bytes: this.source.read(0, this.native.size), isMapped: this.native.isMapped };
   }
 
-  /** To be called when the runtime has loaded its file. Takes over `native`. */
+  /** To be called when the runtime has loaded its file. Takes ownership of `native`. */
   load(native: CorModule): void {
     this.loadedAs = native;
     this.optimized = undefined;
   }
 
-  /** Works only while the module's load is being reported, and never for code that is precompiled. */
+  /** Works only during the module's LoadModule callback, and never for ReadyToRun code. */
   disableOptimization(): void {
     attempt(() => this.native.disableOptimization());
     this.optimized = undefined;

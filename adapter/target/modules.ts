@@ -46,7 +46,7 @@ export class Modules implements Iterable<Module> {
     return this.withHidden.filter(({ isOurs }) => isOurs).length;
   }
 
-  /** Takes over `native`. Gives the module if it is to be listed. */
+  /** Takes ownership of `native`. Gives the module if it is to be listed. */
   add(native: CorModule): Module | undefined {
     const module = attempt(() => this.moduleFor(native));
     if (!module) native[Symbol.dispose]();

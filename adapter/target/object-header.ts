@@ -5,7 +5,7 @@ import type { Target } from './target';
 export type ObjectHeader =
   /** Each is 0 for none. The holder of the object's lock is given by its managed id. */
   | { hashCode: number; lockHolder: number; syncBlock?: undefined }
-  /** The index of the block that has both. */
+  /** The index of the sync block that holds the hash code and the lock instead. */
   | { hashCode?: undefined; lockHolder?: undefined; syncBlock: number };
 
 /** Nothing where its layout is not known. */

@@ -1,5 +1,5 @@
-// The variables of code that was not compiled for debugging. The runtime's own way to them crashes over a floating-point
-// argument, swaps the halves of a struct in two registers, and reads a home after its end, when another value has it.
+// The variables of optimized code. ICorDebug's own access to them crashes on a floating-point argument, swaps the
+// halves of a struct in two registers, and reads a home past the end of its live range, when it holds another value.
 import type { CorCode } from '../cordebug/code';
 import type { CorProcess } from '../cordebug/process';
 import type { Storage } from '../cordebug/variable-homes';
@@ -29,9 +29,9 @@ interface Whereabouts {
   body: CompiledBody;
   storage: Storage;
   registers: Registers;
-  /** How far the stack pointer is below what the storage counts from. */
+  /** How far the prologue has lowered the stack pointer from the one that the home's offset is relative to. */
   pushed: number;
-  /** Whether the code will read it from there, so that the collector keeps it up to date. */
+  /** Whether the variable is live there. Only then does the collector update a reference in it. */
   isLive: boolean;
 }
 
@@ -61,8 +61,9 @@ export class OptimizedVariables {
   ) {}
 
   /**
-   * Optimized code gives a copy: it may have a variable in a register too, or have drawn conclusions from its value,
-   * such as that an index needs no check. A change to the home would take effect in part.
+   * For optimized code this gives a read-only copy. The JIT may have the variable in a register too, or have drawn
+   * conclusions from its value, such as that an index needs no check. A write to the home would take effect only in
+   * part.
    */
   locate(frame: Frame, slot: Slot, type: Type): Location {
     const found = this.find(frame, slot);
@@ -74,12 +75,13 @@ export class OptimizedVariables {
     const base = storage.base === 'frame' ? registers.framePointer : registers.stackPointer;
     const address = offsetAddress(base, pushed + storage.offset);
     if (isLive && body.isUnoptimized) return { address };
-    // The JIT moves a struct's busiest fields to registers, and goes on naming the home that lacks their new values.
+    // The JIT promotes a struct's busiest fields to registers, but goes on reporting the stack home, where they are
+    // stale.
     if (isLive && isComposite(type) && !isOnlyRead(frame, slot)) throw optimizedAway();
     return { bytes: Buffer.from(this.memory.read(address, this.layouts.sizeOf(type))) };
   }
 
-  /** Whether the runtime can be asked for the slot. */
+  /** Whether ICorDebug can be asked for the slot without a crash or a wrong value. */
   isSafeForRuntime(frame: Frame, slot: Slot): boolean {
     const { storage, isLive = false } = this.find(frame, slot) ?? {};
     if (storage?.kind !== 'registers') return isLive;
@@ -125,8 +127,8 @@ export class OptimizedVariables {
   }
 
   /**
-   * The runtime does not unwind native code, and so has none of the registers of the frame that called it. Such a frame
-   * has noted its stack pointer and return address, side by side, among its variables.
+   * The runtime does not unwind native code, and so has none of the registers of a frame that is in a P/Invoke. Such a
+   * frame has an InlinedCallFrame among its locals, with its stack pointer and return address side by side.
    */
   private isInNativeCall({ instruction, stackPointer, framePointer }: Registers): boolean {
     const size = framePointer - stackPointer;

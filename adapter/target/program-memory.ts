@@ -9,7 +9,7 @@ const pageSize = 4096;
 const mostPages = 4096;
 const largestRead = 2 ** 30;
 
-/** The program's memory while it is held. Small reads are served from whole pages, kept until it runs again. */
+/** The program's memory while it is stopped. Small reads are served from whole pages, cached until it runs again. */
 export class ProgramMemory implements Memory {
   epoch = 0;
   private readonly pages = new Map<number, Buffer>();

@@ -1,7 +1,7 @@
 import type { CorValue } from '../cordebug/value';
 import type { Location } from './memory';
 
-/** Takes over `root`. */
+/** Takes ownership of `root`. */
 export function locate(root: CorValue): Location {
   using value = root;
   const { address } = value;

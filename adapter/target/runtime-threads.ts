@@ -4,7 +4,7 @@ import type { Memory } from './memory';
 
 const listed = new WeakMap<CorProcess, { epoch: number; threads: RuntimeThread[] }>();
 
-/** The runtime's own list of threads, which is read once for each time that the program is held. */
+/** The runtime's thread store, which is read once for each time that the program is synchronized. */
 export function runtimeThreads({ process, memory }: { process: CorProcess; memory: Memory }): RuntimeThread[] {
   const known = listed.get(process);
   if (known?.epoch === memory.epoch) return known.threads;

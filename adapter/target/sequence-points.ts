@@ -13,12 +13,12 @@ export function pointCovering(points: readonly SequencePoint[], offset: IlOffset
   return points.findLast((point) => point.offset <= offset);
 }
 
-/** The statement to show for this offset: hidden code counts to the one before it. */
+/** The statement to show for this offset. Hidden code belongs to the statement before it. */
 export function statementAt(points: readonly SequencePoint[], offset: IlOffset): SequencePoint | undefined {
   return points.findLast((point) => !point.hidden && point.offset <= offset) ?? points.find((point) => !point.hidden);
 }
 
-/** A stretch of source. */
+/** A range of source text. */
 export type Span = Pick<SequencePoint, 'line' | 'column' | 'endLine' | 'endColumn'>;
 
 export const byStart = (left: Span, right: Span): number => left.line - right.line || left.column - right.column;

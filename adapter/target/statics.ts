@@ -32,7 +32,7 @@ function isAtHand(type: Type): boolean {
   return type.kind === 'opaque' || isAtHand(type.kind === 'array' ? type.element : type.target);
 }
 
-/** Whether the runtime has code for the method. Until it has, the method has not been called. */
+/** Whether the method has native code. Until it has, it has not been called. */
 export function isPrepared(module: Module, method: Token): boolean {
   using code = module.native.function(method);
   using prepared = attempt(() => code.nativeCode());
@@ -49,7 +49,10 @@ const inBox = (box: Address): Location | undefined =>
 export const isThreadStatic = ({ owner, definition }: Field): boolean =>
   owner.module.metadata.attribute(definition.token, 'System.ThreadStaticAttribute') !== undefined;
 
-/** Code that a static constructor calls sees the statics as they stand, so only another thread's is `running`. */
+/**
+ * `running` means on another thread. For the thread that runs the static constructor it is `done`, as that sees the
+ * statics as they stand.
+ */
 export type Initialisation = 'pending' | 'running' | 'done' | 'failed';
 
 /** What statics need of the program. */
@@ -62,7 +65,7 @@ interface StaticsWorld {
   readonly threads: ReadonlyMap<number, Thread>;
 }
 
-/** Finds static fields, and tells a value that the program can read from one that waits for the static constructor. */
+/** Finds static fields, and tells whether their type's static constructor has run, so that their values mean anything. */
 export class Statics {
   private readonly initialised = new WeakSet<NamedType>();
   private knownRuntime: TypeStatics | undefined;
@@ -78,7 +81,7 @@ export class Statics {
     return location;
   }
 
-  /** Nothing while the runtime has not set any aside. */
+  /** Nothing until the runtime has allocated the field. */
   storage(field: Field, frame: Frame | undefined): Location | undefined {
     if (!isAtHand(field.owner)) return undefined;
     if (frame && isThreadStatic(field)) {
@@ -125,7 +128,10 @@ export class Statics {
     return (this.knownRuntime ??= new TypeStatics(process, (address, size) => memory.read(address, size)));
   }
 
-  /** The runtime does not mark a constructor that has started. One that has set nothing yet may as well be pending. */
+  /**
+   * The runtime has no flag for a static constructor that has started, so that is inferred. One that has set no field
+   * yet counts as pending.
+   */
   private progressOf(type: NamedType, constructor: MethodDef, frame: Frame | undefined): Initialisation {
     if (!isPrepared(type.module, constructor.token)) return 'pending';
     const runsIt = (thread: Thread | undefined): boolean =>

@@ -1,6 +1,7 @@
-// The PDB has no scope for a variable that one section of a switch declares, if a lambda captures it; nor for that of an
-// arm of a switch expression in a state machine. Either is a field beside those of the other sections, which may have the
-// same name. A section is one stretch of IL with a single way in, and its variables are used only there.
+// The PDB has no scope for a captured variable that one section of a switch declares, nor for the variable of a switch
+// expression's arm in a state machine. Either is a field beside those of the other sections, which may have the same
+// name. So the scope is recovered from the IL: a section is one range with a single entry, and its variables are used
+// only there. "The tests" below are the hidden code that chooses among the sections.
 import type { FieldDef, MethodDef } from '../metadata/definitions';
 import type { Instruction } from '../metadata/instructions';
 import type { IlRange, SequencePoint } from '../metadata/portable-pdb';
@@ -18,7 +19,7 @@ class Switch {
   /** A Debug build puts a `nop` that is jumped over before the arms of a switch expression, and another after them. */
   private readonly markers: ReadonlySet<number>;
 
-  /** `around` takes in the whole of it. */
+  /** `around` is a range that contains the whole switch. */
   constructor(
     private readonly types: Types,
     private readonly module: Module,
@@ -51,7 +52,10 @@ class Switch {
     return isHoisted && section && written.some(({ offset }) => offset >= section.end) ? this.around : section;
   }
 
-  /** For a variable of a switch statement that is set in the value that is switched over, or in a `when` clause. */
+  /**
+   * An offset in the tests, for a variable that is first set in the switch's governing expression or in a `when`
+   * clause.
+   */
   private testsNear({ offset }: Instruction): number | undefined {
     const index = this.points.findLastIndex((point) => point.offset <= offset);
     const [own, next] = this.points.slice(index);
@@ -64,7 +68,10 @@ class Switch {
     return this.code.filter((each) => new FieldUses(this.types, this.module, field).isAt(this.body, each));
   }
 
-  /** The first that its value gets to, and that has no other of its name. The fields are in the order of the sections. */
+  /**
+   * For a variable that its section never uses: the first section that is reachable from the tests and uses no other
+   * variable of its name. The fields are in the order of the sections.
+   */
   private sectionOfUnused(field: FieldDef, tests: number): IlRange | undefined {
     const { fields } = field.owner;
     const namesakes = fields.filter((each) => each !== field && roleOf(each.name)?.name === roleOf(field.name)?.name);
@@ -85,7 +92,7 @@ class Switch {
     for (const [index, { offset: start, hidden }] of this.points.entries()) {
       if (hidden || start <= tests || start > inside) continue;
       const entry = this.afterWhenClause(index) ?? start;
-      // After a `yield`, no way leads from the start to the tests.
+      // After a `yield`, the tests are not reachable from the start of the range.
       const others = new Set(
         [around.start, tests].flatMap((from) => [...reachable(module, body, from, ({ offset }) => offset === entry)]),
       );
@@ -95,7 +102,10 @@ class Switch {
     return undefined;
   }
 
-  /** A `when` clause leads to later sections too. It ends in a branch, in a Debug build over hidden code that goes to them. */
+  /**
+   * Where a section's own code starts. Its `when` clause is no entry, as that also leads to later sections. The clause
+   * ends in a branch, which in a Debug build skips the hidden code that jumps to them.
+   */
   private afterWhenClause(index: number): number | undefined {
     const last = this.code.find(({ next }) => next === this.points[index + 1]?.offset);
     if (!last || !isBranch(last)) return undefined;
@@ -113,7 +123,7 @@ class Switch {
     return open.at(-1);
   }
 
-  /** The compiler may put the value that is switched over straight into a variable of an arm, and test it there. */
+  /** The compiler may store the governing expression's value straight into an arm's variable, and test it there. */
   private expressionOver([binding, ...others]: Instruction[]): SequencePoint | undefined {
     const own = binding && pointCovering(this.points, binding.offset);
     const next = own && this.points[this.points.indexOf(own) + 1];

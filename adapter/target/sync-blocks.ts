@@ -1,5 +1,5 @@
-// Where `Monitor` is managed code, an object's lock is first a thread's id in its header. Once threads contend for it,
-// or the header is needed for more, it moves to the object's sync block, and there it becomes a `Lock`.
+// Where `Monitor` is managed code, an object's lock starts as a thin lock: a thread's id in the object header. Once
+// threads contend for it, or the header is needed for more, it is inflated to a `Lock` in the object's sync block.
 import { locksUnknown } from '../errors/values';
 import { ObjectHeader, SyncBlock, SyncBlockCache, SyncTableEntry } from '../runtime/structures';
 import { type Address, addressIn, offsetAddress, pointerSize } from './memory';
@@ -44,7 +44,7 @@ export function objectsByLock(target: Target): Map<Address, Address> {
   // The first entry is never used.
   for (let entry = SyncTableEntry.size; entry < table.length; entry += SyncTableEntry.size) {
     const object = addressIn(table, entry + SyncTableEntry.object);
-    // A free entry has a marked link in place of the object.
+    // A free entry has a tagged link of the free list in place of the object.
     const isInUse = object !== 0 && object % 2 === 0;
     const lock = isInUse ? lockIn(target, addressIn(table, entry + SyncTableEntry.block)) : undefined;
     if (lock) objects.set(lock, object);

@@ -52,7 +52,7 @@ export class Target {
     for (const thread of host.threads()) this.addThread(thread);
   }
 
-  /** Refuses in words where the program can only be inspected. */
+  /** Throws a failure where the program can only be inspected. */
   get live(): LiveControl {
     if (!this.host.live) throw needsLiveProgram();
     return this.host.live;
@@ -62,7 +62,7 @@ export class Target {
     return this.threadsById;
   }
 
-  /** Takes over `native`. */
+  /** Takes ownership of `native`. */
   addThread(native: CorThread): Thread {
     const thread = new Thread(this, native, (walking) => this.walked.add(walking));
     this.threadsById.set(thread.id, thread);
@@ -70,7 +70,7 @@ export class Target {
     return thread;
   }
 
-  /** By identity, as a thread that has ended no longer tells its id. */
+  /** Goes by COM identity, as a thread that has ended no longer tells its id. */
   threadOf(native: CorThread): Thread | undefined {
     return this.threadsByIdentity.get(native.identity);
   }
@@ -87,7 +87,7 @@ export class Target {
     thread[Symbol.dispose]();
   }
 
-  /** `release` is given the module while it is still whole. */
+  /** `release` is called with the module before its types are forgotten. */
   removeModule(identity: number, release: (module: Module) => void): void {
     using module = this.modules.remove(identity);
     if (module) {
@@ -99,7 +99,7 @@ export class Target {
     this.hitFrames.forget();
   }
 
-  /** Drops all that holds only while the program stands still. */
+  /** Drops the stack walks and cached memory, which are valid only while the program stands still. */
   forget(): void {
     for (const thread of this.walked) thread.forgetStack();
     this.walked.clear();

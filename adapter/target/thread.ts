@@ -10,7 +10,7 @@ import type { Module } from './module';
 
 type Callee = ReturnType<typeof identify>;
 
-/** From .NET 11 on the runtime lists the managed code with which it starts `Main` and dispatches exceptions. */
+/** From .NET 11 on, stack walks include the runtime's own managed code that starts `Main` and dispatches exceptions. */
 function isRuntimesOwn({ modules }: FrameWorld, callee: Callee): boolean {
   if (callee.kind !== 'managed' || callee.module !== modules.core) return false;
   const { name, owner } = callee.definition;
@@ -25,15 +25,15 @@ export class Thread implements Disposable {
   private natives: CorFrame[] = [];
   private callees: Callee[] = [];
   private entries = new Map<number, StackEntry>();
-  /** How often it has run while the program counted as stopped. */
+  /** How often it has run during a stop, as for a func-eval. */
   private moves = 0;
-  /** Frames further in than this are those of a call of the debugger's. */
+  /** Frames deeper than this belong to a func-eval that could not be aborted. */
   private innermost: Address | undefined;
 
   constructor(
     private readonly world: FrameWorld,
     readonly native: CorThread,
-    /** Told when the thread starts to hold something that the next resume makes void. */
+    /** Called when the thread starts a stack walk, which must be released before the program resumes. */
     private readonly onWalk: (thread: Thread) => void,
   ) {
     this.id = native.id;
@@ -84,22 +84,25 @@ export class Thread implements Disposable {
     for (let depth = from, entry; (entry = this.frame(depth)); depth = this.depthOfCaller(depth)) yield entry;
   }
 
-  /** Of the call that a frame belongs to, the nearest first, without emitted code. */
+  /** The callers of a frame's method, the nearest first, without emitted code. */
   *callersOf({ depth }: Frame): Generator<Frame, void> {
     for (const entry of this.calls(this.depthOfCaller(depth))) if (entry.kind === 'managed') yield entry;
   }
 
-  /** Where the frame of that call's caller is. It is the same for a call's own frame and for those of its handlers. */
+  /**
+   * The stack address of the caller's frame. It identifies a call, being the same for a method's frame and its
+   * funclets.
+   */
   addressOfCaller(frame: Frame): Address | undefined {
     return this.callersOf(frame).next().value?.stackAddress;
   }
 
-  /** To be called when it has been let run during a stop: its frames so far are gone. */
+  /** To be called when it has run during a stop, which invalidates its frames. */
   moved(): void {
     this.moves++;
   }
 
-  /** Leaves out of its stack what lies further in than the frame at this address. Without one, it is whole again. */
+  /** Hides the frames that are deeper than the one at this address. Without an address, shows all again. */
   hideFramesWithin(stackAddress: Address | undefined): void {
     this.innermost = stackAddress;
   }

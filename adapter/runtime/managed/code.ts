@@ -1,4 +1,4 @@
-// The objects that stand for parts of the program, and what else the interpreter reads in place of the runtime.
+// Reflection objects and delegates, and the other types that the interpreter reads in place of the runtime.
 import { since } from '../assumption';
 import { layout } from './layout';
 

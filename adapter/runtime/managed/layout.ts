@@ -8,7 +8,7 @@ export type Fields = Readonly<Record<string, string>>;
 
 /** The fields of some related types of the class library, as far as Sharpstep reads or writes them. */
 export interface ManagedLayout extends Assumption {
-  /** By their names in metadata. A type that an assembly does not define is not asked of it. */
+  /** By their names in metadata. An assembly is checked only for the types that it defines. */
   types: Readonly<Record<string, Fields>>;
   /** The types have these instance fields, in this order, and no others. */
   isExact?: boolean;

@@ -11,7 +11,7 @@ export interface AddressSlot {
 const shifted = (slots: readonly AddressSlot[], distance: number): AddressSlot[] =>
   slots.map(({ offset, kind }) => ({ offset: offset + distance, kind }));
 
-/** In `count` values of this type that lie side by side, from `start` on. */
+/** The slots of `count` consecutive values of this type, from offset `start` on. */
 export function slotsInRow(layouts: Layouts, type: Type, count: number, start = 0): AddressSlot[] {
   const slots = addressSlots(layouts, type);
   if (slots.length === 0) return [];

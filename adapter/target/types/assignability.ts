@@ -43,7 +43,7 @@ export function matchesWithVariance(types: Types, actual: NamedType, wanted: Nam
 const sharesReference = (types: Types, actual: Type, wanted: Type): boolean =>
   actual === wanted || (isReferenceType(actual) && isInstanceOf(types, actual, wanted));
 
-/** Arrays of integers of one size pass for each other, whether they are signed, unsigned or enums. */
+/** Arrays of integers of one size can be cast to each other, whether they are signed, unsigned or enums. */
 function sharesElements(types: Types, actual: Type, wanted: Type): boolean {
   const stored = (type: Type): PrimitiveName | undefined => {
     const name = type.kind === 'named' && type.isValueType ? (type.enumBase ?? type).primitive : undefined;

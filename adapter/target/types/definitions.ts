@@ -12,7 +12,7 @@ export interface Definition {
 const longestChain = 16;
 const isFrameworkName = (assembly: string): boolean => /^(System|Microsoft|mscorlib|netstandard)(\.|$)/.test(assembly);
 
-/** By its name, so a package of the same makers counts too. */
+/** Goes by the assembly's name, so Microsoft's packages count too. */
 export const isFramework = (module: Module): boolean => isFrameworkName(module.assemblyName);
 
 function findIn(module: Module, namespace: string, name: string): Definition | undefined {
@@ -30,7 +30,7 @@ export class Definitions {
 
   constructor(private readonly modules: Modules) {}
 
-  /** For a TypeDef or a TypeRef. Nothing where the defining assembly is not at hand. */
+  /** For a TypeDef or a TypeRef. Nothing where the defining assembly is not available. */
   of(module: Module, token: Token, depth = 0): Definition | undefined {
     if (tableOf(token) === Table.TypeDef) return { module, type: module.metadata.typeDef(token) };
     let known = this.references.get(module);

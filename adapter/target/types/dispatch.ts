@@ -23,14 +23,14 @@ function namesake(types: Types, type: NamedType, like: Method): Method | undefin
   return matches.find((each) => shape(each) === shape(like)) ?? matches[0];
 }
 
-/** The method that first took the slot which this one fills. */
+/** The method that introduced the vtable slot which this one overrides. */
 export function baseDefinition(types: Types, method: Method): Method {
   const bases = method.definition.isVirtual && !method.definition.isNewSlot ? method.owner.lineage.slice(1) : [];
   const overridden = bases.map((base) => namesake(types, base, method)).find(Boolean);
   return overridden ? baseDefinition(types, overridden) : method;
 }
 
-/** The method that `type` names as its override of `declared`, whatever it calls it. */
+/** The method that a MethodImpl row of `type` makes the override of `declared`, whatever its name. */
 function explicitOverride(types: Types, type: NamedType, declared: Method): Method | undefined {
   const { metadata } = type.module;
   const nameOf = (token: Token): string =>
@@ -67,7 +67,7 @@ function overrideIn(types: Types, method: Method, type: NamedType): Method {
 function implementationIn(types: Types, type: NamedType, declared: Method): Method | undefined {
   const explicit = explicitOverride(types, type, declared);
   if (explicit || declared.definition.isStatic || !type.interfaces.includes(declared.owner)) return explicit;
-  // A base type that has the interface too keeps its own choice, and is asked in its turn.
+  // If a base type implements the interface too, its own mapping stands, and is looked at next.
   const isInherited = type.base !== undefined && allInterfaces(type.base).has(declared.owner);
   const candidates = (isInherited ? [type] : type.lineage).map((each) => namesake(types, each, declared));
   return candidates.find((each) => each?.definition.isPublic);
@@ -94,7 +94,7 @@ function implementationOf(types: Types, method: Method, type: NamedType): Method
   return declarations[0] && defaultImplementation(types, interfaces, declarations[0]);
 }
 
-/** The generic interfaces of a vector are served by the generic methods of one class, with the vector as `this`. */
+/** A vector's generic interfaces are implemented by the generic methods of `SZArrayHelper`, with the vector as `this`. */
 function vectorMethod(types: Types, method: Method, vector: ArrayType): Method {
   const helper = types.core('System.SZArrayHelper');
   const definition = helper.definition.methods.find((each) => each.name === method.definition.name);

@@ -1,5 +1,5 @@
-// What the handles in reflection's objects stand for. ICorDebug knows only those of closed types, so the rest is read
-// from the runtime's own structures, and checked against metadata.
+// Resolves the runtime handles inside reflection objects to types, methods and fields. ICorDebug knows only those of
+// closed types, so the rest is read from the runtime's own structures, and checked against metadata.
 import type { TypeId } from '../../cordebug/type';
 import { attempt } from '../../errors/failure';
 import { ElementType } from '../../metadata/signatures';
@@ -18,7 +18,7 @@ import type { Module } from '../module';
 import type { Target } from '../target';
 import { type Field, Method, type NamedType, type Type } from './type';
 
-/** At most. */
+/** An upper bound for the size of the runtime's `Module` structure. */
 const moduleSize = 1024;
 
 const isKnown = ({ profile }: Target): boolean => profile.assumes('reflectionHandles');
@@ -31,7 +31,7 @@ const wordAt = ({ memory }: Target, base: number, offset: number): Address =>
 
 const moduleHandles = new WeakMap<Module, Address>();
 
-/** Each of a module's loaded types points at it. */
+/** The runtime's `Module` structure, found through the method table of any of its loaded types. */
 function handleOfModule(target: Target, module: Module): Address | undefined {
   for (const definition of moduleHandles.has(module) ? [] : module.metadata.typeDefs()) {
     if (definition.genericParameters.length > 0) continue;
@@ -64,8 +64,9 @@ function genericDefinition(target: Target, table: number): NamedType | undefined
 }
 
 /**
- * Of a generic definition that is loaded. A module has a list of its types by row. Where it keeps that differs with each
- * runtime, so its words are tried in turn: a table that names the module and the row is the one.
+ * The handle of a generic definition that is loaded. The runtime's `Module` has a map from TypeDef row to method table,
+ * at an offset that differs by version. So each of its words is tried, until one leads to a method table with this
+ * module and row.
  */
 export function handleOfDefinition(target: Target, { module, definition }: NamedType): Address | undefined {
   const home = module.isLoaded && isKnown(target) ? handleOfModule(target, module) : undefined;

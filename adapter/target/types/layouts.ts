@@ -143,7 +143,7 @@ export class Layouts {
     return new Map(fields.map(({ token, offset }) => [token, offset]));
   }
 
-  /** The instantiation that stands for all those that differ only in reference types; they have one layout. */
+  /** The canonical instantiation, whose layout is shared by all that differ only in reference types. */
   private shared(type: NamedType): NamedType {
     const args = type.args.map((arg) => {
       if (isReferenceType(arg)) return this.types.core('System.__Canon');

@@ -6,7 +6,7 @@ import { typeName } from './names';
 import { type Field, type GenericContext, Method, type NamedType, type Type } from './type';
 import type { Types } from './types';
 
-/** A signature, and what its tokens and its type's parameters mean. */
+/** A signature, with the context that resolves its tokens and generic parameters. */
 export interface Signed {
   readonly signature: MethodSignature;
   readonly context: GenericContext;
@@ -56,7 +56,7 @@ export function resolveMethod(types: Types, token: Token, context: GenericContex
   }
   const { parent, name, signature } = module.metadata.memberRef(token);
   const owner = ownerOf(types, parent, context);
-  // A reference spells the signature with the parameters of the type still open.
+  // A MemberRef's signature has the type's generic parameters still open.
   const open = (type: GenericContext): GenericContext => ({ module: type.module, typeArgs: [], methodArgs: [] });
   for (const type of signature.kind === 'method' ? owner.lineage : []) {
     const definition = type.definition.methods.find(

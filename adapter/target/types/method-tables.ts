@@ -1,5 +1,5 @@
-// The runtime's library takes any number for a type's id, and crashes over one that only leads to readable memory. A
-// real id is the address of a method table, and the class that it names has a table that names the same class.
+// The debugging library accepts any number as a COR_TYPEID, and crashes on one that points at other readable memory. So
+// an id is checked first: it must be a method table whose EEClass has a canonical method table with that same EEClass.
 import type { TypeId } from '../../cordebug/type';
 import { attempt } from '../../errors/failure';
 import { EEClass, MethodTable } from '../../runtime/structures';
@@ -10,7 +10,7 @@ export function isMethodTable(memory: Memory, id: TypeId): boolean {
     addressIn(memory.read(offsetAddress(base, offset), pointerSize));
   const classOf = (table: Address): Address => {
     const word = wordAt(table, MethodTable.class);
-    // A table that shares its class names the table that owns it, with a mark in the low bits.
+    // A method table that shares its EEClass points at the canonical method table instead, with a tag in the low bits.
     const mark = word % pointerSize;
     return mark === 0 ? word : wordAt(offsetAddress(word, -mark), MethodTable.class);
   };

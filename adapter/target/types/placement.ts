@@ -10,7 +10,7 @@ export interface Measures {
 
 export const roundUp = (size: number, multiple: number): number => Math.ceil(size / multiple) * multiple;
 
-/** The order that a type declares holds only where it has no references. */
+/** Sequential layout applies only to a type without references. */
 export const isSequential = (type: NamedType): boolean =>
   type.definition.layoutKind === 'sequential' &&
   type.lineage.every((each) => instanceFields(each).every(({ type }) => type.kind === 'byref' || !holdsObjects(type)));

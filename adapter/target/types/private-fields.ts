@@ -57,7 +57,7 @@ function hasFields(metadata: Metadata, type: TypeDef, fields: Fields, isExact = 
   });
 }
 
-/** The types of a layout that an assembly defines in another way. */
+/** The types of a layout whose fields differ in this assembly. */
 export function departuresFrom(name: LayoutName, metadata: Metadata): string[] {
   const { types, isExact } = managedLayouts[name];
   return Object.entries(types).flatMap(([fullName, fields]) => {
@@ -77,7 +77,9 @@ export function hasLayout({ resolver, module: { metadata } }: NamedType, name: L
   return known.get(name) === true;
 }
 
-/** Whether layouts are declared for the type itself, and none of them holds. With `field`, those that have it count. */
+/**
+ * Whether the type itself has declared layouts, and none is in force. With `field`, only layouts with that field count.
+ */
 export function lacksLayout(type: NamedType, field?: string): boolean {
   const { fullName } = type;
   const layouts = layoutsByType
@@ -86,10 +88,10 @@ export function lacksLayout(type: NamedType, field?: string): boolean {
   return layouts !== undefined && layouts.length > 0 && !layouts.some((name) => hasLayout(type, name));
 }
 
-/** Whether a layout that holds has the type. */
+/** Whether a layout that is in force covers the type. */
 export const isLaidOut = (type: NamedType): boolean => layoutsByType.has(type.fullName) && !lacksLayout(type);
 
-/** The field of a type or of its nearest base, by a name that Sharpstep expects. Nothing where its layout does not hold. */
+/** A private field of a type or of its nearest base that has it. Nothing where its layout is not in force. */
 export function knownField(type: NamedType, name: string): Field | undefined {
   for (const owner of type.lineage) {
     if (lacksLayout(owner, name)) return undefined;

@@ -21,7 +21,7 @@ const primitiveElements: Record<number, PrimitiveName> = {
   0x18: 'nint', 0x19: 'nuint', 0x1c: 'object',
 };
 
-/** Ties the types of metadata to the runtime's own. */
+/** Maps between our types, which come from metadata, and the runtime's ICorDebugType and COR_TYPEID. */
 export class RuntimeTypes {
   private readonly byId = new Map<TypeId, Type>();
   private ids = new WeakMap<Type, TypeId>();
@@ -96,7 +96,7 @@ export class RuntimeTypes {
     this.ids = new WeakMap();
   }
 
-  /** Where even `object` fails the test, the runtime lays its types out in a way that we do not know. */
+  /** If even `object` fails the check, the runtime's method tables have a layout that we do not know. */
   private mayBeType(id: TypeId): boolean {
     if (id === 0) return false;
     const { profile } = this.process;
@@ -118,8 +118,9 @@ export class RuntimeTypes {
   }
 
   /**
-   * Before .NET 10, a type that was found by its id comes with a twin of its module. The twin has the module's address,
-   * but so has each copy of the same file in another load context. An emitted module has none.
+   * Before .NET 10, a type from GetTypeForTypeID has a second ICorDebugModule for its module, here called its twin. The
+   * twin has the module's base address, but so has each copy of the file in another load context, and an emitted module
+   * has none.
    */
   private moduleByTwin(native: CorType, definition: CorClass, id: TypeId | undefined): Module | undefined {
     using twin = CorModule.of(definition);
@@ -129,11 +130,12 @@ export class RuntimeTypes {
       : this.modules.withHidden.filter((module) => module.native.baseAddress === baseAddress);
     if (copies.length < 2 && !twin.isDynamic) return copies[0];
     using twinArgs = native.args();
-    // The runtime refuses to mix a module with the twins of types.
+    // The runtime refuses to instantiate a type of the real module with arguments that come from twins.
     const args = twinArgs.map((arg) => this.from(arg));
     const idIn = (module: Module): TypeId | undefined =>
       this.idOf(this.types.named(module, module.metadata.typeDef(definition.token as Token), args));
-    // On .NET 8, to ask the twin of a generic type for its id crashes. One that only one copy has loaded is that copy's.
+    // .NET 8 crashes when a generic type of a twin is asked for its id. Then the module is the only copy that has
+    // loaded the type.
     const wanted = id ?? (args.length > 0 ? undefined : attempt(() => native.id));
     const loaded = copies.filter((module) => {
       const own = attempt(() => idIn(module));

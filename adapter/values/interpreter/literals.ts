@@ -23,7 +23,7 @@ export function areOneLiteral(machine: Machine, left: Address, right: Address): 
   const block = overlay.blocks.find(own);
   if (block?.writer || block?.type?.kind !== 'named' || block.type.primitive !== 'string') return false;
   if (objects.typeOf(other) !== block.type || objects.text(other) !== objects.text(own)) return false;
-  // Only literals are frozen. Any other string stands for its literal if the program interned it first.
+  // Only literals are on the non-GC heap. Any other string stands for its literal if the program interned it first.
   if (isOnNonGcHeap(target.process, other)) return true;
   throw dependsOn('whether a string is interned');
 }

@@ -1,8 +1,8 @@
 // The runtime's debugging library does not check every read of the program's memory. Two of its faults are survived:
-// - When the program dies under it, the thread that faults sleeps for good, like one in a call that never returns, and
-//   the main thread is left to tell the client of the program's end.
-// - To learn whether a variable points at an object, its reader follows what lies there, and expects to catch a
-//   fault as it can on Windows. So a null pointer that the reader follows is made an exception here too.
+// - When the program dies during a read, the thread that faults sleeps for good, as if its call never returned. The
+//   main thread is left to tell the client of the program's end.
+// - To learn whether a variable points at an object, the data access library follows pointers unchecked, and expects to
+//   catch the fault as it can on Windows. So a null pointer that it follows is made a C++ exception here too.
 // Any other fault is as fatal as ever.
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -26,7 +26,7 @@ constexpr Word kPageSize = 4096;
 std::array<char, 32> memory_sizes_file;
 struct sigaction previous;
 CodeRange reader_code;
-// Of the C++ library that the reader uses, which is not the one inside this addon.
+// From the C++ library that the data access library (the reader) uses, which is not the one inside this addon.
 void (*throw_error)(const char*) = nullptr;
 
 // A dying process gives up its memory first, and its sizes then read as 0.

@@ -30,7 +30,7 @@ const Elf64_Phdr* Segment(const dl_phdr_info& library, Elf64_Word type) {
   return nullptr;
 }
 
-// The place in the library's table of imports, or 0.
+// The address of the symbol's GOT entry, or 0.
 std::uintptr_t SlotOf(const dl_phdr_info& library, std::string_view symbol) {
   const Elf64_Phdr* dynamic = Segment(library, PT_DYNAMIC);
   if (dynamic == nullptr) return 0;
@@ -73,7 +73,7 @@ bool RedirectImport(std::string_view name, std::string_view symbol, void* replac
   const std::uintptr_t slot = dl_iterate_phdr(Visit, &search) ? SlotOf(search.found, symbol) : 0;
   if (slot == 0) return false;
 
-  // The loader has sealed those whole pages that hold nothing but what it fills in itself.
+  // RELRO: the loader has made those pages read-only that lie wholly inside the segment.
   const auto pageSize = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
   const Elf64_Phdr* sealed = Segment(search.found, PT_GNU_RELRO);
   const std::uintptr_t sealedEnd = sealed ? search.found.dlpi_addr + sealed->p_vaddr + sealed->p_memsz : 0;

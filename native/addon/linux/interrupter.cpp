@@ -1,6 +1,6 @@
-// To hold a thread that loops without a call, the runtime sends it a signal, whose handler parks it. .NET 8 does so for
-// a collection but not for a debugger, and there holding the program would wait for good. So while a hold is overdue,
-// that signal is sent from here.
+// To stop a thread that loops without a call, the runtime sends it its activation signal, whose handler parks it. .NET
+// 8 does so for a collection but not for a debugger, whose Stop would never return. So while a Stop is overdue, that
+// signal is sent from here.
 #include <signal.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -22,7 +22,7 @@ constexpr std::chrono::milliseconds kOverdue{150};
 // The signal parks only a thread that it finds in managed code, and a loop may spend most of its time in the runtime's.
 constexpr std::chrono::milliseconds kRetry{2};
 
-// One that waits is safe already, and its system call should not be cut short.
+// A blocked thread is at a safe point already, and its system call should not be interrupted.
 bool IsRunning(pid_t process, pid_t thread) {
   std::ifstream file("/proc/" + std::to_string(process) + "/task/" + std::to_string(thread) + "/stat");
   std::string stat;

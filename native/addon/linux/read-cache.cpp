@@ -68,7 +68,8 @@ Napi::Value CacheReads(const Napi::CallbackInfo& info) {
   const auto cacheReadsOf = [](const std::string& library) {
     return RedirectImport(library, "pread64", reinterpret_cast<void*>(&ReadCached));
   };
-  // Up to .NET 10 the messenger has the reader do its reads. Later it does them itself.
+  // Up to .NET 10, mscordbi (the messenger) reads through the data access library (the reader). Later it reads by
+  // itself.
   const bool isCached = RedirectImport(messenger, "read", reinterpret_cast<void*>(&Receive)) &&
                         RedirectImport(messenger, "write", reinterpret_cast<void*>(&Send)) &&
                         (cacheReadsOf(messenger) || cacheReadsOf(reader));

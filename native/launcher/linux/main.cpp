@@ -52,7 +52,7 @@ int launch(Channel& channel, const Command& command, bool inTerminal) {
   return WEXITSTATUS(status);
 }
 
-// The process is somebody else's, so whatever comes next, be it Go, Kill or the adapter's end, only lets it run.
+// For an attach: the process is not ours, so any next order, and the adapter's end too, only lets its runtime go on.
 int hold(Channel& channel, pid_t id) {
   auto process = Process::find(id);
   if (!process) throw std::runtime_error("the process has ended");
