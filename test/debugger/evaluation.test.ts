@@ -2,7 +2,12 @@ import assert from 'node:assert/strict';
 import { debug } from '../support';
 
 /** In the order in which the fixture prints their values. Only the last two need the compiler. */
-const texts = ['tags.ElementAt(1)', 'prices["tea"]', 'shelves.Count(each => each.Items > limit)', 'shelves.Last().Items'];
+const texts = [
+  'tags.ElementAt(1)',
+  'prices["tea"]',
+  'shelves.Count(each => each.Items > limit)',
+  'shelves.Last().Items',
+];
 
 describe('one text', () => {
   it("has the program's own value in a watch, the console, a log message, a condition and an assignment", async () => {
