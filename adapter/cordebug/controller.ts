@@ -50,8 +50,8 @@ export class CorController extends CorObject {
     this.com.number(Slot.writeMemory, address, bytes.length, bytes);
   }
 
-  enableLogMessages(): void {
-    this.com.call(Slot.logMessages, 1);
+  enableLogMessages(enabled: boolean): void {
+    this.com.call(Slot.logMessages, Number(enabled));
   }
 
   reportExceptionsOutsideUserCode(enabled: boolean): void {

@@ -64,6 +64,13 @@ export class CorProcess extends CorObject {
     return this.com.number(Slot.readMemory, address, buffer.length, buffer);
   }
 
+  /** With those that are still being loaded, for which no callback has come yet. */
+  get assemblyCount(): number {
+    using domains = disposableList(this.com.objects(Slot.appDomains));
+    using assemblies = disposableList(domains.flatMap((domain) => domain.objects(AppDomainSlot.assemblies)));
+    return assemblies.length;
+  }
+
   objectAt(address: Address): CorValue {
     return new CorValue(this.heap.object(Process5Slot.getObject, address));
   }

@@ -27,6 +27,10 @@ export interface Processes {
   kill(pid: number): void;
 
   mainThreadOf(pid: number): number;
+  /** The runtime's own threads too. */
+  threadIdsOf(pid: number): number[];
+  /** In ticks of the system's clock. Not a number once the thread has ended. */
+  processorTimeOf(pid: number, threadId: number): number;
   /** Whether the thread is blocked, rather than running or ready to run. */
   isAsleep(pid: number, threadId: number): boolean;
   /** The system's name for it, which the runtime sets for its own threads. */

@@ -30,6 +30,12 @@ export const workarounds = {
     check: '`AppContext.OnProcessExit` must exist.',
     without: 'A program with busy background threads may not end cleanly.',
   },
+  lateEvents: {
+    what: 'a thread can send an event just after a detach, which suspends the program for good',
+    versions: knownVersions,
+    check: 'It uses ICorDebug alone.',
+    without: 'A program whose threads throw, log or load assemblies can hang at a detach, or as it ends.',
+  },
   nativeSingleSteps: {
     what: "a step out of an exception's handler can go on through the runtime's own code while another thread reports",
     versions: since(10),

@@ -25,6 +25,8 @@ export function liveProcess(endpoint: RuntimeEndpoint, callbacks: CallbackQueue)
     live: {
       controller: new CorController(process, pid),
       lockProbe: aids.lockProbe?.(pid, readMemory, runtimeBase, process.profile),
+      systemThreadIds: () => processes.threadIdsOf(pid),
+      processorTime: (threadId) => processes.processorTimeOf(pid, threadId),
       isAsleep: (threadId) => processes.isAsleep(pid, threadId),
       isFinalizerThread: (threadId) => processes.threadName(pid, threadId) === '.NET Finalizer',
       stackFloor: (address) => processes.stackFloor(pid, address),

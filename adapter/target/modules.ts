@@ -42,6 +42,11 @@ export class Modules implements Iterable<Module> {
     return [...this.emitted.values()];
   }
 
+  /** Of all that the runtime has reported. */
+  get count(): number {
+    return this.loaded.size + this.emitted.size;
+  }
+
   get hiddenCount(): number {
     return this.withHidden.filter(({ isOurs }) => isOurs).length;
   }

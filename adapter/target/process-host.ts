@@ -30,6 +30,10 @@ export interface ProcessHost {
 export interface LiveControl {
   readonly controller: CorController;
   readonly lockProbe?: LockProbe;
+  /** The runtime's own threads too. */
+  systemThreadIds(): number[];
+  /** In ticks of the system's clock. Not a number once the thread has ended. */
+  processorTime(threadId: number): number;
   /** Whether the thread is blocked, rather than running or ready to run. */
   isAsleep(threadId: number): boolean;
   isFinalizerThread(threadId: number): boolean;

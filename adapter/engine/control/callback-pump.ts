@@ -131,7 +131,7 @@ export class CallbackPump {
     const { target, handlers } = this;
     switch (callback.kind) {
       case 'processStarted':
-        return target.live.controller.enableLogMessages();
+        return target.live.controller.enableLogMessages(true);
       case 'moduleLoaded': {
         const module = target.modules.add(new CorModule(callback.module.com.share()));
         if (!module) return;

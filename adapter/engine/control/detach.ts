@@ -7,6 +7,7 @@ import { attempt } from '../../errors/failure';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { CallbackPump } from './callback-pump';
+import { LateEvents } from './workarounds/late-events';
 import { clearRemovedBreakpoints } from './workarounds/lingering';
 
 /** In milliseconds. Each turn that the program runs is twice as long as the last, up to this. */
@@ -25,13 +26,17 @@ export function detachFrom(target: Target, pump: CallbackPump, exiting: Thread |
   const isPassing = ({ id }: Thread): boolean =>
     attempt(() => target.process.registersOf(id).isSingleStepping) ?? false;
   if (exiting) target.setFrozen(exiting, true);
-  for (let turn = 2; !pump.hasEnded && [...target.threads.values()].some(isPassing); turn *= 2) {
-    disposeAll(pump.pending.splice(0));
-    pump.release();
-    pump.take(Math.min(turn, longestTurn));
-    pump.synchronize();
-    pump.unblock();
-  }
+  const lateEvents = new LateEvents(target, pump);
+  do {
+    for (let turn = 2; !pump.hasEnded && [...target.threads.values()].some(isPassing); turn *= 2) {
+      disposeAll(pump.pending.splice(0));
+      pump.release();
+      pump.take(Math.min(turn, longestTurn));
+      pump.synchronize();
+      pump.unblock();
+    }
+  } while (lateEvents.flush());
+  disposeAll(pump.pending.splice(0));
   if (exiting) target.setFrozen(exiting, false);
 
   target.forget();

@@ -14,6 +14,8 @@ export const processes: Processes = {
   askToEnd: (pid) => procfs.signal(pid, 'SIGTERM'),
   kill: (pid) => void process.kill(pid, 'SIGKILL'),
   mainThreadOf: (pid) => pid,
+  threadIdsOf: procfs.threadIdsOf,
+  processorTimeOf: procfs.processorTimeOf,
   isAsleep: procfs.isAsleep,
   threadName: procfs.threadName,
   stackFloor,

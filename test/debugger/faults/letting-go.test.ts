@@ -1,4 +1,4 @@
-// Threads are in the middle of passing a breakpoint whenever the debugger leaves, or the program ends.
+// Threads are in the middle of passing a breakpoint, or of sending an event, whenever the debugger leaves, or the program ends.
 import assert from 'node:assert/strict';
 import { compile, eventually, type Program, start } from '../../support';
 import { assertAllEnd, descendantsOf } from '../../support/processes';
@@ -16,6 +16,13 @@ const passings = [
     { ...logpoint, marker: 'count', hitCondition: '40' },
   ],
 ];
+
+/** Ends when its guard has detached in its place. */
+async function killAdapter({ client }: Program): Promise<void> {
+  const guards = descendantsOf(Number(client.adapter.pid));
+  client.adapter.kill('SIGKILL');
+  await assertAllEnd(guards);
+}
 
 describe('a busy program that is left', () => {
   async function eachRound(leave: (program: Program) => Promise<void>) {
@@ -46,12 +53,7 @@ describe('a busy program that is left', () => {
     }
   }).timeout(timeout);
 
-  it('runs on when its adapter is killed', () =>
-    eachRound(async ({ client }) => {
-      const guards = descendantsOf(Number(client.adapter.pid));
-      client.adapter.kill('SIGKILL');
-      await assertAllEnd(guards);
-    })).timeout(timeout);
+  it('runs on when its adapter is killed', () => eachRound(killAdapter)).timeout(timeout);
 });
 
 describe('a line that reads a static, and that sixteen threads crowd', () => {
@@ -82,3 +84,33 @@ describe('a program that ends while its background threads pass a logpoint', () 
     }
   }).timeout(timeout);
 });
+
+for (const kind of ['throw', 'log', 'load']) {
+  describe(`a program whose background threads ${kind} all the time`, () => {
+    // The runtime reports throws in the user's code for the one, and all throws for the other, which admits none here.
+    const filtersOf = (round: number) => [
+      round % 2 ? { filterId: 'all', condition: 'System.FormatException' } : { filterId: 'user-unhandled' },
+    ];
+
+    it('ends with its own exit code', async () => {
+      for (let round = 0; round < rounds; round++) {
+        const launch = { args: [kind, 'end'] };
+        const program = await start('faults/Reporting', { launch, exceptionFilters: filtersOf(round) });
+        assert.equal(await program.runToEnd(), 7);
+        await program.end();
+      }
+    }).timeout(timeout);
+
+    it('runs on after a detach, and when its adapter is killed', async () => {
+      const fixture = await compile('faults/Reporting');
+      const { pid, assertBeats } = await runUndebugged(fixture.dll, [kind, 'beat']);
+      for (let round = 0; round <= rounds; round++) {
+        const program = await attachTo(pid, fixture, []);
+        await program.client.request('setExceptionBreakpoints', { filters: [], filterOptions: filtersOf(round) });
+        await assertBeats();
+        await (round % 4 < 2 ? program.end() : killAdapter(program));
+        await assertBeats();
+      }
+    }).timeout(timeout);
+  });
+}

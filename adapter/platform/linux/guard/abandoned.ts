@@ -57,7 +57,9 @@ class AbandonedRuntime {
     if (this.profile.assumes('sharedInstructionCopy')) linuxAddon().onOneProcessor(this.target.pid, remove);
     else remove();
     this.transport.thawAll();
-    this.transport.detach();
+    // A late event would leave the program suspended (late-events.ts).
+    while (!this.transport.detach(watchThreads(this.target.pid)) && isRunning(this.target)) this.hold();
+    this.transport.close();
   }
 
   private removeBusyBreakpoints(): void {

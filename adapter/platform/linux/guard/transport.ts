@@ -100,8 +100,18 @@ export class Transport {
     return count;
   };
 
-  detach(): void {
+  /** False if a thread sends an event all the same before `isEnough`. The runtime then counts as attached again. */
+  detach(isEnough: () => boolean): boolean {
+    this.state = 'running';
+    this.eventsSeen.clear();
     this.ask(EventType.detach, EventType.detach);
+    const isQuiet = (): boolean => [...this.eventsSeen].every((type) => type === EventType.detach);
+    this.waitUntil(Limit.busy, () => !isQuiet() || isEnough());
+    this.receive();
+    return isQuiet();
+  }
+
+  close(): void {
     this.send(headerOf(MessageKind.closeSession));
   }
 
