@@ -3,7 +3,8 @@
 import { type Instruction, variableOf } from '../metadata/instructions';
 import { awaitOffsets } from './awaits';
 import { reachable } from './control-flow';
-import type { Frame, Slot } from './frame';
+import type { Frame } from './frame';
+import type { Slot } from './frame-slots';
 import { stateMachineOfType } from './generated-names';
 import { instructionsOf } from './instructions';
 

@@ -1,11 +1,11 @@
 import type { CorFrame, Mapping } from '../cordebug/frame';
 import type { CorValue } from '../cordebug/value';
 import { attempt } from '../errors/failure';
-import { HResult, isRefusal } from '../errors/runtime';
 import { notInPlaceYet, optimizedAway } from '../errors/values';
 import type { MethodDef } from '../metadata/definitions';
 import type { SequencePoint } from '../metadata/portable-pdb';
 import type { IlOffset, Token } from '../metadata/tokens';
+import { exactTypeOf, genericArgumentsOf, isGeneric, rootIn, type Slot } from './frame-slots';
 import type { Address, Location, Memory } from './memory';
 import type { Module } from './module';
 import type { Modules } from './modules';
@@ -32,12 +32,6 @@ export interface EmittedFrame {
 }
 
 export type StackEntry = Frame | EmittedFrame;
-
-/** An argument, where `this` is 0, or a local variable. */
-export interface Slot {
-  kind: 'argument' | 'local';
-  index: number;
-}
 
 /** A managed stack frame. It stays usable across a func-eval, which neuters the runtime's own frame objects. */
 export class Frame {
@@ -102,19 +96,13 @@ export class Frame {
   /** The slot's type according to the runtime, for when metadata cannot tell. */
   exactType(slot: Slot): Type {
     using root = this.root(slot);
-    using type = root.exactType();
-    return this.world.runtimeTypes.from(type);
+    return exactTypeOf(root, this.world.runtimeTypes);
   }
 
   root(slot: Slot): CorValue {
-    const { kind, index } = slot;
     if (this.entersHandler) throw notInPlaceYet();
     if (!this.hasFixedHomes && !this.world.optimizedVariables.isSafeForRuntime(this, slot)) throw optimizedAway();
-    try {
-      return kind === 'argument' ? this.native().argument(index) : this.native().local(index);
-    } catch (error) {
-      throw isRefusal(error, HResult.variableNotAvailable) ? optimizedAway() : error;
-    }
+    return rootIn(this.native(), slot);
   }
 
   /**
@@ -136,11 +124,7 @@ export class Frame {
   }
 
   private genericArguments(): Type[] | undefined {
-    if (this.definition.genericParameters.length + this.definition.owner.genericParameters.length === 0) return [];
-    return attempt(() => {
-      using args = this.native().typeArguments();
-      return args.map((arg) => this.world.runtimeTypes.from(arg));
-    });
+    return isGeneric(this.definition) ? attempt(() => genericArgumentsOf(this.native(), this.world.runtimeTypes)) : [];
   }
 }
 

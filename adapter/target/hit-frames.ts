@@ -1,11 +1,12 @@
 // A stack walk costs several times as much as the breakpoint hit itself. Code that is not optimized keeps each variable
 // at a fixed distance from the frame pointer. So the distances found at the first hit of an address are cached, and
 // later hits need only the thread's registers.
-import { isFastPathOn } from '../platform/fast-paths';
 import type { CorProcess } from '../cordebug/process';
 import { attempt } from '../errors/failure';
 import { frameGone } from '../errors/values';
-import { Frame, type FrameWorld, type Slot } from './frame';
+import { isFastPathOn } from '../platform/fast-paths';
+import { Frame, type FrameWorld } from './frame';
+import type { Slot } from './frame-slots';
 import { type Address, type Location, offsetAddress } from './memory';
 import type { Thread } from './thread';
 import type { Type } from './types/type';

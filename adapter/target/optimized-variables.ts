@@ -9,7 +9,8 @@ import { variableOf } from '../metadata/instructions';
 import { platform } from '../platform';
 import { isSameRegister, type Register, type Registers } from '../platform/processor';
 import { CompiledBody } from './compiled-body';
-import type { Frame, Slot } from './frame';
+import type { Frame } from './frame';
+import type { Slot } from './frame-slots';
 import { instructionsOf } from './instructions';
 import {
   type Address,

@@ -8,7 +8,7 @@ import { unionValueGetter } from '../../target/types/unions';
 import { printable } from '../text/literals';
 import type { Value } from '../value';
 import { type Advice, adviceFor } from './attributes';
-import { runOf } from './collections/arrays';
+import { rangeOf } from './collections/arrays';
 import { collectionOf } from './collections/known';
 import { isFSharpToString, nullCase, unionText } from './fsharp';
 import { formOf, isWellKnown } from './known/forms';
@@ -105,7 +105,7 @@ function objectText(value: Value, type: NamedType, writer: Writer): string | und
 }
 
 function itemsText(value: Value, type: NamedType, { format }: Writer): string | undefined {
-  const buffer = type.isCore ? undefined : attempt(() => runOf(value, type));
+  const buffer = type.isCore ? undefined : attempt(() => rangeOf(value, type));
   if (buffer) return `{${typeName(buffer.element)}[${buffer.length}]}`;
   const items = collectionOf(value);
   return items && !items.isAlsoObject ? `Count = ${integerText(BigInt(items.count), 4, format)}` : undefined;

@@ -3,7 +3,7 @@ import { argumentList, isTuple, tupleElements, typeName } from '../../target/typ
 import type { NamedType, Type } from '../../target/types/type';
 import type { TupleNames } from '../tuple-names';
 import type { Value } from '../value';
-import { isFixedBuffer, runOf } from './collections/arrays';
+import { isFixedBuffer, rangeOf } from './collections/arrays';
 import { isNoResult } from './known/tasks';
 import { typedSequence, untypedSequence } from './sequences';
 
@@ -54,6 +54,6 @@ function withNames(type: Type, names: TupleNames | undefined): string {
 export function typeText(declared: Value): string {
   const value = declared.actual;
   const type = sourceType(value.type);
-  const buffer = type.kind === 'named' && isFixedBuffer(type) ? runOf(value, type) : undefined;
+  const buffer = type.kind === 'named' && isFixedBuffer(type) ? rangeOf(value, type) : undefined;
   return buffer ? `${typeName(buffer.element)}[${buffer.length}]` : withNames(type, value.tupleNames);
 }

@@ -6,11 +6,11 @@ import type { CorFrame } from '../../../cordebug/frame';
 import type { TypeId } from '../../../cordebug/type';
 import { unknownLayout } from '../../../errors/display';
 import { attempt } from '../../../errors/failure';
-import { HResult, isRefusal } from '../../../errors/runtime';
-import { frameGone, optimizedAway } from '../../../errors/values';
+import { frameGone } from '../../../errors/values';
 import type { MethodDef } from '../../../metadata/definitions';
 import type { IlOffset } from '../../../metadata/tokens';
-import { identify, type Slot } from '../../../target/frame';
+import { identify } from '../../../target/frame';
+import { exactTypeOf, genericArgumentsOf, isGeneric, rootIn, type Slot } from '../../../target/frame-slots';
 import { type Address, addressIn, type Location, pointerSize } from '../../../target/memory';
 import type { Module } from '../../../target/module';
 import { locate } from '../../../target/roots';
@@ -94,14 +94,8 @@ export class Continuation {
   /** With its generic arguments, where it has kept them. */
   method({ module, definition }: SuspensionPoint): Method {
     const { types, runtimeTypes } = this.target;
-    if (definition.genericParameters.length + definition.owner.genericParameters.length === 0)
-      return types.method(module, definition, []);
-    const args = attempt(() =>
-      this.withFrame((frame) => {
-        using natives = frame.typeArguments();
-        return natives.map((native) => runtimeTypes.from(native));
-      }),
-    );
+    if (!isGeneric(definition)) return types.method(module, definition, []);
+    const args = attempt(() => this.withFrame((frame) => genericArgumentsOf(frame, runtimeTypes)));
     // Precompiled code that instantiations share gives the placeholder that it was compiled for.
     const isShared = args?.some((arg) => typeName(arg).includes('System.__Canon'));
     return types.method(module, definition, isShared ? undefined : args);
@@ -112,19 +106,14 @@ export class Continuation {
     return this.withFrame((frame) => frame.code());
   }
 
-  locate({ kind, index }: Slot): Location {
-    try {
-      return this.withFrame((frame) => locate(kind === 'argument' ? frame.argument(index) : frame.local(index)));
-    } catch (error) {
-      throw isRefusal(error, HResult.variableNotAvailable) ? optimizedAway() : error;
-    }
+  locate(slot: Slot): Location {
+    return this.withFrame((frame) => locate(rootIn(frame, slot)));
   }
 
-  exactType({ kind, index }: Slot): Type {
+  exactType(slot: Slot): Type {
     return this.withFrame((frame) => {
-      using root = kind === 'argument' ? frame.argument(index) : frame.local(index);
-      using type = root.exactType();
-      return this.target.runtimeTypes.from(type);
+      using root = rootIn(frame, slot);
+      return exactTypeOf(root, this.target.runtimeTypes);
     });
   }
 

@@ -1,8 +1,8 @@
 // Collections whose items lie side by side.
+import { ObjectLayout } from '../../../target/memory';
 import { inlineLength, instanceFields } from '../../../target/types/fields';
 import { lacksLayout } from '../../../target/types/private-fields';
 import type { NamedType, Type } from '../../../target/types/type';
-import { ObjectLayout } from '../../../target/memory';
 import type { Place } from '../../place';
 import type { Dimension, Value } from '../../value';
 import { type Collection, indexable, noItems, requireValid } from './collection';
@@ -79,7 +79,7 @@ function inlineRun(value: Value, type: NamedType): ElementRange | undefined {
 const isMemory = (type: NamedType): boolean => type.isCore && /^System\.(ReadOnly)?Memory`1$/.test(type.fullName);
 
 /** Of a span, a memory, an inline array or a fixed buffer. */
-export function runOf(value: Value, type: NamedType): ElementRange | undefined {
+export function rangeOf(value: Value, type: NamedType): ElementRange | undefined {
   if (lacksLayout(type)) return undefined;
   const [element] = type.args;
   if (element && isMemory(type)) return memoryRun(value, element);
@@ -87,7 +87,7 @@ export function runOf(value: Value, type: NamedType): ElementRange | undefined {
   return inlineRun(value, type);
 }
 
-export function runItems(owner: Value, type: NamedType, { element, first, length }: ElementRange): Collection {
+export function rangeItems(owner: Value, type: NamedType, { element, first, length }: ElementRange): Collection {
   requireValid(owner, length >= 0);
   const names = type.isCore ? owner.tupleNames?.inner[0] : undefined;
   return {

@@ -3,7 +3,7 @@ import { invalidContents } from '../../../errors/display';
 import { Overlay } from '../../overlay';
 import type { Place } from '../../place';
 import { fieldIn, type Value } from '../../value';
-import { runOf } from './arrays';
+import { rangeOf } from './arrays';
 import { type Collection, requireValid } from './collection';
 
 const rowSize = 12;
@@ -53,7 +53,7 @@ class JsonTable {
 
   text(start: number, length: number): string {
     const memory = this.element.field('_parent').field('_utf8Json');
-    const text = memory.type.kind === 'named' ? runOf(memory, memory.type) : undefined;
+    const text = memory.type.kind === 'named' ? rangeOf(memory, memory.type) : undefined;
     if (!text || start < 0 || length < 0 || start + length > text.length) throw invalidContents('JsonElement');
     return text.first.read(length, start).toString();
   }

@@ -5,7 +5,7 @@ import { lacksLayout } from '../../../target/types/private-fields';
 import { type NamedType, namedPart, type Type } from '../../../target/types/type';
 import type { Place } from '../../place';
 import type { Value } from '../../value';
-import { arrayItems, runItems, runOf } from './arrays';
+import { arrayItems, rangeItems, rangeOf } from './arrays';
 import type { Collection, Reading } from './collection';
 import { concurrentCollections } from './concurrent';
 import { expando } from './expando';
@@ -58,8 +58,8 @@ function read(value: Value, depth: number): Collection | undefined {
   if (value.type.kind === 'array') return arrayItems(value);
   const type = namedPart(value.type);
   if (!type) return undefined;
-  const run = runOf(value, type);
-  if (run) return runItems(value, type, run);
+  const range = rangeOf(value, type);
+  if (range) return rangeItems(value, type, range);
   return readingFor(type)?.(value, (inner) => {
     const items = read(inner.actual, depth + 1);
     if (!items) throw unknownLayout(typeName(type));

@@ -1,7 +1,7 @@
 // The types that hold text.
 import { printable } from '../../text/literals';
 import type { Value } from '../../value';
-import { runOf } from '../collections/arrays';
+import { rangeOf } from '../collections/arrays';
 import { requireValid } from '../collections/collection';
 import { jsonText } from '../collections/json';
 import { Nodes } from '../collections/walks';
@@ -30,9 +30,9 @@ function builderCharacters(builder: Value): Characters {
 /** A span or a memory of characters reads as the string that it stands for. */
 const characterRun: Form = {
   text(value, { format, depth }) {
-    const run = value.type.kind === 'named' ? runOf(value, value.type) : undefined;
-    if (run?.element.kind !== 'named' || run.element.primitive !== 'char') return undefined;
-    const { first, length } = run;
+    const range = value.type.kind === 'named' ? rangeOf(value, value.type) : undefined;
+    if (range?.element.kind !== 'named' || range.element.primitive !== 'char') return undefined;
+    const { first, length } = range;
     requireValid(value, length >= 0);
     const text = (limit: number): string =>
       length === 0 ? '' : first.read(Math.min(length, limit) * 2).toString('utf16le');
