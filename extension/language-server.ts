@@ -13,7 +13,7 @@ import { activeSession, settings } from './names';
 // Source that the debugger downloads or decompiles has the scheme `debug`.
 const documentSelector = ['file', 'debug'].map((scheme) => ({ language: 'csharp', scheme }));
 
-/** `sharpstep lsp`. It starts with the first C# document, or the first question. */
+/** `sharpstep lsp`. It starts with the first C# document, or the first request. */
 export class LanguageServer implements vscode.Disposable {
   private readonly client: LanguageClient;
   private readonly subscriptions: vscode.Disposable[];

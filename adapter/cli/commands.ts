@@ -6,7 +6,7 @@ import { addSymbolFlags } from './symbol-flags';
 import { surveyPackages } from './symbols/survey';
 import { trace, type TraceOptions } from './trace/trace';
 
-/** The two ways to the debugger: starting it as a process, or being that process. */
+/** How a command reaches the debug adapter: it starts `script` as a child, or serves DAP in this process. */
 export interface Adapter {
   script: string;
   serveDap: () => void;

@@ -93,13 +93,13 @@ export class DapClient {
     }
   }
 
-  /** Calls `listener` with each event as it arrives. The result stops that. */
+  /** Calls `listener` with each event as it arrives. Returns a function that unsubscribes. */
   onEvent(listener: (event: DapEvent) => void): () => void {
     this.emitter.on('event', listener);
     return () => this.emitter.off('event', listener);
   }
 
-  /** Every event from this call until the adapter ends, in order. They queue while the reader is busy. */
+  /** Every event from this call until the adapter ends, in order. They queue while the consumer is busy. */
   events(): AsyncIterable<DapEvent> {
     const queue = on(this.emitter, 'event', { close: ['end'] }) as AsyncIterable<[DapEvent]>;
     const hasEnded = this.ending !== undefined;

@@ -4,10 +4,10 @@ import { entriesOf, isFile } from './files';
 
 const holdsNoSources = /^(bin|obj|node_modules|\..*)$/;
 
-// The current folder may be a home folder or the root. The search is by breadth, so the near folders are the ones seen.
+// The current folder may be a home folder or the root. The search is breadth-first, so it sees the nearest folders.
 const foldersToSearch = 20_000;
 
-/** The debugger makes these files up, and finds one by its path in any run. */
+/** Decompiled files are not on disk. The debugger recognises their paths in any session. */
 export const isDecompiled = (file: string): boolean => file.startsWith('/decompiled/');
 
 /** The file is a path, or else the end of just one path in the first folder that has any. */

@@ -1,4 +1,4 @@
-// A terminal or an agent has no triangles to click, so a value that says nothing by itself is opened, within a budget.
+// A terminal or an agent cannot expand a value, so one with no useful summary is expanded for it, within a budget.
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { Refusal } from '../errors/client';
 import type { DapClient } from './dap-client';
@@ -42,7 +42,7 @@ export async function outlineValues(
   return values;
 }
 
-/** An expression may be out of scope at one place and not at the next, so its failure is only its value. */
+/** An expression may be out of scope at one place and not at the next, so its error is shown as its value. */
 async function outlineExpression(client: DapClient, args: Dap.EvaluateArguments): Promise<Outline> {
   const name = args.expression;
   try {
@@ -54,7 +54,7 @@ async function outlineExpression(client: DapClient, args: Dap.EvaluateArguments)
   }
 }
 
-/** Reads by breadth, so that one large member cannot use up the budget of those after it. */
+/** Reads breadth-first, so that one large member cannot use up the budget of those after it. */
 export async function outline(client: DapClient, root: Dap.Variable): Promise<Outline> {
   const top = leaf(root);
   const queue = [{ variable: root, node: top, depth: 0 }];

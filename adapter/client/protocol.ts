@@ -69,7 +69,7 @@ export interface Requests {
   'sharpstep/assumptions': Exchange<{ folder?: string }, { body: Assumptions }>;
   /** The .NET processes that can be attached to. It needs no launch or attach before it. */
   'sharpstep/processes': Exchange<Record<string, never>, { body: { processes: ListedProcess[] } }>;
-  /** Why a stopped program is not moving: its suspended async calls, and its threads that wait for locks. */
+  /** What a stopped program is waiting for: its suspended async calls, and its threads that wait for locks. */
   'sharpstep/tasks': Exchange<{ format?: Dap.StackFrameFormat }, { body: Tasks }>;
   /** Of one module, by its id or name, or of all. `load` searches anew, and answers when that has ended. */
   'sharpstep/symbols': Exchange<

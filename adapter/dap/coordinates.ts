@@ -14,7 +14,7 @@ function pathOf(uri: string): string {
   }
 }
 
-/** Converts places between the client's way of counting and the engine's, which is from 1, with plain paths. */
+/** Converts lines, columns and paths between the client's conventions and the engine's: 1-based, with plain paths. */
 export class Coordinates {
   private readonly lineShift: number;
   private readonly columnShift: number;

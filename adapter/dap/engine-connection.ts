@@ -60,7 +60,7 @@ export class EngineConnection {
     });
   }
 
-  /** Cancels whatever the engine is at, or has yet to get to. */
+  /** Cancels the call that the engine is running, and all that are queued. */
   cancelAll(): void {
     // Where two share a slot, the earlier one is the more urgent.
     for (const id of [...this.waiting.keys()].reverse()) this.cancel(id);

@@ -3,7 +3,7 @@ import type { StopReason } from '../engine/messages/events';
 import type { EngineConnection, OnCancel } from './engine-connection';
 
 export interface RequestContext {
-  /** For what the client's `cancel` is to do. */
+  /** Registers an action to run if the client cancels this request. */
   onCancel: OnCancel;
   /** For the progress of this request. A `cancel` that names it cancels the request. */
   progressId: string;
@@ -18,22 +18,25 @@ export interface Feature {
 
 export type TrafficListener = (direction: 'received' | 'sent', message: DebugProtocol.ProtocolMessage) => void;
 
-/** What a feature has of the client and the engine. */
+/** A feature's access to the client and the engine. */
 export interface Connection {
   readonly client: DebugProtocol.InitializeRequestArguments;
   readonly engine: EngineConnection;
   /** Takes a line typed in the console as the program's input, and says whether it did. */
   consoleInput: ((line: string) => boolean) | undefined;
-  /** While present, it hears of each stop in place of the client. */
+  /** While it is set, stops go to it and not to the client. */
   stopHandler: ((reason: StopReason) => void) | undefined;
   /** Present while the client is behind with its reading. It resolves when the client has caught up. */
   readonly backlog: Promise<void> | undefined;
   send(event: string, body?: object): void;
   /** A request to the client. */
   request(command: string, args: object): Promise<unknown>;
-  /** `listener` hears each later message, as it is received or sent. */
+  /** `listener` gets each later message, as it is received or sent. */
   onTraffic(listener: TrafficListener): void;
-  /** `barrier` is awaited before each stop or line of the engine's, so that earlier output of the program comes first. */
+  /**
+   * `barrier` is awaited before each stop or output event from the engine, so that earlier output of the program comes
+   * first.
+   */
   beforeStop(barrier: () => Promise<void>): void;
   /** `cleanUp` runs once, for a limited time, however the adapter comes to end. */
   onClose(cleanUp: () => Promise<void>): void;

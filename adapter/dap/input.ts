@@ -5,7 +5,7 @@ import { MessageReader, Unreadable } from '../wire/framing';
 import { limits } from '../wire/limits';
 import type { Session } from './session';
 
-/** Hands a client's messages to the session. What has no `seq` to answer to is refused in the console. */
+/** Hands a client's messages to the session. One with no `seq` to answer is reported in the console. */
 export function readMessages(input: Readable, session: Session): void {
   const reader = new MessageReader(limits.messageBytes);
   const complain = (note: string): void => session.send('output', { category: 'important', output: `${note}\n` });

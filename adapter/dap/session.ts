@@ -160,7 +160,7 @@ export class Session extends ProtocolServer implements Connection {
     }
     if (event.kind === 'stopped' && this.stopHandler) return this.stopHandler(event.reason);
     sendEngineEvent(this, event);
-    // The engine holds the program until a line of its trace is delivered.
+    // The engine keeps the program stopped until its trace output has been delivered.
     if (event.kind === 'output' && !this.closing) await this.backlog;
   }
 }

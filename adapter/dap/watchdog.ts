@@ -16,7 +16,7 @@ const faultCheckTicks = 8;
 /** Notices, from the main thread, that the program is suspended, or that a native call of the engine's does not return. */
 export class Watchdog {
   private seenCalls = 0;
-  /** Ticks, rather than time: a machine that sleeps makes no stall. */
+  /** Counted in ticks, so that time during which the machine sleeps is not taken for a stall. */
   private ticksInCall = 0;
   private ticksSuspended = 0;
   private lastStall: Failure | undefined;
@@ -52,12 +52,12 @@ export class Watchdog {
     this.seenCalls = calls;
     if (this.ticksInCall > 0 && this.ticksInCall % faultCheckTicks === 0) this.abortIfStuckInFault(pid);
     this.lastStall = this.diagnose(pid);
-    // A step has had its answer by then, and the user would wait for its stop without a word.
+    // A step request has been answered by then, so only the console can say why no stop follows.
     if (this.lastStall && this.ticksInCall * tickMs === patienceSeconds * 1000) this.say(this.lastStall.message);
     if (this.lastStall) this.onStall(this.lastStall);
   }
 
-  /** The engine's own watch for this cannot run while it waits for that very thread to be held. */
+  /** The engine's own check for this cannot run while it waits for that very thread to synchronize. */
   private abortIfStuckInFault(pid: number): void {
     const { signals } = platform.aids;
     if (this.hasEnded || !signals?.isStuckInFault(pid)) return;
@@ -68,7 +68,7 @@ export class Watchdog {
   private diagnose(pid: number): Failure | undefined {
     const seconds = (this.ticksInCall * tickMs) / 1000;
     if (this.ticksSuspended >= 2 && this.ticksInCall >= 2) {
-      // The wait so far does not count against a program that is let go on.
+      // Time spent suspended by a signal does not count towards the limit once the program resumes.
       this.ticksInCall = 2;
       return programSuspended(pid);
     }

@@ -8,7 +8,7 @@ export const badFunctionName = (text: string): Failure =>
 
 export const conditionNotBool = (type: string): Failure => new Failure('user', `It is of type ${type}, not bool.`);
 
-/** What a breakpoint says of itself. */
+/** The `message` of a breakpoint. */
 export const breakpointNotes = {
   notStarted: 'The breakpoint binds when its module loads.',
   noModule: (file: string): string => `No module loaded so far has symbols for ${file}.`,

@@ -2,14 +2,14 @@ import { Unsupported } from './expressions';
 import { Failure } from './failure';
 import { Unfinished } from './interpreter';
 
-/** No code has run, as the runtime would not start a call. */
+/** No code has run, as the runtime would not start a func-eval. */
 export class CannotCall extends Failure {
   constructor(reason: string) {
     super('program', `This needs code to run in the program, and none can run now: ${reason}`);
   }
 }
 
-/** The expression has to wait until the call that is running is over. */
+/** The expression has to wait until the running func-eval is over. */
 export class CallUnderWay extends Failure {
   constructor() {
     super('program', 'Another call is running in the program.');

@@ -1,6 +1,6 @@
 import { Failure } from './failure';
 
-/** The adapter's own words for a request that it turned down. */
+/** The adapter's error response to a request. */
 export class Refusal extends Failure {
   constructor(
     readonly command: string,

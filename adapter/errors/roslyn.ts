@@ -29,7 +29,7 @@ export class RoslynRefusal extends Failure {
 
 export const roslynFault = (detail: string): Error => new Error(detail);
 
-/** What the reader had to say, and why nothing more can be said. */
+/** The evaluator's reason for declining, and why Roslyn cannot take over. */
 export const withoutRoslyn = (declined: Failure, unavailable: Failure): Failure =>
   new Failure(declined.blame, `${declined.message} ${unavailable.message}`);
 

@@ -20,10 +20,10 @@ export const programNoLongerSuspended = 'The program is no longer frozen.';
 export const programSilent = (seconds: number): Failure =>
   new Failure(
     'program',
-    `The program has not answered the debugger for ${seconds} seconds. A thread may be stuck in native code, where the runtime cannot hold it. Wait, or stop debugging.`,
+    `The program has not answered the debugger for ${seconds} seconds. A thread may be stuck in native code, where the runtime cannot stop it. Wait, or stop debugging.`,
   );
 
-/** What becomes of a program that seems unable to go on. One that Sharpstep did not start is not its to end. */
+/** What becomes of a program that seems unable to go on. Sharpstep never ends one that it attached to. */
 export const fateOfStuck = (isLaunched: boolean): string =>
   isLaunched
     ? 'The program is aborted; see its error output.'

@@ -11,7 +11,7 @@ export const HResult = {
   timeout: 0x80131c08,
 } as const;
 
-/** Why the runtime will not start a call on a thread. For a thread that sleeps, it blames optimised code. */
+/** Why the runtime will not start a func-eval on a thread. For a thread that sleeps, it blames optimised code. */
 export const unsafePoints = [0x80131313, 0x8013132d, 0x80131c23, 0x80131c24, 0x80131c25, 0x80131c26];
 
 const meanings: Record<number, string> = {

@@ -1,4 +1,4 @@
-/** The reader evaluates C# over the stopped program's memory. It gives C#'s own answer, or says why it cannot. */
+/** The evaluator evaluates C# over the stopped program's memory. It gives C#'s own answer, or says why it cannot. */
 import { noTypeOfItsOwn } from '../errors/expressions';
 import type { Scope } from '../values/scope';
 import type { Value } from '../values/value';

@@ -1,4 +1,7 @@
-/** A promise with its ends in hand. Nobody has to listen: a rejection that is never awaited is not an error. */
+/**
+ * A promise with its `resolve` and `reject`, as Node 20 has no `Promise.withResolvers`. A rejection that is never
+ * awaited is not an error.
+ */
 export class Deferred<T = void> {
   resolve: (value: T) => void = () => undefined;
   reject: (reason: Error) => void = () => undefined;

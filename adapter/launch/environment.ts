@@ -23,7 +23,10 @@ export function changeEnvironment(base: EnvironmentChanges, changes: Environment
   return Object.fromEntries(variables.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 
-/** Container images often turn diagnostics off for everything, so an inherited switch is dropped; one's own is refused. */
+/**
+ * Container images often turn diagnostics off for everything, so an inherited switch is dropped. One in the
+ * configuration is an error.
+ */
 export function debuggableEnvironment(base: EnvironmentChanges, changes: EnvironmentChanges): Environment {
   const explicit = debuggerTurnedOffBy(changes);
   if (explicit) throw diagnosticsTurnedOff(explicit);

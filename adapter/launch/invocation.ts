@@ -1,5 +1,5 @@
 /**
- * Decides what is started: the launch keys, over the profile, over the project, with each meaning what it does to
+ * Decides what is started: launch keys override the profile, which overrides the project. Each means what it does to
  * `dotnet run`.
  */
 import path from 'node:path';
@@ -77,8 +77,8 @@ function environmentOf({ profile, env }: Surroundings): EnvironmentChanges {
 }
 
 /**
- * Visual Studio counts `workingDirectory` from the project's folder. The SDK heeds it only in an `Executable` profile,
- * and counts from the settings file, so there that meaning goes first.
+ * Visual Studio resolves `workingDirectory` against the project's folder. The SDK heeds it only in an `Executable` profile,
+ * and resolves it against the settings file, so there that is tried first.
  */
 function profileFolder(profile: LaunchProfile, home: string, properties: PropertyValues): string | undefined {
   if (!profile.workingDirectory) return undefined;
@@ -96,7 +96,7 @@ export function propertiesNamedIn({ executablePath, workingDirectory, args }: La
   return [...texts.join(' ').matchAll(propertyReference)].map(([, name = '']) => name);
 }
 
-/** One without a value stays, and so shows in the message about the path that it spoils. */
+/** A property with no value stays unexpanded, so that it shows in the error about the path. */
 function expandProperties(text: string, properties: PropertyValues): string {
   const values = new Map(Object.entries(properties).map(([name, value]) => [name.toLowerCase(), value]));
   return text.replace(propertyReference, (reference, name: string) => values.get(name.toLowerCase()) || reference);

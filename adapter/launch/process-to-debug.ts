@@ -6,7 +6,7 @@ export interface ProcessToDebug<End = Ending | undefined> {
   readonly pid: number;
   /** Where its runtime keeps the debugger's pipes. */
   readonly temporaryFolder: string;
-  /** Whether it was already running managed code. Otherwise it is held before any, until `go`. */
+  /** Whether it was already running managed code. Otherwise its runtime waits at start-up until `go`. */
   readonly attached: boolean;
   /** Resolves after its last output. Only its parent can know how a process ended. */
   readonly ended: Promise<End>;

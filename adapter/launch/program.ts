@@ -27,7 +27,7 @@ export function findExecutable(name: string, folders: string[], variables: Envir
 export const isForeign = (file: string): boolean => programKind(readProgram(file)).kind === 'foreign';
 
 /**
- * A project may run anything, as the SDK lets it. A script or a tool such as `env` can be debugged once it has become
+ * A project may run anything, as the SDK lets it. A script or a tool such as `env` can be debugged once it has `exec`ed
  * .NET.
  */
 export function commandOfProject(

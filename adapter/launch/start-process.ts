@@ -11,7 +11,7 @@ import type { Launcher } from './launcher/launcher';
 import { launcherInTerminal } from './launcher/terminal';
 import type { ProcessToDebug } from './process-to-debug';
 
-/** A program with everything about it decided. */
+/** A fully resolved command, with its folder and environment. */
 export interface Invocation {
   program: string;
   argv: string[];
@@ -24,7 +24,7 @@ export interface Invocation {
 const runtimeStartSeconds = 30;
 const keptErrorLength = 4000;
 
-/** Starts the program. Unless it runs without debugging, this resolves when its runtime is up and held. */
+/** Starts the program. Unless it runs without debugging, this resolves when its runtime waits at the start-up handshake. */
 export async function startProcess(
   { program, argv, cwd, env: changes, isWrapper = false }: Invocation,
   { noDebug, terminateChildProcesses }: LaunchConfiguration,
@@ -67,7 +67,7 @@ export async function startProcess(
   };
 }
 
-/** Waits until the runtime is held, and gives the ending if the process ends instead. */
+/** Waits for the runtime's start-up handshake. If the process ends instead, gives how it ended. */
 export function runtimeOrEnding(launcher: Launcher, program: string): Promise<Ending | void> {
   const first = Promise.race([launcher.runtimeReady, launcher.ended]);
   return within(runtimeStartSeconds, first, () => runtimeNeverStarted(program, runtimeStartSeconds));

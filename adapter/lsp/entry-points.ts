@@ -9,7 +9,7 @@ const argumentsType = /^((.*[.:])?[Ss]tring\??\[\]\??)?$/;
 export function entryPoints(root: Node): Node[] {
   const types = declaredTypes(root);
   const statement = childrenOf(root).find(({ type }) => type.endsWith('_statement'));
-  // What follows a type is no program, but a member that a stray brace has left outside.
+  // A statement after a type is not top-level code, but a member that a stray brace has left outside.
   if (statement && types.every(({ node }) => node.startIndex > statement.startIndex)) return [statement];
   return types.flatMap((type) => (type.typeParameterCount > 0 ? [] : type.methods.filter(isMain)));
 }

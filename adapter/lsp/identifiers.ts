@@ -53,7 +53,7 @@ export function roleOf(identifier: Node): Role | undefined {
   return declaring.has(parent.type) ? 'declares' : undefined;
 }
 
-/** The grammar takes the argument in `F(line.Price * count)` for the declaration of a pointer, which needs an `out`. */
+/** The grammar parses the argument in `F(line.Price * count)` as a pointer declaration. A real one would follow `out`. */
 function isInProduct(node: Node | null): boolean {
   if (node?.type === 'qualified_name' || node?.type === 'pointer_type') return isInProduct(node.parent);
   if (node?.type !== 'declaration_expression' || node.previousSibling?.type === 'out') return false;

@@ -1,9 +1,9 @@
 /**
- * Filters that choose the same tests under every runner. The only property that all of them know is `FullyQualifiedName`,
- * and they differ in what it holds: NUnit writes arguments into it, as in `Shop.Tests<Int32>(5).Adds(1,2)`, where the
- * others say ``Shop.Tests`1.Adds``. So a name that may have arguments is matched by the pieces around them.
- * No filter holds an escaped `(`: NUnit's adapter would look for its partner until memory runs out. It needs none for a
- * method, whose exact name stands for all its cases.
+ * Filters that choose the same tests under every runner. The only property that all of them know is
+ * `FullyQualifiedName`, and they differ in what it holds: NUnit writes arguments into it, as in
+ * `Shop.Tests<Int32>(5).Adds(1,2)`, where the others say ``Shop.Tests`1.Adds``. So a name that may have arguments is
+ * matched by the pieces around them. No filter holds an escaped `(`: NUnit's adapter would search for the matching `)`
+ * until memory runs out. It needs none for a method, whose exact name stands for all its cases.
  */
 
 export interface NamePart {

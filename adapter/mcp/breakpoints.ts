@@ -11,7 +11,7 @@ interface Trigger {
 
 export type Where = { sourceFile: string; line: number; column?: number } | { functionName: string };
 
-/** A breakpoint as the agent asked for it. Its id is the bridge's, and the same in each run that it is part of. */
+/** A breakpoint as the agent asked for it. Its id is the MCP server's own, and stays the same from launch to launch. */
 export interface WantedBreakpoint {
   id: number;
   where: Where;
@@ -86,7 +86,7 @@ export class Breakpoints {
     };
   }
 
-  /** Each takes the place of any that is at the same place. */
+  /** Each replaces any breakpoint at the same location. */
   async add(wanted: WantedBreakpoint[]): Promise<void> {
     const located = wanted.map((one) => ({ ...one, where: this.locate(one.where), stops: 0 }));
     for (const entry of located) {

@@ -13,7 +13,7 @@ const longestName = 200;
 const linesAround = 3;
 const asyncLabel = '[Async Call Stack]';
 
-/** From the bridge's folder where the file is under it, which is how an agent names files too. */
+/** Relative to the MCP server's folder where the file is under it, which is how an agent names files too. */
 function shortPath(file: string): string {
   const relative = path.relative('', file);
   return relative.startsWith('..') ? file : relative;

@@ -6,7 +6,7 @@ export interface OutputPage {
   offset: number;
 }
 
-/** What a program has written, with the debugger's own lines among it. Of a flood, the end is kept. */
+/** What a program has written, with the debugger's own lines among it. Past the limit, the oldest text is dropped. */
 export class OutputLog {
   /** Where the part begins that the agent has not been shown. */
   unread = 0;

@@ -119,7 +119,7 @@ export function newOutput({ output }: Session, call: Call): Pick<Report, 'output
 async function stateReport(session: Session): Promise<Report> {
   const { state, exitCode, isDetached, breakpoints } = session;
   if (state.kind === 'stopped') return stopReport(session, state);
-  // Whoever waited for a stop in vain wants to know which breakpoints were not reached, and why.
+  // If no stop came, the agent needs to know which breakpoints were not reached, and why.
   const missed = firstWithin(
     breakpoints.reports.filter(({ stops, logMessage, verified }) => !stops && !(logMessage && verified)),
     lengths.breakpoints,

@@ -27,7 +27,7 @@ export type Stopped = { kind: 'stopped'; stop: Events['stopped']; threadId: numb
 export type State = { kind: 'running' } | Stopped | { kind: 'ended' };
 export type Move = 'continue' | 'next' | 'stepIn' | 'stepOut';
 
-/** One debugged program: its `sharpstep dap`, and what that has said. */
+/** One debugged program: its `sharpstep dap` process, and the state that it has reported. */
 export class Session {
   readonly client: DapClient;
   readonly breakpoints: Breakpoints;
@@ -38,7 +38,10 @@ export class Session {
   processId: number | undefined;
   exitCode: number | undefined;
   isDetached = false;
-  /** The last state that the agent was shown. A stop that came between its calls is not yet that. */
+  /**
+   * The last state that the agent was shown. A stop that came between its calls is not recorded here until it is
+   * reported.
+   */
   seen: State | undefined;
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private isBuilding = false;
@@ -62,7 +65,7 @@ export class Session {
     return this.state.kind !== 'ended';
   }
 
-  /** Cancelling leaves nothing behind, of a build either. */
+  /** Cancelling ends the program, or the build if that is still running. */
   async start(call: Call): Promise<void> {
     const { request, configuration, breakpoints, exceptions } = this.plan;
     const cancel = (): void => void this.end();
@@ -155,7 +158,7 @@ export class Session {
       case 'process':
         return void (this.processId = body.systemProcessId);
       case 'exited':
-        // The code of a program that was killed on request is not its own.
+        // The exit code of a program that was killed on request means nothing.
         if (!this.closing) this.exitCode = body.exitCode;
         return;
       case 'stopped':

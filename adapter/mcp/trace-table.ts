@@ -55,7 +55,7 @@ export class TraceTable {
       if (!frame) continue;
       const outlines = await outlineValues(session.client, frame.id, this.captures.get(id), this.context);
       const values = outlines.map((outline) => [outline.name, cut(onOneLine(outline), longestValue)] as const);
-      // A condition that cannot be evaluated stops as well, and must not pass for one that holds.
+      // A condition that cannot be evaluated stops as well, and must not be reported as true.
       if (stop.description) values.unshift(['<error>', stop.description]);
       await this.add({
         at: `${path.basename(frame.source?.path ?? '')}:${frame.line}`,

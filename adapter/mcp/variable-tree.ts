@@ -46,7 +46,7 @@ async function childrenOf(
     : { page: variables.slice(start, start + count), total: variables.length };
 }
 
-/** One page of children. Those below them are read by breadth, for as long as the answer has room. */
+/** One page of children. Those below them are read breadth-first, for as long as the answer has room. */
 export async function readVariables(
   client: DapClient,
   parent: Parent,

@@ -3,7 +3,7 @@ import { maxRow, Table, tokenOf, type Token } from './tokens';
 
 const typeTables = [Table.TypeDef, Table.TypeRef, Table.TypeSpec];
 
-/** A cursor over little-endian bytes that nobody vouches for: a read past the end is a `Failure`. */
+/** A cursor over untrusted little-endian bytes: a read past the end is a `Failure`. */
 export class ByteReader {
   constructor(
     private readonly source: Buffer,

@@ -1,4 +1,4 @@
-// The records that compilers hang on a row of a PDB or its assembly ("custom debug information"), each kind under a GUID.
+// The records that compilers attach to a row of a PDB or its assembly ("custom debug information"), each kind under a GUID.
 
 import { ByteReader } from './byte-reader';
 import { inflate } from './inflate';

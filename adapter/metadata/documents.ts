@@ -27,7 +27,7 @@ const languages = new Map<string, Document['language']>([
   ['3a12d0b8-c26c-11d0-b442-00a0244a1dd2', 'vb'],
 ]);
 
-/** The longest path of any system. A path is made of shared parts, so a small blob could spell a vast one. */
+/** The longest path of any system. A path is made of shared parts, so a small blob could expand to a huge one. */
 const maxPathLength = 32_767;
 
 export function readDocument({ Document: rows }: Tables, streams: Streams, token: Token): Document {

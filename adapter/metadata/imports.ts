@@ -28,7 +28,7 @@ const ImportKind = {
 
 const maxNesting = 1000;
 
-/** Names are shared, so a small blob could spell more of them than memory holds. */
+/** Names are shared, so a small blob could expand to more of them than memory holds. */
 const maxTotalNameSize = 1024 * 1024;
 
 /** Those of an import scope and of all the scopes around it, innermost first. */

@@ -104,7 +104,7 @@ export class Metadata {
 
   readonly typeRef = memo((token: Token): TypeRef => {
     const rows = this.tables.TypeRef;
-    // Taking the enclosing type from the whole chain refuses a circle, so callers can follow `scope` freely.
+    // Taking the enclosing type from the whole chain rejects a cycle, so callers can follow `scope` freely.
     const scope = nestingOf(this.tables, token)[1] ?? rows.reference(token, 'scope');
     return { name: rows.string(token, 'name'), namespace: rows.string(token, 'namespace'), scope };
   });

@@ -39,7 +39,7 @@ const directoryCountOffsets = new Map([
 const smallRead = 0x10000;
 
 export function readExactly(source: ByteSource, offset: number, length: number): Buffer {
-  // A source may allocate all that it is asked for, so a large range has to show its last byte first.
+  // A source may allocate all that it is asked for, so the last byte of a large range is probed first.
   const isThere = length <= smallRead || source.read(offset + length - 1, 1).length === 1;
   const bytes = isThere ? source.read(offset, length) : undefined;
   if (bytes?.length !== length) throw damagedMetadata('the file is cut short');

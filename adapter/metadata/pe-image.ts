@@ -24,7 +24,7 @@ const cliHeaderSize = 72;
 const nativeHeaderOffset = 64;
 const nativeEntryPointFlag = 0x10;
 const codeTypeMask = 0x03;
-/** Resources that are larger hold icons. */
+/** A larger resource section has icons in it, and is not worth reading for the version. */
 const smallResources = 0x4000;
 
 /**

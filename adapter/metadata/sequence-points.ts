@@ -1,4 +1,4 @@
-// A method's sequence points are a run of differences. The IL offset counts from the point before; the line and column
+// A method's sequence points are delta-encoded. The IL offset counts from the point before; the line and column
 // count from the last point that was not hidden. A zero where an offset is due announces a change of document, and an
 // empty span marks a hidden point.
 

@@ -4,7 +4,7 @@ import { Table, tableOf, type Token } from './tokens';
 
 const maxNesting = 200;
 
-/** A TypeDef or TypeRef and the types around it, innermost first. A circle of them is a `Failure`. */
+/** A TypeDef or TypeRef and the types around it, innermost first. A cycle of them is a `Failure`. */
 export function nestingOf(tables: Tables, type: Token): Token[] {
   const chain: Token[] = [];
   for (let link: Token | undefined = type; link !== undefined; link = enclosingOf(tables, link)) {

@@ -1,4 +1,4 @@
-/** How soon a download is wanted: the lowest goes first. It is asked anew whenever a turn is free. */
+/** A download's priority: the lowest goes first. It is recomputed whenever a slot is free. */
 export type Rank = () => number;
 
 /** Runs a few downloads at a time. */
@@ -10,7 +10,7 @@ export class DownloadQueue {
   async run<T>(rank: Rank, download: () => Promise<T>): Promise<T> {
     await new Promise<void>((start) => {
       this.waiting.push({ rank, start });
-      // Not now: the program is held while a module's load is reported.
+      // Deferred, as the program is stopped during a module's load callback.
       setImmediate(() => this.giveTurn());
     });
     try {

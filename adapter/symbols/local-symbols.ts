@@ -24,7 +24,7 @@ export interface Finding {
   file?: string;
 }
 
-/** `open` gives the PDB, why what lies there is not it, or nothing where nothing does. */
+/** `open` gives the PDB, or why the file does not match, or nothing if there is no file. */
 export function lookAt(location: string, open: () => PortablePdb | string | undefined, absence?: string): Finding {
   let found;
   try {
@@ -37,7 +37,10 @@ export function lookAt(location: string, open: () => PortablePdb | string | unde
   return { place: { location, outcome: 'loaded' }, pdb: found };
 }
 
-/** A file that has been altered is still taken, as a tool may have rewritten it on purpose. Its place tells of that. */
+/**
+ * A file that has been altered is still taken, as a tool may have rewritten it on purpose. The `Place` notes the
+ * mismatch.
+ */
 function lookAtFile(file: string, wanted: WantedPdb): Finding {
   let bytes: Buffer | undefined;
   const { place, pdb } = lookAt(file, () => (bytes = readIfFile(file)) && wanted.open(bytes));

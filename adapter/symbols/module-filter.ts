@@ -1,7 +1,7 @@
 import type { SymbolOptions } from './options';
 import { matchesWildcard } from './wildcard';
 
-/** Where a module's symbols may be looked for. `beside` takes in the module itself. */
+/** Where a module's symbols may be looked for. `beside` includes a PDB that is embedded in the module. */
 export type Reach = 'everywhere' | 'beside' | 'nowhere';
 
 export function reachOf(module: string, { filter }: SymbolOptions): Reach {

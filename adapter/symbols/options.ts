@@ -1,4 +1,4 @@
-// Launch keys beat variables. A flag has set its variable by now, which is how it beats the one inherited.
+// Launch keys override environment variables. A command-line flag has overwritten its variable by now.
 import os from 'node:os';
 import path from 'node:path';
 import { badSymbolSetting } from '../errors/symbols';

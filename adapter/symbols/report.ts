@@ -10,7 +10,7 @@ export interface Place {
   reason?: string;
 }
 
-/** Who hears of the search for symbols and sources. */
+/** Receives the log and the progress of the search for symbols and sources. */
 export interface Reporter {
   log(level: LogLevel, message: string): void;
   progress(progress: { id: string; title?: string; message?: string; percentage?: number; done?: boolean }): void;

@@ -8,13 +8,13 @@ import type { Reporter } from './report';
 
 const missLifetime = 24 * 60 * 60 * 1000;
 
-/** A time in which a server is not asked, after it has answered with this status. */
+/** A back-off: the time in which a server is not asked, after it has answered with this status. */
 export interface Rest {
   status: number;
   until: number;
 }
 
-/** PDBs lie as on a server, where other tools find them. What only Sharpstep reads lies apart, named by hashes. */
+/** PDBs are stored in a symbol server's layout, for other tools too. Sharpstep's own records are apart, named by hashes. */
 export class SymbolCache {
   private hasWarned = false;
 

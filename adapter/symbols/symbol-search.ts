@@ -17,7 +17,7 @@ export class SymbolSearch {
   private found: Finding | undefined;
   private reach: Reach;
   private query: Query | undefined;
-  /** The user has asked for more than the query under way may. */
+  /** The user has asked for these symbols, which allows more servers than the running query does. */
   private isAskedFor = false;
   private downloading: Promise<void> | undefined;
   /** Or why there is none to look for. */

@@ -9,15 +9,15 @@ import type { Place, Reporter } from './report';
 import type { Rest, SymbolCache } from './symbol-cache';
 import type { WantedPdb } from './wanted-pdb';
 
-/** How long a server that could not be reached is left alone. Each try may hold a turn for the whole time limit. */
+/** How long a server that could not be reached is skipped. Each try may take a download slot for the whole time limit. */
 const restMs = 60_000;
 
 /** The answers by which a server turns the client away, whichever PDB it asks for. */
 const refusals = [401, 403, 429];
-/** How long such a server is left alone, unless its `Retry-After` says, and the most that it may say. */
+/** How long such a server is skipped, unless its `Retry-After` says, and the most that it may say. */
 const refusalMs = { usual: 60 * 60_000, longest: 24 * 60 * 60_000 };
 
-/** A PDB that can be asked for. `afresh` sets aside all that is remembered of the servers. */
+/** A PDB that can be asked for. `afresh` ignores remembered misses and back-offs. */
 export interface Query {
   wanted: WantedPdb;
   key: string[];
@@ -80,12 +80,12 @@ export class SymbolServers {
     return { location, outcome: 'pending' };
   }
 
-  /** A refusal holds for the headers that met it, so new credentials are tried at once. */
+  /** A back-off applies only to the headers that were refused, so new credentials are tried at once. */
   private clientOf(server: URL): string {
     return JSON.stringify([server, this.downloads.headersFor(server)]);
   }
 
-  /** Starts a rest, for later sessions too, or ends one. */
+  /** Starts a back-off, for later sessions too, or ends one. */
   private setRest(server: URL, rest: Rest | undefined): void {
     this.rests.set(server, rest);
     this.cache.noteRest(this.clientOf(server), rest);

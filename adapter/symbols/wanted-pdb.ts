@@ -27,7 +27,7 @@ export class WantedPdb {
     return this.codeView.path;
   }
 
-  /** The parts of its path on a server and in the cache. Nothing where its name could lead elsewhere. */
+  /** The parts of its path on a server and in the cache. Nothing if its name could escape that folder. */
   get key(): string[] | undefined {
     const name = this.name.toLowerCase();
     return isPlainName(name) ? [name, `${this.codeView.guid.replaceAll('-', '')}FFFFFFFF`, name] : undefined;

@@ -1,6 +1,6 @@
 /** `*` stands for any text, and case does not count. */
 export function matchesWildcard(pattern: string, text: string): boolean {
-  // A regular expression would try every way to share the text among the stars.
+  // A regular expression could backtrack for very long on a pattern with many stars.
   const [first = '', ...rest] = pattern.toLowerCase().split('*');
   const [last, whole] = [rest.pop(), text.toLowerCase()];
   if (last === undefined || !whole.startsWith(first)) return whole === first;

@@ -61,7 +61,7 @@ export class Blocks {
     this.vacant.push(numberOf(address));
   }
 
-  /** The one address, or other fact, that all the overlays have for what `name` stands for, until the program runs. */
+  /** Computes a value once for `name`, and shares it among all overlays until the program runs. */
   once<Fact = Address>(name: string, find: () => Fact): Fact {
     if (this.namedIn !== this.memory.epoch) this.named.clear();
     this.namedIn = this.memory.epoch;

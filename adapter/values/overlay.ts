@@ -152,7 +152,7 @@ export class Overlay implements Memory, Layout {
     return new Value(this, type, Place.holding(this, bytes));
   }
 
-  /** A reference to the object at this address. If it is the program's, that holds only until the program runs. */
+  /** A reference to the object at this address. If it is the program's, it is valid only until the program runs. */
   reference(type: Type, object: Address): Value {
     return this.holding(type, addressBytes(object));
   }

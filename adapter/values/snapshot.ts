@@ -17,7 +17,10 @@ function referenceOffsets(target: Target, type: Type): number[] {
   return slots.filter(({ kind }) => kind === 'reference').map(({ offset }) => offset);
 }
 
-/** A copy of a value that stays true while the program runs: the objects that it refers to are kept, and followed. */
+/**
+ * A copy of a value that stays valid while the program runs: handles keep the objects that it refers to, and track
+ * their moves.
+ */
 export class Snapshot implements Disposable {
   private readonly bytes: Buffer;
   private readonly handles = new Map<number, CorHandle>();

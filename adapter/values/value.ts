@@ -109,7 +109,10 @@ export class Value {
     );
   }
 
-  /** An instance field of the runtime type, by its name in metadata. Nothing for null, or where its layout does not hold. */
+  /**
+   * An instance field of the runtime type, by its name in metadata. Nothing for null, or where its layout does not
+   * match.
+   */
   findField(name: string): Value | undefined {
     const owner = this.actual;
     const field = owner.isNull || owner.type.kind !== 'named' ? undefined : knownField(owner.type, name);

@@ -39,7 +39,7 @@ export interface Variable {
   /** For a `ref` variable, what it refers to. */
   readonly value: Value;
   readonly isConstant?: boolean;
-  /** It can be named, and is no row of Locals. */
+  /** An expression can name it, but Locals does not list it. */
   readonly isUnlisted?: boolean;
   /** A value that the debugger has kept, and that is nowhere in the program to be changed. */
   readonly isCopy?: boolean;
@@ -168,7 +168,8 @@ class VariableList {
       ({ role, field }) => role.scope !== undefined && known.get(field.definition) !== false,
     );
     for (const { role, field } of hoisted) {
-      // Without scopes there is no telling which of two variables of one name is the live one, so neither passes for it.
+      // Without scopes there is no telling which of two variables of one name is the live one, so neither is shown
+      // under that name.
       const namesakes = known.has(field.definition)
         ? []
         : hoisted.filter((other) => other.role.name === role.name).map((each) => each.field);

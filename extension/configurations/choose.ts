@@ -1,4 +1,4 @@
-/** What to start when no launch.json says. */
+/** What to start when there is no launch.json. */
 import * as vscode from 'vscode';
 import { nothingToDebug } from '../../adapter/errors/extension';
 import { apparentKind, projectOf } from '../../adapter/launch/projects/find-project';

@@ -1,4 +1,4 @@
-/** The configurations that the extension makes up. */
+/** The configurations that the extension generates. */
 import path from 'node:path';
 import type * as vscode from 'vscode';
 import { attempt } from '../../adapter/errors/failure';
@@ -40,7 +40,10 @@ export function launchKind(project: string): ProjectKind | undefined {
   return apparentKind(project) ?? (profilesOf(project, ['Executable']).length > 0 ? 'program' : undefined);
 }
 
-/** Programs, and then test projects. If none looks like a program, any may be one by a file that it imports. */
+/**
+ * Programs, and then test projects. If none looks like a program, all are listed, as an imported file may set
+ * `OutputType`.
+ */
 export async function runnableProjects(folder: vscode.WorkspaceFolder | undefined): Promise<string[]> {
   const projects = (await findFiles(projectFiles, folder)).map(({ fsPath }) => fsPath);
   const ofKind = (kind: string | undefined): string[] => projects.filter((project) => launchKind(project) === kind);

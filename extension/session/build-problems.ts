@@ -12,7 +12,7 @@ export function showBuildProblems(sessions: Sessions): vscode.Disposable {
 
   const publish = (project: string, messages: BuildMessage[]): void => {
     lastBuilds.set(project, messages);
-    // MSBuild says everything twice, and two projects may build the same library.
+    // MSBuild prints each message twice, and two projects may build the same library.
     const distinct = new Map([...lastBuilds.values()].flat().map((message) => [JSON.stringify(message), message]));
     problems.clear();
     problems.set([...distinct.values()].map((message) => [vscode.Uri.file(message.file), [diagnosticOf(message)]]));
@@ -31,7 +31,7 @@ export function showBuildProblems(sessions: Sessions): vscode.Disposable {
       onResponse(response) {
         const { command, success, message } = response;
         if (command !== 'launch' || !messages) return;
-        // A project that MSBuild cannot read is never built, so only the refusal has its errors.
+        // A project that MSBuild cannot read is never built, so its errors are only in the failed launch's response.
         if (!success && messages.length === 0) read(message ?? '');
         publish(project, messages);
         hasFailed = !success && messages.some(({ severity }) => severity === 'error');
@@ -47,7 +47,7 @@ export function showBuildProblems(sessions: Sessions): vscode.Disposable {
     };
   });
 
-  // An error that has been mended in a library must not wait for a build of the project that reported it.
+  // An error that has been fixed in a library must not wait for a build of the project that reported it.
   const saving = vscode.workspace.onDidSaveTextDocument(({ uri }) => {
     if (!problems.has(uri)) return;
     for (const [project, messages] of lastBuilds) {
@@ -60,7 +60,7 @@ export function showBuildProblems(sessions: Sessions): vscode.Disposable {
   return vscode.Disposable.from(problems, following, saving);
 }
 
-/** The editor's dialog would repeat every error, and offer launch.json as the cure. It reads the response after this. */
+/** The editor's dialog would repeat every error, and offer launch.json as the fix. It reads the response after this. */
 function withoutDialog({ body }: Dap.Response): void {
   const error = (body as Dap.ErrorResponse['body'] | undefined)?.error;
   if (error) error.showUser = false;

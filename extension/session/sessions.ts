@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { DapEvent, Requests } from '../../adapter/client/protocol';
 import { debugType } from '../names';
 
-/** What a part of the extension wants to hear of one session. */
+/** Callbacks for the messages of one debug session. */
 export interface Follower {
   onEvent?(event: DapEvent): void;
   onResponse?(response: Dap.Response): void;

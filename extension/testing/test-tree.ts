@@ -81,7 +81,7 @@ export class TestTree {
     return this.declarations.get(item)?.filter ?? (item.parent && this.filterOf(item.parent));
   }
 
-  /** Gives a way to find the item of each result of a run, which makes those that the source does not show. */
+  /** Gives a function that finds the item for a test result, and creates it if the source does not declare it. */
   matcher(project: vscode.TestItem, expected: vscode.TestItem[]): (result: TestResult) => vscode.TestItem {
     const declared = withDescendants(project).filter((item) => this.declarations.has(item));
     const byName = new Map(declared.map((item) => [plainName(item.id), item]));

@@ -12,7 +12,7 @@ function wrapped(heading: string, names: string[]): string {
   return lines.join('\n');
 }
 
-/** What is in force on one runtime, and a warning for each thing that it needs and lacks. */
+/** The assumptions in force on one runtime, and a warning for each that it needs but fails. */
 export function findingsOn(version: string, { assumptions }: Assumptions): Finding[] {
   const subject = 'Assumed';
   const lists = Object.entries(headings).flatMap(([kind, heading]) => {

@@ -6,7 +6,7 @@ import { sourceLines } from '../../client/source-files';
 import type { Initialization } from '../../client/start-up';
 import { probeMisbehaved } from '../../errors/installation';
 
-/** Builds a small program, stops it at a breakpoint, and holds a value that it reads there against what the program prints. */
+/** Builds a small program, stops it at a breakpoint, and compares a value there with what the program prints. */
 export async function debugProbe(client: DapClient, adapter: Initialization): Promise<string> {
   const project = fs.mkdtempSync(path.join(os.tmpdir(), 'sharpstep-doctor-'));
   try {
@@ -36,7 +36,7 @@ export async function debugProbe(client: DapClient, adapter: Initialization): Pr
 
 async function readAndContinue(client: DapClient, threadId: number): Promise<string> {
   const { stackFrames } = await client.request('stackTrace', { threadId, levels: 1 });
-  // A lambda takes the C# compiler, and a call into the program.
+  // A lambda exercises both Roslyn and func-eval.
   const expression = 'System.Array.Find(new[] { runtime }, text => text != null)';
   const { result } = await client.request('evaluate', { expression, frameId: stackFrames[0]?.id, context: 'watch' });
   await client.request('continue', { threadId });

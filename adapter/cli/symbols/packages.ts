@@ -10,7 +10,7 @@ export interface Package {
   dlls: string[];
 }
 
-/** What matters here of the file in which a restore writes down its choices. */
+/** The parts of project.assets.json that are read here. */
 interface Assets {
   targets: Record<string, Record<string, { type: string; runtime?: Record<string, unknown> }>>;
   libraries: Record<string, { path: string }>;

@@ -9,7 +9,7 @@ const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const exitCodeOf = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
 
 /**
- * This process's standard streams, which the traced program is lent. So it reads the keyboard or a pipe as it always
+ * This process's standard streams, which the traced program inherits. So it reads the keyboard or a pipe as it always
  * does, and as it writes nothing while stopped, its output and the hits come in their true order.
  */
 export class Terminal {

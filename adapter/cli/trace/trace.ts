@@ -61,7 +61,7 @@ class Trace {
     const configuration = { ...launchKeys, console: 'integratedTerminal', logging: { processExit: false } };
     await adapter.start('launch', configuration, async () => {
       await this.tracepoints.set(this.client);
-      // Without the filter, a crash under an async Main would show only where the runtime throws it again.
+      // Without the filter, a crash under an async Main would show only where the runtime rethrows it.
       await this.client.request('setExceptionBreakpoints', { filters: ['user-unhandled'] });
     });
   }

@@ -38,7 +38,7 @@ export class Tracepoints {
     for (const tracepoint of this.withIds(ids)) tracepoint.wasHit = true;
   }
 
-  /** Why each place that printed nothing did not. */
+  /** For each tracepoint that was never hit, the reason. */
   explainSilence(): string[] {
     return this.all
       .filter(({ wasHit }) => !wasHit)

@@ -12,7 +12,7 @@ export function say(connection: Connection, line: string): void {
   connection.send('output', { category: 'console', output: `${line}\n` });
 }
 
-/** Gives a launch its way to the client. */
+/** Connects a launch to the client's console and terminal. */
 export function launchContext(
   connection: Connection,
   configuration: LaunchConfiguration,

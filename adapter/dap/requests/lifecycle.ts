@@ -14,9 +14,12 @@ import { launchContext, say } from '../program/launch-context';
 import { ProgramLifetime } from '../program/lifetime';
 import { logTraffic } from '../traffic-log';
 
-/** Most clients follow `terminate` with `disconnect` and expect an answer. The adapter does not outlast the others. */
+/**
+ * Most clients follow `terminate` with `disconnect` and expect an answer. For the others, the adapter exits after this
+ * long.
+ */
 const disconnectGraceMs = 1000;
-/** The end goes on after an answer that could not wait for it. */
+/** After this long the request is answered, while ending the program continues. */
 const answerLimitMs = 2500;
 
 /** Starting the program and ending it. */
@@ -114,7 +117,7 @@ class Lifecycle {
     try {
       const lifetime = await begin(launchers);
       if (launchers.signal.aborted || this.isEnding) throw launchCancelled();
-      // An attach takes hold of the program before it is over, and even if it then fails, so it must always be undone.
+      // An attach connects to the runtime before it completes, even if it then fails, so a detach must always follow.
       if (lifetime.startMethod === 'attach') this.lifetime = lifetime;
       await lifetime.connect();
       this.lifetime = lifetime;

@@ -43,7 +43,7 @@ export class Binder {
     return new Binder({ scope, declared: new Map() });
   }
 
-  /** For an operand that nothing gives a type to. */
+  /** For an operand that has no target type. */
   bind(syntax: Syntax): Receiver {
     const operand = this.bindForConversion(syntax);
     if (operand.untyped?.kind === 'conditional') throw noTypeOfItsOwn(operand.text);

@@ -41,7 +41,7 @@ export function call(site: Site, group: MethodGroup, args: readonly Argument[]):
   return invoke(site, match.overload.method, group.receiver, byParameter(site, match));
 }
 
-/** `new`. The object is the invoker's: the program never sees it. */
+/** `new`. The invoker makes the object, in the overlay or by func-eval. */
 export function create(site: Site, type: Type, args: readonly Argument[]): Operand {
   if (type.kind !== 'named' || type.definition.isAbstract) throw wrongKind(typeName(type), 'a type that new can make');
   const methods = declaredMethods(type, '.ctor');
@@ -178,7 +178,7 @@ function arrayOf(site: Site, type: ArrayType, elements: readonly Operand[]): Ope
     const header = Buffer.alloc(ObjectLayout.elements);
     header.writeInt32LE(elements.length, ObjectLayout.length);
     const values = readInOrder(site, elements);
-    // It is made again after a call, which may have moved what its elements refer to.
+    // It is made again after a func-eval, during which a collection may have moved what its elements refer to.
     return overlay.root(type, () => {
       const bytes = Buffer.concat([header, ...values.map((value) => value.bytes())]);
       return { bytes: addressBytes(overlay.allocate(type, bytes)) };

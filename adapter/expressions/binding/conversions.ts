@@ -43,7 +43,7 @@ function refusal(operand: Operand, target: Type, castExists: boolean): Error {
   return noConversion(describeType(operand), typeName(target), castExists);
 }
 
-/** The operators of these names that the types declare or inherit. Those of the simple types are the language's. */
+/** The operators of these names that the types declare or inherit. Those of the simple types are predefined. */
 export function declaredOperators(types: readonly Type[], names: readonly string[]): Method[] {
   const owners = new Set(types.flatMap((type) => namedPart(underlying(type))?.lineage ?? []));
   return [...owners]

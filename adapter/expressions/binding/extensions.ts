@@ -1,4 +1,4 @@
-/** The reader calls no extension method, but must know when C# would: one beats a method of the object's runtime type. */
+/** The evaluator calls no extension method, but must know when C# would: one beats a method of the object's runtime type. */
 import { attempt } from '../../errors/failure';
 import type { MethodDef } from '../../metadata/definitions';
 import { memo } from '../../metadata/memo';

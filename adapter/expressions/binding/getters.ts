@@ -1,4 +1,4 @@
-/** Properties. One that only hands out a field is read from memory; any other is the invoker's. */
+/** Properties. A getter that only returns a field is read from memory. Any other goes to the invoker. */
 import { decodeInstructions } from '../../metadata/instructions';
 import type { MethodDef } from '../../metadata/definitions';
 import { Table, tableOf, type Token } from '../../metadata/tokens';

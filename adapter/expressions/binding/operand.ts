@@ -106,7 +106,7 @@ export function readInOrder({ scope: { invoker } }: Site, operands: readonly Ope
   });
 }
 
-/** Works a constant out now, as the compiler does, so that it is an error even where it would be skipped. */
+/** Folds a constant now, as the compiler does, so that it is an error even where it would be skipped. */
 export function folded(operand: Operand): Operand {
   if (operand.isConstant) operand.read();
   return operand;

@@ -12,7 +12,7 @@ import { textOf } from './text';
 
 export interface Operator extends Overload {
   readonly result: Type;
-  /** Whether the compiler works it out when its operands are constants. */
+  /** Whether the compiler folds it when its operands are constants. */
   readonly folds: boolean;
   apply(how: Arithmetic, ...values: Value[]): Value;
 }

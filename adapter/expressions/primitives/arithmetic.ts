@@ -119,7 +119,7 @@ function calculateInteger(operator: Calculation, left: Integer, right: bigint, a
 
 function divideInteger(operator: '/' | '%', { kind, value }: Integer, divisor: bigint, how: Arithmetic): Integer {
   if (divisor === 0n) throw new ArithmeticFault('DivideByZeroException');
-  // The least integer over -1 traps in the processor, checked or not, and for the remainder too.
+  // Dividing the least integer by -1 traps in the processor, checked or not, and for the remainder too.
   if (how.by !== 'compiler' && !fits(value / divisor, kind)) throw new ArithmeticFault();
   return toInteger(operator === '/' ? value / divisor : value % divisor, kind, how.checked);
 }

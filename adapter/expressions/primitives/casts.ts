@@ -56,7 +56,7 @@ export function castNumber(source: Numeric, to: NumericKind, arithmetic: Arithme
     : { kind: to, value: floatToDecimal(source.value, source.kind, arithmetic) };
 }
 
-/** The compiler converts a constant as the runtime does that it runs on itself, which need not be the program's. */
+/** The compiler folds a conversion by the rules of the runtime that it runs on, which need not be the program's. */
 function eitherWay<Result extends number | Decimal>(
   { by, target }: Arithmetic,
   exact: () => Result,

@@ -60,7 +60,7 @@ export function add(left: Decimal, right: Decimal): Decimal {
 export function multiply(left: Decimal, right: Decimal): Decimal {
   const scale = left.scale + right.scale;
   const product = left.magnitude * right.magnitude;
-  // The runtime has a short way for two 32-bit factors and a long way for others. Each has its own plain zero.
+  // The runtime has a fast path for two 32-bit factors. The two paths differ in when a zero result loses its scale.
   const isShort = (left.magnitude | right.magnitude) >> 32n === 0n;
   if (isShort ? scale > Decimal.MAX_SCALE + 19 : product === 0n) return ZERO;
   return nearestDecimal(left.negative !== right.negative, product, scale);

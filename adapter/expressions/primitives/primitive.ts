@@ -30,7 +30,7 @@ export type Primitive = Numeric | { kind: 'bool'; value: boolean };
 /** Who does a piece of arithmetic, and whether an integer that does not fit is an error or wraps. */
 export interface Arithmetic {
   checked: boolean;
-  /** The runtime, or the compiler where it folds constants. They differ in the corners. */
+  /** The runtime, or the compiler where it folds constants. They differ in edge cases. */
   by: RuntimeProfile | 'compiler';
   /** For the compiler: the runtime that it compiles for. */
   target?: RuntimeProfile;

@@ -37,7 +37,7 @@ export interface Circumstances {
   readonly isCancelled?: () => boolean;
 }
 
-/** A mistake holds only until another assembly has loaded, which may have the type that was missing. */
+/** A compile error is cached only until another assembly has loaded, which may have the type that was missing. */
 type Outcome =
   | { id: number; image: Buffer; compiled: CompileResult }
   | RuntimeTypeQuestions
@@ -45,7 +45,7 @@ type Outcome =
 
 const mostKept = 256;
 
-/** The compiler would spend long on deep brackets, and its JSON cannot carry half a character. */
+/** The compiler would spend long on deep brackets, and its JSON cannot carry a lone surrogate. */
 function requireCompilable(text: string): void {
   if (/\p{Cs}/u.test(text)) throw syntaxError('it holds half of a surrogate pair');
   let depth = 0;

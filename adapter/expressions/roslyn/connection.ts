@@ -10,9 +10,9 @@ const pollInterval = 50;
 /** Nothing if the process has ended before it answered. */
 export type Answer = Response | undefined;
 
-/** One life of the helper process. It ends by itself when the adapter does, as its input closes. */
+/** One instance of the helper process. It ends by itself when the adapter does, as its input closes. */
 export class Connection {
-  /** Once it has ended, what it had to say of that. */
+  /** Why it ended, once it has. */
   ending: string | undefined;
   /** The ids of the data that it has been sent. */
   readonly received = new Set<string>();

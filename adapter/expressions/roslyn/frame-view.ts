@@ -42,13 +42,13 @@ function capturedParameters(self: Value | undefined): Variable[] {
   });
 }
 
-/** A frame as the helper is told of it. Types are as they were declared, so a `T` is still a `T`. */
+/** A frame as it is described to the helper. Types are as they were declared, so a `T` is still a `T`. */
 export class FrameView {
   readonly names: FrameNames;
   readonly references: References;
   private readonly values = new Map<string, Value>();
 
-  /** Only the variables that `isWanted` are told of, so that one compilation serves many positions. */
+  /** Only the variables that `isWanted` are described, so that one compilation serves many positions. */
   constructor(
     private readonly scope: Scope,
     isWanted: (name: string) => boolean,

@@ -104,7 +104,7 @@ export interface DecompileRequest {
   image?: string;
   /** Whether the image's sections lie where the loader puts them. */
   isMapped?: boolean;
-  /** Whether the JIT optimizes it, and so notes fewer places in it. */
+  /** Whether the JIT optimizes it, and so maps fewer IL offsets. */
   isOptimized: boolean;
   /** Where the assemblies are that it refers to, the likeliest first. */
   folders: string[];

@@ -87,8 +87,8 @@ export class References {
   }
 
   /**
-   * The helper edits the metadata that it is sent, to open what `home` may use. The tokens of `home` must also be those
-   * that were loaded, whatever is on disk by now.
+   * The helper edits the metadata that it is sent, to make accessible what `home` may use. The tokens of `home` must
+   * also be those that were loaded, whatever is on disk by now.
    */
   private assemblyOf(module: Module, received: Set<string>): LoadedAssembly {
     const name = declaredName(module);

@@ -35,7 +35,7 @@ export class Roslyn {
     return (this.warming ??= this.askLater('warmUp', () => ({})).then(done, done));
   }
 
-  /** Blocks the thread. A process that dies over the request is given it a second time. */
+  /** Blocks the thread. If the process dies during the request, it is restarted and asked once more. */
   ask<Kind extends keyof Requests>(
     kind: Kind,
     body: BodyFor<Kind>,

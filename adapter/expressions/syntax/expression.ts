@@ -14,7 +14,7 @@ export interface Expression {
   readonly format: readonly FormatSpecifier[];
 }
 
-/** What the user has typed, whether or not the reader can make sense of it. */
+/** What the user has typed, whether or not the evaluator can make sense of it. */
 export interface Typed {
   /** Without the format specifiers. */
   readonly text: string;

@@ -287,7 +287,7 @@ export class Parser {
   }
 }
 
-/** The least int and the least long have no positive twin, so C# reads their minus as part of the literal. */
+/** The least int and the least long have no positive counterpart, so C# reads their minus as part of the literal. */
 function leastInteger(operand: Syntax, text: string): Syntax | undefined {
   const digits = operand.kind === 'literal' ? operand.text.replaceAll('_', '') : '';
   if (/^0*2147483648$/.test(digits)) return { kind: 'literal', value: { kind: 'int', value: -(2n ** 31n) }, text };

@@ -71,7 +71,7 @@ function refusal(target: SystemProcess, port: DebuggerPort, kind: ProgramKind['k
   return errors.debuggerPipesMissing(pid, name, port.temporaryFolder);
 }
 
-/** A runtime that awaits its resume has yet to look for a debugger, so it is met at the same gate as one that is launched. */
+/** A runtime suspended at start-up has yet to look for a debugger, so it gets the same handshake as a launched one. */
 async function holdAtStart(target: SystemProcess, diagnosticsAddress: string, launchers: Launchers): Promise<Launcher> {
   const gate = launchers.spawn();
   await gate.hold(target.pid);

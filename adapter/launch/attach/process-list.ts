@@ -49,7 +49,7 @@ function processNamed(name: string): SystemProcess {
     .filter((found) =>
       [nameOf(found), path.basename(found.argv[0] ?? '')].some((candidate) => candidate.toLowerCase() === wanted),
     );
-  // A wrapper script or another user's copy is no rival, but alone it is taken, for the refusal to say what it is.
+  // Prefer a process that can be attached to. If there is none, take the other match, so that the error says what it is.
   const withRuntime = named.filter((found) => !['absent', 'forbidden'].includes(runtimes.debuggerPortOf(found).state));
   const [only, ...others] = withRuntime.length > 0 ? withRuntime : named;
   if (!only) throw errors.noProcessNamed(name);

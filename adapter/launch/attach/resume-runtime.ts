@@ -5,7 +5,7 @@ import { resumeFailed } from '../../errors/attach';
 /** A bare header of the diagnostics protocol: its name, its size, the process commands (4), and ResumeRuntime (1). */
 const resumeCommand = Buffer.concat([Buffer.from('DOTNET_IPC_V1\0'), Buffer.from([20, 0, 4, 1, 0, 0])]);
 
-/** Lets a runtime go on that DOTNET_DefaultDiagnosticPortSuspend holds at its start. */
+/** Resumes a runtime that DOTNET_DefaultDiagnosticPortSuspend has suspended at start-up. */
 export async function resumeRuntime(pid: number, socketPath: string): Promise<void> {
   const socket = connect(socketPath);
   try {

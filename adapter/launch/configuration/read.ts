@@ -51,7 +51,7 @@ function read<T>(shape: v.GenericSchema<unknown, T>, raw: unknown, warn: Warn): 
   throw wrongType(path.slice(1), message, input);
 }
 
-/** What is read has every known key, and no other. */
+/** The parsed value, `known`, has every declared key and no other. */
 function warnOfUnknownKeys(given: unknown, known: unknown, prefix: string, warn: Warn): void {
   if (!isObject(given) || !isObject(known)) return;
   const names = Object.keys(given);

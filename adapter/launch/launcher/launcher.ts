@@ -26,7 +26,10 @@ export class Launcher {
 
   /** The environment of the terminal, for a launcher that runs in one. */
   readonly terminalEnvironment = this.environment.promise;
-  /** Resolves when a held runtime waits for `go`. It never does if the process ends first. */
+  /**
+   * Resolves when the runtime has reached the start-up handshake, and waits for `go`. It never does if the process ends
+   * first.
+   */
   readonly runtimeReady = this.ready.promise;
   /** Resolves after the last output, when nothing of the process is left. */
   readonly ended = this.end.promise;
@@ -38,7 +41,7 @@ export class Launcher {
     });
     // A write to a launcher that has just ended fails; `close` follows and tells the rest.
     channel.on('error', () => undefined);
-    // A launcher that is killed cannot report, but takes its child along.
+    // A launcher that is killed cannot report, but its child dies with it.
     channel.on('close', () => this.finish(platform.launcher.endingWithLauncher));
   }
 
@@ -56,7 +59,7 @@ export class Launcher {
     return this.start.promise;
   }
 
-  /** Launches nothing, but will hold the runtime of another process when that starts. */
+  /** Launches nothing, but makes the runtime of another process wait at its start-up handshake. */
   async hold(pid: number): Promise<void> {
     this.send(orders.hold, String(pid));
     await this.start.promise;
@@ -99,7 +102,7 @@ export class Launcher {
     return this.flush();
   }
 
-  /** A launcher reads no order while its own write waits, or after Ctrl+Z has stopped it along with its process. */
+  /** A launcher reads no message while its own write blocks, or after Ctrl+Z has suspended it along with its process. */
   private sendLast(order: string): void {
     this.send(order);
     this.isLeaving = true;

@@ -45,7 +45,7 @@ function choose(place: string, groups: Iterable<string[]>, wanted: ProjectKind):
   return only;
 }
 
-/** Ever wider circles: the folder's own projects, those of its solutions, and all below it. */
+/** In order of preference: the folder's own projects, those of its solutions, and all below it. */
 function* projectsOfFolder(folder: string): Generator<string[]> {
   yield filesIn(folder, projectFile, 0);
   yield filesIn(folder, solutionFile, 0).flatMap(projectsOfSolution);
@@ -83,7 +83,7 @@ function projectsOfFilter(filter: string): string[] {
   const files = projects
     .map((project) => resolvePath(folder, String(project)))
     .filter((file) => projectFile.test(file));
-  // Passing over it could leave another program as the only one.
+  // Skipping it could leave another program as the only one.
   const missing = files.find((file) => !isFile(file));
   if (missing) throw errors.filteredProjectMissing(filter, missing);
   return files;

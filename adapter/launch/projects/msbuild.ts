@@ -31,7 +31,7 @@ export type Properties = Record<(typeof propertyNames)[number], string>;
 const plainOutput = { MSBUILDTERMINALLOGGER: 'off', DOTNET_NOLOGO: '1' };
 const shownLines = 20;
 
-/** The SDK at work on one project. It runs in the project's folder, where global.json chooses its version. */
+/** Runs MSBuild on one project. It runs in the project's folder, where global.json chooses its version. */
 export class MSBuild {
   constructor(
     private readonly dotnet: string,

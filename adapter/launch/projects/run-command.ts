@@ -15,7 +15,7 @@ import { findExecutable, isForeign } from '../program';
 import type { BuiltProject } from './build';
 
 export interface RunCommand {
-  /** What the user would say is running: the project's assembly, unless it has another program run. */
+  /** The program to name in messages: the project's assembly, unless the project starts another program. */
   program: string;
   executable: string;
   /** The arguments that lead the executable to the program, as in `dotnet exec App.dll`. */

@@ -5,7 +5,7 @@ import { expandVariables, type Environment } from '../environment';
 import { parseJson } from './json-file';
 import { lineAt, readTextFile } from './text-file';
 
-/** What counts of a profile in launchSettings.json. */
+/** The parts of a profile in launchSettings.json that Sharpstep uses. */
 export interface LaunchProfile {
   name: string;
   file: string;
@@ -131,7 +131,7 @@ class SettingsFile {
     return expandVariables(this.textOf(profile, name)?.trim() ?? '') || undefined;
   }
 
-  /** A number or a truth value counts as it is spelled, so that 1.10 stays 1.10. */
+  /** A number or a boolean is taken as written, so that 1.10 stays 1.10. */
   private scalar(node: Node, name: string): string {
     if (node.type === 'null') return '';
     if (node.type === 'number' || node.type === 'boolean')

@@ -8,8 +8,7 @@ import { readEnvFile } from './env-file';
 import { profileKinds, readLaunchProfile, type LaunchProfile } from './launch-profile';
 
 /**
- * What the launch keys and the files that they name say of a program's start. The keys beat the profile and the
- * project.
+ * The start-up settings from the launch keys and the files that they name. The keys override the profile and the project.
  */
 export interface Surroundings {
   cwd: string | undefined;
@@ -38,7 +37,7 @@ export function readSurroundings(
   };
 }
 
-/** An editor that does not expand paths means them from where it started the adapter. */
+/** A path that the editor has not expanded is relative to the adapter's working folder. */
 function resolveFile(file: string, cwd: string): string {
   const underCwd = path.resolve(cwd, file);
   return isFile(underCwd) || !isFile(file) ? underCwd : path.resolve(file);

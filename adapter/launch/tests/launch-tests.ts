@@ -10,7 +10,7 @@ export async function launchTests(request: TestRequest): Promise<ProcessToDebug>
   const { built, hostTimeout, context } = request;
   const project = new TestProject(built);
   const filter = project.filterWith(request.filter);
-  // NUnit's adapter would look for the partner until memory runs out.
+  // NUnit's adapter would search for the matching parenthesis until memory runs out.
   const countOf = (character: string): number => filter?.text.split(character).length ?? 0;
   if (project.uses('NUnit3TestAdapter') && countOf('(') > countOf(')')) throw unpairedParenthesis();
 
@@ -23,7 +23,7 @@ export async function launchTests(request: TestRequest): Promise<ProcessToDebug>
     if (!context.launchers.signal.aborted) report.summarise(completed, filter?.text);
     return ending;
   });
-  // A host cannot go on without the runner's other half, which is this adapter.
+  // A host cannot go on without this adapter, which is the runner's client.
   const kill = (): Promise<void> => context.launchers.killAll();
   return { ...host, name: built.properties.TargetPath, ended, kill, release: kill };
 }

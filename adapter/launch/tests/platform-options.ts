@@ -1,4 +1,4 @@
-/** A command line for Microsoft.Testing.Platform. Its server mode passes over some options, so those are acted on here. */
+/** A command line for Microsoft.Testing.Platform. Its server mode ignores some options, so those are acted on here. */
 import path from 'node:path';
 import { splitCommandLine } from '../command-line';
 import { readTextFile } from '../settings/text-file';
@@ -16,7 +16,7 @@ interface Option {
 export class PlatformOptions {
   private options: Option[] = [];
 
-  /** Response files count from `cwd`. */
+  /** Response files are relative to `cwd`. */
   constructor(private readonly cwd: string) {}
 
   add(...args: string[]): void {

@@ -8,7 +8,7 @@ import { isTrue } from '../projects/build';
 import { readTextFile } from '../settings/text-file';
 import { parseFilter, type TestFilter } from './filter';
 
-/** The paths that the runner counts from the file's folder, when it reads the file itself. */
+/** The paths that the runner resolves against the file's folder, when it reads the file itself. */
 const pathSettings = [
   ['RunConfiguration', 'ResultsDirectory'],
   ['RunConfiguration', 'DotNetHostPath'],

@@ -48,7 +48,7 @@ export class TestReport {
     this.context.testResult(result);
   }
 
-  /** An attempt that another follows is not the test's result. */
+  /** An attempt that is retried is not the test's result. */
   noteAttempt(attempt: TestResult): void {
     this.show('Retrying', attempt);
   }

@@ -46,7 +46,7 @@ export function testEnvironment({ surroundings: { profile, env }, settings }: Te
   return { ...profile?.env, ...settings?.env, ...env };
 }
 
-/** The arguments for the runner that the launch brings, as against the project. */
+/** The runner's arguments that come from the launch configuration, and not from the project. */
 export function launchArguments({ surroundings: { args, profile } }: TestRun): string[] {
   return args.length > 0 || profile?.executablePath ? args : (profile?.args ?? []);
 }

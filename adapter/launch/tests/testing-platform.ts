@@ -108,7 +108,7 @@ function withSettingsOf(options: PlatformOptions, run: TestRun): TestRun {
   return { ...run, settings };
 }
 
-/** A server chooses tests by its request alone, and passes over these options of its command line. */
+/** A server chooses tests by its request alone, and ignores these options of its command line. */
 function takeSelection(options: PlatformOptions): Selection {
   const uids = options.take('filter-uid');
   if (uids.length > 0) return { tests: uids.map((uid) => ({ uid, 'display-name': uid })) };

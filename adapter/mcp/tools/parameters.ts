@@ -1,4 +1,4 @@
-// The parameters that several tools have, and what they come to.
+// The parameters that several tools have, and how they are read.
 import { z } from 'zod';
 import { needsOneOf } from '../../errors/mcp';
 import type { WantedBreakpoint, Where } from '../breakpoints';

@@ -1,4 +1,4 @@
-// The thread that downloads. Loading TLS takes time that the engine must not lose, and a time limit must not run out
+// The thread that downloads. Loading TLS and the HTTP client would delay the engine, and a time limit must not run out
 // because the engine was blocked in the runtime's library.
 import { parentPort } from 'node:worker_threads';
 import type { Numbered, Order } from './messages';

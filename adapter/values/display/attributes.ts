@@ -19,7 +19,7 @@ type Kind = 'DebuggerDisplay' | 'DebuggerTypeProxy';
 
 const assemblyToken = tokenOf(Table.Assembly, 1);
 
-/** The well-known forms replace what the framework says of its own types, but not what anyone else says. */
+/** Built-in displays replace the framework's attributes on its own types, but no one else's attributes. */
 export const isBaseLibrary = (module: Module): boolean => module.assemblyName.startsWith('System.');
 
 function targetName({ named }: CustomAttribute): string | undefined {

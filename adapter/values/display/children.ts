@@ -26,7 +26,7 @@ interface Subject {
   readonly value: Value;
   readonly type: NamedType;
   readonly path: Path | undefined;
-  /** How many members that are `RootHidden` it lies under. They may form a ring. */
+  /** How many members that are `RootHidden` it lies under. They may form a cycle. */
   readonly depth: number;
 }
 
@@ -104,7 +104,7 @@ function proxyChildren(subject: Subject, advice: Advice, view: View): Children |
   const value = view.isSpent() ? undefined : makeProxy(subject.value, advice, view)?.actual;
   const type = value && namedPart(value.type);
   if (!type) return undefined;
-  // A private member that says how it is browsed is there to be seen, as the items of a `JsonObject` are.
+  // A private member with a `DebuggerBrowsable` is meant to be shown, as the items of a `JsonObject` are.
   const members = visibleMembers(type, false, view).filter(
     ({ isPublic, browsing }) => isPublic || browsing !== undefined || view.format.hidden,
   );
@@ -146,7 +146,7 @@ function ownChildren(subject: Subject, view: View): Children {
   return { items, named: [...named, ...unfinishedToString(subject, view), ...staticRows(type, view), ...last] };
 }
 
-/** A `ToString` that the object's text had to do without is offered as a row. */
+/** A `ToString` that could not be interpreted is offered as a lazy row. */
 function unfinishedToString({ value, type, path }: Subject, view: View): Row[] {
   const { target, invoker } = view.scope;
   const getter = ownToString(type, target.types);

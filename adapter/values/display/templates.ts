@@ -58,7 +58,7 @@ function holeText(
   }
 }
 
-/** A mistake in the template is shown to its author. An exception is too, unless it would pass for the whole value. */
+/** A mistake in the template is shown. So is an exception, unless it would look like the whole value. */
 const spoils = (failure: Failure, isAlone: boolean): boolean =>
   failure instanceof Unfinished || failure instanceof Unsupported || (isAlone && failure instanceof Thrown);
 

@@ -39,7 +39,7 @@ function writerFor(view: View): Writer {
 
 export const valueText = (value: Value, view: View): string => write(value, writerFor(view));
 
-/** The `DebuggerDisplay` of a field or a property, which speaks of the object that has it. */
+/** The `DebuggerDisplay` of a field or a property, which is evaluated in the object that has the member. */
 export const memberDisplay = ({ receiver, advice }: MemberAdvice, view: View, part?: Part): string | undefined =>
   displayText(receiver, advice, writerFor(view), part);
 
@@ -58,7 +58,7 @@ function write(declared: Value, writer: Writer): string {
     return hexText(value.bytes().readBigUInt64LE(), pointerSize);
   }
   if (value.isNull) return nullCase(type) ?? 'null';
-  // A struct that cannot be found says why, and does not pass for one that has nothing to show.
+  // Read first, so that an unreadable struct shows its error and not an empty summary.
   value.place.read(0);
   if (type.kind === 'array') return arrayText(value, type);
   const named = namedPart(type);
@@ -66,7 +66,7 @@ function write(declared: Value, writer: Writer): string {
   const hasValue = named?.nullableOf && value.findField('hasValue');
   if (hasValue) return hasValue.scalar() ? write(value.field('value'), writer) : 'null';
   const ofEnum = named?.isEnum && !writer.format.raw && adviceFor('DebuggerDisplay', named, writer.scope.target);
-  // An enum has nothing to speak of but itself, and there it goes by its name.
+  // In an enum's own display, `{this}` is the name of the value.
   const plainly: Writer = { ...writer, inner: (part, own) => writer.inner(part, { raw: part.type === type, ...own }) };
   const displayed = ofEnum ? typeDisplay(value, ofEnum, plainly) : undefined;
   const text = displayed ?? scalarText(value, writer.format) ?? (named && objectText(value, named, writer));

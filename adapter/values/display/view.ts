@@ -23,7 +23,7 @@ export type DisplayReader = (
   owner: NamedType,
 ) => { value: Value; format: Format };
 
-/** One request's way of looking at values. */
+/** The format, the invoker and the time budget with which one request displays values. */
 export interface View {
   readonly scope: Scope;
   readonly format: Format;
@@ -36,7 +36,7 @@ export interface View {
 export interface Writer extends View {
   /** How many values this one lies inside. */
   readonly depth: number;
-  /** The text of a part of the value. It never fails, and shrinks to `…` once the text as a whole has had its share. */
+  /** The text of a part of the value. It never fails, and shrinks to `…` once the whole text has used up its budget. */
   inner(value: Value, format?: Format): string;
 }
 

@@ -17,7 +17,7 @@ export const finished = -1;
 /** What starting a call gives: the result of an intrinsic, or IL that has yet to run. */
 export type Started = Slot | undefined | Activation;
 
-/** One call in progress. */
+/** An interpreted stack frame. */
 export class Activation {
   stack: Slot[] = [];
   /** The index of the instruction after the one that is running. */

@@ -83,7 +83,7 @@ function definitionFor(owner: NamedType, name: string, parameterCount: number): 
 
 const argument = (index: number): TypeSignature => ({ kind: 'methodParameter', index });
 
-/** It holds objects of the program, and so only until that runs. */
+/** It has the addresses of the program's objects, so it is valid only until the program runs. */
 export class DynamicMethod extends Method {
   private readonly code: MethodBody;
   private readonly operands: Value;

@@ -42,7 +42,7 @@ export class Heap {
     return asAddress(this.load(word, offsetAddress(address, offset)));
   }
 
-  /** The bytes hold only until the next write. */
+  /** The bytes are valid only until the next write. */
   read(address: Address, size: number): Buffer {
     this.machine.budget.touch(size);
     return size === 0 ? Buffer.alloc(0) : this.machine.overlay.read(this.nonNull(address), size);

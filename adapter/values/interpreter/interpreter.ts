@@ -1,4 +1,4 @@
-// The way into the interpreter: values become slots, a machine runs the method in a child overlay, and the result is a
+// The interpreter's entry point: values become slots, a machine runs the method in a child overlay, and the result is a
 // value of that overlay. Its root runs the method again once the program has run, as objects may then have moved.
 import { attempt, Failure } from '../../errors/failure';
 import {
@@ -178,7 +178,7 @@ class Interpreter implements Invoker {
   }
 }
 
-/** What refers to nothing that can change needs none of the writes of the overlay that it is in. */
+/** A value that refers to nothing mutable does not depend on the writes of its overlay. */
 function isCopied({ type }: Value): boolean {
   return scalarName(type) !== undefined;
 }

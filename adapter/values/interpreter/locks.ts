@@ -1,4 +1,4 @@
-// Nothing else runs while the program is held, so a lock that no other thread has can be taken without writing anything.
+// Nothing else runs while the program is stopped, so a lock that no other thread has can be taken without writing anything.
 import { attempt } from '../../errors/failure';
 import { lockHeld, needsRuntime } from '../../errors/interpreter';
 import { holderOfMonitor } from '../../target/locks';

@@ -125,7 +125,7 @@ const standIns = new WeakMap<Block, StandIn>();
 const standInClasses = { field: 'RtFieldInfo', property: 'RuntimePropertyInfo', method: 'RuntimeMethodInfo' };
 
 export class ReflectedMembers {
-  /** Whether this invocation has come by a stand-in. */
+  /** Whether this invocation has obtained a stand-in. */
   isInUse = false;
 
   constructor(private readonly machine: Machine) {}

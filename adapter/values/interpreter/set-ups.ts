@@ -1,4 +1,4 @@
-// The framework sets itself up a piece at a time, when each is first needed. Where the program has not done so yet,
+// The framework initialises its state lazily, a piece at a time. Where the program has not done so yet,
 // every getter would do it again. So a piece runs once at each stop, in an overlay of its own, and others take over
 // what it wrote.
 import { attempt } from '../../errors/failure';

@@ -6,7 +6,7 @@ import type { Activation } from './activation';
 import { Budget, deepestCall } from './budget';
 import type { Routine } from './routine';
 
-/** Each level deeper than any before it earns more work, so that a recursion can be followed to its end. */
+/** Each new greatest depth adds to the budget, so that a recursion can be followed to its end. */
 const Grant = { steps: 10_000, bytes: 64 * 1024, fromDepth: 50, most: 1000 };
 
 /** In bytes. A return address, saved registers and a temporary; and for each call, a temporary for its result. */
@@ -56,7 +56,7 @@ export class StackBudget extends Budget {
     this.stepsAtDeepest = this.steps;
   }
 
-  /** A recursion that is deep, and was still going deeper when the budget ran out, is running away. */
+  /** A recursion that is deep, and was still going deeper when the budget ran out, is taken to be endless. */
   protected override exhausted(failure: Failure): Failure {
     const isDescending = this.used.length > deepestCall && this.stepsAtDeepest - this.steps < 10 * Grant.steps;
     return isDescending ? wouldOverflow() : failure;

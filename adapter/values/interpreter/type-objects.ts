@@ -87,7 +87,8 @@ export class TypeObjects {
   private inProgram(type: Type): Address | undefined {
     const { overlay, types, target } = this.machine;
     if (overlay.owns(this.handleFor(type))) return undefined;
-    // A null in the wrong place would pass for a type that has no object yet, so a newer runtime must first show one.
+    // A wrong offset could read null, which looks like a type with no object yet. So on a newer runtime, one object
+    // must be found first.
     const showsOne = (): boolean => commonTypes.some((name) => attempt(() => this.stored(types.core(name))));
     const { profile } = target;
     if (!profile.confirms('typeObjects', () => !profile.isNewer || showsOne())) {

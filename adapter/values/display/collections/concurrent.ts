@@ -1,4 +1,4 @@
-// The concurrent collections. All threads stand still, so no lock is needed to read them.
+// The concurrent collections. All threads are stopped, so no lock is needed to read them.
 import { addressIn, pointerSize } from '../../../target/memory';
 import type { Value } from '../../value';
 import { slice, wholeArray } from './arrays';

@@ -70,7 +70,7 @@ function read(value: Value, depth: number): Collection | undefined {
 function tryReading(value: Value): Collection | undefined {
   return attempt(() => {
     const items = read(value.actual, 0);
-    // The first item tries the rest of the layout.
+    // Reading the first item checks the rest of the layout.
     if (items && items.count > 0) items.at(0);
     return items;
   });

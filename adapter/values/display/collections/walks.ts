@@ -1,4 +1,4 @@
-// Where no arithmetic leads to an item, a walk does. It goes no further than it is asked to, remembers what it has
+// Collections with no random access are walked. A walk goes no further than it is asked to, remembers what it has
 // passed, and deals in bare addresses, because making a value for each of a million nodes would take seconds.
 import { invalidContents } from '../../../errors/display';
 import { type Address, addressBytes, addressIn, offsetAddress, pointerSize } from '../../../target/memory';
@@ -37,7 +37,7 @@ export class Nodes {
     return (node) => addressIn(place.memory.read(offsetAddress(node, offset), pointerSize));
   }
 
-  /** Up to a null; a ring has no end. */
+  /** Up to a null. A circular list never ends. */
   *chain(next: string, start = this.first.objectAddress): Generator<Address> {
     const follow = this.link(next);
     for (let node = start; node !== 0; node = follow(node)) yield node;

@@ -3,7 +3,10 @@ import type { Path } from '../path';
 import type { Row } from '../row';
 import type { View, Writer } from '../view';
 
-/** How a well-known type is shown from its fields. Where those are not as expected, it fails or gives nothing. */
+/**
+ * The built-in display of a well-known type, made from its fields. Where those are not as expected, it fails or gives
+ * nothing.
+ */
 export interface Form {
   text(value: Value, writer: Writer): string | undefined;
   /** Whether it is one number or name, with nothing to expand. */

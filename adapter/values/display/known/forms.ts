@@ -29,6 +29,6 @@ export function formOf({ lineage }: NamedType): Form | undefined {
   return owner && !lacksLayout(owner) ? forms.get(owner.fullName) : undefined;
 }
 
-/** Whether what a module says of a type, or declares in it, gives way to the well-known forms. */
+/** Whether built-in displays override this module's attributes and members. */
 export const isWellKnown = (owner: NamedType, module: Module = owner.module): boolean =>
   isBaseLibrary(module) || (module === owner.module && (forms.has(owner.fullName) || isLaidOut(owner)));

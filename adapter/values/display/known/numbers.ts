@@ -20,7 +20,7 @@ function decimalText(value: Value): string {
 
 const wideBits = (value: Value): bigint => (bigField(value, '_upper') << 64n) | bigField(value, '_lower');
 
-/** A small one is all in its sign. */
+/** A small value is stored in the sign field alone. */
 function bigIntegerText(value: Value, { format }: Writer): string {
   const sign = bigField(value, '_sign');
   const words = value.field('_bits');

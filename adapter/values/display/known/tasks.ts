@@ -1,4 +1,4 @@
-// Values that come later: tasks and lazies. Asking them for their result would wait for it, or start the work.
+// Tasks and `Lazy<T>`. Asking them for their result would wait for it, or start the work.
 import { namedPart, type Type } from '../../../target/types/type';
 import type { Value } from '../../value';
 import { collectionOf } from '../collections/known';

@@ -21,7 +21,7 @@ function onReals({ real }: Operation, left: Real, right: Real): Real {
   return new Real(real(left.value, right.value), left.isSingle && right.isSingle);
 }
 
-/** The way of all that can throw: with the operands as the integers that they stand for. */
+/** For the operations that can throw. They are computed on the operands' exact integer values. */
 function exactly(machine: Machine, operation: Operation, isUnsigned: boolean, left: Slot, right: Slot): Slot {
   const bits = Math.max(bitsOf(left), bitsOf(right));
   const wrap = (value: bigint): bigint => (isUnsigned ? BigInt.asUintN(bits, value) : BigInt.asIntN(bits, value));

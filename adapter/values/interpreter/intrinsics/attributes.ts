@@ -26,7 +26,7 @@ function usesOn(machine: Machine, owner: NamedType, token: Token, wanted: Type):
     .filter(({ constructor }) => machine.objects.isAssignable(constructor.owner, wanted));
 }
 
-/** Nothing where it takes the runtime, as the rules for inheriting attributes do. */
+/** Nothing where the runtime is needed, as it is for inherited attributes. */
 function usesAskedFor(call: Call): Use[] | undefined {
   const { machine } = call;
   const { typeObjects, members } = machine;

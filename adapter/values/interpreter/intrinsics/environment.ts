@@ -44,7 +44,7 @@ export const environment: Intrinsics = {
     get_TickCount64: clock,
   },
   'System.Threading.Tasks.Task': { NewId: unknowable('an id that the program has not given out yet') },
-  // A source that nobody listens to, as no listener could be told.
+  // The source gets no listeners, as interpreted code could not notify them.
   'System.Diagnostics.Tracing.EventSource': { '.ctor': doNothing },
   'System.Diagnostics.Debugger': { get_IsAttached: () => true },
 };

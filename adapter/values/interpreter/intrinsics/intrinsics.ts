@@ -60,7 +60,7 @@ const isHardwareQuery = ({ owner, definition }: Method): boolean =>
     owner.args.length === 0 &&
     owner.fullName.startsWith('System.Runtime.Intrinsics.'));
 
-/** The framework gives the same results without vector instructions. Other code might tell. */
+/** The framework gives the same results without vector instructions. Other code might not. */
 const hardwareQuery: Intrinsic = ({ machine }) => {
   if (!machine.current?.routine.isFramework) throw dependsOn('what the processor supports');
   return false;

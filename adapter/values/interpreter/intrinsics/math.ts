@@ -51,7 +51,7 @@ const multiplyAdd = onReals(3, (call, isSingle) => {
   return unanimous([byLibrary('fma', call, isSingle), new Real(product + call.real(2), isSingle).value]);
 });
 
-/** The compiler of .NET 8 replaces this method's IL, and sums in another order. */
+/** The JIT of .NET 8 replaces this method's IL, and sums in another order. */
 const dotOfFour: Intrinsic = (call) => {
   if (call.machine.types.profile.has('dotProductByIl')) return call.interpret();
   const part = (operand: number, index: number): number => asStruct(call.slot(operand)).readFloatLE(index * 4);

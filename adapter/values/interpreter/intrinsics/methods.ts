@@ -118,7 +118,7 @@ const interfaceMap: Intrinsic = (call) => {
   return bytes;
 };
 
-/** The objects for parameters take the runtime to make. */
+/** Only the runtime can make `ParameterInfo` objects. */
 const noParameters = ofMethod(({ parameterTypes }, { machine: { objects, types } }) =>
   parameterTypes.length > 0 ? undefined : BigInt(objects.vector(types.core('System.Reflection.ParameterInfo'), 0)),
 );

@@ -90,7 +90,7 @@ const elementType: Intrinsic = (call) => {
   return call.typeObject(type.kind === 'array' ? type.element : undefined);
 };
 
-/** Without the cache, which takes the runtime to make. */
+/** Bypasses the type's cache, which only the runtime can make. */
 const typeCode: Intrinsic = ({ machine, args }) =>
   machine.evaluate(machine.routine(machine.types.core('System.Type'), 'GetRuntimeTypeCode', 1), args);
 

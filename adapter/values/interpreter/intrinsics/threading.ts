@@ -1,4 +1,4 @@
-// No other thread runs while the program is held. So an atomic operation is a plain one, and a wait would never end.
+// No other thread runs while the program is stopped. So an atomic operation is a plain one, and a wait would never end.
 import { attempt } from '../../../errors/failure';
 import { dependsOn, lockHeld, needsRuntime, waits } from '../../../errors/interpreter';
 import type { Address } from '../../../target/memory';
@@ -69,7 +69,7 @@ const contend: Intrinsic = () => {
   throw lockHeld();
 };
 
-/** A service container has what it resolves twice compiled in the background, which changes no result. */
+/** A service container queues a background compilation when it resolves a service twice. Dropping it changes no result. */
 const queueWork: Intrinsic = (call) =>
   call.machine.current?.routine.name.includes('.DynamicServiceProviderEngine.') ? true : call.interpret();
 
