@@ -1,42 +1,21 @@
-// Builds dist/, or with --sanitize the same under build/sanitized/ with ASan and UBSan in the native parts.
+// Builds dist/, and with `--target` adds the parts that differ for another platform. With
+// `--sanitize` it builds under build/sanitized/, with ASan and UBSan in the native parts.
 import esbuild from 'esbuild';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { buildNative } from './lib/native.mjs';
 import { writeNotices } from './lib/notices.mjs';
-import { demand, toolchain } from './lib/prerequisites.mjs';
-import { inRoot, root, runQuietly } from './lib/project.mjs';
+import { inRoot, root } from './lib/project.mjs';
 import { buildRoslyn } from './lib/roslyn.mjs';
-import { whenChanged } from './lib/stamp.mjs';
+import { hostTarget, requireTarget } from './lib/targets.mjs';
 
-const { sanitize } = parseArgs({ options: { sanitize: { type: 'boolean' } } }).values;
+const flags = { sanitize: { type: 'boolean' }, target: { type: 'string', default: hostTarget } };
+const { sanitize, target } = parseArgs({ options: flags }).values;
 const dist = sanitize ? inRoot('build', 'sanitized', 'dist') : inRoot('dist');
-const cmakeDirectory = sanitize ? inRoot('build', 'sanitized', 'native') : inRoot('build', 'native');
 
 /** The files that dist/ is made of, as far as they may come from packages. */
 const inputs = ['node_modules/node-addon-api/napi.h'];
-
-function buildNative() {
-  const configuration = [
-    ...['-S', inRoot('native'), '-B', cmakeDirectory],
-    `-DCMAKE_BUILD_TYPE=${sanitize ? 'RelWithDebInfo' : 'Release'}`,
-    `-DNODE_ADDON_API_DIR=${inRoot('node_modules', 'node-addon-api')}`,
-    `-DNODE_API_HEADERS_DIR=${inRoot('node_modules', 'node-api-headers', 'include')}`,
-    `-DSHARPSTEP_OUTPUT_DIR=${path.join(dist, 'native')}`,
-    `-DSHARPSTEP_SANITIZE=${sanitize ? 'ON' : 'OFF'}`,
-    `-DSHARPSTEP_WERROR=${process.env.SHARPSTEP_WERROR ? 'ON' : 'OFF'}`,
-  ];
-  const files = fs.readdirSync(inRoot('native'), { recursive: true }).sort();
-  whenChanged(path.join(cmakeDirectory, 'configured'), [...configuration, ...files], () => {
-    demand(toolchain);
-    console.error('Building the native parts...');
-    // CMake refuses a cache that was made before the clone was moved.
-    fs.rmSync(path.join(cmakeDirectory, 'CMakeCache.txt'), { force: true });
-    runQuietly('cmake', configuration);
-  });
-  runQuietly('cmake', ['--build', cmakeDirectory, '--parallel', String(os.availableParallelism())]);
-}
 
 async function bundle(entry, output, options = {}) {
   const { metafile } = await esbuild.build({
@@ -75,9 +54,14 @@ function copyParser() {
   }
 }
 
-buildNative();
+buildNative({
+  target: requireTarget(target),
+  output: path.join(dist, 'native', target),
+  workFolder: inRoot('build', sanitize ? 'sanitized' : '', 'native', target),
+  sanitize,
+});
 copyParser();
-buildRoslyn(path.join(dist, 'roslyn'));
+buildRoslyn(target, path.join(dist, 'roslyn', target));
 fs.cpSync(inRoot('adapter', 'cli', 'doctor', 'probe'), path.join(dist, 'probe'), { recursive: true });
 try {
   await Promise.all([
@@ -107,5 +91,5 @@ try {
   if (error.errors) process.exit(1);
   throw error;
 }
-writeNotices(dist, inputs);
+writeNotices(dist, target, inputs);
 fs.chmodSync(path.join(dist, 'sharpstep.js'), 0o755);

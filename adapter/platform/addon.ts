@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
-import path from 'node:path';
 import { addonUnusable } from '../errors/installation';
+import { shipped } from './shipped';
 
 /** A typed array is passed as a pointer to its bytes. */
 export type NativeArgument = number | bigint | NodeJS.TypedArray;
@@ -36,7 +36,7 @@ let loaded: Addon | undefined;
 
 export function addon(): Addon {
   try {
-    return (loaded ??= createRequire(__filename)(path.join(__dirname, 'native', 'sharpstep.node')) as Addon);
+    return (loaded ??= createRequire(__filename)(shipped('native', 'sharpstep.node')) as Addon);
   } catch (error) {
     throw addonUnusable((error as Error).message.replace(/\n.*/s, ''));
   }

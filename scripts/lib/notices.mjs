@@ -11,9 +11,9 @@ function noticeOf(folder) {
 }
 
 /** The NuGet packages whose assemblies lie beside the C# helper. Their manifests name a licence, and hold no text of it. */
-function helperNotices(dist) {
+function helperNotices(dist, target) {
   const read = (file) => fs.readFileSync(file, 'utf8');
-  const dependencies = path.join(dist, 'roslyn', 'Sharpstep.Roslyn.deps.json');
+  const dependencies = path.join(dist, 'roslyn', target, 'Sharpstep.Roslyn.deps.json');
   if (!fs.existsSync(dependencies)) return [];
   const assets = JSON.parse(read(inRoot('build', 'roslyn', 'obj', 'Sharpstep.Roslyn', 'project.assets.json')));
   const mitTerms = read(inRoot('LICENSE')).replace(/^.*?(?=Permission)/s, '');
@@ -32,8 +32,8 @@ function helperNotices(dist) {
 }
 
 /** `inputs` are the files that went into `dist`, relative to the root. */
-export function writeNotices(dist, inputs) {
+export function writeNotices(dist, target, inputs) {
   const folders = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
-  const notices = [...[...folders].sort().map(noticeOf), ...helperNotices(dist)];
+  const notices = [...[...folders].sort().map(noticeOf), ...helperNotices(dist, target)];
   fs.writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), notices.join(`\n${'-'.repeat(80)}\n\n`));
 }

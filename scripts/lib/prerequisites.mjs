@@ -41,6 +41,12 @@ export const toolchain = [
   },
 ];
 
+export const crossCompiler = ({ toolchain: prefix, debian }) => ({
+  name: `${prefix}-g++`,
+  isMet: () => isInstalled(`${prefix}-g++`),
+  remedy: `Run \`sudo apt install ${debian}\`.`,
+});
+
 export const dotnetSdk = {
   name: 'the .NET SDK, 8 or later',
   isMet: () => (outputOf('dotnet', '--list-sdks') ?? '').split('\n').some((sdk) => isAtLeast(sdk, 8)),

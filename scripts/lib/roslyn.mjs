@@ -4,37 +4,37 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { inRoot } from './project.mjs';
 import { whenChanged } from './stamp.mjs';
+import { targets } from './targets.mjs';
 
 export const roslynProject = inRoot('adapter', 'roslyn');
 
-const built = inRoot('build', 'roslyn', 'out');
-
 class BuildFailure extends Error {}
 
-function dotnetBuild(...args) {
+function dotnetBuild(built, ...args) {
   const options = ['-c', 'Release', '-o', built, '--disable-build-servers', '-p:RunAnalyzers=false', ...args];
   const { status, error, stdout } = spawnSync('dotnet', ['build', roslynProject, ...options], { encoding: 'utf8' });
   if (status === 0) return undefined;
   return error ? `dotnet could not be run (${error.code})` : (/error \w+: .*?(?= \[\/|$)/m.exec(stdout)?.[0] ?? stdout);
 }
 
-function build() {
-  console.error('Building the C# helper...');
+function build(target, built) {
+  console.error(`Building the C# helper for ${target}...`);
   fs.rmSync(built, { recursive: true, force: true });
-  const withPrecompiler = dotnetBuild('-p:Precompile=true');
-  const failure = withPrecompiler && dotnetBuild();
+  const withPrecompiler = dotnetBuild(built, `-p:PrecompileFor=${targets[target].runtimeIdentifier}`);
+  const failure = withPrecompiler && dotnetBuild(built);
   if (failure) throw new BuildFailure(failure);
   if (withPrecompiler) console.error(`The C# helper will start slowly, as it is not precompiled: ${withPrecompiler}`);
 }
 
-export function buildRoslyn(destination) {
+export function buildRoslyn(target, destination) {
+  const built = inRoot('build', 'roslyn', 'out', target);
   const sources = fs
     .readdirSync(roslynProject, { recursive: true })
     .sort()
     .filter((file) => /\.(cs|csproj|props)$/.test(file))
     .flatMap((file) => [file, fs.readFileSync(path.join(roslynProject, file))]);
   try {
-    whenChanged(path.join(built, 'stamp'), sources, build);
+    whenChanged(path.join(built, 'stamp'), sources, () => build(target, built));
     whenChanged(path.join(destination, 'stamp'), sources, () => {
       fs.rmSync(destination, { recursive: true, force: true });
       fs.cpSync(built, destination, { recursive: true, filter: (file) => path.basename(file) !== 'stamp' });

@@ -80,7 +80,11 @@ describe('the tarball', function () {
     it(`has a ${part} that needs no more of the system than the manual says`, async () => {
       const manual = fs.readFileSync(installed('docs', 'installing.md'), 'utf8');
       const stated = Number(/glibc 2\.(\d+) or later/.exec(manual)?.[1]);
-      const headers = await run(prefix, ['objdump', '--private-headers', installed('dist', 'native', part)]);
+      const headers = await run(prefix, [
+        'objdump',
+        '--private-headers',
+        installed('dist', 'native', 'linux-x64', part),
+      ]);
       const all = (pattern: RegExp) => [...headers.matchAll(pattern)].map(([, found]) => found);
 
       assert.deepEqual(

@@ -9,7 +9,7 @@ import { sharpstepScript } from '../support/paths';
 
 describe('the launcher', () => {
   it('loses no output and no exit code to orders that come after its process has ended', async () => {
-    const file = path.join(path.dirname(sharpstepScript), 'native', 'launcher');
+    const file = path.join(path.dirname(sharpstepScript), 'native', `${process.platform}-${process.arch}`, 'launcher');
     const child = spawn(file, { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
     afterTest(() => child.kill('SIGKILL'));
     const launcher = new Launcher(child.stdio[3] as Duplex);

@@ -1,3 +1,4 @@
+import { shipped } from '../../platform/shipped';
 import fs from 'node:fs';
 import path from 'node:path';
 import { roslynEnded, roslynFault, roslynNotBuilt, RoslynRefusal, roslynWithoutRuntime } from '../../errors/roslyn';
@@ -66,7 +67,7 @@ export class Roslyn {
 
   private connect(): Connection {
     if (this.connection && this.connection.ending === undefined) return this.connection;
-    const folder = path.join(__dirname, 'roslyn');
+    const folder = shipped('roslyn');
     const [program, excuse] = [path.join(folder, 'Sharpstep.Roslyn.dll'), path.join(folder, 'missing.txt')];
     if (!fs.existsSync(program))
       throw roslynNotBuilt(fs.existsSync(excuse) ? fs.readFileSync(excuse, 'utf8') : undefined);

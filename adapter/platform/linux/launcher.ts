@@ -1,3 +1,4 @@
+import { shipped } from '../shipped';
 import { accessSync, constants as access, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import path from 'node:path';
@@ -6,7 +7,7 @@ import type { Ending, LauncherTransport } from '../launcher';
 import { childProcess } from './child-process';
 import { isSuspended, signal } from './procfs';
 
-const executable = path.join(__dirname, 'native', 'launcher');
+const executable = shipped('native', 'launcher');
 
 /** Leaves room for our part of a socket's path, which the kernel limits to 107 bytes. */
 const longestFolder = 80;

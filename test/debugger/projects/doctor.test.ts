@@ -59,7 +59,7 @@ describe('sharpstep doctor', () => {
     it(`tells of a damaged ${file}`, () => {
       const dist = temporaryDirectory();
       fs.cpSync(path.dirname(sharpstepScript), dist, { recursive: true });
-      fs.writeFileSync(path.join(dist, 'native', file), '');
+      fs.writeFileSync(path.join(dist, 'native', `${process.platform}-${process.arch}`, file), '');
       const { stdout, status } = spawnSync(process.execPath, [path.join(dist, 'sharpstep.js'), 'doctor']);
       assert.match(String(stdout), expected);
       assert.equal(status, 1);
