@@ -2,9 +2,9 @@ import { accessSync, constants, statSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { workingFolderMissing } from '../errors/launch';
 
-function statOf(file: string): Stats | undefined {
+export function statOf(file: string): Stats | undefined {
   try {
-    return statSync(file);
+    return statSync(file, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

@@ -1,16 +1,9 @@
-import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
-
-export function statOf(file: string): Stats | undefined {
-  try {
-    return statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
+import { readdirSync, readFileSync } from 'node:fs';
+import { isFile } from '../launch/files';
 
 /** Nothing unless it is a plain file: a dll or a PDB can name a pipe or a device, whose reading never ends. */
 export function readIfFile(file: string): Buffer | undefined {
-  return statOf(file)?.isFile() ? readFileSync(file) : undefined;
+  return isFile(file) ? readFileSync(file) : undefined;
 }
 
 /** Empty for what cannot be read as a folder. */

@@ -5,10 +5,11 @@
 import os from 'node:os';
 import path from 'node:path';
 import { attempt } from '../errors/failure';
+import { isFile, statOf } from '../launch/files';
 import { memo } from '../metadata/memo';
 import { PeImage } from '../metadata/pe-image';
 import { FileSource } from './file-source';
-import { namesIn, readJsonIfFile, statOf } from './files';
+import { namesIn, readJsonIfFile } from './files';
 import { webUrl } from './http/url';
 import type { Assembly } from './local-symbols';
 
@@ -101,7 +102,7 @@ function holdsCopy(packageFolder: string, { name, image }: Assembly): boolean {
   );
   return targets
     .map((target) => path.join(target, name))
-    .some((file) => statOf(file)?.isFile() && image.codeView && pdbIdOf(file)?.equals(image.codeView.pdbId));
+    .some((file) => isFile(file) && image.codeView && pdbIdOf(file)?.equals(image.codeView.pdbId));
 }
 
 function pdbIdOf(dll: string): Buffer | undefined {

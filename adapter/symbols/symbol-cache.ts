@@ -2,8 +2,9 @@ import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf, symbolLog } from '../errors/symbols';
+import { statOf } from '../launch/files';
 import type { Document } from '../metadata/portable-pdb';
-import { readJsonIfFile, statOf } from './files';
+import { readJsonIfFile } from './files';
 import type { Reporter } from './report';
 
 const missLifetime = 24 * 60 * 60 * 1000;
