@@ -21,7 +21,7 @@ import { say } from './launch-context';
 const detachSeconds = 5;
 const shutdownSeconds = 5;
 
-/** A started program and what the client hears of it, from `process` to `terminated`. */
+/** A started program and the events that the client gets for it, from `process` to `terminated`. */
 export class ProgramLifetime {
   private state: 'running' | 'killed' | 'over' = 'running';
   private isConfigured = false;
@@ -64,14 +64,14 @@ export class ProgramLifetime {
     this.conclude(ending);
   }
 
-  /** Lets a running program end in its own way. Resolves when it has, or when it is to be killed after all. */
+  /** Lets a running program shut down gracefully. Resolves when it has, or when it is to be killed after all. */
   async askToEnd(): Promise<void> {
     const { connection, toDebug, configuration } = this;
     const hasBegun = this.isConfigured || toDebug.attached || configuration.noDebug;
     if (this.state !== 'running' || !hasBegun) return;
     const mustDie = new Deferred<string | undefined>();
-    // Shutting down throws, as when it cancels tasks. Any other stop is at a statement that the user did not want run
-    // unseen.
+    // Shutting down throws, as when it cancels tasks. Any other stop kills the program, so that it never runs past a
+    // breakpoint unnoticed.
     connection.stopHandler = ({ kind }) => {
       if (kind === 'exception') connection.engine.call('continue').catch(() => mustDie.resolve(undefined));
       else mustDie.resolve(killedAtStop(kind));
