@@ -10,8 +10,7 @@ import {
   runtimeOutOfRange,
 } from '../errors/installation';
 import { debuggingLibraryUnusable } from '../errors/runtime';
-import { platform, requireSupportedPlatform } from '../platform';
-import { addon } from '../platform/addon';
+import { platform, requireAddon, requireSupportedPlatform } from '../platform';
 import { knownVersions } from '../runtime/assumption';
 import { RuntimeProfile } from '../runtime/profile';
 import { findDotnet } from './dotnet';
@@ -73,7 +72,7 @@ function describeSystem(): string {
 }
 
 function describeAddon(): string {
-  addon();
+  requireAddon();
   return 'loads';
 }
 

@@ -1,5 +1,6 @@
 // The one place that looks at which system and processor this is.
 import { unsupportedPlatform } from '../errors/launch';
+import { addon } from './addon';
 import { aidsLeftOn } from './aids';
 import { linuxX64 } from './linux';
 import type { Platform } from './platform';
@@ -15,4 +16,8 @@ export const platform: Platform = { ...chosen, aids: aidsLeftOn(chosen.aids, pro
 
 export function requireSupportedPlatform(): void {
   if (!native) throw unsupportedPlatform(process.platform, process.arch);
+}
+
+export function requireAddon(): void {
+  addon();
 }

@@ -58,8 +58,13 @@ export interface Processor {
   /** Whether `instruction` is the return address of a call that the frame is in, or has just come back from. */
   isAtReturnAddress(registers: Registers, readWord: (address: Address) => Address): boolean;
 
+  /** Whether a floating-point number out of a signed integer's range converts to the nearest end, or else to the least. */
+  readonly saturatesConversions: boolean;
+
   /** In bytes. */
   readonly longestInstruction: number;
+  /** In bytes: an upper bound for the epilogue of a method or a funclet. */
+  readonly longestEpilogue: number;
   /** Nothing unless all of it is understood: a breakpoint inside an instruction would corrupt the program. */
   decode(code: Buffer): MachineInstruction[] | undefined;
   decodeFirst(code: Buffer): MachineInstruction | undefined;

@@ -15,9 +15,12 @@ const aidNeededBy: [AssumptionName, keyof Aids][] = [
   ['stuckOverflow', 'signals'],
 ];
 
-/** The profile of the runtime in this folder. The assumptions that need an aid which this platform lacks are off. */
+/** Those that cannot be in force, as this platform lacks their aid. */
+export const unaidedAssumptions = aidNeededBy.filter(([, aid]) => !platform.aids[aid]).map(([name]) => name);
+
+/** The profile of the runtime in this folder, on this platform. */
 export function profileOf(libraryFolder: string, readContracts: () => Contracts | undefined): RuntimeProfile {
   const profile = new RuntimeProfile(platform.runtimes.majorVersionIn(libraryFolder), readContracts);
-  for (const [assumption, aid] of aidNeededBy) if (!platform.aids[aid]) profile.turnOff(assumption);
+  for (const name of unaidedAssumptions) profile.turnOff(name);
   return profile;
 }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { unaidedAssumptions } from '../../adapter/platform/profile';
 import { knownVersions } from '../../adapter/runtime/assumption';
 import { nativeLayouts } from '../../adapter/runtime/native-layouts';
 import { compile, debug, type Program, runtimeMajor } from '../support';
@@ -59,9 +60,13 @@ async function absentProbes(program: Program): Promise<string[]> {
   return absent;
 }
 
+const unaided: string[] = unaidedAssumptions;
+
 const lostWithout = (...layouts: string[]): string[] =>
   probes
-    .filter(({ right, needs }) => right === undefined || needs.some((layout) => layouts.includes(layout)))
+    .filter(
+      ({ right, needs }) => right === undefined || needs.some((layout) => [...layouts, ...unaided].includes(layout)),
+    )
     .map(({ expression }) => expression);
 
 /** The class library's own code may need more than a probe does, so others may be absent too. */
@@ -74,14 +79,15 @@ async function assertLostWithout(program: Program, layouts: string[]): Promise<v
   assert.equal(await program.valueOf('Text'), '"text"');
 }
 
+/** Leaves out those that are off because the platform lacks their aid. */
 const withState = async ({ client }: Program, ...states: string[]): Promise<string[]> =>
   (await client.request('sharpstep/assumptions', {})).assumptions
-    .filter(({ state }) => states.includes(state))
+    .filter(({ name, state }) => states.includes(state) && !(state === 'turned off' && unaided.includes(name)))
     .map(({ name }) => name);
 
 describe("the runtime's native layouts", () => {
   const layouts = Object.entries(nativeLayouts).flatMap(([name, { versions }]) =>
-    versions.includes(runtimeMajor) ? name : [],
+    versions.includes(runtimeMajor) && !unaided.includes(name) ? name : [],
   );
 
   it('all pass their checks, and give every value', async () => {
@@ -109,7 +115,10 @@ describe('a runtime that is newer than any known', () => {
     if (runtimeMajor === knownVersions[0]) this.skip();
     const program = await stop(env);
     assert.ok(!(await absentProbes(program)).includes('Slot<string>.Count'));
-    assert.deepEqual(await withState(program, 'unchecked'), ['transport', 'jitConventions', 'icu']);
+    assert.deepEqual(
+      await withState(program, 'unchecked'),
+      ['transport', 'jitConventions', 'icu'].filter((name) => !unaided.includes(name)),
+    );
     // The layouts of the version before are really wrong for some, such as the homes of variables on .NET 11.
     await assertLostWithout(program, await withState(program, 'unchecked', 'failed its check'));
     assert.equal(program.output.console.match(/ is newer than this Sharpstep/g)?.length, 1);

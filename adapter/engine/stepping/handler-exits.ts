@@ -3,6 +3,7 @@
 // single-stepping through their own code, and deadlock on the first lock that their trap handler needs too. So the thread
 // leaves such a block while all others are frozen.
 import { attempt } from '../../errors/failure';
+import { platform } from '../../platform';
 import type { Address } from '../../target/memory';
 import type { Thread } from '../../target/thread';
 import type { EventHandler } from '../control/event-handler';
@@ -10,7 +11,6 @@ import type { ControlParts } from '../control/parts';
 
 /** Synchronizing the program is such a report too, so it is done only long after the thread should have left. */
 const turnMs = 20;
-const longestEpilogue = 64;
 
 export class HandlerExits implements EventHandler {
   private leaving: { thread: Thread; epilogue: Address } | undefined;
@@ -58,7 +58,8 @@ export class HandlerExits implements EventHandler {
   private hasLeft({ thread, epilogue }: NonNullable<HandlerExits['leaving']>): boolean {
     const registers = attempt(() => this.parts.target.process.registersOf(thread.id));
     const distance = (registers?.instruction ?? 0) - epilogue;
-    const isInEpilogue = distance >= 0 && distance < longestEpilogue && thread.top?.mapping === 'epilogue';
+    const isInEpilogue =
+      distance >= 0 && distance < platform.processor.longestEpilogue && thread.top?.mapping === 'epilogue';
     return !registers?.isSingleStepping && !isInEpilogue;
   }
 

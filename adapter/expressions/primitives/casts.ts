@@ -1,4 +1,5 @@
 import { dependsOnMachine } from '../../errors/expressions';
+import { platform } from '../../platform';
 import type { Decimal } from '../../values/text/decimal';
 import { fromFloat, fromInteger, nearestFloat, nearestToFloat, truncate } from './decimals';
 import {
@@ -98,7 +99,7 @@ function castOutOfRange(value: number, to: IntegerKind, arithmetic: Arithmetic):
   if (isSmall && !by.has('saturatingSmallConversions'))
     return wrap(castToInteger({ kind: 'double', value }, 'int', arithmetic).value, to);
   const { min, max } = rangeOf(to);
-  if (!by.has('saturatingConversions')) return min;
+  if (!by.has('saturatingConversions') && !platform.processor.saturatesConversions) return min;
   if (Number.isNaN(value)) return 0n;
   return value < 0 ? min : max;
 }

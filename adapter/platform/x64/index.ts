@@ -28,7 +28,10 @@ export const x64: Processor = {
   isAtReturnAddress: ({ instruction, stackPointer }, readWord) =>
     readWord((stackPointer - returnAddressSize) as Address) === instruction,
 
+  saturatesConversions: false,
+
   longestInstruction,
+  longestEpilogue: 64,
   decode,
   decodeFirst,
   prologueEffects: (code, length, profile) =>

@@ -10,7 +10,7 @@ import type { valueLayouts } from '../../../adapter/runtime/managed/values';
 import { nativeLayouts } from '../../../adapter/runtime/native-layouts';
 import { workarounds } from '../../../adapter/runtime/workarounds';
 import { definitionIn, departuresFrom } from '../../../adapter/target/types/private-fields';
-import { debug, debugOnce, type Program, runtimeMajor } from '../../support';
+import { debug, debugOnce, hasAid, type Program, runtimeMajor } from '../../support';
 
 type Shown = keyof typeof valueLayouts | keyof typeof collectionLayouts | keyof typeof codeLayouts;
 
@@ -76,7 +76,7 @@ const probes: Record<Shown, Probe[]> = {
   typeHandles: [['type', 'typeof(int)']],
   memberObjects: [['getters.Method', '"Int32"']],
   dynamicMethods: [['getters.Compiled', '5']],
-  cultures: [['getters.Compares', '1']],
+  cultures: hasAid('icu') ? [['getters.Compares', '1']] : [],
   encoderSettings: [['getters.Allows', '19']],
 };
 
