@@ -1,9 +1,13 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import { hasAid } from '../../support';
 import { sdkDirectory } from '../../support/dotnet';
 import { type Finding, prebuilt, survey, wrongOnes } from '../../support/survey';
 
 const described = ({ member, shown, actual }: Finding): string => `${member} shows ${shown}, and is ${actual}`;
+
+const lacksIcu = ({ isLazy, shown }: Finding): boolean =>
+  !hasAid('icu') && isLazy && shown.includes('native code (Interop.Globalization.');
 
 function assertMostlyShown(findings: Finding[], changedByLaterGetters: string[]): void {
   assert.deepEqual(wrongOnes(findings.filter(({ member }) => !changedByLaterGetters.includes(member))), []);
@@ -21,7 +25,7 @@ describe('the getter interpreter', () => {
       const findings = await survey('interpreter/Language', { compile: { optimize }, launch: { env } });
       // Optimised generic code has no lines to go by.
       const mayBeLazy = optimize ? /Exception\.(TargetSite|StackTrace|ToString)/ : /Exception\.TargetSite/;
-      const comparable = findings.filter(({ member, isLazy }) => !isLazy || !mayBeLazy.test(member));
+      const comparable = findings.filter((each) => !(each.isLazy && mayBeLazy.test(each.member)) && !lacksIcu(each));
       assert.ok(comparable.length > 100);
       assert.deepEqual(comparable.filter(({ shown, actual }) => shown !== actual).map(described), []);
     });
