@@ -7,9 +7,9 @@ export const MessageHeader = { size: 48, kind: 0, dataSize: 4, address: 24, even
 export const MessageKind = { closeSession: 4, event: 5, readMemory: 6 } as const;
 export const EventType = {
   breakpoint: 0x100,
-  held: 0x102,
+  syncComplete: 0x102,
   threadStatesSet: 0x124,
-  hold: 0x200,
+  asyncBreak: 0x200,
   continue: 0x201,
   removeBreakpoint: 0x20a,
   detach: 0x22f,

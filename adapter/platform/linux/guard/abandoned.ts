@@ -1,6 +1,6 @@
-// Detaches from a runtime whose debugger has died. The dangers are those of any detach (engine/control/detach.ts and
-// engine/control/workarounds/lingering.ts), but which breakpoints there are died with the debugger. So the program is let run,
-// the breakpoints that it reports are removed, and it is left once every thread has run and none has reported one.
+// Detaches from a runtime whose debugger has died. The dangers are those of any detach (engine/control/detach.ts), but
+// the list of breakpoints died with the debugger. So the program is let run, and each breakpoint that it reports is
+// removed. The detach comes once every thread has run and none has reported one.
 import { RuntimeProfile } from '../../../runtime/profile';
 import { Breakpoint, events } from '../../../runtime/structures';
 import type { LockProbe } from '../../aids';
@@ -23,7 +23,7 @@ const Limit = {
   longestTurn: 64,
   whole: 60_000,
 };
-/** A thread that circles through a breakpoint is at it in about three turns of four. */
+/** A turn is a short run of one thread. One that loops through a breakpoint is at it after about three turns of four. */
 const turnsOfOneLength = 12;
 const mostLaps = 16;
 const looksAtRest = 3;
@@ -33,7 +33,7 @@ export function detachAbandoned(target: SystemProcess, pipes: Pipes): void {
   if (isRunning(target)) new AbandonedRuntime(target, pipes).detach();
 }
 
-/** The program is held before and after each private method. */
+/** The program is synchronized before and after each private method. */
 class AbandonedRuntime {
   private readonly profile: RuntimeProfile;
   private readonly transport: Transport;
@@ -51,14 +51,14 @@ class AbandonedRuntime {
   }
 
   detach(): void {
-    this.hold();
+    this.synchronize();
     const remove = (): void => this.removeBusyBreakpoints();
     // Two threads must not pass one breakpoint at the same instant (engine/control/workarounds/turns.ts).
     if (this.profile.assumes('sharedInstructionCopy')) linuxAddon().onOneProcessor(this.target.pid, remove);
     else remove();
     this.transport.thawAll();
-    // A late event would leave the program suspended (late-events.ts).
-    while (!this.transport.detach(watchThreads(this.target.pid)) && isRunning(this.target)) this.hold();
+    // A late event would leave the program synchronized for good (engine/control/workarounds/late-events.ts).
+    while (!this.transport.detach(watchThreads(this.target.pid)) && isRunning(this.target)) this.synchronize();
     this.transport.close();
   }
 
@@ -81,19 +81,19 @@ class AbandonedRuntime {
     return isRunning(this.target) && performance.now() < this.deadline;
   }
 
-  private hold(): void {
+  private synchronize(): void {
     const { pid } = this.target;
-    const hold = (): void => this.transport.hold();
+    const synchronize = (): void => this.transport.synchronize();
     if (this.profile.assumes('loopingThreads'))
-      linuxAddon().whileInterrupting(pid, Int32Array.from(threadIdsOf(pid)), hold);
-    else hold();
+      linuxAddon().whileInterrupting(pid, Int32Array.from(threadIdsOf(pid)), synchronize);
+    else synchronize();
   }
 
   /** False if the runtime has had something to report first. */
   private runUntil(isEnough: () => boolean): boolean {
     let wasEnough = false;
     this.transport.runUntil(() => (wasEnough = isEnough()));
-    this.hold();
+    this.synchronize();
     return wasEnough;
   }
 
@@ -125,7 +125,7 @@ class AbandonedRuntime {
       if (counts().every((count) => count === 0)) return;
       if (left.length > 0) turn = Math.min(2 * turn, Limit.longestTurn);
       else {
-        // One is at it that has never reported to us, and so can have no turn. It may be halted elsewhere next time.
+        // A thread that we do not know is at a breakpoint, and cannot be given a turn. It may stop elsewhere next time.
         transport.thawAll();
         this.runFor(Limit.report);
         left = threads;
@@ -142,7 +142,7 @@ class AbandonedRuntime {
       this.runFor(turnLength);
       const now = counts();
       const changes = now.map((count, index) => count - (before[index] ?? 0));
-      // Their sum would also fall as it goes from a line with two breakpoints to a line with one.
+      // The sum of the counts would also fall as the thread goes from a line with two breakpoints to a line with one.
       if (changes.some((change) => change < 0) && changes.every((change) => change <= 0)) return true;
       before = now;
     }
@@ -166,8 +166,8 @@ class AbandonedRuntime {
 }
 
 /**
- * Tells when each thread has used the processor or is asleep. To finish passing a breakpoint takes it microseconds.
- * A sleeper may only be waiting for another to wake it, so they must all be seen at rest together, and again.
+ * Tells when each thread has used the processor, and so has finished passing any breakpoint, or is asleep. A sleeping
+ * thread may be about to be woken by another, so they must be seen asleep all at once, several times in a row.
  */
 function watchThreads(pid: number): () => boolean {
   const started = performance.now();
@@ -181,7 +181,7 @@ function watchThreads(pid: number): () => boolean {
   };
 }
 
-/** Tells when no more threads are reporting for the first time. Only one that has can later be given a turn. */
+/** Tells when no more threads are reporting for the first time. A thread is known to the guard only by its report. */
 function watchNewcomers(transport: Transport): () => boolean {
   const started = performance.now();
   let known = transport.reportingThreadCount;

@@ -1,4 +1,4 @@
-// A runtime never notices that its debugger has died. It stays held, or is held at its next breakpoint, thread or
+// A runtime never notices that its debugger has died. It stays stopped, or stops at its next breakpoint, thread or
 // module, for good, and no other debugger can attach. So a second process stands by, with the same pipes open, to detach.
 import { closeSync, constants, openSync } from 'node:fs';
 import path from 'node:path';

@@ -21,14 +21,14 @@ export interface Pipes {
 
 /** The session of a debugger that has died, taken over at whatever point it was. */
 export class Transport {
-  /** The runtime's own objects for those that threads have hit since, and that have not been removed. */
+  /** The runtime's objects for the breakpoints that have been hit since the takeover, and not yet removed. */
   readonly reportedBreakpoints = new Set<Address>();
   /** The runtime's own objects for the threads that have hit one, the latest last. */
   private readonly reportingThreads = new Set<Address>();
   private readonly chunk = Buffer.alloc(65_536);
   private readonly sleeper = new Int32Array(new SharedArrayBuffer(4));
   private unread = Buffer.alloc(0);
-  private state: 'unknown' | 'running' | 'held' = 'unknown';
+  private state: 'unknown' | 'running' | 'synchronized' = 'unknown';
   private readonly eventsSeen = new Set<number>();
   private memoryRead: Buffer | undefined;
 
@@ -40,28 +40,28 @@ export class Transport {
     while (this.read() > 0);
   }
 
-  get isHeld(): boolean {
-    return this.state === 'held';
+  get isSynchronized(): boolean {
+    return this.state === 'synchronized';
   }
 
-  /** A runtime that was held already gives no answer. That shows in its threads, which all stay asleep. */
-  hold(): void {
-    if (this.isHeld) return;
+  /** A runtime that was synchronized already gives no answer. That shows in its threads, which all stay asleep. */
+  synchronize(): void {
+    if (this.isSynchronized) return;
     const { pid } = this.target;
-    this.sendEvent(EventType.hold);
+    this.sendEvent(EventType.asyncBreak);
     let quiet = 0;
     this.waitUntil(Limit.busy, () => {
       quiet = this.state === 'unknown' && threadIdsOf(pid).every((id) => isAsleep(pid, id)) ? quiet + 1 : 0;
-      return this.isHeld || quiet > Limit.quiet;
+      return this.isSynchronized || quiet > Limit.quiet;
     });
-    this.state = 'held';
+    this.state = 'synchronized';
   }
 
-  /** The runtime holds the program by itself when it has something to report, which ends this too. */
+  /** The runtime synchronizes the program by itself when it has something to report, which ends this too. */
   runUntil(isEnough: () => boolean): void {
     this.state = 'running';
     this.sendEvent(EventType.continue);
-    this.waitUntil(Limit.busy, () => isEnough() || this.isHeld);
+    this.waitUntil(Limit.busy, () => isEnough() || this.isSynchronized);
   }
 
   thawAll(): void {
@@ -171,7 +171,7 @@ export class Transport {
   private note(event: Buffer): void {
     const type = event.readUInt32LE(this.layout.type);
     this.eventsSeen.add(type);
-    if (type === EventType.held) this.state = 'held';
+    if (type === EventType.syncComplete) this.state = 'synchronized';
     if (type !== EventType.breakpoint) return;
     const addressAt = (offset: number): Address => Number(event.readBigUInt64LE(offset)) as Address;
     this.reportedBreakpoints.add(addressAt(this.layout.arguments));
