@@ -1,7 +1,17 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { compile, debug, eventually, freeze, isRunning, type Program, start, temporaryDirectory } from '../../support';
+import {
+  compile,
+  debug,
+  eventually,
+  freeze,
+  isRunning,
+  needsAid,
+  type Program,
+  start,
+  temporaryDirectory,
+} from '../../support';
 import { leftoversOf } from '../../support/launching';
 import { assertAllEnd, descendantsOf } from '../../support/processes';
 import { Terminal } from '../../support/terminal';
@@ -39,7 +49,8 @@ describe('a launched program whose adapter is killed', () => {
 });
 
 describe('a program that Ctrl+Z has stopped in its terminal', () => {
-  it('is reported as frozen, and ends with the session', async () => {
+  it('is reported as frozen, and ends with the session', async function () {
+    needsAid(this, 'signals');
     const terminal = new Terminal((launcher) => `set -m; ${launcher}; echo back in the shell; read line`);
     const program = await start('faults/Faults', terminal.options({ args: ['Key'] }));
     await terminal.shows('press a key');
@@ -60,7 +71,8 @@ describe('an attached program', () => {
     return program;
   }
 
-  it('runs on when its adapter is killed, whatever that was at, and can be attached to again', async () => {
+  it('runs on when its adapter is killed, whatever that was at, and can be attached to again', async function () {
+    needsAid(this, 'guard');
     const { pid, assertBeats, shows } = await runBeating();
     const moments: ((program: Program) => Promise<unknown>)[] = [
       () => Promise.resolve(),
@@ -86,7 +98,8 @@ describe('an attached program', () => {
     assert.equal((await attach(pid)).marker, 'beat');
   });
 
-  it('runs on when its adapter is killed as it sends a message', async () => {
+  it('runs on when its adapter is killed as it sends a message', async function () {
+    needsAid(this, 'guard');
     const { pid, assertBeats } = await runBeating();
     const sign = path.join(temporaryDirectory(), 'now');
     const program = await attach(pid, { LD_PRELOAD: buildSaboteur(), SABOTAGE_SELF_ONCE: sign });
@@ -97,7 +110,8 @@ describe('an attached program', () => {
     await assertBeats();
   });
 
-  it('is detached from although a call is stuck in it', async () => {
+  it('is detached from although a call is stuck in it', async function () {
+    needsAid(this, 'guard');
     const { pid, assertBeats, shows, input } = await runBeating();
     const program = await attach(pid);
     const call = assert.rejects(program.evaluate('Listen()', { context: 'repl' }), /could not be aborted/);
@@ -119,7 +133,8 @@ describe('an attached program', () => {
     assert.ok(await eventually(() => !isRunning(pid)));
   });
 
-  it('that is frozen at a disconnect is let go when it thaws', async () => {
+  it('that is frozen at a disconnect is let go when it thaws', async function () {
+    needsAid(this, 'guard');
     const { pid, assertBeats } = await runBeating();
     const program = await attach(pid);
     await freeze(pid);

@@ -1,6 +1,6 @@
 // Threads are in the middle of passing a breakpoint, or of sending an event, whenever the debugger leaves, or the program ends.
 import assert from 'node:assert/strict';
-import { compile, eventually, type Program, start } from '../../support';
+import { compile, eventually, hasAid, needsAid, type Program, start } from '../../support';
 import { assertAllEnd, descendantsOf } from '../../support/processes';
 import { attachTo, runUndebugged } from '../../support/undebugged';
 
@@ -53,7 +53,10 @@ describe('a busy program that is left', () => {
     }
   }).timeout(timeout);
 
-  it('runs on when its adapter is killed', () => eachRound(killAdapter)).timeout(timeout);
+  it('runs on when its adapter is killed', function () {
+    needsAid(this, 'guard');
+    return eachRound(killAdapter);
+  }).timeout(timeout);
 });
 
 describe('a line that reads a static, and that sixteen threads crowd', () => {
@@ -108,7 +111,7 @@ for (const kind of ['throw', 'log', 'load']) {
         const program = await attachTo(pid, fixture, []);
         await program.client.request('setExceptionBreakpoints', { filters: [], filterOptions: filtersOf(round) });
         await assertBeats();
-        await (round % 4 < 2 ? program.end() : killAdapter(program));
+        await (round % 4 < 2 || !hasAid('guard') ? program.end() : killAdapter(program));
         await assertBeats();
       }
     }).timeout(timeout);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../../adapter/errors/client';
-import { compile, debug, eventually, isRunning, type Program, type Session, start } from '../../support';
+import { compile, debug, eventually, isRunning, needsAid, type Program, type Session, start } from '../../support';
 import { initializedSession, leftoversOf } from '../../support/launching';
 import { spoiledHeap } from './spoiled-heap';
 
@@ -76,7 +76,8 @@ describe('a program that is killed', () => {
 
 describe('a program that is frozen', () => {
   for (const [moment, reach] of Object.entries(moments)) {
-    it(`${moment} is reported, every request is answered, and it can be ended`, async () => {
+    it(`${moment} is reported, every request is answered, and it can be ended`, async function () {
+      needsAid(this, 'signals');
       const { session, pending } = await reach();
       signal(session, 'SIGSTOP');
       await Promise.all([pending, askEverything(session), session.waitForOutput('frozen by a signal')]);
@@ -84,7 +85,8 @@ describe('a program that is frozen', () => {
     });
   }
 
-  it('shows its variables, and makes the step that was asked for once it thaws', async () => {
+  it('shows its variables, and makes the step that was asked for once it thaws', async function () {
+    needsAid(this, 'signals');
     const program = await before('Collections');
     signal(program, 'SIGSTOP');
     await program.waitForOutput('frozen by a signal');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { compile, debug, runtimeMajor } from '../../support';
+import { compile, debug, needsAid, runtimeMajor } from '../../support';
 import { attachTo, runUndebugged } from '../../support/undebugged';
 import { walk } from '../../support/walk';
 
@@ -8,7 +8,8 @@ const versions = (runtimeAsync = true) => compile('runtime-async/Versions', { ru
 
 (runtimeMajor >= 11 ? describe : describe.skip)('a method that returns a task without being async', () => {
   for (const runtimeAsync of [true, false]) {
-    it(`stops at each of its hits, in a program ${runtimeAsync ? 'without' : 'with'} state machines`, async () => {
+    it(`stops at each of its hits, in a program ${runtimeAsync ? 'without' : 'with'} state machines`, async function () {
+      needsAid(this, 'codePatches');
       const program = await debug(await versions(runtimeAsync), { breakAt: markers });
       const hits = [];
       do {
@@ -20,7 +21,8 @@ const versions = (runtimeAsync = true) => compile('runtime-async/Versions', { ru
     });
   }
 
-  it('takes a breakpoint after it has been compiled', async () => {
+  it('takes a breakpoint after it has been compiled', async function () {
+    needsAid(this, 'codePatches');
     const program = await debug(await versions(), { breakAt: 'round-end' });
     await program.setBreakpoints(markers);
     for (const marker of markers) {
@@ -29,7 +31,8 @@ const versions = (runtimeAsync = true) => compile('runtime-async/Versions', { ru
     }
   });
 
-  it('is stepped into, through and out of', async () => {
+  it('is stepped into, through and out of', async function () {
+    needsAid(this, 'codePatches');
     const program = await debug(await versions(), { breakAt: 'call-relay' });
     await walk(program, 'in>relay-open over>relay over>relay-return over>relay-close over>call-relay');
     await walk(program, 'over>call-covariant in>covariant-open out>call-covariant');
@@ -51,7 +54,8 @@ const versions = (runtimeAsync = true) => compile('runtime-async/Versions', { ru
 (runtimeMajor >= 11 ? describe : describe.skip)('async code that was compiled before an attach', () => {
   const inOrder = ['loop', 'async', 'plain', 'of-generic-type', 'generic', 'of-struct', 'of-generic-struct'];
 
-  it('takes breakpoints', async () => {
+  it('takes breakpoints', async function () {
+    needsAid(this, 'codePatches');
     const fixture = await compile('runtime-async/Warm', { runtimeAsync: true });
     const { pid, assertBeats } = await runUndebugged(fixture.dll, []);
     const program = await attachTo(pid, fixture, inOrder);
