@@ -13,20 +13,29 @@ foreach(required NODE_ADDON_API_DIR NODE_API_HEADERS_DIR SHARPSTEP_OUTPUT_DIR)
     message(FATAL_ERROR "${required} is not set. Build with `npm run build`.")
   endif()
 endforeach()
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${SHARPSTEP_OUTPUT_DIR})
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${SHARPSTEP_OUTPUT_DIR})
+# The empty expression keeps Visual Studio's generator from adding a folder for the configuration.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${SHARPSTEP_OUTPUT_DIR}$<0:>)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${SHARPSTEP_OUTPUT_DIR}$<0:>)
 
-add_compile_options(-Wall -Wextra)
 # Off by default, since another compiler's warning must not break an install.
 option(SHARPSTEP_WERROR "Treat warnings as errors" OFF)
-if(SHARPSTEP_WERROR)
-  add_compile_options(-Werror)
+if(MSVC)
+  add_compile_options(/W3 /EHsc /utf-8 $<$<BOOL:${SHARPSTEP_WERROR}>:/WX>)
+else()
+  add_compile_options(-Wall -Wextra $<$<BOOL:${SHARPSTEP_WERROR}>:-Werror>)
 endif()
 
 option(SHARPSTEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(SHARPSTEP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=undefined -fno-omit-frame-pointer -g)
   add_link_options(-fsanitize=address,undefined)
+elseif(WIN32)
+  # A packed build needs no library that Windows itself lacks.
+  add_compile_definitions(WIN32_LEAN_AND_MEAN NOMINMAX _WIN32_WINNT=0x0A00 NAPI_EXTERN=)
+  set(CMAKE_MSVC_RUNTIME_LIBRARY MultiThreaded)
+  if(NOT MSVC)
+    add_link_options(-static -s -Wl,--gc-sections)
+  endif()
 else()
   # With its own C++ library inside, hidden from Node's, a packed build loads whatever libstdc++ a system has. libgcc stays
   # outside: its static form would need a newer glibc. Some distributions have no static libstdc++ by default.

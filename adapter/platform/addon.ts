@@ -21,6 +21,8 @@ export interface Receiver {
 export interface Addon {
   callMethod(object: number, slot: number, ...args: NativeArgument[]): number;
   callFunction(address: number, ...args: NativeArgument[]): number;
+  /** For a function whose result is a pointer, and not 32 bits. */
+  callForAddress(address: number, ...args: NativeArgument[]): number;
   callOnDoubles(address: number, ...args: number[]): number;
   callOnFloats(address: number, ...args: number[]): number;
   /** Passes first a callback that takes a UTF-16 text, and gives the texts that it was called with. */

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::size_t kMaxArguments = 12;
 using Arguments = std::array<Word, kMaxArguments>;
-using Function = HResult (*)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
+template <typename Result>
+using Function = Result (*)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
 
 Word ToArgument(const Napi::Value& value) {
   if (value.IsNumber()) return ToWord(value);
@@ -28,6 +29,7 @@ Word ToArgument(const Napi::Value& value) {
 }
 
 // Appends the JavaScript arguments from `first` on to the `count` that `arguments` holds, and calls.
+template <typename Result = HResult>
 Napi::Value Apply(Word function, Arguments arguments, std::size_t count, const Napi::CallbackInfo& info,
                   std::size_t first) {
   for (std::size_t index = first; index < info.Length(); index++) {
@@ -35,7 +37,7 @@ Napi::Value Apply(Word function, Arguments arguments, std::size_t count, const N
     arguments[count++] = ToArgument(info[index]);
   }
   BeforeNativeCall();
-  return Napi::Number::New(info.Env(), std::apply(reinterpret_cast<Function>(function), arguments));
+  return Napi::Number::New(info.Env(), static_cast<double>(std::apply(reinterpret_cast<Function<Result>>(function), arguments)));
 }
 
 Word NonNull(const Napi::Value& value) {
@@ -50,6 +52,8 @@ Napi::Value CallMethod(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value CallFunction(const Napi::CallbackInfo& info) { return Apply(NonNull(info[0]), {}, 0, info, 1); }
+
+Napi::Value CallForAddress(const Napi::CallbackInfo& info) { return Apply<Word>(NonNull(info[0]), {}, 0, info, 1); }
 
 // Reals travel in registers of their own, so they need a signature of their own.
 template <typename Real>
@@ -81,6 +85,7 @@ Napi::Value CallCollecting(const Napi::CallbackInfo& info) {
 void ExportCalls(Napi::Env env, Napi::Object exports) {
   exports.Set("callMethod", Napi::Function::New<CallMethod>(env));
   exports.Set("callFunction", Napi::Function::New<CallFunction>(env));
+  exports.Set("callForAddress", Napi::Function::New<CallForAddress>(env));
   exports.Set("callOnDoubles", Napi::Function::New<CallOnReals<double>>(env));
   exports.Set("callOnFloats", Napi::Function::New<CallOnReals<float>>(env));
   exports.Set("callCollecting", Napi::Function::New<CallCollecting>(env));

@@ -1,4 +1,4 @@
-/** The frames of the launcher's control channel. native/launcher/linux/channel.h is the other half, and describes them. */
+/** The frames of the launcher's control channel. native/launcher/protocol.h is the other half, and describes them. */
 import type { Environment } from '../environment';
 
 export const orders = { launch: 'L', hold: 'H', go: 'G', input: 'I', flush: 'F', kill: 'K', release: 'R' } as const;

@@ -4,14 +4,8 @@
 #include <sys/un.h>
 
 #include <array>
-#include <cstdint>
-#include <cstring>
 
 namespace launcher {
-
-namespace {
-constexpr size_t headerSize = 1 + sizeof(uint32_t);
-}
 
 Channel Channel::inherited(int number) {
   checked(fcntl(number, F_SETFL, 0), "open the control channel");
@@ -38,16 +32,6 @@ bool Channel::receive() {
   return true;
 }
 
-std::optional<Frame> Channel::next() {
-  if (received_.size() < headerSize) return std::nullopt;
-  uint32_t length;
-  std::memcpy(&length, &received_[1], sizeof length);
-  if (received_.size() < headerSize + length) return std::nullopt;
-  Frame frame{static_cast<Order>(received_[0]), received_.substr(headerSize, length)};
-  received_.erase(0, headerSize + length);
-  return frame;
-}
-
 std::optional<Frame> Channel::await() {
   auto frame = next();
   while (!frame && receive()) frame = next();
@@ -55,10 +39,7 @@ std::optional<Frame> Channel::await() {
 }
 
 void Channel::send(Report report, std::string_view payload) const {
-  auto length = static_cast<uint32_t>(payload.size());
-  std::string frame(headerSize, static_cast<char>(report));
-  std::memcpy(&frame[1], &length, sizeof length);
-  frame += payload;
+  const std::string frame = encodeFrame(report, payload);
   for (std::string_view rest = frame; !rest.empty();) {
     ssize_t count = TEMP_FAILURE_RETRY(::send(socket_.get(), rest.data(), rest.size(), MSG_NOSIGNAL));
     if (count < 0) return;

@@ -52,20 +52,6 @@ void dropInheritance() {
 
 }  // namespace
 
-Command Command::parse(std::string_view payload) {
-  std::vector<std::string> fields;
-  for (size_t end; (end = payload.find('\0')) != payload.npos; payload.remove_prefix(end + 1)) {
-    fields.emplace_back(payload.substr(0, end));
-  }
-  constexpr size_t fixedFields = 5;
-  size_t count = std::stoul(fields.at(fixedFields - 1));
-  if (count == 0 || count > fields.size() - fixedFields) throw std::runtime_error("the launch order is malformed");
-  auto arguments = fields.begin() + fixedFields;
-  auto environment = arguments + count;
-  return {fields[0] == "1", fields[1] == "1",         fields[2],
-          fields[3],        {arguments, environment}, {environment, fields.end()}};
-}
-
 Child::Child(const Command& command, bool ownStreams) : command_(command) {
   // Orphans then become the launcher's children, so that no descendant escapes by losing its parent.
   if (command.endDescendants) prctl(PR_SET_CHILD_SUBREAPER, 1);

@@ -1,26 +1,12 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
 
+#include "../protocol.h"
 #include "descriptor.h"
 #include "processes.h"
 
 namespace launcher {
-
-struct Command {
-  bool holdRuntime;
-  bool endDescendants;
-  std::string workingFolder;
-  std::string temporaryFolder;
-  std::vector<std::string> arguments;  // The first is the executable's path.
-  std::vector<std::string> environment;
-
-  // A list of the fields above in their order, with the flags as 0 or 1 and a count before the arguments.
-  static Command parse(std::string_view payload);
-};
 
 // The program's process. It is forked at once, so that it has an id, and runs the command only on `execute`.
 class Child {

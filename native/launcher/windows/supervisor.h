@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "channel.h"
+#include "child.h"
+#include "startup-gate.h"
+
+namespace launcher {
+
+// Runs the program to its end, and meanwhile obeys the adapter and relays the program's streams.
+class Supervisor {
+ public:
+  Supervisor(Channel& channel, const Command& command, bool inTerminal);
+
+  // Gives the exit code.
+  DWORD run();
+
+ private:
+  // False once the program has ended.
+  bool serveOnce();
+  void obeyOrders();
+  void kill();
+  size_t relay(PipeReader& stream, Report report);
+  void flush();
+
+  Channel& channel_;
+  Child child_;
+  PipeReader output_;
+  PipeReader errors_;
+  PipeWriter input_;
+  std::optional<StartupGate> gate_;
+  bool released_ = false;
+  bool killed_ = false;
+};
+
+}  // namespace launcher
