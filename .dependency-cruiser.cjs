@@ -15,7 +15,7 @@ const allowed = {
   runtime: [],
   launch: ['platform', 'runtime'],
   wire: [],
-  client: ['wire'],
+  client: ['wire', 'platform'],
   errors: [],
   cli: ['client', ...frontEnds],
   start: ['cli', 'dap', 'engine', 'platform'],

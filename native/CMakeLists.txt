@@ -34,6 +34,8 @@ elseif(WIN32)
   add_compile_definitions(WIN32_LEAN_AND_MEAN NOMINMAX _WIN32_WINNT=0x0A00 NAPI_EXTERN=)
   set(CMAKE_MSVC_RUNTIME_LIBRARY MultiThreaded)
   if(NOT MSVC)
+    # GCC 12 finds overlaps in its own std::wstring that are none.
+    add_compile_options(-Wno-restrict)
     add_link_options(-static -s -Wl,--gc-sections)
   endif()
 else()

@@ -3,6 +3,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { EventEmitter, on } from 'node:events';
 import { adapterEnded, malformedMessage, Refusal } from '../errors/client';
 import { asFailure, type Failure } from '../errors/failure';
+import { outlivingParent } from '../platform/child-processes';
 import { frame, MessageReader, Unreadable } from '../wire/framing';
 import type { DapEvent, Requests, ReverseRequestHandlers } from './protocol';
 
@@ -49,7 +50,7 @@ export class DapClient {
     const { script, cwd, env } = options;
     const { command, args } =
       typeof script === 'string' ? { command: process.execPath, args: [script, 'dap'] } : script;
-    this.adapter = spawn(command, args, { cwd, env });
+    this.adapter = spawn(command, args, { cwd, env, ...outlivingParent });
     this.adapter.stdout.on('data', (chunk: Buffer) => this.receive(chunk));
     this.adapter.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.stderrTail = (this.stderrTail + text).slice(-keptStderrLength);

@@ -25,10 +25,14 @@ export function processNotDotnet(pid: number, name: string): Failure {
   return new Failure('user', `Process ${pid} (${name}) is not a .NET process: it has loaded no .NET runtime.`);
 }
 
+export function processUnsupported(pid: number, name: string, nature: string): Failure {
+  return new Failure('user', `Process ${pid} (${name}) is ${nature}. Sharpstep debugs 64-bit programs on .NET 8 or later.`);
+}
+
 export function attachNotPermitted(pid: number, name: string): Failure {
   return new Failure(
     'environment',
-    `Attaching to process ${pid} (${name}) is not permitted. Run the debugger as the user who owns that process.`,
+    `Attaching to process ${pid} (${name}) is not permitted. Run the debugger as the user who owns that process, and as an administrator if that process is elevated.`,
   );
 }
 
@@ -44,6 +48,7 @@ export function processDiagnosticsOff(pid: number, name: string, variable: strin
 }
 
 export function debuggerPipesMissing(pid: number, name: string, folder: string): Failure {
+  if (folder === '') return new Failure('program', `Process ${pid} (${name}) has its diagnostics off. Restart it with them on.`);
   return new Failure(
     'program',
     `Process ${pid} (${name}) has no debugger pipes in ${folder}: its diagnostics are off, or the files could not be made or were deleted. Restart it.`,

@@ -2,6 +2,6 @@ import type { Ending } from '../platform/launcher';
 
 export type { Ending };
 
-export function describeEnding({ exitCode, signal }: Ending): string {
-  return signal ? `was ended by ${signal}` : `exited with code ${exitCode}`;
+export function describeEnding({ exitCode, cause }: Ending): string {
+  return cause ? `was ended by ${cause}` : `exited with code ${exitCode}`;
 }

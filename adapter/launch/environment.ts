@@ -1,5 +1,7 @@
 import { badVariableName } from '../errors/configuration';
 import { diagnosticsTurnedOff } from '../errors/launch';
+import { platform } from '../platform';
+import { variableIn } from '../platform/paths';
 
 export type Environment = Readonly<Record<string, string>>;
 /** Variables to set, and with `null`, to remove. */
@@ -10,16 +12,21 @@ const debuggerSwitches = ['DOTNET_', 'COMPlus_'].flatMap((prefix) => [
   `${prefix}EnableDiagnostics_Debugger`,
 ]);
 
+/** By this system's rule for the case of names. */
+export const variable = (variables: EnvironmentChanges, name: string): string | null | undefined =>
+  variableIn(variables, name, platform.paths);
+
 /** The name of the variable that turns the runtime's debugger off, if one does. */
 export function debuggerTurnedOffBy(variables: EnvironmentChanges): string | undefined {
-  return debuggerSwitches.find((name) => /^\s*(0x)?0+\s*$/i.test(variables[name] ?? ''));
+  return debuggerSwitches.find((name) => /^\s*(0x)?0+\s*$/i.test(variable(variables, name) ?? ''));
 }
 
 export function changeEnvironment(base: EnvironmentChanges, changes: EnvironmentChanges = {}): Environment {
   const badName = Object.keys(changes).find((name) => !/^[^=\0]+$/.test(name));
   if (badName !== undefined) throw badVariableName(badName);
   // An editor built on Electron sets this for the adapter, and it would turn any Electron program below into Node.
-  const variables = Object.entries<unknown>({ ...base, ELECTRON_RUN_AS_NODE: null, ...changes });
+  const layers = [base, { ELECTRON_RUN_AS_NODE: null }, changes].flatMap((layer) => Object.entries<unknown>(layer));
+  const variables = [...new Map(layers.map((entry) => [platform.paths.foldCase(entry[0]), entry])).values()];
   return Object.fromEntries(variables.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 
@@ -46,7 +53,7 @@ export function expandVariables(text: string, variables: EnvironmentChanges = pr
   const [first = '', ...parts] = text.split('%');
   let expanded = first;
   for (let name = parts.shift(); name !== undefined; name = parts.shift()) {
-    const value = parts.length > 0 ? variables[name] : undefined;
+    const value = parts.length > 0 ? variable(variables, name) : undefined;
     expanded += typeof value === 'string' ? value + (parts.shift() ?? '') : `%${name}`;
   }
   return expanded;

@@ -109,7 +109,7 @@ async function installed(option: '--list-sdks' | '--list-runtimes'): Promise<Ins
   const dotnet = findDotnet();
   const { succeeded, printed } = await run(dotnet, option);
   if (!succeeded) throw dotnetBroken(dotnet, printed);
-  return [...printed.matchAll(/^(?:Microsoft\.NETCore\.App )?(\d\S*) \[(.*)\]$/gm)].map(
+  return [...printed.matchAll(/^(?:Microsoft\.NETCore\.App )?(\d\S*) \[(.*)\]\r?$/gm)].map(
     ([, version = '', parent = '']) => ({
       version,
       major: Number.parseInt(version),

@@ -25,9 +25,9 @@ export function invokeProgram(
   const { cwd, args, profile } = surroundings;
   const env = environmentOf(surroundings);
   // With no project to ask, its folder is known by where the profiles lie.
-  const home = profile && path.dirname(profile.file).replace(/\/(Properties|My Project)$/, '');
+  const home = profile && path.dirname(profile.file).replace(/[\\/](Properties|My Project)$/, '');
   const ofProfile = () =>
-    home && profileFolder(profile, home, { ProjectDir: `${home}/`, MSBuildProjectDirectory: home });
+    home && profileFolder(profile, home, { ProjectDir: home + path.sep, MSBuildProjectDirectory: home });
   return {
     program,
     argv: [...commandFor(program, env, !noDebug), ...(args.length > 0 ? args : (profile?.args ?? []))],

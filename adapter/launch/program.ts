@@ -1,16 +1,22 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as errors from '../errors/launch';
+import { platform } from '../platform';
 import { findDotnet } from './dotnet';
-import type { EnvironmentChanges } from './environment';
+import { type EnvironmentChanges, variable } from './environment';
 import { isExecutable, isFile, isFolder, resolvePath } from './files';
 import { programKind } from './program-kind';
 
+const isDotnet = (command: string): boolean => /^dotnet(\.exe)?$/.test(command);
+
+/** Whether the file is `dotnet` itself, which runs the assembly that its arguments name. */
+export const isDotnetHost = (file: string): boolean => isDotnet(path.basename(file).toLowerCase());
+
 /** The full path of `program`, which may be relative to the working folder or to the adapter's, or be plain `dotnet`. */
 export function locateProgram(program: string, cwd: string | undefined, variables: EnvironmentChanges): string {
-  if (program === 'dotnet') return findDotnet(variables);
+  if (isDotnet(program)) return findDotnet(variables);
   const file = path.resolve(cwd ?? '', program);
-  const found = [file, path.resolve(program)].find(isFile);
+  const found = [file, path.resolve(program)].flatMap((each) => platform.paths.executableNames(each)).find(isFile);
   if (found) return found;
   throw isFolder(file) ? errors.programIsFolder(file) : errors.programMissing(file);
 }
@@ -18,10 +24,10 @@ export function locateProgram(program: string, cwd: string | undefined, variable
 /** The file that a project or a profile means by `name`: under one of these folders, or along `PATH`. */
 export function findExecutable(name: string, folders: string[], variables: EnvironmentChanges): string | undefined {
   // The SDK runs inside `dotnet`, and so finds that before any other.
-  if (/^dotnet(\.exe)?$/.test(name)) return findDotnet(variables);
-  const searched = /[/\\]/.test(name) ? [] : (variables.PATH ?? process.env.PATH ?? '').split(path.delimiter);
+  if (isDotnet(name)) return findDotnet(variables);
+  const searched = /[/\\]/.test(name) ? [] : (variable(variables, 'PATH') ?? process.env.PATH ?? '').split(path.delimiter);
   const places = [...folders, ...searched.filter((folder) => path.isAbsolute(folder))];
-  return places.map((folder) => resolvePath(folder, name)).find(isFile);
+  return places.flatMap((folder) => platform.paths.executableNames(resolvePath(folder, name))).find(isFile);
 }
 
 export const isForeign = (file: string): boolean => programKind(readProgram(file)).kind === 'foreign';

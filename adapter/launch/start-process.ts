@@ -39,7 +39,7 @@ export async function startProcess(
   const inherited = { ...process.env, ...(openTerminal && (await launcher.terminalEnvironment)) };
   const env = (noDebug ? changeEnvironment : debuggableEnvironment)(inherited, changes);
   const temporaryFolder = platform.paths.temporaryFolderOf(env, cwd);
-  if (!noDebug && !isWritableFolder(temporaryFolder)) throw temporaryFolderUnusable(temporaryFolder);
+  if (!noDebug && temporaryFolder && !isWritableFolder(temporaryFolder)) throw temporaryFolderUnusable(temporaryFolder);
 
   let hostErrors = '';
   const command = { argv, cwd, env, holdRuntime: !noDebug, endDescendants: terminateChildProcesses || isWrapper };

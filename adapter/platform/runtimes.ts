@@ -23,8 +23,12 @@ export interface DebuggerPort {
    * - `awaitingResume`: it waits at its start for a diagnostics tool, and has not set up debugging yet.
    * - `absent`: it offers nothing to a debugger, whether or not it has a runtime.
    * - `forbidden`: this user may not look.
+   * - `unsupported`: it is of a kind that `nature` names.
    */
-  state: 'open' | 'taken' | 'awaitingResume' | 'absent' | 'forbidden';
+  state: 'open' | 'taken' | 'awaitingResume' | 'absent' | 'forbidden' | 'unsupported';
+  /** Completes "The process is …". */
+  nature?: string;
+  /** Empty on a system where the runtime needs none. */
   temporaryFolder: string;
   /** Where the runtime serves the diagnostics protocol, as `net.connect` takes it. */
   diagnosticsAddress: string;

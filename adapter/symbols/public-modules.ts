@@ -40,7 +40,7 @@ export class PublicModules {
   includes(assembly: Assembly): boolean {
     const { name, path: file } = assembly;
     // An application keeps what is for one system in folders below its own.
-    const folder = file && path.dirname(file).replace(/\/runtimes\/[^/]+\/lib\/[^/]+$/, '');
+    const folder = file && path.dirname(file).replace(/[\\/]runtimes[\\/][^\\/]+[\\/]lib[\\/][^\\/]+$/, '');
     const origins = (folder && this.originsIn(folder).get(name)) || [];
     if (origins.some((library) => frameworkLibrary.test(library))) return true;
     if (!(file && statOf(file)) && isSignedAsFramework(assembly)) return true;
@@ -51,7 +51,7 @@ export class PublicModules {
       ...origins.map((library) => path.join(root, library.toLowerCase())),
       ...namesIn(path.join(root, id)).map((version) => path.join(root, id, version)),
     ]);
-    const ownPackage = folder ? [folder.replace(/\/lib\/[^/]+$/, '')] : [];
+    const ownPackage = folder ? [folder.replace(/[\\/]lib[\\/][^\\/]+$/, '')] : [];
     return [...ownPackage, ...restored].some((each) => isFromGallery(each) && holdsCopy(each, assembly));
   }
 }
@@ -80,7 +80,7 @@ function readOrigins(folder: string): Map<string, string[]> {
 function findPackageFolders(output: string): string[] {
   const usual = process.env.NUGET_PACKAGES || path.join(os.homedir(), '.nuget', 'packages');
   // Either PROJECT/bin/Debug/… beside PROJECT/obj, or artifacts/bin/PROJECT/… beside artifacts/obj/PROJECT.
-  const [, home, below = ''] = /^(.*)\/bin\/([^/]+)/.exec(output) ?? [];
+  const [, home, below = ''] = /^(.*)[\\/]bin[\\/]([^\\/]+)/.exec(output) ?? [];
   const assets = home ? ['', below].map((part) => path.join(home, 'obj', part, 'project.assets.json')) : [];
   const used = assets.flatMap((file) =>
     Object.keys(readJsonIfFile<{ packageFolders: object }>(file).packageFolders ?? {}),

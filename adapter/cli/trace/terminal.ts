@@ -6,7 +6,10 @@ import { plainText } from '../plain-text';
 
 const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-const exitCodeOf = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
+/** Windows has no such signal, but its shells from Unix expect the same code. */
+const pipeSignal = 13;
+
+const exitCodeOf = (signal: NodeJS.Signals): number => 128 + (constants.signals[signal] ?? pipeSignal);
 
 /**
  * This process's standard streams, which the traced program inherits. So it reads the keyboard or a pipe as it always

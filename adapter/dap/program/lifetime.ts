@@ -144,7 +144,7 @@ export class ProgramLifetime {
   }
 
   private reportEnding(ending: Ending): void {
-    const worthTelling = ending.signal !== undefined || this.configuration.logging.processExit;
+    const worthTelling = ending.cause !== undefined || this.configuration.logging.processExit;
     if (this.state === 'running' && worthTelling) {
       this.connection.send('output', { category: 'console', output: `The program ${describeEnding(ending)}.\n` });
     }

@@ -26,7 +26,7 @@ function post(message: RelayMessage): void {
   Atomics.notify(posted, 0);
 }
 
-const helper = spawn(command, args, { env, cwd: '/' });
+const helper = spawn(command, args, { env, cwd: '/', windowsHide: true });
 let complaint = '';
 const complain = (text: string): string => (complaint = (complaint + text).slice(0, longestComplaint));
 

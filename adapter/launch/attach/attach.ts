@@ -63,6 +63,7 @@ async function usablePort(target: SystemProcess, closing: AbortSignal): Promise<
 function refusal(target: SystemProcess, port: DebuggerPort, kind: ProgramKind['kind']): Failure {
   const [pid, name] = [target.pid, nameOf(target)];
   if (port.state === 'forbidden') return errors.attachNotPermitted(pid, name);
+  if (port.nature) return errors.processUnsupported(pid, name, port.nature);
   if (port.state === 'taken') return errors.alreadyDebugged(pid, name);
   if (kind === 'nativeAot') return nativeAot(name);
   if (kind !== 'host' && !runtimes.isLoadedIn(pid)) return errors.processNotDotnet(pid, name);

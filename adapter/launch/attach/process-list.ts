@@ -3,6 +3,7 @@ import * as errors from '../../errors/attach';
 import { platform } from '../../platform';
 import type { SystemProcess } from '../../platform/processes';
 import type { AttachConfiguration } from '../configuration/keys';
+import { isDotnetHost } from '../program';
 
 const { processes, runtimes } = platform;
 
@@ -29,10 +30,12 @@ export function chooseProcess({ processId, processName }: AttachConfiguration): 
   throw errors.nothingToAttachTo();
 }
 
+const commandOf = (executable: string): string => path.basename(executable).replace(/\.exe$/i, '');
+
 /** `dotnet Shop.dll` is Shop. */
 export function nameOf({ argv: [executable = '', ...args] }: SystemProcess): string {
-  const assembly = path.basename(executable) === 'dotnet' ? args.find((arg) => /\.dll$/i.test(arg)) : undefined;
-  return assembly ? path.parse(assembly).name : path.basename(executable);
+  const assembly = isDotnetHost(executable) ? args.find((arg) => /\.dll$/i.test(arg)) : undefined;
+  return assembly ? path.parse(assembly).name : commandOf(executable);
 }
 
 function processWithId(id: number | string): SystemProcess {
@@ -47,7 +50,7 @@ function processNamed(name: string): SystemProcess {
   const named = processes
     .all()
     .filter((found) =>
-      [nameOf(found), path.basename(found.argv[0] ?? '')].some((candidate) => candidate.toLowerCase() === wanted),
+      [nameOf(found), commandOf(found.argv[0] ?? '')].some((candidate) => candidate.toLowerCase() === wanted),
     );
   // Prefer a process that can be attached to. If there is none, take the other match, so that the error says what it is.
   const withRuntime = named.filter((found) => !['absent', 'forbidden'].includes(runtimes.debuggerPortOf(found).state));
@@ -58,6 +61,6 @@ function processNamed(name: string): SystemProcess {
 }
 
 function listed(found: SystemProcess): ListedProcess {
-  const words = found.argv.map((arg) => (/^$|[\s"]/.test(arg) ? JSON.stringify(arg) : arg));
+  const words = found.argv.map((arg) => (/^$|[\s"]/.test(arg) ? `"${arg.replaceAll('"', '\\"')}"` : arg));
   return { pid: found.pid, name: nameOf(found), commandLine: words.join(' ') };
 }

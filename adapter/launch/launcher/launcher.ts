@@ -133,9 +133,9 @@ export class Launcher {
       case reports.flushed:
         return this.flushes.shift()?.();
       case reports.exited:
-        return this.finish({ exitCode: Number(payload.toString()) });
+        return this.finish(platform.launcher.endingOf('exited', Number(payload.toString())));
       case reports.signalled:
-        return this.finish(platform.launcher.endingBySignal(Number(payload.toString())));
+        return this.finish(platform.launcher.endingOf('signalled', Number(payload.toString())));
       case reports.error:
         return this.start.reject(launcherFailed(payload.toString()));
     }

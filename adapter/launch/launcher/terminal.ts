@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { createServer, type Socket } from 'node:net';
 import { terminalSilent } from '../../errors/launch';
 import { platform } from '../../platform';
 import { Deferred, within } from '../deferred';
@@ -17,20 +15,13 @@ export async function launcherInTerminal(
   run: (argv: string[]) => Promise<unknown>,
 ): Promise<Launcher> {
   // Nobody else may pose as the launcher, and be sent the environment.
-  const { address, remove } = platform.launcher.createPrivateAddress();
-  const connected = new Deferred<Socket>();
-  const server = createServer(connected.resolve);
-  const close = launchers.whenClosing(() => {
-    server.close();
-    remove();
-  });
+  const rendezvous = await platform.launcher.openRendezvous();
+  const close = launchers.whenClosing(() => rendezvous.close());
   try {
-    await once(server.listen(address), 'listening');
-    run([platform.launcher.executable, '--terminal', address]).catch(connected.reject);
-    const socket = await within(startSeconds, launchers.unlessClosing(connected.promise), () =>
-      terminalSilent(startSeconds),
-    );
-    return launchers.adopt(new Launcher(socket));
+    const refused = new Deferred<never>();
+    run([platform.launcher.executable, '--terminal', rendezvous.address]).catch(refused.reject);
+    const connected = launchers.unlessClosing(Promise.race([rendezvous.channel, refused.promise]));
+    return launchers.adopt(new Launcher(await within(startSeconds, connected, () => terminalSilent(startSeconds))));
   } finally {
     close();
   }

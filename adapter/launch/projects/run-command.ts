@@ -11,7 +11,7 @@ import { splitCommandLine } from '../command-line';
 import { findDotnet } from '../dotnet';
 import type { EnvironmentChanges } from '../environment';
 import { existingFolder, resolvePath } from '../files';
-import { findExecutable, isForeign } from '../program';
+import { findExecutable, isDotnetHost, isForeign } from '../program';
 import type { BuiltProject } from './build';
 
 export interface RunCommand {
@@ -42,7 +42,7 @@ export function runCommandOf({ file, properties }: BuiltProject, variables: Envi
       args: words,
     };
   }
-  const isDotnet = path.basename(executable) === 'dotnet';
+  const isDotnet = isDotnetHost(executable);
   const end = words.findIndex((word) => [TargetPath, appHost].includes(word) || (isDotnet && /\.dll$/i.test(word))) + 1;
   const program = (isDotnet && words[end - 1]) || executable;
   return { program, executable, leading: words.slice(0, end), args: words.slice(end) };

@@ -3,6 +3,8 @@ import path from 'node:path';
 import type { Paths } from '../paths';
 
 export const paths: Paths = {
+  foldCase: (name) => name,
+  executableNames: (command) => [command],
   dotnetCommands(...environments) {
     const folders = environments.flatMap((env) => [...(env.PATH?.split(':') ?? []), env.DOTNET_ROOT ?? '']);
     return (

@@ -1,4 +1,4 @@
-import { debuggingLibraryUnusable } from '../../errors/runtime';
+import { openDebuggingLibrary } from '../debugging-library';
 import type { RuntimeEndpoint, Runtimes } from '../runtimes';
 import { linuxAddon } from './addon';
 import { findDataAccess } from './data-access';
@@ -14,17 +14,7 @@ function loadDebuggingLibrary(file: string, { temporaryFolder }: RuntimeEndpoint
   const addon = linuxAddon();
   // The library looks for the runtime's pipes in its own temporary folder.
   addon.setEnvironment('TMPDIR', temporaryFolder);
-  let library: number;
-  try {
-    library = addon.openLibrary(file);
-  } catch (error) {
-    throw debuggingLibraryUnusable(file, error instanceof Error ? error.message : String(error));
-  }
-  const exported = (name: string): number => {
-    const address = addon.findExport(library, name);
-    if (address === 0) throw debuggingLibraryUnusable(file, `it does not export ${name}`);
-    return address;
-  };
+  const { library, exported } = openDebuggingLibrary(file);
   // The library expects to be started as on Windows, and crashes at the first call otherwise.
   addon.callFunction(exported('DllMain'), library, processAttach, 0);
   return exported;

@@ -18,7 +18,7 @@ export const isDecompiledPath = (file: string): boolean => file.startsWith(root)
 
 export const documentOf = (module: Module, { token, namespace, name }: TypeDef): Document => ({
   token,
-  path: path.join(folderOf(module), namespace, `${name}.cs`),
+  path: path.posix.join(folderOf(module), namespace, `${name}.cs`),
   hashAlgorithm: undefined,
   hash: Buffer.alloc(0),
   language: 'csharp',
@@ -27,6 +27,6 @@ export const documentOf = (module: Module, { token, namespace, name }: TypeDef):
 export function typeAt(module: Module, file: string): TypeDef | undefined {
   // The name comes first, which spares reading the metadata of every module.
   if (!file.startsWith(`${root}${module.name}/`) || !file.startsWith(folderOf(module))) return undefined;
-  const { dir, name } = path.parse(file.slice(folderOf(module).length));
+  const { dir, name } = path.posix.parse(file.slice(folderOf(module).length));
   return module.metadata.findType(dir, name);
 }

@@ -29,7 +29,7 @@ export class ServedSources {
     if (known) return known.file;
     // Clients keep breakpoints by path, and many packages have a `/_/src/Guard.cs` of their own.
     const isTaken = this.byPath.has(document.path) || existsSync(document.path);
-    const name = isTaken ? path.join('/', `${module.name}#${module.id}`, document.path) : document.path;
+    const name = isTaken ? path.posix.join('/', `${module.name}#${module.id}`, document.path) : document.path;
     const served = { file: { path: name, reference: this.all.length + 1, origin: text.origin }, identity, text };
     this.all.push(served);
     this.byIdentity.set(identity, served);

@@ -4,6 +4,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../../../errors/failure';
 import type { Document, SequencePoint } from '../../../metadata/portable-pdb';
+import { platform } from '../../../platform';
 import { compareWithFile } from '../../../symbols/source-checksum';
 import type { SourceStore, SourceText } from '../../../symbols/source-store';
 import type { Module } from '../../../target/module';
@@ -15,11 +16,12 @@ const isWindowsPath = (file: string): boolean => /^([A-Za-z]:[\\/]|[A-Za-z]:$|\\
 const segmentsOf = (file: string): string[] => file.split(/[\\/]+/).filter((segment) => segment !== '');
 const nameOf = (file: string): string => file.slice(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1);
 
+/** The same for all spellings of one file. It is for comparing, not for showing. */
 function canonical(file: string): string {
   try {
-    return realpathSync.native(file);
+    return platform.paths.foldCase(realpathSync.native(file));
   } catch {
-    return path.normalize(file);
+    return platform.paths.foldCase(path.normalize(file));
   }
 }
 
@@ -31,7 +33,7 @@ function sharedLength(one: readonly string[], other: readonly string[], ignoreCa
 }
 
 const sharedEnding = (built: string, local: string): number =>
-  sharedLength(segmentsOf(built).reverse(), segmentsOf(local).reverse(), isWindowsPath(built));
+  sharedLength(segmentsOf(built).reverse(), segmentsOf(local).reverse(), isWindowsPath(built) || isWindowsPath(local));
 
 /** The nearest first. */
 function foldersAbove(file: string): string[] {
@@ -141,7 +143,7 @@ export class SourcePaths {
     const mapped = this.mapped(document);
     if (existsSync(mapped)) {
       // Unless the project was copied along with its output, and the module lies nearer to this file than to that.
-      const nearness = (source: string): number => sharedLength(segmentsOf(source), segmentsOf(module.path ?? ''));
+      const nearness = (source: string): number => sharedLength(segmentsOf(source), segmentsOf(platform.paths.foldCase(module.path ?? '')));
       return nearness(file) <= nearness(canonical(mapped));
     }
     const found = this.search(document, [file, module.path]);

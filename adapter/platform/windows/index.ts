@@ -1,0 +1,22 @@
+import { release } from 'node:os';
+import type { Platform } from '../platform';
+import { x64 } from '../x64';
+import { microsoftX64 } from '../x64/microsoft';
+import { launcher } from './launcher';
+import { openMemory } from './memory';
+import { ownProcess } from './own-process';
+import { paths } from './paths';
+import { processes } from './processes';
+import { runtimes } from './runtimes';
+
+export const windowsX64: Platform = {
+  describe: () => `Windows x64 ${release()}`,
+  paths,
+  processes,
+  ownProcess,
+  runtimes,
+  launcher,
+  processor: x64,
+  callingConvention: microsoftX64,
+  aids: { directMemory: openMemory },
+};
