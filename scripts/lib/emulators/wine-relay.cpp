@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cwchar>
+#include <initializer_list>
 #include <thread>
 
 namespace {
