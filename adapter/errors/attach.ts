@@ -26,7 +26,10 @@ export function processNotDotnet(pid: number, name: string): Failure {
 }
 
 export function processUnsupported(pid: number, name: string, nature: string): Failure {
-  return new Failure('user', `Process ${pid} (${name}) is ${nature}. Sharpstep debugs 64-bit programs on .NET 8 or later.`);
+  return new Failure(
+    'user',
+    `Process ${pid} (${name}) is ${nature}. Sharpstep debugs 64-bit programs on .NET 8 or later.`,
+  );
 }
 
 export function attachNotPermitted(pid: number, name: string): Failure {
@@ -48,7 +51,8 @@ export function processDiagnosticsOff(pid: number, name: string, variable: strin
 }
 
 export function debuggerPipesMissing(pid: number, name: string, folder: string): Failure {
-  if (folder === '') return new Failure('program', `Process ${pid} (${name}) has its diagnostics off. Restart it with them on.`);
+  if (folder === '')
+    return new Failure('program', `Process ${pid} (${name}) has its diagnostics off. Restart it with them on.`);
   return new Failure(
     'program',
     `Process ${pid} (${name}) has no debugger pipes in ${folder}: its diagnostics are off, or the files could not be made or were deleted. Restart it.`,

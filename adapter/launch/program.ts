@@ -25,7 +25,9 @@ export function locateProgram(program: string, cwd: string | undefined, variable
 export function findExecutable(name: string, folders: string[], variables: EnvironmentChanges): string | undefined {
   // The SDK runs inside `dotnet`, and so finds that before any other.
   if (isDotnet(name)) return findDotnet(variables);
-  const searched = /[/\\]/.test(name) ? [] : (variable(variables, 'PATH') ?? process.env.PATH ?? '').split(path.delimiter);
+  const searched = /[/\\]/.test(name)
+    ? []
+    : (variable(variables, 'PATH') ?? process.env.PATH ?? '').split(path.delimiter);
   const places = [...folders, ...searched.filter((folder) => path.isAbsolute(folder))];
   return places.flatMap((folder) => platform.paths.executableNames(resolvePath(folder, name))).find(isFile);
 }

@@ -6,7 +6,10 @@ import { linuxX64 } from './linux';
 import type { Platform } from './platform';
 import { windowsX64 } from './windows';
 
-const supported: Partial<Record<`${NodeJS.Platform}-${NodeJS.Architecture}`, Platform>> = { 'linux-x64': linuxX64, 'win32-x64': windowsX64 };
+const supported: Partial<Record<`${NodeJS.Platform}-${NodeJS.Architecture}`, Platform>> = {
+  'linux-x64': linuxX64,
+  'win32-x64': windowsX64,
+};
 
 const native = supported[`${process.platform}-${process.arch}`];
 

@@ -36,7 +36,11 @@ export function linkedRuntimeIn(executable: Buffer | undefined): LinkedRuntime |
 }
 
 /** Throws if they are nowhere to be found. */
-export function libraryFolderFor(program: string, { libraryId, version }: LinkedRuntime, search: LibrarySearch): string {
+export function libraryFolderFor(
+  program: string,
+  { libraryId, version }: LinkedRuntime,
+  search: LibrarySearch,
+): string {
   const { debugging, dataAccess } = search.libraries;
   const found = candidateFolders(program, search).find((folder) => {
     const isComplete = [debugging, dataAccess].every((name) => existsSync(path.join(folder, name)));

@@ -89,7 +89,8 @@ HResult Enqueue(const Facet& facet, std::size_t method, const std::array<Word, k
   return 0;
 }
 
-// These arguments travel in registers or in the caller's frame, so reading one that the caller did not pass is harmless.
+// These arguments travel in registers or in the caller's frame, so reading one that the caller did not pass is
+// harmless.
 template <std::size_t Method>
 HResult Receive(Facet* self, Word a, Word b, Word c, Word d, Word e) {
   return Enqueue(*self, Method, {a, b, c, d, e});

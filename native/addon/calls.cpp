@@ -37,7 +37,8 @@ Napi::Value Apply(Word function, Arguments arguments, std::size_t count, const N
     arguments[count++] = ToArgument(info[index]);
   }
   BeforeNativeCall();
-  return Napi::Number::New(info.Env(), static_cast<double>(std::apply(reinterpret_cast<Function<Result>>(function), arguments)));
+  return Napi::Number::New(info.Env(),
+                           static_cast<double>(std::apply(reinterpret_cast<Function<Result>>(function), arguments)));
 }
 
 Word NonNull(const Napi::Value& value) {

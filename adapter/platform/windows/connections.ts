@@ -17,7 +17,9 @@ function ownersOf(localPort: number | undefined, remotePort: number | undefined)
     do table = Buffer.alloc(size[0] ?? 0);
     while (iphlpapi.GetExtendedTcpTable(table, size, 0, row.family, connectionsWithOwners, 0) === insufficientBuffer);
     return Array.from({ length: table.readUInt32LE() }, (_, index) => table.subarray(4 + index * row.size))
-      .filter((each) => each.readUInt16BE(row.localPort) === localPort && each.readUInt16BE(row.remotePort) === remotePort)
+      .filter(
+        (each) => each.readUInt16BE(row.localPort) === localPort && each.readUInt16BE(row.remotePort) === remotePort,
+      )
       .map((each) => each.readUInt32LE(row.pid));
   });
 }
@@ -27,7 +29,9 @@ function userOf(pid: number): Buffer | undefined {
   const token = withProcess(pid, Access.query, (process) => resultOf(advapi32.OpenProcessToken, process, Token.query));
   return withHandle(token ?? 0, (handle) => {
     const user = Buffer.alloc(Token.size);
-    return resultOf(advapi32.GetTokenInformation, handle, Token.user, user, user.length) ? user.subarray(Token.sid) : undefined;
+    return resultOf(advapi32.GetTokenInformation, handle, Token.user, user, user.length)
+      ? user.subarray(Token.sid)
+      : undefined;
   });
 }
 

@@ -26,7 +26,8 @@ export function debuggerPortOf({ pid }: SystemProcess): DebuggerPort {
 
   const threads = threadIdsOf(pid).map(threadName);
   if (threads.includes(helperThread)) return port(traits.hasDebugger ? 'taken' : 'open');
-  const isSuspended = variables?.get('DOTNET_DefaultDiagnosticPortSuspend') === '1' && threads.includes('.NET EventPipe');
+  const isSuspended =
+    variables?.get('DOTNET_DefaultDiagnosticPortSuspend') === '1' && threads.includes('.NET EventPipe');
   if (isSuspended) return port('awaitingResume');
   const modules = modulesOf(pid);
   const isFramework = ['clr.dll', 'mscorwks.dll'].some((name) => moduleNamed(modules, name));

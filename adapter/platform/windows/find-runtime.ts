@@ -30,7 +30,10 @@ export function modulesOf(pid: number): NativeModule[] {
     }
     return Array.from({ length: Math.min((size ?? 0) / 8, mostModules) }, (_, index) => {
       const base = wordIn(bases, 8 * index) as Address;
-      return { base, file: name.toString('utf16le', 0, 2 * kernel32.K32GetModuleFileNameExW(process, base, name, longestPath)) };
+      return {
+        base,
+        file: name.toString('utf16le', 0, 2 * kernel32.K32GetModuleFileNameExW(process, base, name, longestPath)),
+      };
     });
   });
   return listed ?? [];
@@ -52,4 +55,5 @@ export function findRuntime(pid: number): LoadedRuntime {
 }
 
 export const hasRuntime = (pid: number): boolean =>
-  moduleNamed(modulesOf(pid), libraries.runtime) !== undefined || linkedRuntimeIn(processes.executableImageOf(pid)) !== undefined;
+  moduleNamed(modulesOf(pid), libraries.runtime) !== undefined ||
+  linkedRuntimeIn(processes.executableImageOf(pid)) !== undefined;

@@ -17,7 +17,9 @@ function openRendezvous(): Promise<Rendezvous> {
       if (!isWanted) return;
       const socket = process.getBuiltinModule('node:net').connect(`\\\\.\\pipe\\${address}`);
       const retry = (): void => void setTimeout(attempt, pollMs);
-      socket.once('error', retry).once('connect', () => (isWanted ? resolve(socket.off('error', retry)) : socket.destroy()));
+      socket
+        .once('error', retry)
+        .once('connect', () => (isWanted ? resolve(socket.off('error', retry)) : socket.destroy()));
     };
     attempt();
   });
@@ -28,7 +30,10 @@ export const launcher: LauncherTransport = {
   executable,
   spawn(onError) {
     // `windowsHide` gives it a console of its own, without a window.
-    const child = childProcess().spawn(executable, { stdio: ['ignore', 'ignore', 'ignore', 'overlapped'], windowsHide: true });
+    const child = childProcess().spawn(executable, {
+      stdio: ['ignore', 'ignore', 'ignore', 'overlapped'],
+      windowsHide: true,
+    });
     return child.on('error', onError).stdio[3] as Duplex;
   },
   openRendezvous,

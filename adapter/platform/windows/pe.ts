@@ -23,11 +23,18 @@ export function executableKind(image: Buffer): ExecutableKind | undefined {
   const machine = header.readUInt16LE(Header.machine);
   if (header.readUInt32LE(machine === Machine.x86 ? cliDirectory.pe32 : cliDirectory.pe32Plus) !== 0) return undefined;
   if (machine !== Machine.x64)
-    return { kind: 'foreign', nature: machine === Machine.x86 ? 'a 32-bit executable' : 'an executable for another processor' };
+    return {
+      kind: 'foreign',
+      nature: machine === Machine.x86 ? 'a 32-bit executable' : 'an executable for another processor',
+    };
   if (image.includes('DotNetRuntimeDebugHeader')) return { kind: 'nativeAot' };
   // Every host names one of the libraries through which a runtime is loaded.
-  const hostsRuntime = ['hostfxr', 'coreclr', 'nethost'].some((name) => image.includes(name) || image.includes(name, 0, 'utf16le'));
-  return hostsRuntime ? { kind: 'host' } : { kind: 'foreign', nature: 'a native executable that hosts no .NET runtime' };
+  const hostsRuntime = ['hostfxr', 'coreclr', 'nethost'].some(
+    (name) => image.includes(name) || image.includes(name, 0, 'utf16le'),
+  );
+  return hostsRuntime
+    ? { kind: 'host' }
+    : { kind: 'foreign', nature: 'a native executable that hosts no .NET runtime' };
 }
 
 /** As symbol servers know a build: by its time stamp and its size in memory. */
@@ -47,7 +54,9 @@ export function dataSections(read: ReadMemory, base: Address): DataSection[] {
   const header = headerOf(bytesAt(read, base, headersSize));
   if (!header) return [];
   const first = Header.optional + header.readUInt16LE(Header.optionalSize);
-  return Array.from({ length: header.readUInt16LE(Header.sectionCount) }, (_, index) => header.subarray(first + index * Section.size))
+  return Array.from({ length: header.readUInt16LE(Header.sectionCount) }, (_, index) =>
+    header.subarray(first + index * Section.size),
+  )
     .filter((section) => section.toString('latin1', 0, 6) === '.data\0')
     .map((section) => {
       const start = (base + section.readUInt32LE(Section.address)) as Address;

@@ -27,7 +27,9 @@ export function argumentsOf(pid: number): string[] {
   if (!line?.some((byte) => byte !== 0)) return [];
   const count = new Int32Array(1);
   const list = shcore.CommandLineToArgvW(Buffer.concat([line, Buffer.alloc(2)]), count);
-  const argv = Array.from({ length: count[0] ?? 0 }, (_, index) => ownStringAt(wordIn(probeOwnMemory(list + 8 * index, 8))));
+  const argv = Array.from({ length: count[0] ?? 0 }, (_, index) =>
+    ownStringAt(wordIn(probeOwnMemory(list + 8 * index, 8))),
+  );
   kernel32.LocalFree(list);
   return argv;
 }
@@ -46,8 +48,12 @@ class Variables extends Map<string, string> {
 export function environmentOf(pid: number): ReadonlyMap<string, string> | undefined {
   return withParameters(pid, (parameters, read) => {
     const size = Math.min(wordIn(parameters, Parameters.environmentSize), largestEnvironment);
-    const [block = ''] = bytesAt(read, wordIn(parameters, Parameters.environment), size).toString('utf16le').split('\0\0');
+    const [block = ''] = bytesAt(read, wordIn(parameters, Parameters.environment), size)
+      .toString('utf16le')
+      .split('\0\0');
     // A name that starts with `=` keeps the working folder of a drive.
-    return new Variables([...block.matchAll(/(?<=^|\0)([^=\0]+)=([^\0]*)/g)].map(([, name = '', value = '']) => [name, value]));
+    return new Variables(
+      [...block.matchAll(/(?<=^|\0)([^=\0]+)=([^\0]*)/g)].map(([, name = '', value = '']) => [name, value]),
+    );
   });
 }

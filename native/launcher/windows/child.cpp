@@ -66,7 +66,8 @@ Child::Child(const Command& command, bool ownStreams)
     startup.StartupInfo.hStdInput = streams[0].get();
     startup.StartupInfo.hStdOutput = streams[1].get();
     startup.StartupInfo.hStdError = streams[2].get();
-    startup.lpAttributeList = inherited.emplace(std::array{streams[0].get(), streams[1].get(), streams[2].get()}).list();
+    startup.lpAttributeList =
+        inherited.emplace(std::array{streams[0].get(), streams[1].get(), streams[2].get()}).list();
   }
 
   std::wstring commandLine = commandLineOf(command.arguments);

@@ -43,8 +43,8 @@ DWORD Supervisor::run() {
 
 bool Supervisor::serveOnce() {
   const HANDLE arrival = gate_ ? gate_->arrival() : nullptr;
-  std::vector<HANDLE> watched{child_.process(),  arrival,           channel_.readable(),
-                              input_.written(), errors_.readable(), output_.readable()};
+  std::vector<HANDLE> watched{child_.process(),   arrival,           channel_.readable(), input_.written(),
+                              errors_.readable(), output_.readable()};
   std::erase(watched, nullptr);
   const DWORD count = static_cast<DWORD>(watched.size());
   const DWORD outcome = WaitForMultipleObjects(count, watched.data(), FALSE, killed_ ? killLimit : INFINITE);

@@ -18,7 +18,16 @@ const [loader, server] = ['wine64', 'wineserver'].map((file) => path.join(wine, 
 const relay = path.join(home, 'relay.exe');
 const sdk = path.join(conda, 'dotnet');
 
-const debianPackages = ['wine64', 'libwine', 'libc6', 'libgcc-s1', 'libunwind8', 'liblzma5', 'zlib1g', 'libz-mingw-w64'];
+const debianPackages = [
+  'wine64',
+  'libwine',
+  'libc6',
+  'libgcc-s1',
+  'libunwind8',
+  'liblzma5',
+  'zlib1g',
+  'libz-mingw-w64',
+];
 const condaPackages = ['nodejs=22', 'dotnet-sdk=10', 'dotnet-aspnetcore=10'];
 
 const onDriveZ = (file) => `Z:${file.replaceAll('/', '\\')}`;
@@ -82,14 +91,19 @@ export function setUp() {
 
 export function dotnetRoot(major) {
   if (fs.readdirSync(path.join(sdk, 'sdk')).some((version) => version.startsWith(`${major}.`))) return sdk;
-  return dotnetRootOf(major, 'win32-x64', (root) => fs.cpSync(path.join(sdk, 'dotnet.exe'), path.join(root, 'dotnet.exe')));
+  return dotnetRootOf(major, 'win32-x64', (root) =>
+    fs.cpSync(path.join(sdk, 'dotnet.exe'), path.join(root, 'dotnet.exe')),
+  );
 }
 
 /** Those of the .NET on this machine would mislead the one for Windows. */
 const isForHost = ([variable]) => /^(DOTNET_ROOT|TMPDIR$|XDG_|npm_|NODE$)/.test(variable);
 
 export async function run(command, args, { cwd, env: additions = {} }) {
-  const paths = Object.entries(additions).map(([variable, value]) => [variable, value.startsWith('/') ? onDriveZ(value) : value]);
+  const paths = Object.entries(additions).map(([variable, value]) => [
+    variable,
+    value.startsWith('/') ? onDriveZ(value) : value,
+  ]);
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter((entry) => !isForHost(entry))),
     ...wineVariables,

@@ -143,7 +143,8 @@ export class SourcePaths {
     const mapped = this.mapped(document);
     if (existsSync(mapped)) {
       // Unless the project was copied along with its output, and the module lies nearer to this file than to that.
-      const nearness = (source: string): number => sharedLength(segmentsOf(source), segmentsOf(platform.paths.foldCase(module.path ?? '')));
+      const nearness = (source: string): number =>
+        sharedLength(segmentsOf(source), segmentsOf(platform.paths.foldCase(module.path ?? '')));
       return nearness(file) <= nearness(canonical(mapped));
     }
     const found = this.search(document, [file, module.path]);
