@@ -22,6 +22,7 @@ function checkHelper() {
 
 const checks = {
   tsc: () => run(tool('tsc'), []),
+  'tsc on the tests': () => run(tool('tsc'), ['--project', 'test']),
   ESLint: () => run(tool('eslint'), ['--max-warnings', '0', '.']),
   Prettier: () => run(tool('prettier'), ['--check', '--log-level', 'warn', '.']),
   'dependency-cruiser': () => run(tool('depcruise'), ['adapter', 'extension']),

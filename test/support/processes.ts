@@ -67,7 +67,7 @@ export function kill(processes: SeenProcess[]): void {
 
 /** Waits for the processes to end by themselves, then kills and names those that did not. */
 export async function assertAllEnd(processes: SeenProcess[]): Promise<void> {
-  if (await eventually(() => !processes.some(isRunning), patienceMs / 4)) return;
+  if (await eventually(() => !processes.some(isRunning))) return;
   const left = processes.filter(isRunning);
   kill(left);
   throw new Error(`Left running: ${left.map(({ name, pid }) => `${name} (${pid})`).join(', ')}`);

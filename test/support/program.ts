@@ -197,7 +197,7 @@ export class Program extends Session {
   }
 
   /** The text that a watch shows. */
-  async valueOf(expression: string, frameIndex = 0): Promise<string> {
+  override async valueOf(expression: string, frameIndex = 0): Promise<string> {
     return (await this.evaluate(expression, { frameIndex })).result;
   }
 

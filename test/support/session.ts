@@ -82,7 +82,7 @@ export class Session {
     assert.ok(wasKilled || !this.client.adapter.killed, `The adapter did not end after disconnect, until ${signal}.`);
   }
 
-  protected async waitUntil(what: string, isMet: () => boolean): Promise<void> {
+  async waitUntil(what: string, isMet: () => boolean): Promise<void> {
     const deadline = Date.now() + patienceMs;
     while (!isMet()) {
       const obstacle = this.obstacle();

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { compile, debugOnce } from '../../support';
 
 /** At each marker, in the order that the program reaches them: expressions, and what the console shows for them. */
-const STOPS: Record<string, [expression: string, shown: string][]> = {
+const STOPS: Record<string, string[][]> = {
   'static-constructor': [['Primes.Sum(prime => prime * count)', '30']],
   constructor: [
     ['marks.Append(extra).Sum()', '6'],

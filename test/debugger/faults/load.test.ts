@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { setTimeout as delay } from 'node:timers/promises';
-import { debug, type Program } from '../../support';
+import { isAsleep, threadIdsOf } from '../../../adapter/platform/linux/procfs';
+import { debug, eventually, type Program } from '../../support';
+import { descendantsOf } from '../../support/processes';
 
 /** Of threads and of assemblies. The fixture reads the same variable. */
 const many = Number(process.env.SHARPSTEP_TEST_MANY ?? 200);
@@ -21,11 +22,19 @@ describe('a step over', () => {
     program.client.adapter.stdout.pause();
     program.client.request('next', { threadId: program.threadId }).catch(() => undefined);
     const written = () => counter(program.pid, `task/${program.pid}/io`, 'wchar');
-    let seen;
-    do {
+    const adapter = Number(program.client.adapter.pid);
+    const pids = [adapter, ...descendantsOf(adapter).map(({ pid }) => pid)];
+    let seen = 0;
+    let looksAtRest = 0;
+    // Output that could still move would keep a thread of the program, its launcher or the adapter awake.
+    const isStuck = () => {
+      const before = seen;
       seen = written();
-      await delay(300);
-    } while (written() > seen || seen < 65_536);
+      const rests = seen === before && pids.every((pid) => threadIdsOf(pid).every((id) => isAsleep(pid, id)));
+      looksAtRest = rests ? looksAtRest + 1 : 0;
+      return seen >= 65_536 && looksAtRest >= 3;
+    };
+    assert.ok(await eventually(isStuck), 'The program never comes to wait.');
     return seen;
   }
 
@@ -64,13 +73,16 @@ describe('a step over', () => {
   it('many threads can stop among them, and sees each end', async () => {
     const program = await debug('faults/Faults', { breakAt: ['before', 'crowded'], launch: { args: ['Threads'] } });
     await program.stepOver();
-    const { threads } = await program.client.request('threads', {});
-    assert.ok(threads.length > many);
-    assert.notDeepEqual(await program.stack({ threadId: threads[many >> 1].id }), []);
+    const listed = async () => (await program.client.request('threads', {})).threads;
+    const crowd = (await listed()).filter(({ name }) => name === 'one of many').map(({ id }) => id);
+    assert.equal(crowd.length, many);
+    assert.notDeepEqual(await program.stack({ threadId: crowd[many >> 1] }), []);
     await program.stepOut();
     assert.equal(program.marker, 'before');
+    const ended = program.events('thread').flatMap(({ reason, threadId }) => (reason === 'exited' ? threadId : []));
+    assert.deepEqual(ended.filter((id) => crowd.includes(id)).sort(), crowd.sort());
+    assert.ok((await listed()).every(({ id }) => !crowd.includes(id)));
     assert.equal(await program.runToEnd(), 0);
-    assert.ok(program.events('thread').filter(({ reason }) => reason === 'exited').length >= many - 10);
   });
 
   for (const work of ['Assemblies', 'Collections']) {

@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
-import { debug } from '../../support';
-import { Dice } from './walker';
+import path from 'node:path';
+import { compile, debug } from '../../support';
+import { runEngineScript } from '../../support/engine-script';
+import { runUndebugged } from '../../support/undebugged';
+import type { Entry } from './handler-entries';
 
 describe('a variable that points at no object', () => {
   it('costs only its own row, whatever lies there', async () => {
@@ -14,19 +17,13 @@ describe('a variable that points at no object', () => {
     assert.equal(await program.runToEnd(), 0);
   });
 
-  it('is not shown where a pause meets a step on its way into a handler', async () => {
-    const program = await debug('faults/Strays', { exceptionFilters: ['all'], launch: { args: ['Catch'] } });
-    const dice = new Dice(0);
-    for (let round = 0; round < 200; round++) {
-      const { threadId } = program;
-      await program.client.request('stepIn', { threadId });
-      // The pause is to come at a different moment each time, and timers are too coarse for that.
-      for (const end = performance.now() + dice.below(1500) / 1000; performance.now() < end;);
-      await program.pause(threadId);
-      const frames = await program.stack();
-      const { text, number } = await program.locals(frames.findIndex(({ name }) => name.startsWith('Strays.Catch')));
-      assert.match(`${text} ${number}`, /^("kept" 7|<[^<]*just entering.*)$/);
-      await program.continue();
+  it('is not shown in the prologue of a filter or a catch block, and is right just after it', async () => {
+    const { pid, assertBeats } = await runUndebugged((await compile('faults/Strays')).dll, ['Catch']);
+    const entries = await runEngineScript<Entry[]>(path.join(__dirname, 'handler-entries.ts'), [String(pid)]);
+    assert.deepEqual(entries.map(({ place }) => place).sort(), ['body', 'body', 'prologue', 'prologue']);
+    for (const { place, locals } of entries) {
+      assert.match(`${locals.text} ${locals.number}`, place === 'body' ? /^"kept" 7$/ : /^<[^<]*just entering/);
     }
+    await assertBeats();
   });
 });

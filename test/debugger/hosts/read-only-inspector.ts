@@ -1,7 +1,7 @@
 // `node read-only-inspector.js PID THREAD-NAME WATCH...` prints what the engine shows of a program through a host that
-// cannot run it. It is a process of its own, as the debugging library takes over the one that loads it.
+// cannot run it.
 import { CallbackQueue, release } from '../../../adapter/cordebug/callbacks';
-import { engineSettings } from '../../../adapter/dap/run/engine-settings';
+import { engineSettings } from '../../../adapter/dap/program/engine-settings';
 import { variablesApi } from '../../../adapter/engine/api/variables';
 import { Stop } from '../../../adapter/engine/control/stop';
 import { Inspection } from '../../../adapter/engine/debuggee/inspection';

@@ -1,10 +1,7 @@
-import esbuild from 'esbuild';
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
-import fs from 'node:fs';
 import path from 'node:path';
-import { promisify } from 'node:util';
-import { compile, type Program, sharpstepScript, temporaryDirectory } from '../../support';
+import { compile, type Program } from '../../support';
+import { runEngineScript } from '../../support/engine-script';
 import { attachTo, runUndebugged } from '../../support/undebugged';
 import type { View } from './read-only-inspector';
 
@@ -31,20 +28,8 @@ async function viewInSession(program: Program): Promise<View> {
   return { modules: namesOf(modules), threads: namesOf(threads), frames, watches: shown };
 }
 
-async function viewThroughReadOnlyHost(pid: number): Promise<View> {
-  // The addon and the C# helper are looked for beside the script.
-  const folder = temporaryDirectory();
-  const dist = path.dirname(sharpstepScript);
-  for (const name of fs.readdirSync(dist)) fs.symlinkSync(path.join(dist, name), path.join(folder, name));
-  const outfile = path.join(folder, 'read-only-inspector.js');
-  const entryPoints = [path.join(__dirname, 'read-only-inspector.ts')];
-  const options = { bundle: true, platform: 'node' as const, target: 'node20', mainFields: ['module', 'main'] };
-  await esbuild.build({ entryPoints, outfile, ...options });
-  const args = [outfile, String(pid), 'Worker', ...watches, needsFuncEval];
-  const { stdout, stderr } = await promisify(execFile)(process.execPath, args);
-  assert.equal(stderr, '');
-  return JSON.parse(stdout) as View;
-}
+const viewThroughReadOnlyHost = (pid: number): Promise<View> =>
+  runEngineScript(path.join(__dirname, 'read-only-inspector.ts'), [String(pid), 'Worker', ...watches, needsFuncEval]);
 
 describe('a host without live control', () => {
   it('shows the modules, threads, stack, locals and watches of an ordinary session, and refuses a func-eval', async () => {
