@@ -1,7 +1,11 @@
 import { Failure } from './failure';
 
-export function unsupportedPlatform(platform: string, architecture: string): Failure {
-  return new Failure('environment', `Sharpstep runs on Linux x64 only, and this is ${platform} ${architecture}.`);
+export function unsupportedPlatform(platform: string): Failure {
+  return new Failure(
+    'environment',
+    `Sharpstep runs on Windows x64, and on Linux x64 and arm64 with glibc. This is ${platform}. ` +
+      'Run the program and Sharpstep in a container with Debian or Ubuntu, such as a dev container.',
+  );
 }
 
 export function alreadyStarted(): Failure {

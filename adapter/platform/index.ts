@@ -2,13 +2,14 @@
 import { unsupportedPlatform } from '../errors/launch';
 import { addon } from './addon';
 import { aidsLeftOn } from './aids';
-import { linuxX64 } from './linux';
+import { linuxArm64, linuxX64, usesMusl } from './linux';
 import type { Platform } from './platform';
 import { windowsX64 } from './windows';
 
 const supported: Partial<Record<`${NodeJS.Platform}-${NodeJS.Architecture}`, Platform>> = {
   'linux-x64': linuxX64,
   'win32-x64': windowsX64,
+  'linux-arm64': linuxArm64,
 };
 
 const native = supported[`${process.platform}-${process.arch}`];
@@ -19,7 +20,8 @@ const chosen = native ?? linuxX64;
 export const platform: Platform = { ...chosen, aids: aidsLeftOn(chosen.aids, process.env.SHARPSTEP_AIDS_OFF) };
 
 export function requireSupportedPlatform(): void {
-  if (!native) throw unsupportedPlatform(process.platform, process.arch);
+  if (!native) throw unsupportedPlatform(`${process.platform} ${process.arch}`);
+  if (process.platform === 'linux' && usesMusl()) throw unsupportedPlatform('Linux with musl');
 }
 
 export function requireAddon(): void {

@@ -8,6 +8,9 @@ export interface Register {
   readonly index: number;
 }
 
+export const integer = (index: number): Register => ({ bank: 'integer', index });
+export const vector = (index: number): Register => ({ bank: 'vector', index });
+
 export const isSameRegister = (one: Register, other: Register): boolean =>
   one.bank === other.bank && one.index === other.index;
 
@@ -25,10 +28,14 @@ export interface Registers {
   holds(address: Address): boolean;
 }
 
-/** A move of a register's low bytes to the frame. */
-export interface FrameStore {
+/** A register's low bytes. */
+export interface RegisterPart {
   register: Register;
   size: number;
+}
+
+/** A move of such bytes to the frame. */
+export interface FrameStore extends RegisterPart {
   /** From the frame pointer. */
   distance: number;
 }
@@ -38,6 +45,11 @@ export interface MachineInstruction {
   next: number;
   isCall: boolean;
   store?: FrameStore;
+  /**
+   * For a call, where there is no `resultBufferRegister`: the buffer that the code before it passes for the result.
+   * It lies this far from the frame pointer, or its address does.
+   */
+  resultBuffer?: { distance: number; isIndirect: boolean };
   /** The offset of the memory that it reads or writes, if it addresses that relative to the instruction pointer. */
   fixedOperand?: number;
 }
@@ -51,12 +63,18 @@ export interface PrologueEffects {
 /** `entry` is the stack pointer as the method was called, and `stack` as its prologue leaves it. */
 export type StackBase = 'entry' | 'stack' | 'frame';
 
+type Read = (address: Address, size: number) => Buffer;
+
 /** The instruction set, as far as the JIT's code needs to be understood. */
 export interface Processor {
   /** `fill` has the runtime write its CONTEXT structure into the buffer. */
   readRegisters(fill: (context: Buffer) => void): Registers;
-  /** Whether `instruction` is the return address of a call that the frame is in, or has just come back from. */
-  isAtReturnAddress(registers: Registers, readWord: (address: Address) => Address): boolean;
+  /** For a thread at a return address: whether it has come from the call, and not by a branch. */
+  hasJustReturned(registers: Registers, read: Read): boolean;
+  /** Whether `instruction` may be the return address of a call that the frame is in, or has just come back from. */
+  mayBeInCall(registers: Registers, read: Read): boolean;
+  /** For a frame that has a frame pointer. Its locals lie between the stack pointer and this. */
+  endOfLocals(registers: Registers, read: Read): Address;
 
   /** Whether a floating-point number out of a signed integer's range converts to the nearest end, or else to the least. */
   readonly saturatesConversions: boolean;
@@ -67,15 +85,19 @@ export interface Processor {
   readonly longestEpilogue: number;
   /** Nothing unless all of it is understood: a breakpoint inside an instruction would corrupt the program. */
   decode(code: Buffer): MachineInstruction[] | undefined;
-  decodeFirst(code: Buffer): MachineInstruction | undefined;
   /**
    * The effects of running the first `length` bytes of a method. `code` has no fewer than `longestInstruction`.
-   * Nothing if they are not understood, or if the method is not entered by a call.
+   * Nothing if they are not understood, or if the method may not be entered by a call, which takes a loop.
    */
-  prologueEffects(code: Buffer, length: number, profile: RuntimeProfile): PrologueEffects | undefined;
+  prologueEffects(code: Buffer, length: number, profile: RuntimeProfile, hasLoop: boolean): PrologueEffects | undefined;
 
-  /** To pass a breakpoint, the runtime has a thread run a copy of the instruction under it. */
-  readonly displacedInstruction: {
+  /**
+   * To pass a breakpoint, the runtime has a thread run a copy of the instruction under it, which all threads share.
+   * Nothing where each thread makes its own at every pass, as on arm64.
+   */
+  readonly displacedInstruction?: {
+    /** The `fixedOperand` of the first instruction in `code`. */
+    fixedOperandOf(code: Buffer): number | undefined;
     /** Whether `copy` is such a copy. Both have `longestInstruction` bytes. */
     isCopyOf(original: Buffer, copy: Buffer): boolean;
     /** Where, from the copy's start, the runtime puts a copy of the fixed operand, and the most bytes that it has. */
@@ -93,12 +115,17 @@ export interface CallingConvention {
   /** The native arguments that pass a COR_TYPEID by value. It has two words, of which the second is 0. */
   typeIdArguments(id: number): NativeArgument[];
   isCalleeSaved(register: Register): boolean;
+  /**
+   * Where the JIT does not name all the registers in which a struct is passed, this gives them by the first. None if
+   * they do not hold the struct itself. `floatSize` is that of its first field, if that is a float or a double.
+   */
+  structArgumentParts?(first: Register, size: number, floatSize: number | undefined): RegisterPart[];
   /** Those in which a struct can be returned. */
   readonly resultRegisters: readonly Register[];
   /** In bytes. A larger struct is returned in a buffer of the caller's. */
   readonly largestResultInRegisters: number;
-  /** Has the address of that buffer after the call. */
-  readonly resultBufferRegister: Register;
+  /** Has the address of that buffer after the call, if any register has. */
+  readonly resultBufferRegister?: Register;
   /** At the epilogue of a runtime-async method: has its continuation if it is suspending, and 0 if it has its result. */
   readonly continuationRegister: Register;
   /** Whether a func-eval passes a struct of this size by address, where the method expects it in a register. */

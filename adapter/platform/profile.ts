@@ -18,9 +18,15 @@ const aidNeededBy: [AssumptionName, keyof Aids][] = [
 /** Those that cannot be in force, as this platform lacks their aid. */
 export const unaidedAssumptions = aidNeededBy.filter(([, aid]) => !platform.aids[aid]).map(([name]) => name);
 
+/** The workarounds for faults that the runtime does not have on this processor. */
+const needlessAssumptions: AssumptionName[] = platform.processor.displacedInstruction
+  ? []
+  : ['sharedInstructionCopy', 'staleOperands'];
+
 /** The profile of the runtime in this folder, on this platform. */
 export function profileOf(libraryFolder: string, readContracts: () => Contracts | undefined): RuntimeProfile {
   const profile = new RuntimeProfile(platform.runtimes.majorVersionIn(libraryFolder), readContracts);
   for (const name of unaidedAssumptions) profile.turnOff(name);
+  for (const name of needlessAssumptions) profile.waive(name);
   return profile;
 }

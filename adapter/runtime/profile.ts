@@ -70,6 +70,11 @@ export class RuntimeProfile {
     if (this.stateOf(name) !== 'not needed') this.states.set(name, 'turned off');
   }
 
+  /** For the workaround of a fault that the runtime does not have on this platform. */
+  waive(name: AssumptionName): void {
+    this.states.set(name, 'not needed');
+  }
+
   has(behaviour: Behaviour): boolean {
     return !(this.version < behaviours[behaviour]);
   }

@@ -65,8 +65,8 @@ export function lambdasIn(module: Module, method: MethodDef): MethodDef[] {
 }
 
 export const hasLoop = ({ module, definition }: Frame): boolean =>
-  instructionsOf(module, definition).some(
-    ({ name, offset, operand }) => /^b(r|eq|ne|[gl][et])/.test(name) && operand <= offset,
+  instructionsOf(module, definition).some(({ name, offset, operand, targets = [] }) =>
+    (/^(b(r|eq|ne|[gl][et])|leave)/.test(name) ? [operand] : targets).some((target) => target <= offset),
   );
 
 export function wholeRange({ module, definition, offset }: Frame): IlRange {

@@ -21,6 +21,7 @@ export class CompiledBody {
     private readonly process: CorProcess,
     code: CorCode,
     variableCount: number,
+    private readonly hasLoop: boolean,
   ) {
     // The runtime lists no variable homes until it has been asked for the IL-to-native mapping.
     const { bodyStart } = code;
@@ -56,7 +57,7 @@ export class CompiledBody {
     if (!home || offset > this.prologueLimit || !this.process.profile.assumes('jitConventions')) return undefined;
     const code = Buffer.alloc(Math.max(offset, platform.processor.longestInstruction));
     this.process.readMemory(this.address, code);
-    const effects = platform.processor.prologueEffects(code, offset, this.process.profile);
+    const effects = platform.processor.prologueEffects(code, offset, this.process.profile, this.hasLoop);
     return effects && { home, effects };
   }
 

@@ -7,22 +7,15 @@ import { attempt } from '../errors/failure';
 import { optimizedAway } from '../errors/values';
 import { variableOf } from '../metadata/instructions';
 import { platform } from '../platform';
-import { isSameRegister, type Register, type Registers } from '../platform/processor';
+import { isSameRegister, type Register, type RegisterPart, type Registers } from '../platform/processor';
+import { hasLoop } from './call-sites';
 import { CompiledBody } from './compiled-body';
 import type { Frame } from './frame';
 import type { Slot } from './frame-slots';
 import { instructionsOf } from './instructions';
-import {
-  type Address,
-  addressBytes,
-  addressIn,
-  type Location,
-  type Memory,
-  offsetAddress,
-  pointerSize,
-} from './memory';
+import { type Address, addressBytes, type Location, type Memory, offsetAddress, pointerSize } from './memory';
 import { addressSlots } from './types/address-slots';
-import { isComposite } from './types/fields';
+import { instanceFields, isComposite } from './types/fields';
 import type { Layouts } from './types/layouts';
 import type { Type } from './types/type';
 
@@ -32,6 +25,8 @@ interface Whereabouts {
   registers: Registers;
   /** How far the prologue has lowered the stack pointer from the one that the home's offset is relative to. */
   pushed: number;
+  /** By the prologue so far. */
+  overwritten: readonly Register[];
   /** Whether the variable is live there. Only then does the collector update a reference in it. */
   isLive: boolean;
 }
@@ -39,6 +34,9 @@ interface Whereabouts {
 const largestFrame = 2 ** 20;
 
 const survivesCalls = (register: Register): boolean => platform.callingConvention.isCalleeSaved(register);
+
+const isAmong = (registers: readonly Register[], one: Register): boolean =>
+  registers.some((other) => isSameRegister(other, one));
 
 const argumentCount = ({ definition }: Frame): number =>
   definition.signature.parameters.length + (definition.isStatic ? 0 : 1);
@@ -52,8 +50,14 @@ function isOnlyRead({ module, definition }: Frame, { kind, index }: Slot): boole
   return kind === 'argument' && !mayChange;
 }
 
+function firstPrimitiveIn(type: Type): Type {
+  const [first] = isComposite(type) ? instanceFields(type) : [];
+  return first ? firstPrimitiveIn(first.type) : type;
+}
+
 export class OptimizedVariables {
   private readonly bodies = new Map<Address, CompiledBody>();
+  private readonly read = (address: Address, size: number): Buffer => this.memory.read(address, size);
 
   constructor(
     private readonly process: CorProcess,
@@ -72,7 +76,7 @@ export class OptimizedVariables {
     const { body, storage, registers, pushed, isLive } = found;
     const mayHaveMoved = (): boolean => addressSlots(this.layouts, type).some(({ kind }) => kind !== 'pointer');
     if (!isLive && frame.epoch !== this.memory.epoch && mayHaveMoved()) throw optimizedAway();
-    if (storage.kind === 'registers') return { bytes: this.fromRegisters(storage.registers, registers, type) };
+    if (storage.kind === 'registers') return { bytes: this.fromRegisters(storage.registers, found, type) };
     const base = storage.base === 'frame' ? registers.framePointer : registers.stackPointer;
     const address = offsetAddress(base, pushed + storage.offset);
     if (isLive && body.isUnoptimized) return { address };
@@ -107,41 +111,61 @@ export class OptimizedVariables {
         live.kind === 'registers'
           ? isInCall && (!live.registers.every(survivesCalls) || this.isInNativeCall(registers))
           : live.base === 'entry';
-      return isLost ? undefined : { body, storage: live, registers, pushed: 0, isLive: true };
+      return isLost ? undefined : { body, storage: live, registers, pushed: 0, overwritten: [], isLive: true };
     }
     const passed = isInCall ? undefined : body.passedHome(variable, nativeOffset);
     const storage = passed?.home.storage;
     if (!storage) return undefined;
     const { pushed, overwritten } = passed.effects;
-    const isOverwritten = (register: Register): boolean => overwritten.some((other) => isSameRegister(other, register));
-    const isIntact = storage.kind === 'stack' ? storage.base === 'entry' : !storage.registers.some(isOverwritten);
-    return isIntact ? { body, storage, registers, pushed, isLive: false } : undefined;
+    const isIntact =
+      storage.kind === 'stack'
+        ? storage.base === 'entry'
+        : !storage.registers.some((each) => isAmong(overwritten, each));
+    return isIntact ? { body, storage, registers, pushed, overwritten, isLive: false } : undefined;
   }
 
   /** The innermost frame too can be in a call: to native code, or to the runtime, as for a `throw`. */
   private isInCall({ depth, threadId }: Frame, registers: Registers): boolean {
     if (depth > 0 || attempt(() => this.process.registersOf(threadId))?.instruction !== registers.instruction)
       return true;
-    return platform.processor.isAtReturnAddress(registers, (address) =>
-      addressIn(this.memory.read(address, pointerSize)),
-    );
+    return platform.processor.mayBeInCall(registers, this.read);
   }
 
   /**
    * The runtime does not unwind native code, and so has none of the registers of a frame that is in a P/Invoke. Such a
    * frame has an InlinedCallFrame among its locals, with its stack pointer and return address side by side.
    */
-  private isInNativeCall({ instruction, stackPointer, framePointer }: Registers): boolean {
-    const size = framePointer - stackPointer;
+  private isInNativeCall(registers: Registers): boolean {
+    const { instruction, stackPointer } = registers;
+    const size = platform.processor.endOfLocals(registers, this.read) - stackPointer;
     const note = Buffer.concat([addressBytes(stackPointer), addressBytes(instruction)]);
     return (
       size > 0 && size < largestFrame && (attempt(() => this.memory.read(stackPointer, size).includes(note)) ?? false)
     );
   }
 
-  private fromRegisters(homes: readonly Register[], registers: Registers, type: Type): Buffer {
-    const parts = homes.map((home) => registers.bytesOf(home)?.subarray(0, homes.length > 1 ? pointerSize : undefined));
-    const bytes = Buffer.concat(parts.flatMap((part) => part ?? []));
+  private partsOf(homes: readonly Register[], type: Type, isLive: boolean): RegisterPart[] {
+    const { callingConvention } = platform;
+    const [first] = homes;
+    const isAsPassed = !isLive || homes.length > 1;
+    if (!first || !isAsPassed || !isComposite(type) || !callingConvention.structArgumentParts)
+      return homes.map((register) => ({ register, size: homes.length > 1 ? pointerSize : Infinity }));
+    const field = firstPrimitiveIn(type);
+    const isFloat = field.kind === 'named' && (field.primitive === 'float' || field.primitive === 'double');
+    const floatSize = isFloat ? this.layouts.sizeOf(field) : undefined;
+    return callingConvention.structArgumentParts(first, this.layouts.sizeOf(type), floatSize);
+  }
+
+  private fromRegisters(
+    homes: readonly Register[],
+    { registers, overwritten, isLive }: Whereabouts,
+    type: Type,
+  ): Buffer {
+    const parts = this.partsOf(homes, type, isLive);
+    if (parts.some(({ register }) => isAmong(overwritten, register))) throw optimizedAway();
+    const bytes = Buffer.concat(
+      parts.flatMap(({ register, size }) => registers.bytesOf(register)?.subarray(0, size) ?? []),
+    );
     const size = this.layouts.sizeOf(type);
     if (bytes.length < size) throw optimizedAway();
     return bytes.subarray(0, size);
@@ -151,7 +175,7 @@ export class OptimizedVariables {
     let body = this.bodies.get(code.address);
     if (!body) {
       const count = argumentCount(frame) + (frame.module.image.methodBody(frame.definition)?.locals.length ?? 0);
-      body = new CompiledBody(this.process, code, count);
+      body = new CompiledBody(this.process, code, count, hasLoop(frame));
       this.bodies.set(code.address, body);
     }
     return body;

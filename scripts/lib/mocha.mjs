@@ -6,3 +6,16 @@ export function runMocha(args, env) {
     env: { ...process.env, ...env },
   });
 }
+
+/** A runtime is a major version. `11-async` is .NET 11, with the fixtures compiled for runtime-async. */
+export const isRuntime = (argument) => /^\d+(-async)?$/.test(argument);
+
+/** What makes the tests run their programs on it. */
+export function runtimeVariables(runtime, dotnetRootOf) {
+  const [major, isAsync] = runtime.split('-');
+  return {
+    SHARPSTEP_TEST_RUNTIME: dotnetRootOf(major),
+    SHARPSTEP_TEST_RUNTIME_MAJOR: major,
+    SHARPSTEP_TEST_RUNTIME_ASYNC: isAsync ? '1' : '0',
+  };
+}

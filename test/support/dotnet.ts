@@ -42,7 +42,7 @@ export const isRuntimeAsync = process.env.SHARPSTEP_TEST_RUNTIME_ASYNC === '1';
 /** The variables that make `dotnet` and app hosts use the runtime under test. */
 export const runtimeEnvironment: NodeJS.ProcessEnv = {
   DOTNET_ROOT: runtimeRoot,
-  DOTNET_ROOT_X64: runtimeRoot,
+  [`DOTNET_ROOT_${process.arch.toUpperCase()}`]: runtimeRoot,
   PATH: `${runtimeRoot}${path.delimiter}${process.env.PATH}`,
 };
 

@@ -1,13 +1,13 @@
 // The runtime does not tell a result that is a struct or a `ref`. Code that is not optimized has one way with those: it
-// stores the registers of the result into its frame straight after the call, or has passed a buffer there, whose address
-// comes back in a register. The stores show which registers hold what, so structs need no classification here.
+// stores the registers of the result into its frame straight after the call, or has passed a buffer there. The stores
+// show which registers hold what, so structs need no classification here.
 import type { CorCode } from '../../cordebug/code';
 import { platform } from '../../platform';
-import { type FrameStore, isSameRegister, type MachineInstruction } from '../../platform/processor';
+import { type FrameStore, isSameRegister, type MachineInstruction, type Registers } from '../../platform/processor';
 import type { CallSite } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
 import { instructionsOf } from '../../target/instructions';
-import { addressIn, type Location, offsetAddress, pointerSize } from '../../target/memory';
+import { type Address, addressIn, type Location, offsetAddress, pointerSize } from '../../target/memory';
 import type { Target } from '../../target/target';
 import { resolveMethod } from '../../target/types/members';
 
@@ -17,14 +17,15 @@ const intrinsic = 'System.Runtime.CompilerServices.IntrinsicAttribute';
 /** The stores with which the code takes up a result of this size: none for a buffer, and nothing if they do not fit. */
 function storesOf(after: MachineInstruction[], size: number): FrameStore[] | undefined {
   const stores: FrameStore[] = [];
-  for (const { store } of after.slice(0, Math.ceil(size / pointerSize))) {
-    if (!store || !callingConvention.resultRegisters.some((each) => isSameRegister(each, store.register))) break;
+  let stored = 0;
+  for (const { store } of after) {
+    if (stored >= size || !store) break;
+    if (!callingConvention.resultRegisters.some((each) => isSameRegister(each, store.register))) break;
+    if (store.distance !== (stores[0] ?? store).distance + stored) return undefined;
     stores.push(store);
+    stored += store.size;
   }
-  const [first, second] = stores;
-  if (!first) return stores;
-  if (second && (first.size !== pointerSize || second.distance !== first.distance + pointerSize)) return undefined;
-  return first.size + (second?.size ?? 0) >= size ? stores : undefined;
+  return stores.length === 0 || stored >= size ? stores : undefined;
 }
 
 function isIntrinsic({ types }: Target, frame: Frame, call: CallSite): boolean {
@@ -39,6 +40,7 @@ export class StructResult {
     /** In the compiled body. */
     readonly returnOffset: number,
     private readonly stores: FrameStore[],
+    private readonly buffer: MachineInstruction['resultBuffer'],
   ) {}
 
   /** Nothing where the call cannot be told from those of the runtime's helpers, or the JIT has made none. */
@@ -67,20 +69,21 @@ export class StructResult {
     const after = (instruction: MachineInstruction): MachineInstruction[] =>
       instructions.slice(instructions.indexOf(instruction) + 1);
     const stores = storesOf(after(found), size);
-    if (!stores) return undefined;
+    if (!stores || (stores.length === 0 && !found.resultBuffer && !callingConvention.resultBufferRegister))
+      return undefined;
     // What has been found is a helper if the JIT has expanded the call in place, or copies another operand after it.
     const isFollowed = endsStretch && after(found).length > stores.length;
     if (isFollowed && (stores.length === 0 || isIntrinsic(target, frame, call))) return undefined;
     const mayBeCopy = endsStretch && stores.length === 0 && size <= callingConvention.largestResultInRegisters;
     if (mayBeCopy && made.some((other) => storesOf(after(other), size)?.length)) return undefined;
-    return new StructResult(target, start + found.next, stores);
+    return new StructResult(target, start + found.next, stores, found.resultBuffer);
   }
 
   /** For a frame at the return offset, to which another branch may lead too. */
   hasReturnedIn({ threadId }: Frame): boolean {
     if (this.stores.length > 0) return true;
     const { process, memory } = this.target;
-    return processor.isAtReturnAddress(process.registersOf(threadId), (at) => addressIn(memory.read(at, pointerSize)));
+    return processor.hasJustReturned(process.registersOf(threadId), (at, size) => memory.read(at, size));
   }
 
   /** For a frame at the return offset. What it gives finds the result for as long as that call lasts. */
@@ -88,14 +91,20 @@ export class StructResult {
     const { process } = this.target;
     const atReturn = process.registersOf(threadId);
     const [first] = this.stores;
-    const address = first
-      ? offsetAddress(atReturn.framePointer, first.distance)
-      : atReturn.addressIn(callingConvention.resultBufferRegister);
+    const address = first ? offsetAddress(atReturn.framePointer, first.distance) : this.bufferIn(atReturn);
     return () => {
       const now = process.registersOf(threadId);
       if (!first || now.instruction !== atReturn.instruction) return { address };
       const parts = this.stores.flatMap(({ register, size }) => now.bytesOf(register)?.subarray(0, size) ?? []);
       return { bytes: Buffer.concat(parts) };
     };
+  }
+
+  private bufferIn(atReturn: Registers): Address {
+    const { resultBufferRegister } = callingConvention;
+    if (resultBufferRegister) return atReturn.addressIn(resultBufferRegister);
+    const { distance = 0, isIndirect } = this.buffer ?? {};
+    const inFrame = offsetAddress(atReturn.framePointer, distance);
+    return isIndirect ? addressIn(this.target.memory.read(inFrame, pointerSize)) : inFrame;
   }
 }

@@ -27,11 +27,14 @@ const signals: Signals = {
   abort: (pid, attempt) => signal(pid, attempt > 2 ? 'SIGKILL' : 'SIGABRT'),
 };
 
-export const aids: Aids = {
+/** They are x64's machine code. */
+export const codePatches: Aids['codePatches'] = (pid, runtimeBase) =>
+  applyPatches(pid, runtimeBase, asyncVersionPatches);
+
+export const aids: Omit<Aids, 'codePatches'> = {
   directMemory: openMemory,
   patchedImports: patchImports,
   faultHandler: (pid) => linuxAddon().surviveFaults(pid, libraries.dataAccess),
-  codePatches: (pid, runtimeBase) => applyPatches(pid, runtimeBase, asyncVersionPatches),
   interrupter: (pid, threadIds, stop) => linuxAddon().whileInterrupting(pid, Int32Array.from(threadIds), stop),
   lockProbe: (...args) => new ControllerLockProbe(...args),
   signals,

@@ -3,7 +3,7 @@ import type { DataSection, ExecutableKind } from '../runtimes';
 
 const Header = { size: 64, machine: 18, segments: 32, segmentSize: 54, segmentCount: 56 };
 const Segment = { loadable: 1, flags: 4, writable: 2, address: 16, sizeInFile: 32, sizeInMemory: 40 };
-const machines: Partial<Record<NodeJS.Architecture, number>> = { x64: 62 };
+const machines: Partial<Record<NodeJS.Architecture, number>> = { x64: 62, arm64: 183 };
 
 export function executableKind(image: Buffer): ExecutableKind | undefined {
   if (image.toString('latin1', 0, 4) !== '\x7fELF') return undefined;

@@ -1,24 +1,35 @@
+import { arm64 } from '../arm64';
+import { aapcs } from '../arm64/aapcs';
 import type { Platform } from '../platform';
 import { x64 } from '../x64';
 import { systemV } from '../x64/system-v';
-import { aids } from './aids';
+import { aids, codePatches } from './aids';
 import { launcher } from './launcher';
 import { ownProcess } from './own-process';
 import { paths } from './paths';
 import { processes } from './processes';
+import { memoryMapOf } from './procfs';
 import { runtimes } from './runtimes';
 
-export const linuxX64: Platform = {
+const linux = {
   describe() {
     const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } };
-    return `Linux x64, ${header.glibcVersionRuntime ? `glibc ${header.glibcVersionRuntime}` : 'no glibc'}`;
+    return `Linux ${process.arch}, ${header.glibcVersionRuntime ? `glibc ${header.glibcVersionRuntime}` : 'no glibc'}`;
   },
   paths,
   processes,
   ownProcess,
   runtimes,
   launcher,
+};
+
+export const linuxX64: Platform = {
+  ...linux,
   processor: x64,
   callingConvention: systemV,
-  aids,
+  aids: { ...aids, codePatches },
 };
+
+export const linuxArm64: Platform = { ...linux, processor: arm64, callingConvention: aapcs, aids };
+
+export const usesMusl = (): boolean => memoryMapOf(process.pid).includes('/ld-musl-');

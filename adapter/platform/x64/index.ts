@@ -1,9 +1,9 @@
 import type { ByVersion } from '../../runtime/profile';
-import type { Address } from '../memory';
-import type { Processor } from '../processor';
+import { type Address, wordIn } from '../memory';
+import { integer, type Processor, vector } from '../processor';
 import { decode, decodeFirst, longestInstruction } from './instructions';
 import { effectsOf } from './prologue';
-import { framePointer, integer, stackPointer, vector, X64Registers } from './registers';
+import { framePointer, stackPointer, X64Registers } from './registers';
 
 /** In a variable's home: the first vector register, and the stack pointer as the prologue leaves it. */
 const registerNumbers: ByVersion<Record<'firstVector' | 'settledStack', number>> = {
@@ -22,23 +22,27 @@ const returnAddressSize = 8;
 const displacementSize = 4;
 const largestVector = 64;
 
+/** `call` puts the return address just below the caller's stack pointer, and `ret` leaves it there. */
+const isAtReturnAddress: Processor['hasJustReturned'] = ({ instruction, stackPointer }, read) =>
+  wordIn(read((stackPointer - returnAddressSize) as Address, returnAddressSize)) === instruction;
+
 export const x64: Processor = {
   readRegisters: (fill) => new X64Registers(fill),
-  // `call` puts the return address just below the caller's stack pointer, and `ret` leaves it there.
-  isAtReturnAddress: ({ instruction, stackPointer }, readWord) =>
-    readWord((stackPointer - returnAddressSize) as Address) === instruction,
+  hasJustReturned: isAtReturnAddress,
+  mayBeInCall: isAtReturnAddress,
+  endOfLocals: ({ framePointer }) => framePointer,
 
   saturatesConversions: false,
 
   longestInstruction,
   longestEpilogue: 64,
   decode,
-  decodeFirst,
   prologueEffects: (code, length, profile) =>
     code.toString('hex').startsWith(profile.pick(replacementStarts)) ? undefined : effectsOf(code.subarray(0, length)),
 
   // The runtime copies as many bytes as any instruction can have, and points the displacement right behind them.
   displacedInstruction: {
+    fixedOperandOf: (code) => decodeFirst(code)?.fixedOperand,
     isCopyOf: (original, copy) => copy.filter((byte, index) => byte !== original[index]).length <= displacementSize,
     operand: { offset: longestInstruction, largest: largestVector },
   },

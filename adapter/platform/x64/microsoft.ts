@@ -1,6 +1,5 @@
 // The calling convention of Windows for x64.
-import type { CallingConvention } from '../processor';
-import { integer, vector } from './registers';
+import { type CallingConvention, integer, vector } from '../processor';
 
 const [rax, rcx] = [integer(0), integer(1)];
 

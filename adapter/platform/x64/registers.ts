@@ -1,8 +1,5 @@
 import type { Address } from '../memory';
-import type { Register, Registers } from '../processor';
-
-export const integer = (index: number): Register => ({ bank: 'integer', index });
-export const vector = (index: number): Register => ({ bank: 'vector', index });
+import { integer, type Register, type Registers } from '../processor';
 
 export const stackPointer = integer(4);
 export const framePointer = integer(5);

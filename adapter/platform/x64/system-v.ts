@@ -1,6 +1,5 @@
 // The System V calling convention for x64.
-import type { CallingConvention } from '../processor';
-import { integer, vector } from './registers';
+import { type CallingConvention, integer, vector } from '../processor';
 
 const [rax, rcx, rdx] = [integer(0), integer(1), integer(2)];
 

@@ -41,7 +41,11 @@ bool HasDied() {
 // The reader takes both 0 and -1 for "no address", and follows them as they are.
 bool IsNullRead(const siginfo_t& details, const ucontext_t& context) {
   const Word address = reinterpret_cast<Word>(details.si_addr);
+#ifdef __aarch64__
+  const auto instruction = static_cast<Word>(context.uc_mcontext.pc);
+#else
   const auto instruction = static_cast<Word>(context.uc_mcontext.gregs[REG_RIP]);
+#endif
   return details.si_code == SEGV_MAPERR && address + 1 <= kPageSize && reader_code.Contains(instruction);
 }
 

@@ -1,5 +1,6 @@
-// Each platform but this machine's has a module here, with two functions:
+// Each platform but this machine's has a module here, which exports the emulator's `name` and these functions:
 // - `setUp()` puts the emulator, a Node and a .NET into build/platforms, unless they are there.
+// - `dotnetRoot(major)` gives the folder of that platform's .NET of this version.
 // - `run(command, args, { cwd, env })` resolves to the exit code, once no process of the run is left.
 import { fail, inRoot, runQuietly } from '../project.mjs';
 import { hostTarget, requireTarget } from '../targets.mjs';

@@ -25,6 +25,7 @@ import type { ControlParts } from '../parts';
 
 const { processor } = platform;
 const { longestInstruction, displacedInstruction } = processor;
+const { offset: operandOffset = 0, largest: largestOperand = 0 } = displacedInstruction?.operand ?? {};
 
 function codeAt({ process }: Target, address: Address, size: number): Buffer {
   const bytes = Buffer.alloc(size);
@@ -34,7 +35,7 @@ function codeAt({ process }: Target, address: Address, size: number): Buffer {
 
 /** The address that the instruction here reads or writes, if it is a fixed one. */
 function operandOf(target: Target, address: Address): Address | undefined {
-  const distance = attempt(() => processor.decodeFirst(codeAt(target, address, longestInstruction)))?.fixedOperand;
+  const distance = attempt(() => displacedInstruction?.fixedOperandOf(codeAt(target, address, longestInstruction)));
   return distance === undefined ? undefined : offsetAddress(address, distance);
 }
 
@@ -79,7 +80,7 @@ class OperandCopy implements Disposable {
     this.place ??= this.findPlace();
     this.released = new Set(this.arrived.splice(0));
     const { place } = this;
-    const operand = place && attempt(() => memory.read(this.operand, displacedInstruction.operand.largest));
+    const operand = place && attempt(() => memory.read(this.operand, largestOperand));
     if (place && operand) live.controller.writeMemory(place, operand);
     else if (this.newest) this.newest.renew();
     else this.newest = this.code.createBreakpoint(this.address - this.code.address);
@@ -97,7 +98,7 @@ class OperandCopy implements Disposable {
       const registers = attempt(() => target.process.registersOf(thread.id));
       if (!registers?.isSingleStepping || !this.isCopiedAt(registers.instruction)) continue;
       const place = operandOf(target, registers.instruction);
-      if (place === offsetAddress(registers.instruction, displacedInstruction.operand.offset)) return place;
+      if (place === offsetAddress(registers.instruction, operandOffset)) return place;
     }
     return undefined;
   }
@@ -105,7 +106,7 @@ class OperandCopy implements Disposable {
   private isCopiedAt(copy: Address): boolean {
     const original = codeAt(this.target, this.address, longestInstruction);
     const bytes = attempt(() => codeAt(this.target, copy, longestInstruction));
-    return bytes !== undefined && displacedInstruction.isCopyOf(original, bytes);
+    return bytes !== undefined && displacedInstruction?.isCopyOf(original, bytes) === true;
   }
 }
 

@@ -1,0 +1,20 @@
+// One suite serves all platforms. A test that does not apply to one says why.
+type Place = 'linux' | 'win32' | 'x64' | 'arm64' | 'qemu' | 'wine';
+
+/** `npm run test:platforms` names the emulator. */
+const here = [process.platform, process.arch, process.env.SHARPSTEP_TEST_EMULATOR];
+
+export const isOn = (...places: Place[]): boolean => places.some((place) => here.includes(place));
+
+/** Puts the reason into the title of the test, or into that of the suite for a `before` hook. */
+export function skip(context: Mocha.Context, reason: string): never {
+  const running = context.test;
+  const skipped = running?.title.startsWith('"before all"') ? running.parent : (context.currentTest ?? running);
+  if (skipped) skipped.title += ` (${reason})`;
+  context.skip();
+}
+
+export function skipOn(context: Mocha.Context, places: Place | Place[], reason: string): void {
+  const place = [places].flat().find((each) => isOn(each));
+  if (place) skip(context, `not on ${place}: ${reason}`);
+}
