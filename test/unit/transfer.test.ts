@@ -1,31 +1,46 @@
 import assert from 'node:assert/strict';
 import type { Socket } from 'node:net';
-import { Transfer } from '../../adapter/symbols/http/transfer';
+import { transfer } from '../../adapter/symbols/http/transfer';
 import { afterTest } from '../support/cleanup';
 import { WebServer, withBody } from '../support/web-server';
 
 describe('a download', () => {
-  it('is not sent again when a connection that was used before breaks in the middle of its answer', async () => {
+  let server: WebServer;
+  beforeEach(async () => {
     // No proxy of the developer's may come between.
     const { env } = process;
     process.env = { ...env, no_proxy: '*' };
     afterTest(() => (process.env = env));
-
-    const server = await new WebServer().start();
-    let socket: Socket | undefined;
+    server = await new WebServer().start();
     server.otherwise = withBody('whole');
+  });
+
+  const get = async (file: string, onProgress = (): unknown => undefined) => {
+    const order = { url: server.url + file, headers: {}, privateHeaders: {}, rules: {}, seconds: 3600, megabytes: 1 };
+    return (await transfer(order, onProgress)).kind;
+  };
+
+  it('is not sent again when a connection that was used before breaks in the middle of its answer', async () => {
+    let socket: Socket | undefined;
     server.routes.set('/broken', (response, request) => {
       socket = request.socket;
       response.write('half');
     });
-    const get = async (file: string, onProgress = (): unknown => undefined) => {
-      const order = { url: server.url + file, headers: {}, privateHeaders: {}, rules: {}, seconds: 3600, megabytes: 1 };
-      return (await new Transfer(order, onProgress).run()).kind;
-    };
 
     assert.equal(await get('/first'), 'body');
     assert.equal(await get('/broken', () => socket?.resetAndDestroy()), 'failed');
     assert.equal(await get('/last'), 'body');
     assert.equal(server.requestsFor('/broken').length, 1);
+  });
+
+  it('is sent again when a connection that was used before is closed with no answer', async () => {
+    server.routes.set('/stale', (_, { socket }) => {
+      server.routes.delete('/stale');
+      socket.resetAndDestroy();
+    });
+
+    assert.equal(await get('/first'), 'body');
+    assert.equal(await get('/stale'), 'body');
+    assert.equal(server.requestsFor('/stale').length, 2);
   });
 });

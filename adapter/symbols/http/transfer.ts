@@ -1,4 +1,4 @@
-import got, { type Agents, CancelError, MaxRedirectsError, type PlainResponse, RequestError } from 'got';
+import got, { type Agents, CancelError, MaxRedirectsError, type PlainResponse, RequestError, type RetryOptions } from 'got';
 import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { getProxyForUrl } from 'proxy-from-env';
@@ -8,14 +8,16 @@ import { isAllowed, type UrlRules } from '../wildcard';
 import type { Order, Received, Result } from './messages';
 import { webUrl } from './url';
 
-const retry = {
+const retry: Partial<RetryOptions> = {
   limit: 2,
   statusCodes: [408, 500, 502, 503, 504],
-  // A server may close an idle connection just as it is used again.
-  errorCodes: ['ECONNRESET'],
   backoffLimit: 200,
   // A server that asks for a longer wait is skipped until then, so that it delays no other.
   maxRetryAfter: 400,
+  // A server may close an idle connection just as it is used again. No other reset is retried.
+  errorCodes: ['ECONNRESET'],
+  calculateDelay: ({ error: { code, request, response }, computedValue }) =>
+    code !== 'ECONNRESET' || (request?.reusedSocket && response?.statusCode !== 200) ? computedValue : 0,
 };
 const progressIntervalMs = 100;
 const longestTimerMs = 2 ** 31 - 1;
