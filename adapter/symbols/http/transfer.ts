@@ -1,4 +1,11 @@
-import got, { type Agents, CancelError, MaxRedirectsError, type PlainResponse, RequestError, type RetryOptions } from 'got';
+import got, {
+  type Agents,
+  CancelError,
+  MaxRedirectsError,
+  type PlainResponse,
+  RequestError,
+  type RetryOptions,
+} from 'got';
 import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { getProxyForUrl } from 'proxy-from-env';
