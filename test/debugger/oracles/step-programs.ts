@@ -48,6 +48,9 @@ namespace System.Runtime.CompilerServices
     sealed class RuntimeAsyncMethodGenerationAttribute(bool runtimeAsync) : Attribute;
 }`;
 
+/** A plain delay can be over by the time that it is awaited, and would then not suspend. */
+const suspensions = ['Task.Yield()', 'Task.Delay(1).ConfigureAwait(ConfigureAwaitOptions.ForceYielding)'];
+
 const back = (call: string): string => `«Back(»${call}«)»`;
 const backFromVoid = (call: string): string => `«At(); Back(() => { »${call};« });»`;
 const noting = (expression: string): string => `«Then(At(), »${expression}«)»`;
@@ -236,7 +239,7 @@ class Writer {
       isInLoop && (() => this.when(this.dice.pick(['break;', 'continue;']))),
       canYield && (() => '«At(); »yield return S % 5;'),
       canAwait && (() => '«At(); »await Task.CompletedTask;'),
-      canSuspend && (() => `«At(); Suspensions++; »await ${this.dice.pick(['Task.Yield()', 'Task.Delay(1)'])};`),
+      canSuspend && (() => `«At(); Suspensions++; »await ${this.dice.pick(suspensions)};`),
     ];
     if (depth === 0) return this.choose(simple);
     return this.choose([assignment, () => this.choose(simple), () => this.compound(place), () => this.compound(place)]);

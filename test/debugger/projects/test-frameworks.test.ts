@@ -71,6 +71,26 @@ for (const [framework, { failed, none }] of Object.entries(exitCodes)) {
       assert.deepEqual(outcomesOf(program), ['Adds passed']);
     });
 
+    if (framework === 'NUnit under VSTest') {
+      it('are not run with a filter that NUnit would read for ever', async () => {
+        assert.match(await refusalOf('launch', keys({ filter: 'Doubles\\(2' })), /"\(" that no "\)" follows/);
+      });
+    }
+
+    if (framework === 'xUnit 3 on the platform') {
+      it('are not run with an argument that would become two', async () => {
+        assert.match(await refusalOf('launch', { ...keys({}), args: ['-culture', 'en\n-list'] }), /line break/);
+      });
+    }
+
+    it('are reported as missing when the filter matches none', async () => {
+      const program = await start(project, { launch: keys({ filter: 'Nothing' }) });
+      assert.equal(await program.runToEnd(), none);
+      assert.deepEqual(outcomesOf(program), []);
+      assert.match(program.output.console, /No test matches the filter "Nothing"/);
+    });
+
+    // This one is last, as each change of the sources has the project compiled again.
     it("are chosen by the language server's filters, whatever their shape", async () => {
       const symbol = framework.split(' ')[0].toUpperCase();
       const shapes = fs.readFileSync(path.join(repositoryRoot, 'test', 'fixtures', 'test-runs', 'Shapes.cs'), 'utf8');
@@ -98,25 +118,6 @@ for (const [framework, { failed, none }] of Object.entries(exitCodes)) {
       ];
       const ofOpenClasses = ['NUNIT', 'TUNIT'].includes(symbol) ? ['OfGenericClass', 'OfClassWithArguments'] : [];
       assert.deepEqual(ran.sort(), [...everywhere, ...ofOpenClasses].sort());
-    });
-
-    if (framework === 'NUnit under VSTest') {
-      it('are not run with a filter that NUnit would read for ever', async () => {
-        assert.match(await refusalOf('launch', keys({ filter: 'Doubles\\(2' })), /"\(" that no "\)" follows/);
-      });
-    }
-
-    if (framework === 'xUnit 3 on the platform') {
-      it('are not run with an argument that would become two', async () => {
-        assert.match(await refusalOf('launch', { ...keys({}), args: ['-culture', 'en\n-list'] }), /line break/);
-      });
-    }
-
-    it('are reported as missing when the filter matches none', async () => {
-      const program = await start(project, { launch: keys({ filter: 'Nothing' }) });
-      assert.equal(await program.runToEnd(), none);
-      assert.deepEqual(outcomesOf(program), []);
-      assert.match(program.output.console, /No test matches the filter "Nothing"/);
     });
   });
 }
