@@ -1,5 +1,6 @@
 import { platform } from '../../adapter/platform';
 import type { Aids } from '../../adapter/platform/aids';
+import { runtimeMajor } from './dotnet';
 import { skip } from './platforms';
 
 /** The adapters under test inherit SHARPSTEP_AIDS_OFF, and so have the aids that this process has. */
@@ -8,4 +9,9 @@ export const hasAid = (aid: keyof Aids): boolean => aid in platform.aids;
 /** Skips a test that is about an aid which the platform lacks, and puts the reason in its title. */
 export function needsAid(context: Mocha.Context, aid: keyof Aids): void {
   if (!hasAid(aid)) skip(context, `needs the aid "${aid}"`);
+}
+
+/** For a test that stops a thread in a loop without calls, which .NET 8 cannot do by itself on Linux. */
+export function needsToStopLoops(context: Mocha.Context): void {
+  if (runtimeMajor === 8 && process.platform === 'linux') needsAid(context, 'interrupter');
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { debug, eventually, isRunning, type Program, start } from '../../support';
+import { debug, eventually, isRunning, needsToStopLoops, type Program, start } from '../../support';
 
 const run = async (program: Program, expression: string, signal?: AbortSignal): Promise<string> =>
   (await program.client.request('evaluate', { expression, context: 'repl', frameId: program.topFrame.id }, signal))
@@ -44,7 +44,8 @@ describe('a call that does not simply return', () => {
     await assertGoesOn(program);
   });
 
-  it('keeps the stop of a thread that comes to a breakpoint meanwhile, even if it waits for that thread', async () => {
+  it('keeps the stop of a thread that comes to a breakpoint meanwhile, even if it waits for that thread', async function () {
+    needsToStopLoops(this);
     const program = await debug('calls/Blocking', { breakAt: ['ready', 'leaving'] });
     await assert.rejects(
       run(program, 'Spin()'),
@@ -83,14 +84,16 @@ describe('a call that does not simply return', () => {
     await assertGoesOn(program);
   });
 
-  it('is aborted at the time limit', async () => {
+  it('is aborted at the time limit', async function () {
+    needsToStopLoops(this);
     const program = await debug('calls/Blocking', { breakAt: 'ready' });
     await assert.rejects(run(program, 'Endless()'), /Endless timed out after 5 seconds and was aborted/);
     assert.equal(await run(program, 'Depth(1000)'), '1000');
     await assertGoesOn(program);
   });
 
-  it('is aborted when it is cancelled', async () => {
+  it('is aborted when it is cancelled', async function () {
+    needsToStopLoops(this);
     const program = await debug('calls/Blocking', { breakAt: 'ready' });
     await assert.rejects(cancelOnceStarted(program, 'Endless()'), /was cancelled and was aborted/);
     await assertGoesOn(program);
@@ -118,7 +121,8 @@ describe('a call that does not simply return', () => {
     await call;
   });
 
-  it('is given up for a detach, after which the program goes on', async () => {
+  it('is given up for a detach, after which the program goes on', async function () {
+    needsToStopLoops(this);
     const program = await debug('calls/Blocking', { breakAt: 'ready' });
     const { pid = 0 } = program;
     const call = assert.rejects(run(program, 'Endless()'), /cancelled/);
