@@ -20,7 +20,7 @@ export interface Registers {
   readonly stackPointer: Address;
   readonly framePointer: Address;
   readonly isSingleStepping: boolean;
-  /** Nothing for the registers of the processor's extensions, which the runtime does not report. */
+  /** Nothing for a register that the runtime does not report, such as those of the processor's extensions. */
   bytesOf(register: Register): Buffer | undefined;
   /** For an integer register. */
   addressIn(register: Register): Address;

@@ -36,7 +36,7 @@ export class Arm64Registers implements Registers {
 
   bytesOf({ bank, index }: Register): Buffer | undefined {
     const { start, size } = banks[bank];
-    return index < registersInBank
+    return index < registersInBank && this.isComplete
       ? this.context.subarray(start + index * size, start + (index + 1) * size)
       : undefined;
   }
@@ -47,5 +47,14 @@ export class Arm64Registers implements Registers {
 
   holds(address: Address): boolean {
     return Array.from({ length: registersInBank }, (_, index) => this.addressIn(integer(index))).includes(address);
+  }
+
+  /**
+   * Unless the thread was halted in managed code, the runtime knows only the frame and stack pointers and the instruction
+   * of each frame. It leaves the others at zero.
+   */
+  private get isComplete(): boolean {
+    const { start, size } = banks.integer;
+    return this.context.subarray(start, start + framePointer.index * size).some((byte) => byte !== 0);
   }
 }

@@ -8,10 +8,11 @@ import { isBusy, threadName } from './procfs';
 
 /** Initialised, reentrant, taken in either mode of the collector, and taken by the runtime's debugger helper thread. */
 const lockFlags = 0x80000019;
+const mutexSize = process.arch === 'arm64' ? 48 : 40;
 /** The id of the thread that holds the lock, and the word that makes a mutex recursive, lie so far before its flags. */
 const controllerLocks: ByVersion<{ flags: number; holder: number; isRecursive?: number }> = {
-  // A critical section of the runtime's own make, and a flag that says so.
-  8: { flags: lockFlags + 0x40000000, holder: 0x78 },
+  // A critical section of the runtime's own make, with a pthread mutex in it, and a flag that says so.
+  8: { flags: lockFlags + 0x40000000, holder: 0x50 + mutexSize },
   // A pthread mutex.
   10: { flags: lockFlags, holder: 0x38, isRecursive: 0x30 },
 };
