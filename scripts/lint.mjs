@@ -1,18 +1,25 @@
 // Runs every check, even after one has failed, so that one run shows all that is wrong.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { fail, inRoot, run } from './lib/project.mjs';
+import { fail, inRoot, run, runTool } from './lib/project.mjs';
 import { roslynProject } from './lib/roslyn.mjs';
 
-const tool = (name) => inRoot('node_modules', '.bin', name);
+/** For a tool that npm does not install. */
+function runIfInstalled(command, args, options) {
+  if (!spawnSync(command, ['--version']).error) return run(command, args, options);
+  console.error(`Skipped: ${command} is not installed.`);
+  return 0;
+}
 
 function checkNativeFormat() {
-  if (spawnSync('clang-format', ['--version']).error) {
-    console.error('Skipped: clang-format is not installed.');
-    return 0;
-  }
-  const files = fs.readdirSync(inRoot('native'), { recursive: true }).filter((file) => /\.(cpp|h)$/.test(file));
-  return run('clang-format', ['--dry-run', '--Werror', ...files], { cwd: inRoot('native') });
+  const files = ['native', 'scripts'].flatMap((folder) =>
+    fs
+      .readdirSync(inRoot(folder), { recursive: true })
+      .filter((file) => /\.(cpp|h)$/.test(file))
+      .map((file) => inRoot(folder, file)),
+  );
+  const style = `--style=file:${inRoot('native', '.clang-format')}`;
+  return runIfInstalled('clang-format', ['--dry-run', '--Werror', style, ...files]);
 }
 
 function checkHelper() {
@@ -21,13 +28,14 @@ function checkHelper() {
 }
 
 const checks = {
-  tsc: () => run(tool('tsc'), []),
-  'tsc on the tests': () => run(tool('tsc'), ['--project', 'test']),
-  ESLint: () => run(tool('eslint'), ['--max-warnings', '0', '.']),
-  Prettier: () => run(tool('prettier'), ['--check', '--log-level', 'warn', '.']),
-  'dependency-cruiser': () => run(tool('depcruise'), ['adapter', 'extension']),
-  'the manifest': () => run(tool('tsx'), ['scripts/manifest.ts', '--check']),
+  tsc: () => runTool('typescript', 'tsc', []),
+  'tsc on the tests': () => runTool('typescript', 'tsc', ['--project', 'test']),
+  ESLint: () => runTool('eslint', 'eslint', ['--max-warnings', '0', '.']),
+  Prettier: () => runTool('prettier', 'prettier', ['--check', '--log-level', 'warn', '.']),
+  'dependency-cruiser': () => runTool('dependency-cruiser', 'depcruise', ['adapter', 'extension']),
+  'the manifest': () => runTool('tsx', 'tsx', ['scripts/manifest.ts', '--check']),
   'clang-format': checkNativeFormat,
+  actionlint: () => runIfInstalled('actionlint', []),
   "C#'s analysers": checkHelper,
   'dotnet format': () => run('dotnet', ['format', roslynProject, '--verify-no-changes']),
 };

@@ -109,7 +109,8 @@ export class OptimizedVariables {
     if (live) {
       const isLost =
         live.kind === 'registers'
-          ? live.registers.some((each) => !registers.bytesOf(each)) || (isInCall && (!live.registers.every(survivesCalls) || this.isInNativeCall(registers)))
+          ? live.registers.some((each) => !registers.bytesOf(each)) ||
+            (isInCall && (!live.registers.every(survivesCalls) || this.isInNativeCall(registers)))
           : live.base === 'entry';
       return isLost ? undefined : { body, storage: live, registers, pushed: 0, overwritten: [], isLive: true };
     }

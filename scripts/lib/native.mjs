@@ -26,7 +26,8 @@ export function buildNative({ target, output, workFolder, sanitize }) {
     `-DSHARPSTEP_OUTPUT_DIR=${output}`,
     `-DSHARPSTEP_SANITIZE=${sanitize ? 'ON' : 'OFF'}`,
     `-DSHARPSTEP_WERROR=${process.env.SHARPSTEP_WERROR ? 'ON' : 'OFF'}`,
-  ];
+    // To CMake a backslash is an escape.
+  ].map((option) => option.replaceAll(path.sep, '/'));
   const files = fs.readdirSync(inRoot('native'), { recursive: true }).sort();
   whenChanged(path.join(workFolder, 'configured'), [...configuration, ...files], () => {
     demand([...toolchain, ...(target === hostTarget ? [] : [crossCompiler(targets[target])])]);

@@ -31,9 +31,15 @@ function helperNotices(dist, target) {
   });
 }
 
+/** A cross build for Windows has MinGW-w64's runtime linked in. */
+function compilerNotices(target) {
+  const file = '/usr/share/doc/mingw-w64-common/copyright';
+  return target === 'win32-x64' && fs.existsSync(file) ? [`MinGW-w64\n\n${fs.readFileSync(file, 'utf8')}`] : [];
+}
+
 /** `inputs` are the files that went into `dist`, relative to the root. */
 export function writeNotices(dist, target, inputs) {
   const folders = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
-  const notices = [...[...folders].sort().map(noticeOf), ...helperNotices(dist, target)];
+  const notices = [...[...folders].sort().map(noticeOf), ...helperNotices(dist, target), ...compilerNotices(target)];
   fs.writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), notices.join(`\n${'-'.repeat(80)}\n\n`));
 }

@@ -1,5 +1,9 @@
 import { spawnSync } from 'node:child_process';
+import path from 'node:path';
 import { fail } from './project.mjs';
+import { hostTarget, targets } from './targets.mjs';
+
+const isWindows = process.platform === 'win32';
 
 function outputOf(command, ...args) {
   const { status, stdout } = spawnSync(command, args, { encoding: 'utf8' });
@@ -13,11 +17,23 @@ function isAtLeast(text, major, minor = 0) {
   return Number(foundMajor) > major || (Number(foundMajor) === major && Number(foundMinor) >= minor);
 }
 
+/** Its compiler is on no PATH, and CMake finds it all the same. */
+function hasVisualStudio() {
+  const locator = path.join(
+    process.env['ProgramFiles(x86)'] ?? '',
+    'Microsoft Visual Studio',
+    'Installer',
+    'vswhere.exe',
+  );
+  const component = 'Microsoft.VisualStudio.Component.VC.Tools.x86.x64';
+  return Boolean(outputOf(locator, '-products', '*', '-requires', component, '-property', 'installationPath')?.trim());
+}
+
 export const toolchain = [
   {
-    name: 'Linux on x64',
-    isMet: () => process.platform === 'linux' && process.arch === 'x64',
-    remedy: 'Sharpstep runs nowhere else. Use WSL 2, a container or a virtual machine.',
+    name: 'Windows on x64, or Linux with glibc on x64 or arm64',
+    isMet: () => hostTarget in targets && (isWindows || 'glibcVersionRuntime' in process.report.getReport().header),
+    remedy: 'Use a container with Debian or Ubuntu, such as a dev container.',
   },
   {
     name: 'Node.js 20.19 or later',
@@ -27,16 +43,20 @@ export const toolchain = [
   {
     name: 'CMake 3.18 or later',
     isMet: () => isAtLeast(outputOf('cmake', '--version'), 3, 18),
-    remedy: 'Run `sudo apt install cmake` or `sudo dnf install cmake`.',
+    remedy: isWindows
+      ? 'Run `winget install Kitware.CMake`.'
+      : 'Run `sudo apt install cmake` or `sudo dnf install cmake`.',
   },
   {
     name: 'a C++ compiler',
-    isMet: () => [process.env.CXX ?? 'c++', 'g++', 'clang++'].some(isInstalled),
-    remedy: 'Run `sudo apt install g++` or `sudo dnf install gcc-c++`.',
+    isMet: () => [process.env.CXX ?? 'c++', 'g++', 'clang++'].some(isInstalled) || (isWindows && hasVisualStudio()),
+    remedy: isWindows
+      ? 'Install the Build Tools for Visual Studio 2022, with "Desktop development with C++".'
+      : 'Run `sudo apt install g++` or `sudo dnf install gcc-c++`.',
   },
   {
     name: 'make',
-    isMet: () => process.env.CMAKE_GENERATOR !== undefined || isInstalled('make'),
+    isMet: () => isWindows || process.env.CMAKE_GENERATOR !== undefined || isInstalled('make'),
     remedy: 'Run `sudo apt install make` or `sudo dnf install make`.',
   },
 ];

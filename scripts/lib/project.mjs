@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
 import path from 'node:path';
 
 export const root = path.resolve(import.meta.dirname, '..', '..');
@@ -24,4 +25,15 @@ export function runQuietly(command, args, options = {}) {
   if (error) fail(`Could not run ${command}: ${error.message}`);
   if (status !== 0) fail(`${stdout}${stderr}\nThis command failed: ${command} ${args.join(' ')}`);
   return stdout;
+}
+
+/** The command and the arguments that run npm. On Windows it is a batch file, which only the shell can start. */
+export const npm = (...args) =>
+  process.platform === 'win32' ? ['cmd.exe', ['/d', '/c', 'npm', ...args]] : ['npm', args];
+
+/** `run` for a package's command. What node_modules/.bin has for it is a batch file on Windows too. */
+export function runTool(packageName, command, args, options) {
+  const folder = inRoot('node_modules', packageName);
+  const { bin } = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'));
+  return run(process.execPath, [path.join(folder, bin[command] ?? bin), ...args], options);
 }

@@ -14,7 +14,9 @@ function dotnetBuild(built, ...args) {
   const options = ['-c', 'Release', '-o', built, '--disable-build-servers', '-p:RunAnalyzers=false', ...args];
   const { status, error, stdout } = spawnSync('dotnet', ['build', roslynProject, ...options], { encoding: 'utf8' });
   if (status === 0) return undefined;
-  return error ? `dotnet could not be run (${error.code})` : (/error \w+: .*?(?= \[\/|$)/m.exec(stdout)?.[0] ?? stdout);
+  return error
+    ? `dotnet could not be run (${error.code})`
+    : (/error \w+: .*?(?= \[(\/|\w:)|$)/m.exec(stdout)?.[0] ?? stdout);
 }
 
 function build(target, built) {

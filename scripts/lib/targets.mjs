@@ -3,7 +3,12 @@ import { fail } from './project.mjs';
 
 /** `toolchain` is the prefix of the compiler that builds for it on Linux x64, and `debian` the package that has that. */
 export const targets = {
-  'linux-x64': { system: 'Linux', runtimeIdentifier: 'linux-x64', toolchain: 'x86_64-linux-gnu', debian: 'g++' },
+  'linux-x64': {
+    system: 'Linux',
+    runtimeIdentifier: 'linux-x64',
+    toolchain: 'x86_64-linux-gnu',
+    debian: 'g++-x86-64-linux-gnu',
+  },
   'linux-arm64': {
     system: 'Linux',
     runtimeIdentifier: 'linux-arm64',

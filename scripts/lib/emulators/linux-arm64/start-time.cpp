@@ -1,5 +1,6 @@
-// Preloaded into every emulated process. qemu makes up a process's own /proc/PID/stat, with a start time a few ticks off.
-// The runtime names its pipes and semaphores by that time, so no debugger would find them. The main thread's file is real.
+// Preloaded into every emulated process. qemu makes up a process's own /proc/PID/stat, with a start time a few ticks
+// off. The runtime names its pipes and semaphores by that time, so no debugger would find them. The main thread's file
+// is real.
 #include <dlfcn.h>
 #include <unistd.h>
 
