@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 /** As VS Code names platforms, such as `win32-x64`. */
-export const targetName = `${process.platform}-${process.arch}`;
+const targetName = `${process.platform}-${process.arch}`;
 
 /** A part of the installation that is built for each platform. A package has only its own platform's. */
 export const shipped = (part: 'native' | 'roslyn', ...names: string[]): string =>

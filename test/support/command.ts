@@ -1,3 +1,4 @@
+import { isOn, withUnixLines } from './platforms';
 import assert from 'node:assert/strict';
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -16,10 +17,10 @@ export class CommandRun {
   private hasClosed = false;
 
   constructor(args: string[], { cwd, env }: { cwd?: string; env?: NodeJS.ProcessEnv } = {}) {
-    const options = { cwd, env: adapterEnvironment(env), detached: true };
+    const options = { cwd, env: adapterEnvironment(env), detached: !isOn('win32'), windowsHide: true };
     this.process = spawn(process.execPath, [sharpstepScript, ...args], options);
     for (const stream of ['stdout', 'stderr'] as const) {
-      this.process[stream].setEncoding('utf8').on('data', (text) => (this[stream] += text));
+      this.process[stream].setEncoding('utf8').on('data', (text) => (this[stream] = withUnixLines(this[stream] + text)));
     }
     this.closed = once(this.process, 'close').then(() => (this.hasClosed = true));
     afterTest(() => this.end());

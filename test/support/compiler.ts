@@ -1,34 +1,46 @@
 // Runs the SDK's compilers without MSBuild, through a compiler server that belongs to this process alone.
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { isOn } from './platforms';
+import { temporaryDirectory } from './paths';
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { compilerDirectory as roslyn, sdkRoot } from './dotnet';
+import { compilerDirectory as roslyn, executable, sdkRoot } from './dotnet';
 import { eventually } from './processes';
 
-const muxer = path.join(sdkRoot, 'dotnet');
+const muxer = path.join(sdkRoot, executable('dotnet'));
 const environment = () => ({ ...process.env, DOTNET_ROOT: sdkRoot, DOTNET_EnableDiagnostics: '0' });
 
 // Roslyn puts the socket in /tmp whatever TMPDIR says.
 const socketOf = (pipeName: string) => path.join('/tmp', pipeName);
 
-let server: { process: ChildProcess; pipeName: string } | undefined;
+async function isListening(pipeName: string): Promise<boolean> {
+  if (!isOn('win32')) return fs.existsSync(socketOf(pipeName));
+  const socket = connect(`\\\\.\\pipe\\${pipeName}`);
+  const hasConnected = await once(socket, 'connect').then(Boolean, () => false);
+  socket.destroy();
+  return hasConnected;
+}
+
+let server: { process: ChildProcess; pipeName: string; isUp: Promise<boolean> } | undefined;
 
 function startServer(): NonNullable<typeof server> {
   const pipeName = `sharpstep-${randomUUID()}`;
   const appHost = path.join(roslyn, 'VBCSCompiler');
-  const [command, ...args] = fs.existsSync(appHost) ? [appHost] : [muxer, `${appHost}.dll`];
+  const [command, ...args] = fs.existsSync(executable(appHost)) ? [executable(appHost)] : [muxer, `${appHost}.dll`];
   const child = spawn(command, [...args, `-pipename:${pipeName}`], { stdio: 'ignore', env: environment() });
   child.unref();
-  return { process: child, pipeName };
+  return { process: child, pipeName, isUp: eventually(() => isListening(pipeName)) };
 }
 
 /** The compiler would start a server of its own if it found none, and nothing would end that one. */
 async function listeningServer(): Promise<string> {
   if (server?.process.exitCode !== null) server = startServer();
-  const { pipeName } = server;
-  if (!(await eventually(() => fs.existsSync(socketOf(pipeName))))) throw new Error('No compiler server came up.');
+  const { pipeName, isUp } = server;
+  if (!(await isUp)) throw new Error('No compiler server came up.');
   return pipeName;
 }
 
@@ -39,10 +51,16 @@ export function endCompilerServer(): void {
   server = undefined;
 }
 
+const quoted = (argument: string) =>
+  /\s/.test(argument) && !argument.includes('"') ? argument.replace(/^(\/\w+:)?(.*?)(\\*)$/s, '$1"$2"$3') : argument;
+
 export async function runCompiler(args: string[], compiler: 'csc' | 'vbc' = 'csc'): Promise<void> {
   const shared = `/shared:${await listeningServer()}`;
+  // The references alone can be more than a command line may have on Windows.
+  const responseFile = path.join(temporaryDirectory(), 'arguments.rsp');
+  fs.writeFileSync(responseFile, args.map(quoted).join('\n'));
   try {
-    await promisify(execFile)(muxer, [path.join(roslyn, `${compiler}.dll`), shared, '/nologo', '/noconfig', ...args], {
+    await promisify(execFile)(muxer, [path.join(roslyn, `${compiler}.dll`), shared, '/nologo', '/noconfig', `@${responseFile}`], {
       env: environment(),
     });
   } catch (error) {

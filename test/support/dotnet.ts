@@ -1,8 +1,11 @@
 // Where the SDK is, and which runtime the debugged programs run on: the SDK's own, or the one in the dotnet root that
 // SHARPSTEP_TEST_RUNTIME names.
+import { isOn } from './platforms';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+
+export const executable = (name: string) => (isOn('win32') ? `${name}.exe` : name);
 
 function newestIn(...parts: string[]): string {
   const directory = path.join(...parts);
@@ -15,7 +18,7 @@ function newestIn(...parts: string[]): string {
 function findSdkRoot(): string {
   const root = (process.env.PATH ?? '')
     .split(path.delimiter)
-    .map((directory) => path.join(directory, 'dotnet'))
+    .map((directory) => path.join(directory, executable('dotnet')))
     .filter((muxer) => fs.existsSync(muxer))
     .map((muxer) => path.dirname(fs.realpathSync(muxer)))
     .find((directory) => fs.existsSync(path.join(directory, 'sdk')));

@@ -89,7 +89,7 @@ function findSources(name: string, base = fixturesDirectory): { directory: strin
   if (entry !== name) return { directory: path.dirname(location), files: [location] };
   const files = fs
     .readdirSync(location, { recursive: true, encoding: 'utf8' })
-    .filter((file) => file.endsWith('.cs') && !/(^|\/)(bin|obj)\//.test(file))
+    .filter((file) => file.endsWith('.cs') && !/(^|[\\/])(bin|obj)[\\/]/.test(file))
     .sort();
   return { directory: location, files: files.map((file) => path.join(location, file)) };
 }

@@ -1,3 +1,5 @@
+import { platform } from '../../adapter/platform';
+import { isOn } from './platforms';
 import fs from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { DapClient } from '../../adapter/client/dap-client';
@@ -5,6 +7,8 @@ import type { DapClient } from '../../adapter/client/dap-client';
 const answerMs = 5000;
 
 function systemThreads(pid: number): string[] {
+  const { processes } = platform;
+  if (isOn('win32')) return processes.threadIdsOf(pid).map((id) => `${id} ${processes.threadName(pid, id)}`);
   return fs.readdirSync(`/proc/${pid}/task`).map((id) => {
     const [name, wait] = ['comm', 'wchan'].map((file) => fs.readFileSync(`/proc/${pid}/task/${id}/${file}`, 'utf8'));
     return `${id} ${name.trim()}: ${wait}`;

@@ -1,19 +1,21 @@
+import './shipped-parts';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { runCleanups, takeCleanups } from './cleanup';
 import { endCompilerServer } from './compiler';
+import { isOn } from './platforms';
 
 // The name is short because the runtime makes sockets in it, whose paths may have 107 bytes.
 const privateTemp = fs.mkdtempSync(path.join(os.tmpdir(), 'ss'));
-process.env.TMPDIR = privateTemp;
+for (const name of isOn('win32') ? ['TEMP', 'TMP'] : ['TMPDIR']) process.env[name] = privateTemp;
 process.env.SHARPSTEP_SYMBOL_SERVERS = 'off';
 process.env.SHARPSTEP_SYMBOL_CACHE = path.join(privateTemp, 'symbols');
 
 // Not in `afterAll`, which a parallel run calls after every file: a warm compiler is ten times as fast.
 process.on('exit', () => {
   endCompilerServer();
-  fs.rmSync(privateTemp, { recursive: true, force: true });
+  fs.rmSync(privateTemp, { recursive: true, force: true, maxRetries: 5 });
 });
 process.once('SIGTERM', () => process.exit(128 + os.constants.signals.SIGTERM));
 

@@ -1,3 +1,4 @@
+import { isOn } from './platforms';
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -50,6 +51,8 @@ export async function surroundingsOf(launch: Configuration, options: DebugOption
 /** The runtime's pipes, sockets and start-up semaphores that exist for a process. */
 export function leftoversOf(pid: number | undefined, temporaryFolder = process.env.TMPDIR ?? '/tmp'): string[] {
   assert.ok(pid);
+  // There, none of these is a file.
+  if (isOn('win32')) return [];
   return [
     ...fs.readdirSync(temporaryFolder).filter((name) => name.includes(`-${pid}-`)),
     ...fs

@@ -18,3 +18,6 @@ export function skipOn(context: Mocha.Context, places: Place | Place[], reason: 
   const place = [places].flat().find((each) => isOn(each));
   if (place) skip(context, `not on ${place}: ${reason}`);
 }
+
+/** Tests expect the line ends of Unix. A program on Windows prints its own. */
+export const withUnixLines = (text: string): string => (isOn('win32') ? text.replaceAll('\r\n', '\n') : text);

@@ -1,3 +1,6 @@
+import { platform } from '../../adapter/platform';
+import { processTable } from '../../adapter/platform/windows/process-table';
+import { isOn } from './platforms';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -33,12 +36,8 @@ function unlessGone<T>(read: () => T): T | undefined {
 }
 
 export function findProcess(pid: number): SeenProcess | undefined {
-  const stat = unlessGone(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  if (!stat) return undefined;
-  const nameEnd = stat.lastIndexOf(')');
-  const fields = stat.slice(nameEnd + 2).split(' ');
-  if (fields[0] === 'Z') return undefined;
-  return { pid, name: stat.slice(stat.indexOf('(') + 1, nameEnd), startTime: fields[19] };
+  const found = platform.processes.find(pid);
+  return found && { pid, name: platform.processes.nameOf(pid), startTime: found.startTime };
 }
 
 export function isRunning(process: SeenProcess | number): boolean {
@@ -46,13 +45,22 @@ export function isRunning(process: SeenProcess | number): boolean {
   return findProcess(process.pid)?.startTime === process.startTime;
 }
 
-export function descendantsOf(pid: number): SeenProcess[] {
+function childrenOf(pid: number): SeenProcess[] {
+  if (isOn('win32')) {
+    // A parent's id may since have passed to another process. A console's host ends with its last client.
+    const started = BigInt(findProcess(pid)?.startTime ?? 0);
+    return processTable()
+      .flatMap((entry) => (entry.parentPid === pid && findProcess(entry.pid)) || [])
+      .filter(({ name, startTime }) => BigInt(startTime) >= started && name !== 'conhost');
+  }
   const threads = unlessGone(() => fs.readdirSync(`/proc/${pid}/task`)) ?? [];
   return threads
     .flatMap((id) => unlessGone(() => fs.readFileSync(`/proc/${pid}/task/${id}/children`, 'utf8').match(/\d+/g)) ?? [])
-    .flatMap((child) => findProcess(Number(child)) ?? [])
-    .flatMap((child) => [child, ...descendantsOf(child.pid)]);
+    .flatMap((child) => findProcess(Number(child)) ?? []);
 }
+
+export const descendantsOf = (pid: number): SeenProcess[] =>
+  childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child.pid)]);
 
 /** A process runs on after SIGSTOP until one of its threads has taken the signal. */
 export async function freeze(pid: number): Promise<void> {

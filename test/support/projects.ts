@@ -1,3 +1,4 @@
+import { withUnixLines } from './platforms';
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
@@ -11,7 +12,7 @@ export function runDotnet(cwd: string, args: string[], variables = {}): Promise<
   const env = { ...process.env, MSBUILDDISABLENODEREUSE: '1', UseSharedCompilation: 'false', ...variables };
   return new Promise((resolve) =>
     execFile('dotnet', args, { cwd, env }, (error, stdout, stderr) =>
-      resolve({ exitCode: error ? Number(error.code) : 0, printed: stdout + stderr }),
+      resolve({ exitCode: error ? Number(error.code) : 0, printed: withUnixLines(stdout + stderr) }),
     ),
   );
 }

@@ -1,3 +1,4 @@
+import { withUnixLines } from './platforms';
 import assert from 'node:assert/strict';
 import { type AdapterOptions, DapClient } from '../../adapter/client/dap-client';
 import type { DapEvent, Events } from '../../adapter/client/protocol';
@@ -40,11 +41,10 @@ export class Session {
   }
 
   get output(): { stdout: string; stderr: string; console: string } {
-    const textOf = (wanted: string) =>
-      this.events('output')
+    const textOf = (wanted: string) => withUnixLines(this.events('output')
         .filter(({ category = 'console' }) => category === wanted)
         .map(({ output }) => output)
-        .join('');
+        .join(''));
     return { stdout: textOf('stdout'), stderr: textOf('stderr'), console: textOf('console') };
   }
 

@@ -1,3 +1,7 @@
+import { stripVTControlCharacters } from 'node:util';
+import { isOn } from './platforms';
+import { compile } from './fixtures';
+import { runtimeEnvironment } from './dotnet';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import assert from 'node:assert/strict';
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
@@ -5,7 +9,10 @@ import { afterTest } from './cleanup';
 import type { DebugOptions } from './debug';
 import { eventually } from './processes';
 
-/** An editor's terminal: `script` gives the command a real pseudo-terminal, whose keyboard is its standard input. */
+/** A console of Windows redraws its text, and may move the cursor in place of a space. */
+const withoutLayout = (text: string) => (isOn('win32') ? stripVTControlCharacters(text).replace(/\s/g, '') : text);
+
+/** An editor's terminal. A host gives the command a real pseudo-terminal, whose keyboard is the host's standard input. */
 export class Terminal {
   request: Dap.RunInTerminalRequestArguments | undefined;
   private screen = '';
@@ -32,14 +39,16 @@ export class Terminal {
   }
 
   async shows(text: string): Promise<void> {
-    assert.ok(await eventually(() => this.screen.includes(text)), `"${text}" is not on the screen:\n${this.screen}`);
+    assert.ok(await eventually(() => withoutLayout(this.screen).includes(withoutLayout(text))), `"${text}" is not on the screen:\n${this.screen}`);
   }
 
-  private run(request: Dap.RunInTerminalRequestArguments): Dap.RunInTerminalResponse['body'] {
+  private async run(request: Dap.RunInTerminalRequestArguments): Promise<Dap.RunInTerminalResponse['body']> {
     this.request = request;
-    const command = this.commandLine(request.args.map((arg) => `'${arg}'`).join(' '));
-    const env = { ...process.env, SHELL: '/bin/sh', TERM: 'dumb', FROM_TERMINAL: 'yes' };
-    this.process = spawn('script', ['--quiet', '--command', command, '/dev/null'], { cwd: request.cwd, env });
+    const [host, ...args] = isOn('win32')
+      ? ['dotnet', (await compile('PseudoConsole')).dll, request.args.map((arg) => `"${arg}"`).join(' ')]
+      : ['script', '--quiet', '--command', this.commandLine(request.args.map((arg) => `'${arg}'`).join(' ')), '/dev/null'];
+    const env = { ...process.env, ...runtimeEnvironment, SHELL: '/bin/sh', TERM: 'dumb', FROM_TERMINAL: 'yes' };
+    this.process = spawn(host, args, { cwd: request.cwd, env });
     this.process.stdout.on('data', (chunk) => (this.screen += chunk));
     afterTest(() => this.close());
     return { shellProcessId: this.process.pid };
