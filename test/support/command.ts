@@ -1,9 +1,9 @@
-import { isOn, withUnixLines } from './platforms';
 import assert from 'node:assert/strict';
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { afterTest } from './cleanup';
 import { sharpstepScript } from './paths';
+import { isOn, withUnixLines } from './platforms';
 import { assertAllEnd, descendantsOf, eventually, type SeenProcess } from './processes';
 import { adapterEnvironment } from './session';
 
@@ -20,7 +20,9 @@ export class CommandRun {
     const options = { cwd, env: adapterEnvironment(env), detached: !isOn('win32'), windowsHide: true };
     this.process = spawn(process.execPath, [sharpstepScript, ...args], options);
     for (const stream of ['stdout', 'stderr'] as const) {
-      this.process[stream].setEncoding('utf8').on('data', (text) => (this[stream] = withUnixLines(this[stream] + text)));
+      this.process[stream]
+        .setEncoding('utf8')
+        .on('data', (text) => (this[stream] = withUnixLines(this[stream] + text)));
     }
     this.closed = once(this.process, 'close').then(() => (this.hasClosed = true));
     afterTest(() => this.end());

@@ -1,14 +1,14 @@
 // Runs the SDK's compilers without MSBuild, through a compiler server that belongs to this process alone.
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { isOn } from './platforms';
-import { temporaryDirectory } from './paths';
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { compilerDirectory as roslyn, executable, sdkRoot } from './dotnet';
+import { temporaryDirectory } from './paths';
+import { isOn } from './platforms';
 import { eventually } from './processes';
 
 const muxer = path.join(sdkRoot, executable('dotnet'));
@@ -60,9 +60,13 @@ export async function runCompiler(args: string[], compiler: 'csc' | 'vbc' = 'csc
   const responseFile = path.join(temporaryDirectory(), 'arguments.rsp');
   fs.writeFileSync(responseFile, args.map(quoted).join('\n'));
   try {
-    await promisify(execFile)(muxer, [path.join(roslyn, `${compiler}.dll`), shared, '/nologo', '/noconfig', `@${responseFile}`], {
-      env: environment(),
-    });
+    await promisify(execFile)(
+      muxer,
+      [path.join(roslyn, `${compiler}.dll`), shared, '/nologo', '/noconfig', `@${responseFile}`],
+      {
+        env: environment(),
+      },
+    );
   } catch (error) {
     const { stdout, stderr } = error as { stdout?: string; stderr?: string };
     // eslint-disable-next-line preserve-caught-error -- the cause would print the command's hundreds of references

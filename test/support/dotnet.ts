@@ -1,9 +1,9 @@
 // Where the SDK is, and which runtime the debugged programs run on: the SDK's own, or the one in the dotnet root that
 // SHARPSTEP_TEST_RUNTIME names.
-import { isOn } from './platforms';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { isOn } from './platforms';
 
 export const executable = (name: string) => (isOn('win32') ? `${name}.exe` : name);
 

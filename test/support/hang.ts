@@ -1,8 +1,8 @@
-import { platform } from '../../adapter/platform';
-import { isOn } from './platforms';
 import fs from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { DapClient } from '../../adapter/client/dap-client';
+import { platform } from '../../adapter/platform';
+import { isOn } from './platforms';
 
 const answerMs = 5000;
 

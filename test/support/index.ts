@@ -5,7 +5,7 @@ export { debug, debugOnce, type DebugOptions, start } from './debug';
 export { isRuntimeAsync, runtimeDirectory, runtimeEnvironment, runtimeMajor } from './dotnet';
 export { compile, type CompileOptions, type Fixture } from './fixtures';
 export { repositoryRoot, sharpstepScript, temporaryDirectory } from './paths';
-export { isOn, skipOn } from './platforms';
+export { exitCodes, isOn, skipOn } from './platforms';
 export { eventually, freeze, isRunning } from './processes';
 export { type BreakpointSpec, Program } from './program';
 export { dotnet, newProject } from './projects';

@@ -1,4 +1,3 @@
-import { isOn } from './platforms';
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -9,6 +8,7 @@ import type { Configuration } from '../../adapter/client/protocol';
 import { initialize } from '../../adapter/client/start-up';
 import { debug, type DebugOptions } from './debug';
 import { temporaryDirectory } from './paths';
+import { isOn } from './platforms';
 import { Session } from './session';
 
 /** Writes files, by their relative paths, into a new folder. */

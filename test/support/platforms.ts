@@ -21,3 +21,8 @@ export function skipOn(context: Mocha.Context, places: Place | Place[], reason: 
 
 /** Tests expect the line ends of Unix. A program on Windows prints its own. */
 export const withUnixLines = (text: string): string => (isOn('win32') ? text.replaceAll('\r\n', '\n') : text);
+
+/** Of a program that ends in these ways. On Windows a crash has the code of its exception. */
+export const exitCodes = isOn('win32')
+  ? { killed: 1, unhandled: 0xe0434352 | 0, overflow: 0xc00000fd | 0, interrupted: 0xc000013a | 0 }
+  : { killed: 137, unhandled: 134, overflow: 134, interrupted: 130 };

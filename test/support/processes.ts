@@ -1,13 +1,13 @@
-import { platform } from '../../adapter/platform';
-import { processTable } from '../../adapter/platform/windows/process-table';
-import { isOn } from './platforms';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { platform } from '../../adapter/platform';
 import { isAsleep, isBusy, isSuspended, threadIdsOf } from '../../adapter/platform/linux/procfs';
+import { processTable } from '../../adapter/platform/windows/process-table';
+import { isOn } from './platforms';
 
 /** How long to wait for what should come at once. Only a guard against a hang. */
-export const patienceMs = 60_000;
+export const patienceMs = 1000 * Number(process.env.SHARPSTEP_TEST_PATIENCE ?? 60);
 
 /** Polls for what raises no event, and tells whether it came about. */
 export async function eventually(condition: () => boolean | Promise<boolean>, limitMs = patienceMs): Promise<boolean> {

@@ -1,4 +1,3 @@
-import { withUnixLines } from './platforms';
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
@@ -6,6 +5,7 @@ import path from 'node:path';
 import type { Fixture } from './fixtures';
 import { findMarker, readMarkers } from './markers';
 import { temporaryDirectory } from './paths';
+import { withUnixLines } from './platforms';
 
 /** Runs a command of the SDK, in such a way that it leaves no build server behind, and tells how it ended. */
 export function runDotnet(cwd: string, args: string[], variables = {}): Promise<{ exitCode: number; printed: string }> {

@@ -1,4 +1,3 @@
-import { withUnixLines } from './platforms';
 import assert from 'node:assert/strict';
 import { type AdapterOptions, DapClient } from '../../adapter/client/dap-client';
 import type { DapEvent, Events } from '../../adapter/client/protocol';
@@ -6,6 +5,7 @@ import { afterTest } from './cleanup';
 import { runtimeEnvironment } from './dotnet';
 import { describeHang } from './hang';
 import { sharpstepScript } from './paths';
+import { withUnixLines } from './platforms';
 import { assertAllEnd, descendantsOf, findProcess, kill, patienceMs, type SeenProcess } from './processes';
 
 /** The environment in which tests run Sharpstep. */
@@ -27,7 +27,9 @@ export class Session {
     this.client = new DapClient({ script: sharpstepScript, ...options, env: adapterEnvironment(options.env) });
     const wake = () => this.waiters.forEach((waiter) => waiter());
     this.client.onEvent((event) => {
-      this.log.push(event);
+      if (event.event === 'output')
+        this.log.push({ ...event, body: { ...event.body, output: withUnixLines(event.body.output) } });
+      else this.log.push(event);
       if (event.event === 'process') this.noteProcesses();
       wake();
     });
@@ -41,10 +43,13 @@ export class Session {
   }
 
   get output(): { stdout: string; stderr: string; console: string } {
-    const textOf = (wanted: string) => withUnixLines(this.events('output')
-        .filter(({ category = 'console' }) => category === wanted)
-        .map(({ output }) => output)
-        .join(''));
+    const textOf = (wanted: string) =>
+      withUnixLines(
+        this.events('output')
+          .filter(({ category = 'console' }) => category === wanted)
+          .map(({ output }) => output)
+          .join(''),
+      );
     return { stdout: textOf('stdout'), stderr: textOf('stderr'), console: textOf('console') };
   }
 

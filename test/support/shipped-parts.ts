@@ -4,7 +4,8 @@ import { sharpstepScript } from './paths';
 
 const target = `${process.platform}-${process.arch}`;
 
-export const shipped = (part: string, ...names: string[]) => path.join(path.dirname(sharpstepScript), part, target, ...names);
+export const shipped = (part: string, ...names: string[]) =>
+  path.join(path.dirname(sharpstepScript), part, target, ...names);
 
 const id = require.resolve('../../adapter/platform/shipped');
 require.cache[id] = { id, loaded: true, exports: { shipped } } as NodeJS.Module;

@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
-import { isOn } from './platforms';
-import { compile } from './fixtures';
-import { runtimeEnvironment } from './dotnet';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import assert from 'node:assert/strict';
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { afterTest } from './cleanup';
 import type { DebugOptions } from './debug';
+import { runtimeEnvironment } from './dotnet';
+import { compile } from './fixtures';
+import { isOn } from './platforms';
 import { eventually } from './processes';
 
 /** A console of Windows redraws its text, and may move the cursor in place of a space. */
@@ -39,14 +39,23 @@ export class Terminal {
   }
 
   async shows(text: string): Promise<void> {
-    assert.ok(await eventually(() => withoutLayout(this.screen).includes(withoutLayout(text))), `"${text}" is not on the screen:\n${this.screen}`);
+    assert.ok(
+      await eventually(() => withoutLayout(this.screen).includes(withoutLayout(text))),
+      `"${text}" is not on the screen:\n${this.screen}`,
+    );
   }
 
   private async run(request: Dap.RunInTerminalRequestArguments): Promise<Dap.RunInTerminalResponse['body']> {
     this.request = request;
     const [host, ...args] = isOn('win32')
       ? ['dotnet', (await compile('PseudoConsole')).dll, request.args.map((arg) => `"${arg}"`).join(' ')]
-      : ['script', '--quiet', '--command', this.commandLine(request.args.map((arg) => `'${arg}'`).join(' ')), '/dev/null'];
+      : [
+          'script',
+          '--quiet',
+          '--command',
+          this.commandLine(request.args.map((arg) => `'${arg}'`).join(' ')),
+          '/dev/null',
+        ];
     const env = { ...process.env, ...runtimeEnvironment, SHELL: '/bin/sh', TERM: 'dumb', FROM_TERMINAL: 'yes' };
     this.process = spawn(host, args, { cwd: request.cwd, env });
     this.process.stdout.on('data', (chunk) => (this.screen += chunk));

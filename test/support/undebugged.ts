@@ -1,10 +1,10 @@
-import { withUnixLines } from './platforms';
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { initialize } from '../../adapter/client/start-up';
 import { afterTest } from './cleanup';
 import { runtimeEnvironment } from './dotnet';
 import type { Fixture } from './fixtures';
+import { withUnixLines } from './platforms';
 import { eventually } from './processes';
 import { type BreakpointSpec, Program } from './program';
 
@@ -12,7 +12,11 @@ import { type BreakpointSpec, Program } from './program';
 export function undebuggedRun({ dll }: Fixture, args: string[] = []) {
   const env = { ...process.env, ...runtimeEnvironment };
   const { stdout, stderr, status } = spawnSync('dotnet', [dll, ...args], { env, encoding: 'utf8' });
-  return { stdout: withUnixLines(stdout), stderr: withUnixLines(stderr), exitCode: status === null ? null : status | 0 };
+  return {
+    stdout: withUnixLines(stdout),
+    stderr: withUnixLines(stderr),
+    exitCode: status === null ? null : status | 0,
+  };
 }
 
 /** Starts a program to attach to. It prints "beat" again and again for as long as it is well. */
@@ -20,7 +24,8 @@ export async function runUndebugged(dll: string, args: string[]) {
   const child = spawn('dotnet', [dll, ...args], { env: { ...process.env, ...runtimeEnvironment } });
   afterTest(() => child.kill('SIGKILL'));
   let printed = '';
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (printed = withUnixLines(printed + chunk)));
+  for (const stream of [child.stdout, child.stderr])
+    stream.on('data', (chunk) => (printed = withUnixLines(printed + chunk)));
   const beats = () => printed.split('beat').length;
   const ending = () => child.signalCode ?? child.exitCode;
   const assertBeats = async (before = beats()) => {

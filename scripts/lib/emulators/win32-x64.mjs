@@ -90,10 +90,12 @@ export function setUp() {
 }
 
 export function dotnetRoot(major) {
-  if (fs.readdirSync(path.join(sdk, 'sdk')).some((version) => version.startsWith(`${major}.`))) return sdk;
-  return dotnetRootOf(major, 'win32-x64', (root) =>
-    fs.cpSync(path.join(sdk, 'dotnet.exe'), path.join(root, 'dotnet.exe')),
-  );
+  const addMuxer = (root) => fs.cpSync(path.join(sdk, 'dotnet.exe'), path.join(root, 'dotnet.exe'));
+  const root = dotnetRootOf(major, 'win32-x64', addMuxer);
+  if (!fs.readdirSync(path.join(sdk, 'sdk')).some((version) => version.startsWith(`${major}.`))) return root;
+  // The SDK builds and runs projects too. The runtime that it comes with is not the latest patch.
+  fs.cpSync(path.join(root, 'shared'), path.join(sdk, 'shared'), { recursive: true, force: false });
+  return sdk;
 }
 
 /** Those of the .NET on this machine would mislead the one for Windows. */
