@@ -15,3 +15,8 @@ export function needsAid(context: Mocha.Context, aid: keyof Aids): void {
 export function needsToStopLoops(context: Mocha.Context): void {
   if (runtimeMajor === 8 && process.platform === 'linux') needsAid(context, 'interrupter');
 }
+
+/** For a test that overflows a stack, over which .NET 9 hangs on Linux. */
+export function needsToEndOverflows(context: Mocha.Context): void {
+  if (runtimeMajor === 9 && process.platform === 'linux') needsAid(context, 'signals');
+}

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { debugOnce, type DebugOptions, runtimeMajor, start } from '../../support';
+import { debugOnce, type DebugOptions, needsToEndOverflows, runtimeMajor, start } from '../../support';
 import { allStops, compileThrower, debugCases, exceptionInfo, innermostMarker } from '../../support/exceptions';
 
 const aborted = 134;
@@ -67,7 +67,8 @@ describe('a crash', () => {
     assert.equal(await program.runToEnd(), aborted);
   });
 
-  it('is told in words for a stack overflow', async () => {
+  it('is told in words for a stack overflow', async function () {
+    needsToEndOverflows(this);
     const program = await debugCases('Throws', ['Overflow']);
     // Whether .NET 9 manages to stop depends on how much of its emergency stack the processor's state takes.
     if (runtimeMajor === 9 && program.events('stopped').length === 0) {

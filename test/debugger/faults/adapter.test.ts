@@ -8,6 +8,7 @@ import {
   freeze,
   isRunning,
   needsAid,
+  needsToEndOverflows,
   type Program,
   start,
   temporaryDirectory,
@@ -122,7 +123,8 @@ describe('an attached program', () => {
     await assertBeats();
   });
 
-  it('is not ended when it overflows its stack, even if the runtime then hangs', async () => {
+  it('is not ended when it overflows its stack, even if the runtime then hangs', async function () {
+    needsToEndOverflows(this);
     const fixture = await compile('faults/Faults');
     const { pid } = await runUndebugged(fixture.dll, ['OverflowOnceDebugged']);
     const program = await attachTo(pid, fixture, []);

@@ -1,7 +1,17 @@
 import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../../adapter/errors/client';
-import { compile, debug, eventually, isRunning, needsAid, type Program, type Session, start } from '../../support';
+import {
+  compile,
+  debug,
+  eventually,
+  isRunning,
+  needsAid,
+  needsToEndOverflows,
+  type Program,
+  type Session,
+  start,
+} from '../../support';
 import { initializedSession, leftoversOf } from '../../support/launching';
 import { spoiledHeap } from './spoiled-heap';
 
@@ -110,7 +120,8 @@ describe('a program that ends itself', () => {
   };
   for (const [work, exitCodes] of Object.entries(endings)) {
     for (const [way, begin] of Object.entries(ways)) {
-      it(`by ${work} in a ${way} is reported`, async () => {
+      it(`by ${work} in a ${way} is reported`, async function () {
+        if (work === 'Overflow') needsToEndOverflows(this);
         const program = await before(work);
         await begin(program, work);
         // A crash that the runtime knows of stops first.
