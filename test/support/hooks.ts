@@ -11,6 +11,9 @@ const privateTemp = fs.mkdtempSync(path.join(os.tmpdir(), 'ss'));
 for (const name of isOn('win32') ? ['TEMP', 'TMP'] : ['TMPDIR']) process.env[name] = privateTemp;
 process.env.SHARPSTEP_SYMBOL_SERVERS = 'off';
 process.env.SHARPSTEP_SYMBOL_CACHE = path.join(privateTemp, 'symbols');
+// MSBuild takes these for properties. No test is about either, and both add to each build of a project.
+process.env.NuGetAudit = 'false';
+process.env.RunAnalyzers = 'false';
 
 // Not in `afterAll`, which a parallel run calls after every file: a warm compiler is ten times as fast.
 process.on('exit', () => {
