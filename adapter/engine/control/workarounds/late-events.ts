@@ -100,5 +100,9 @@ function throwsOrLogs({ modules }: Target, thread: Thread): boolean {
   using exception = thread.native.currentException();
   if (exception) return true;
   const { top } = thread;
-  return top !== undefined && top.module === modules.core && top.definition.owner.fullName.startsWith('System.Diagnostics.Debug');
+  return (
+    top !== undefined &&
+    top.module === modules.core &&
+    top.definition.owner.fullName.startsWith('System.Diagnostics.Debug')
+  );
 }
