@@ -70,6 +70,9 @@ export async function run(command, args, { cwd, env } = {}) {
       PATH: [inFolder('bin'), dotnet, process.env.PATH].join(path.delimiter),
       DOTNET_ROOT_ARM64: dotnet,
       SHARPSTEP_EMULATOR_SDK: path.join(sdkRoot(), 'dotnet'),
+      // For tests that compile or bundle something.
+      CXX: `${targets[target].toolchain}-g++`,
+      ESBUILD_BINARY_PATH: inRoot('node_modules', '@esbuild', 'linux-x64', 'bin', 'esbuild'),
       // A common server processor. The default has extensions that are slow to emulate.
       QEMU_CPU: 'neoverse-n1',
       ...env,

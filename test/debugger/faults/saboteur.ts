@@ -5,6 +5,6 @@ import { temporaryDirectory } from '../../support';
 /** Gives the library to preload. */
 export function buildSaboteur(): string {
   const library = path.join(temporaryDirectory(), 'saboteur.so');
-  execFileSync('c++', ['-shared', '-fPIC', '-o', library, path.join(__dirname, 'saboteur.cpp')]);
+  execFileSync(process.env.CXX ?? 'c++', ['-shared', '-fPIC', '-o', library, path.join(__dirname, 'saboteur.cpp')]);
   return library;
 }
