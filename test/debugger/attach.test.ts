@@ -9,7 +9,16 @@ import { initialize } from '../../adapter/client/start-up';
 import { attach as findDebuggee } from '../../adapter/launch/attach/attach';
 import { readAttachConfiguration } from '../../adapter/launch/configuration/read';
 import { Launchers } from '../../adapter/launch/launcher/launchers';
-import { afterTest, compile, eventually, isRunning, Program, runtimeEnvironment, temporaryDirectory } from '../support';
+import {
+  afterTest,
+  compile,
+  eventually,
+  isRunning,
+  Program,
+  runtimeEnvironment,
+  skipOn,
+  temporaryDirectory,
+} from '../support';
 import { initializedSession, leftoversOf, refusalOf } from '../support/launching';
 import { runUndebugged } from '../support/undebugged';
 
@@ -41,6 +50,8 @@ async function attach(configuration: Configuration, breakAt = 'tick'): Promise<P
   await program.nextStop();
   return program;
 }
+
+const hiddenCommandLine = "other processes see the emulator's command line";
 
 describe('attaching', () => {
   it('stops a running program, leaves it running, and attaches again', async () => {
@@ -79,7 +90,8 @@ describe('attaching', () => {
     }
   });
 
-  it('finds a process by the name of its dll, in a TMPDIR of its own', async () => {
+  it('finds a process by the name of its dll, in a TMPDIR of its own', async function () {
+    skipOn(this, 'qemu', hiddenCommandLine);
     const { pid, name } = await runTicker({ env: { TMPDIR: temporaryDirectory() } });
     assert.equal((await attach({ processName: name })).pid, pid);
   });
@@ -107,7 +119,8 @@ describe('attaching', () => {
     assert.equal((await attach({ processId: pid }, 'entry')).marker, 'entry');
   });
 
-  it('lists the processes that can be attached to, with their command lines', async () => {
+  it('lists the processes that can be attached to, with their command lines', async function () {
+    skipOn(this, 'qemu', hiddenCommandLine);
     const { pid, name } = await runTicker();
     const others = [run('sleep', ['600']), await runTicker({ env: { DOTNET_EnableDiagnostics: '0' } })];
     const { client } = await initializedSession();
@@ -129,7 +142,8 @@ describe('an attach that cannot work', () => {
     assert.match(await refusalOf('attach', { processName: 'NoSuchProgram' }), /No process is named "NoSuchProgram"/);
   });
 
-  it('lists the candidates when several processes have the name', async () => {
+  it('lists the candidates when several processes have the name', async function () {
+    skipOn(this, 'qemu', hiddenCommandLine);
     const twins = [await runTicker(), await runTicker()];
     const message = await refusalOf('attach', { processName: twins[0].name });
     for (const { pid } of twins) assert.match(message, new RegExp(`^  ${pid}  dotnet `, 'm'));
@@ -156,6 +170,7 @@ describe('an attach that cannot work', () => {
   });
 
   it("says that another user's process is not permitted", async function () {
+    skipOn(this, 'qemu', 'its namespace has only one user');
     // Only root can be two users. The check runs in this process, as nobody else may be able to read the adapter's files.
     if (process.geteuid?.() !== 0) this.skip();
     const configuration = readAttachConfiguration({ processId: (await runTicker()).pid }, assert.fail);
