@@ -17,7 +17,7 @@ export type Callback =
   | { kind: 'stepComplete'; thread: CorThread; stepper: CorStepper; reason: StepReason }
   | { kind: 'exception'; thread: CorThread; frame: CorFrame | undefined; offset: number; stage: ExceptionStage }
   | { kind: 'callComplete'; thread: CorThread; threw: boolean }
-  | { kind: 'break' | 'threadStarted' | 'threadExited' | 'notification'; thread: CorThread }
+  | { kind: 'break' | 'threadStarted' | 'threadExited'; thread: CorThread }
   | { kind: 'moduleLoaded' | 'moduleUnloaded'; module: CorModule }
   | { kind: 'symbolsSupplied'; module: CorModule; stream: CorStream }
   | { kind: 'log'; thread: CorThread; category: string; message: string }
@@ -124,11 +124,7 @@ const interfaces: { id: string; lastSlot: number; methods: Record<number, Method
     },
   },
   { id: '250E5EEA-DB5C-4C76-B6F3-8C46F12E3203', lastSlot: 10, methods: { 7: exception } },
-  {
-    id: '264EA0FC-2591-49AA-868E-835E6515323F',
-    lastSlot: 3,
-    methods: { 3: ['o', (args) => ({ kind: 'notification', thread: args.thread() })] },
-  },
+  { id: '264EA0FC-2591-49AA-868E-835E6515323F', lastSlot: 3, methods: {} },
   { id: '322911AE-16A5-49BA-84A3-ED69678138A3', lastSlot: 5, methods: {} },
 ];
 
