@@ -21,7 +21,7 @@ export interface AdapterOptions {
   reverseRequests?: ReverseRequestHandlers;
 }
 
-export interface AdapterExit {
+interface AdapterExit {
   code: number | null;
   signal: NodeJS.Signals | null;
 }

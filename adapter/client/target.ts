@@ -8,7 +8,7 @@ const projectFile = /\.(cs|fs|vb)proj$/i;
 const solutionFile = /\.sln[xf]?$/i;
 
 /** What the user asked to run. */
-export interface Target {
+interface Target {
   /** `project` or `program`. */
   launchKeys: Configuration;
   /** Where its sources are likely to be, the likeliest first. */

@@ -15,7 +15,7 @@ const corDebug = interfaceId('3d6f5f61-7538-11d3-8d5b-00104b35e7ef');
 const Slot = { initialize: 3, setManagedHandler: 5, debugActiveProcess: 8 };
 const debuggerVersion = 4;
 
-export interface Connection {
+interface Connection {
   process: CorProcess;
   /** Direct where the platform can, and otherwise through the runtime, which is much slower. */
   readMemory: ReadMemory;

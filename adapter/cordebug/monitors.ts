@@ -14,7 +14,7 @@ const Blocking = { size: 16, value: 0, timeout: 8, reason: 12 };
 const enteringMonitor = 1;
 const noTimeout = 0xffffffff;
 
-export interface MonitorWait {
+interface MonitorWait {
   object: Address;
   hasTimeout: boolean;
 }

@@ -23,7 +23,7 @@ const FieldLayout = { size: 32, token: 0, offset: 4, typeId: 8 };
 
 const byValue = (id: TypeId): NativeArgument[] => platform.callingConvention.typeIdArguments(id);
 
-export interface CorField {
+interface CorField {
   token: number;
   /** From the start of an object, or of a struct's data. */
   offset: number;

@@ -13,15 +13,13 @@ export class Unsupported extends Declined {}
 /** It may be an extension method. */
 export class UnknownMethod extends Unsupported {}
 
-/** The compiler is not asked either, as it may take minutes over such text. */
-export class TooComplex extends Failure {}
-
 export function syntaxError(problem: string): Failure {
   return new Declined(`This is not a C# expression: ${problem}.`);
 }
 
+/** Not a `Declined`: the compiler is not asked either, as it may take minutes over such text. */
 export function nestedTooDeeply(): Failure {
-  return new TooComplex('user', 'The expression is too long or nested too deeply. Evaluate it in parts.');
+  return new Failure('user', 'The expression is too long or nested too deeply. Evaluate it in parts.');
 }
 
 export function unknownSpecifier(specifier: string, known: readonly string[]): Failure {

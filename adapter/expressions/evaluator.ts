@@ -5,7 +5,7 @@ import type { Value } from '../values/value';
 import { Binder } from './binding/binder';
 import type { Expression } from './syntax/expression';
 
-export { type Expression, type FormatSpecifier, parseExpression, parseTyped, type Typed } from './syntax/expression';
+export { type FormatSpecifier, parseExpression, parseTyped, type Typed } from './syntax/expression';
 
 /**
  * The result has the expression's static type. For a variable, a field or an element it is that very place. As a

@@ -3,7 +3,7 @@ import { changeEnvironment, type EnvironmentChanges } from './environment';
 import type { OutputListener } from './launcher/launcher';
 import type { Launchers } from './launcher/launchers';
 
-export interface Tool {
+interface Tool {
   argv: string[];
   cwd: string;
   env?: EnvironmentChanges;

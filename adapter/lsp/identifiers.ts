@@ -5,7 +5,7 @@ import { isField } from './syntax';
  * What an identifier is, as far as its place in the tree tells: it `declares` a variable, field or property, is a `use` of
  * a simple name in an expression, or is the `member` after a dot. Names of types, labels, arguments and the like have no role.
  */
-export type Role = 'declares' | 'use' | 'member';
+type Role = 'declares' | 'use' | 'member';
 
 const declaring = new Set([
   'variable_declarator',

@@ -1,6 +1,6 @@
 const keptLength = 4_000_000;
 
-export interface OutputPage {
+interface OutputPage {
   text: string;
   /** Where `text` starts, counted in characters from the start of the run. */
   offset: number;

@@ -24,7 +24,7 @@ export interface Plan {
 }
 
 export type Stopped = { kind: 'stopped'; stop: Events['stopped']; threadId: number };
-export type State = { kind: 'running' } | Stopped | { kind: 'ended' };
+type State = { kind: 'running' } | Stopped | { kind: 'ended' };
 export type Move = 'continue' | 'next' | 'stepIn' | 'stepOut';
 
 /** One debugged program: its `sharpstep dap` process, and the state that it has reported. */

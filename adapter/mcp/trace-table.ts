@@ -11,7 +11,7 @@ export interface TraceRow {
 }
 
 /** Without expressions, a point captures the locals. */
-export type Captures = Map<number, string[] | undefined>;
+type Captures = Map<number, string[] | undefined>;
 
 const longestValue = 200;
 /** The rest of the answer is for the output, and for a crash. */

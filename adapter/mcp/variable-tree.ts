@@ -12,7 +12,7 @@ export interface VariableRow {
   children?: VariableRow[];
 }
 
-export interface VariablePage {
+interface VariablePage {
   variables: VariableRow[];
   total: number;
 }

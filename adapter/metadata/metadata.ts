@@ -25,20 +25,20 @@ export interface AssemblyName {
   culture: string;
 }
 
-export interface TypeRef {
+interface TypeRef {
   name: string;
   namespace: string;
   /** An AssemblyRef, the enclosing TypeRef, a ModuleRef, or this Module. */
   scope: Token;
 }
 
-export interface MemberRef {
+interface MemberRef {
   parent: Token;
   name: string;
   signature: MemberSignature;
 }
 
-export interface MethodSpec {
+interface MethodSpec {
   method: Token;
   args: readonly TypeSignature[];
 }

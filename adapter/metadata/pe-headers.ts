@@ -6,19 +6,19 @@ export interface ByteSource {
   read(offset: number, length: number): Buffer;
 }
 
-export interface Directory {
+interface Directory {
   rva: number;
   size: number;
 }
 
-export interface Section {
+interface Section {
   rva: number;
   virtualSize: number;
   fileOffset: number;
   fileSize: number;
 }
 
-export interface PeHeaders {
+interface PeHeaders {
   sections: readonly Section[];
   resources: Directory | undefined;
   debug: Directory | undefined;

@@ -11,7 +11,7 @@ export interface Column {
   targets: Reference;
 }
 
-export interface TableLayout {
+interface TableLayout {
   bytes: Buffer;
   count: number;
   rowSize: number;

@@ -11,7 +11,7 @@ import { maxRow, Table, type TableName } from './tokens';
 export type Tables = { readonly [Name in TableName]: TableRows<Name> };
 
 /** By table number. */
-export type RowCounts = ReadonlyMap<number, number>;
+type RowCounts = ReadonlyMap<number, number>;
 
 const HeapFlag = { string: 0x01, guid: 0x02, blob: 0x04, extraData: 0x40 } as const;
 

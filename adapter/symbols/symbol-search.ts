@@ -9,7 +9,7 @@ import type { SymbolStores } from './stores';
 import type { Query } from './symbol-servers';
 import { WantedPdb } from './wanted-pdb';
 
-export type SymbolState = 'loaded' | 'downloading' | 'not found' | 'failed';
+type SymbolState = 'loaded' | 'downloading' | 'not found' | 'failed';
 
 /** The search for one assembly's symbols. This machine is searched at once, and the servers on `download`. */
 export class SymbolSearch {

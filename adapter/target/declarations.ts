@@ -14,7 +14,7 @@ import type { Module } from './module';
 import { sectionOf } from './switch-sections';
 import type { Types } from './types/types';
 
-export interface NamedConstant extends LocalConstant {
+interface NamedConstant extends LocalConstant {
   /** Whether an enclosing method declares it. */
   readonly isOuter: boolean;
 }

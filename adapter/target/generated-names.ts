@@ -72,7 +72,7 @@ export function bodyOf(module: Module, method: Token): MethodDef {
   return stateMachineStartedBy(module, definition)?.moveNext ?? definition;
 }
 
-export interface MemberName {
+interface MemberName {
   /** The method, property accessor or constructor, as metadata names it. Empty for a lambda of Visual Basic's. */
   member: string;
   /** The local function inside it, or `lambda`. */

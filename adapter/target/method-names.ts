@@ -58,7 +58,7 @@ export function methodName(method: Method): string {
 export const isClosureParameter = (type: Type): boolean =>
   type.kind === 'byref' && type.target.kind === 'named' && isClosureType(type.target.definition);
 
-export interface Parameter {
+interface Parameter {
   name: string | undefined;
   /** With `ref`, `out` or `in`. */
   type: string;

@@ -2,7 +2,7 @@ import { ObjectHeader as Bits } from '../runtime/structures';
 import { type Address, offsetAddress } from './memory';
 import type { Target } from './target';
 
-export type ObjectHeader =
+type ObjectHeader =
   /** Each is 0 for none. The holder of the object's lock is given by its managed id. */
   | { hashCode: number; lockHolder: number; syncBlock?: undefined }
   /** The index of the sync block that holds the hash code and the lock instead. */

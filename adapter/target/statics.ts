@@ -53,7 +53,7 @@ export const isThreadStatic = ({ owner, definition }: Field): boolean =>
  * `running` means on another thread. For the thread that runs the static constructor it is `done`, as that sees the
  * statics as they stand.
  */
-export type Initialisation = 'pending' | 'running' | 'done' | 'failed';
+type Initialisation = 'pending' | 'running' | 'done' | 'failed';
 
 /** What statics need of the program. */
 interface StaticsWorld {

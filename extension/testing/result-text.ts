@@ -12,7 +12,7 @@ export function plainName(name: string): string {
   return plain.trim();
 }
 
-export interface TraceFrame {
+interface TraceFrame {
   method: string;
   file?: string;
   line?: number;

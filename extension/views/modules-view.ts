@@ -7,7 +7,7 @@ import { icon, SessionView, type Row } from './session-view';
 
 type Modules = Map<Dap.Module['id'], Dap.Module>;
 
-export interface ModuleRow extends Row {
+interface ModuleRow extends Row {
   moduleId: Dap.Module['id'];
 }
 

@@ -5,16 +5,16 @@ import type { EngineState } from '../debuggee/engine-state';
 import type { BreakpointStatus, SourceFile, SourceRange } from '../messages/events';
 import { parseCodeAddress } from '../modules/code-address';
 
-export interface LineBreakpoint extends TriggerOptions {
+interface LineBreakpoint extends TriggerOptions {
   line: number;
   column?: number;
 }
 
-export interface FunctionBreakpoint extends TriggerOptions {
+interface FunctionBreakpoint extends TriggerOptions {
   name: string;
 }
 
-export interface InstructionBreakpoint extends TriggerOptions {
+interface InstructionBreakpoint extends TriggerOptions {
   address: string;
   offset: number;
 }

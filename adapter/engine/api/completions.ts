@@ -4,8 +4,6 @@ import { typeName } from '../../target/types/names';
 import type { Scope } from '../../values/scope';
 import type { EngineState } from '../debuggee/engine-state';
 
-export type { Completion };
-
 interface CompletionsApi {
   /** The names that can end `text`, and how many of its last characters they replace. */
   completions(args: { text: string; frameId?: number }): Promise<{ replaced: number; names: Completion[] }>;

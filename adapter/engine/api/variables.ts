@@ -14,7 +14,7 @@ import type { ShownRow } from '../variables/shown-row';
 import { configuredFormat } from '../variables/view';
 import { showWatch, type Watch } from '../variables/watch';
 
-export interface VariablesApi {
+interface VariablesApi {
   isStopped(): boolean;
   /** The reference of a frame's `this`, arguments and locals. A label among the frames has none. */
   locals(args: { frameId: number }): number | undefined;

@@ -20,7 +20,7 @@ export interface Starter {
 }
 
 /** Something that runs, and that nobody waits for so far. */
-export interface Work {
+interface Work {
   /** Its call's own object, its task, and the tasks that wrap that one. */
   objects: Address[];
   call?: AsyncCall;

@@ -9,7 +9,7 @@ import { Decompiler } from '../modules/decompiling/decompiler';
 import { SourcePaths } from '../modules/sources/source-paths';
 import { UserCode } from '../modules/user-code';
 
-export interface InspectionInputs {
+interface InspectionInputs {
   readonly target: Target;
   readonly symbolStores: SymbolStores;
   readonly settings: EngineSettings;

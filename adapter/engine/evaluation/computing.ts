@@ -16,7 +16,7 @@ import { interpretOrRun } from './interpret-or-run';
  * What the user is after. For a `value`, a method that cannot be called may still be interpreted, and its writes are
  * lost. A `command` must have its effects. A `store` puts its value into the program, so even a getter's writes count.
  */
-export type Aim = 'value' | 'command' | 'store';
+type Aim = 'value' | 'command' | 'store';
 
 /** What only tells about an object. Whatever it writes, such as a cache or a counter, nobody has asked for. */
 function onlyLooks({ owner, definition }: Method): boolean {
@@ -24,7 +24,7 @@ function onlyLooks({ owner, definition }: Method): boolean {
   return isGetter || /(^|\.)(ToString|GetEnumerator)$/.test(definition.name);
 }
 
-export interface Computed<T> {
+interface Computed<T> {
   readonly result: T;
   /** The result is that of code which would have changed the program, and could not be run. */
   readonly isEffectLost: boolean;

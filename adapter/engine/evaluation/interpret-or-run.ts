@@ -4,7 +4,7 @@ import { Failure } from '../../errors/failure';
 import { Thrown, TooDeep, Unfinished } from '../../errors/interpreter';
 import type { Invoker } from '../../values/invoker';
 
-export interface Invokers {
+interface Invokers {
   /** `hasGivenUp` is for work that may report the interpreter's failure in other words. */
   readonly interpreter: Invoker & { readonly hasGivenUp?: boolean };
   /** Nothing where no code may run. */

@@ -6,7 +6,7 @@ import { callsAhead, callsIn } from '../../target/call-sites';
 import type { Frame } from '../../target/frame';
 import { instructionsOf } from '../../target/instructions';
 
-export type TaskUse =
+type TaskUse =
   /** The exception is thrown again at this offset: as it is by an await, or inside an `AggregateException` by a wait. */
   { kind: 'awaits' | 'waits'; offset: IlOffset } | { kind: 'returns' } | { kind: 'keeps' };
 

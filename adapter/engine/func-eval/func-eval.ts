@@ -49,7 +49,7 @@ export interface FuncEvalRequest {
 }
 
 /** `value` is the result or the exception, and is the receiver's to release. */
-export interface FuncEvalResult {
+interface FuncEvalResult {
   readonly threw: boolean;
   readonly value: CorValue | undefined;
 }

@@ -38,7 +38,7 @@ import { type FuncEvalRequest, runFuncEval } from './func-eval';
 import { type Blank, hasFinalizer, MarshalledValue } from './marshalling';
 import { rehearse } from './overflow';
 
-export interface FuncEvalOptions {
+interface FuncEvalOptions {
   /** Whether the program is given copies of objects that the interpreter made. Strings, boxes and arrays it always is. */
   readonly copiesObjects?: boolean;
   readonly needsFinalizer?: FuncEvalRequest['needsFinalizer'];

@@ -10,7 +10,7 @@ import type { Module } from '../../target/module';
 const fieldBits = 24;
 const shift = BigInt(fieldBits);
 
-export interface CodePlace {
+interface CodePlace {
   module: Module;
   definition: MethodDef;
   offset: IlOffset;

@@ -4,7 +4,7 @@ import type { ModuleParts } from '../modules/parts';
 import { type CallerRow, callersOf, cutMarker, deepestChain, endMarker } from './callers';
 import { type AwaitingRow, isFramework, label, type LabelRow } from './rows';
 
-export interface Chain {
+interface Chain {
   /** Of the first that was found. */
   rows: CallerRow[];
   count: number;

@@ -23,7 +23,7 @@ export interface Viewer {
 export type Opener = (viewer: Viewer) => Children;
 
 /** Something that the client can expand. */
-export interface Container extends RowContext {
+interface Container extends RowContext {
   readonly open: Opener;
   /** The rows that the client has been given, by name. */
   readonly listed: Map<string, Row>;

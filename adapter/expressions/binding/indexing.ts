@@ -13,7 +13,7 @@ import { binaryOperation } from './operators';
 import { dereference } from './pointers';
 import { isCoreType, isString, typeOfKind } from './simple-values';
 
-export interface Subscript extends Argument {
+interface Subscript extends Argument {
   /** Written as `^operand`. */
   fromEnd: boolean;
 }

@@ -31,7 +31,7 @@ export type Meaning =
   /** Also any name that means nothing: only a type found in it shows that a namespace exists. */
   | { kind: 'namespace'; candidates: readonly string[] };
 
-export interface Use extends TypeName {
+interface Use extends TypeName {
   /** A call passes over fields and properties that are not delegates. */
   isCalled: boolean;
 }

@@ -14,7 +14,7 @@ import { isString, orNull, present, primitiveOf, storedKind, underlying } from '
 import { instanceAs, mayBeInstance, standardExplicit } from './standard-conversions';
 import { bindType, findType } from './type-syntax';
 
-export interface PatternSite extends Site {
+interface PatternSite extends Site {
   bind(syntax: Syntax): Operand;
   declare(name: string, operand: Operand): void;
 }

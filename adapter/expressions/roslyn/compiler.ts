@@ -29,7 +29,7 @@ export interface Compiled extends Pick<CompileResult, 'result' | 'declarations' 
 }
 
 /** What compiling needs beside the scope. */
-export interface Circumstances {
+interface Circumstances {
   /** The console's generic functions, by name. */
   readonly functions: ReadonlyMap<string, string>;
   /** Evaluates an expression without running code, or fails. */

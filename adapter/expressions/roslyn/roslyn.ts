@@ -8,7 +8,7 @@ import { type Answer, Connection } from './connection';
 import type { Requests } from './protocol';
 
 /** Makes a request for a process that has been sent the data with these ids. It adds those that it sends. */
-export type BodyFor<Kind extends keyof Requests> = (received: Set<string>) => Requests[Kind]['body'];
+type BodyFor<Kind extends keyof Requests> = (received: Set<string>) => Requests[Kind]['body'];
 
 /** What the user has set for the program's runtime must not reach the helper's. */
 const isForRuntime = (name: string): boolean => /^(DOTNET|COMPlus|CORECLR)_/i.test(name);

@@ -14,7 +14,7 @@ import { existingFolder, resolvePath } from '../files';
 import { findExecutable, isDotnetHost, isForeign } from '../program';
 import type { BuiltProject } from './build';
 
-export interface RunCommand {
+interface RunCommand {
   /** The program to name in messages: the project's assembly, unless the project starts another program. */
   program: string;
   executable: string;

@@ -3,7 +3,7 @@ import { pointerSize } from '../memory';
 import { holdsReferences, instanceFields, isComposite } from './fields';
 import { type Field, isReferenceType, type NamedType, type Type } from './type';
 
-export interface Measures {
+interface Measures {
   sizeOf(type: Type): number;
   alignmentOf(type: Type): number;
 }

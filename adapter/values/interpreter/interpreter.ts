@@ -13,7 +13,6 @@ import {
 } from '../../errors/interpreter';
 import type { Frame } from '../../target/frame';
 import type { Address } from '../../target/memory';
-import { resolveVirtual } from '../../target/types/dispatch';
 import { holdsReferences } from '../../target/types/fields';
 import { typeName } from '../../target/types/names';
 import { type Field, isReferenceType, type Method, type Type } from '../../target/types/type';
@@ -28,9 +27,7 @@ import { asAddress, type Slot } from './slots';
 import { StackBudget } from './stack-budget';
 import { bytesOf } from './storage';
 
-export { resolveVirtual };
-
-export interface InterpreterOptions {
+interface InterpreterOptions {
   /** Declines code that writes to the program's memory, for a caller whose user wants such writes to happen. */
   readonly declineWrites?: boolean;
   /** The bytes of stack that the thread has left. With it, a recursion is followed as deep as the program's could go. */

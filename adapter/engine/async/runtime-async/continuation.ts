@@ -23,7 +23,7 @@ import { Snapshot } from '../../../values/snapshot';
 import { staticValue } from '../../../values/static-value';
 import type { Value } from '../../../values/value';
 
-export const continuationType = 'System.Runtime.CompilerServices.Continuation';
+const continuationType = 'System.Runtime.CompilerServices.Continuation';
 
 /** One await in one compiled body. */
 export interface SuspensionPoint {

@@ -41,7 +41,7 @@ function foldersAbove(file: string): string[] {
   return folder === file ? [] : [folder, ...foldersAbove(folder)];
 }
 
-export interface DocumentMatch {
+interface DocumentMatch {
   document: Document;
   /** The file is not the text that was compiled. */
   isChanged: boolean;

@@ -42,7 +42,7 @@ export const prefix = (owner: Value, array: string, count: string): Collection =
   slice(owner.field(array), 0, owner.field(count).number());
 
 /** A stretch of memory that holds values of one type. */
-export interface ElementRange {
+interface ElementRange {
   readonly element: Type;
   readonly first: Place;
   readonly length: number;
