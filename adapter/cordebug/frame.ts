@@ -62,9 +62,11 @@ export class CorFrame extends CorObject {
     return { offset: offset[0] ?? 0, mapping: mappings[mapping] ?? 'none' };
   }
 
-  /** The frame's place on the stack: it stays the same during a call, and is higher for the callers. */
+  /** The frame's place on the stack: it stays the same during a call, and is higher for the callers. Its locals lie above. */
   get stackAddress(): Address {
-    return this.com.addressFrom(Slot.stackRange, new BigUint64Array(1));
+    const start = new BigUint64Array(1);
+    const end = this.com.addressFrom(Slot.stackRange, start);
+    return platform.processor.frameAddress(Number(start[0]) as Address, end);
   }
 
   /** In its compiled body. For a caller, that is where the call returns to. */

@@ -73,6 +73,8 @@ export interface Processor {
   hasJustReturned(registers: Registers, read: Read): boolean;
   /** Whether `instruction` may be the return address of a call that the frame is in, or has just come back from. */
   mayBeInCall(registers: Registers, read: Read): boolean;
+  /** The low end of a frame, from the range that ICorDebug gives for it. It is lower than that of the frame's caller. */
+  frameAddress(start: Address, end: Address): Address;
   /** For a frame that has a frame pointer. Its locals lie between the stack pointer and this. */
   endOfLocals(registers: Registers, read: Read): Address;
 

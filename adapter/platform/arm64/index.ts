@@ -8,6 +8,7 @@ import { Arm64Registers, framePointer, linkRegister } from './registers';
 /** In a variable's home. */
 const firstVector: ByVersion<number> = { 8: 32, 11: 33 };
 
+const wordSize = 8;
 /** Taken for the size of a frame whose caller keeps no frame pointer. */
 const page = 4096;
 const largestFrame = 2 ** 20;
@@ -20,9 +21,11 @@ export const arm64: Processor = {
     wordsIn(read((instruction - instructionSize) as Address, instructionSize)).some(
       (word) => isCall(word) || isBreakpoint(word),
     ),
+  // The range ends at the caller's stack pointer. A call pushes nothing, so at a method's start it is empty.
+  frameAddress: (start, end) => Math.min(start, end - wordSize) as Address,
   // The locals lie above the frame pointer, which points at the caller's.
   endOfLocals({ framePointer }, read) {
-    const callers = wordIn(read(framePointer, 8));
+    const callers = wordIn(read(framePointer, wordSize));
     return (callers > framePointer && callers < framePointer + largestFrame ? callers : framePointer + page) as Address;
   },
 

@@ -30,6 +30,7 @@ export const x64: Processor = {
   readRegisters: (fill) => new X64Registers(fill),
   hasJustReturned: isAtReturnAddress,
   mayBeInCall: isAtReturnAddress,
+  frameAddress: (_, end) => end,
   endOfLocals: ({ framePointer }) => framePointer,
 
   saturatesConversions: false,
