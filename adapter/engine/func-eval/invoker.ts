@@ -21,7 +21,6 @@ import {
   type Type,
 } from '../../target/types/type';
 import type { Invoker } from '../../values/invoker';
-import type { Scope } from '../../values/scope';
 import { Snapshot } from '../../values/snapshot';
 import type { Value } from '../../values/value';
 import {
