@@ -55,7 +55,7 @@ describe('the variables of optimized code', () => {
     await program.setBreakpoints([]);
     for (let round = 0; round < 5; round++) {
       await program.resume();
-      await program.pause(pid);
+      await program.pause();
       for (const [depth, { name }] of (await program.stack()).entries()) {
         if (!/Program\.(Rest|Loop)/.test(name)) continue;
         const seen = Number(await program.valueOf('seen', depth));

@@ -24,7 +24,7 @@ describe('a running program', () => {
   it('pauses, shows its variables, and steps back into its own code', async () => {
     const { program, finish } = await running();
     for (let round = 0; round < 5; round++) {
-      const { reason, allThreadsStopped } = await program.pause(program.pid);
+      const { reason, allThreadsStopped } = await program.pause();
       assert.deepEqual([reason, allThreadsStopped, program.threadId], ['pause', true, program.pid]);
       const own = (await program.stack()).findIndex(({ source }) => source?.path);
       assert.match(await program.valueOf('ticks', own), /^\d+$/);
@@ -41,10 +41,10 @@ describe('a running program', () => {
     const references = [await compile('pause/Lobby', { library: true, optimize: true })];
     const program = await start('pause/Guest', { compile: { references } });
     await program.client.request('sharpstep/input', { text: '?' });
-    await program.pause(program.pid);
+    await program.pause();
     while ((await program.stack())[0]?.name !== 'Lobby.Wait()') {
       await program.resume();
-      await program.pause(program.pid);
+      await program.pause();
     }
     assert.equal((await program.client.request('evaluate', { expression: 'guest' })).result, '"Ada"');
     await program.client.request('sharpstep/input', { text: 'come in\n' });
@@ -54,8 +54,8 @@ describe('a running program', () => {
 
   it('takes a breakpoint, and refuses what needs a stop', async () => {
     const { program, finish } = await running();
-    await assert.rejects(program.client.request('stackTrace', { threadId: program.pid ?? 0 }), /is running/);
-    await assert.rejects(program.client.request('next', { threadId: program.pid ?? 0 }), /is running/);
+    await assert.rejects(program.client.request('stackTrace', { threadId: program.mainThreadId }), /is running/);
+    await assert.rejects(program.client.request('next', { threadId: program.mainThreadId }), /is running/);
     assert.equal((await program.setBreakpoints('done'))[0].verified, true);
     finish();
     await program.nextStop();

@@ -7,6 +7,7 @@ import { runCompiler } from './compiler';
 import { compilerDirectory, isRuntimeAsync, referenceAssemblies, runtimeMajor } from './dotnet';
 import { findMarker, type Marker, readMarkers } from './markers';
 import { repositoryRoot } from './paths';
+import { isOn } from './platforms';
 
 export interface CompileOptions {
   optimize?: boolean;
@@ -103,6 +104,7 @@ const visualBasicOptions = ['/nostdlib', '/vbruntime*', '/optioninfer+', `/impor
 function cSharpOptions({ optimize, defines = [], runtimeAsync = isRuntimeAsync }: CompileOptions): string[] {
   const versions = Array.from({ length: runtimeMajor - 4 }, (_, index) => `NET${index + 5}_0_OR_GREATER`);
   const allDefines = [optimize ? 'RELEASE' : 'DEBUG', 'TRACE', 'NET', `NET${runtimeMajor}_0`, ...versions, ...defines];
+  if (isOn('win32')) allDefines.push('WINDOWS');
   const features = runtimeAsync ? ['/features:runtime-async=on'] : [];
   return ['/nostdlib+', '/nullable:enable', '/unsafe+', '/warn:0', `/define:${allDefines.join(';')}`, ...features];
 }

@@ -42,6 +42,11 @@ export class Session {
     return this.events('process').at(-1)?.systemProcessId;
   }
 
+  /** The first that the runtime has reported. */
+  get mainThreadId(): number {
+    return this.events('thread')[0]?.threadId ?? 0;
+  }
+
   get output(): { stdout: string; stderr: string; console: string } {
     const textOf = (wanted: string) =>
       withUnixLines(

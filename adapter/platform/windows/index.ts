@@ -2,8 +2,8 @@ import { release } from 'node:os';
 import type { Platform } from '../platform';
 import { x64 } from '../x64';
 import { microsoftX64 } from '../x64/microsoft';
+import { aids } from './aids';
 import { launcher } from './launcher';
-import { openMemory } from './memory';
 import { ownProcess } from './own-process';
 import { paths } from './paths';
 import { processes } from './processes';
@@ -18,5 +18,5 @@ export const windowsX64: Platform = {
   launcher,
   processor: x64,
   callingConvention: microsoftX64,
-  aids: { directMemory: openMemory },
+  aids,
 };

@@ -1,1 +1,3 @@
-target_sources(addon PRIVATE ${CMAKE_CURRENT_LIST_DIR}/node-api.cpp ${CMAKE_CURRENT_LIST_DIR}/system.cpp)
+set(sources node-api.cpp read-cache.cpp system.cpp)
+list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+target_sources(addon PRIVATE ${sources})

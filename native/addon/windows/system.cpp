@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "../addon.h"
+#include "read-cache.h"
 
 namespace sharpstep {
 namespace {
@@ -39,8 +39,7 @@ void ExportSystem(Napi::Env env, Napi::Object exports) {
   exports.Set("openLibrary", Napi::Function::New<OpenLibrary>(env));
   exports.Set("findExport", Napi::Function::New<FindExport>(env));
   exports.Set("exitNow", Napi::Function::New<ExitNow>(env));
+  ExportReadCache(env, exports);
 }
-
-void BeforeNativeCall() {}
 
 }  // namespace sharpstep

@@ -103,7 +103,7 @@ describe('conditions, hit counts and logpoints', () => {
       main,
       `${path}:${line}`,
       'clerk',
-      `${program.events('thread')[0].threadId}`,
+      `${program.mainThreadId}`,
       `${program.pid}`,
       'dotnet',
     ]);

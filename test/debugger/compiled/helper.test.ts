@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { platform } from '../../../adapter/platform';
 import {
   compile,
   debug,
@@ -16,7 +17,7 @@ import {
 import { descendantsOf } from '../../support/processes';
 
 function helpersOf({ client }: Program): number[] {
-  const isHelper = (pid: number) => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('Sharpstep.Roslyn.dll');
+  const isHelper = (pid: number) => platform.processes.find(pid)?.argv.at(-1)?.endsWith('Sharpstep.Roslyn.dll');
   return descendantsOf(client.adapter.pid ?? assert.fail())
     .map(({ pid }) => pid)
     .filter(isHelper);

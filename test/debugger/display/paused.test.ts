@@ -7,7 +7,7 @@ describe('values after a pause', () => {
   it('shows displays, getters, items and results as at a breakpoint', async () => {
     const program = await start('display/Sleeping', { launch: { args: ['announce'] } });
     await program.waitForOutput('asleep');
-    await program.pause(program.pid);
+    await program.pause();
     const frameIndex = (await program.stack()).findIndex((frame) => program.markerOf(frame) === 'sleep');
     const [, stock, shelves, labels] = await program.localVariables(frameIndex);
     assert.deepEqual(lines([stock, shelves]), ['stock = 3 of tea', 'shelves = Count = 1']);

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { platform } from '../../../adapter/platform';
 import { type Program, start } from '../../support';
 
 const startWorkers = (...args: string[]): Promise<Program> =>
@@ -7,7 +8,7 @@ const startWorkers = (...args: string[]): Promise<Program> =>
 async function interrupt(program: Program, workers: number): Promise<void> {
   await program.waitForOutput(/Application started/);
   await program.waitUntil('the workers', () => program.output.stdout.split('A worker runs.').length > workers);
-  process.kill(program.pid ?? assert.fail('The program has no pid.'), 'SIGINT');
+  platform.processes.askToEnd(program.pid ?? assert.fail('The program has no pid.'));
 }
 
 describe('hosted services', () => {

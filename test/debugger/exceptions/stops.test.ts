@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { debugOnce, type DebugOptions, needsToEndOverflows, runtimeMajor, start } from '../../support';
+import { debugOnce, type DebugOptions, exitCodes, needsToEndOverflows, runtimeMajor, start } from '../../support';
 import { allStops, compileThrower, debugCases, exceptionInfo, innermostMarker } from '../../support/exceptions';
 
-const aborted = 134;
+const aborted = exitCodes.unhandled;
 const sharedStop = (name: string) => debugOnce(() => compileThrower('Throws'), { launch: { args: [name] } });
 
 describe('an unhandled exception', () => {
@@ -73,13 +73,13 @@ describe('a crash', () => {
     // Whether .NET 9 manages to stop depends on how much of its emergency stack the processor's state takes.
     if (runtimeMajor === 9 && program.events('stopped').length === 0) {
       assert.match(program.output.console, /^Stack overflow: /);
-      assert.equal(program.events('exited')[0].exitCode, aborted);
+      assert.equal(program.events('exited')[0].exitCode, exitCodes.overflow);
       return;
     }
     assert.match(program.stopped.text ?? '', /StackOverflowException: Stack overflow/);
     assert.match(program.topFrame.name, /Descend/);
     assert.match((await exceptionInfo(program)).details?.stackTrace ?? '', /Descend.*\n {3}\.\.\.$/);
-    assert.equal(await program.runToEnd(), aborted);
+    assert.equal(await program.runToEnd(), exitCodes.overflow);
   });
 
   it('is told in words for Environment.FailFast', async () => {

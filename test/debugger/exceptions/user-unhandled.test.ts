@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { isRuntimeAsync, runtimeMajor } from '../../support';
+import { exitCodes, isRuntimeAsync, runtimeMajor } from '../../support';
 import { allStops, debugCases } from '../../support/exceptions';
 
 const atThrow = 'userUnhandled at throw';
 const crash = 'unhandled at throw';
-const aborted = 134;
+const aborted = exitCodes.unhandled;
 const fromNet9 = <T>(...items: T[]): T[] => (runtimeMajor >= 9 ? items : []);
 
 type Row = [cases: string, stops: string[], exitCode: number];

@@ -1,15 +1,16 @@
+import path from 'node:path';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { isAsleep, threadIdsOf } from '../../../adapter/platform/linux/procfs';
-import { debug, eventually, type Program } from '../../support';
+import { platform } from '../../../adapter/platform';
+import { debug, eventually, type Program, temporaryDirectory } from '../../support';
 import { descendantsOf } from '../../support/processes';
+import { usageOf } from './usage';
 
 /** Of threads and of assemblies. The fixture reads the same variable. */
 const many = Number(process.env.SHARPSTEP_TEST_MANY ?? 200);
 
 const before = (work: string) => debug('faults/Faults', { breakAt: 'before', launch: { args: [work] } });
-const counter = (pid: number | undefined, file: string, name: string): number =>
-  Number(new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(fs.readFileSync(`/proc/${pid}/${file}`, 'utf8'))?.[1]);
+const { isAsleep, threadIdsOf } = platform.processes;
 
 async function stepOverWork(program: Program): Promise<void> {
   await program.stepOver();
@@ -17,11 +18,19 @@ async function stepOverWork(program: Program): Promise<void> {
 }
 
 describe('a step over', () => {
+  /** The fixture notes in `progress` how many bytes it has written. */
+  async function beforeFlood() {
+    const progress = path.join(temporaryDirectory(), 'written');
+    fs.writeFileSync(progress, '');
+    const launch = { args: ['Flood'], env: { PROGRESS: progress } };
+    return { program: await debug('faults/Faults', { breakAt: 'before', launch }), progress };
+  }
+
   /** Gives how many bytes the program has written by the time that it gets no further. */
-  async function floodUnread(program: Program): Promise<number> {
+  async function floodUnread(program: Program, progress: string): Promise<number> {
     program.client.adapter.stdout.pause();
     program.client.request('next', { threadId: program.threadId }).catch(() => undefined);
-    const written = () => counter(program.pid, `task/${program.pid}/io`, 'wchar');
+    const written = () => Number(fs.readFileSync(progress, 'utf8'));
     const adapter = Number(program.client.adapter.pid);
     const pids = [adapter, ...descendantsOf(adapter).map(({ pid }) => pid)];
     let seen = 0;
@@ -30,7 +39,7 @@ describe('a step over', () => {
     const isStuck = () => {
       const before = seen;
       seen = written();
-      const rests = seen === before && pids.every((pid) => threadIdsOf(pid).every((id) => isAsleep(pid, id)));
+      const rests = seen === before && !pids.flatMap((pid) => threadIdsOf(pid).map((id) => isAsleep(pid, id))).includes(false);
       looksAtRest = rests ? looksAtRest + 1 : 0;
       return seen >= 65_536 && looksAtRest >= 3;
     };
@@ -39,8 +48,8 @@ describe('a step over', () => {
   }
 
   it('a flood of output makes the program wait for a client that does not read, and loses nothing', async () => {
-    const program = await before('Flood');
-    const written = await floodUnread(program);
+    const { program, progress } = await beforeFlood();
+    const written = await floodUnread(program, progress);
     program.client.adapter.stdout.resume();
     assert.ok(written < 4 * 2 ** 20, `${written} bytes were taken from the program.`);
     await program.nextStop();
@@ -53,8 +62,8 @@ describe('a step over', () => {
   });
 
   it('a flood that nobody reads can be ended', async () => {
-    const program = await before('Flood');
-    await floodUnread(program);
+    const { program, progress } = await beforeFlood();
+    await floodUnread(program, progress);
     const { adapter } = program.client;
     const exit = new Promise((resolve) => adapter.once('exit', resolve));
     adapter.stdin.end();
@@ -116,11 +125,6 @@ describe('many stops', () => {
   it(`leave no more memory or handles in use after ${stops} than after a fifth of them`, async function () {
     this.timeout(Math.max(this.timeout(), stops * 200));
     const program = await debug('faults/Faults', { breakAt: 'stop', launch: { args: ['Stops'] } });
-    const usageOf = (pid: number | undefined) => ({
-      megabytes: Math.round(counter(pid, 'status', 'RssAnon') / 1024),
-      files: fs.readdirSync(`/proc/${pid}/fd`).length,
-      threads: counter(pid, 'status', 'Threads'),
-    });
     const samples = [];
     for (let stop = 1; stop <= stops; stop++) {
       await (stop % 4 === 0 ? program.continue() : program.stepOver());

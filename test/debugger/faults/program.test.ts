@@ -1,17 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../../adapter/errors/client';
-import {
-  compile,
-  debug,
-  eventually,
-  isRunning,
-  needsAid,
-  needsToEndOverflows,
-  type Program,
-  type Session,
-  start,
-} from '../../support';
+import { compile, debug, eventually, exitCodes, isOn, isRunning, needsAid, needsToEndOverflows, type Program, type Session, start } from '../../support';
 import { initializedSession, leftoversOf } from '../../support/launching';
 import { spoiledHeap } from './spoiled-heap';
 
@@ -24,14 +14,14 @@ const signal = (session: Session, name: NodeJS.Signals) => process.kill(Number(s
 const answered = (request: Promise<unknown>): Promise<unknown> =>
   request.catch((error: Error) => assert.ok(error instanceof Refusal && !/of its own/.test(error.message), error));
 
-function askEverything({ client, pid = 0 }: Session): Promise<unknown> {
+function askEverything({ client, mainThreadId: threadId }: Session): Promise<unknown> {
   const requests = [
     client.request('threads', {}),
-    client.request('pause', { threadId: pid }),
-    client.request('stackTrace', { threadId: pid }),
+    client.request('pause', { threadId }),
+    client.request('stackTrace', { threadId }),
     client.request('evaluate', { expression: 'args' }),
     client.request('setFunctionBreakpoints', { breakpoints: [{ name: 'Label' }] }),
-    client.request('next', { threadId: pid }),
+    client.request('next', { threadId }),
     client.request('modules', {}),
   ];
   return Promise.all(requests.map(answered));
@@ -76,8 +66,8 @@ describe('a program that is killed', () => {
       const asked = askEverything(session);
       signal(session, 'SIGKILL');
       await Promise.all([pending, asked, askEverything(session)]);
-      assert.equal((await session.waitForEvent('exited')).exitCode, 137);
-      assert.match(session.output.console, /ended by SIGKILL/);
+      assert.equal((await session.waitForEvent('exited')).exitCode, exitCodes.killed);
+      assert.match(session.output.console, isOn('win32') ? /exited with code 1/ : /ended by SIGKILL/);
       await askEverything(session);
       await assertEndsCleanly(session);
     });
@@ -113,12 +103,15 @@ describe('a program that is frozen', () => {
 });
 
 describe('a program that ends itself', () => {
-  const endings = { Segfault: [134, 139], Abort: [134], Exit: [3], ExitNatively: [4], Overflow: [134] };
+  const crashes = isOn('win32')
+    ? { Segfault: [0xc0000005 | 0], Abort: [3, 0xc0000409 | 0] }
+    : { Segfault: [134, 139], Abort: [134] };
+  const endings = { ...crashes, Exit: [3], ExitNatively: [4], Overflow: [exitCodes.overflow] };
   const ways: Record<string, (program: Program, work: string) => Promise<unknown>> = {
     step: ({ client, threadId }) => client.request('next', { threadId }),
     call: (program, work) => assert.rejects(call(program, `${work}()`), Refusal),
   };
-  for (const [work, exitCodes] of Object.entries(endings)) {
+  for (const [work, expected] of Object.entries(endings)) {
     for (const [way, begin] of Object.entries(ways)) {
       it(`by ${work} in a ${way} is reported`, async function () {
         if (work === 'Overflow') needsToEndOverflows(this);
@@ -131,7 +124,7 @@ describe('a program that ends itself', () => {
         };
         assert.ok(await eventually(hasEnded), 'The program did not end.');
         const [{ exitCode }] = program.events('exited');
-        assert.ok(exitCodes.includes(exitCode), program.output.console);
+        assert.ok(expected.includes(exitCode), program.output.console);
         await assertEndsCleanly(program);
       });
     }
@@ -161,7 +154,7 @@ describe('a native call that never returns', () => {
     await assert.rejects(async () => {
       // A pause can still come before the thread is stuck.
       for (;;) {
-        await program.pause(program.pid);
+        await program.pause();
         await program.resume();
         await delay(200);
       }

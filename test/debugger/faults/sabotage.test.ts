@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { initialize } from '../../../adapter/client/start-up';
 import { Refusal } from '../../../adapter/errors/client';
-import { compile, Program } from '../../support';
+import { compile, Program, skipOn } from '../../support';
 import { leftoversOf } from '../../support/launching';
 import { buildSaboteur } from './saboteur';
 import { spoiledHeap } from './spoiled-heap';
@@ -22,7 +22,8 @@ async function debugAsUsual(program: Program): Promise<void> {
 
 describe('a program that is killed between two dealings with the debugger', () => {
   let saboteur: string;
-  before(() => {
+  before(function () {
+    skipOn(this, 'win32', 'the saboteur is a preloaded library');
     saboteur = buildSaboteur();
   });
 

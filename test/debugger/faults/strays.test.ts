@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { compile, debug, needsAid } from '../../support';
+import { compile, debug, isOn, needsAid } from '../../support';
 import { runEngineScript } from '../../support/engine-script';
 import { runUndebugged } from '../../support/undebugged';
 import type { Entry } from './handler-entries';
 
 describe('a variable that points at no object', () => {
   it('costs only its own row, whatever lies there', async function () {
-    needsAid(this, 'faultHandler');
+    // On Windows the library catches its own faults.
+    if (!isOn('win32')) needsAid(this, 'faultHandler');
     const program = await debug('faults/Strays', { breakAt: 'look', launch: { args: ['Pointers'] } });
     const { argument } = await program.locals();
     const { zeros, blankType, allOnes, after } = await program.locals(1);

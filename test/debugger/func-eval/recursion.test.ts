@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { debug, debugOnce, type Program } from '../../support';
+import { debug, debugOnce, isOn, type Program } from '../../support';
 
 const refusal = /It was not run: it recurses without end/;
 
@@ -53,7 +53,9 @@ describe('recursion in a call', () => {
   it("is not run by a condition, and may go as deep as the main thread's stack", async () => {
     const program = await debug('calls/Recursion', { breakAt: 'main', when: 'Deep(0) > 0' });
     assert.match(program.stopped.description ?? '', refusal);
-    assert.equal(await program.valueOf('Sum(50_000)'), '1250025000');
+    // That stack has 8 MB on Linux, and 1.5 on Windows.
+    const depth = isOn('win32') ? 8000 : 50_000;
+    assert.equal(await program.valueOf(`Sum(${depth})`), String((depth * (depth + 1)) / 2));
     assert.equal(await program.runToEnd(), 0);
   });
 });

@@ -202,7 +202,7 @@ describe('calls outside a stop at a breakpoint', () => {
     const program = await start('calls/Orders', { launch: { justMyCode: false } });
     await program.waitForOutput('sleeping');
     await eventually(async () => {
-      await program.pause(program.pid);
+      await program.pause();
       return program.topFrame.name.includes('Sleep') || program.resume().then(() => false);
     });
     const frameIndex = (await program.stack()).findIndex(({ source }) => source?.name === 'Orders.cs');

@@ -43,7 +43,7 @@ describe('getters that would harm the program', () => {
     const release = path.join(temporaryDirectory(), 'release');
     const program = await start(fixture, { launch: { args: [release] } });
     await program.waitForOutput('ready');
-    await program.pause(program.pid);
+    await program.pause();
     const main = (await program.stack()).findIndex(({ source }) => source?.name === 'Hostile.cs');
     await assertUnharmed(program, await program.localVariables(main), release);
   });

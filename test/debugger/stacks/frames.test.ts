@@ -18,7 +18,7 @@ describe('threads and stacks', () => {
     it('names the threads', async () => {
       const { threads } = await stopped().client.request('threads', {});
       assert.equal(threads.find(({ id }) => id === stopped().threadId)?.name, 'Läufer 一');
-      assert.equal(threads.find(({ id }) => id === stopped().pid)?.name, 'Main Thread');
+      assert.equal(threads.find(({ id }) => id === stopped().mainThreadId)?.name, 'Main Thread');
     });
 
     it('names frames as the source does, with or without symbols, and folds the framework', async () => {
@@ -61,7 +61,7 @@ describe('threads and stacks', () => {
     });
 
     it('shows the stack of another thread', async () => {
-      assert.equal(outline(stopped(), await stopped().stack({ threadId: stopped().pid })).at(-1), 'join');
+      assert.equal(outline(stopped(), await stopped().stack({ threadId: stopped().mainThreadId })).at(-1), 'join');
     });
 
     const formats: [Dap.StackFrameFormat, string][] = [
@@ -133,6 +133,6 @@ describe('threads and stacks', () => {
 
     await program.continue();
     const { threads } = await program.client.request('threads', {});
-    assert.equal(threads.find(({ id }) => id === program.pid)?.name, 'Renamed');
+    assert.equal(threads.find(({ id }) => id === program.mainThreadId)?.name, 'Renamed');
   });
 });
