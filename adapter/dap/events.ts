@@ -36,6 +36,9 @@ export function sendEngineEvent(connection: Connection, event: EngineEvent): voi
       return connection.send('stopped', stoppedBody(event.threadId, event.reason));
     case 'continued':
       return connection.send('continued', { threadId: event.threadId, allThreadsContinued: true });
+    case 'crashing':
+      connection.crashCode = event.exceptionCode;
+      return;
     case 'thread':
       return connection.send('thread', { reason: event.change, threadId: event.threadId });
     case 'breakpoint':

@@ -26,6 +26,8 @@ export interface Connection {
   consoleInput: ((line: string) => boolean) | undefined;
   /** While it is set, stops go to it and not to the client. */
   stopHandler: ((reason: StopReason) => void) | undefined;
+  /** The code of the system's exception, once the program has one that nothing handles. */
+  crashCode: number | undefined;
   /** Present while the client is behind with its reading. It resolves when the client has caught up. */
   readonly backlog: Promise<void> | undefined;
   send(event: string, body?: object): void;

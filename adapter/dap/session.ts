@@ -26,6 +26,7 @@ export class Session extends ProtocolServer implements Connection {
   client: DebugProtocol.InitializeRequestArguments = { adapterID: 'sharpstep' };
   consoleInput: Connection['consoleInput'];
   stopHandler: Connection['stopHandler'];
+  crashCode: Connection['crashCode'];
   readonly engine: EngineConnection;
 
   private readonly barriers: (() => Promise<void>)[] = [];

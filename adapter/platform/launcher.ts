@@ -26,6 +26,8 @@ export interface LauncherTransport {
   wake(pid: number): void;
   /** For the launcher's last report, which has an exit code or a signal's number. */
   endingOf(how: 'exited' | 'signalled', number: number): Ending;
+  /** How a debugged process that crashed with this exception code, and was seen to end so, would have ended otherwise. */
+  endingOfCrash(seen: Ending, exceptionCode: number): Ending;
   /** How a process ends when its launcher is killed. */
   readonly endingWithLauncher: Ending;
   /** A command that every installation has and that succeeds at once, to try the launcher with. */

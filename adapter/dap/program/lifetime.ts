@@ -61,7 +61,8 @@ export class ProgramLifetime {
     });
     const ending = await this.toDebug.ended;
     if (this.state === 'running' && !this.configuration.noDebug) await this.connection.engine.drained();
-    this.conclude(ending);
+    const { crashCode } = this.connection;
+    this.conclude(ending && crashCode !== undefined ? platform.launcher.endingOfCrash(ending, crashCode) : ending);
   }
 
   /** Lets a running program shut down gracefully. Resolves when it has, or when it is to be killed after all. */

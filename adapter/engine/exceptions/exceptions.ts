@@ -19,7 +19,7 @@ import { Assertions } from './assertions';
 import { type Prediction, CatchPredictor } from './catch-prediction';
 import { detailsOf, type ExceptionDetails } from './details';
 import { ExceptionSet } from './exception-set';
-import { type FatalError, fatalErrorOf, watchForStuckOverflow } from './fatal';
+import { exceptionCodeOf, type FatalError, fatalErrorOf, watchForStuckOverflow } from './fatal';
 import { Filters } from './filters';
 import { awaitLibraryCall, exceptionPassed } from './library-call';
 import type { ExceptionParts } from './parts';
@@ -136,6 +136,8 @@ export class Exceptions implements EventHandler {
   detaching(): void {
     this.shown[Symbol.dispose]();
     this.open[Symbol.dispose]();
+    // A handler of `AppDomain.UnhandledException` may have called `Environment.Exit`.
+    this.parts.emit({ kind: 'crashing', exceptionCode: undefined });
   }
 
   private get reportsAll(): boolean {
@@ -176,13 +178,13 @@ export class Exceptions implements EventHandler {
     const failure = calledBreak ? this.assertions.takeFailure(thread) : undefined;
     if (failure !== undefined) return onAssertion(failure);
     for (const notice of exceptions) {
-      const verdict = this.judgeNotice(thread, notice);
+      const verdict = this.verdictOnNotice(thread, notice);
       if (verdict) return verdict;
     }
     return undefined;
   }
 
-  private judgeNotice(thread: Thread, { stage, site }: ExceptionNotice): Verdict | undefined {
+  private verdictOnNotice(thread: Thread, { stage, site }: ExceptionNotice): Verdict | undefined {
     const overlay = new Overlay(this.parts.target);
     if (stage === 'unhandled') return this.onUnhandled(overlay, thread);
     if (stage === 'thrown') return this.onThrow(overlay, thread);
@@ -211,7 +213,7 @@ export class Exceptions implements EventHandler {
     const exception = isAnew || endsInitializer ? Exception.current(overlay, thread) : undefined;
     if (exception && isAnew) this.shown.delete(exception);
     if (!exception || !endsInitializer) return undefined;
-    return this.onFate(exception, () => new CatchPredictor(overlay, this.isUsers, thread).fromTop(exception.type));
+    return this.onPrediction(exception, () => new CatchPredictor(overlay, this.isUsers, thread).fromTop(exception.type));
   }
 
   private onHandler(overlay: Overlay, thread: Thread, site: ExceptionNotice['site']): Verdict | undefined {
@@ -236,7 +238,7 @@ export class Exceptions implements EventHandler {
       return failed ? search.fromFailedCall(failed, exception.type) : search.fromTop(exception.type);
     };
     const verdict =
-      (isFollowed ? this.onFate(exception, prediction) : undefined) ??
+      (isFollowed ? this.onPrediction(exception, prediction) : undefined) ??
       (isFirstChance ? this.show(exception, 'always') : undefined);
     // If it is ever thrown again, that is a new stop.
     if (isCaught) this.shown.delete(exception);
@@ -244,7 +246,7 @@ export class Exceptions implements EventHandler {
     return verdict;
   }
 
-  private onFate(exception: Exception, find: () => Prediction): Verdict | undefined {
+  private onPrediction(exception: Exception, find: () => Prediction): Verdict | undefined {
     if (!this.filters.admits('user-unhandled', exception.type) || this.wasShown(exception)) return undefined;
     const prediction = find();
     if (prediction === 'open') {
@@ -259,7 +261,7 @@ export class Exceptions implements EventHandler {
   private onLibraryCall(thread: Thread): StopReason | undefined {
     const find = (overlay: Overlay): Exception | undefined => exceptionPassed(overlay, thread);
     const exception = find(new Overlay(this.parts.target));
-    const verdict = exception && this.onFate(exception, () => 'leaves');
+    const verdict = exception && this.onPrediction(exception, () => 'leaves');
     return verdict && (this.verdict = { ...verdict, find }).reason;
   }
 
@@ -267,8 +269,9 @@ export class Exceptions implements EventHandler {
     const exception = Exception.current(overlay, thread);
     if (!exception) return { mode: 'unhandled', reason: { kind: 'exception', description: descriptions.unhandled } };
     const fatal = fatalErrorOf(thread, exception);
-    const isNews = fatal ?? (this.isWantedAtThrow(exception) || !this.wasShown(exception));
-    return isNews ? this.show(exception, 'unhandled', fatal) : undefined;
+    this.parts.emit({ kind: 'crashing', exceptionCode: exceptionCodeOf(exception, fatal) });
+    const isNewStop = fatal ?? (this.isWantedAtThrow(exception) || !this.wasShown(exception));
+    return isNewStop ? this.show(exception, 'unhandled', fatal) : undefined;
   }
 
   private isWantedAtThrow(exception: Exception): boolean {

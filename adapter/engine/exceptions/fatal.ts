@@ -32,6 +32,14 @@ export function fatalErrorOf({ top }: Thread, { value, type }: Exception): Fatal
   return top?.definition.name.includes('FailFast') ? failFast : runtimeFailure;
 }
 
+const ExceptionCode = { managed: 0xe0434352 | 0, stackOverflow: 0xc00000fd | 0 };
+
+/** As Windows knows it. An exception that the processor raised, as for a null reference, has kept its code. */
+export function exceptionCodeOf({ value }: Exception, fatal: FatalError | undefined): number | undefined {
+  if (fatal) return fatal === overflow ? ExceptionCode.stackOverflow : undefined;
+  return value.findField('_xcode')?.number() || ExceptionCode.managed;
+}
+
 const overflowCheckMs = 1000;
 
 /**

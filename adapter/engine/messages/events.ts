@@ -58,6 +58,8 @@ export type EngineEvent =
   | { kind: 'stopped'; threadId: number; reason: StopReason }
   /** A move that the client was told had failed has been made after all. */
   | { kind: 'continued'; threadId: number }
+  /** The code of the system's exception that is about to end the program. Nothing if it ends in another way after all. */
+  | { kind: 'crashing'; exceptionCode: number | undefined }
   | { kind: 'thread'; change: 'started' | 'exited'; threadId: number }
   | { kind: 'breakpoint'; status: BreakpointStatus }
   /** What the client has been told of these during this stop may no longer hold. */

@@ -53,6 +53,7 @@ export const launcher: LauncherTransport = {
     if (isSuspended(pid)) signal(pid, 'SIGCONT');
   },
   endingOf: (how, number) => (how === 'exited' ? { exitCode: number } : endingBySignal(number)),
+  endingOfCrash: (seen) => seen,
   endingWithLauncher: endingBySignal(constants.signals.SIGKILL),
   trivialCommand: ['/bin/sh', '-c', 'exit 0'],
 };

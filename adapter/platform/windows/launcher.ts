@@ -39,6 +39,8 @@ export const launcher: LauncherTransport = {
   openRendezvous,
   wake: () => undefined,
   endingOf: (_, exitCode) => endingOf(exitCode),
+  // Once it has told a debugger of an unhandled exception, the runtime exits with 0.
+  endingOfCrash: (seen, exceptionCode) => (seen.exitCode === 0 ? endingOf(exceptionCode) : seen),
   endingWithLauncher: { exitCode: 1, cause: 'the end of its launcher' },
   trivialCommand: [path.join(process.env.SystemRoot ?? '', 'System32', 'cmd.exe'), '/d', '/c', 'exit'],
 };

@@ -169,6 +169,7 @@ export const valueLayouts = {
         _message: 'string',
         _innerException: 'Exception',
         _source: 'string',
+        _xcode: 'int',
         _stackTrace: 'byte[] | object',
         _remoteStackTraceString: 'string',
       },
