@@ -130,6 +130,6 @@ export interface CallingConvention {
   readonly resultBufferRegister?: Register;
   /** At the epilogue of a runtime-async method: has its continuation if it is suspending, and 0 if it has its result. */
   readonly continuationRegister: Register;
-  /** Whether a func-eval passes a struct of this size by address, where the method expects it in a register. */
+  /** Whether a func-eval gives a method the address of a struct of this size, in place of its contents. */
   isMispassedByFuncEval(structSize: number): boolean;
 }

@@ -213,7 +213,9 @@ export class Exceptions implements EventHandler {
     const exception = isAnew || endsInitializer ? Exception.current(overlay, thread) : undefined;
     if (exception && isAnew) this.shown.delete(exception);
     if (!exception || !endsInitializer) return undefined;
-    return this.onPrediction(exception, () => new CatchPredictor(overlay, this.isUsers, thread).fromTop(exception.type));
+    return this.onPrediction(exception, () =>
+      new CatchPredictor(overlay, this.isUsers, thread).fromTop(exception.type),
+    );
   }
 
   private onHandler(overlay: Overlay, thread: Thread, site: ExceptionNotice['site']): Verdict | undefined {

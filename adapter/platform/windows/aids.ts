@@ -11,7 +11,8 @@ interface WindowsAddon extends Addon {
 }
 
 function patchImports(profile: RuntimeProfile): void {
-  if (isFastPathOn('reads')) profile.confirms('libraryReads', () => (addon() as WindowsAddon).cacheReads(libraries.debugging));
+  if (isFastPathOn('reads'))
+    profile.confirms('libraryReads', () => (addon() as WindowsAddon).cacheReads(libraries.debugging));
 }
 
 export const aids: Partial<Aids> = { directMemory: openMemory, patchedImports: patchImports };

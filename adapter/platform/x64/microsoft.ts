@@ -1,5 +1,6 @@
 // The calling convention of Windows for x64.
 import { type CallingConvention, integer, vector } from '../processor';
+import { isMispassedByFuncEval } from './func-eval';
 
 const [rax, rcx] = [integer(0), integer(1)];
 
@@ -16,5 +17,5 @@ export const microsoftX64: CallingConvention = {
   largestResultInRegisters: 8,
   resultBufferRegister: rax,
   continuationRegister: rcx,
-  isMispassedByFuncEval: () => false,
+  isMispassedByFuncEval,
 };

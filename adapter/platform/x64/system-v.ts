@@ -1,5 +1,6 @@
 // The System V calling convention for x64.
 import { type CallingConvention, integer, vector } from '../processor';
+import { isMispassedByFuncEval } from './func-eval';
 
 const [rax, rcx, rdx] = [integer(0), integer(1), integer(2)];
 
@@ -13,6 +14,5 @@ export const systemV: CallingConvention = {
   largestResultInRegisters: 16,
   resultBufferRegister: rax,
   continuationRegister: rcx,
-  // For these sizes the runtime follows the convention of Windows.
-  isMispassedByFuncEval: (size) => [3, 5, 6, 7].includes(size),
+  isMispassedByFuncEval,
 };

@@ -24,7 +24,7 @@ function printedOutcomes(stdout: string): Map<number, string> {
   return new Map(
     stdout
       .trimEnd()
-      .split('\n')
+      .split(/\r?\n/)
       .map((line) => {
         const [id, type, value] = line.split('\t');
         const codes = value.startsWith('text') ? (value.match(/\d+/g) ?? []) : undefined;

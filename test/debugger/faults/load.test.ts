@@ -39,7 +39,8 @@ describe('a step over', () => {
     const isStuck = () => {
       const before = seen;
       seen = written();
-      const rests = seen === before && !pids.flatMap((pid) => threadIdsOf(pid).map((id) => isAsleep(pid, id))).includes(false);
+      const rests =
+        seen === before && !pids.flatMap((pid) => threadIdsOf(pid).map((id) => isAsleep(pid, id))).includes(false);
       looksAtRest = rests ? looksAtRest + 1 : 0;
       return seen >= 65_536 && looksAtRest >= 3;
     };

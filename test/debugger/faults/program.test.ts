@@ -1,7 +1,19 @@
 import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../../adapter/errors/client';
-import { compile, debug, eventually, exitCodes, isOn, isRunning, needsAid, needsToEndOverflows, type Program, type Session, start } from '../../support';
+import {
+  compile,
+  debug,
+  eventually,
+  exitCodes,
+  isOn,
+  isRunning,
+  needsAid,
+  needsToEndOverflows,
+  type Program,
+  type Session,
+  start,
+} from '../../support';
 import { initializedSession, leftoversOf } from '../../support/launching';
 import { spoiledHeap } from './spoiled-heap';
 

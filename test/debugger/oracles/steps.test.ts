@@ -35,7 +35,9 @@ describe('stepping in through a generated program', () => {
       const references = [await compile('oracles/StepLibrary', { library: true, ...library })];
       const fixture = await compile('Steps', { sourceDirectory, references });
       const env = { ...process.env, ...runtimeEnvironment };
-      const [sum, lines] = execFileSync('dotnet', [fixture.dll, 'instrumented'], { env, encoding: 'utf8' }).split('\n');
+      const [sum, lines] = execFileSync('dotnet', [fixture.dll, 'instrumented'], { env, encoding: 'utf8' }).split(
+        /\r?\n/,
+      );
 
       const program = await debug(fixture, { breakAt: 'start', launch, exceptionFilters: [] });
       const source = plain.split('\n');

@@ -44,7 +44,7 @@ describe('the variables of generated methods', function () {
     const { stdout } = await promisify(execFile)('dotnet', [witness.dll], { env, maxBuffer: Infinity });
     passes = stdout
       .trimEnd()
-      .split('\n')
+      .split(/\r?\n/)
       .map((line) => ({
         probe: Number.parseInt(line),
         values: new Map([...line.matchAll(/\t(\w+)\t([^\t]*)/g)].map(([, name, value]) => [name, value])),
