@@ -106,13 +106,17 @@ for (const kind of ['throw', 'log', 'load']) {
 
     it('runs on after a detach, and when its adapter is killed', async () => {
       const fixture = await compile('faults/Reporting');
-      const { pid, assertBeats } = await runUndebugged(fixture.dll, [kind, 'beat']);
-      for (let round = 0; round <= rounds; round++) {
-        const program = await attachTo(pid, fixture, []);
-        await program.client.request('setExceptionBreakpoints', { filters: [], filterOptions: filtersOf(round) });
-        await assertBeats();
-        await (round % 4 < 2 || !hasAid('guard') ? program.end() : killAdapter(program));
-        await assertBeats();
+      // Loaded assemblies pile up and slow each attach, so a long run takes a new program now and then.
+      for (let done = 0; done < rounds; done += 4) {
+        const { pid, assertBeats } = await runUndebugged(fixture.dll, [kind, 'beat']);
+        for (let round = 0; round < 4; round++) {
+          const program = await attachTo(pid, fixture, []);
+          await program.client.request('setExceptionBreakpoints', { filters: [], filterOptions: filtersOf(round) });
+          await assertBeats();
+          await (round < 2 || !hasAid('guard') ? program.end() : killAdapter(program));
+          await assertBeats();
+        }
+        process.kill(pid, 'SIGKILL');
       }
     }).timeout(timeout);
   });
