@@ -83,6 +83,7 @@ try {
     bundle('extension/main.ts', 'extension.js', { external: ['vscode'] }),
     bundle('adapter/engine/worker.ts', 'engine.js', { supported: { 'dynamic-import': false } }),
     bundle('adapter/platform/linux/guard/main.ts', 'guard.js'),
+    bundle('adapter/dap/deputy/start.ts', 'start-deputy.js'),
     bundle('adapter/expressions/roslyn/relay.ts', 'roslyn-relay.js'),
     bundle('adapter/symbols/http/thread.ts', 'downloads.js'),
   ]);

@@ -1,4 +1,8 @@
 import fs from 'node:fs';
+import path from 'node:path';
+
+/** On Windows neither the case of a letter nor the kind of a slash counts. */
+export const isSamePath = (one: string, other: string): boolean => path.relative(one, other) === '';
 
 export function isFile(file: string): boolean {
   return fs.existsSync(file) && fs.statSync(file).isFile();

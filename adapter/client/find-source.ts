@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { ambiguousSource, sourceNotFound } from '../errors/cli';
-import { entriesOf, isFile } from './files';
+import { entriesOf, isFile, isSamePath } from './files';
 
 const holdsNoSources = /^(bin|obj|node_modules|\..*)$/;
 
@@ -12,7 +12,8 @@ export const isDecompiled = (file: string): boolean => file.startsWith('/decompi
 
 /** The file is a path, or else the end of just one path in the first folder that has any. */
 export function findSource(file: string, folders: string[]): string | undefined {
-  if (isFile(file) || isDecompiled(file)) return path.resolve(file);
+  if (isDecompiled(file)) return path.posix.normalize(file);
+  if (isFile(file)) return path.resolve(file);
   if (path.isAbsolute(file)) throw sourceNotFound(path.basename(file), [path.dirname(file)]);
   for (const folder of folders) {
     if (isFile(path.join(folder, file))) return path.join(folder, file);
@@ -25,13 +26,15 @@ export function findSource(file: string, folders: string[]): string | undefined 
 }
 
 function filesEndingIn(suffix: string, root: string): string[] {
+  // The first test is only much faster.
+  const fits = (end: string): boolean => end.toLowerCase() === suffix.toLowerCase() && isSamePath(end, suffix);
   const folders = [root];
   const matches: string[] = [];
   for (const folder of folders) {
     for (const entry of entriesOf(folder)) {
       const entryPath = path.join(folder, entry.name);
       if (!entry.isDirectory()) {
-        if (entryPath.endsWith(suffix)) matches.push(entryPath);
+        if (fits(entryPath.slice(-suffix.length))) matches.push(entryPath);
       } else if (!holdsNoSources.test(entry.name) && folders.length < foldersToSearch) {
         folders.push(entryPath);
       }

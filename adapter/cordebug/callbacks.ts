@@ -54,6 +54,8 @@ class Arguments {
 type Method = [signature: string, read: (args: Arguments) => Callback];
 
 const other: Method = ['', () => ({ kind: 'other' })];
+/** On Windows the program gets its Ctrl+C only if the debugger declines it. */
+const controlCTrap: Method = ['!', () => ({ kind: 'other' })];
 const onThread = (kind: 'break' | 'threadStarted' | 'threadExited'): Method => [
   '-o',
   (args) => ({ kind, thread: args.thread() }),
@@ -119,6 +121,7 @@ const interfaces: { id: string; lastSlot: number; methods: Record<number, Method
       14: onModule('moduleUnloaded'),
       17: ['-i', (args) => ({ kind: 'debuggerError', result: args.number() })],
       18: ['-o-ss', (args) => ({ kind: 'log', thread: args.thread(), category: args.text(), message: args.text() })],
+      24: controlCTrap,
       26: symbolsSupplied,
       28: onBreakpoint('breakpointFailed'),
     },

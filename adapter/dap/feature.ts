@@ -42,6 +42,8 @@ export interface Connection {
   beforeStop(barrier: () => Promise<void>): void;
   /** `cleanUp` runs once, for a limited time, however the adapter comes to end. */
   onClose(cleanUp: () => Promise<void>): void;
+  /** Keeps this process from ending before that, however long it takes. It must not reject. */
+  stayUntil(done: Promise<void>): void;
   /** Cleans up and ends the adapter. */
   close(): void;
 }

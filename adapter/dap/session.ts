@@ -10,6 +10,7 @@ import { sessionEnded } from '../errors/run-control';
 import { platform } from '../platform';
 import { frame } from '../wire/framing';
 import { checkedArguments } from './arguments';
+import { Deputy, isDeputy } from './deputy/deputy';
 import { EngineConnection } from './engine-connection';
 import { sendEngineEvent } from './events';
 import type { Connection, Feature, RequestContext, TrafficListener } from './feature';
@@ -34,6 +35,8 @@ export class Session extends ProtocolServer implements Connection {
   /** What cancels each request that has no answer yet. */
   private readonly running = new Map<number, (() => void)[]>();
   private readonly features: Feature[];
+  private readonly deputy = platform.runtimes.endsWithDebugger && !isDeputy ? new Deputy(this) : undefined;
+  private lastWork: Promise<void> | undefined;
   private trafficListener: TrafficListener | undefined;
   private closing = false;
   private drain: Promise<void> | undefined;
@@ -96,11 +99,17 @@ export class Session extends ProtocolServer implements Connection {
     this.cleanUps.push(cleanUp);
   }
 
+  stayUntil(done: Promise<void>): void {
+    this.lastWork = done;
+  }
+
   close(): void {
     if (this.closing) return;
     this.closing = true;
     void (async () => {
-      await settleWithin(cleanUpLimit, Promise.allSettled(this.cleanUps.map((cleanUp) => cleanUp())));
+      const cleaning = this.deputy?.hasStarted ? [this.deputy.dismiss()] : this.cleanUps.map((cleanUp) => cleanUp());
+      await settleWithin(cleanUpLimit, Promise.allSettled(cleaning));
+      await this.lastWork;
       this.engine.abandonAll(sessionEnded());
       await nextTurn();
       await settleWithin(flushLimit, new Promise((resolve) => process.stdout.write('', resolve)));
@@ -109,7 +118,8 @@ export class Session extends ProtocolServer implements Connection {
   }
 
   protected override dispatchRequest(request: DebugProtocol.Request): void {
-    void this.answer({ ...request, command: typeof request.command === 'string' ? request.command : '' });
+    const named = { ...request, command: typeof request.command === 'string' ? request.command : '' };
+    if (!this.deputy?.takes(named)) void this.answer(named);
   }
 
   private async answer(request: DebugProtocol.Request): Promise<void> {

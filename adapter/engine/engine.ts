@@ -17,6 +17,8 @@ interface LifecycleApi {
   connect(args: RuntimeEndpoint & { settings: EngineSettings }): void;
   /** False where a stuck func-eval is in the way. */
   detach(): Promise<boolean> | boolean;
+  /** For after a `detach` that did not succeed. */
+  detachWhenFree(): Promise<void> | undefined;
 }
 
 /** The façade under the DAP requests. Each method takes one argument; it and the result cross between threads. */
@@ -36,6 +38,7 @@ export function createEngine(state: EngineState): Engine {
     ping: () => undefined,
     connect: (args) => state.connect(args, args.settings),
     detach: () => state.debuggeeIfStarted?.control.detach() ?? true,
+    detachWhenFree: () => state.debuggeeIfStarted?.control.detachWhenFree(),
     ...assumptionsApi(state),
     ...breakpointsApi(state),
     ...steppingApi(state),

@@ -59,6 +59,8 @@ export function debuggerPipesMissing(pid: number, name: string, folder: string):
   );
 }
 
+export const deputyEnded = 'The process that debugs the attached program has ended. Windows ends the program with it.';
+
 export function resumeFailed(pid: number, reason: string): Failure {
   return new Failure('program', `Process ${pid} waits for a diagnostics tool and could not be resumed: ${reason}.`);
 }

@@ -87,9 +87,14 @@ export const cannotCallBase = (name: string): Failure =>
 export const cannotCopy = (type: string): Unfinished => new Unfinished(`the program has to make the ${type} itself`);
 
 export const callNotes = {
-  cannotDetach:
-    'The runtime cannot detach during a call that could not be aborted. The program is left running, but it will ' +
-    'hang when the runtime next has something to tell a debugger. Restart it.',
+  cannotDetach: (endsWithDebugger: boolean): string =>
+    'The runtime cannot detach during a call that could not be aborted. ' +
+    (endsWithDebugger
+      ? 'The program ends with the debugger.'
+      : 'The program is left running, but it will hang when the runtime next has something to tell a debugger. Restart it.'),
+  detachesLater:
+    'The runtime cannot detach during a call that could not be aborted. The program runs on, and is detached from when ' +
+    'that call returns.',
   withoutEffect: 'no effect: no code can run now, so the program was not changed',
   triggerWithoutEffect: (expression: string): string =>
     `The breakpoint's '${expression}' has no effect on the program, as no code can run there. Only its value is used.`,

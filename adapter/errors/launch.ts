@@ -42,6 +42,10 @@ export function notDotnet(program: string, nature: string): Failure {
   );
 }
 
+export function programUnsupported(program: string, nature: string): Failure {
+  return new Failure('user', `${program} is ${nature}. Sharpstep debugs 64-bit programs on .NET 8 or later.`);
+}
+
 export function nativeAot(program: string): Failure {
   return new Failure(
     'user',
@@ -113,7 +117,7 @@ export function endedBeforeRuntime(program: string, ending: string, printed: str
 export function wrapperEnded(wrapper: string, ending: string): Failure {
   return new Failure(
     'user',
-    `${wrapper} ${ending} without becoming a .NET program, so nothing was debugged. Have a script start the program with "exec", or run without debugging and attach.`,
+    `${wrapper} ${ending} without becoming a .NET program, so nothing was debugged. Run without debugging and attach or, on Linux, have the script start the program with "exec".`,
   );
 }
 
@@ -132,8 +136,8 @@ export function detachTimedOut(program: string): Failure {
   return new Failure('program', `${program} did not answer the request to detach, and may still hold breakpoints.`);
 }
 
-export const unguarded = (program: string): string =>
-  `There is no guard for this runtime. If the debugger is killed before it detaches, ${program} will hang.`;
+export const unguarded = (program: string, endsWithDebugger: boolean): string =>
+  `There is no guard for this runtime. If the debugger is killed before it detaches, ${program} will ${endsWithDebugger ? 'end' : 'hang'}.`;
 
 export const detachDeferred = (program: string): string =>
   `${program} does not answer now. It will be detached from as soon as it does.`;

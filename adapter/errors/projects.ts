@@ -48,7 +48,10 @@ export function frameworkNotTargeted(project: string, framework: string, targete
 }
 
 export function noRunnableFramework(project: string, targeted: string[]): Failure {
-  return new Failure('user', `${project} targets only ${targeted.join(', ')}. Sharpstep needs .NET 8 or later.`);
+  return new Failure(
+    'user',
+    `${project} targets only ${targeted.join(', ')}. Sharpstep needs .NET 8 or later, for this system, and does not debug the .NET Framework.`,
+  );
 }
 
 export function projectIsLibrary(project: string): Failure {

@@ -21,12 +21,17 @@ export function debuggerTurnedOffBy(variables: EnvironmentChanges): string | und
   return debuggerSwitches.find((name) => /^\s*(0x)?0+\s*$/i.test(variable(variables, name) ?? ''));
 }
 
+/** The later layer wins, also where it spells a name in another case and the system ignores that. */
+export function mergeVariables(...layers: (EnvironmentChanges | null | undefined)[]): EnvironmentChanges {
+  const entries = layers.flatMap((layer) => Object.entries(layer ?? {}));
+  return Object.fromEntries(new Map(entries.map((entry) => [platform.paths.foldCase(entry[0]), entry])).values());
+}
+
 export function changeEnvironment(base: EnvironmentChanges, changes: EnvironmentChanges = {}): Environment {
   const badName = Object.keys(changes).find((name) => !/^[^=\0]+$/.test(name));
   if (badName !== undefined) throw badVariableName(badName);
   // An editor built on Electron sets this for the adapter, and it would turn any Electron program below into Node.
-  const layers = [base, { ELECTRON_RUN_AS_NODE: null }, changes].flatMap((layer) => Object.entries<unknown>(layer));
-  const variables = [...new Map(layers.map((entry) => [platform.paths.foldCase(entry[0]), entry])).values()];
+  const variables = Object.entries(mergeVariables(base, { ELECTRON_RUN_AS_NODE: null }, changes));
   return Object.fromEntries(variables.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 
@@ -37,7 +42,10 @@ export function changeEnvironment(base: EnvironmentChanges, changes: Environment
 export function debuggableEnvironment(base: EnvironmentChanges, changes: EnvironmentChanges): Environment {
   const explicit = debuggerTurnedOffBy(changes);
   if (explicit) throw diagnosticsTurnedOff(explicit);
-  return changeEnvironment({ ...base, ...Object.fromEntries(debuggerSwitches.map((name) => [name, null])) }, changes);
+  return changeEnvironment(
+    mergeVariables(base, Object.fromEntries(debuggerSwitches.map((name) => [name, null]))),
+    changes,
+  );
 }
 
 /** Reads `NAME=value` entries that each end in a NUL, as the kernel keeps them. */

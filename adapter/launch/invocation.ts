@@ -6,7 +6,7 @@ import path from 'node:path';
 import { executableMissing } from '../errors/launch';
 import { argumentsReplacedWarning, profileArgumentsUnusedWarning } from '../errors/projects';
 import type { LaunchConfiguration } from './configuration/keys';
-import type { EnvironmentChanges } from './environment';
+import { type EnvironmentChanges, mergeVariables } from './environment';
 import { existingFolder, isFolder, resolvePath } from './files';
 import { commandFor, commandOfProject, findExecutable } from './program';
 import type { BuiltProject } from './projects/build';
@@ -57,7 +57,7 @@ export function invokeProject(
     return { program, ...commandOfProject(program, args, env, !noDebug), cwd, env };
   }
 
-  const env = { ...hostVariables(built, surroundings.env), ...environmentOf(surroundings) };
+  const env = mergeVariables(hostVariables(built, surroundings.env), environmentOf(surroundings));
   const { program, executable, leading, args: ofProject } = runCommandOf(built, surroundings.env);
   let args = surroundings.args;
   if (args.length > 0) {
@@ -73,7 +73,7 @@ export function invokeProject(
 }
 
 function environmentOf({ profile, env }: Surroundings): EnvironmentChanges {
-  return { ...(profile && { DOTNET_LAUNCH_PROFILE: profile.name, ...profile.env }), ...env };
+  return mergeVariables(profile && { DOTNET_LAUNCH_PROFILE: profile.name }, profile?.env, env);
 }
 
 /**

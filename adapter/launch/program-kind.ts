@@ -2,7 +2,11 @@ import { platform } from '../platform';
 import type { ExecutableKind } from '../platform/runtimes';
 
 /** Tells from its bytes what a file is, as far as launching it goes. */
-export type ProgramKind = { kind: 'assembly' | 'library' } | ExecutableKind;
+export type ProgramKind =
+  /** A program for the .NET Framework takes its types from mscorlib. */
+  { kind: 'assembly'; usesMscorlib: boolean } | { kind: 'library' } | ExecutableKind;
+
+const CliFlags = { requires32Bit: 0x2, prefers32Bit: 0x20000 };
 
 export function programKind(image: Buffer): ProgramKind {
   const native = platform.runtimes.executableKind(image);
@@ -21,7 +25,11 @@ function peKind(image: Buffer): ProgramKind {
     const cliHeader = findCliHeader(image);
     if (cliHeader === undefined) return foreign('a native Windows file');
     const entryPointToken = image.readUInt32LE(cliHeader + 20);
-    return { kind: entryPointToken === 0 ? 'library' : 'assembly' };
+    if (entryPointToken === 0) return { kind: 'library' };
+    const flags = image.readUInt32LE(cliHeader + 16);
+    if (flags & CliFlags.requires32Bit && !(flags & CliFlags.prefers32Bit))
+      return { kind: 'foreign', nature: 'a 32-bit program', isDotnet: true };
+    return { kind: 'assembly', usesMscorlib: image.includes('\0mscorlib\0') };
   } catch (error) {
     if (error instanceof RangeError) return foreign('a damaged or truncated dll');
     throw error;

@@ -44,7 +44,8 @@ export function commandOfProject(
   variables: EnvironmentChanges,
   debugging: boolean,
 ): { argv: string[]; isWrapper: boolean } {
-  const isWrapper = isExecutable(executable) && isForeign(executable);
+  const found = programKind(readProgram(executable));
+  const isWrapper = isExecutable(executable) && found.kind === 'foreign' && !found.isDotnet;
   return { argv: [...(isWrapper ? [executable] : commandFor(executable, variables, debugging)), ...args], isWrapper };
 }
 
@@ -54,11 +55,11 @@ export function commandFor(program: string, variables: EnvironmentChanges, debug
   const found = programKind(readProgram(program));
   switch (found.kind) {
     case 'foreign':
-      throw errors.notDotnet(program, found.nature);
+      throw (found.isDotnet ? errors.programUnsupported : errors.notDotnet)(program, found.nature);
     case 'library':
       throw errors.classLibrary(program);
     case 'assembly':
-      requireRuntimeConfig(program);
+      requireRuntimeConfig(program, found.usesMscorlib);
       return [findDotnet(variables), program];
     case 'nativeAot':
     case 'host':
@@ -76,8 +77,10 @@ function readProgram(program: string): Buffer {
   }
 }
 
-function requireRuntimeConfig(assembly: string): void {
+function requireRuntimeConfig(assembly: string, usesMscorlib: boolean): void {
   const { dir, name } = path.parse(assembly);
   const runtimeConfig = `${name}.runtimeconfig.json`;
-  if (!isFile(path.join(dir, runtimeConfig))) throw errors.runtimeConfigMissing(assembly, runtimeConfig);
+  if (isFile(path.join(dir, runtimeConfig))) return;
+  if (usesMscorlib) throw errors.programUnsupported(assembly, 'a .NET Framework program');
+  throw errors.runtimeConfigMissing(assembly, runtimeConfig);
 }

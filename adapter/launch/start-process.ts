@@ -4,7 +4,7 @@ import { platform } from '../platform';
 import type { LaunchConfiguration } from './configuration/keys';
 import { within } from './deferred';
 import { describeEnding, type Ending } from './ending';
-import { changeEnvironment, debuggableEnvironment, type EnvironmentChanges } from './environment';
+import { changeEnvironment, debuggableEnvironment, type EnvironmentChanges, mergeVariables } from './environment';
 import { isWritableFolder } from './files';
 import type { LaunchContext } from './launch-context';
 import type { Launcher } from './launcher/launcher';
@@ -36,7 +36,7 @@ export async function startProcess(
         openTerminal({ argv: command, cwd, title: path.parse(program).name }),
       )
     : launchers.spawn();
-  const inherited = { ...process.env, ...(openTerminal && (await launcher.terminalEnvironment)) };
+  const inherited = mergeVariables(process.env, openTerminal && (await launcher.terminalEnvironment));
   const env = (noDebug ? changeEnvironment : debuggableEnvironment)(inherited, changes);
   const temporaryFolder = platform.paths.temporaryFolderOf(env, cwd);
   if (!noDebug && temporaryFolder && !isWritableFolder(temporaryFolder)) throw temporaryFolderUnusable(temporaryFolder);

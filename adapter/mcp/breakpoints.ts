@@ -1,6 +1,7 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import path from 'node:path';
 import type { DapClient } from '../client/dap-client';
+import { isSamePath } from '../client/files';
 import { findSource } from '../client/find-source';
 
 interface Trigger {
@@ -46,7 +47,10 @@ interface Entry extends WantedBreakpoint {
 export const isSamePlace = (one: Where, other: Where): boolean =>
   'functionName' in one
     ? 'functionName' in other && one.functionName === other.functionName
-    : 'line' in other && one.sourceFile === other.sourceFile && one.line === other.line && one.column === other.column;
+    : 'line' in other &&
+      isSamePath(one.sourceFile, other.sourceFile) &&
+      one.line === other.line &&
+      one.column === other.column;
 
 const fileOf = ({ where }: WantedBreakpoint): string | undefined => ('line' in where ? where.sourceFile : undefined);
 
@@ -119,7 +123,9 @@ export class Breakpoints {
 
   private async send(changed: WantedBreakpoint[]): Promise<void> {
     for (const file of new Set(changed.map(fileOf))) {
-      const group = this.entries.filter((entry) => fileOf(entry) === file);
+      const group = this.entries.filter(({ where }) =>
+        'line' in where ? file !== undefined && isSamePath(where.sourceFile, file) : file === undefined,
+      );
       const lines = group.flatMap(({ where, trigger }) =>
         'line' in where ? [{ line: where.line, column: where.column, ...trigger }] : [],
       );

@@ -17,6 +17,9 @@ const native = supported[`${process.platform}-${process.arch}`];
 /** Elsewhere the adapter must still start, to refuse each launch and attach in words. */
 const chosen = native ?? linuxX64;
 
+/** With those that SHARPSTEP_AIDS_OFF takes away. */
+export const allAids = chosen.aids;
+
 export const platform: Platform = { ...chosen, aids: aidsLeftOn(chosen.aids, process.env.SHARPSTEP_AIDS_OFF) };
 
 export function requireSupportedPlatform(): void {

@@ -1,6 +1,6 @@
 import type { Contracts } from '../runtime/contracts';
 import { type AssumptionName, RuntimeProfile } from '../runtime/profile';
-import { platform } from '.';
+import { allAids, platform } from '.';
 import type { Aids } from './aids';
 
 const aidNeededBy: [AssumptionName, keyof Aids][] = [
@@ -26,7 +26,9 @@ const needlessAssumptions: AssumptionName[] = platform.processor.displacedInstru
 /** The profile of the runtime in this folder, on this platform. */
 export function profileOf(libraryFolder: string, readContracts: () => Contracts | undefined): RuntimeProfile {
   const profile = new RuntimeProfile(platform.runtimes.majorVersionIn(libraryFolder), readContracts);
-  for (const name of unaidedAssumptions) profile.turnOff(name);
-  for (const name of needlessAssumptions) profile.waive(name);
+  for (const [name, aid] of aidNeededBy) {
+    if (!platform.aids[aid]) profile.turnOff(name, aid in allAids ? 'turned off' : 'unavailable');
+  }
+  for (const name of [...needlessAssumptions, ...platform.runtimes.needlessAssumptions]) profile.waive(name);
   return profile;
 }

@@ -1,3 +1,4 @@
+import type { AssumptionName } from '../runtime/profile';
 import type { Address, ReadMemory } from './memory';
 import type { SystemProcess } from './processes';
 
@@ -35,8 +36,8 @@ export interface DebuggerPort {
   env: Readonly<Record<string, string>>;
 }
 
-/** `host` loads a runtime. `nature` completes "This file is …". */
-export type ExecutableKind = { kind: 'host' | 'nativeAot' } | { kind: 'foreign'; nature: string };
+/** `host` loads a runtime. `nature` completes "This file is …". A foreign file can be a host of another kind. */
+export type ExecutableKind = { kind: 'host' | 'nativeAot' } | { kind: 'foreign'; nature: string; isDotnet?: boolean };
 
 export interface DataSection {
   start: Address;
@@ -47,6 +48,14 @@ export interface DataSection {
 export interface Runtimes {
   /** The file names of coreclr, mscordbi and mscordaccore. */
   readonly libraries: Readonly<Record<'runtime' | 'debugging' | 'dataAccess', string>>;
+  /** Whether a program ends when its debugger's process does without a detach. Otherwise it waits for that debugger. */
+  readonly endsWithDebugger: boolean;
+  /** Whether a detach can hang if the program exits right after the runtime has let it run. */
+  readonly detachRacesExit: boolean;
+  /** The assumptions about faults and parts that the runtime does not have on this system. */
+  readonly needlessAssumptions: readonly AssumptionName[];
+  /** The suffix of the target frameworks that run only on this system, as in `net10.0-windows`. */
+  readonly targetPlatform?: string;
   /** Nothing unless the file is in this system's format for executables. */
   executableKind(image: Buffer): ExecutableKind | undefined;
   /** Not a number if the libraries in this folder do not tell. Throws if there are none. */

@@ -14,7 +14,7 @@ export interface AssumptionReport extends Pick<Assumption, 'what' | 'without'> {
   name: AssumptionName;
   kind: 'native' | 'managed' | 'workaround';
   /** `unchecked` is one that cannot check itself, on a runtime newer than any known. */
-  state: 'in force' | 'not needed' | 'turned off' | 'failed its check' | 'unchecked';
+  state: 'in force' | 'not needed' | 'turned off' | 'unavailable' | 'failed its check' | 'unchecked';
 }
 
 const kindOf = (name: AssumptionName): AssumptionReport['kind'] =>
@@ -66,8 +66,9 @@ export class RuntimeProfile {
     if (this.assumes(name)) this.states.set(name, 'failed its check');
   }
 
-  turnOff(name: AssumptionName): void {
-    if (this.stateOf(name) !== 'not needed') this.states.set(name, 'turned off');
+  /** One is `unavailable` if this platform has no way to act on it. */
+  turnOff(name: AssumptionName, state: 'turned off' | 'unavailable' = 'turned off'): void {
+    if (this.stateOf(name) !== 'not needed') this.states.set(name, state);
   }
 
   /** For the workaround of a fault that the runtime does not have on this platform. */

@@ -38,7 +38,7 @@ const publicServers = [
 ] as const;
 
 const looksLikeUrl = (text: string): boolean => /^[a-z][a-z\d+.-]*:\/\//i.test(text);
-const folderAt = (text: string): string => path.resolve(text.replace(/^~(?=\/|$)/, () => os.homedir()));
+const folderAt = (text: string): string => path.resolve(text.replace(/^~(?=[\\/]|$)/, () => os.homedir()));
 
 export function readSymbolOptions(launch: SymbolKeys, variables: NodeJS.ProcessEnv): SymbolOptions {
   const keys: Keys = launch.symbolOptions ?? {};

@@ -57,7 +57,9 @@ export async function generateEntries(
 ): Promise<vscode.DebugConfiguration[]> {
   if (!folder) return [attachEntry];
   const entries = (await runnableProjects(folder)).flatMap((project) => {
-    const entry = { ...entryFor(project), project: `\${workspaceFolder}/${path.relative(folder.uri.fsPath, project)}` };
+    // The file may be shared with people on other systems.
+    const relative = path.relative(folder.uri.fsPath, project).replaceAll(path.sep, '/');
+    const entry = { ...entryFor(project), project: `\${workspaceFolder}/${relative}` };
     const profiles = profilesOf(project);
     if (profiles.length < 2) return entry;
     return profiles.map((profile) => ({

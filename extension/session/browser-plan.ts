@@ -8,6 +8,8 @@ import { readSurroundings } from '../../adapter/launch/settings/surroundings';
 /** What ASP.NET Core logs when it is ready, in every language. */
 export const listeningPattern = String.raw`\bNow listening on:\s+"?(https?://[^\s"]+)`;
 
+const system = process.platform === 'win32' ? 'windows' : process.platform === 'darwin' ? 'osx' : 'linux';
+
 const detectedUrl = '${auto-detect-url}';
 
 export interface BrowserPlan {
@@ -34,7 +36,7 @@ export function planBrowser(raw: object, folder: string): BrowserPlan | undefine
     const profile = pipeTransport ? undefined : attempt(readProfile);
     if (!launchBrowser && !(profile ? profile.launchBrowser : project)) return undefined;
 
-    const { command: file, args = launchBrowser?.args ?? detectedUrl } = launchBrowser?.linux ?? {};
+    const { command: file, args = launchBrowser?.args ?? detectedUrl } = launchBrowser?.[system] ?? {};
     const words = splitCommandLine(args, '"launchBrowser.args"');
     return {
       page: (!file && words.find((word) => word !== detectedUrl)?.replace(detectedUrl, '')) || profile?.launchUrl || '',

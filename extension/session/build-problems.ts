@@ -1,5 +1,6 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import * as vscode from 'vscode';
+import { isSamePath } from '../../adapter/client/files';
 import { buildFailedNotice } from '../../adapter/errors/extension';
 import { projectName } from '../workspace';
 import { parseBuildMessage, type BuildMessage } from './build-messages';
@@ -53,7 +54,7 @@ export function showBuildProblems(sessions: Sessions): vscode.Disposable {
     for (const [project, messages] of lastBuilds) {
       publish(
         project,
-        messages.filter(({ file }) => file !== uri.fsPath),
+        messages.filter(({ file }) => !isSamePath(file, uri.fsPath)),
       );
     }
   });

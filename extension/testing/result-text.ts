@@ -20,11 +20,11 @@ interface TraceFrame {
 
 /** The runtime may translate the words `at`, `in` and `line`, so only the shape of a frame counts. */
 export function parseStackTrace(trace: string): TraceFrame[] {
-  const frames = trace.matchAll(/^\s*\S+ (\S.*?\))(?: \S+ (\/.*):\S+ (\d+)\.?)?\s*$/gm);
+  const frames = trace.matchAll(/^\s*\S+ (\S.*?\))(?: \S+ ((?:[a-zA-Z]:)?[\\/].*):\S+ (\d+)\.?)?\s*$/gm);
   return [...frames].map(([, method = '', file, line]) => (file ? { method, file, line: Number(line) } : { method }));
 }
 
-const comparisons = [/^\s*Expected: +(.*)\n\s*(?:Actual|But was): +(.*)$/im, /Expected:<(.*)>\. Actual:<(.*)>\./];
+const comparisons = [/^\s*Expected: +(.*)\r?\n\s*(?:Actual|But was): +(.*)$/im, /Expected:<(.*)>\. Actual:<(.*)>\./];
 
 /** The two values of a failed comparison, in the words of xUnit, NUnit or MSTest. */
 export function parseComparison(message: string): { expected: string; actual: string } | undefined {

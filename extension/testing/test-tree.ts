@@ -1,4 +1,6 @@
+import { sep } from 'node:path';
 import * as vscode from 'vscode';
+import { isSamePath } from '../../adapter/client/files';
 import type { TestResult } from '../../adapter/client/protocol';
 import type { TestPosition } from '../../adapter/lsp/protocol';
 import { projectName, rangeOf } from '../workspace';
@@ -15,7 +17,8 @@ export const projectItemOf = (item: vscode.TestItem): vscode.TestItem =>
   item.parent ? projectItemOf(item.parent) : item;
 
 function spans({ uri, range }: vscode.TestItem, { path, line }: NonNullable<TestResult['location']>): boolean {
-  return uri?.fsPath === path && range !== undefined && range.start.line < line && line <= range.end.line + 1;
+  if (!uri || !range || !isSamePath(uri.fsPath, path)) return false;
+  return range.start.line < line && line <= range.end.line + 1;
 }
 
 /**
@@ -61,7 +64,7 @@ export class TestTree {
 
   /** Drops a file, a project, or a folder of them. */
   remove(place: vscode.Uri): void {
-    const isInside = (file: string): boolean => `${file}/`.startsWith(`${place.fsPath}/`);
+    const isInside = (file: string): boolean => (file + sep).startsWith(place.fsPath + sep);
     for (const file of [...this.itemsOfFiles.keys()].filter(isInside))
       this.update(vscode.Uri.file(file), undefined, []);
     for (const { id } of childrenOf(this.controller.items)) if (isInside(id)) this.controller.items.delete(id);

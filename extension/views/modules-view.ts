@@ -1,4 +1,5 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Place } from '../../adapter/client/protocol';
 import { activeSession } from '../names';
@@ -120,5 +121,6 @@ function placeRow({ location, outcome, reason }: Place): Row {
 /** A side bar would cut off the reason after a whole path. So a server goes by its host, and a file by its folder. */
 function shortened(location: string): string {
   if (/^https?:/.test(location) && URL.canParse(location)) return new URL(location).host;
-  return location.startsWith('/') ? location.replace(/^\/.+(?=(\/[^/]+){2}$)/, '…') : location.replace(/, \/.*/, '');
+  if (path.win32.isAbsolute(location)) return location.replace(/^.{3,}(?=([\\/][^\\/]+){2}$)/, '…');
+  return location.replace(/, ([a-z]:)?[\\/].*/i, '');
 }

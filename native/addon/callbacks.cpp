@@ -2,7 +2,7 @@
 // returns at once; JavaScript takes them from there, on its own thread.
 //
 // A method is described by one letter for each argument: `o` an object (a reference is added), `i` a 32-bit integer,
-// `s` a UTF-16 string, and `-` one to leave out.
+// `s` a UTF-16 string, and `-` one to leave out. It returns S_OK, or S_FALSE if an `!` follows the letters.
 #include <array>
 #include <chrono>
 #include <condition_variable>
@@ -19,6 +19,7 @@
 namespace sharpstep {
 namespace {
 
+constexpr HResult kFalse = 1;
 constexpr HResult kNoInterface = static_cast<HResult>(0x80004002);
 constexpr std::size_t kUnknownSlots = 3;
 constexpr std::size_t kMaxMethods = 32;
@@ -86,7 +87,7 @@ HResult Enqueue(const Facet& facet, std::size_t method, const std::array<Word, k
   receiver.calls.push_back(std::move(call));
   receiver.arrived.notify_one();
   if (receiver.listening) receiver.wake.NonBlockingCall();
-  return 0;
+  return signature.ends_with('!') ? kFalse : 0;
 }
 
 // These arguments travel in registers or in the caller's frame, so reading one that the caller did not pass is

@@ -13,6 +13,7 @@ import {
   afterTest,
   compile,
   eventually,
+  isOn,
   isRunning,
   Program,
   runtimeEnvironment,
@@ -27,6 +28,9 @@ function run(command: string, args: string[], env: NodeJS.ProcessEnv = {}) {
   afterTest(() => child.kill('SIGKILL'));
   return { pid: Number(child.pid), printed: once(child.stdout, 'data') };
 }
+
+/** It waits for its input. */
+const nativeProgram = isOn('win32') ? 'cmd' : 'cat';
 
 /** Starts a program that counts into a file for ever. Its name is one that no other test run has. */
 async function runTicker({ env = {}, name = `Ticker${process.pid}` } = {}) {
@@ -64,6 +68,18 @@ describe('attaching', () => {
       await program.end();
       assert.ok(await eventually(() => ticks() > stoppedAt + 2));
     }
+  });
+
+  it('keeps the breakpoints that were set before the request', async () => {
+    const { pid } = await runTicker();
+    const program = new Program(await compile('Launched'));
+    await initialize(program.client, {});
+    const [{ id }] = await program.setBreakpoints('tick');
+    await program.client.request('configurationDone', {});
+    await program.client.request('attach', { processId: pid });
+    assert.deepEqual((await program.nextStop()).hitBreakpointIds, [id]);
+    await program.end();
+    assert.deepEqual([program.events('initialized').length, program.events('terminated').length], [1, 1]);
   });
 
   it('detaches when the editor goes away without a word', async () => {
@@ -114,15 +130,18 @@ describe('attaching', () => {
 
   it('resumes a process that waits for a diagnostics tool, and catches its first line', async () => {
     const { dll } = await compile('Launched');
+    const { client } = await initializedSession();
+    const isListed = async (pid: number) =>
+      (await client.request('sharpstep/processes', {})).processes.some((listed) => listed.pid === pid);
     const { pid } = run('dotnet', [dll, 'tick'], { DOTNET_DefaultDiagnosticPortSuspend: '1' });
-    assert.ok(await eventually(() => leftoversOf(pid).length > 0));
+    assert.ok(await eventually(() => isListed(pid)));
     assert.equal((await attach({ processId: pid }, 'entry')).marker, 'entry');
   });
 
   it('lists the processes that can be attached to, with their command lines', async function () {
     skipOn(this, 'qemu', hiddenCommandLine);
     const { pid, name } = await runTicker();
-    const others = [run('sleep', ['600']), await runTicker({ env: { DOTNET_EnableDiagnostics: '0' } })];
+    const others = [run(nativeProgram, []), await runTicker({ env: { DOTNET_EnableDiagnostics: '0' } })];
     const { client } = await initializedSession();
     const { processes } = await client.request('sharpstep/processes', {});
     const ours = processes.filter((listed) => [pid, ...others.map((other) => other.pid)].includes(listed.pid));
@@ -151,8 +170,8 @@ describe('an attach that cannot work', () => {
 
   it('says that a process is not .NET', async () => {
     assert.match(
-      await refusalOf('attach', { processId: run('sleep', ['600']).pid }),
-      /\(sleep\) is not a .NET process/,
+      await refusalOf('attach', { processId: run(nativeProgram, []).pid }),
+      new RegExp(`\\(${nativeProgram}\\) is not a .NET process`),
     );
   });
 
@@ -171,6 +190,7 @@ describe('an attach that cannot work', () => {
 
   it("says that another user's process is not permitted", async function () {
     skipOn(this, 'qemu', 'its namespace has only one user');
+    skipOn(this, 'win32', 'a process cannot change its user');
     // Only root can be two users. The check runs in this process, as nobody else may be able to read the adapter's files.
     if (process.geteuid?.() !== 0) this.skip();
     const configuration = readAttachConfiguration({ processId: (await runTicker()).pid }, assert.fail);

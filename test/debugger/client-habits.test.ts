@@ -3,7 +3,7 @@ import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { frame, MessageReader } from '../../adapter/wire/framing';
-import { afterTest, compile, debug, eventually, isRunning, Program, start } from '../support';
+import { afterTest, compile, debug, eventually, isOn, isRunning, Program, start } from '../support';
 import { leftoversOf } from '../support/launching';
 
 /** A client whose messages are sent exactly as written, and which sees the adapter's in their order. */
@@ -26,7 +26,9 @@ async function scripted(firstSeq: number) {
 }
 
 async function assertEndsCleanly(program: Program): Promise<void> {
-  assert.equal((await program.client.closed).signal, null);
+  const { signal } = await program.client.closed;
+  // On Windows each signal is a kill, which no process can handle.
+  if (isOn('linux')) assert.equal(signal, null);
   assert.ok(!isRunning(Number(program.pid)));
   assert.deepEqual(leftoversOf(program.pid), []);
 }
@@ -48,7 +50,8 @@ describe('VS Code', () => {
   it("tells only the id of its terminal's shell", async () => {
     let shellProcessId: number | undefined;
     const runInTerminal = ({ args, cwd }: Dap.RunInTerminalRequestArguments) => {
-      const shell = spawn('/bin/sh', ['-c', '"$@"; read line', 'sh', ...args], {
+      const [command, ...script] = isOn('win32') ? ['cmd', '/d', '/k'] : ['/bin/sh', '-c', '"$@"; read line', 'sh'];
+      const shell = spawn(command, [...script, ...args], {
         cwd,
         stdio: ['pipe', 'ignore', 'ignore'],
       });

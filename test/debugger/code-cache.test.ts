@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { debug, eventually, temporaryDirectory } from '../support';
+import { debug, eventually, isOn, temporaryDirectory } from '../support';
 
 describe('the cache of compiled code', () => {
   const stopWith = async (XDG_CACHE_HOME: string) => {
@@ -21,7 +21,8 @@ describe('the cache of compiled code', () => {
     assert.ok(await eventually(() => files().filter((file) => fs.statSync(file).size > 0).length === 2));
     await first.client.request('disconnect', {});
     await first.client.closed;
-    for (const file of [folder, ...files()]) assert.equal(fs.statSync(file).mode & 0o077, 0);
+    // On Windows the folder inherits the rights of the user's profile.
+    if (isOn('linux')) for (const file of [folder, ...files()]) assert.equal(fs.statSync(file).mode & 0o077, 0);
 
     const damaged = files().map((file) => {
       const bytes = fs.readFileSync(file);

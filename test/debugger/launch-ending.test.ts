@@ -1,7 +1,19 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterTest, compile, debug, eventually, isRunning, type Program, start, temporaryDirectory } from '../support';
+import {
+  afterTest,
+  compile,
+  debug,
+  eventually,
+  exitCodes,
+  isOn,
+  isRunning,
+  type Program,
+  skipOn,
+  start,
+  temporaryDirectory,
+} from '../support';
 import { initializedSession, leftoversOf } from '../support/launching';
 
 async function childOf(program: Program): Promise<number> {
@@ -18,11 +30,11 @@ describe('the end of a launched program', () => {
     assert.deepEqual(leftoversOf(program.pid), []);
   });
 
-  it('names the signal that ended it, even at a stop', async () => {
+  it('tells that it was killed, even at a stop', async () => {
     const program = await debug('Launched', { breakAt: 'entry' });
     process.kill(Number(program.pid), 'SIGKILL');
-    assert.equal((await program.waitForEvent('exited')).exitCode, 137);
-    assert.match(program.output.console, /SIGKILL/);
+    assert.equal((await program.waitForEvent('exited')).exitCode, exitCodes.killed);
+    assert.match(program.output.console, isOn('win32') ? /exited with code 1/ : /SIGKILL/);
     assert.deepEqual(leftoversOf(program.pid), []);
   });
 
@@ -35,9 +47,10 @@ describe('the end of a launched program', () => {
     SIGINT: ({ client }) => client.adapter.kill('SIGINT'),
   };
   for (const [name, end] of Object.entries(endings)) {
-    it(`comes with ${name}, which ends the adapter too and leaves nothing`, async () => {
+    it(`comes with ${name}, which ends the adapter too and leaves nothing`, async function () {
+      if (name.startsWith('SIG')) skipOn(this, 'win32', 'it has no signals');
       const program = await debug('Launched', { breakAt: 'tick', launch: { args: ['tick'] } });
-      assert.notDeepEqual(leftoversOf(program.pid), []);
+      if (isOn('linux')) assert.notDeepEqual(leftoversOf(program.pid), []);
       await end(program);
       assert.deepEqual(await program.client.closed, { code: 0, signal: null });
       assert.ok(!isRunning(Number(program.pid)));
@@ -72,6 +85,26 @@ describe('the end of a launched program', () => {
     const child = await childOf(program);
     await program.client.request('terminate', {});
     assert.ok(!isRunning(child));
+  });
+
+  it('takes them along when the adapter is killed, too', async () => {
+    const program = await start('Launched', { launch: { args: ['child', 'wait'], terminateChildProcesses: true } });
+    const child = await childOf(program);
+    program.client.adapter.kill('SIGKILL');
+    assert.ok(await eventually(() => !isRunning(child)));
+  });
+
+  it('frees its files for the next build before the adapter has ended', async () => {
+    const folder = temporaryDirectory();
+    fs.cpSync((await compile('Launched')).directory, folder, { recursive: true });
+    const launch = { program: path.join(folder, 'Launched.dll'), args: ['exit', '0'] };
+    const program = await debug('Launched', { breakAt: 'entry', launch });
+    assert.equal(await program.valueOf('args.Count(each => each != "")'), '2');
+    assert.equal(await program.runToEnd(), 0);
+    for (const name of ['Launched.dll', 'Launched.pdb']) {
+      fs.writeFileSync(path.join(folder, name), 'rebuilt');
+      fs.rmSync(path.join(folder, name));
+    }
   });
 
   it('comes by itself to a program that is left before it has started', async () => {

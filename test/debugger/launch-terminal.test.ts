@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { debug, isRunning, start } from '../support';
+import { debug, exitCodes, isRunning, start } from '../support';
 import { leftoversOf } from '../support/launching';
 import { Terminal } from '../support/terminal';
 
@@ -16,7 +16,7 @@ describe('a program in a terminal', () => {
     assert.equal((await program.locals()).key, "120 'x'");
     await program.resume();
     await terminal.shows('key x');
-    terminal.type('\x03');
+    await terminal.pressControlC(program.pid);
     await terminal.shows('interrupted');
     assert.deepEqual(program.events('exited'), []);
   });
@@ -25,8 +25,8 @@ describe('a program in a terminal', () => {
     const terminal = new Terminal();
     const program = await start('Launched', terminal.options({ args: ['tick'] }));
     await terminal.shows('ticking');
-    terminal.type('\x03');
-    assert.equal(await program.runToEnd(), 130);
+    await terminal.pressControlC(program.pid);
+    assert.equal(await program.runToEnd(), exitCodes.interrupted);
   });
 
   it('ends with its terminal, and leaves nothing', async () => {

@@ -1,12 +1,29 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { EOL } from 'node:os';
 import path from 'node:path';
-import { compile, debug, start, temporaryDirectory } from '../support';
+import { compile, debug, isOn, skipOn, start, temporaryDirectory } from '../support';
+import { executable } from '../support/dotnet';
 import { folderWith, initializedSession, surroundingsOf } from '../support/launching';
 
 describe('launching a program', () => {
   it('passes arguments untouched by any shell', async () => {
-    const args = ['two words', '', '$HOME', '*', '"quoted"', "it's", 'back\\slash', '; echo', 'line\nbreak', '世界'];
+    const args = [
+      'two words',
+      '',
+      '$HOME',
+      '*',
+      '"quoted"',
+      "it's",
+      'back\\slash',
+      '; echo',
+      'line\nbreak',
+      '世界',
+      'a b\\',
+      '\\"',
+      '%PATH%',
+      '^&',
+    ];
     assert.deepEqual((await surroundingsOf({ args })).args, args);
   });
 
@@ -41,9 +58,12 @@ describe('launching a program', () => {
   });
 
   it('never runs a dotnet that lies in the working folder', async () => {
-    const cwd = folderWith({ dotnet: '#!/bin/sh\nexit 9' });
-    fs.chmodSync(path.join(cwd, 'dotnet'), 0o755);
-    assert.equal((await surroundingsOf({ cwd, env: { PATH: '.::' } }, { adapter: { cwd } })).cwd, cwd);
+    const cwd = folderWith({ [executable('dotnet')]: '#!/bin/sh\nexit 9' });
+    fs.chmodSync(path.join(cwd, executable('dotnet')), 0o755);
+    assert.equal(
+      (await surroundingsOf({ cwd, env: { PATH: ['.', '', ''].join(path.delimiter) } }, { adapter: { cwd } })).cwd,
+      cwd,
+    );
   });
 
   it('takes dotnet itself as the program', async () => {
@@ -51,7 +71,8 @@ describe('launching a program', () => {
     assert.deepEqual((await surroundingsOf({ program: 'dotnet', args: [dll, 'x'] })).args, ['x']);
   });
 
-  it("passes none of the adapter's files or ignored signals to the program", async () => {
+  it("passes none of the adapter's files or ignored signals to the program", async function () {
+    skipOn(this, 'win32', 'it has neither signals nor descriptors');
     const program = await debug('Launched', { breakAt: 'entry' });
     const status = fs.readFileSync(`/proc/${program.pid}/status`, 'utf8');
     const brokenPipe = 1n << 12n; // The runtime ignores it by itself.
@@ -102,6 +123,20 @@ describe('launching a program', () => {
     assert.deepEqual([env.A, env.B, env.C, env.D], ['env', 'file', 'profile', 'inherited']);
     assert.deepEqual(args, ['from', 'the profile']);
   });
+
+  it("minds the case of a variable's name only where the system does", async () => {
+    const profile = { commandName: 'Project', environmentVariables: { Tone: 'profile' } };
+    const cwd = folderWith({
+      'Properties/launchSettings.json': JSON.stringify({ profiles: { Local: profile } }),
+      '.env': 'TONE=file',
+    });
+    const launch = { cwd, envFile: '.env', env: { Tone: 'env', gone: null } };
+    const { env } = await surroundingsOf(launch, { adapter: { env: { tone: 'inherited', GONE: 'inherited' } } });
+    assert.deepEqual(
+      Object.fromEntries(Object.entries(env).filter(([name]) => /^(tone|gone)$/i.test(name))),
+      isOn('win32') ? { Tone: 'env' } : { Tone: 'env', TONE: 'file', tone: 'inherited', GONE: 'inherited' },
+    );
+  });
 });
 
 describe("a program's streams", () => {
@@ -143,7 +178,7 @@ describe("a program's streams", () => {
     const targetOutputLogPath = path.join(temporaryDirectory(), 'logs', 'out.txt');
     const logging = { programOutput: false, processExit: false };
     const program = await debug('Launched', { launch: { args: ['exit', '0'], targetOutputLogPath, logging } });
-    assert.equal(fs.readFileSync(targetOutputLogPath, 'utf8'), 'leaving\n');
+    assert.equal(fs.readFileSync(targetOutputLogPath, 'utf8'), `leaving${EOL}`);
     assert.deepEqual(program.output, { stdout: '', stderr: '', console: '' });
   });
 });

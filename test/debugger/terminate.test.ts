@@ -7,6 +7,7 @@ import {
   afterTest,
   compile,
   type DebugOptions,
+  exitCodes,
   isRunning,
   runtimeEnvironment,
   start,
@@ -59,20 +60,20 @@ describe('terminate', () => {
 
   it('kills a stopped program where it stands', async () => {
     const { program, terminate } = await working({ breakAt: 'work' });
-    assert.deepEqual(await terminate(), { exitCode: 137, journal: '', stops: 1 });
+    assert.deepEqual(await terminate(), { exitCode: exitCodes.killed, journal: '', stops: 1 });
     assert.equal(program.output.stdout, '');
   });
 
   it('lets no program pass a breakpoint as it shuts down', async () => {
     const { program, terminate } = await working({ breakAt: 'flush' });
-    assert.deepEqual(await terminate(), { exitCode: 137, journal: '', stops: 0 });
+    assert.deepEqual(await terminate(), { exitCode: exitCodes.killed, journal: '', stops: 0 });
     assert.match(program.output.stdout, /stopping/);
     assert.match(program.output.console, /came to a stop \(breakpoint\)/);
   });
 
   it('kills a program that has not ended after five seconds', async () => {
     const { program, terminate } = await working({}, 'stubborn');
-    assert.deepEqual(await terminate(), { exitCode: 137, journal: '', stops: 0 });
+    assert.deepEqual(await terminate(), { exitCode: exitCodes.killed, journal: '', stops: 0 });
     assert.match(program.output.console, /killed as it had not after 5 seconds/);
   });
 

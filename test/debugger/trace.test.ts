@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { version } from '../../package.json';
-import { CommandRun, compile, type Fixture, sharpstep, temporaryDirectory } from '../support';
+import { CommandRun, compile, exitCodes, type Fixture, isOn, sharpstep, skipOn, temporaryDirectory } from '../support';
 
 describe('sharpstep trace', () => {
   let basket: Fixture;
@@ -63,9 +63,11 @@ describe('sharpstep trace', () => {
 
   it('gives the program its arguments and its input', async () => {
     const run = startTrace(...at('echo'), '--print', 'input', '--', 'echo', '--json', '$HOME "a b"', '');
-    run.process.stdin.end('grüß\n');
+    // On Windows the program reads in the code page of the terminal, whichever that is.
+    const word = isOn('win32') ? 'hello' : 'grüß';
+    run.process.stdin.end(`${word}\n`);
     await run.exitCode();
-    assert.match(run.stdout, /input = "grüß"\ngrüß\|--json\|\$HOME "a b"\|\n$/);
+    assert.ok(run.stdout.endsWith(`input = "${word}"\n${word}|--json|$HOME "a b"|\n`), run.stdout);
   });
 
   it('reports the exception that nothing caught, and no other', async () => {
@@ -74,7 +76,7 @@ describe('sharpstep trace', () => {
     assert.deepEqual([crash.event, crash.place, crash.values.price], ['exception', place('refuse'), '-2']);
     assert.match(run.stderr, /System.ArgumentException: No refund of 2\./);
     assert.deepEqual(others, []);
-    assert.equal(await run.exitCode(), 134);
+    assert.equal(await run.exitCode(), exitCodes.unhandled >>> 0);
   });
 
   it('says why a place printed nothing', async () => {
@@ -90,12 +92,13 @@ describe('sharpstep trace', () => {
   it('ends everything on Ctrl+C', async () => {
     const run = startTrace(...at('filled'), '--', 'wait');
     await run.waitFor(/waiting/);
-    run.pressControlC();
+    await run.pressControlC();
     assert.equal(await run.exitCode(), 130);
     assert.equal(run.stderr, 'filled\n');
   });
 
-  it('ends everything on SIGTERM, in the middle of a stream of hits', async () => {
+  it('ends everything on SIGTERM, in the middle of a stream of hits', async function () {
+    skipOn(this, 'win32', 'it has no such signal');
     const run = startTrace(...at('add'), '--', 'forever');
     await run.waitFor(/price = 0/);
     run.process.kill('SIGTERM');

@@ -5,6 +5,7 @@ import assert from 'node:assert/strict';
 import { afterTest } from './cleanup';
 import type { Fixture } from './fixtures';
 import { sharpstepScript } from './paths';
+import { withUnixLines } from './platforms';
 import { assertAllEnd, descendantsOf, patienceMs } from './processes';
 import { adapterEnvironment } from './session';
 
@@ -40,7 +41,7 @@ export class Agent {
     assert.ok(!isError, `${name} failed: ${text}`);
     const answer = JSON.parse(text);
     assert.deepEqual(structuredContent, answer);
-    return answer;
+    return typeof answer.output === 'string' ? { ...answer, output: withUnixLines(answer.output) } : answer;
   }
 
   /** The text of a tool error, which must say what to call next. */

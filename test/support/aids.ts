@@ -11,6 +11,13 @@ export function needsAid(context: Mocha.Context, aid: keyof Aids): void {
   if (!hasAid(aid)) skip(context, `needs the aid "${aid}"`);
 }
 
+/** Whether an attached program outlives its adapter. On Windows a deputy sees to that. */
+export const isGuarded = hasAid('guard') || platform.runtimes.endsWithDebugger;
+
+export function needsGuard(context: Mocha.Context): void {
+  if (!isGuarded) needsAid(context, 'guard');
+}
+
 /** For a test that stops a thread in a loop without calls, which .NET 8 cannot do by itself on Linux. */
 export function needsToStopLoops(context: Mocha.Context): void {
   if (runtimeMajor === 8 && process.platform === 'linux') needsAid(context, 'interrupter');

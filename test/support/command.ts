@@ -2,10 +2,12 @@ import assert from 'node:assert/strict';
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { afterTest } from './cleanup';
+import { compile } from './fixtures';
 import { sharpstepScript } from './paths';
 import { isOn, withUnixLines } from './platforms';
 import { assertAllEnd, descendantsOf, eventually, type SeenProcess } from './processes';
 import { adapterEnvironment } from './session';
+import { undebuggedRun } from './undebugged';
 
 /** A run of the `sharpstep` command, in a process group of its own as under a shell. It is ended with its test. */
 export class CommandRun {
@@ -48,8 +50,10 @@ export class CommandRun {
     return find() ?? assert.fail(`Waited for ${pattern}, and got:\n${this.stdout}\n${this.stderr}`);
   }
 
-  pressControlC(): void {
-    process.kill(-(this.process.pid ?? assert.fail('The command did not start.')), 'SIGINT');
+  async pressControlC(): Promise<void> {
+    const pid = this.process.pid ?? assert.fail('The command did not start.');
+    if (isOn('win32')) undebuggedRun(await compile('OnWindows'), ['control-c', String(pid)]);
+    else process.kill(-pid, 'SIGINT');
   }
 
   private noteProcesses(): void {

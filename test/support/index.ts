@@ -1,4 +1,4 @@
-export { hasAid, needsAid, needsToEndOverflows, needsToStopLoops } from './aids';
+export { hasAid, isGuarded, needsAid, needsGuard, needsToEndOverflows, needsToStopLoops } from './aids';
 export { afterTest } from './cleanup';
 export { CommandRun, sharpstep } from './command';
 export { debug, debugOnce, type DebugOptions, start } from './debug';

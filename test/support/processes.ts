@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { deputyVariable } from '../../adapter/dap/deputy/deputy';
 import { platform } from '../../adapter/platform';
 import { isAsleep, isBusy, isSuspended, threadIdsOf } from '../../adapter/platform/linux/procfs';
 import { processTable } from '../../adapter/platform/windows/process-table';
@@ -61,6 +62,14 @@ function childrenOf(pid: number): SeenProcess[] {
 
 export const descendantsOf = (pid: number): SeenProcess[] =>
   childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child.pid)]);
+
+/** What leaves an attached program if this adapter is killed: a guard, or on Windows a deputy, which is no descendant. */
+export function guardsOf(adapter: number): SeenProcess[] {
+  if (!isOn('win32')) return descendantsOf(adapter);
+  return processTable()
+    .filter(({ pid }) => platform.processes.environmentOf(pid)?.get(deputyVariable) === String(adapter))
+    .flatMap(({ pid }) => findProcess(pid) ?? []);
+}
 
 /** A process runs on after SIGSTOP until one of its threads has taken the signal. */
 export async function freeze(pid: number): Promise<void> {

@@ -8,6 +8,7 @@ import { runtimeEnvironment } from './dotnet';
 import { compile } from './fixtures';
 import { isOn } from './platforms';
 import { eventually } from './processes';
+import { undebuggedRun } from './undebugged';
 
 /** A console of Windows redraws its text, and may move the cursor in place of a space. */
 const withoutLayout = (text: string) => (isOn('win32') ? stripVTControlCharacters(text).replace(/\s/g, '') : text);
@@ -32,6 +33,12 @@ export class Terminal {
 
   type(keys: string): void {
     this.process?.stdin.write(keys);
+  }
+
+  /** `pid` is a process in this terminal. Wine's pseudo-console takes the key itself for the end of its input. */
+  async pressControlC(pid: number | undefined): Promise<void> {
+    if (isOn('wine')) undebuggedRun(await compile('OnWindows'), ['control-c', String(pid)]);
+    else this.type('\x03');
   }
 
   close(): void {

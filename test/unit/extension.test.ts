@@ -1,6 +1,7 @@
 // The parts of the extension that need no editor.
 import { applyEdits } from 'jsonc-parser';
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { conversionsIn } from '../../extension/configurations/convert';
 import { pipeCommand } from '../../extension/configurations/pipe-transport';
 import { pageAfter, planBrowser } from '../../extension/session/browser-plan';
@@ -96,13 +97,28 @@ describe("a line of a build's output", () => {
     ['/w/App.csproj : error NU1101: No package', ['/w/App.csproj', 1, 1, 'error', 'NU1101', 'No package']],
     ['    0 Error(s)', []],
   ] as const) {
-    it(`is read from ${line.trim()}`, () => assert.deepEqual(read(line), fields));
+    it(`is read from ${line.trim()}`, () =>
+      assert.deepEqual(
+        read(line),
+        fields.map((field, index) => (index === 0 ? path.resolve(String(field)) : field)),
+      ));
   }
+
+  it('has no project on a drive in its text', () => {
+    assert.equal(parseBuildMessage('CSC : error CS5001: No Main [C:\\w\\Lib.csproj]', '')?.text, 'No Main');
+  });
 });
 
 describe("a test's result", () => {
   it('has a name that is the same for every runner', () => {
     assert.equal(plainName('Shop.Tests`1+Empty.Adds<Int32>(text: "a)b", sign: \'(\')'), 'Shop.Tests.Empty.Adds');
+  });
+
+  it('has frames on a drive, and a comparison with the line ends of Windows', () => {
+    assert.deepEqual(parseStackTrace('   at Shop.Tests.Adds() in C:\\w\\T.cs:line 12\r\n'), [
+      { method: 'Shop.Tests.Adds()', file: 'C:\\w\\T.cs', line: 12 },
+    ]);
+    assert.deepEqual(parseComparison('Expected: 5\r\nActual:   4\r\n'), { expected: '5', actual: '4' });
   });
 
   it('has frames in any language', () => {

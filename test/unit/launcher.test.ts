@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import path from 'node:path';
 import type { Duplex } from 'node:stream';
 import { Deferred } from '../../adapter/launch/deferred';
+import { changeEnvironment } from '../../adapter/launch/environment';
 import { Launcher } from '../../adapter/launch/launcher/launcher';
 import { afterTest, eventually, isRunning } from '../support';
 import { sharpstepScript } from '../support/paths';
@@ -10,12 +11,16 @@ import { sharpstepScript } from '../support/paths';
 describe('the launcher', () => {
   it('loses no output and no exit code to orders that come after its process has ended', async () => {
     const file = path.join(path.dirname(sharpstepScript), 'native', `${process.platform}-${process.arch}`, 'launcher');
-    const child = spawn(file, { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
+    const child = spawn(file, { stdio: ['ignore', 'ignore', 'ignore', 'overlapped'], windowsHide: true });
     afterTest(() => child.kill('SIGKILL'));
     const launcher = new Launcher(child.stdio[3] as Duplex);
     let output = '';
-    const argv = ['/bin/sh', '-c', 'read word; echo $word; exit 4'];
-    const command = { argv, cwd: '/', env: {}, holdRuntime: false, endDescendants: false };
+    const argv = [
+      process.execPath,
+      '-e',
+      'process.stdin.once("data", (word) => process.stdout.write(word, () => process.exit(4)))',
+    ];
+    const command = { argv, cwd: '/', env: changeEnvironment(process.env), holdRuntime: false, endDescendants: false };
     const pid = await launcher.launch(command, (_stream, text) => (output += text));
 
     const caughtUp = new Deferred();

@@ -19,10 +19,14 @@ export function findingsOn(version: string, { assumptions }: Assumptions): Findi
     const names = assumptions.filter((each) => each.kind === kind && each.state === 'in force').map(({ name }) => name);
     return names.length > 0 ? wrapped(heading, names) : [];
   });
+  // Nothing is wrong with the installation, and the user can do nothing about them.
+  const lacks = assumptions
+    .filter(({ state }) => state === 'unavailable')
+    .map(({ name, without }) => `  not on this system: ${name}. ${without}`);
   const warnings = assumptions
-    .filter(({ state }) => state !== 'in force' && state !== 'not needed')
+    .filter(({ state }) => !['in force', 'not needed', 'unavailable'].includes(state))
     .map(({ name, state, without }): Finding => {
       return { subject, verdict: 'warning', text: `${name} is not in force on .NET ${version} (${state}). ${without}` };
     });
-  return [{ subject, verdict: 'ok', text: [`on .NET ${version}`, ...lists].join('\n') }, ...warnings];
+  return [{ subject, verdict: 'ok', text: [`on .NET ${version}`, ...lists, ...lacks].join('\n') }, ...warnings];
 }

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { callNotes } from '../../errors/calls';
 import { asFailure, Failure } from '../../errors/failure';
 import {
@@ -14,10 +15,14 @@ import { describeEnding, type Ending } from '../../launch/ending';
 import type { ProcessToDebug } from '../../launch/process-to-debug';
 import { platform } from '../../platform';
 import type { Guard } from '../../platform/aids';
+import { isDeputy } from '../deputy/deputy';
 import type { Connection } from '../feature';
 import { engineSettings } from './engine-settings';
 import { say } from './launch-context';
 
+const { endsWithDebugger } = platform.runtimes;
+
+const retryMs = 500;
 const detachSeconds = 5;
 const shutdownSeconds = 5;
 
@@ -44,7 +49,8 @@ export class ProgramLifetime {
       const connected = connection.engine.call('connect', { pid, temporaryFolder, settings });
       const died = toDebug.ended.then(() => Promise.reject(endedWhileConnecting(name)));
       await Promise.race([connected, died]);
-      if (startMethod === 'attach') this.postGuard(() => say(connection, unguarded(name)));
+      if (startMethod === 'attach' && !isDeputy)
+        this.postGuard(() => say(connection, unguarded(name, endsWithDebugger)));
       void toDebug.ended.then(() => this.guard?.dismiss());
     }
     if (this.state === 'over') return;
@@ -107,21 +113,35 @@ export class ProgramLifetime {
     }
   }
 
-  /** What the engine cannot do is left to a guard, which acts when the adapter has ended. */
+  /** What the engine cannot do is left to a guard, which acts when the adapter has ended. A deputy stays instead. */
   private async detachEngine(): Promise<void> {
     const { connection, toDebug } = this;
     connection.engine.cancelAll();
     const detaching = within(detachSeconds, connection.engine.call('detach'), () => detachTimedOut(toDebug.name));
     const outcome = await detaching.catch(asFailure);
     if (outcome === true) this.guard?.dismiss();
+    else if (isDeputy) connection.stayUntil(Promise.race([this.detachWhenFree(), toDebug.ended.then(() => undefined)]));
     else this.postGuard();
 
+    const isDeferred = isDeputy || this.guard !== undefined;
     if (outcome instanceof Failure) {
-      if (!this.guard) throw outcome;
+      if (!isDeferred) throw outcome;
       return say(connection, detachDeferred(toDebug.name));
     }
-    if (!outcome && !this.guard) say(connection, callNotes.cannotDetach);
+    if (!outcome && !this.guard)
+      say(connection, isDeputy ? callNotes.detachesLater : callNotes.cannotDetach(endsWithDebugger));
     await connection.engine.drained();
+  }
+
+  /** The watchdog fails a call for as long as the runtime is silent. */
+  private async detachWhenFree(): Promise<void> {
+    for (;;) {
+      try {
+        return await this.connection.engine.call('detachWhenFree');
+      } catch {
+        await delay(retryMs);
+      }
+    }
   }
 
   private postGuard(onUnavailable?: () => void): void {

@@ -1,3 +1,4 @@
+import { platform } from '../../platform';
 import { functionLocator, instructionLocator, lineLocator, statementsOfFile } from '../breakpoints/locators';
 import type { TriggerOptions } from '../breakpoints/trigger';
 import { UserBreakpoints } from '../breakpoints/user-breakpoints';
@@ -37,7 +38,9 @@ export function breakpointsApi(state: EngineState): BreakpointsApi {
   return {
     setLineBreakpoints({ breakpoints, ...file }) {
       const path = state.debuggeeIfStarted?.sources.served.pathOf(file) ?? file.path;
-      return all.replace(`file ${path}`, breakpoints, ({ line, column }) => lineLocator(path, line, column));
+      return all.replace(`file ${platform.paths.foldCase(path)}`, breakpoints, ({ line, column }) =>
+        lineLocator(path, line, column),
+      );
     },
     setFunctionBreakpoints: ({ breakpoints }) =>
       all.replace('functions', breakpoints, ({ name }) => functionLocator(name)),

@@ -3,6 +3,7 @@ import { breakpointNotes } from '../../errors/breakpoints';
 import { noCodeAt } from '../../errors/disassembly';
 import { attempt } from '../../errors/failure';
 import type { IlOffset } from '../../metadata/tokens';
+import { platform } from '../../platform';
 import { stateMachineStartedBy } from '../../target/generated-names';
 import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
@@ -34,7 +35,8 @@ export interface Locator {
 /** A relative path names the compiled file whose path ends in it. */
 function filesEndingIn(parts: LocatorParts, module: Module, ending: string): string[] {
   const documents = attempt(() => module.debugInfo.documents) ?? [];
-  const fitting = documents.filter((document) => `/${document.path.replaceAll('\\', '/')}`.endsWith(`/${ending}`));
+  const plain = (file: string): string => platform.paths.foldCase(`/${file.replaceAll('\\', '/')}`);
+  const fitting = documents.filter((document) => plain(document.path).endsWith(plain(ending)));
   return [...new Set(fitting.map((document) => parts.sources.fileOf(module, document).path))];
 }
 

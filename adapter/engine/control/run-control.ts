@@ -1,3 +1,4 @@
+import { disposeAll } from '../../cordebug/com';
 import { CallUnderWay, cannotMoveStuck } from '../../errors/calls';
 import { attempt, reported } from '../../errors/failure';
 import { notStopped, programEnded } from '../../errors/run-control';
@@ -6,7 +7,7 @@ import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Emit, StopReason } from '../messages/events';
 import type { CallbackPump } from './callback-pump';
-import { detachFrom } from './detach';
+import { detachFrom, staysThroughExit } from './detach';
 import type { EventHandler } from './event-handler';
 import { isOwnCode, Stop } from './stop';
 import type { ThreadEvents } from './thread-events';
@@ -28,6 +29,7 @@ export class RunControl {
   private state: RunState = { kind: 'starting', pauseWanted: false };
   private readonly start = new Deferred();
   private exiting: Thread | undefined;
+  private lateDetach: Deferred<void> | undefined;
 
   constructor(
     private readonly target: Target,
@@ -57,7 +59,9 @@ export class RunControl {
   /** To be called when a callback has been queued. One can come during a stop too: it was on its way. */
   wake(): void {
     this.runOn(() => {
-      if (this.pump.take()) this.advance();
+      if (!this.pump.take()) return;
+      if (this.lateDetach || (this.hasEnded && staysThroughExit(this.exiting))) this.leaveIfFree();
+      else this.advance();
     });
   }
 
@@ -149,6 +153,13 @@ export class RunControl {
     return this.pump.funcEvals.size === 0;
   }
 
+  /** For after `detach`: keeps the program running until its stuck func-evals are over, and then detaches. */
+  detachWhenFree(): Promise<void> {
+    this.lateDetach ??= new Deferred();
+    this.leaveIfFree();
+    return this.lateDetach.promise;
+  }
+
   /** The program's own work is done. The debugger detaches before this thread goes on, once no events are pending. */
   leaveAtExit(thread: Thread): void {
     // The library cannot detach while a func-eval is stuck.
@@ -159,6 +170,15 @@ export class RunControl {
     if (this.state.kind === 'stopped') this.state.stop[Symbol.dispose]();
     this.state = { kind: 'ended' };
     this.untilEnded(() => detachFrom(this.target, this.pump, this.exiting));
+  }
+
+  private leaveIfFree(): void {
+    const { pump } = this;
+    pump.drain();
+    disposeAll(pump.pending.splice(0));
+    if (pump.funcEvals.size > 0 || staysThroughExit(this.exiting)) pump.release();
+    else if (!pump.hasEnded) this.leave();
+    if (pump.hasEnded) this.lateDetach?.resolve();
   }
 
   private advance(pausedThread?: () => Thread | undefined): void {

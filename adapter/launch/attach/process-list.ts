@@ -53,7 +53,9 @@ function processNamed(name: string): SystemProcess {
       [nameOf(found), commandOf(found.argv[0] ?? '')].some((candidate) => candidate.toLowerCase() === wanted),
     );
   // Prefer a process that can be attached to. If there is none, take the other match, so that the error says what it is.
-  const withRuntime = named.filter((found) => !['absent', 'forbidden'].includes(runtimes.debuggerPortOf(found).state));
+  const withRuntime = named.filter(
+    (found) => !['absent', 'forbidden', 'unsupported'].includes(runtimes.debuggerPortOf(found).state),
+  );
   const [only, ...others] = withRuntime.length > 0 ? withRuntime : named;
   if (!only) throw errors.noProcessNamed(name);
   if (others.length > 0) throw errors.severalProcesses(name, [only, ...others].map(listed));

@@ -10,7 +10,8 @@ export async function resumeRuntime(pid: number, socketPath: string): Promise<vo
   const socket = connect(socketPath);
   try {
     socket.write(resumeCommand);
-    await once(socket.resume(), 'end');
+    // On Windows the end of the connection, which follows the answer, is an error.
+    await Promise.race([once(socket, 'data'), once(socket, 'end')]);
   } catch (error) {
     throw resumeFailed(pid, (error as Error).message);
   } finally {

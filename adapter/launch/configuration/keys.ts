@@ -99,7 +99,7 @@ export const debuggingKeys = {
     {},
   ),
   pipeTransport: key(pipeTransport, 'Runs the debugger on another machine.'),
-  targetArchitecture: key(text, 'Accepted, and without effect on Linux.'),
+  targetArchitecture: key(text, 'Accepted, and without effect.'),
 };
 
 export const launchKeys = {
@@ -140,7 +140,7 @@ export const launchKeys = {
   terminateChildProcesses: key(flag, 'End the processes that the program started when it ends.', false),
   noDebug: key(flag, 'Run without the debugger. Editors set it for "Run Without Debugging".', false),
   launchBrowser: key(launchBrowser, 'Opens a browser on a web program.'),
-  checkForDevCert: key(flag, 'Accepted, and without effect on Linux.'),
+  checkForDevCert: key(flag, 'Accepted, and without effect.'),
 };
 
 export const attachKeys = {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { wrongType } from '../../errors/configuration';
+import { programUnsupported } from '../../errors/launch';
 import type { LaunchConfiguration } from '../configuration/keys';
 import { findDotnet } from '../dotnet';
 import type { LaunchContext } from '../launch-context';
@@ -33,6 +34,8 @@ export async function buildProject(
     const options = ['--configuration', configuration];
     const before = await msbuild.properties(options);
     const framework = frameworkToPass(file, before, targetFramework);
+    if (framework ? /^net\d+$/i.test(framework) : before.TargetFrameworkIdentifier === '.NETFramework')
+      throw programUnsupported(file, 'a .NET Framework project');
     if (framework) options.push('--framework', framework);
 
     await msbuild.build(options, (line) => {

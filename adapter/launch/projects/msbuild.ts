@@ -7,6 +7,7 @@ import { runTool } from '../tool';
 const propertyNames = [
   'TargetFramework',
   'TargetFrameworks',
+  'TargetFrameworkIdentifier',
   'TargetPath',
   'RunCommand',
   'RunArguments',

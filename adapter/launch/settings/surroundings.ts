@@ -2,7 +2,7 @@ import path from 'node:path';
 import { executableNotRunWarning, noSettingsFileWarning } from '../../errors/configuration';
 import { splitCommandLine } from '../command-line';
 import type { LaunchConfiguration } from '../configuration/keys';
-import type { EnvironmentChanges } from '../environment';
+import { type EnvironmentChanges, mergeVariables } from '../environment';
 import { existingFolder, isFile } from '../files';
 import { readEnvFile } from './env-file';
 import { profileKinds, readLaunchProfile, type LaunchProfile } from './launch-profile';
@@ -32,7 +32,7 @@ export function readSurroundings(
   return {
     cwd,
     args: typeof args === 'string' ? splitCommandLine(args, '"args"') : args,
-    env: { ...fromFile, ...configuration.env },
+    env: mergeVariables(fromFile, configuration.env),
     profile,
   };
 }

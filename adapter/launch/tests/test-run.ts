@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { LaunchConfiguration } from '../configuration/keys';
 import type { Ending } from '../ending';
-import type { EnvironmentChanges } from '../environment';
+import { type EnvironmentChanges, mergeVariables } from '../environment';
 import type { LaunchContext } from '../launch-context';
 import type { OutputListener } from '../launcher/launcher';
 import type { ProcessToDebug } from '../process-to-debug';
@@ -43,7 +43,7 @@ export type Runner = (run: TestRun) => Promise<RunningTests>;
 
 /** `dotnet test` gives the tests the variables of their settings, so no profile overrules those. */
 export function testEnvironment({ surroundings: { profile, env }, settings }: TestRun): EnvironmentChanges {
-  return { ...profile?.env, ...settings?.env, ...env };
+  return mergeVariables(profile?.env, settings?.env, env);
 }
 
 /** The runner's arguments that come from the launch configuration, and not from the project. */
@@ -60,7 +60,7 @@ export function testFolder({ built, surroundings }: TestRun): string {
 export function invokeTests(run: TestRun, args: string[]): Invocation {
   const { built, surroundings } = run;
   const { program, executable, leading } = runCommandOf(built, surroundings.env);
-  const env = { ...hostVariables(built, surroundings.env), ...testEnvironment(run) };
+  const env = mergeVariables(hostVariables(built, surroundings.env), testEnvironment(run));
   return { program, ...commandOfProject(executable, [...leading, ...args], env, true), cwd: testFolder(run), env };
 }
 

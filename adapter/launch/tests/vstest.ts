@@ -7,6 +7,7 @@ import path from 'node:path';
 import { asFailure } from '../../errors/failure';
 import { argumentsIgnoredWarning, noTestHost } from '../../errors/test-runs';
 import { splitCommandLine } from '../command-line';
+import { mergeVariables } from '../environment';
 import { Deferred } from '../deferred';
 import { findDotnet } from '../dotnet';
 import type { ProcessToDebug } from '../process-to-debug';
@@ -114,7 +115,7 @@ class Conversation {
       argv: [executable, ...splitCommandLine(info.Arguments, "The test host's command line")],
       // Tests under VSTest expect to find their files beside the assembly.
       cwd: surroundings.cwd ?? path.dirname(built.properties.TargetPath),
-      env: { ...noWaiting, ...info.EnvironmentVariables, ...testEnvironment(this.run) },
+      env: mergeVariables(noWaiting, info.EnvironmentVariables, testEnvironment(this.run)),
     });
     this.host.resolve(host);
     return host.pid;

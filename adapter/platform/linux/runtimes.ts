@@ -22,6 +22,9 @@ function loadDebuggingLibrary(file: string, { temporaryFolder }: RuntimeEndpoint
 
 export const runtimes: Runtimes = {
   libraries,
+  endsWithDebugger: false,
+  detachRacesExit: false,
+  needlessAssumptions: [],
   executableKind,
   majorVersionIn,
   isLoadedIn: hasRuntime,

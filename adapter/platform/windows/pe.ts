@@ -22,16 +22,15 @@ export function executableKind(image: Buffer): ExecutableKind | undefined {
   if (!header || header.readUInt16LE(Header.flags) & isLibrary) return undefined;
   const machine = header.readUInt16LE(Header.machine);
   if (header.readUInt32LE(machine === Machine.x86 ? cliDirectory.pe32 : cliDirectory.pe32Plus) !== 0) return undefined;
-  if (machine !== Machine.x64)
-    return {
-      kind: 'foreign',
-      nature: machine === Machine.x86 ? 'a 32-bit executable' : 'an executable for another processor',
-    };
-  if (image.includes('DotNetRuntimeDebugHeader')) return { kind: 'nativeAot' };
   // Every host names one of the libraries through which a runtime is loaded.
   const hostsRuntime = ['hostfxr', 'coreclr', 'nethost'].some(
     (name) => image.includes(name) || image.includes(name, 0, 'utf16le'),
   );
+  if (machine !== Machine.x64) {
+    const nature = machine === Machine.x86 ? 'a 32-bit program' : 'a program for another processor';
+    return { kind: 'foreign', nature, isDotnet: hostsRuntime };
+  }
+  if (image.includes('DotNetRuntimeDebugHeader')) return { kind: 'nativeAot' };
   return hostsRuntime
     ? { kind: 'host' }
     : { kind: 'foreign', nature: 'a native executable that hosts no .NET runtime' };

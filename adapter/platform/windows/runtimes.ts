@@ -9,6 +9,19 @@ import { dataSections, executableKind, majorFileVersionOf } from './pe';
 
 export const runtimes: Runtimes = {
   libraries,
+  endsWithDebugger: true,
+  // The library goes on to close its handles in the program. Under Wine, an exit meanwhile deadlocks both.
+  detachRacesExit: true,
+  // These are about the pipes, signals and memory maps of the runtime's layer for Unix.
+  needlessAssumptions: [
+    'transport',
+    'libraryReads',
+    'remappedBlock',
+    'loopingThreads',
+    'libraryFaults',
+    'stuckOverflow',
+  ],
+  targetPlatform: 'windows',
   executableKind,
   majorVersionIn: (folder) => majorFileVersionOf(readFileSync(path.join(folder, libraries.debugging))),
   isLoadedIn: hasRuntime,

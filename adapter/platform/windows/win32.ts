@@ -31,7 +31,7 @@ export const shcore = library('shcore.dll', ['CommandLineToArgvW'], ['CommandLin
 /** Stands for this process wherever a handle is asked for. */
 export const currentProcess = -1;
 
-export const Access = { createThread: 0x43a, read: 0x410, query: 0x1000, debug: 0x1fffff, queryThread: 0x800 };
+export const Access = { createThread: 0x43a, read: 0x410, query: 0x1000, queryThread: 0x800 };
 
 /** Gives nothing for a null handle, and closes any other afterwards. */
 export function withHandle<T>(handle: number, use: (handle: number) => T): T | undefined {

@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { compile, debug, sharpstep, start, temporaryDirectory } from '../../support';
+import { compile, debug, isOn, sharpstep, start, temporaryDirectory } from '../../support';
 import { folderWith } from '../../support/launching';
 
 describe('text stays text', () => {
   it('in the paths and arguments of a program, and in the values that trace prints to a terminal', async () => {
     const fixture = await compile('bad-input/Shouting');
-    const folder = path.join(temporaryDirectory(), `$(touch ran) 'a" \`b\`; %20 *`);
+    const name = `$(touch ran) 'a \`b\`; %20 & ${isOn('win32') ? '%PATH%^' : '" *'}`;
+    const folder = path.join(temporaryDirectory(), name);
     fs.cpSync(fixture.directory, folder, { recursive: true });
     const args = ['$(touch ran)', '`id`', '*', 'a"b\\', '', '@file'];
     const { path: file, line } = fixture.marker('print');

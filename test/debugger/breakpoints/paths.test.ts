@@ -32,7 +32,7 @@ describe('source paths', () => {
   it('may go through a link or through ..', async () => {
     const fixture = await build();
     const link = path.join(temporaryDirectory(), 'link');
-    fs.symlinkSync(path.dirname(south(fixture)), link);
+    fs.symlinkSync(path.dirname(south(fixture)), link, 'junction');
     await assertStopsIn(fixture, path.join(link, 'Util.cs'));
     await assertStopsIn(fixture, `${path.dirname(south(fixture))}/../North/../South/./Util.cs`);
   });

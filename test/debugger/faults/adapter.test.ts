@@ -6,15 +6,18 @@ import {
   debug,
   eventually,
   freeze,
+  isOn,
   isRunning,
   needsAid,
+  needsGuard,
   needsToEndOverflows,
   type Program,
+  skipOn,
   start,
   temporaryDirectory,
 } from '../../support';
 import { leftoversOf } from '../../support/launching';
-import { assertAllEnd, descendantsOf } from '../../support/processes';
+import { assertAllEnd, descendantsOf, guardsOf, kill } from '../../support/processes';
 import { Terminal } from '../../support/terminal';
 import { attachTo, runUndebugged } from '../../support/undebugged';
 import { buildSaboteur } from './saboteur';
@@ -34,11 +37,12 @@ describe('a launched program whose adapter is killed', () => {
     const started = descendantsOf(Number(program.client.adapter.pid));
     const call = assert.rejects(program.evaluate('Spin()', { context: 'repl' }));
     await program.waitForOutput('spinning');
-    await freeze(Number(program.pid));
+    if (isOn('linux')) await freeze(Number(program.pid));
     await Promise.all([killAdapter(program), call, assertGone(program), assertAllEnd(started)]);
   });
 
-  it('gives its terminal back with echo on', async () => {
+  it('gives its terminal back with echo on', async function () {
+    skipOn(this, 'win32', "its shells set the console's modes at each prompt");
     const terminal = new Terminal((launcher) => `${launcher}; stty -a`);
     const program = await start('faults/Faults', terminal.options({ args: ['Key'] }));
     await terminal.shows('press a key');
@@ -73,7 +77,7 @@ describe('an attached program', () => {
   }
 
   it('runs on when its adapter is killed, whatever that was at, and can be attached to again', async function () {
-    needsAid(this, 'guard');
+    needsGuard(this);
     const { pid, assertBeats, shows } = await runBeating();
     const moments: ((program: Program) => Promise<unknown>)[] = [
       () => Promise.resolve(),
@@ -90,8 +94,10 @@ describe('an attached program', () => {
     ];
     for (const reach of moments) {
       const program = await attach(pid);
-      const guards = descendantsOf(Number(program.client.adapter.pid));
+      const guards = guardsOf(Number(program.client.adapter.pid));
       await reach(program);
+      // VS Code ends an adapter on Windows with all its descendants.
+      if (isOn('win32')) kill(descendantsOf(Number(program.client.adapter.pid)));
       await killAdapter(program);
       await assertAllEnd(guards);
       await assertBeats();
@@ -112,14 +118,16 @@ describe('an attached program', () => {
   });
 
   it('is detached from although a call is stuck in it', async function () {
-    needsAid(this, 'guard');
+    needsGuard(this);
     const { pid, assertBeats, shows, input } = await runBeating();
     const program = await attach(pid);
     const call = assert.rejects(program.evaluate('Listen()', { context: 'repl' }), /could not be aborted/);
     assert.ok(await shows('listening'));
+    const guards = guardsOf(Number(program.client.adapter.pid));
     await program.end();
     await call;
     input.write('x');
+    await assertAllEnd(guards);
     await assertBeats();
   });
 

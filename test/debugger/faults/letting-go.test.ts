@@ -1,7 +1,7 @@
 // Threads are in the middle of passing a breakpoint, or of sending an event, whenever the debugger leaves, or the program ends.
 import assert from 'node:assert/strict';
-import { compile, eventually, hasAid, needsAid, type Program, start } from '../../support';
-import { assertAllEnd, descendantsOf } from '../../support/processes';
+import { compile, eventually, isGuarded, needsGuard, type Program, start } from '../../support';
+import { assertAllEnd, guardsOf } from '../../support/processes';
 import { attachTo, runUndebugged } from '../../support/undebugged';
 
 const rounds = Number(process.env.SHARPSTEP_TEST_ROUNDS ?? 3);
@@ -19,7 +19,7 @@ const passings = [
 
 /** Ends when its guard has detached in its place. */
 async function killAdapter({ client }: Program): Promise<void> {
-  const guards = descendantsOf(Number(client.adapter.pid));
+  const guards = guardsOf(Number(client.adapter.pid));
   client.adapter.kill('SIGKILL');
   await assertAllEnd(guards);
 }
@@ -54,7 +54,7 @@ describe('a busy program that is left', () => {
   }).timeout(timeout);
 
   it('runs on when its adapter is killed', function () {
-    needsAid(this, 'guard');
+    needsGuard(this);
     return eachRound(killAdapter);
   }).timeout(timeout);
 });
@@ -113,7 +113,7 @@ for (const kind of ['throw', 'log', 'load']) {
           const program = await attachTo(pid, fixture, []);
           await program.client.request('setExceptionBreakpoints', { filters: [], filterOptions: filtersOf(round) });
           await assertBeats();
-          await (round < 2 || !hasAid('guard') ? program.end() : killAdapter(program));
+          await (round < 2 || !isGuarded ? program.end() : killAdapter(program));
           await assertBeats();
         }
         process.kill(pid, 'SIGKILL');

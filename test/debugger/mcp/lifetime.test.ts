@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { afterTest, compile, eventually, runtimeEnvironment, temporaryDirectory } from '../../support';
 import { Agent, at } from '../../support/agent';
+import { withUnixLines } from '../../support/platforms';
 import { buildTill, SymbolServer } from '../../support/symbols';
 
 describe('the MCP bridge', () => {
@@ -25,7 +26,7 @@ describe('the MCP bridge', () => {
     const own = spawn('dotnet', [parrot.dll], { env: { ...process.env, ...runtimeEnvironment } });
     afterTest(() => void own.kill());
     let written = '';
-    own.stdout.on('data', (chunk) => (written += chunk));
+    own.stdout.on('data', (chunk) => (written = withUnixLines(written + chunk)));
     await once(own.stdout, 'data');
 
     const { processes } = await agent.call('debug_processes', { filter: 'parrot.dll' });
@@ -81,6 +82,9 @@ describe('the MCP bridge', () => {
     await agent.call('debug_launch', { program: invoice.dll, stopAtEntry: true });
     process.kill(agent.processes[0].pid, 'SIGKILL');
     assert.ok(await eventually(async () => (await agent.call('debug_status').catch(() => ({}))).state === 'exited'));
-    assert.match((await agent.call('debug_output', { offset: 0 })).output, /adapter was ended by SIGKILL/);
+    assert.match(
+      (await agent.call('debug_output', { offset: 0 })).output,
+      /adapter (was ended by SIGKILL|exited with code 1)/,
+    );
   });
 });

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import { platform } from '../../../adapter/platform';
 import { compile, eventually, type Fixture } from '../../support';
 import { Agent, at } from '../../support/agent';
 import { folderWith } from '../../support/launching';
@@ -45,7 +46,7 @@ describe('the MCP tools', () => {
       ['debug_launch', { program, breakpoints: [{ sourceFile: 'A.cs', line: '3' }] }, /breakpoints.0.line: .*number/],
       ['debug_launch', { program, breakpoints: [{ sourceFile: '/no/A.cs', line: 3 }] }, /no A.cs under \/no/],
       ['debug_launch', { program: '/no/such.dll' }, /does not exist/],
-      ['debug_launch', { program: '/bin/true' }, /\.NET/],
+      ['debug_launch', { program: platform.launcher.trivialCommand[0] }, /\.NET/],
       ['debug_set_breakpoint', { line: 3 }, /sourceFile and line or functionName/],
       ['debug_remove_breakpoint', { id: 99 }, /no breakpoint 99/],
       ['debug_attach', { processId: process.pid }, /not a \.NET.*debug_processes/s],

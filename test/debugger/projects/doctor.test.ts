@@ -2,24 +2,26 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { sharpstep, sharpstepScript, temporaryDirectory } from '../../support';
+import { isOn, sharpstep, sharpstepScript, skipOn, temporaryDirectory } from '../../support';
+import { executable } from '../../support/dotnet';
 import { folderWith } from '../../support/launching';
 
 /** An environment in which `dotnet` is this shell script, or is nowhere. */
 function withDotnet(script?: string): NodeJS.ProcessEnv {
   const folder = folderWith({});
   if (script) fs.writeFileSync(path.join(folder, 'dotnet'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  return { PATH: folder, DOTNET_ROOT: folder, HOME: folder };
+  return { PATH: folder, DOTNET_ROOT: folder, HOME: folder, USERPROFILE: folder, ProgramFiles: folder };
 }
 
 describe('sharpstep doctor', () => {
   it('debugs a small program, and leaves nothing', async () => {
     const TMPDIR = temporaryDirectory();
-    const run = await sharpstep(['doctor'], { env: { TMPDIR } });
+    const run = await sharpstep(['doctor'], { env: { TMPDIR, TEMP: TMPDIR, TMP: TMPDIR } });
     assert.match(run.stdout, /^ok +SDK +\d/m);
     assert.match(run.stdout, /^ok +Debugging +.* on \.NET \d+\.\d+\.\d+/m);
-    assert.match(run.stdout, /^ok +Assumed +on \.NET \d[^]* runtime: transport,[^]* library: [^]* workarounds: /m);
+    assert.match(run.stdout, /^ok +Assumed +on \.NET \d[^]* runtime: [^]*dataAccess,[^]* library: [^]* workarounds: /m);
     assert.doesNotMatch(run.stdout, /is not in force/);
+    assert.equal(/not on this system: controllerLock/.test(run.stdout), isOn('win32'));
     assert.equal(await run.exitCode(), 0);
     assert.deepEqual(
       fs.readdirSync(TMPDIR).filter((name) => name.startsWith('sharpstep')),
@@ -30,7 +32,7 @@ describe('sharpstep doctor', () => {
   it('tells what a newer runtime goes without', async () => {
     const run = await sharpstep(['doctor'], { env: { SHARPSTEP_NEWEST_RUNTIME: '9' } });
     assert.match(run.stdout, /^warning +Runtimes .* is newer than this Sharpstep/m);
-    assert.match(run.stdout, /^warning +Assumed +transport is not in force .* \(unchecked\)\. .* no guard/m);
+    assert.match(run.stdout, /^warning +Assumed +jitConventions is not in force .* \(unchecked\)\. Optimized code/m);
     await run.exitCode();
   });
 
@@ -44,7 +46,8 @@ describe('sharpstep doctor', () => {
     ['a runtime without its debugging library', runtimes('9.0.1'), /^warning .*\/absent\/9.0.1\/libmscordbi.so/m],
   ];
   for (const [what, dotnet, expected] of machines) {
-    it(`tells of ${what}`, async () => {
+    it(`tells of ${what}`, async function () {
+      if (dotnet) skipOn(this, 'win32', 'a script cannot stand for dotnet.exe');
       const run = await sharpstep(['doctor'], { env: withDotnet(dotnet) });
       assert.match(run.stdout, expected);
       assert.equal(await run.exitCode(), 1);
@@ -53,7 +56,7 @@ describe('sharpstep doctor', () => {
 
   const damage: [file: string, expected: RegExp][] = [
     ['sharpstep.node', /^problem +Addon .*sharpstep\.node.*Install Sharpstep again/m],
-    ['launcher', /^problem +Launcher .*launcher does not run/m],
+    [executable('launcher'), /^problem +Launcher .*launcher(\.exe)? does not run/m],
   ];
   for (const [file, expected] of damage) {
     it(`tells of a damaged ${file}`, () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { debug, dotnet, eventually, newProject, runtimeMajor, start } from '../../support';
+import { debug, dotnet, eventually, newProject, runtimeMajor, skipOn, start } from '../../support';
 import { folderWith, freePort, initializedSession, refusalOf } from '../../support/launching';
 import { assertEndedByLaunchers, descendantsOf } from '../../support/processes';
 import { editProject, type Project, projectIn } from '../../support/projects';
@@ -31,7 +31,10 @@ describe('launching a project', () => {
     assert.equal(program.events('progressEnd').length, 1);
     assert.equal(await program.runToEnd(), 0);
     const { directory } = project;
-    assert.equal(program.output.stdout, `Ada ${directory}/bin/Debug/net${runtimeMajor}.0/ ${directory}\n`);
+    assert.equal(
+      program.output.stdout,
+      `Ada ${path.join(directory, `bin/Debug/net${runtimeMajor}.0/`)} ${directory}\n`,
+    );
   });
 
   it('runs it in defaultCwd, unless the project names a folder', async () => {
@@ -55,7 +58,7 @@ describe('launching a project', () => {
     const launch = { project: several.directory, configuration: 'Release', targetFramework: 'net8.0' };
     const program = await start(several, { launch });
     assert.equal(await program.runToEnd(), 0);
-    assert.match(program.output.stdout, /\/out\/net8.0\/ /);
+    assert.match(program.output.stdout, /[\\/]out[\\/]net8.0[\\/] /);
     assert.deepEqual(fs.readdirSync(path.join(several.directory, 'obj', 'Release')), ['net8.0']);
     assert.match(await refusalOf('launch', { ...launch, targetFramework: 'net6.0' }), /one of: net\d+.0, net8.0/);
   });
@@ -123,14 +126,23 @@ describe('launching a project', () => {
     assert.match(message, /failed:\n[^\n]*Program.cs\(1,19\): error CS0103: Der Name "missing"[^\n]*$/);
   });
 
+  it('refuses a project for the .NET Framework before it builds', async () => {
+    const properties = '<TargetFramework>net48</TargetFramework><OutputType>Exe</OutputType>';
+    const project = folderWith({
+      'Old.csproj': `<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>${properties}</PropertyGroup></Project>`,
+    });
+    assert.match(await refusalOf('launch', { project }), /Old.csproj is a .NET Framework project/);
+  });
+
   it('leaves nothing of a build when the editor disconnects', async () => {
     const { directory } = await projectWith(greeter);
-    const stall = '<Target Name="Stall" BeforeTargets="Compile"><Exec Command="sleep 600" /></Target>';
+    const command = 'node -e &quot;setTimeout(Object, 600000)&quot;';
+    const stall = `<Target Name="Stall" BeforeTargets="Compile"><Exec Command="${command}" /></Target>`;
     fs.writeFileSync(path.join(directory, 'Directory.Build.targets'), `<Project>${stall}</Project>`);
     const { client } = await initializedSession();
     const refused = assert.rejects(client.request('launch', { project: directory }), /cancelled/);
     const started = () => descendantsOf(Number(client.adapter.pid));
-    assert.ok(await eventually(() => started().some(({ name }) => name === 'sleep')));
+    assert.ok(await eventually(() => started().some(({ name }) => name === 'node')));
     const build = started();
     await client.request('disconnect', {});
     await refused;
@@ -163,7 +175,8 @@ describe('launching a project', () => {
       });
     }
 
-    it('with Native AOT is refused', async () => {
+    it('with Native AOT is refused', async function () {
+      skipOn(this, 'wine', 'publishing needs the linker of Visual Studio');
       assert.match(await refusalOf('launch', { program: await publish('PublishAot=true') }), /Native AOT/);
     });
   });

@@ -12,8 +12,10 @@ import {
   runtimeEnvironment,
   runtimeMajor,
   sharpstep,
+  skipOn,
   start,
 } from '../../support';
+import { executable } from '../../support/dotnet';
 import { folderWith, refusalOf } from '../../support/launching';
 import { addRows, type Project, projectIn, runDotnet, runsAllRows } from '../../support/projects';
 
@@ -39,6 +41,8 @@ interface Row {
   instead?: { cwd?: string; args?: string[] };
   console?: RegExp;
   isRare?: boolean;
+  /** Its executable becomes the program. */
+  needsExec?: boolean;
 }
 
 const host = '%HOST_FOLDER%/Witness.dll';
@@ -63,11 +67,11 @@ const rows: Row[] = [
   {
     name: 'a profile with variables in it',
     profiles: local({
-      commandLineArgs: '%HOME% %CITY% 100%UNSET%CITY% $HOME $(TargetPath)',
+      commandLineArgs: '%OWN_HOME% %CITY% 100%UNSET%CITY% $HOME $(TargetPath)',
       applicationUrl: 'http://localhost:5000/%CITY%',
-      environmentVariables: { DATA: '%HOME%/data', EMPTY: '', CITY: 'not %CITY%', ODD: '%%CITY%%%DATA%%' },
+      environmentVariables: { DATA: '%OWN_HOME%/data', EMPTY: '', CITY: 'not %CITY%', ODD: '%%CITY%%%DATA%%' },
     }),
-    args: [String(process.env.HOME), 'Bad', 'Tölz', '100%UNSETBad', 'Tölz', '$HOME', '$(TargetPath)'],
+    args: ['/home/ada', 'Bad', 'Tölz', '100%UNSETBad', 'Tölz', '$HOME', '$(TargetPath)'],
   },
   {
     name: 'an Executable profile that comes first',
@@ -99,6 +103,7 @@ const rows: Row[] = [
   },
   {
     name: 'a script that becomes the program, and a profile with no file',
+    needsExec: true,
     computed: '<RunArguments>"$(RunCommand)" inside</RunArguments><RunCommand>./wrap.sh</RunCommand>',
     launch: { launchSettingsProfile: 'absent' },
     options: ['--launch-profile', 'absent'],
@@ -145,6 +150,7 @@ const rows: Row[] = [
     },
     {
       name: 'an executable along PATH',
+      needsExec: true,
       profiles: hosted({
         executablePath: 'env',
         commandLineArgs: `A=b dotnet "${host}" x`,
@@ -154,6 +160,7 @@ const rows: Row[] = [
     },
     {
       name: "an executable under the project's folder",
+      needsExec: true,
       profiles: hosted({
         executablePath: 'wrap.sh',
         commandLineArgs: `dotnet "${host}"`,
@@ -199,6 +206,7 @@ describe('a project starts as under dotnet run', () => {
   });
   const variablesOf = (row: number) => ({
     ROW: String(row),
+    OWN_HOME: '/home/ada',
     CITY: 'Bad Tölz',
     HOST_FOLDER: path.dirname(otherProgram.dll),
     DOTNET_ROOT_X64: '',
@@ -206,7 +214,8 @@ describe('a project starts as under dotnet run', () => {
 
   for (const [index, row] of rows.entries()) {
     if (row.isRare && !runsAllRows) continue;
-    it(`with ${row.name}`, async () => {
+    it(`with ${row.name}`, async function () {
+      if (row.needsExec) skipOn(this, 'win32', 'no process can become another program');
       const { directory } = project;
       writeProfiles(directory, row.profiles);
       const env = variablesOf(index);
@@ -256,11 +265,14 @@ describe('a project starts as under dotnet run', () => {
     fs.writeFileSync(env.RunCommand, 'MZ', { mode: 0o755 });
     const program = await start(project, { launch: { project: project.directory }, adapter: { env } });
     assert.equal(await program.runToEnd(), 0);
-    assert.equal(path.basename(seenIn(program.output.stdout).executable), 'dotnet');
+    assert.equal(path.basename(seenIn(program.output.stdout).executable), executable('dotnet'));
   });
 
   it('or is refused when its executable never becomes .NET', async () => {
-    writeProfiles(project.directory, hosted({ executablePath: 'true' }));
-    assert.match(await refusalOf('launch', { project: project.directory }), /true exited with code 0 without becoming/);
+    writeProfiles(project.directory, hosted({ executablePath: 'hostname' }));
+    assert.match(
+      await refusalOf('launch', { project: project.directory }),
+      /hostname(\.exe)? exited with code 0 without becoming/,
+    );
   });
 });

@@ -21,7 +21,7 @@ describe('a test run', () => {
     const adapter = { env: { DOTNET_CLI_UI_LANGUAGE: 'ja', VSTEST_HOST_DEBUG: '1' } };
     const program = await debug(project, { breakAt: 'first-test', launch: adding({ stopAtEntry: true }), adapter });
     assert.equal(program.marker, 'first-test');
-    assert.match(program.events('process')[0].name, new RegExp(`/net${runtimeMajor}.0/`));
+    assert.match(program.events('process')[0].name, new RegExp(`\\Wnet${runtimeMajor}.0\\W`));
     assert.equal(await program.runToEnd(), 0);
     assert.equal(program.events('sharpstep/testResult').length, 1);
   });

@@ -52,7 +52,7 @@ describe('sharpstep trace on a new project', () => {
       shown.map(([, degrees, summary]) => [Number(degrees), summary]),
       forecast.map(({ temperatureC, summary }) => [temperatureC, summary]),
     );
-    run.pressControlC();
+    await run.pressControlC();
     assert.equal(await run.exitCode(), 130);
   });
 

@@ -108,7 +108,7 @@ describe('the public symbol servers', () => {
     for (const [what, isPublic, files, file = 'app/bin/Debug/Pricing.dll'] of cases) {
       const folder = folderWith({ ...files, [file]: dll });
       fs.rmSync(env.NUGET_PACKAGES, { force: true });
-      fs.symlinkSync(path.join(folder, 'packages'), env.NUGET_PACKAGES);
+      fs.symlinkSync(path.join(folder, 'packages'), env.NUGET_PACKAGES, 'junction');
       const { places } = await client.request('sharpstep/symbolsOfFile', { path: path.join(folder, file) });
       assert.equal(places.at(-1)?.outcome, isPublic ? 'missing' : 'skipped', what);
     }
