@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { unaidedAssumptions } from '../../adapter/platform/profile';
 import { knownVersions } from '../../adapter/runtime/assumption';
 import { nativeLayouts } from '../../adapter/runtime/native-layouts';
-import { compile, debug, type Program, runtimeMajor } from '../support';
+import { compile, debug, type Program, runtimeMajor, skipOn } from '../support';
 import { attachTo, runUndebugged } from '../support/undebugged';
 
 type Layout = keyof typeof nativeLayouts;
@@ -125,7 +125,8 @@ describe('a runtime that is newer than any known', () => {
     assert.equal(await program.runToEnd(), 0);
   });
 
-  it('has no guard when it is attached to, and the console says so', async () => {
+  it('has no guard when it is attached to, and the console says so', async function () {
+    skipOn(this, 'win32', 'what guards an attach there needs nothing private');
     const fixture = await compile('faults/Faults');
     const { pid, assertBeats } = await runUndebugged(fixture.dll, ['Beat']);
     const program = await attachTo(pid, fixture, 'beat', env);

@@ -1,7 +1,7 @@
 import { platform } from '../../adapter/platform';
 import type { Aids } from '../../adapter/platform/aids';
 import { runtimeMajor } from './dotnet';
-import { skip } from './platforms';
+import { skip, skipOn } from './platforms';
 
 /** The adapters under test inherit SHARPSTEP_AIDS_OFF, and so have the aids that this process has. */
 export const hasAid = (aid: keyof Aids): boolean => aid in platform.aids;
@@ -25,5 +25,6 @@ export function needsToStopLoops(context: Mocha.Context): void {
 
 /** For a test that overflows a stack, over which .NET 9 hangs on Linux. */
 export function needsToEndOverflows(context: Mocha.Context): void {
+  skipOn(context, 'wine', 'a stack overflow hangs there without a debugger too');
   if (runtimeMajor === 9 && process.platform === 'linux') needsAid(context, 'signals');
 }

@@ -1,7 +1,6 @@
 import esbuild from 'esbuild';
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { sharpstepScript, temporaryDirectory } from './paths';
@@ -12,13 +11,11 @@ import { patienceMs } from './processes';
  * as the debugging library takes over the one that loads it.
  */
 export async function runEngineScript<Result>(script: string, args: string[]): Promise<Result> {
-  // The addon and the C# helper are looked for beside the script.
-  const folder = temporaryDirectory();
-  const dist = path.dirname(sharpstepScript);
-  for (const name of fs.readdirSync(dist)) fs.symlinkSync(path.join(dist, name), path.join(folder, name));
-  const outfile = path.join(folder, `${path.basename(script, '.ts')}.js`);
+  const outfile = path.join(temporaryDirectory(), `${path.basename(script, '.ts')}.js`);
+  // The addon and the C# helper are looked for beside the bundle.
+  const define = { __dirname: JSON.stringify(path.dirname(sharpstepScript)) };
   const options = { bundle: true, platform: 'node' as const, target: 'node20', mainFields: ['module', 'main'] };
-  await esbuild.build({ entryPoints: [script], outfile, ...options });
+  await esbuild.build({ entryPoints: [script], outfile, define, ...options });
   const limits = { timeout: patienceMs, killSignal: 'SIGKILL' as const };
   const { stdout, stderr } = await promisify(execFile)(process.execPath, [outfile, ...args], limits);
   assert.equal(stderr, '');

@@ -12,7 +12,7 @@ import { targets } from '../targets.mjs';
 export const name = 'wine';
 
 const home = inRoot('build', 'platforms', 'win32-x64');
-const [wine, conda, prefix] = ['wine', 'conda', 'prefix'].map((part) => path.join(home, part));
+const [wine, conda, prefix, esbuild] = ['wine', 'conda', 'prefix', 'esbuild'].map((part) => path.join(home, part));
 const libraries = path.join(wine, 'usr/lib/x86_64-linux-gnu');
 const [loader, server] = ['wine64', 'wineserver'].map((file) => path.join(wine, 'usr/lib/wine', file));
 const relay = path.join(home, 'relay.exe');
@@ -83,6 +83,12 @@ export function setUp() {
     const source = ['--override-channels', '--channel', 'conda-forge', '--platform', 'win-64'];
     runQuietly('micromamba', ['create', '--yes', '--prefix', conda, ...source, ...condaPackages]);
   });
+  // Some tests bundle a script.
+  const { version } = JSON.parse(fs.readFileSync(inRoot('node_modules', 'esbuild', 'package.json')));
+  step('esbuild', [version], () => {
+    const options = ['--prefix', esbuild, '--force', '--no-save', '--no-audit', '--ignore-scripts'];
+    runQuietly('npm', ['install', ...options, `@esbuild/win32-x64@${version}`]);
+  });
   const source = path.join(import.meta.dirname, 'wine-relay.cpp');
   step('the relay', [fs.readFileSync(source)], () =>
     runQuietly(`${targets['win32-x64'].toolchain}-g++`, ['-O1', '-static', '-s', '-o', relay, source]),
@@ -111,6 +117,7 @@ export async function run(command, args, { cwd, env: additions = {} }) {
     ...wineVariables,
     WINEPATH: [conda, sdk].map(onDriveZ).join(';'),
     DOTNET_ROOT: onDriveZ(sdk),
+    ESBUILD_BINARY_PATH: onDriveZ(path.join(esbuild, 'node_modules/@esbuild/win32-x64/esbuild.exe')),
     ...Object.fromEntries(paths),
   };
   // The services of Wine outlive the first program, and would keep its streams open.
