@@ -11,7 +11,11 @@ export function collectibleThreadBases(type: TypeId, thread: number, read: ReadW
   const data = Array.from({ length: threadSize / wordSize }, (_, index) =>
     attempt(() => {
       const pointer = read(thread + index * wordSize);
-      return read(pointer + ThreadLocalData.thread) === thread ? pointer : undefined;
+      // Other structures point back at the thread from the same offset.
+      const hasHandles = read(pointer + ThreadLocalData.collectibleHandles) !== 0;
+      const count = read(pointer + ThreadLocalData.collectibleCount, 4);
+      const isPlausible = count < indexLimit && hasHandles === count > 0;
+      return isPlausible && read(pointer + ThreadLocalData.thread) === thread ? pointer : undefined;
     }),
   ).findLast((pointer) => pointer !== undefined);
   if (data === undefined) return undefined;

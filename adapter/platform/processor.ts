@@ -122,6 +122,8 @@ export interface CallingConvention {
    * they do not hold the struct itself. `floatSize` is that of its first field, if that is a float or a double.
    */
   structArgumentParts?(first: Register, size: number, floatSize: number | undefined): RegisterPart[];
+  /** Whether the caller passes the address of a copy, for a struct argument of this size. */
+  isPassedByAddress?(structSize: number): boolean;
   /** Those in which a struct can be returned. */
   readonly resultRegisters: readonly Register[];
   /** In bytes. A larger struct is returned in a buffer of the caller's. */

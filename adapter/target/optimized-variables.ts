@@ -13,7 +13,15 @@ import { CompiledBody } from './compiled-body';
 import type { Frame } from './frame';
 import type { Slot } from './frame-slots';
 import { instructionsOf } from './instructions';
-import { type Address, addressBytes, type Location, type Memory, offsetAddress, pointerSize } from './memory';
+import {
+  type Address,
+  addressBytes,
+  addressIn,
+  type Location,
+  type Memory,
+  offsetAddress,
+  pointerSize,
+} from './memory';
 import { addressSlots } from './types/address-slots';
 import { instanceFields, isComposite } from './types/fields';
 import type { Layouts } from './types/layouts';
@@ -76,14 +84,25 @@ export class OptimizedVariables {
     const { body, storage, registers, pushed, isLive } = found;
     const mayHaveMoved = (): boolean => addressSlots(this.layouts, type).some(({ kind }) => kind !== 'pointer');
     if (!isLive && frame.epoch !== this.memory.epoch && mayHaveMoved()) throw optimizedAway();
-    if (storage.kind === 'registers') return { bytes: this.fromRegisters(storage.registers, found, type) };
+    const size = this.layouts.sizeOf(type);
+    const isIndirect =
+      slot.kind === 'argument' && isComposite(type) && platform.callingConvention.isPassedByAddress?.(size);
+    if (isIndirect && isLive && (storage.kind === 'stack' || !isOnlyRead(frame, slot))) throw optimizedAway();
+    const copyAt = (start: Address): Location => ({ bytes: Buffer.from(this.memory.read(start, size)) });
+    if (storage.kind === 'registers') {
+      const [first] = storage.registers;
+      if (!isIndirect) return { bytes: this.fromRegisters(storage.registers, found, type) };
+      if (first?.bank !== 'integer') throw optimizedAway();
+      return copyAt(registers.addressIn(first));
+    }
     const base = storage.base === 'frame' ? registers.framePointer : registers.stackPointer;
     const address = offsetAddress(base, pushed + storage.offset);
+    if (isIndirect) return copyAt(addressIn(this.memory.read(address, pointerSize)));
     if (isLive && body.isUnoptimized) return { address };
     // The JIT promotes a struct's busiest fields to registers, but goes on reporting the stack home, where they are
     // stale.
     if (isLive && isComposite(type) && !isOnlyRead(frame, slot)) throw optimizedAway();
-    return { bytes: Buffer.from(this.memory.read(address, this.layouts.sizeOf(type))) };
+    return copyAt(address);
   }
 
   /** Whether ICorDebug can be asked for the slot without a crash or a wrong value. */

@@ -25,7 +25,7 @@ describe('a running program', () => {
     const { program, finish } = await running();
     for (let round = 0; round < 5; round++) {
       const { reason, allThreadsStopped } = await program.pause();
-      assert.deepEqual([reason, allThreadsStopped, program.threadId], ['pause', true, program.pid]);
+      assert.deepEqual([reason, allThreadsStopped, program.threadId], ['pause', true, program.mainThreadId]);
       const own = (await program.stack()).findIndex(({ source }) => source?.path);
       assert.match(await program.valueOf('ticks', own), /^\d+$/);
       // The pause may fall in Main itself, and a step out of that ends the program.

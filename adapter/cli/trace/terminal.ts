@@ -9,7 +9,8 @@ const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** Windows has no such signal, but its shells from Unix expect the same code. */
 const pipeSignal = 13;
 
-const exitCodeOf = (signal: NodeJS.Signals): number => 128 + (constants.signals[signal] ?? pipeSignal);
+const exitCodeOf = (signal: NodeJS.Signals): number =>
+  128 + (signal === 'SIGPIPE' ? pipeSignal : constants.signals[signal]);
 
 /**
  * This process's standard streams, which the traced program inherits. So it reads the keyboard or a pipe as it always

@@ -13,6 +13,7 @@ export const microsoftX64: CallingConvention = {
   typeIdArguments: (id) => [BigUint64Array.of(BigInt(id), 0n)],
   isCalleeSaved: ({ bank, index }) =>
     bank === 'integer' ? calleeSaved.has(index) : savedVectors.first <= index && index <= savedVectors.last,
+  isPassedByAddress: (size) => ![1, 2, 4, 8].includes(size),
   resultRegisters: [rax, vector(0)],
   largestResultInRegisters: 8,
   resultBufferRegister: rax,

@@ -114,7 +114,7 @@ describe('the private layouts of the class library', () => {
     );
     const assemblies = folders
       .flatMap((folder) => fs.readdirSync(folder).map((file) => path.join(folder, file)))
-      .filter((file) => /^(System|Microsoft\.Extensions)\..*\.dll$/.test(path.basename(file)))
+      .filter((file) => /^(System|Microsoft\.Extensions)\..*(?<!\.Native)\.dll$/.test(path.basename(file)))
       .map((file) => fs.readFileSync(file))
       .map((bytes) => new PeImage({ read: (offset, length) => bytes.subarray(offset, offset + length) }).metadata);
     for (const name of (Object.keys(managedLayouts) as LayoutName[]).filter(applies)) {

@@ -36,6 +36,9 @@ export const environment: Intrinsics = {
     GetNonCryptographicallySecureRandomBytes: randomness,
     GetCryptographicallySecureRandomBytes: randomness,
   },
+  'Interop+Kernel32': { QueryPerformanceCounter: clock },
+  'Interop+BCrypt': { BCryptGenRandom: randomness },
+  'System.DateTime': { get_UtcNow: clock },
   'System.Random+XoshiroImpl': { '.ctor': doNothing, NextUInt32: draw, NextUInt64: draw, NextBytes: draw },
   'System.Environment': {
     GetEnvironmentVariableCore: variable,

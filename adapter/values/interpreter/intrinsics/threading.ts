@@ -102,6 +102,7 @@ export const threading: Intrinsics = {
     Join: wait,
   },
   'Interop+Sys': { TryGetUInt32OSThreadId: systemThreadId, GetUInt64OSThreadId: systemThreadId },
+  'Interop+Kernel32': { GetCurrentThreadId: systemThreadId },
   'System.Threading.SpinWait': { SpinOnce: wait },
   'System.Threading.WaitHandle': { WaitOneNoCheck: wait },
   'System.Threading.Tasks.Task': { SpinThenBlockingWait: wait },
