@@ -42,6 +42,7 @@ export class CorController extends CorObject {
   }
 
   detach(): void {
+    platform.runtimes.beforeDetach?.();
     this.com.call(Slot.detach);
   }
 

@@ -40,6 +40,6 @@ export function addon(): Addon {
   try {
     return (loaded ??= createRequire(__filename)(shipped('native', 'sharpstep.node')) as Addon);
   } catch (error) {
-    throw addonUnusable((error as Error).message.replace(/\n.*/s, ''));
+    throw addonUnusable((error as Error).message.replace(/\.?\r?\n.*/s, ''));
   }
 }

@@ -50,8 +50,6 @@ export interface Runtimes {
   readonly libraries: Readonly<Record<'runtime' | 'debugging' | 'dataAccess', string>>;
   /** Whether a program ends when its debugger's process does without a detach. Otherwise it waits for that debugger. */
   readonly endsWithDebugger: boolean;
-  /** Whether a detach can hang if the program exits right after the runtime has let it run. */
-  readonly detachRacesExit: boolean;
   /** The assumptions about faults and parts that the runtime does not have on this system. */
   readonly needlessAssumptions: readonly AssumptionName[];
   /** The suffix of the target frameworks that run only on this system, as in `net10.0-windows`. */
@@ -72,6 +70,8 @@ export interface Runtimes {
 
   /** Loads mscordbi into this process, ready for this endpoint. The result gives an export's address, or throws. */
   loadDebuggingLibrary(file: string, endpoint: RuntimeEndpoint): (name: string) => number;
+  /** To be called just before ICorDebug is asked to detach. */
+  beforeDetach?(): void;
   /** The data access library's object behind an ICorDebugProcess. Both are addresses in this process. */
   findDataAccess(corProcess: number): number | undefined;
 }

@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import { compilerDirectory as roslyn, executable, sdkRoot } from './dotnet';
 import { temporaryDirectory } from './paths';
 import { isOn } from './platforms';
-import { eventually } from './processes';
+import { eventually, isRunning } from './processes';
 
 const muxer = path.join(sdkRoot, executable('dotnet'));
 const environment = () => ({ ...process.env, DOTNET_ROOT: sdkRoot, DOTNET_EnableDiagnostics: '0' });
@@ -47,6 +47,8 @@ async function listeningServer(): Promise<string> {
 export function endCompilerServer(): void {
   if (!server) return;
   server.process.kill('SIGKILL');
+  // On Windows the analyzers that it has loaded cannot be removed until it has ended.
+  while (isOn('win32') && isRunning(Number(server.process.pid)));
   fs.rmSync(socketOf(server.pipeName), { force: true });
   server = undefined;
 }

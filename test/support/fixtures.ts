@@ -86,7 +86,9 @@ function findSources(name: string, base = fixturesDirectory): { directory: strin
   const entry = entryIn(base) ?? entryIn(fixturesDirectory);
   if (!entry) throw new Error(`There is no fixture ${name}.cs or ${name}/ in ${base}.`);
   const location = path.join(base, entry);
-  if (!fs.existsSync(location)) fs.cpSync(path.join(fixturesDirectory, entry), location, { recursive: true });
+  // Without a filter, Node 22 on Windows garbles a path with letters beyond ASCII.
+  const whole = { recursive: true, filter: () => true };
+  if (!fs.existsSync(location)) fs.cpSync(path.join(fixturesDirectory, entry), location, whole);
   if (entry !== name) return { directory: path.dirname(location), files: [location] };
   const files = fs
     .readdirSync(location, { recursive: true, encoding: 'utf8' })

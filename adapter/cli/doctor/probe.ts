@@ -10,7 +10,8 @@ import { probeMisbehaved } from '../../errors/installation';
 export async function debugProbe(client: DapClient, adapter: Initialization): Promise<string> {
   const project = fs.mkdtempSync(path.join(os.tmpdir(), 'sharpstep-doctor-'));
   try {
-    fs.cpSync(path.join(__dirname, 'probe'), project, { recursive: true });
+    // Not `cpSync`, which in Node 22 on Windows garbles a path with letters beyond ASCII.
+    await fs.promises.cp(path.join(__dirname, 'probe'), project, { recursive: true });
     const source = path.join(project, 'Program.cs');
     const line = sourceLines(source).findIndex((text) => text.endsWith('// stop')) + 1;
     const events = client.events();
@@ -30,7 +31,7 @@ export async function debugProbe(client: DapClient, adapter: Initialization): Pr
     if (read !== `"${runtime}"`) throw probeMisbehaved(`printed "${runtime}" where the debugger read ${read}`);
     return `built a program, stopped it on .NET ${runtime}, and ran an expression`;
   } finally {
-    fs.rmSync(project, { recursive: true, force: true });
+    await fs.promises.rm(project, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 

@@ -4,7 +4,6 @@
 // thread is passing one.
 import { disposeAll } from '../../cordebug/com';
 import { attempt } from '../../errors/failure';
-import { platform } from '../../platform';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { CallbackPump } from './callback-pump';
@@ -13,10 +12,6 @@ import { clearRemovedBreakpoints } from './workarounds/lingering';
 
 /** In milliseconds. Each turn that the program runs is twice as long as the last, up to this. */
 const longestTurn = 128;
-
-/** Where a detach would race with the exit, the debugger only takes back all that makes the program report to it. */
-export const staysThroughExit = (exiting: Thread | undefined): boolean =>
-  exiting !== undefined && platform.runtimes.detachRacesExit;
 
 /**
  * Leaves the program running. It is free of us unless a func-eval is stuck in it, during which the library refuses.
@@ -45,7 +40,7 @@ export function detachFrom(target: Target, pump: CallbackPump, exiting: Thread |
   if (exiting) target.setFrozen(exiting, false);
 
   target.forget();
-  if (pump.funcEvals.size > 0 || staysThroughExit(exiting)) return pump.release();
+  if (pump.funcEvals.size > 0) return pump.release();
   target.live.controller.detach();
   pump.hasEnded = true;
 }

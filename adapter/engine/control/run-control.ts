@@ -7,7 +7,7 @@ import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Emit, StopReason } from '../messages/events';
 import type { CallbackPump } from './callback-pump';
-import { detachFrom, staysThroughExit } from './detach';
+import { detachFrom } from './detach';
 import type { EventHandler } from './event-handler';
 import { isOwnCode, Stop } from './stop';
 import type { ThreadEvents } from './thread-events';
@@ -60,7 +60,7 @@ export class RunControl {
   wake(): void {
     this.runOn(() => {
       if (!this.pump.take()) return;
-      if (this.lateDetach || (this.hasEnded && staysThroughExit(this.exiting))) this.leaveIfFree();
+      if (this.lateDetach) this.leaveIfFree();
       else this.advance();
     });
   }
@@ -176,7 +176,7 @@ export class RunControl {
     const { pump } = this;
     pump.drain();
     disposeAll(pump.pending.splice(0));
-    if (pump.funcEvals.size > 0 || staysThroughExit(this.exiting)) pump.release();
+    if (pump.funcEvals.size > 0) pump.release();
     else if (!pump.hasEnded) this.leave();
     if (pump.hasEnded) this.lateDetach?.resolve();
   }

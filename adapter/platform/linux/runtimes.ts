@@ -23,7 +23,6 @@ function loadDebuggingLibrary(file: string, { temporaryFolder }: RuntimeEndpoint
 export const runtimes: Runtimes = {
   libraries,
   endsWithDebugger: false,
-  detachRacesExit: false,
   needlessAssumptions: [],
   executableKind,
   majorVersionIn,

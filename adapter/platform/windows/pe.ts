@@ -5,6 +5,7 @@ import type { DataSection, ExecutableKind } from '../runtimes';
 /** From the signature "PE". */
 const Header = { machine: 4, sectionCount: 6, timeStamp: 8, optionalSize: 20, flags: 22, optional: 24, imageSize: 80 };
 const cliDirectory = { pe32: Header.optional + 208, pe32Plus: Header.optional + 224 };
+const importAddressDirectory = Header.optional + 208;
 const Section = { size: 40, address: 12, sizeInFile: 16 };
 const Machine = { x86: 0x14c, x64: 0x8664 };
 const isLibrary = 0x2000;
@@ -47,6 +48,14 @@ export function hasId(image: Buffer, id: Buffer): boolean {
 export function majorFileVersionOf(image: Buffer): number {
   const info = image.lastIndexOf('bd04effe00000100', undefined, 'hex');
   return info < 0 ? NaN : image.readUInt16LE(info + 10);
+}
+
+/** The addresses of the functions that a loaded 64-bit module imports. */
+export function importTableOf(read: ReadMemory, base: Address): DataSection | undefined {
+  const directory = headerOf(bytesAt(read, base, headersSize))?.subarray(importAddressDirectory);
+  if (!directory) return undefined;
+  const start = (base + directory.readUInt32LE()) as Address;
+  return { start, bytes: bytesAt(read, start, directory.readUInt32LE(4)) };
 }
 
 export function dataSections(read: ReadMemory, base: Address): DataSection[] {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { openDebuggingLibrary } from '../debugging-library';
 import type { Runtimes } from '../runtimes';
+import { beforeDetach } from './before-detach';
 import { findDataAccess } from './data-access';
 import { debuggerPortOf } from './debugger-port';
 import { findRuntime, hasRuntime, libraries } from './find-runtime';
@@ -10,8 +11,6 @@ import { dataSections, executableKind, majorFileVersionOf } from './pe';
 export const runtimes: Runtimes = {
   libraries,
   endsWithDebugger: true,
-  // The library goes on to close its handles in the program. Under Wine, an exit meanwhile deadlocks both.
-  detachRacesExit: true,
   // These are about the pipes, signals and memory maps of the runtime's layer for Unix.
   needlessAssumptions: [
     'transport',
@@ -31,5 +30,6 @@ export const runtimes: Runtimes = {
   removeLeftovers: () => undefined,
   dataSections,
   loadDebuggingLibrary: (file) => openDebuggingLibrary(file).exported,
+  beforeDetach,
   findDataAccess,
 };

@@ -21,7 +21,7 @@ export const kernel32 = library('kernel32.dll', [
   'CheckRemoteDebuggerPresent', 'CloseHandle', 'CreateRemoteThread', 'GetExitCodeProcess', 'GetProcessTimes',
   'GetThreadDescription', 'GetThreadTimes', 'IsWow64Process', 'K32EnumProcessModules', 'K32GetModuleFileNameExW',
   'LocalFree', 'OpenProcess', 'OpenThread', 'QueryFullProcessImageNameW', 'ReadProcessMemory', 'VirtualQueryEx',
-  'lstrlenW',
+  'VirtualProtect', 'WriteProcessMemory', 'lstrlenW',
 ]);
 export const ntdll = library('ntdll.dll', ['NtQueryInformationProcess', 'NtQuerySystemInformation']);
 export const advapi32 = library('advapi32.dll', ['OpenProcessToken', 'GetTokenInformation']);

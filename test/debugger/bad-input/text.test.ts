@@ -7,14 +7,15 @@ import { folderWith } from '../../support/launching';
 describe('text stays text', () => {
   it('in the paths and arguments of a program, and in the values that trace prints to a terminal', async () => {
     const fixture = await compile('bad-input/Shouting');
-    const name = `$(touch ran) 'a \`b\`; %20 & ${isOn('win32') ? '%PATH%^' : '" *'}`;
+    // .NET cannot start from a folder with the separator of its lists of paths in it.
+    const name = `$(touch ran) 'a \`b\` %20 & ${isOn('win32') ? '%PATH%^' : '"; *'}`;
     const folder = path.join(temporaryDirectory(), name);
     fs.cpSync(fixture.directory, folder, { recursive: true });
     const args = ['$(touch ran)', '`id`', '*', 'a"b\\', '', '@file'];
     const { path: file, line } = fixture.marker('print');
     const run = await sharpstep(['trace', path.join(folder, 'Shouting.dll'), '--at', `${file}:${line}`, '--', ...args]);
 
-    assert.ok(run.stdout.includes(`\n${args.join('|')}\n`), run.stdout);
+    assert.ok(run.stdout.includes(`\n${args.join('|')}\n`), run.stdout + run.stderr);
     assert.match(run.stdout, /banner = .*\]0;title/);
     assert.match(run.stdout, /Unhandled exception.*\]0;title/);
     assert.doesNotMatch(run.stdout, /[^\P{Cc}\n]/u);

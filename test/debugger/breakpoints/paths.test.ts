@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Configuration } from '../../../adapter/client/protocol';
-import { compile, type CompileOptions, debug, type Fixture, temporaryDirectory } from '../../support';
+import { compile, type CompileOptions, debug, type Fixture, skipOn, temporaryDirectory } from '../../support';
+import { skip } from '../../support/platforms';
 
 /** Builds from a copy of the sources that the test may change. */
 const build = (options: CompileOptions = {}, folder = temporaryDirectory()) =>
@@ -29,7 +30,8 @@ const edit = (file: string, change: (text: string) => string) =>
   fs.writeFileSync(file, change(fs.readFileSync(file, 'utf8')));
 
 describe('source paths', () => {
-  it('may go through a link or through ..', async () => {
+  it('may go through a link or through ..', async function () {
+    skipOn(this, 'wine', 'it makes no links');
     const fixture = await build();
     const link = path.join(temporaryDirectory(), 'link');
     fs.symlinkSync(path.dirname(south(fixture)), link, 'junction');
@@ -70,8 +72,10 @@ describe('source paths', () => {
   }
 
   for (const algorithm of ['SHA1', 'SHA384', 'SHA512']) {
-    it(`tell a file that has changed by its ${algorithm} checksum`, async () => {
-      const fixture = await build({ extraArguments: [`/checksumalgorithm:${algorithm}`] });
+    it(`tell a file that has changed by its ${algorithm} checksum`, async function () {
+      const fixture = await build({ extraArguments: [`/checksumalgorithm:${algorithm}`] }).catch((error: Error) =>
+        error.message.includes('CS3028') ? skip(this, "this SDK's compiler lacks it") : Promise.reject(error),
+      );
       await assertStopsIn(fixture, south(fixture));
       edit(south(fixture), (text) => `${text}// changed\n`);
       assert.match((await breakIn(fixture, south(fixture))).breakpoint.message ?? '', /built from a different/);

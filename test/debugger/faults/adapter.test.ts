@@ -137,7 +137,10 @@ describe('an attached program', () => {
     const { pid } = await runUndebugged(fixture.dll, ['OverflowOnceDebugged']);
     const program = await attachTo(pid, fixture, []);
     const hasStopped = () => program.events('stopped').length > 0;
-    assert.ok(await eventually(() => hasStopped() || /leaves it to you/.test(program.output.console)));
+    assert.ok(
+      await eventually(() => hasStopped() || /leaves it to you/.test(program.output.console)),
+      JSON.stringify(program.log.slice(-4)),
+    );
     assert.equal(await eventually(() => !isRunning(pid), hasStopped() ? 0 : 3000), false);
     await program.client.request('terminate', {});
     assert.ok(await eventually(() => !isRunning(pid)));

@@ -26,7 +26,8 @@ describe('the MCP bridge', () => {
     const own = spawn('dotnet', [parrot.dll], { env: { ...process.env, ...runtimeEnvironment } });
     afterTest(() => void own.kill());
     let written = '';
-    own.stdout.on('data', (chunk) => (written = withUnixLines(written + chunk)));
+    for (const stream of [own.stdout, own.stderr])
+      stream.on('data', (chunk) => (written = withUnixLines(written + chunk)));
     await once(own.stdout, 'data');
 
     const { processes } = await agent.call('debug_processes', { filter: 'parrot.dll' });
@@ -40,7 +41,7 @@ describe('the MCP bridge', () => {
     await agent.call('debug_launch', { program: parrot.dll, timeoutMs: 0 });
     await agent.leave();
     own.stdin.end('two\n');
-    assert.deepEqual(await once(own, 'close'), [0, null]);
+    assert.deepEqual(await once(own, 'close'), [0, null], written);
     assert.match(written, /you said one\nyou said two\n/);
   });
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import path from 'node:path';
-import { eventually, temporaryDirectory } from '../../support';
+import { eventually, isOn, temporaryDirectory } from '../../support';
 import { folderWith, initializedSession } from '../../support/launching';
 import { PublicServers } from '../../support/public-servers';
 import { buildTill, debugTill, settledModule, SymbolServer, type Till } from '../../support/symbols';
@@ -102,13 +102,16 @@ describe('the public symbol servers', () => {
     ];
     fs.cpSync(folderWith(restored(gallery, dll, 'acme.prices/1.0.0-rc')), elsewhere, { recursive: true });
 
-    const packages = temporaryDirectory();
-    const env = { ...servers.variables, NUGET_PACKAGES: path.join(packages, 'link') };
+    const home = temporaryDirectory();
+    const env = { ...servers.variables, NUGET_PACKAGES: path.join(home, 'link') };
     const { client } = await initializedSession({ env });
     for (const [what, isPublic, files, file = 'app/bin/Debug/Pricing.dll'] of cases) {
       const folder = folderWith({ ...files, [file]: dll });
-      fs.rmSync(env.NUGET_PACKAGES, { force: true });
-      fs.symlinkSync(path.join(folder, 'packages'), env.NUGET_PACKAGES, 'junction');
+      const packages = path.join(folder, 'packages');
+      fs.rmSync(env.NUGET_PACKAGES, { force: true, recursive: true });
+      // Wine makes no links.
+      if (!isOn('wine')) fs.symlinkSync(packages, env.NUGET_PACKAGES, 'junction');
+      else if (fs.existsSync(packages)) fs.cpSync(packages, env.NUGET_PACKAGES, { recursive: true });
       const { places } = await client.request('sharpstep/symbolsOfFile', { path: path.join(folder, file) });
       assert.equal(places.at(-1)?.outcome, isPublic ? 'missing' : 'skipped', what);
     }

@@ -100,7 +100,7 @@ describe('the search for symbols', () => {
       /^not found.*Windows PDB.*unsupported/,
     );
     assert.match(
-      (await search('/Pricing.pdb\0', '/Pricing./..\0')).places.at(-1)?.reason ?? '',
+      (await search(`${path.sep}Pricing.pdb\0`, `${path.sep}Pricing.${path.sep}..\0`)).places.at(-1)?.reason ?? '',
       /name that no file can have/,
     );
     assert.deepEqual(server.requests, []);
