@@ -12,14 +12,7 @@ export const runtimes: Runtimes = {
   libraries,
   endsWithDebugger: true,
   // These are about the pipes, signals and memory maps of the runtime's layer for Unix.
-  needlessAssumptions: [
-    'transport',
-    'libraryReads',
-    'remappedBlock',
-    'loopingThreads',
-    'libraryFaults',
-    'stuckOverflow',
-  ],
+  needlessAssumptions: ['transport', 'remappedBlock', 'loopingThreads', 'libraryFaults', 'stuckOverflow'],
   targetPlatform: 'windows',
   executableKind,
   majorVersionIn: (folder) => majorFileVersionOf(readFileSync(path.join(folder, libraries.debugging))),
