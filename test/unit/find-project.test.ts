@@ -3,6 +3,7 @@ import path from 'node:path';
 import { findProject, type ProjectKind } from '../../adapter/launch/projects/find-project';
 import { chooseFramework } from '../../adapter/launch/projects/frameworks';
 import { folderWith } from '../support/launching';
+import { isOn } from '../support/platforms';
 
 const library = '<Project Sdk="Microsoft.NET.Sdk"><!-- <OutputType>Exe</OutputType> --></Project>';
 const program =
@@ -12,7 +13,7 @@ const tests = program.replace('</Project>', '<ItemGroup><PackageReference Includ
 
 function found(files: Record<string, string>, kind: ProjectKind, project = '.'): string {
   const folder = folderWith(files);
-  return path.relative(folder, findProject(path.join(folder, project), undefined, kind));
+  return path.relative(folder, findProject(path.join(folder, project), undefined, kind)).replaceAll(path.sep, '/');
 }
 
 describe('finding the project', () => {
@@ -51,7 +52,7 @@ describe('finding the project', () => {
   });
 
   it('lists the candidates when there are several', () => {
-    const several = /several projects.*\n.*Web.csproj\n.*App.csproj$/;
+    const several = /several projects.*\n(.*Web.csproj\n.*App.csproj|.*App.csproj\n.*Web.csproj)$/;
     assert.throws(() => found({ ...shop, 'Web/Web.csproj': web }, 'program'), several);
   });
 
@@ -61,9 +62,9 @@ describe('finding the project', () => {
     assert.throws(() => found({ 'App.dll': '' }, 'program', 'App.dll'), /give it as "program"/);
   });
 
-  it('takes the newest framework that runs on Linux', () => {
+  it('takes the newest framework that runs on this system', () => {
     const targeted = ['net48', 'net8.0', 'net10.0', 'net11.0-windows', 'netstandard2.0'];
-    assert.equal(chooseFramework('App', targeted, undefined), 'net10.0');
+    assert.equal(chooseFramework('App', targeted, undefined), isOn('win32') ? 'net11.0-windows' : 'net10.0');
     assert.throws(() => chooseFramework('App', ['net48'], undefined), /needs .NET 8 or later/);
   });
 });

@@ -215,6 +215,7 @@ describe('a project starts as under dotnet run', () => {
   for (const [index, row] of rows.entries()) {
     if (row.isRare && !runsAllRows) continue;
     it(`with ${row.name}`, async function () {
+      if (row.name.includes('variables')) skipOn(this, 'wine', 'the SDK there, 10.0.100, does not expand them');
       if (row.needsExec) skipOn(this, 'win32', 'no process can become another program');
       const { directory } = project;
       writeProfiles(directory, row.profiles);

@@ -45,7 +45,7 @@ describe('finding what to trace', () => {
   });
 
   const refused = {
-    'Model.cs:1': /Several files are called Model.cs.*\n.*Orders\/Model.cs\n.*Users\/Model.cs/,
+    'Model.cs:1': /Several files are called Model.cs.*\n.*Orders.Model.cs\n.*Users.Model.cs/,
     'art.cs:1': /There is no art.cs under/,
     'Cart.cs:3': /has no line 3: it ends at line 2/,
     'Cart.cs:0': /is not a place/,
