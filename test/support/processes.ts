@@ -93,7 +93,7 @@ export async function assertAllEnd(processes: SeenProcess[]): Promise<void> {
 /** The processes have ended already. Their launchers, which report that, follow once the report has been read. */
 export async function assertEndedByLaunchers(processes: SeenProcess[]): Promise<void> {
   assert.deepEqual(
-    processes.filter((process) => process.name !== 'launcher' && isRunning(process)),
+    processes.filter((process) => findProcess(process.pid)?.name !== 'launcher' && isRunning(process)),
     [],
   );
   await assertAllEnd(processes);

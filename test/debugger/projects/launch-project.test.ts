@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { platform } from '../../../adapter/platform';
 import { debug, dotnet, eventually, newProject, runtimeMajor, skipOn, start } from '../../support';
 import { folderWith, freePort, initializedSession, refusalOf } from '../../support/launching';
 import { assertEndedByLaunchers, descendantsOf } from '../../support/processes';
@@ -142,7 +143,9 @@ describe('launching a project', () => {
     const { client } = await initializedSession();
     const refused = assert.rejects(client.request('launch', { project: directory }), /cancelled/);
     const started = () => descendantsOf(Number(client.adapter.pid));
-    assert.ok(await eventually(() => started().some(({ name }) => name === 'node')));
+    // A launcher is named node too, between its fork and its exec.
+    const isStall = ({ pid }: { pid: number }) => platform.processes.find(pid)?.argv[1] === '-e';
+    assert.ok(await eventually(() => started().some(isStall)));
     const build = started();
     await client.request('disconnect', {});
     await refused;
