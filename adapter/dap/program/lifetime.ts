@@ -48,7 +48,10 @@ export class ProgramLifetime {
       connection.engine.watchdog.watch(pid, toDebug.ended, startMethod === 'launch');
       const connected = connection.engine.call('connect', { pid, temporaryFolder, settings });
       const died = toDebug.ended.then(() => Promise.reject(endedWhileConnecting(name)));
-      await Promise.race([connected, died]);
+      await Promise.race([connected, died]).catch((error: unknown) => {
+        // The runtime's library can meet the dead process, and give some other reason, before its end is reported.
+        throw platform.processes.hasDied(pid) ? endedWhileConnecting(name) : error;
+      });
       if (startMethod === 'attach' && !isDeputy)
         this.postGuard(() => say(connection, unguarded(name, endsWithDebugger)));
       void toDebug.ended.then(() => this.guard?.dismiss());
