@@ -8,6 +8,7 @@ import { debugType, settings } from './names';
 import { openBrowsers } from './session/browser';
 import { showBuildProblems } from './session/build-problems';
 import { labelExternalCode } from './session/external-code';
+import { askForFormats } from './session/formats';
 import { Sessions } from './session/sessions';
 import { TestExplorer } from './testing/test-explorer';
 import { ModulesView } from './views/modules-view';
@@ -37,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): Views {
   own(showBuildProblems(sessions));
   own(openBrowsers(sessions));
   own(labelExternalCode(sessions));
+  own(askForFormats(sessions));
   return {
     modules: own(new ModulesView(sessions)),
     tasks: own(new TasksView(sessions)),

@@ -18,7 +18,8 @@ const budget = { depth: 3, childrenOfOne: 12, childrenInAll: 60 };
 const groupNames = new Set(['Raw View', 'Static members', 'Non-Public members', 'Results View']);
 
 const summary = /^(?<heading>[^{"]*)\{ (?<members>.*) \}$/;
-const hiddenPart = /\{\S|Count = [1-9]|…/;
+const count = /^Count = (\d+)$/;
+const hiddenPart = /\{(?!Count = 0\})\S|Count = [1-9]|…/;
 const stringLiteral = /"(?:[^"\\]|\\.)*"/g;
 
 export async function outlineLocals(client: DapClient, frameId: number): Promise<Outline[]> {
@@ -76,12 +77,19 @@ export async function outline(client: DapClient, root: Dap.Variable): Promise<Ou
   return top;
 }
 
-export function onOneLine(value: Outline): string {
-  if (value.children.length === 0) return value.value;
-  const parts = value.children.map((child, index) =>
-    child.name === `[${index}]` ? onOneLine(child) : `${child.name} = ${onOneLine(child)}`,
-  );
-  return `${value.value} { ${[...parts, ...(value.isCut ? [ellipsis] : [])].join(', ')} }`.trimStart();
+function listOf({ children, isCut }: Outline, rest: string): string {
+  const parts = children.map((child, index) => (child.name === `[${index}]` ? onOneLine(child) : withName(child)));
+  return `{ ${[...parts, ...(isCut ? [rest] : [])].join(', ')} }`;
+}
+
+export const onOneLine = (value: Outline): string =>
+  value.children.length === 0 ? value.value : `${value.value} ${listOf(value, ellipsis)}`.trimStart();
+
+/** `name = Count = 3` would read as two assignments, so a collection goes by its items, or has its count in braces. */
+export function withName(value: Outline): string {
+  const total = count.exec(value.value)?.[1];
+  if (total === undefined) return `${value.name} = ${onOneLine(value)}`;
+  return `${value.name} = ${value.children.length > 0 ? listOf(value, `${ellipsis} ${total} in all`) : `{${value.value}}`}`;
 }
 
 function leaf({ name, value }: Dap.Variable): Outline {
@@ -99,7 +107,7 @@ export function isOpenable({ name, value, variablesReference, presentationHint }
 function isWorthOpening(variable: Dap.Variable): boolean {
   const { value, type, indexedVariables } = variable;
   if (!isOpenable(variable)) return false;
-  if (indexedVariables || /^Count = \d+$/.test(value)) return true;
+  if (indexedVariables || count.test(value)) return true;
   const members = summary.exec(value)?.groups?.members;
   if (members !== undefined) return hiddenPart.test(members.replace(stringLiteral, ''));
   // Braces hold either the name of the type, which says nothing, or what `ToString` gave, which says enough.

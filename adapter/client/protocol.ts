@@ -1,4 +1,6 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import type { FrameFormat } from '../dap/requests/stacks';
+import type { ValueFormat } from '../dap/requests/variables';
 import type { Assumptions } from '../engine/api/assumptions';
 import type { FileReport } from '../engine/modules/file-report';
 import type { BlockedThread } from '../engine/stacks/locks';
@@ -7,13 +9,16 @@ import type { Finding, Installation } from '../launch/installation';
 import type { TestResult } from '../launch/tests/test-report';
 import type { LogLevel, Place } from '../symbols/report';
 
-export type { Assumptions, BlockedThread, Finding, ListedProcess, Place, TestResult };
+export type { Assumptions, BlockedThread, Finding, FrameFormat, ListedProcess, Place, TestResult, ValueFormat };
 
 /** A request's arguments and its response's body. */
 export interface Exchange<Arguments, Response extends { body?: unknown }> {
   arguments: Arguments;
   body: Response['body'];
 }
+
+/** For a reader that has room for whole names, and may look for them in the source. */
+export const fullNames: FrameFormat = { namespaces: true };
 
 /** The keys of a launch or attach configuration. The adapter validates them. */
 export type Configuration = Record<string, unknown>;
@@ -43,7 +48,7 @@ export interface Requests {
   continue: Exchange<Dap.ContinueArguments, Dap.ContinueResponse>;
   disassemble: Exchange<Dap.DisassembleArguments, Dap.DisassembleResponse>;
   disconnect: Exchange<Dap.DisconnectArguments, Dap.DisconnectResponse>;
-  evaluate: Exchange<Dap.EvaluateArguments, Dap.EvaluateResponse>;
+  evaluate: Exchange<Dap.EvaluateArguments & { format?: ValueFormat }, Dap.EvaluateResponse>;
   exceptionInfo: Exchange<Dap.ExceptionInfoArguments, Dap.ExceptionInfoResponse>;
   goto: Exchange<Dap.GotoArguments, Dap.GotoResponse>;
   gotoTargets: Exchange<Dap.GotoTargetsArguments, Dap.GotoTargetsResponse>;
@@ -70,7 +75,7 @@ export interface Requests {
   /** The .NET processes that can be attached to. It needs no launch or attach before it. */
   'sharpstep/processes': Exchange<Record<string, never>, { body: { processes: ListedProcess[] } }>;
   /** What a stopped program is waiting for: its suspended async calls, and its threads that wait for locks. */
-  'sharpstep/tasks': Exchange<{ format?: Dap.StackFrameFormat }, { body: Tasks }>;
+  'sharpstep/tasks': Exchange<{ format?: FrameFormat }, { body: Tasks }>;
   /** Of one module, by its id or name, or of all. `load` searches anew, and answers when that has ended. */
   'sharpstep/symbols': Exchange<
     { moduleId?: number | string; load?: boolean },
@@ -79,13 +84,13 @@ export interface Requests {
   /** Needs no program. */
   'sharpstep/symbolsOfFile': Exchange<{ path: string }, { body: FileReport }>;
   source: Exchange<Dap.SourceArguments, Dap.SourceResponse>;
-  stackTrace: Exchange<Dap.StackTraceArguments, Dap.StackTraceResponse>;
+  stackTrace: Exchange<Dap.StackTraceArguments & { format?: FrameFormat }, Dap.StackTraceResponse>;
   stepIn: Exchange<Dap.StepInArguments, Dap.StepInResponse>;
   stepInTargets: Exchange<Dap.StepInTargetsArguments, Dap.StepInTargetsResponse>;
   stepOut: Exchange<Dap.StepOutArguments, Dap.StepOutResponse>;
   terminate: Exchange<Dap.TerminateArguments, Dap.TerminateResponse>;
   threads: Exchange<Record<string, never>, Dap.ThreadsResponse>;
-  variables: Exchange<Dap.VariablesArguments, Dap.VariablesResponse>;
+  variables: Exchange<Dap.VariablesArguments & { format?: ValueFormat }, Dap.VariablesResponse>;
 }
 
 /** The requests that the adapter sends to its client. */

@@ -1,6 +1,7 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import path from 'node:path';
 import type { DapClient } from '../client/dap-client';
+import { fullNames } from '../client/protocol';
 import { hasLine, linesOf } from '../client/source-files';
 import { noFrames } from '../errors/mcp';
 import { cut } from './answer';
@@ -35,7 +36,7 @@ export function frameRow({ id, name, source, line, presentationHint }: Dap.Stack
 }
 
 export async function readStack(client: DapClient, threadId: number): Promise<Dap.StackFrame[]> {
-  return (await client.request('stackTrace', { threadId, levels: searchedFrames })).stackFrames;
+  return (await client.request('stackTrace', { threadId, levels: searchedFrames, format: fullNames })).stackFrames;
 }
 
 /** Where the agent most likely wants to look: the innermost frame that has source, if any has. */

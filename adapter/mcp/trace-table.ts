@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { onOneLine, outlineValues } from '../client/outline';
+import { fullNames } from '../client/protocol';
 import { cut, pageLength, sizeOf } from './answer';
 import { type Report, stopReport } from './report';
 import type { Session, Stopped } from './session';
@@ -51,7 +52,7 @@ export class TraceTable {
       this.uncaught = { exception, location, locals };
     }
     for (const id of session.breakpoints.idsHitIn(stop)) {
-      const [frame] = (await session.client.request('stackTrace', { threadId, levels: 1 })).stackFrames;
+      const [frame] = (await session.client.request('stackTrace', { threadId, levels: 1, format: fullNames })).stackFrames;
       if (!frame) continue;
       const outlines = await outlineValues(session.client, frame.id, this.captures.get(id), this.context);
       const values = outlines.map((outline) => [outline.name, cut(onOneLine(outline), longestValue)] as const);

@@ -8,7 +8,7 @@ import { instructionsOf } from './instructions';
 import { operatorName } from './method-names';
 import type { Module } from './module';
 import { pointCovering } from './sequence-points';
-import { typeName } from './types/names';
+import { typeName, withoutNamespaces } from './types/names';
 
 export interface CallSite {
   offset: IlOffset;
@@ -45,7 +45,7 @@ export function callsIn(module: Module, method: MethodDef, { start, end }: IlRan
 
 /** Such as `Cart.Add`, `Cart.Total.get` or `new Cart`. */
 export function callLabel(frame: Frame, { name, owner }: CallSite): string {
-  const type = typeName(frame.method.resolve(owner)).replace(/[\p{L}\p{N}_]+\./gu, '');
+  const type = withoutNamespaces(typeName(frame.method.resolve(owner)));
   const { member, inner } = memberName(name);
   if (inner) return inner;
   return name === '.ctor'

@@ -29,6 +29,8 @@ export interface FrameWorld {
 export interface EmittedFrame {
   readonly kind: 'emitted';
   readonly name: string;
+  /** Without its namespace. */
+  readonly shortName?: string;
 }
 
 export type StackEntry = Frame | EmittedFrame;
@@ -138,5 +140,7 @@ export function identify(
   const module = modules.findAny(moduleIdentity);
   const definition = module && attempt(() => module.metadata.method(token as Token));
   if (module && definition && !module.isEmitted) return { kind: 'managed', module, definition };
-  return { kind: 'emitted', name: definition ? `${definition.owner.fullName}.${definition.name}` : '[Emitted code]' };
+  if (!definition) return { kind: 'emitted', name: '[Emitted code]' };
+  const { owner, name } = definition;
+  return { kind: 'emitted', name: `${owner.fullName}.${name}`, shortName: `${owner.name}.${name}` };
 }

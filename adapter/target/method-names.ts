@@ -1,7 +1,7 @@
 import type { MethodDef } from '../metadata/definitions';
 import { enclosingMember } from './enclosing-methods';
 import { isClosureType, memberName, stateMachineOfType, userType } from './generated-names';
-import { argumentList, qualifiedName, simpleName, typeName } from './types/names';
+import { argumentList, qualifiedName, simpleName, spelledName, type Spelling, withoutNamespaces } from './types/names';
 import type { Method, Type } from './types/type';
 import type { Types } from './types/types';
 
@@ -29,18 +29,18 @@ export function operatorName(member: string): string | undefined {
   return operator && `operator ${operator}`;
 }
 
-function spelled(member: string, method: MethodDef): string {
+function spelled(member: string, method: MethodDef, isAround: boolean): string {
   const operator = operatorName(member);
   if (operator) return operator;
   if (member === '.ctor' || member === '.cctor') return simpleName(userType(method.owner));
   const [, prefix = '', accessor, property] = /^(.*\.)?(get|set|add|remove)_([^.]+)$/.exec(member) ?? [];
-  const isAccessor = accessor !== undefined && (method.isSpecialName || member !== method.name);
+  const isAccessor = accessor !== undefined && (method.isSpecialName || isAround);
   const isIndexer = property === 'Item' && method.signature.parameters.length > (accessor === 'get' ? 0 : 1);
   return isAccessor ? `${prefix}${isIndexer ? 'this[]' : property}.${accessor}` : member;
 }
 
 /** Such as `Shop.Cart<int>.Add`, `Shop.Cart<int>.Total.get` or `Program.Main.lambda`. */
-export function methodName(method: Method): string {
+export function methodName(method: Method, spelling?: Spelling): string {
   const { definition, typeArgs, methodArgs } = method;
   const owner = userType(definition.owner);
   const ownerArity = owner.genericParameters.length;
@@ -49,9 +49,14 @@ export function methodName(method: Method): string {
   // The class and the method around a compiled expression are the debugger's own.
   if (method.module.isOurs) return inner ?? 'the expression';
   // A closure takes over the generic parameters of the method around it.
-  const outerArgs = argumentList(typeArgs.slice(ownerArity));
-  const path = [qualifiedName(owner, typeArgs.slice(0, ownerArity)), spelled(member, definition) + outerArgs];
-  return [...path, inner].filter(Boolean).join('.') + argumentList(methodArgs);
+  const outerArgs = argumentList(typeArgs.slice(ownerArity), spelling);
+  // An explicit implementation has the full name of its interface before its own.
+  const own = spelling === 'short' ? member.replace(/^.+(?=\.[^.]+$)/, withoutNamespaces) : member;
+  const path = [
+    qualifiedName(owner, typeArgs.slice(0, ownerArity), spelling),
+    spelled(own, definition, member !== definition.name) + outerArgs,
+  ];
+  return [...path, inner].filter(Boolean).join('.') + argumentList(methodArgs, spelling);
 }
 
 /** The compiler passes captured variables to a local function in parameters of its own. */
@@ -65,19 +70,19 @@ interface Parameter {
 }
 
 /** Those that the user wrote. */
-export function parametersOf(method: Method): Parameter[] {
+export function parametersOf(method: Method, spelling?: Spelling): Parameter[] {
   return method.parameterTypes.flatMap((type, index) => {
     if (isClosureParameter(type)) return [];
     const { name, isOut, isIn } = method.definition.parameters[index] ?? {};
     const modifier = isOut && !isIn ? 'out' : isIn && !isOut ? 'in' : 'ref';
-    const text = type.kind === 'byref' ? `${modifier} ${typeName(type.target)}` : typeName(type);
+    const text = type.kind === 'byref' ? `${modifier} ${spelledName(type.target, spelling)}` : spelledName(type, spelling);
     // A discard in a lambda is given a name such as `<p0>`.
     return [{ name: name?.startsWith('<') ? '_' : name, type: text }];
   });
 }
 
 /** The name with the types and names of the parameters. */
-export function methodSignature(method: Method): string {
-  const parameters = parametersOf(method).map(({ name, type }) => (name ? `${type} ${name}` : type));
-  return `${methodName(method)}(${parameters.join(', ')})`;
+export function methodSignature(method: Method, spelling?: Spelling): string {
+  const parameters = parametersOf(method, spelling).map(({ name, type }) => (name ? `${type} ${name}` : type));
+  return `${methodName(method, spelling)}(${parameters.join(', ')})`;
 }

@@ -5,6 +5,8 @@ import { debugType } from '../names';
 
 /** Callbacks for the messages of one debug session. */
 export interface Follower {
+  /** Before the adapter gets it. */
+  onRequest?(request: Dap.Request): void;
   onEvent?(event: DapEvent): void;
   onResponse?(response: Dap.Response): void;
   /** Once, whether the program ended, the launch failed or the adapter died. */
@@ -33,6 +35,9 @@ export class Sessions implements vscode.Disposable {
 function tracker(followers: Follower[]): vscode.DebugAdapterTracker {
   const end = (): void => followers.splice(0).forEach((follower) => follower.onEnd?.());
   return {
+    onWillReceiveMessage(message: Dap.ProtocolMessage) {
+      if (message.type === 'request') for (const follower of followers) follower.onRequest?.(message as Dap.Request);
+    },
     onDidSendMessage(message: Dap.ProtocolMessage) {
       for (const follower of followers) {
         if (message.type === 'event') follower.onEvent?.(message as unknown as DapEvent);

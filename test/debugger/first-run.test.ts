@@ -42,9 +42,9 @@ describe('a first run', () => {
   it('names frames with their types and parameters, and places them', async () => {
     const program = await debug('Basics', { breakAt: 'count' });
     const [add, main] = await program.stack();
-    assert.equal(add.name, 'Shop.Cart<Shop.Item>.Add(Shop.Item item, ref int count, out string note)');
+    assert.equal(add.name, 'Cart<Item>.Add(Item item, ref int count, out string note)');
     assert.deepEqual([add.source?.path, add.column], [program.fixture.marker('count').path, 9]);
-    assert.deepEqual([main.name, program.markerOf(main)], ['Shop.Program.Main(string[] args)', 'call']);
+    assert.deepEqual([main.name, program.markerOf(main)], ['Program.Main(string[] args)', 'call']);
     assert.deepEqual(Object.keys(await program.locals()), ['this', 'item', 'count', 'note']);
     assert.equal((await program.children('item')).Name, '"tea"');
   });

@@ -1,7 +1,7 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import assert from 'node:assert/strict';
 import type { AdapterOptions } from '../../adapter/client/dap-client';
-import type { Events } from '../../adapter/client/protocol';
+import type { Events, Requests } from '../../adapter/client/protocol';
 import type { Fixture } from './fixtures';
 import { markerAt } from './markers';
 import { Session } from './session';
@@ -142,7 +142,7 @@ export class Program extends Session {
     return (await this.waitForEvent('exited')).exitCode;
   }
 
-  async stack(options: Partial<Dap.StackTraceArguments> = {}): Promise<Dap.StackFrame[]> {
+  async stack(options: Partial<Requests['stackTrace']['arguments']> = {}): Promise<Dap.StackFrame[]> {
     const threadId = options.threadId ?? this.threadId;
     return (await this.client.request('stackTrace', { ...options, threadId })).stackFrames;
   }
@@ -183,7 +183,7 @@ export class Program extends Session {
 
   async expand(
     { variablesReference }: { variablesReference: number },
-    page: Partial<Dap.VariablesArguments> = {},
+    page: Partial<Requests['variables']['arguments']> = {},
   ): Promise<Dap.Variable[]> {
     if (variablesReference === 0) return [];
     return (await this.client.request('variables', { ...page, variablesReference })).variables;

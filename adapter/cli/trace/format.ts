@@ -1,4 +1,4 @@
-import { ellipsis, onOneLine, type Outline } from '../../client/outline';
+import { ellipsis, onOneLine, type Outline, withName } from '../../client/outline';
 import type { Frame, Hit } from './hit';
 import { describePlace } from './places';
 
@@ -42,11 +42,11 @@ function frameLine({ name, place }: Frame): string {
 }
 
 function valueLines(value: Outline, indent: string): string[] {
-  const line = `${indent}${value.name} = ${onOneLine(value)}`;
+  const line = indent + withName(value);
   if (line.length <= lineWidth || value.children.length === 0) return [line];
   const inner = indent + indentation;
   return [
-    `${indent}${value.name} = ${value.value}`.trimEnd(),
+    (indent + withName({ ...value, children: [] })).trimEnd(),
     ...value.children.flatMap((child) => valueLines(child, inner)),
     ...(value.isCut ? [inner + ellipsis] : []),
   ];

@@ -1,7 +1,7 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import type { DapClient } from '../../client/dap-client';
 import { type Outline, outlineLocals, outlineValues } from '../../client/outline';
-import type { Events } from '../../client/protocol';
+import { type Events, fullNames } from '../../client/protocol';
 import { hasLine, linesOf, sourceLines } from '../../client/source-files';
 import type { Place } from './places';
 
@@ -53,7 +53,7 @@ export async function readCrash(client: DapClient, threadId: number, stop: Event
 }
 
 async function readFrames(client: DapClient, threadId: number, levels: number): Promise<Dap.StackFrame[]> {
-  return (await client.request('stackTrace', { threadId, levels })).stackFrames;
+  return (await client.request('stackTrace', { threadId, levels, format: fullNames })).stackFrames;
 }
 
 async function locate(

@@ -4,12 +4,18 @@ import type { StackFormat } from '../../engine/stacks/stacks';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
 
+export interface FrameFormat extends Dap.StackFrameFormat {
+  /** By default, only with `module`. */
+  namespaces?: boolean;
+}
+
 /** A client that names some parts of a parameter gets only those. Otherwise it gets type and name, less what it declines. */
-function formatOf(format: Dap.StackFrameFormat | undefined): StackFormat {
+function formatOf(format: FrameFormat | undefined): StackFormat {
   const { parameters, parameterTypes, parameterNames, parameterValues, module, line, hex, includeAll } = format ?? {};
   const byDefault = !parameterTypes && !parameterNames && !parameterValues;
   const parts = { types: parameterTypes ?? byDefault, names: parameterNames ?? byDefault, values: !!parameterValues };
-  return { parameters: parameters === false ? undefined : parts, module, line, hex, unfolded: includeAll };
+  const namespaces = format?.namespaces ?? module;
+  return { parameters: parameters === false ? undefined : parts, namespaces, module, line, hex, unfolded: includeAll };
 }
 
 export function stacks(connection: Connection): Feature {
@@ -37,7 +43,7 @@ export function stacks(connection: Connection): Feature {
         return { stackFrames: frames.map(stackFrame), totalFrames: total };
       },
 
-      async 'sharpstep/tasks'({ format }: { format?: Dap.StackFrameFormat }, { onCancel, progressId }) {
+      async 'sharpstep/tasks'({ format }: { format?: FrameFormat }, { onCancel, progressId }) {
         const { chains, ...rest } = await engine.call('tasks', { progressId, format: formatOf(format) }, onCancel);
         return {
           ...rest,

@@ -2,7 +2,16 @@ import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import type { ShownRow } from '../../engine/variables/shown-row';
 import type { Watch } from '../../engine/variables/watch';
 import { notAnAddress } from '../../errors/display';
+import { braced } from '../../values/text/braces';
 import type { Connection, Feature } from '../feature';
+
+export interface ValueFormat extends Dap.ValueFormat {
+  /** For a client that writes `name = value`: gives `{Count = 3}` for `Count = 3`. */
+  braces?: boolean;
+}
+
+export const textOf = ({ text, isString }: ShownRow, format: ValueFormat | undefined): string =>
+  format?.braces && !isString ? braced(text) : text;
 
 const addressText = (address: number): string => `0x${address.toString(16).padStart(16, '0')}`;
 
@@ -55,7 +64,7 @@ export function variables(connection: Connection): Feature {
         return {
           variables: rows.map((row) => ({
             name: row.name,
-            value: row.text,
+            value: textOf(row, format),
             evaluateName: row.evaluateName,
             ...valueDetails(row),
           })),
@@ -68,7 +77,7 @@ export function variables(connection: Connection): Feature {
         const mayBeInput = purpose === 'console' && connection.consoleInput && !(await engine.call('isStopped'));
         if (mayBeInput && connection.consoleInput?.(expression)) return { result: '', variablesReference: 0 };
         const row = await engine.call('evaluate', { expression, frameId, purpose, hex: format?.hex }, onCancel);
-        return { result: row.text, ...valueDetails(row) };
+        return { result: textOf(row, format), ...valueDetails(row) };
       },
 
       async readMemory(args: Dap.ReadMemoryArguments): Promise<Dap.ReadMemoryResponse['body']> {

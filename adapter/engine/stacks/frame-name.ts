@@ -11,6 +11,7 @@ import { viewOf } from '../variables/view';
 export interface NameFormat {
   /** Nothing for no list at all. */
   parameters?: { types: boolean; names: boolean; values: boolean };
+  namespaces?: boolean;
   module?: boolean;
   line?: boolean;
   hex?: boolean;
@@ -40,18 +41,19 @@ function argumentText(scope: Scope, name: string | undefined, hex: boolean | und
 export function frameName(
   types: Types,
   at: { method: Method; line: number | undefined; scope: () => Scope },
-  { parameters, module, line, hex }: NameFormat,
+  { parameters, namespaces, module, line, hex }: NameFormat,
 ): string {
   const method = shownMethod(types, at.method);
+  const spelling = namespaces ? 'full' : 'short';
   const list =
     parameters &&
-    parametersOf(method).map(({ name, type }) => {
+    parametersOf(method, spelling).map(({ name, type }) => {
       const declaration = [parameters.types && type, parameters.names && name].filter(Boolean).join(' ');
       return [declaration, parameters.values && argumentText(at.scope(), name, hex)].filter(Boolean).join(' = ');
     });
   return [
     module ? `${method.module.name}!` : '',
-    methodName(method),
+    methodName(method, spelling),
     list ? `(${list.filter(Boolean).join(', ')})` : '',
     line && at.line !== undefined ? ` Line ${at.line}` : '',
   ].join('');

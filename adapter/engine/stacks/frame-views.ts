@@ -42,9 +42,11 @@ export class FrameViews {
 
   of(row: Row, format: NameFormat): FrameView {
     const id = this.idOf(row);
-    if (row.kind === 'label' || row.kind === 'emitted') return { id, name: row.name, isLabel: row.kind === 'label' };
+    if (row.kind === 'label') return { id, name: row.name, isLabel: true };
+    if (row.kind === 'emitted') return { id, name: format.namespaces ? row.name : (row.shortName ?? row.name) };
     if (row.kind === 'fold') {
-      return { id, name: `[External Code]${row.hasCaller ? ` ${this.of(row.entry, {}).name}` : ''}` };
+      const entry = row.hasCaller && this.of(row.entry, { namespaces: format.namespaces, module: format.module });
+      return { id, name: entry ? `[External Code] ${entry.name}` : '[External Code]' };
     }
     const method = methodOf(row);
     const statement = statementOf(row);

@@ -55,7 +55,8 @@ function isPlumbing(row: MethodRow, userCode: UserCode): boolean {
 
 function foldOf(run: MethodRow[], hasCaller: boolean): Row[] {
   const entry = run.at(-1);
-  return entry && run.length > 1 ? [{ kind: 'fold', entry, hasCaller }] : run;
+  // A single running frame says more in the same one row. Among awaiting callers it would pass for one of the user's.
+  return entry && (run.length > 1 || entry.kind === 'awaiting') ? [{ kind: 'fold', entry, hasCaller }] : run;
 }
 
 /** Takes from `rows` no further than to the end of the run that it is asked for. */

@@ -1,7 +1,7 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { z } from 'zod';
 import { isText, onOneLine, outline } from '../../client/outline';
-import type { BlockedThread } from '../../client/protocol';
+import { type BlockedThread, fullNames } from '../../client/protocol';
 import { hasLine } from '../../client/source-files';
 import { cut, firstWithin, moreOf, nextPage, pageLength } from '../answer';
 import { defaultFrameId, frameRow, type FrameRow, readStack, topOf } from '../frames';
@@ -50,7 +50,7 @@ export function lookingTools(sessions: Sessions): Tool[] {
           return { threads, more: nextPage('threads', args.start + threads.length, all.length) };
         }
         const page = { threadId: args.threadId ?? stopped.threadId, startFrame: args.start, levels: args.count };
-        const { stackFrames, totalFrames } = await session.client.request('stackTrace', page);
+        const { stackFrames, totalFrames } = await session.client.request('stackTrace', { ...page, format: fullNames });
         const frames = firstWithin(stackFrames.map(frameRow));
         const total = stackFrames.length === 0 ? 0 : totalFrames;
         return { threadId: page.threadId, frames, more: nextPage('frames', args.start + frames.length, total) };
@@ -122,7 +122,7 @@ export function lookingTools(sessions: Sessions): Tool[] {
         const session = sessions.pick(args.sessionId);
         const { client } = session;
         session.requireStop();
-        const tasks = await session.withProgress(call, () => client.request('sharpstep/tasks', {}, call.signal));
+        const tasks = await session.withProgress(call, () => client.request('sharpstep/tasks', { format: fullNames }, call.signal));
         const blocked = tasks.blockedThreads.toSorted(
           (one, other) => Number(other.isDeadlocked) - Number(one.isDeadlocked),
         );

@@ -17,43 +17,53 @@ export function tupleElements(tuple: NamedType): Type[] {
 export const simpleName = (definition: TypeDef): string =>
   definition.name.replace(/`\d+$/, '').replace(/^<[^>]*>F[0-9A-F]{64}__/, '');
 
-export const argumentList = (args: readonly Type[]): string =>
-  args.length > 0 ? `<${args.map((arg) => typeName(arg)).join(', ')}>` : '';
+/** Whether names have their namespaces. */
+export type Spelling = 'full' | 'short';
+
+export const argumentList = (args: readonly Type[], spelling?: Spelling): string =>
+  args.length > 0 ? `<${args.map((arg) => spelledName(arg, spelling)).join(', ')}>` : '';
+
+/** For a name that is known only as text. It takes a type around a nested one for a namespace. */
+export const withoutNamespaces = (name: string): string => name.replace(/(global::)?([\p{L}\p{N}_]+\.)+/gu, '');
 
 /** A nested type has the arguments of the types around it first. */
-export function qualifiedName(definition: TypeDef, args: readonly Type[]): string {
-  const { enclosing, namespace } = definition;
+export function qualifiedName(definition: TypeDef, args: readonly Type[], spelling?: Spelling): string {
+  const { enclosing } = definition;
+  const namespace = spelling === 'short' ? '' : definition.namespace;
   const inherited = enclosing?.genericParameters.length ?? 0;
-  const prefix = enclosing ? qualifiedName(enclosing, args.slice(0, inherited)) : namespace;
-  return `${prefix && `${prefix}.`}${simpleName(definition)}${argumentList(args.slice(inherited))}`;
+  const prefix = enclosing ? qualifiedName(enclosing, args.slice(0, inherited), spelling) : namespace;
+  return `${prefix && `${prefix}.`}${simpleName(definition)}${argumentList(args.slice(inherited), spelling)}`;
 }
 
-function namedTypeName(type: NamedType): string {
+function namedTypeName(type: NamedType, spelling: Spelling | undefined): string {
+  const nameOf = (part: Type): string => spelledName(part, spelling);
   if (type.primitive && type.primitive !== 'typedref') return type.primitive;
   if (type.isCore && type.fullName === 'System.Decimal') return 'decimal';
-  if (type.nullableOf) return `${typeName(type.nullableOf)}?`;
+  if (type.nullableOf) return `${nameOf(type.nullableOf)}?`;
   if (isAnonymous(type)) return '<anonymous type>';
-  if (isTuple(type) && type.args.length > 1) return `(${tupleElements(type).map(typeName).join(', ')})`;
-  return qualifiedName(type.definition, type.args);
+  if (isTuple(type) && type.args.length > 1) return `(${tupleElements(type).map(nameOf).join(', ')})`;
+  return qualifiedName(type.definition, type.args, spelling);
 }
 
-/** As C# spells it. */
-export function typeName(type: Type): string {
+export function spelledName(type: Type, spelling: Spelling | undefined): string {
   switch (type.kind) {
     case 'named':
-      return namedTypeName(type);
+      return namedTypeName(type, spelling);
     case 'array': {
       // C# lists the ranks from the outermost array inwards.
       let ranks = '';
       let element: Type = type;
       for (; element.kind === 'array'; element = element.element) ranks += `[${','.repeat(element.rank - 1)}]`;
-      return typeName(element) + ranks;
+      return spelledName(element, spelling) + ranks;
     }
     case 'pointer':
-      return `${typeName(type.target)}*`;
+      return `${spelledName(type.target, spelling)}*`;
     case 'byref':
-      return `ref ${typeName(type.target)}`;
+      return `ref ${spelledName(type.target, spelling)}`;
     case 'opaque':
-      return type.name;
+      return spelling === 'short' ? withoutNamespaces(type.name) : type.name;
   }
 }
+
+/** As C# spells it. */
+export const typeName = (type: Type): string => spelledName(type, 'full');

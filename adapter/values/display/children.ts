@@ -1,6 +1,6 @@
 // The rows under a value. For an object, the first of these that it has: its author's `DebuggerTypeProxy`, the items of
-// a known collection, the parts of a well-known form, the framework's proxy, the fields of an F# union's case, its members.
-// All but the last come with a `Raw View` of the members.
+// a known collection, the parts of a well-known form, the framework's proxy, the fields of an F# union's case, the
+// results of a LINQ query, its members. All but the last come with a `Raw View` of the members.
 import { attempt } from '../../errors/failure';
 import { Thrown, Unfinished } from '../../errors/interpreter';
 import { type NamedType, namedPart } from '../../target/types/type';
@@ -16,8 +16,9 @@ import { memberRow, propertyValue, staticRows, visibleMembers } from './member-r
 import type { Member } from './members';
 import type { Path } from './path';
 import { makeProxy } from './proxies';
+import { resultsOf } from './results';
 import { type Branch, type Children, type Row, storedRow } from './row';
-import { sequenceInterface } from './sequences';
+import { isLinqOperator, sequenceInterface } from './sequences';
 import { isRecordToString, ownToString } from './to-string';
 import type { View } from './view';
 
@@ -84,6 +85,7 @@ function objectBranch(subject: Subject, view: View): Branch | undefined {
       (isAuthored ? undefined : formChildren(subject, later)) ??
       (advice && proxyChildren(subject, advice, later)) ??
       unionChildren(subject, later) ??
+      queryChildren(subject, later) ??
       ownChildren(subject, later),
   };
 }
@@ -137,13 +139,26 @@ function rawBranch({ value, type, path }: Subject): Branch {
   };
 }
 
-function ownChildren(subject: Subject, view: View): Children {
+const resultsViewRow = ({ value, path }: Subject): Row => ({
+  name: 'Results View',
+  path: path?.formatted('results'),
+  source: { kind: 'results', sequence: value, path },
+});
+
+/** The fields of a LINQ operator are its workings. Its items are listed at once, unless code has to run for them. */
+function queryChildren(subject: Subject, view: View): Children | undefined {
   const { value, type, path } = subject;
+  if (!isLinqOperator(type) || !sequenceInterface(type, view.scope.target.types)) return undefined;
+  const results = view.isSpent() ? undefined : attempt(() => resultsOf(value, path, view.scope.invoker, view));
+  const { items, named } = results?.open(view) ?? { named: [resultsViewRow(subject)] };
+  return { items, named: [...named, rawViewRow(subject)] };
+}
+
+function ownChildren(subject: Subject, view: View): Children {
+  const { type } = subject;
   const { items, named } = memberChildren(subject, visibleMembers(type, false, view), view);
-  const isSequence = sequenceInterface(type, view.scope.target.types) !== undefined;
-  const results: Row = { name: 'Results View', source: { kind: 'results', sequence: value, path } };
-  const last = isSequence ? [{ ...results, path: path?.formatted('results') }] : [];
-  return { items, named: [...named, ...unfinishedToString(subject, view), ...staticRows(type, view), ...last] };
+  const results = sequenceInterface(type, view.scope.target.types) ? [resultsViewRow(subject)] : [];
+  return { items, named: [...results, ...named, ...unfinishedToString(subject, view), ...staticRows(type, view)] };
 }
 
 /** A `ToString` that could not be interpreted is offered as a lazy row. */

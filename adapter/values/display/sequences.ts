@@ -22,6 +22,9 @@ export function sequenceInterface(type: Type, types: Types): NamedType | undefin
   return find(typedSequence) ?? find(untypedSequence);
 }
 
+export const isLinqOperator = ({ definition }: NamedType): boolean =>
+  definition.enclosing?.fullName === 'System.Linq.Enumerable' || /^System\.Linq\.OrderedEnumerable`/.test(definition.fullName);
+
 function methodOf(owner: NamedType, name: string): Method {
   const method = findMethod(owner, name, 0);
   if (!method) throw unknownCode(`${owner.fullName}.${name}`);

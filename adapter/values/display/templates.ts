@@ -2,6 +2,7 @@
 import { Unsupported } from '../../errors/expressions';
 import { attempt, Failure } from '../../errors/failure';
 import { Thrown, Unfinished } from '../../errors/interpreter';
+import { braced } from '../text/braces';
 import type { Value } from '../value';
 import type { Advice } from './attributes';
 import { failureText } from './failure-text';
@@ -71,7 +72,8 @@ export function displayText(value: Value | undefined, advice: Advice, writer: Wr
   for (const piece of pieces) {
     const filled = typeof piece === 'string' ? piece : holeText(piece.expression, value, advice, writer);
     if (filled instanceof Failure && spoils(filled, pieces.length === 1)) return undefined;
-    text += filled instanceof Failure ? failureText(filled) : filled;
+    if (filled instanceof Failure) text += failureText(filled);
+    else text += typeof piece !== 'string' && /= ?$/.test(text) ? braced(filled) : filled;
   }
   return text;
 }

@@ -5,6 +5,7 @@ import { pointerSize } from '../../target/memory';
 import { isAnonymous, simpleName, typeName } from '../../target/types/names';
 import { type ArrayType, Field, type NamedType, namedPart } from '../../target/types/type';
 import { unionValueGetter } from '../../target/types/unions';
+import { braced } from '../text/braces';
 import { printable } from '../text/literals';
 import type { Value } from '../value';
 import { type Advice, adviceFor } from './attributes';
@@ -155,7 +156,7 @@ function fieldsText(
     const isHidden = browsing === 'never' || browsing === 'rootHidden';
     if (!(storage instanceof Field) || !isPublic || isStatic || isHidden || display) continue;
     const isFull = !writer.format.whole && (parts.length === most.members || parts.join().length > most.characters);
-    parts.push(isFull ? ellipsis : `${label} = ${writer.inner(value.fieldOf(storage))}`);
+    parts.push(isFull ? ellipsis : `${label} = ${braced(writer.inner(value.fieldOf(storage)))}`);
     if (isFull) break;
   }
   return parts.length > 0 ? `{ ${parts.join(', ')} }` : undefined;

@@ -163,7 +163,7 @@ describe('breakpoints in assemblies that are loaded later', () => {
       breakAt: 'receive',
       launch: { args: ['emit', ''], justMyCode: false },
     });
-    assert.equal((await program.frame(1)).name, 'Made.Proxy.Forward');
+    assert.equal((await program.frame(1)).name, 'Proxy.Forward');
     assert.match((await program.variable('proxy')).value, /Made\.Proxy/);
     assert.equal(await program.runToEnd(), 0);
   });
@@ -179,7 +179,7 @@ describe('a Release build', () => {
     assert.match(program.breakpoints[0].message ?? '', /Basics.dll is optimized.*suppressJITOptimizations/);
     assert.match((await program.locals()).cart, /optimized away/);
     await program.stepOver();
-    assert.equal(program.topFrame.name, 'Shop.Program.Main(string[] args)');
+    assert.equal(program.topFrame.name, 'Program.Main(string[] args)');
   });
 
   for (const suppressJITOptimizations of [true, false]) {

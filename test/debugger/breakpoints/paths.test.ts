@@ -21,7 +21,7 @@ async function assertStopsIn(fixture: Fixture, file: string, launch?: Configurat
   const { program, breakpoint } = await breakIn(fixture, file, launch);
   assert.equal(breakpoint.verified, true, breakpoint.message);
   await program.continue();
-  assert.deepEqual([program.topFrame.name, program.topFrame.source?.path], ['Depot.South.Util.Run()', file]);
+  assert.deepEqual([program.topFrame.name, program.topFrame.source?.path], ['Util.Run()', file]);
   return program;
 }
 

@@ -59,7 +59,7 @@ describe('one run through a library that has no symbols', () => {
     await stepIn('{', 'int margin = limit * 2;');
     await program().stepIn();
     await program().stepIn();
-    assert.equal(program().topFrame.name, 'Books.Ledger.CountAbove.lambda(int entry)');
+    assert.equal(program().topFrame.name, 'Ledger.CountAbove.lambda(int entry)');
     assert.deepEqual(await locals(), { margin: '4', entry: '5' });
   });
 

@@ -16,10 +16,11 @@ describe('lazy values', () => {
 
   it('enumerates in the program what it cannot interpret, and keeps all results across a collection', async () => {
     const program = await debug(fixture, { breakAt: 'sleep' });
-    const interpreted = await awaken(program, await program.variable('labels', 'Results View'));
+    const interpreted = await program.variable('labels');
+    assert.deepEqual(Object.keys(await program.children('printed')), ['Results View', 'Raw View']);
     const run = await awaken(program, await program.variable('printed', 'Results View'));
     await program.evaluate('Collect()', { context: 'repl' });
-    assert.deepEqual(lines(await program.expand(interpreted)), ['[0] = "tea x3"']);
+    assert.equal(lines(await program.expand(interpreted))[0], '[0] = "tea x3"');
     assert.deepEqual(lines(await program.expand(run)), ['[0] = 1', '[1] = 2']);
     assert.equal(await program.valueOf('Stock.Runs'), '2');
   });

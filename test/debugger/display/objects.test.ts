@@ -16,6 +16,7 @@ const texts = {
   mirror: 'in in in in in in …',
   hostile: 'Hostile { Reads = 0 }',
   squares: '{System.Collections.Generic.IEnumerable<int>}',
+  cart: '{ Items = {Count = 2}, Note = "Count = 1" }',
   after: '1',
 };
 
@@ -103,9 +104,25 @@ describe('objects', () => {
 
   it('enumerates a lazy sequence on request', async () => {
     assert.deepEqual(await resultsOf(shared(), 'squares'), ['Count = 3', '[0] = 1', '[1] = 4', '[2] = 9']);
-    assert.deepEqual(await resultsOf(shared(), 'query'), ['Count = 2', '[0] = 20', '[1] = 40']);
     assert.equal(await shared().valueOf('squares, results'), 'Count = 3');
     await assert.rejects(shared().evaluate('after, results'), /int is not a sequence/);
+  });
+
+  it('lists the items of a LINQ query at once, and its workings apart', async () => {
+    const rows = await shared().childVariables('query');
+    assert.deepEqual(lines(rows.slice(0, -1)), ['[0] = 20', '[1] = 40']);
+    assert.equal(rows.at(-1)?.name, 'Raw View');
+    assert.deepEqual(Object.keys(await shared().children('sorted')), ['[0]', '[1]', 'Raw View']);
+    assert.equal((await shared().childVariables('squares'))[0].name, 'Results View');
+  });
+
+  it('puts a count in braces for a client that writes it after a name', async () => {
+    const { client, topFrame } = shared();
+    const format = { braces: true };
+    const { result } = await client.request('evaluate', { expression: 'cart.Items', frameId: topFrame.id, format });
+    const rows = await shared().expand(await shared().variable('cart'), { format });
+    assert.deepEqual([result, ...lines(rows)], ['{Count = 2}', 'Items = {Count = 2}', 'Note = "Count = 1"']);
+    assert.equal(await shared().valueOf('cart.Items'), 'Count = 2');
   });
 
   it('stops enumerating at a cap, or at an exception', async () => {

@@ -15,7 +15,7 @@ describe('values after a pause', () => {
 
     const awakened = async (parent: Dap.Variable, child: string): Promise<Dap.Variable> =>
       awaken(program, (await program.expand(parent)).find(({ name }) => name === child) ?? assert.fail(child));
-    assert.deepEqual(lines(await program.expand(await awakened(labels, 'Results View'))), ['[0] = "tea x3"']);
+    assert.equal(lines(await program.expand(labels))[0], '[0] = "tea x3"');
     await assertEvaluateBack(program, await everyRow(program, [stock, shelves], 2), frameIndex);
 
     assert.match((await awakened(stock, 'Printing')).value, /none can run now/);

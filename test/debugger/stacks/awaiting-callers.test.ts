@@ -65,7 +65,7 @@ describe('awaiting callers', () => {
     const stack = outline(program, await program.stack()).filter((row) => !row.includes('StartCallback'));
     assert.deepEqual(stack, [
       ...['helper', 'bottom', 'recurse', 'recurse', 'resumed'],
-      '[External Code] System.Threading.Tasks.TaskCompletionSource.SetResult',
+      '[External Code] TaskCompletionSource.SetResult',
       ...['open', asyncLabel, 'nested', 'main'],
     ]);
   });

@@ -1,5 +1,5 @@
-import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import assert from 'node:assert/strict';
+import type { FrameFormat } from '../../../adapter/client/protocol';
 import { compile, debug, debugOnce, isRuntimeAsync } from '../../support';
 import { belowLabel, localsOf, outline } from './outline';
 
@@ -8,7 +8,7 @@ async function frames() {
   return compile('stacks/Frames', { references: [vendor] });
 }
 
-const slot = 'Shop.Shelf<string>.Slot';
+const slot = 'Shelf<string>.Slot';
 const put = `${slot}.Put<long?>`;
 
 describe('threads and stacks', () => {
@@ -26,19 +26,19 @@ describe('threads and stacks', () => {
       assert.deepEqual(names.slice(0, 7), [
         `${put}(int count, string label, out long? key, (int, string)[] pairs)`,
         `${slot}.Each.Local()`,
-        'Vendor.Pipeline.Guard(System.Action stage, int retries)',
-        'Vendor.Pipeline.Run(System.Action stage)',
+        'Pipeline.Guard(Action stage, int retries)',
+        'Pipeline.Run(Action stage)',
         `${slot}.Each(int item)`,
         `${slot}.Count(int item)`,
         `${slot}.Total.get.lambda(int item)`,
       ]);
-      assert.match(names[7], /^\[External Code\] System\.Linq\.Enumerable\.Sum/);
+      assert.match(names[7], /^\[External Code\] Enumerable\.Sum/);
       assert.deepEqual(names.slice(8, 13), [
         `${slot}.Total.get()`,
         `${slot}.this[].get(int index)`,
         `${slot}.operator +(${slot} slot, int index)`,
         `${slot}.Slot(int size)`,
-        'Shop.Frames.Main.lambda()',
+        'Frames.Main.lambda()',
       ]);
     });
 
@@ -64,12 +64,14 @@ describe('threads and stacks', () => {
       assert.equal(outline(stopped(), await stopped().stack({ threadId: stopped().mainThreadId })).at(-1), 'join');
     });
 
-    const formats: [Dap.StackFrameFormat, string][] = [
+    const formats: [FrameFormat, string][] = [
       [{ parameters: false }, put],
       [{ parameters: true, parameterTypes: true }, `${put}(int, string, out long?, (int, string)[])`],
       [{ parameterTypes: false }, `${put}(count, label, key, pairs)`],
       [{ parameterValues: true, hex: true }, `${put}(0x000000ff, "tea", null, {(int, string)[1]})`],
-      [{ parameters: false, module: true }, `Frames.dll!${put}`],
+      [{ parameters: false, module: true }, `Frames.dll!Shop.${put}`],
+      [{ parameters: false, module: true, namespaces: false }, `Frames.dll!${put}`],
+      [{ parameters: false, namespaces: true }, `Shop.${put}`],
     ];
     for (const [format, name] of formats) {
       it(`names a frame in the format ${JSON.stringify(format)}`, async () => {
@@ -77,10 +79,16 @@ describe('threads and stacks', () => {
       });
     }
 
+    it('gives folded frames and parameters their namespaces too', async () => {
+      const names = (await stopped().stack({ format: { namespaces: true } })).map(({ name }) => name);
+      assert.equal(names[3], 'Vendor.Pipeline.Run(System.Action stage)');
+      assert.match(names[7], /^\[External Code\] System\.Linq\.Enumerable\.Sum/);
+    });
+
     it('adds the line, and unfolds, on request', async () => {
       const stack = await stopped().stack({ format: { parameters: false, line: true, includeAll: true } });
       assert.equal(stack[0].name, `${put} Line ${stopped().line}`);
-      assert.ok(stack.some(({ name }) => name.startsWith('System.Linq.Enumerable.Sum')));
+      assert.ok(stack.some(({ name }) => name.startsWith('Enumerable.Sum')));
       assert.ok(!stack.some(({ name }) => name.includes('External')));
     });
 
@@ -123,7 +131,7 @@ describe('threads and stacks', () => {
     });
     const stack = await program.stack();
     const [caller] = belowLabel(stack);
-    assert.match(caller.name, /^Vendor\.Pipeline\.RunAsync\(.* stage, string name\)$/);
+    assert.match(caller.name, /^Pipeline\.RunAsync\(.* stage, string name\)$/);
     const { name, started } = await localsOf(program, caller);
     // Without symbols, only the fields of a state machine have the names of locals.
     assert.deepEqual([name, started], ['"stage"', isRuntimeAsync ? undefined : '5']);

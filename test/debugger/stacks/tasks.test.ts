@@ -24,7 +24,7 @@ describe('sharpstep/tasks', () => {
         '1: ping < pong < [Deadlock: these calls await each other]',
         '1: refund < first-order < main',
       ]);
-      assert.match(shown[5], /^1: System\.Threading\.Channels\.ChannelReader<int>\.ReadAllAsync\(/);
+      assert.match(shown[5], /^1: ChannelReader<int>\.ReadAllAsync\(/);
       assert.deepEqual(
         chains.map(({ isUserCode }) => isUserCode),
         [...Array<boolean>(5).fill(!optimize), false],

@@ -1,5 +1,6 @@
 // Tasks and `Lazy<T>`. Asking them for their result would wait for it, or start the work.
 import { namedPart, type Type } from '../../../target/types/type';
+import { braced } from '../../text/braces';
 import type { Value } from '../../value';
 import { collectionOf } from '../collections/known';
 import type { Path } from '../path';
@@ -40,7 +41,7 @@ function faultOf(task: Value): Value | undefined {
 }
 
 const labelled = (label: string, value: Value | undefined, writer: Writer): string =>
-  value ? `, ${label} = ${writer.inner(value)}` : '';
+  value ? `, ${label} = ${braced(writer.inner(value))}` : '';
 
 const taskText = (task: Value, writer: Writer): string =>
   `Status = ${statusOf(task)}${labelled('Result', resultOf(task), writer)}${labelled('Exception', faultOf(task), writer)}`;
