@@ -6,10 +6,22 @@ import type { FileReport } from '../engine/modules/file-report';
 import type { BlockedThread } from '../engine/stacks/locks';
 import type { ListedProcess } from '../launch/attach/process-list';
 import type { Finding, Installation } from '../launch/installation';
+import type { BuildMessage, BuildReport } from '../launch/projects/build-messages';
 import type { TestResult } from '../launch/tests/test-report';
 import type { LogLevel, Place } from '../symbols/report';
 
-export type { Assumptions, BlockedThread, Finding, FrameFormat, ListedProcess, Place, TestResult, ValueFormat };
+export type {
+  Assumptions,
+  BlockedThread,
+  BuildMessage,
+  BuildReport,
+  Finding,
+  FrameFormat,
+  ListedProcess,
+  Place,
+  TestResult,
+  ValueFormat,
+};
 
 /** A request's arguments and its response's body. */
 export interface Exchange<Arguments, Response extends { body?: unknown }> {
@@ -73,7 +85,7 @@ export interface Requests {
   /** What is assumed of the runtime in this folder, or else of the program's. */
   'sharpstep/assumptions': Exchange<{ folder?: string }, { body: Assumptions }>;
   /** The .NET processes that can be attached to. It needs no launch or attach before it. */
-  'sharpstep/processes': Exchange<Record<string, never>, { body: { processes: ListedProcess[] } }>;
+  'sharpstep/processes': Exchange<{ folders?: string[] }, { body: { processes: ListedProcess[] } }>;
   /** What a stopped program is waiting for: its suspended async calls, and its threads that wait for locks. */
   'sharpstep/tasks': Exchange<{ format?: FrameFormat }, { body: Tasks }>;
   /** Of one module, by its id or name, or of all. `load` searches anew, and answers when that has ended. */
@@ -119,6 +131,7 @@ export interface Events {
   progressStart: Dap.ProgressStartEvent['body'];
   progressUpdate: Dap.ProgressUpdateEvent['body'];
   'sharpstep/testResult': TestResult;
+  'sharpstep/build': BuildReport;
   'sharpstep/log': { level: LogLevel; message: string };
   stopped: Dap.StoppedEvent['body'];
   terminated: Dap.TerminatedEvent['body'];

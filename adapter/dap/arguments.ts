@@ -30,7 +30,8 @@ const objectOf = (entries: v.ObjectEntries): v.GenericSchema =>
   );
 
 const nested = v.lazy(() => anyArguments);
-const formatFlags = 'hex parameters parameterTypes parameterNames parameterValues line module includeAll namespaces braces';
+const formatFlags =
+  'hex parameters parameterTypes parameterNames parameterValues line module includeAll namespaces braces';
 
 const entries: v.ObjectEntries = {
   ...named(integer, 'threadId frameId targetId requestId variablesReference sourceReference offset instructionOffset'),
@@ -45,7 +46,7 @@ const entries: v.ObjectEntries = {
   ...named(nested, 'source'),
   ...named(objectOf(named(flag, formatFlags)), 'format'),
   ...named(listOf(integer, 'a list'), 'lines'),
-  ...named(listOf(text, 'a list'), 'filters'),
+  ...named(listOf(text, 'a list'), 'filters folders'),
 };
 const anyArguments: v.GenericSchema = objectOf(entries);
 

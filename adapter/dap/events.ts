@@ -33,6 +33,7 @@ export function sendEngineEvent(connection: Connection, event: EngineEvent): voi
   const coordinates = new Coordinates(connection.client);
   switch (event.kind) {
     case 'stopped':
+      connection.logEchoes?.flush();
       return connection.send('stopped', stoppedBody(event.threadId, event.reason));
     case 'continued':
       return connection.send('continued', { threadId: event.threadId, allThreadsContinued: true });
@@ -44,6 +45,7 @@ export function sendEngineEvent(connection: Connection, event: EngineEvent): voi
     case 'breakpoint':
       return connection.send('breakpoint', { reason: 'changed', breakpoint: coordinates.breakpoint(event.status) });
     case 'output': {
+      if (event.source === 'trace' && connection.logEchoes) return connection.logEchoes.add(event.text);
       const { source, line, column } = event.range
         ? coordinates.range(event.range)
         : ({} as Partial<DebugProtocol.StackFrame>);

@@ -1,6 +1,7 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { StopReason } from '../engine/messages/events';
 import type { EngineConnection, OnCancel } from './engine-connection';
+import type { LogEchoes } from './program/log-echoes';
 
 export interface RequestContext {
   /** Registers an action to run if the client cancels this request. */
@@ -26,6 +27,8 @@ export interface Connection {
   consoleInput: ((line: string) => boolean) | undefined;
   /** While it is set, stops go to it and not to the client. */
   stopHandler: ((reason: StopReason) => void) | undefined;
+  /** Present where the console shows the program's own output beside what it writes to the debugger. */
+  logEchoes: LogEchoes | undefined;
   /** The code of the system's exception, once the program has one that nothing handles. */
   crashCode: number | undefined;
   /** Present while the client is behind with its reading. It resolves when the client has caught up. */

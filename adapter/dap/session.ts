@@ -27,6 +27,7 @@ export class Session extends ProtocolServer implements Connection {
   client: DebugProtocol.InitializeRequestArguments = { adapterID: 'sharpstep' };
   consoleInput: Connection['consoleInput'];
   stopHandler: Connection['stopHandler'];
+  logEchoes: Connection['logEchoes'];
   crashCode: Connection['crashCode'];
   readonly engine: EngineConnection;
 
@@ -151,7 +152,7 @@ export class Session extends ProtocolServer implements Connection {
 
   private protocol(): Feature {
     return {
-      capabilities: { supportsCancelRequest: true },
+      capabilities: { supportsCancelRequest: true, supportsANSIStyling: true },
       requests: {
         initialize: (args: DebugProtocol.InitializeRequestArguments, request) => {
           this.client = args;

@@ -42,13 +42,14 @@ export type GivenUp =
   { kind: 'cancelled' | 'nearOverflow' } | { kind: 'timedOut'; seconds: number; stoppedThreads: number[] };
 
 function givenUp(why: GivenUp): string {
-  if (why.kind === 'timedOut') return `timed out after ${why.seconds} seconds`;
+  if (why.kind === 'timedOut') return `timed out after ${why.seconds} ${why.seconds === 1 ? 'second' : 'seconds'}`;
   return why.kind === 'cancelled' ? 'was cancelled' : 'recursed until a stack overflow was near';
 }
 
-function mayHaveWaited(why: GivenUp): string {
-  const ids = why.kind === 'timedOut' ? why.stoppedThreads : [];
-  if (ids.length === 0) return '';
+function wayOut(why: GivenUp): string {
+  if (why.kind !== 'timedOut') return '';
+  const ids = why.stoppedThreads;
+  if (ids.length === 0) return ' "expressionEvaluationOptions.callTimeout" sets the limit.';
   const threads = ids.length === 1 ? `thread ${ids[0]}, which has` : `threads ${ids.join(', ')}, which have`;
   return ` It may have been waiting for ${threads} come to a stop. Continue to see that stop.`;
 }
@@ -56,14 +57,14 @@ function mayHaveWaited(why: GivenUp): string {
 export const callAborted = (name: string, why: GivenUp): Failure =>
   new Failure(
     why.kind === 'cancelled' ? 'user' : 'program',
-    `The call to ${name} ${givenUp(why)} and was aborted. What it had changed by then stays changed.${mayHaveWaited(why)}`,
+    `The call to ${name} ${givenUp(why)} and was aborted. What it had changed by then stays changed.${wayOut(why)}`,
   );
 
 export const callStuck = (name: string, why: GivenUp, threadId: number): Failure =>
   new Failure(
     'program',
     `The call to ${name} ${givenUp(why)} and could not be aborted. Thread ${threadId} stays in it until it returns. ` +
-      `You can still view values, continue or disconnect.${mayHaveWaited(why)}`,
+      `You can still view values, continue or disconnect.${wayOut(why)}`,
   );
 
 export const callCancelled = (): Failure => new Failure('user', 'The evaluation was cancelled.');

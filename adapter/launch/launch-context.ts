@@ -2,9 +2,11 @@ import type { OutputListener } from './launcher/launcher';
 import type { Launchers } from './launcher/launchers';
 import type { TestResult } from './tests/test-report';
 
-export interface Progress {
-  update(message: string): void;
-  end(): void;
+/** Tells the user of one build. */
+export interface BuildLog {
+  /** One that MSBuild has printed. */
+  readonly add: (line: string) => void;
+  end(succeeded: boolean): void;
 }
 
 /** Has the editor run a command in a terminal. */
@@ -18,6 +20,6 @@ export interface LaunchContext {
   readonly programOutput: OutputListener;
   /** Writes a line of the debugger's own to the console. */
   readonly say: (line: string) => void;
-  readonly startProgress: (title: string) => Progress;
+  readonly startBuild: (project: string) => BuildLog;
   readonly testResult: (result: TestResult) => void;
 }

@@ -52,7 +52,8 @@ export class TraceTable {
       this.uncaught = { exception, location, locals };
     }
     for (const id of session.breakpoints.idsHitIn(stop)) {
-      const [frame] = (await session.client.request('stackTrace', { threadId, levels: 1, format: fullNames })).stackFrames;
+      const [frame] = (await session.client.request('stackTrace', { threadId, levels: 1, format: fullNames }))
+        .stackFrames;
       if (!frame) continue;
       const outlines = await outlineValues(session.client, frame.id, this.captures.get(id), this.context);
       const values = outlines.map((outline) => [outline.name, cut(onOneLine(outline), longestValue)] as const);

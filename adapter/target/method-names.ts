@@ -75,7 +75,8 @@ export function parametersOf(method: Method, spelling?: Spelling): Parameter[] {
     if (isClosureParameter(type)) return [];
     const { name, isOut, isIn } = method.definition.parameters[index] ?? {};
     const modifier = isOut && !isIn ? 'out' : isIn && !isOut ? 'in' : 'ref';
-    const text = type.kind === 'byref' ? `${modifier} ${spelledName(type.target, spelling)}` : spelledName(type, spelling);
+    const text =
+      type.kind === 'byref' ? `${modifier} ${spelledName(type.target, spelling)}` : spelledName(type, spelling);
     // A discard in a lambda is given a name such as `<p0>`.
     return [{ name: name?.startsWith('<') ? '_' : name, type: text }];
   });

@@ -23,7 +23,8 @@ async function listProcesses({ cwd, env, ...script }: Command): Promise<ListedPr
   const client = new DapClient({ script, cwd, env: { ...process.env, ...env } });
   try {
     await initialize(client, {});
-    return (await client.request('sharpstep/processes', {})).processes;
+    const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath);
+    return (await client.request('sharpstep/processes', { folders })).processes;
   } finally {
     await client.close();
   }

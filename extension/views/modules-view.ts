@@ -57,7 +57,9 @@ export class ModulesView extends SessionView<Modules> {
   protected rows(modules: Modules, session: vscode.DebugSession): ModuleRow[] {
     const words = this.filter.toLowerCase().split(/\s+/);
     const rows = [...modules.values()]
-      .filter((module) => words.every((word) => `${module.name} ${stateOf(module)}`.toLowerCase().includes(word)))
+      .filter((module) =>
+        words.every((word) => `${module.name} symbols ${stateOf(module)}`.toLowerCase().includes(word)),
+      )
       .sort((a, b) => Number(b.isUserCode) - Number(a.isUserCode) || a.name.localeCompare(b.name))
       .map((module) => moduleRow(module, session));
     this.view.description = this.filter ? `"${this.filter}": ${rows.length} of ${modules.size}` : `${modules.size}`;
@@ -97,7 +99,7 @@ function moduleRow(module: Dap.Module, session: vscode.DebugSession): ModuleRow 
     id: `${session.id}/${id}`,
     moduleId: id,
     label: name,
-    description: state === 'loaded' ? 'symbols loaded' : symbolStatus,
+    description: `symbols ${state === 'loaded' ? state : symbolStatus}`,
     tooltip: [path ?? name, traits.filter(Boolean).join(', '), `Symbols ${symbolStatus}`].join('\n'),
     iconPath: { loaded, failed, downloading: pending }[state] ?? missing,
     contextValue: state,

@@ -151,6 +151,24 @@ describe('attaching', () => {
     );
     assert.match(ours[0].commandLine, /^dotnet \S+\.dll tick "\S+tick count"$/);
   });
+
+  it("lists a folder's own program before newer ones", async function () {
+    skipOn(this, 'qemu', hiddenCommandLine);
+    const { dll } = await compile('Launched');
+    const folder = temporaryDirectory();
+    fs.cpSync(path.dirname(dll), folder, { recursive: true });
+    const { pid: own } = run('dotnet', [path.join(folder, path.basename(dll)), 'tick']);
+    const { client } = await initializedSession();
+    const pids = async (folders?: string[]) =>
+      (await client.request('sharpstep/processes', { folders })).processes.map(({ pid }) => pid);
+    assert.ok(await eventually(async () => (await pids()).includes(own)));
+    const { pid: newer } = await runTicker();
+    assert.equal((await pids([folder]))[0], own);
+    assert.deepEqual(
+      (await pids()).filter((pid) => pid === own || pid === newer),
+      [newer, own],
+    );
+  });
 });
 
 describe('an attach that cannot work', () => {

@@ -1,11 +1,9 @@
 // The parts of the extension that need no editor.
 import { applyEdits } from 'jsonc-parser';
 import assert from 'node:assert/strict';
-import path from 'node:path';
 import { conversionsIn } from '../../extension/configurations/convert';
 import { pipeCommand } from '../../extension/configurations/pipe-transport';
 import { pageAfter, planBrowser } from '../../extension/session/browser-plan';
-import { parseBuildMessage } from '../../extension/session/build-messages';
 import { parseComparison, parseStackTrace, plainName } from '../../extension/testing/result-text';
 import { folderWith } from '../support/launching';
 
@@ -30,6 +28,19 @@ describe('converting launch configurations', () => {
       const expected = form(file('sharpstep', 'project', 'sharpstep'));
       assert.equal(converted(form(file('coreclr', 'projectPath', '~/vsdbg/vsdbg'))), expected);
       assert.equal(converted(form(file('dotnet', 'projectPath', ''))), expected);
+    });
+  }
+
+  for (const [id, keys] of [
+    ['TargetFramework=net8.0;https', ',\n  "targetFramework": "net8.0",\n  "launchSettingsProfile": "https"'],
+    ['TargetFramework=;My; profile', ',\n  "launchSettingsProfile": "My; profile"'],
+    ['TargetFramework=net9.0;', ',\n  "targetFramework": "net9.0"'],
+    ['TargetFramework=;', ''],
+  ]) {
+    it(`gives the launchConfigurationId "${id}" its own keys`, () => {
+      const entry = (type: string, rest: string) => `{ "configurations": [{\n  "type": "${type}"${rest} }] }`;
+      const result = converted(entry('dotnet', `,\n  "launchConfigurationId": "${id}"`));
+      assert.equal(result.replace(/ *\}\] \}$/, ' }] }'), entry('sharpstep', keys));
     });
   }
 
@@ -81,31 +92,6 @@ describe("a web program's page", () => {
   it('is on localhost where the program listens on every address', () => {
     for (const host of ['[::]', '0.0.0.0', '*', '+'])
       assert.equal(pageOf({}, { launchBrowser: true }, `http://${host}:8080`), 'http://localhost:8080/');
-  });
-});
-
-describe("a line of a build's output", () => {
-  const read = (line: string) => Object.values(parseBuildMessage(line, '/w/App.csproj') ?? {});
-
-  for (const [line, fields] of [
-    [
-      '/w/a (1)/P.cs(3,17): error CS0021: Cannot index [] [/w/Lib.csproj::TargetFramework=net8.0]\r',
-      ['/w/a (1)/P.cs', 3, 17, 'error', 'CS0021', 'Cannot index []'],
-    ],
-    ['P.fs(2,5,2,9): warning FS0025: Cases [/w/f/F.fsproj]', ['/w/f/P.fs', 2, 5, 'warning', 'FS0025', 'Cases']],
-    ['CSC : error CS5001: No Main [/w/Lib.csproj]', ['/w/Lib.csproj', 1, 1, 'error', 'CS5001', 'No Main']],
-    ['/w/App.csproj : error NU1101: No package', ['/w/App.csproj', 1, 1, 'error', 'NU1101', 'No package']],
-    ['    0 Error(s)', []],
-  ] as const) {
-    it(`is read from ${line.trim()}`, () =>
-      assert.deepEqual(
-        read(line),
-        fields.map((field, index) => (index === 0 ? path.resolve(String(field)) : field)),
-      ));
-  }
-
-  it('has no project on a drive in its text', () => {
-    assert.equal(parseBuildMessage('CSC : error CS5001: No Main [C:\\w\\Lib.csproj]', '')?.text, 'No Main');
   });
 });
 

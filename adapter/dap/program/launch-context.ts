@@ -4,9 +4,11 @@ import path from 'node:path';
 import { fileUnusable } from '../../errors/configuration';
 import { noTerminalWarning, outputLogWarning } from '../../errors/launch';
 import type { LaunchConfiguration } from '../../launch/configuration/keys';
-import type { LaunchContext, OpenTerminal, Progress } from '../../launch/launch-context';
+import type { LaunchContext, OpenTerminal } from '../../launch/launch-context';
 import type { Launchers } from '../../launch/launcher/launchers';
 import type { Connection } from '../feature';
+import { startBuildLog } from './build-log';
+import { LogEchoes } from './log-echoes';
 
 export function say(connection: Connection, line: string): void {
   connection.send('output', { category: 'console', output: `${line}\n` });
@@ -21,14 +23,17 @@ export function launchContext(
   const openTerminal = terminalFor(connection, configuration);
   const log = openOutputLog(configuration);
   if (openTerminal && log) say(connection, outputLogWarning);
+  if (!openTerminal && configuration.logging.programOutput && !configuration.noDebug)
+    connection.logEchoes = new LogEchoes((output) => connection.send('output', { category: 'console', output }));
   return {
     launchers,
     openTerminal,
     say: (line) => say(connection, line),
-    startProgress: (title) => startProgress(connection, title),
+    startBuild: (project) => startBuildLog(connection, project, configuration.logging.buildOutput),
     testResult: (result) => connection.send('sharpstep/testResult', result),
     programOutput(category, output) {
       log?.(output);
+      connection.logEchoes?.notePrinted(output);
       if (configuration.logging.programOutput) connection.send('output', { category, output });
       const { backlog } = connection;
       if (backlog) launchers.holdOutputUntil(backlog);
@@ -72,13 +77,4 @@ function openOutputLog({ targetOutputLogPath, cwd }: LaunchConfiguration): ((tex
       descriptor = undefined;
     }
   };
-}
-
-function startProgress(connection: Connection, title: string): Progress {
-  const send = (event: string, body?: object): void => {
-    if (connection.client.supportsProgressReporting) connection.send(event, { progressId: 'build', ...body });
-  };
-  say(connection, `${title}...`);
-  send('progressStart', { title });
-  return { update: (message) => send('progressUpdate', { message }), end: () => send('progressEnd') };
 }

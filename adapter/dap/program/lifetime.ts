@@ -161,6 +161,7 @@ export class ProgramLifetime {
 
   private conclude(ending: Ending | undefined): void {
     if (this.state === 'over') return;
+    this.connection.logEchoes?.flush();
     if (ending) this.reportEnding(ending);
     this.state = 'over';
     this.connection.send('terminated');

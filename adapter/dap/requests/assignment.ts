@@ -3,7 +3,10 @@ import type { ShownRow } from '../../engine/variables/shown-row';
 import type { Connection, Feature } from '../feature';
 import { textOf, valueDetails, type ValueFormat } from './variables';
 
-const newValue = (row: ShownRow, format?: ValueFormat): Dap.SetExpressionResponse['body'] => ({ value: textOf(row, format), ...valueDetails(row) });
+const newValue = (row: ShownRow, format?: ValueFormat): Dap.SetExpressionResponse['body'] => ({
+  value: textOf(row, format),
+  ...valueDetails(row),
+});
 
 /** Changing values. */
 export function assignment({ engine }: Connection): Feature {
@@ -12,7 +15,10 @@ export function assignment({ engine }: Connection): Feature {
     requests: {
       async setVariable(args: Dap.SetVariableArguments, { onCancel }): Promise<Dap.SetVariableResponse['body']> {
         const { variablesReference: reference, name, value, format } = args;
-        const body = newValue(await engine.call('setVariable', { reference, name, value, hex: format?.hex }, onCancel), format);
+        const body = newValue(
+          await engine.call('setVariable', { reference, name, value, hex: format?.hex }, onCancel),
+          format,
+        );
         // The protocol gives this response no hint.
         delete body.presentationHint;
         return body;
@@ -20,7 +26,10 @@ export function assignment({ engine }: Connection): Feature {
 
       async setExpression(args: Dap.SetExpressionArguments, { onCancel }): Promise<Dap.SetExpressionResponse['body']> {
         const { expression, frameId, value, format } = args;
-        return newValue(await engine.call('setExpression', { expression, frameId, value, hex: format?.hex }, onCancel), format);
+        return newValue(
+          await engine.call('setExpression', { expression, frameId, value, hex: format?.hex }, onCancel),
+          format,
+        );
       },
     },
   };

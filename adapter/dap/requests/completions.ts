@@ -15,7 +15,9 @@ export function completions(connection: Connection): Feature {
         const column = coordinates.column(args.column) ?? Infinity;
         const text = [...lines.slice(0, -1), lines.at(-1)?.slice(0, Math.max(0, column - 1))].join('\n');
         const { replaced, names } = await connection.engine.call('completions', { text, frameId: args.frameId });
-        const start = text.length - replaced + (connection.client.columnsStartAt1 === false ? 0 : 1);
+        const kept = text.slice(0, text.length - replaced);
+        // Clients count `start` from 0, whatever they say of columns. nvim-dap counts bytes, and without it finds the word.
+        const start = Buffer.byteLength(kept) === kept.length ? kept.length : undefined;
         return {
           targets: names.map(({ label, kind, detail }) => ({ label, type: kind, detail, start, length: replaced })),
         };

@@ -36,7 +36,7 @@ export function lifecycle(connection: Connection): Feature {
     requests: {
       launch: (args: unknown, request) => life.launch(args, request),
       attach: (args: unknown, request) => life.attach(args, request),
-      'sharpstep/processes': () => ({ processes: attachableProcesses() }),
+      'sharpstep/processes': ({ folders }: { folders?: string[] }) => ({ processes: attachableProcesses(folders) }),
       'sharpstep/installation': () => examineInstallation(),
       'sharpstep/assumptions': ({ folder }: { folder?: string }) => connection.engine.call('assumptions', { folder }),
       'sharpstep/input': (args: { text?: string; end?: boolean }) => life.input(args.text, !!args.end),

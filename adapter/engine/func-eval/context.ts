@@ -3,10 +3,12 @@ import type { Thread } from '../../target/thread';
 import type { Scope } from '../../values/scope';
 import type { RunControl } from '../control/run-control';
 import type { Emit } from '../messages/events';
+import type { EngineSettings } from '../messages/settings';
 
 export interface FuncEvalParts {
   readonly target: Target;
   readonly emit: Emit;
+  readonly settings: EngineSettings;
   /** Without it a program can only be read, and each func-eval is refused. */
   readonly control?: RunControl;
 }

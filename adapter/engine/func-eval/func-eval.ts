@@ -27,10 +27,11 @@ import { type Freedom, OtherThreads } from './other-threads';
 import { setTripwire } from './overflow';
 
 /**
- * In milliseconds. `asleep` is for how long a func-eval may wait before the bystanders run; the next two count from its
+ * In milliseconds. `asleep` is for how long a func-eval may wait before the bystanders run; `frozen` counts from its
  * start.
  */
-const Limit = { asleep: 400, frozen: 2500, call: 5000, abort: 1500 };
+const Limit = { asleep: 400, frozen: 2500, abort: 1500 };
+const defaultCallSeconds = 5;
 /** The runtime takes seconds to unwind half a stack, and cannot be synchronized meanwhile. */
 const deepAbortLimit = 30_000;
 const pollInterval = 5;
@@ -54,12 +55,13 @@ interface FuncEvalResult {
   readonly value: CorValue | undefined;
 }
 
-export function runFuncEval({ target, emit, control }: FuncEvalParts, request: FuncEvalRequest): FuncEvalResult {
+export function runFuncEval(parts: FuncEvalParts, request: FuncEvalRequest): FuncEvalResult {
+  const { target, emit, settings, control } = parts;
   if (request.isCancelled?.()) throw callCancelled();
   if (!control) throw notLive();
   return control.lendToFuncEval((pump, stop) => {
     try {
-      return new FuncEval({ target, emit, control }, request, pump, stop).carryOut();
+      return new FuncEval({ target, emit, settings, control }, request, pump, stop).carryOut();
     } catch (error) {
       throw target.host.isEndToBlame(error) ? endedDuringCall(request.name) : error;
     }
@@ -147,16 +149,18 @@ class FuncEval {
 
   private watch(evaluation: CorEval, isNearOverflow?: () => boolean): void {
     const { thread, isCancelled } = this.request;
+    const seconds = this.parts.settings.expressionEvaluationOptions?.callTimeout ?? defaultCallSeconds;
+    const limit = seconds * 1000;
     const started = performance.now();
     let awake = started;
     this.runUntil((now) => {
       if (!this.parts.target.live.isAsleep(thread.id)) awake = now;
-      if (now - started > Limit.frozen) this.release('all');
+      if (now - started > Math.min(Limit.frozen, limit / 2)) this.release('all');
       else if (now - awake > Limit.asleep) this.release('bystanders');
       if (isCancelled?.()) this.givenUp = { kind: 'cancelled' };
       else if (isNearOverflow?.()) this.givenUp = { kind: 'nearOverflow' };
-      else if (now - started > Limit.call)
-        this.givenUp = { kind: 'timedOut', seconds: Limit.call / 1000, stoppedThreads: this.others.waitingIds };
+      else if (now - started > limit)
+        this.givenUp = { kind: 'timedOut', seconds, stoppedThreads: this.others.waitingIds };
       return this.givenUp !== undefined;
     });
     if (this.isOver()) return;

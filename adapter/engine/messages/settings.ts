@@ -15,6 +15,8 @@ export interface EngineSettings extends SymbolKeys {
   logging?: { exceptions?: boolean; moduleLoad?: boolean; threadExit?: boolean };
   expressionEvaluationOptions?: {
     allowImplicitFuncEval?: boolean;
+    /** In seconds. */
+    callTimeout?: number;
     allowToString?: boolean;
     showRawValues?: boolean;
   };

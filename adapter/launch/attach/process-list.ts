@@ -14,13 +14,32 @@ export interface ListedProcess {
   commandLine: string;
 }
 
-/** The .NET processes that can be attached to now, the newest first. */
-export function attachableProcesses(): ListedProcess[] {
+/** The SDK's own, which builds and editors leave running. A plain `dotnet` is one of its commands, such as `watch`. */
+const tools =
+  /^(dotnet(-.+)?|MSBuild|VBCSCompiler|csc|vbc|fsc|rzc|rzls|vstest\.console|OmniSharp|fsautocomplete|csharp-ls|Sharpstep\.Roslyn|Microsoft\.(CodeAnalysis|VisualStudio)\..+)$/i;
+
+function isWithin(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+}
+
+/** The programs that lie in one of the folders come first, and the SDK's tools last, whatever their arguments name. */
+export function rankOf(found: SystemProcess, folders: readonly string[]): number {
+  const program = programOf(found);
+  if (tools.test(nameOf(found))) return 2;
+  // A shell leaves its working folder in this variable.
+  const base = path.isAbsolute(program) ? program : processes.environmentOf(found.pid)?.get('PWD');
+  return base !== undefined && folders.some((folder) => isWithin(folder, path.resolve(base, program))) ? 0 : 1;
+}
+
+/** The .NET processes that can be attached to now, by rank and then the newest first. */
+export function attachableProcesses(folders: readonly string[] = []): ListedProcess[] {
   return processes
     .all()
     .filter((found) => ['open', 'awaitingResume'].includes(runtimes.debuggerPortOf(found).state))
-    .sort((a, b) => Number(b.startTime) - Number(a.startTime))
-    .map(listed);
+    .map((found) => ({ found, rank: rankOf(found, folders) }))
+    .sort((a, b) => a.rank - b.rank || Number(b.found.startTime) - Number(a.found.startTime))
+    .map(({ found }) => listed(found));
 }
 
 /** The process that a configuration names. */
@@ -32,11 +51,11 @@ export function chooseProcess({ processId, processName }: AttachConfiguration): 
 
 const commandOf = (executable: string): string => path.basename(executable).replace(/\.exe$/i, '');
 
+const programOf = ({ argv: [executable = '', ...args] }: SystemProcess): string =>
+  (isDotnetHost(executable) ? args.find((arg) => /\.dll$/i.test(arg)) : undefined) ?? executable;
+
 /** `dotnet Shop.dll` is Shop. */
-export function nameOf({ argv: [executable = '', ...args] }: SystemProcess): string {
-  const assembly = isDotnetHost(executable) ? args.find((arg) => /\.dll$/i.test(arg)) : undefined;
-  return assembly ? path.parse(assembly).name : commandOf(executable);
-}
+export const nameOf = (found: SystemProcess): string => path.basename(programOf(found)).replace(/\.(dll|exe)$/i, '');
 
 function processWithId(id: number | string): SystemProcess {
   if (!/^\s*[1-9]\d*\s*$/.test(String(id))) throw errors.malformedProcessId(id);

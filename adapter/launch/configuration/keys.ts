@@ -16,6 +16,7 @@ import {
 
 const logging = section('What is written to the debug console.', {
   programOutput: key(flag, "The program's output.", true),
+  buildOutput: key(flag, 'All that a build prints, even when it succeeds.', false),
   exceptions: key(flag, 'A line for each exception thrown.', false),
   moduleLoad: key(flag, 'A line for each module loaded.', false),
   threadExit: key(flag, 'A line for each thread that ends.', false),
@@ -54,6 +55,7 @@ const symbolOptions = section('Where symbols are looked for.', {
 
 const expressionEvaluationOptions = section('How values are computed and shown.', {
   allowImplicitFuncEval: key(flag, 'Let the variables view run getters in the program.', false),
+  callTimeout: key(positiveNumber, 'The seconds after which a call into the program is aborted.', 5),
   allowToString: key(flag, 'Show an object by its `ToString`.', true),
   allowFastEvaluate: key(flag, 'Accepted, and without effect: getters are always interpreted first.', true),
   showRawValues: key(flag, 'Show fields as they are, with no display attributes or collection views.', false),

@@ -21,6 +21,9 @@ const editorKeys = new Set([
   'suppressMultipleSessionWarning',
 ]);
 
+/** Keys of other debuggers, which by their spelling would be taken for something else. */
+const counterparts = new Map([['launchConfigurationId', 'launchSettingsProfile']]);
+
 type Warn = (message: string) => void;
 
 export function readLaunchConfiguration(raw: unknown, warn: Warn): LaunchConfiguration {
@@ -58,7 +61,7 @@ function warnOfUnknownKeys(given: unknown, known: unknown, prefix: string, warn:
   for (const name of names.filter((name) => !Object.hasOwn(known, name))) {
     const path = prefix + name;
     if (!editorKeys.has(path) && !path.startsWith('__'))
-      warn(unknownKeyWarning(path, nearest(name, Object.keys(known))));
+      warn(unknownKeyWarning(path, counterparts.get(path) ?? nearest(name, Object.keys(known))));
   }
   for (const name of names.filter((name) => Object.hasOwn(known, name)))
     warnOfUnknownKeys(given[name], known[name], `${prefix}${name}.`, warn);

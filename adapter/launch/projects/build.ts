@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { wrongType } from '../../errors/configuration';
 import { programUnsupported } from '../../errors/launch';
 import type { LaunchConfiguration } from '../configuration/keys';
@@ -23,13 +22,15 @@ export async function buildProject(
   file: string,
   moreProperties: string[],
   { configuration, targetFramework }: LaunchConfiguration,
-  { launchers, say, startProgress }: LaunchContext,
+  { launchers, startBuild }: LaunchContext,
 ): Promise<BuiltProject> {
   // MSBuild would take these for further properties, an option, or a file of options.
   if (/^[-@/]|[;,%"\p{Cc}]/u.test(configuration))
     throw wrongType('configuration', 'a name such as "Release"', configuration);
-  const msbuild = new MSBuild(findDotnet(), file, launchers);
-  const progress = startProgress(`Building ${path.basename(file)}`);
+  const dotnet = findDotnet();
+  const log = startBuild(file);
+  const msbuild = new MSBuild(dotnet, file, launchers, log.add);
+  let succeeded = false;
   try {
     const options = ['--configuration', configuration];
     const before = await msbuild.properties(options);
@@ -38,16 +39,14 @@ export async function buildProject(
       throw programUnsupported(file, 'a .NET Framework project');
     if (framework) options.push('--framework', framework);
 
-    await msbuild.build(options, (line) => {
-      say(line);
-      if (line.trim()) progress.update(line.trim());
-    });
+    await msbuild.build(options);
     // Packages set properties too, so the first answer is outdated. The target came with SDK 9.
     if (Number.parseInt(before.NETCoreSdkVersion) >= 9) options.push('-target:ComputeRunArguments');
     const properties = await msbuild.properties(options, moreProperties);
+    succeeded = true;
     return { file, isTestProject: isTrue(properties.IsTestProject), properties };
   } finally {
-    progress.end();
+    log.end(succeeded);
   }
 }
 

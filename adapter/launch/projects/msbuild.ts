@@ -38,6 +38,8 @@ export class MSBuild {
     private readonly dotnet: string,
     private readonly project: string,
     private readonly launchers: Launchers,
+    /** Gets what a build prints, and what an evaluation does that fails. */
+    private readonly onLine: (line: string) => void,
   ) {}
 
   /** Evaluates the project, and runs no target but one that `options` name. */
@@ -49,13 +51,14 @@ export class MSBuild {
       `-getProperty:${[...names.values()].join()}`,
     ]);
     const json = lines.slice(lines.indexOf('{'), lines.lastIndexOf('}') + 1).join('\n');
-    if (!succeeded || !json) throw projectUnreadable(this.project, errorsIn(lines));
-    return (JSON.parse(json) as { Properties: Properties }).Properties;
+    if (succeeded && json) return (JSON.parse(json) as { Properties: Properties }).Properties;
+    for (const line of lines) this.onLine(line);
+    throw projectUnreadable(this.project, errorsIn(lines));
   }
 
-  async build(options: string[], onLine: (line: string) => void): Promise<void> {
+  async build(options: string[]): Promise<void> {
     // A build server would outlive the debugger.
-    const { succeeded, lines } = await this.run([...options, '--disable-build-servers'], onLine);
+    const { succeeded, lines } = await this.run([...options, '--disable-build-servers'], this.onLine);
     if (!succeeded) throw buildFailed(this.project, errorsIn(lines));
   }
 

@@ -122,7 +122,9 @@ export function lookingTools(sessions: Sessions): Tool[] {
         const session = sessions.pick(args.sessionId);
         const { client } = session;
         session.requireStop();
-        const tasks = await session.withProgress(call, () => client.request('sharpstep/tasks', { format: fullNames }, call.signal));
+        const tasks = await session.withProgress(call, () =>
+          client.request('sharpstep/tasks', { format: fullNames }, call.signal),
+        );
         const blocked = tasks.blockedThreads.toSorted(
           (one, other) => Number(other.isDeadlocked) - Number(one.isDeadlocked),
         );

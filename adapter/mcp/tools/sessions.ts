@@ -100,7 +100,9 @@ export function sessionTools(sessions: Sessions): Tool[] {
       output: { processes: listOf<Omit<ListedProcess, 'pid'> & { processId: number }>() },
       async run({ filter = '' }) {
         const client = new DapClient({ script: sessions.script });
-        const listed = await client.request('sharpstep/processes', {}).finally(() => client.close());
+        const listed = await client
+          .request('sharpstep/processes', { folders: [process.cwd()] })
+          .finally(() => client.close());
         const all = listed.processes
           .filter(({ commandLine }) => commandLine.toLowerCase().includes(filter.toLowerCase()))
           .map(({ pid, name, commandLine }) => ({ processId: pid, name, commandLine: cut(commandLine, 300) }));

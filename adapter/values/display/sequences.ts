@@ -23,7 +23,8 @@ export function sequenceInterface(type: Type, types: Types): NamedType | undefin
 }
 
 export const isLinqOperator = ({ definition }: NamedType): boolean =>
-  definition.enclosing?.fullName === 'System.Linq.Enumerable' || /^System\.Linq\.OrderedEnumerable`/.test(definition.fullName);
+  definition.enclosing?.fullName === 'System.Linq.Enumerable' ||
+  /^System\.Linq\.OrderedEnumerable`/.test(definition.fullName);
 
 function methodOf(owner: NamedType, name: string): Method {
   const method = findMethod(owner, name, 0);

@@ -163,6 +163,17 @@ describe('the console', () => {
       );
     });
   }
+
+  it('counts the start of a completion from 0, and leaves it out where bytes and characters differ', async () => {
+    const placeIn = async (text: string) => {
+      const request = { text, column: text.length + 1, frameId: program().topFrame.id };
+      const [{ start, length }] = (await program().client.request('completions', request)).targets;
+      return [start, length];
+    };
+    assert.deepEqual(await placeIn('orders.Cou'), [7, 3]);
+    assert.deepEqual(await placeIn('orde'), [0, 4]);
+    assert.deepEqual(await placeIn('"größe".Len'), [undefined, 3]);
+  });
 });
 
 describe('the console at later stops', () => {

@@ -49,7 +49,7 @@ describe('a call that does not simply return', () => {
     const program = await debug('calls/Blocking', { breakAt: ['ready', 'leaving'] });
     await assert.rejects(
       run(program, 'Spin()'),
-      /timed out.*may have been waiting for thread \d+, which has come to a stop/,
+      /timed out after 5 seconds.*may have been waiting for thread \d+, which has come to a stop/,
     );
     await program.continue();
     assert.deepEqual([program.marker, await program.valueOf('effects')], ['leaving', '0']);
@@ -84,10 +84,11 @@ describe('a call that does not simply return', () => {
     await assertGoesOn(program);
   });
 
-  it('is aborted at the time limit', async function () {
+  it('is aborted at the time limit that a launch key sets', async function () {
     needsToStopLoops(this);
-    const program = await debug('calls/Blocking', { breakAt: 'ready' });
-    await assert.rejects(run(program, 'Endless()'), /Endless timed out after 5 seconds and was aborted/);
+    const launch = { expressionEvaluationOptions: { callTimeout: 3 } };
+    const program = await debug('calls/Blocking', { breakAt: 'ready', launch });
+    await assert.rejects(run(program, 'Endless()'), /Endless timed out after 3 seconds and was aborted.*callTimeout/);
     assert.equal(await run(program, 'Depth(1000)'), '1000');
     await assertGoesOn(program);
   });

@@ -30,6 +30,12 @@ describe('launching a project', () => {
     assert.equal((await program.locals()).name, '"Ada"');
     assert.match(program.events('progressStart')[0].title, /^Building .*\.csproj$/);
     assert.equal(program.events('progressEnd').length, 1);
+    assert.match(program.output.console, /^Building \S+\.csproj\.\.\. done in [\d.]+ s\.\n$/);
+    const [{ succeeded, messages, assemblies }] = program.events('sharpstep/build');
+    assert.deepEqual(
+      [succeeded, messages, assemblies.map(({ projectName }) => projectName)],
+      [true, [], [project.name]],
+    );
     assert.equal(await program.runToEnd(), 0);
     const { directory } = project;
     assert.equal(
@@ -108,7 +114,7 @@ describe('launching a project', () => {
     const url = `http://localhost:${await freePort()}`;
     const edit = (name: string, from: string | RegExp, to: string) =>
       fs.writeFileSync(path.join(folder, name), fs.readFileSync(path.join(folder, name), 'utf8').replace(from, to));
-    edit('Program.cs', 'return forecast;', '$& // @handler');
+    edit('Program.cs', 'return forecast;', 'app.Logger.LogWarning("served"); $& // @handler');
     edit('Properties/launchSettings.json', /http:\/\/localhost:\d+/, url);
 
     const program = await start(projectIn(folder), { breakAt: 'handler', launch: { project: folder } });
@@ -119,6 +125,15 @@ describe('launching a project', () => {
     await program.resume();
     assert.equal((await response).status, 200);
     assert.match(program.output.stdout, /Hosting environment: Development/);
+
+    // The console has shown by now that it gets such entries, so the next one has no second copy.
+    await program.waitForOutput('served');
+    const before = program.output.console;
+    await program.setBreakpoints([]);
+    await fetch(`${url}/weatherforecast`);
+    await program.waitForOutput(/served[^]*served/);
+    await program.pause();
+    assert.equal(program.output.console, before);
   });
 
   it("fails with the compiler's errors, once each and in any language", async () => {

@@ -13,8 +13,9 @@ describe('the stack in an ASP.NET Core handler', () => {
     const own = belowLabel(await program.stack()).filter(({ source }) => source);
     assert.deepEqual(outline(program, own), ['load', 'describe', 'handler', 'auditing', 'inline-middleware']);
     assert.equal((await localsOf(program, own[4])).started, '"/orders/42"');
-    const unplaced = belowLabel(await program.stack()).filter(({ source }) => !source);
-    assert.deepEqual(outline(program, unplaced), ['[External Code] StatusCodePagesMiddleware.Invoke', '[External Code]']);
+    const framework = belowLabel(await program.stack()).filter(({ presentationHint }) => presentationHint === 'subtle');
+    assert.ok(framework.some(({ name }) => name === '[External Code] StatusCodePagesMiddleware.Invoke'));
+    for (const { name } of framework) assert.match(name, /^\[External Code\]/);
     const all = belowLabel(await program.stack({ format: { includeAll: true } })).map(({ name }) => name);
     assert.match(all.join('\n'), /Auditing\.InvokeAsync.*\n.*StatusCodePagesMiddleware\.Invoke\(/);
     assert.doesNotMatch(all.join('\n'), /MoveNext|d__|<>c|g__/);

@@ -26,7 +26,7 @@ describe('at a stop', () => {
   it("Modules lists the user's first, with the status of their symbols", async () => {
     const [own, ...libraries] = (await modules()).map(textOf);
     assert.equal(own, 'Shop.dll | symbols loaded');
-    assert.match(libraries.join('\n'), /^System\.Private\.CoreLib\.dll \| not found: /m);
+    assert.match(libraries.join('\n'), /^System\.Private\.CoreLib\.dll \| symbols not found: /m);
   });
 
   it('Modules filters by name and status', async () => {
