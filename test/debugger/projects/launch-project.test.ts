@@ -30,7 +30,7 @@ describe('launching a project', () => {
     assert.equal((await program.locals()).name, '"Ada"');
     assert.match(program.events('progressStart')[0].title, /^Building .*\.csproj$/);
     assert.equal(program.events('progressEnd').length, 1);
-    assert.match(program.output.console, /^Building \S+\.csproj\.\.\. done in [\d.]+ s\.\n$/);
+    assert.match(program.output.console, /^Building .+\.csproj\.\.\. done in [\d.]+ s\.\n$/);
     const [{ succeeded, messages, assemblies }] = program.events('sharpstep/build');
     assert.deepEqual(
       [succeeded, messages, assemblies.map(({ projectName }) => projectName)],
