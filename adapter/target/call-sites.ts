@@ -74,8 +74,8 @@ export function wholeRange({ module, definition, offset }: Frame): IlRange {
 }
 
 /** The code of the sequence point that the frame is in. */
-export function currentRange(frame: Frame): IlRange {
-  const { points, offset } = frame;
+export function currentRange(frame: Frame, offset = frame.offset): IlRange {
+  const { points } = frame;
   const next = points.find((point) => point.offset > offset);
   const end = next?.offset ?? wholeRange(frame).end;
   return { start: pointCovering(points, offset)?.offset ?? 0, end };
@@ -86,7 +86,8 @@ export function currentInstruction({ module, definition, offset }: Frame): IlRan
   return { start: offset, end: instruction?.next ?? offset + 1 };
 }
 
-/** The calls that the frame's statement may still make. */
+/** The calls that the frame's statement may still make, and the one that it is in. */
 export function callsAhead(frame: Frame): CallSite[] {
-  return callsIn(frame.module, frame.definition, { start: frame.offset, end: currentRange(frame).end });
+  const start = frame.callOffset;
+  return callsIn(frame.module, frame.definition, { start, end: currentRange(frame, start).end });
 }

@@ -76,7 +76,21 @@ export class Frame {
 
   /** An offset in the statement that is running, which decides the line and the scope. */
   get sourceOffset(): IlOffset {
-    return (this.knownSourceOffset ??= attempt(() => this.offsetOfCall()) ?? this.offset);
+    const startsStatement = (): boolean => this.points.some(({ offset }) => offset === this.offset);
+    return (this.knownSourceOffset ??= this.depth > 0 && startsStatement() ? this.callOffset : this.offset);
+  }
+
+  /**
+   * At or before the call that the frame is in. A caller stands at its return address, which can belong to the code after
+   * the call: Release IL has no `nop` there, and a struct can be returned straight into its variable.
+   */
+  get callOffset(): IlOffset {
+    if (this.depth === 0 || this.mapping !== 'exact') return this.offset;
+    const offset = attempt(() => {
+      using code = this.native().nativeCode();
+      return code.ilOffsetAt(code.address + this.native().nativeOffset - 1) as IlOffset | undefined;
+    });
+    return offset ?? this.offset;
   }
 
   get statement(): SequencePoint | undefined {
@@ -115,14 +129,6 @@ export class Frame {
     if (this.mapping !== 'prologue') return false;
     using code = this.native().nativeCode();
     return this.native().nativeOffset > code.bodyStart;
-  }
-
-  /** A caller stands at its return address. Release IL has no `nop` after a call, so that can be the next statement's. */
-  private offsetOfCall(): IlOffset | undefined {
-    if (this.depth === 0 || this.mapping !== 'exact') return undefined;
-    if (!this.points.some(({ offset }) => offset === this.offset)) return undefined;
-    using code = this.native().nativeCode();
-    return code.ilOffsetAt(code.address + this.native().nativeOffset - 1) as IlOffset | undefined;
   }
 
   private genericArguments(): Type[] | undefined {

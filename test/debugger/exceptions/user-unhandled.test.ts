@@ -46,7 +46,7 @@ describe('exceptions in async code under the default filter', () => {
     [['ThroughLibraryCaught ForEachCaught', ...fromNet9('Retried')].join(' '), [], 0],
     ...[
       ...['Uncaught', 'OtherCatch', 'CatchElsewhere', 'BeforeAnyAwait', 'AwaitUsing', 'FilterOfOtherType', 'All'],
-      ...['Run', 'Waited', 'WaitedWithWrongCatch', 'AsyncVoid', 'InIterator', 'ThroughLibrary'],
+      ...['Run', 'Waited', 'WaitedWithWrongCatch', 'AsyncVoid', 'InIterator', 'ThroughLibrary', 'BeforeAnyAwaitLarge'],
     ].map((name): Row => [name, [atThrow], aborted]),
     ['Swallowed SwallowedAtOnce', [atThrow, atThrow], 0],
     ['Expected ExpectedAtOnce', [], 0],
