@@ -1,12 +1,12 @@
 // Runs the debugger's tests under emulators: `npm run test:platforms -- [TARGET]... [RUNTIME]... [FILE.test.ts]... [OPTION]...`
-// A runtime is as for test-runtimes.mjs, and by default the SDK's. The options are mocha's.
+// The runtime is by default the SDK's. The options are mocha's.
 import esbuild from 'esbuild';
 import fs from 'node:fs';
 import path from 'node:path';
 import settings from '../.mocharc.cjs';
 import { sdkMajor } from './lib/dotnet-root.mjs';
 import { emulatorOf } from './lib/emulators/index.mjs';
-import { isRuntime, runtimeVariables } from './lib/mocha.mjs';
+import { isRuntime, orElse, runtimeVariables } from './lib/mocha.mjs';
 import { fail, inRoot, root } from './lib/project.mjs';
 import { hostTarget, targets } from './lib/targets.mjs';
 
@@ -14,7 +14,6 @@ import { hostTarget, targets } from './lib/targets.mjs';
 const slowness = 4;
 
 const isTarget = (argument) => Object.hasOwn(targets, argument);
-const orElse = (given, fallback) => (given.length > 0 ? given : fallback);
 
 async function transpile(target) {
   const files = ['adapter', 'extension', 'test'].flatMap((folder) =>

@@ -1,11 +1,7 @@
 // Runs the debugger's tests on other runtimes than the SDK's: `npm run test:runtimes -- [RUNTIME]... [FILE.test.ts]...`
-// A runtime is a major version. `11-async` is .NET 11, with the fixtures compiled for runtime-async.
 import { dotnetRootOf } from './lib/dotnet-root.mjs';
-import { runMocha } from './lib/mocha.mjs';
+import { isRuntime, orElse, runMocha, runtimeVariables } from './lib/mocha.mjs';
 import { fail } from './lib/project.mjs';
-
-const isRuntime = (argument) => /^\d+(-async)?$/.test(argument);
-const orElse = (given, fallback) => (given.length > 0 ? given : fallback);
 
 const args = process.argv.slice(2);
 const runtimes = orElse(args.filter(isRuntime), ['8', '9', '11', '11-async']);
@@ -16,12 +12,7 @@ const tests = orElse(
 );
 
 const failed = runtimes.filter((runtime) => {
-  const [major, isAsync] = runtime.split('-');
-  const env = {
-    SHARPSTEP_TEST_RUNTIME: dotnetRootOf(major),
-    SHARPSTEP_TEST_RUNTIME_MAJOR: major,
-    SHARPSTEP_TEST_RUNTIME_ASYNC: isAsync ? '1' : '0',
-  };
+  const env = runtimeVariables(runtime, dotnetRootOf);
   console.error(`Testing on .NET ${runtime}...`);
   return runMocha(tests, env) !== 0;
 });

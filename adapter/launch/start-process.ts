@@ -4,7 +4,13 @@ import { platform } from '../platform';
 import type { LaunchConfiguration } from './configuration/keys';
 import { within } from './deferred';
 import { describeEnding, type Ending } from './ending';
-import { changeEnvironment, debuggableEnvironment, type EnvironmentChanges, mergeVariables } from './environment';
+import {
+  changeEnvironment,
+  debuggableEnvironment,
+  type EnvironmentChanges,
+  mergeVariables,
+  variable,
+} from './environment';
 import { isWritableFolder } from './files';
 import type { LaunchContext } from './launch-context';
 import type { Launcher } from './launcher/launcher';
@@ -41,8 +47,17 @@ export async function startProcess(
   const temporaryFolder = platform.paths.temporaryFolderOf(env, cwd);
   if (!noDebug && temporaryFolder && !isWritableFolder(temporaryFolder)) throw temporaryFolderUnusable(temporaryFolder);
 
+  const settings = noDebug ? undefined : platform.runtimes.startupSettings;
+  const lent = Object.entries(settings?.variables ?? {}).filter(([name]) => variable(env, name) === undefined);
+
   let hostErrors = '';
-  const command = { argv, cwd, env, holdRuntime: !noDebug, endDescendants: terminateChildProcesses || isWrapper };
+  const command = {
+    argv,
+    cwd,
+    env: { ...env, ...Object.fromEntries(lent) },
+    holdRuntime: !noDebug,
+    endDescendants: terminateChildProcesses || isWrapper,
+  };
   const pid = await launcher.launch(command, (stream, text) => {
     if (stream === 'stderr' && hostErrors.length < keptErrorLength) hostErrors += text;
     context.programOutput(stream, text);
@@ -51,6 +66,7 @@ export async function startProcess(
   const ending = noDebug ? undefined : await runtimeOrEnding(launcher, program);
   if (ending && isWrapper) throw wrapperEnded(program, describeEnding(ending));
   if (ending) throw endedBeforeRuntime(program, describeEnding(ending), hostErrors.slice(0, keptErrorLength));
+  for (const [name] of lent) settings?.takeBack(pid, name);
 
   return {
     name: program,

@@ -1,8 +1,9 @@
 // An aid makes the debugger faster or works round a fault of the runtime, by means that only some systems have. A port
 // starts with none. SHARPSTEP_AIDS_OFF takes them away, which shows on Linux how the debugger does without.
 import type { RuntimeProfile } from '../runtime/profile';
-import type { NativeArgument } from './addon';
+import type { Icu } from './icu';
 import type { Address, ReadMemory } from './memory';
+import type { NativeLibrary } from './native-library';
 import type { RuntimeEndpoint } from './runtimes';
 
 export interface Aids {
@@ -22,6 +23,8 @@ export interface Aids {
   guard: (endpoint: RuntimeEndpoint, onUnknownRuntime?: () => void) => Guard | undefined;
   /** Nothing where the program has another ICU than this process would get. */
   icu: (runtimeFolder: string, pid: number) => Icu | undefined;
+  /** Windows's functions for locales and the user's regional settings. Nothing for another user's program. */
+  nls: (pid: number) => NativeLibrary | undefined;
 }
 
 /** Watches the runtime's controller lock, which guards its breakpoints and steppers. Threads go by the system's ids. */
@@ -48,15 +51,6 @@ export interface Signals {
 export interface Guard {
   /** For when the program has been detached from. */
   dismiss(): void;
-}
-
-/** The runtime's library for culture data, loaded into this process. Functions are named without their prefix. */
-export interface Icu {
-  call(name: string, ...args: NativeArgument[]): number;
-  /** For a function whose first parameter is a callback for texts. */
-  collect(name: string, ...args: NativeArgument[]): { result: number; texts: string[] };
-  /** The handle that compares strings for a locale, or 0. */
-  collator(locale: string): bigint;
 }
 
 /** `turnedOff` is `all`, or names with commas between them. */

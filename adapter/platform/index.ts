@@ -4,6 +4,7 @@ import { addon } from './addon';
 import { aidsLeftOn } from './aids';
 import { linuxArm64, linuxX64, usesMusl } from './linux';
 import type { Platform } from './platform';
+import { targetName } from './shipped';
 import { windowsX64 } from './windows';
 
 const supported: Partial<Record<`${NodeJS.Platform}-${NodeJS.Architecture}`, Platform>> = {
@@ -12,7 +13,7 @@ const supported: Partial<Record<`${NodeJS.Platform}-${NodeJS.Architecture}`, Pla
   'linux-arm64': linuxArm64,
 };
 
-const native = supported[`${process.platform}-${process.arch}`];
+const native = supported[targetName];
 
 /** Elsewhere the adapter must still start, to refuse each launch and attach in words. */
 const chosen = native ?? linuxX64;

@@ -52,6 +52,8 @@ export interface Runtimes {
   readonly endsWithDebugger: boolean;
   /** The assumptions about faults and parts that the runtime does not have on this system. */
   readonly needlessAssumptions: readonly AssumptionName[];
+  /** Settings that a launched runtime needs here. It reads them from variables, which are taken back once it has. */
+  readonly startupSettings?: { variables: Readonly<Record<string, string>>; takeBack(pid: number, name: string): void };
   /** The suffix of the target frameworks that run only on this system, as in `net10.0-windows`. */
   readonly targetPlatform?: string;
   /** Nothing unless the file is in this system's format for executables. */

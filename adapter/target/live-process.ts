@@ -21,6 +21,7 @@ export function liveProcess(endpoint: RuntimeEndpoint, callbacks: CallbackQueue)
     processName: () => processes.nameOf(pid),
     environment: () => processes.environmentOf(pid),
     openIcu: (runtimeFolder) => aids.icu?.(runtimeFolder, pid),
+    openNls: () => aids.nls?.(pid),
     isEndToBlame: (error) => isRefusal(error, HResult.processTerminated) || processes.hasDied(pid),
     live: {
       controller: new CorController(process, pid),

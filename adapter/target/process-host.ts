@@ -2,8 +2,10 @@ import type { CorController } from '../cordebug/controller';
 import type { CorModule } from '../cordebug/module';
 import type { CorProcess } from '../cordebug/process';
 import type { CorThread } from '../cordebug/thread';
-import type { Icu, LockProbe } from '../platform/aids';
+import type { LockProbe } from '../platform/aids';
+import type { Icu } from '../platform/icu';
 import type { Address, ReadMemory } from '../platform/memory';
+import type { NativeLibrary } from '../platform/native-library';
 
 /** Where a `Target` gets its program from. Nothing above this knows whether that is a live process. */
 export interface ProcessHost {
@@ -20,6 +22,8 @@ export interface ProcessHost {
   environment(): ReadonlyMap<string, string> | undefined;
   /** The library for culture data in the runtime's folder, if it will answer here as it does in the program. */
   openIcu(runtimeFolder: string): Icu | undefined;
+  /** Likewise Windows's functions for locales, which the framework calls there beside ICU's. */
+  openNls(): NativeLibrary | undefined;
   /** Whether an error comes only of the program's end. That can be at any moment, and then anything can fail in any way. */
   isEndToBlame(error: unknown): boolean;
   /** Absent where the program can only be inspected. */

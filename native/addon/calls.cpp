@@ -68,7 +68,11 @@ Napi::Value CallOnReals(const Napi::CallbackInfo& info) {
 
 thread_local std::vector<std::u16string> collected;
 
-void Collect(const char16_t* text, Word) { collected.emplace_back(text); }
+// Windows goes on only while the result is true. ICU ignores it.
+int Collect(const char16_t* text) {
+  collected.emplace_back(text);
+  return 1;
+}
 
 // For a function that hands texts to the callback that is its first argument.
 Napi::Value CallCollecting(const Napi::CallbackInfo& info) {

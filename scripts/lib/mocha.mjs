@@ -19,3 +19,5 @@ export function runtimeVariables(runtime, dotnetRootOf) {
     SHARPSTEP_TEST_RUNTIME_ASYNC: isAsync ? '1' : '0',
   };
 }
+
+export const orElse = (given, fallback) => (given.length > 0 ? given : fallback);

@@ -57,6 +57,18 @@ describe('on Windows', () => {
     assert.equal(await program.runToEnd(), 3);
   });
 
+  it("a program has none of the variables that were lent to its runtime, and keeps the user's own", async () => {
+    const name = 'DOTNET_JitEnableOptionalRelocs';
+    for (const [env, seen] of [
+      [{}, 'null'],
+      [{ [name]: '1' }, '"1"'],
+    ] as const) {
+      const program = await debug('Basics', { breakAt: 'first', launch: { env } });
+      assert.equal(await program.valueOf(`Environment.GetEnvironmentVariable("${name}")`), seen);
+      assert.equal(await program.valueOf('Environment.GetEnvironmentVariable("PATH") != null'), 'true');
+    }
+  });
+
   it('only this user may open the pipe of a launcher in a terminal', async () => {
     const name = `sharpstep-${randomUUID()}`;
     const fixture = await compile('OnWindows');

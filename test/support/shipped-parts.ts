@@ -2,10 +2,10 @@
 import path from 'node:path';
 import { sharpstepScript } from './paths';
 
-const target = `${process.platform}-${process.arch}`;
+export const targetName = `${process.platform}-${process.arch}`;
 
 export const shipped = (part: string, ...names: string[]) =>
-  path.join(path.dirname(sharpstepScript), part, target, ...names);
+  path.join(path.dirname(sharpstepScript), part, targetName, ...names);
 
 const id = require.resolve('../../adapter/platform/shipped');
-require.cache[id] = { id, loaded: true, exports: { shipped } } as NodeJS.Module;
+require.cache[id] = { id, loaded: true, exports: { shipped, targetName } } as NodeJS.Module;

@@ -20,8 +20,8 @@ export function undebuggedRun({ dll }: Fixture, args: string[] = []) {
 }
 
 /** Starts a program to attach to. It prints "beat" again and again for as long as it is well. */
-export async function runUndebugged(dll: string, args: string[]) {
-  const child = spawn('dotnet', [dll, ...args], { env: { ...process.env, ...runtimeEnvironment } });
+export async function runUndebugged(dll: string, args: string[], env: NodeJS.ProcessEnv = {}) {
+  const child = spawn('dotnet', [dll, ...args], { env: { ...process.env, ...runtimeEnvironment, ...env } });
   afterTest(() => child.kill('SIGKILL'));
   let printed = '';
   for (const stream of [child.stdout, child.stderr])

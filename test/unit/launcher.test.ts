@@ -1,16 +1,15 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
-import path from 'node:path';
 import type { Duplex } from 'node:stream';
 import { Deferred } from '../../adapter/launch/deferred';
 import { changeEnvironment } from '../../adapter/launch/environment';
 import { Launcher } from '../../adapter/launch/launcher/launcher';
 import { afterTest, eventually, isRunning } from '../support';
-import { sharpstepScript } from '../support/paths';
+import { shipped } from '../support/shipped-parts';
 
 describe('the launcher', () => {
   it('loses no output and no exit code to orders that come after its process has ended', async () => {
-    const file = path.join(path.dirname(sharpstepScript), 'native', `${process.platform}-${process.arch}`, 'launcher');
+    const file = shipped('native', 'launcher');
     const child = spawn(file, { stdio: ['ignore', 'ignore', 'ignore', 'overlapped'], windowsHide: true });
     afterTest(() => child.kill('SIGKILL'));
     const launcher = new Launcher(child.stdio[3] as Duplex);

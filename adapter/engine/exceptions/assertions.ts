@@ -14,7 +14,7 @@ export class Assertions {
   private readonly messages = new Map<number, string>();
 
   logged(threadId: number, text: string): void {
-    const parts = reportPattern.exec(text)?.slice(1);
+    const parts = reportPattern.exec(text.replaceAll('\r\n', '\n'))?.slice(1);
     if (parts) this.messages.set(threadId, parts.filter(Boolean).join('\n'));
     else this.messages.delete(threadId);
   }

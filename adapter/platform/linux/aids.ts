@@ -2,13 +2,12 @@ import type { RuntimeProfile } from '../../runtime/profile';
 import { MessageHeader } from '../../runtime/structures';
 import type { Aids, Signals } from '../aids';
 import { isFastPathOn } from '../fast-paths';
+import { ControllerLockProbe } from '../lock-probe';
 import { linuxAddon } from './addon';
-import { asyncVersionPatches } from './async-versions';
-import { applyPatches } from './code-patches';
 import { postGuard } from './guard/guard';
 import { openIcu } from './icu';
 import { libraries } from './libraries';
-import { ControllerLockProbe } from './lock-probe';
+import { locks } from './lock-probe';
 import { openMemory } from './memory';
 import { isSuspended, signal, sleepsInFaultHandler, threadIdsOf } from './procfs';
 
@@ -27,16 +26,12 @@ const signals: Signals = {
   abort: (pid, attempt) => signal(pid, attempt > 2 ? 'SIGKILL' : 'SIGABRT'),
 };
 
-/** They are x64's machine code. */
-export const codePatches: Aids['codePatches'] = (pid, runtimeBase) =>
-  applyPatches(pid, runtimeBase, asyncVersionPatches);
-
-export const aids: Omit<Aids, 'codePatches'> = {
+export const aids: Omit<Aids, 'codePatches' | 'nls'> = {
   directMemory: openMemory,
   patchedImports: patchImports,
   faultHandler: (pid) => linuxAddon().surviveFaults(pid, libraries.dataAccess),
   interrupter: (pid, threadIds, stop) => linuxAddon().whileInterrupting(pid, Int32Array.from(threadIds), stop),
-  lockProbe: (...args) => new ControllerLockProbe(...args),
+  lockProbe: (...args) => new ControllerLockProbe(locks, ...args),
   signals,
   guard: postGuard,
   icu: openIcu,

@@ -1,9 +1,12 @@
 import { arm64 } from '../arm64';
 import { aapcs } from '../arm64/aapcs';
+import { linuxArm64Patches } from '../code-patches/linux-arm64';
+import { linuxX64Patches } from '../code-patches/linux-x64';
 import type { Platform } from '../platform';
 import { x64 } from '../x64';
 import { systemV } from '../x64/system-v';
-import { aids, codePatches } from './aids';
+import { aids } from './aids';
+import { patcherOf } from './code-patches';
 import { launcher } from './launcher';
 import { ownProcess } from './own-process';
 import { paths } from './paths';
@@ -27,9 +30,14 @@ export const linuxX64: Platform = {
   ...linux,
   processor: x64,
   callingConvention: systemV,
-  aids: { ...aids, codePatches },
+  aids: { ...aids, codePatches: patcherOf(linuxX64Patches) },
 };
 
-export const linuxArm64: Platform = { ...linux, processor: arm64, callingConvention: aapcs, aids };
+export const linuxArm64: Platform = {
+  ...linux,
+  processor: arm64,
+  callingConvention: aapcs,
+  aids: { ...aids, codePatches: patcherOf(linuxArm64Patches) },
+};
 
 export const usesMusl = (): boolean => memoryMapOf(process.pid).includes('/ld-musl-');

@@ -1,63 +1,17 @@
-// Nothing exports the runtime's controller lock, but it is its only static lock with these flags, so it is found by them.
-// Where the layout is another, nothing is found and nobody seems to hold it.
-import type { ByVersion, RuntimeProfile } from '../../runtime/profile';
-import type { LockProbe } from '../aids';
-import type { Address, ReadMemory } from '../memory';
+import { criticalSectionFlags, lockFlags, type LockSystem } from '../lock-probe';
 import { staticsOf } from './elf';
 import { isBusy, threadName } from './procfs';
 
-/** Initialised, reentrant, taken in either mode of the collector, and taken by the runtime's debugger helper thread. */
-const lockFlags = 0x80000019;
 const mutexSize = process.arch === 'arm64' ? 48 : 40;
-/** The id of the thread that holds the lock, and the word that makes a mutex recursive, lie so far before its flags. */
-const controllerLocks: ByVersion<{ flags: number; holder: number; isRecursive?: number }> = {
-  // A critical section of the runtime's own make, with a pthread mutex in it, and a flag that says so.
-  8: { flags: lockFlags + 0x40000000, holder: 0x50 + mutexSize },
-  // A pthread mutex.
-  10: { flags: lockFlags, holder: 0x38, isRecursive: 0x30 },
+
+export const locks: LockSystem = {
+  layouts: {
+    // A critical section of the runtime's own make, with a pthread mutex in it.
+    8: { flags: criticalSectionFlags, holder: 0x50 + mutexSize },
+    // A pthread mutex.
+    10: { flags: lockFlags, holder: 0x38, isRecursive: 0x30 },
+  },
+  staticsOf: (read, base) => staticsOf(read, base, 'zeroed'),
+  threadName,
+  isBusy,
 };
-
-export class ControllerLockProbe implements LockProbe {
-  private holderAt: Address | undefined;
-  private readonly word = Buffer.alloc(4);
-
-  constructor(
-    private readonly pid: number,
-    private readonly read: ReadMemory,
-    private readonly runtimeBase: Address,
-    private readonly profile: RuntimeProfile,
-  ) {}
-
-  get holder(): number | undefined {
-    this.profile.confirms('controllerLock', () => (this.holderAt = this.find()) !== undefined);
-    if (this.holderAt === undefined || this.read(this.holderAt, this.word) < this.word.length) return undefined;
-    return this.word.readUInt32LE() || undefined;
-  }
-
-  isHelperThread(threadId: number): boolean {
-    return threadName(this.pid, threadId) === '.NET Debugger';
-  }
-
-  isBusy(threadId: number): boolean {
-    return isBusy(this.pid, threadId);
-  }
-
-  private find(): Address | undefined {
-    const { flags, holder, isRecursive } = this.profile.pick(controllerLocks);
-    const found = staticsOf(this.read, this.runtimeBase, 'zeroed').flatMap(({ start, bytes }) =>
-      offsetsOf(flags, bytes)
-        .filter((at) => at >= holder && (isRecursive === undefined || bytes.readUInt32LE(at - isRecursive) === 1))
-        .map((at) => (start + at - holder) as Address),
-    );
-    return found.length === 1 ? found[0] : undefined;
-  }
-}
-
-/** The flags are followed by four bytes of padding, which sets them apart from the lower half of a pointer. */
-function offsetsOf(flags: number, bytes: Buffer): number[] {
-  const pattern = Buffer.alloc(8);
-  pattern.writeUInt32LE(flags);
-  const offsets: number[] = [];
-  for (let at = bytes.indexOf(pattern); at >= 0; at = bytes.indexOf(pattern, at + 1)) offsets.push(at);
-  return offsets;
-}

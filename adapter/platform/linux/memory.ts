@@ -4,11 +4,14 @@ import type { ReadMemory } from '../memory';
 /** Nothing where the kernel keeps this process from that one's memory. */
 export function openMemory(pid: number): ReadMemory | undefined {
   try {
-    const file = openSync(`/proc/${pid}/mem`, 'r');
-    return (address, buffer) => readFrom(file, address, buffer);
+    return readerOf(openSync(`/proc/${pid}/mem`, 'r'));
   } catch {
     return undefined;
   }
+}
+
+export function readerOf(file: number): ReadMemory {
+  return (address, buffer) => readFrom(file, address, buffer);
 }
 
 function readFrom(file: number, address: number, buffer: Buffer): number {

@@ -2,8 +2,14 @@ import type { RuntimeProfile } from '../../runtime/profile';
 import { type Addon, addon } from '../addon';
 import type { Aids } from '../aids';
 import { isFastPathOn } from '../fast-paths';
+import { ControllerLockProbe } from '../lock-probe';
+import { codePatches } from './code-patches';
 import { libraries } from './find-runtime';
+import { openIcu } from './icu';
+import { locks } from './lock-probe';
 import { openMemory } from './memory';
+import { belongsToThisUser } from './users';
+import { kernel32Exports } from './win32';
 
 interface WindowsAddon extends Addon {
   /** Serves a loaded library's reads from whole pages, until a message passes. False if it lacks the imports. */
@@ -15,4 +21,11 @@ function patchImports(profile: RuntimeProfile): void {
     profile.confirms('libraryReads', () => (addon() as WindowsAddon).cacheReads(libraries.debugging));
 }
 
-export const aids: Partial<Aids> = { directMemory: openMemory, patchedImports: patchImports };
+export const aids: Partial<Aids> = {
+  directMemory: openMemory,
+  patchedImports: patchImports,
+  codePatches,
+  lockProbe: (...args) => new ControllerLockProbe(locks, ...args),
+  icu: openIcu,
+  nls: (pid) => (belongsToThisUser(pid) ? kernel32Exports : undefined),
+};

@@ -1,16 +1,15 @@
 // At a detach the runtime closes its handle to the debugger's process, and lets the program run. The debugging library
 // then closes that handle's number again, from outside. By then the number can belong to something of the program's.
-import { addon } from '../addon';
 import { type Address, wordIn } from '../memory';
 import { libraries, moduleNamed, modulesOf } from './find-runtime';
 import { memoryOf } from './memory';
 import { importTableOf } from './pe';
-import { currentProcess, kernel32, resultOf } from './win32';
+import { currentProcess, kernel32, kernel32Exports, resultOf } from './win32';
 
 const wordSize = 8;
 const readAndWrite = 4;
 
-const addressOf = (name: string): number => addon().findExport(addon().openLibrary('kernel32.dll'), name);
+const { addressOf } = kernel32Exports;
 
 /** From here on the library's calls of DuplicateHandle fail. It serves no other program after this one. */
 export function beforeDetach(): void {

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
-import { Access, advapi32, iphlpapi, resultOf, withHandle, withProcess } from './win32';
+import { belongsToThisUser } from './users';
+import { iphlpapi } from './win32';
 
 const connectionsWithOwners = 4;
 const insufficientBuffer = 122;
@@ -8,7 +9,6 @@ const rows = [
   { family: 2, size: 24, localPort: 8, remotePort: 16, pid: 20 },
   { family: 23, size: 56, localPort: 20, remotePort: 44, pid: 52 },
 ];
-const Token = { query: 8, user: 1, size: 128, sid: 16 };
 
 function ownersOf(localPort: number | undefined, remotePort: number | undefined): number[] {
   return rows.flatMap((row) => {
@@ -24,21 +24,5 @@ function ownersOf(localPort: number | undefined, remotePort: number | undefined)
   });
 }
 
-/** The SID, which follows the TOKEN_USER structure. */
-function userOf(pid: number): Buffer | undefined {
-  const token = withProcess(pid, Access.query, (process) => resultOf(advapi32.OpenProcessToken, process, Token.query));
-  return withHandle(token ?? 0, (handle) => {
-    const user = Buffer.alloc(Token.size);
-    return resultOf(advapi32.GetTokenInformation, handle, Token.user, user, user.length)
-      ? user.subarray(Token.sid)
-      : undefined;
-  });
-}
-
-export function comesFromThisUser({ localPort, remotePort }: Socket): boolean {
-  const own = userOf(process.pid);
-  return ownersOf(remotePort, localPort).some((pid) => {
-    const other = userOf(pid);
-    return own && other && own.equals(other);
-  });
-}
+export const comesFromThisUser = ({ localPort, remotePort }: Socket): boolean =>
+  ownersOf(remotePort, localPort).some(belongsToThisUser);

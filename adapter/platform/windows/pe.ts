@@ -6,7 +6,7 @@ import type { DataSection, ExecutableKind } from '../runtimes';
 const Header = { machine: 4, sectionCount: 6, timeStamp: 8, optionalSize: 20, flags: 22, optional: 24, imageSize: 80 };
 const cliDirectory = { pe32: Header.optional + 208, pe32Plus: Header.optional + 224 };
 const importAddressDirectory = Header.optional + 208;
-const Section = { size: 40, address: 12, sizeInFile: 16 };
+const Section = { size: 40, sizeInMemory: 8, address: 12 };
 const Machine = { x86: 0x14c, x64: 0x8664 };
 const isLibrary = 0x2000;
 const headersSize = 4096;
@@ -58,16 +58,22 @@ export function importTableOf(read: ReadMemory, base: Address): DataSection | un
   return { start, bytes: bytesAt(read, start, directory.readUInt32LE(4)) };
 }
 
-export function dataSections(read: ReadMemory, base: Address): DataSection[] {
+export const dataSections = (read: ReadMemory, base: Address): DataSection[] => sectionsNamed('.data', read, base);
+
+export const sectionsNamed = (name: string, read: ReadMemory, base: Address): DataSection[] =>
+  extentsOf(name, read, base).map(({ start, size }) => ({ start, bytes: bytesAt(read, start, size) }));
+
+/** Where a loaded module's sections of this name lie. */
+export function extentsOf(name: string, read: ReadMemory, base: Address): { start: Address; size: number }[] {
   const header = headerOf(bytesAt(read, base, headersSize));
   if (!header) return [];
   const first = Header.optional + header.readUInt16LE(Header.optionalSize);
   return Array.from({ length: header.readUInt16LE(Header.sectionCount) }, (_, index) =>
     header.subarray(first + index * Section.size),
   )
-    .filter((section) => section.toString('latin1', 0, 6) === '.data\0')
-    .map((section) => {
-      const start = (base + section.readUInt32LE(Section.address)) as Address;
-      return { start, bytes: bytesAt(read, start, section.readUInt32LE(Section.sizeInFile)) };
-    });
+    .filter((section) => section.toString('latin1', 0, name.length + 1) === `${name}\0`)
+    .map((section) => ({
+      start: (base + section.readUInt32LE(Section.address)) as Address,
+      size: section.readUInt32LE(Section.sizeInMemory),
+    }));
 }

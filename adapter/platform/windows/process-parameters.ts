@@ -45,15 +45,32 @@ class Variables extends Map<string, string> {
   }
 }
 
+/** With NULs between the entries. Two end the block. */
+function environmentBlockIn(parameters: Buffer, read: ReadMemory): string {
+  const size = Math.min(wordIn(parameters, Parameters.environmentSize), largestEnvironment);
+  const [block = ''] = bytesAt(read, wordIn(parameters, Parameters.environment), size)
+    .toString('utf16le')
+    .split('\0\0');
+  return block;
+}
+
 export function environmentOf(pid: number): ReadonlyMap<string, string> | undefined {
   return withParameters(pid, (parameters, read) => {
-    const size = Math.min(wordIn(parameters, Parameters.environmentSize), largestEnvironment);
-    const [block = ''] = bytesAt(read, wordIn(parameters, Parameters.environment), size)
-      .toString('utf16le')
-      .split('\0\0');
     // A name that starts with `=` keeps the working folder of a drive.
-    return new Variables(
-      [...block.matchAll(/(?<=^|\0)([^=\0]+)=([^\0]*)/g)].map(([, name = '', value = '']) => [name, value]),
+    const entries = environmentBlockIn(parameters, read).matchAll(/(?<=^|\0)([^=\0]+)=([^\0]*)/g);
+    return new Variables([...entries].map(([, name = '', value = '']) => [name, value]));
+  });
+}
+
+/** The process must not be using its variables, as while its runtime is held at the start. */
+export function removeVariable(pid: number, name: string): void {
+  withParameters(pid, (parameters, read) => {
+    const kept = environmentBlockIn(parameters, read)
+      .split('\0')
+      .filter((entry) => !entry.startsWith(`${name}=`));
+    const block = Buffer.from(`${kept.join('\0')}\0\0`, 'utf16le');
+    withProcess(pid, Access.write, (process) =>
+      kernel32.WriteProcessMemory(process, wordIn(parameters, Parameters.environment), block, block.length, 0),
     );
   });
 }

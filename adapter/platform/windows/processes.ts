@@ -1,13 +1,12 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { addon } from '../addon';
 import type { Processes, SystemProcess } from '../processes';
 import { comesFromThisUser } from './connections';
 import { stackFloor } from './memory';
 import { argumentsOf, environmentOf } from './process-parameters';
 import { processTable } from './process-table';
 import { isAsleep, processorTimeOf, threadIdsOf, threadName } from './threads';
-import { Access, kernel32, resultOf, withHandle, withProcess } from './win32';
+import { Access, kernel32, kernel32Exports, resultOf, withHandle, withProcess } from './win32';
 
 const stillActive = 259;
 const shutdownEvent = 6;
@@ -49,7 +48,7 @@ function visibleProcess(pid: number): SystemProcess | undefined {
  * would reach every process on that console. The routine has the same address in all processes.
  */
 function askToEnd(pid: number): void {
-  const routine = addon().findExport(addon().openLibrary('kernel32.dll'), 'CtrlRoutine');
+  const routine = kernel32Exports.addressOf('CtrlRoutine');
   withProcess(pid, Access.createThread, (process) =>
     withHandle(kernel32.CreateRemoteThread(process, 0, 0, routine, shutdownEvent, 0, 0), () => undefined),
   );

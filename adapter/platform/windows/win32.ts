@@ -1,20 +1,21 @@
 // Win32 functions, called by their addresses.
 import { addon, type NativeArgument } from '../addon';
 import { wordIn } from '../memory';
+import { NativeLibrary } from '../native-library';
 
 type Win32Function = (...args: NativeArgument[]) => number;
 
 /** Each is looked up at its first call. `pointers` names those whose result has 64 bits. */
 function library<Name extends string>(file: string, names: Name[], pointers: Name[] = []): Record<Name, Win32Function> {
+  const { addressOf } = NativeLibrary.exportsOf(file);
   const bind = (name: Name): Win32Function => {
-    let address: number | undefined;
-    return (...args) => {
-      address ??= addon().findExport(addon().openLibrary(file), name);
-      return addon()[pointers.includes(name) ? 'callForAddress' : 'callFunction'](address, ...args);
-    };
+    const call = pointers.includes(name) ? 'callForAddress' : 'callFunction';
+    return (...args) => addon()[call](addressOf(name), ...args);
   };
   return Object.fromEntries(names.map((name) => [name, bind(name)])) as Record<Name, Win32Function>;
 }
+
+export const kernel32Exports = NativeLibrary.exportsOf('kernel32.dll');
 
 // prettier-ignore
 export const kernel32 = library('kernel32.dll', [
@@ -31,7 +32,7 @@ export const shcore = library('shcore.dll', ['CommandLineToArgvW'], ['CommandLin
 /** Stands for this process wherever a handle is asked for. */
 export const currentProcess = -1;
 
-export const Access = { createThread: 0x43a, read: 0x410, query: 0x1000, queryThread: 0x800 };
+export const Access = { createThread: 0x43a, read: 0x410, write: 0x438, query: 0x1000, queryThread: 0x800 };
 
 /** Gives nothing for a null handle, and closes any other afterwards. */
 export function withHandle<T>(handle: number, use: (handle: number) => T): T | undefined {

@@ -1,5 +1,6 @@
 // The text of `Exception.StackTrace`, to the letter. The framework makes it by reflection, which is not interpreted.
 import { existsSync } from 'node:fs';
+import { EOL } from 'node:os';
 import path from 'node:path';
 import { type RecordedFrame, recordedFrames } from '../../cordebug/exception-trace';
 import { attempt } from '../../errors/failure';
@@ -79,5 +80,5 @@ export function stackTraceText(target: Target, calls: readonly TracedCall[]): st
   return calls
     .filter(({ method }, index) => index === calls.length - 1 || !isHidden(method))
     .flatMap((call) => linesOf(target, call))
-    .join('\n');
+    .join(EOL);
 }

@@ -28,7 +28,8 @@ const debianPackages = [
   'zlib1g',
   'libz-mingw-w64',
 ];
-const condaPackages = ['nodejs=22', 'dotnet-sdk=10', 'dotnet-aspnetcore=10'];
+const icuVersion = 78;
+const condaPackages = ['nodejs=22', 'dotnet-sdk=10', 'dotnet-runtime=10', 'dotnet-aspnetcore=10', `icu=${icuVersion}`];
 
 const onDriveZ = (file) => `Z:${file.replaceAll('/', '\\')}`;
 
@@ -71,6 +72,26 @@ function createPrefix() {
   runQuietly(server, ['--wait'], { env });
 }
 
+/**
+ * Windows has ICU as icu.dll, with no version in its functions' names. Wine has none, and .NET would then take its culture
+ * data from the system's older functions. So conda-forge's ICU goes into the prefix, behind a library that forwards to it.
+ */
+function installIcu() {
+  const { toolchain } = targets['win32-x64'];
+  const system = path.join(prefix, 'drive_c/windows/system32');
+  const forwarders = ['icuuc', 'icuin', 'icudt'].flatMap((part) => {
+    const file = path.join(conda, 'Library/bin', `${part}${icuVersion}.dll`);
+    fs.copyFileSync(file, path.join(system, path.basename(file)));
+    const exported = runQuietly(`${toolchain}-objdump`, ['-p', file], { maxBuffer: Infinity }).matchAll(
+      new RegExp(String.raw`\] (u\w+)_${icuVersion}$`, 'gm'),
+    );
+    return [...exported].map(([, name]) => `${name} = ${part}${icuVersion}.${name}_${icuVersion}`);
+  });
+  const definitions = path.join(home, 'icu.def');
+  fs.writeFileSync(definitions, ['EXPORTS', ...forwarders].join('\n'));
+  runQuietly(`${toolchain}-g++`, ['-shared', '-nostdlib', '-e0', '-o', path.join(system, 'icu.dll'), definitions]);
+}
+
 export function setUp() {
   const step = (part, inputs, action) =>
     whenChanged(path.join(home, `${part}.stamp`), [home, ...inputs], () => {
@@ -81,8 +102,9 @@ export function setUp() {
   step('Node and .NET', condaPackages, () => {
     fs.rmSync(conda, { recursive: true, force: true });
     const source = ['--override-channels', '--channel', 'conda-forge', '--platform', 'win-64'];
-    runQuietly('micromamba', ['create', '--yes', '--prefix', conda, ...source, ...condaPackages]);
+    runQuietly('micromamba', ['create', '--yes', '--no-deps', '--prefix', conda, ...source, ...condaPackages]);
   });
+  step('ICU', [...debianPackages, ...condaPackages], installIcu);
   // Some tests bundle a script.
   const { version } = JSON.parse(fs.readFileSync(inRoot('node_modules', 'esbuild', 'package.json')));
   step('esbuild', [version], () => {

@@ -157,7 +157,8 @@ describe('decompiling', () => {
     const folder = temporaryDirectory();
     fs.cpSync(fixture.directory, folder, { recursive: true });
     const program = await debug({ ...fixture, dll: path.join(folder, 'Office.dll') }, { breakAt: 'above', launch });
-    fs.rmSync(path.join(folder, 'Ledger.dll'));
+    // Windows lets a loaded file be renamed, but not deleted.
+    fs.renameSync(path.join(folder, 'Ledger.dll'), path.join(folder, 'Ledger.old'));
     await program.stepIn();
     assert.equal(program.marker, 'audit');
     await program.waitForOutput(/Ledger.dll could not be decompiled.* has been changed or removed/);

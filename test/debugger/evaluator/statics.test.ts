@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { debug, debugOnce } from '../../support';
+import { debug, debugOnce, isOn } from '../../support';
 
 describe('a static whose type the program has not initialised', () => {
   const shared = debugOnce('Statics', { breakAt: 'look' });
@@ -8,7 +8,7 @@ describe('a static whose type the program has not initialised', () => {
   for (const [expression, text] of [
     ['TimeSpan.Zero', '00:00:00'],
     ['DateTime.MaxValue.Year', '9999'],
-    ['Path.DirectorySeparatorChar', "47 '/'"],
+    ['Path.DirectorySeparatorChar', isOn('win32') ? "92 '\\\\'" : "47 '/'"],
     ['Settings.Limit + Settings.Names.Count', '11'],
     ['Settings.Range.High', '2'],
     ['Plain.Note', 'null'],

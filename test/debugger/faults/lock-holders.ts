@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
 import { LockHolder } from '../../../adapter/engine/control/workarounds/lock-holder';
-import { isBusy, threadIdsOf } from '../../../adapter/platform/linux/procfs';
+import { platform } from '../../../adapter/platform';
 import { runWithEngine } from '../../support/attached-engine';
 
 const [pid, , line, nextLine] = process.argv.slice(2).map(Number);
@@ -19,7 +19,9 @@ LockHolder.prototype['runAlone'] = function (...args) {
 
 /** No debugger can tell that a thread which still runs is about to take the lock. */
 async function comeToRest(): Promise<void> {
-  for (let looks = 0; looks < 3; await delay(1)) looks = threadIdsOf(pid).some((id) => isBusy(pid, id)) ? 0 : looks + 1;
+  const { threadIdsOf, isAsleep } = platform.processes;
+  const isAtRest = () => threadIdsOf(pid).filter((id) => !isAsleep(pid, id)).length === 0;
+  for (let looks = 0; looks < 3; await delay(1)) looks = isAtRest() ? looks + 1 : 0;
 }
 
 void runWithEngine(async (engine): Promise<number> => {

@@ -34,7 +34,8 @@ const viewThroughReadOnlyHost = (pid: number): Promise<View> =>
 describe('a host without live control', () => {
   it('shows the modules, threads, stack, locals and watches of an ordinary session, and refuses a func-eval', async () => {
     const fixture = await compile('Parked');
-    const parked = await runUndebugged(fixture.dll, []);
+    // The thread for tiered compilation comes and goes by the clock.
+    const parked = await runUndebugged(fixture.dll, [], { DOTNET_TieredCompilation: '0' });
     const program = await attachTo(parked.pid, fixture, []);
     const expected = await viewInSession(program);
     await program.client.request('disconnect', {});

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { hasAid } from '../../support';
+import { hasAid, skipOn } from '../../support';
 import { sdkDirectory } from '../../support/dotnet';
 import { type Finding, prebuilt, survey, wrongOnes } from '../../support/survey';
 
@@ -54,7 +54,8 @@ describe('the getter interpreter', () => {
     assertMostlyShown(findings, ['DefaultHttpContext.Features']);
   });
 
-  it('does as well on a second set, with a request in flight', async () => {
+  it('does as well on a second set, with a request in flight', async function () {
+    skipOn(this, 'wine', 'it cannot make the elliptic-curve key of the fixture');
     const findings = await survey('interpreter/OtherObjects', { compile: { aspNet: true } });
     assertMostlyShown(findings, ['ThreadLocal`1.IsValueCreated']);
   });

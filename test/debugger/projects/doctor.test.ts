@@ -5,6 +5,7 @@ import path from 'node:path';
 import { isOn, sharpstep, sharpstepScript, skipOn, temporaryDirectory } from '../../support';
 import { executable } from '../../support/dotnet';
 import { folderWith } from '../../support/launching';
+import { targetName } from '../../support/shipped-parts';
 
 /** An environment in which `dotnet` is this shell script, or is nowhere. */
 function withDotnet(script?: string): NodeJS.ProcessEnv {
@@ -62,7 +63,7 @@ describe('sharpstep doctor', () => {
     it(`tells of a damaged ${file}`, () => {
       const dist = temporaryDirectory();
       fs.cpSync(path.dirname(sharpstepScript), dist, { recursive: true });
-      fs.writeFileSync(path.join(dist, 'native', `${process.platform}-${process.arch}`, file), '');
+      fs.writeFileSync(path.join(dist, 'native', targetName, file), '');
       const { stdout, status } = spawnSync(process.execPath, [path.join(dist, 'sharpstep.js'), 'doctor']);
       assert.match(String(stdout), expected);
       assert.equal(status, 1);

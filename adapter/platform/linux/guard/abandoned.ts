@@ -4,11 +4,12 @@
 import { RuntimeProfile } from '../../../runtime/profile';
 import { Breakpoint, events } from '../../../runtime/structures';
 import type { LockProbe } from '../../aids';
+import { ControllerLockProbe } from '../../lock-probe';
 import type { Address } from '../../memory';
 import type { SystemProcess } from '../../processes';
 import { linuxAddon } from '../addon';
 import { findRuntime } from '../find-runtime';
-import { ControllerLockProbe } from '../lock-probe';
+import { locks } from '../lock-probe';
 import { isAsleep, isRunning, processorTimeOf, threadIdsOf } from '../procfs';
 import { majorVersionIn } from '../runtime-version';
 import { type Pipes, Transport } from './transport';
@@ -47,7 +48,7 @@ class AbandonedRuntime {
     const runtime = findRuntime(target.pid);
     this.profile = new RuntimeProfile(majorVersionIn(runtime.libraryFolder));
     this.transport = new Transport(target, pipes, this.profile.pick(events));
-    this.lock = new ControllerLockProbe(target.pid, this.transport.readMemory, runtime.base, this.profile);
+    this.lock = new ControllerLockProbe(locks, target.pid, this.transport.readMemory, runtime.base, this.profile);
   }
 
   detach(): void {

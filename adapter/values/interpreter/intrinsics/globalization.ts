@@ -3,7 +3,7 @@
 import path from 'node:path';
 import { callsNativeCode, dependsOn } from '../../../errors/interpreter';
 import type { NativeArgument } from '../../../platform/addon';
-import type { Icu } from '../../../platform/aids';
+import type { Icu } from '../../../platform/icu';
 import { type Address, addressIn, ObjectLayout } from '../../../target/memory';
 import type { Target } from '../../../target/target';
 import type { Type } from '../../../target/types/type';
@@ -26,7 +26,7 @@ function icuFor({ machine: { target }, routine }: Call): Icu {
   return icu;
 }
 
-const terminated = (text: string): Buffer => Buffer.from(`${text}\0`, 'utf16le');
+export const terminated = (text: string): Buffer => Buffer.from(`${text}\0`, 'utf16le');
 
 /** The program's handle means nothing here, so the `CompareInfo` that makes the call is asked for its locale. */
 function collatorOf(call: Call): bigint {
@@ -156,6 +156,8 @@ export const globalization: Intrinsics = {
     EnumCalendarInfo: enumerateCalendar,
     GetDefaultLocaleName: defaultLocaleName,
     GetSortHandle: sortHandle,
+    // Only Windows calls this, where a program goes on without ICU.
+    LoadICU: (call) => Boolean(icuFor(call)),
   },
   'System.Globalization.CalendarData': { '.ctor': calendarData },
   // A program that cannot load ICU ends there.

@@ -13,6 +13,7 @@ import { math } from './math';
 import { members } from './members';
 import { memory } from './memory';
 import { methods } from './methods';
+import { nls } from './nls';
 import { objects } from './objects';
 import { reflection } from './reflection';
 import { resources } from './resources';
@@ -34,6 +35,7 @@ const tables: Intrinsics[] = [
   members,
   memory,
   methods,
+  nls,
   objects,
   reflection,
   resources,

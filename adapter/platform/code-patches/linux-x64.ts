@@ -1,26 +1,6 @@
-// When runtime-async code awaits a method that returns a task and is not `async`, the JIT compiles that method's IL a
-// second time, as its "async version". The runtime's debugger support takes that body for one of its own stubs, as both
-// have the flag "thunk" (0x10): it binds no breakpoint there, and a step that comes to it is lost. An async version also
-// has the flag "async variant" (0x04), and lacks "drops the result" (0x20). These patches make it look at all three.
-//
-// It also misses every async variant that was compiled before a debugger attached, runtime-async methods included: it
-// looks for the existing bodies of a method under its ordinary variant only. One patch makes it look under both.
+import type { CodePatch } from './patches';
 
-/**
- * Machine code in hexadecimal. `..` stands for a byte that may be any, and is kept. `<name>` stands for the operand of a
- * call or jump to that function. A name must lead to the same address wherever it is in the originals.
- */
-export interface CodePatch {
-  original: string;
-  /** Written over the start of the original. Without it, the code only tells where its functions are. */
-  mended?: string;
-  /** In how many places the code is, if not in one. */
-  count?: number;
-  /** Names that it gives to offsets in itself. */
-  labels?: Readonly<Record<string, number>>;
-}
-
-export const asyncVersionPatches: readonly CodePatch[] = [
+export const linuxX64Patches: readonly CodePatch[] = [
   // Binds a new breakpoint in the bodies that exist. This and the next two are made to call `isNoStub`.
   {
     original: '488b7808 f6470640 7417 e8<asyncFlags> 8b00 a810 740c 4c89ff 31f6',
