@@ -29,6 +29,5 @@ export function serveDap(engine: EngineThread): void {
   const close = (): void => session.close();
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, close);
   process.stdin.on('end', close).on('error', close);
-  process.stdout.on('error', close);
   readMessages(process.stdin, session);
 }

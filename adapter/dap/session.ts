@@ -31,6 +31,7 @@ export class Session extends ProtocolServer implements Connection {
   crashCode: Connection['crashCode'];
   readonly engine: EngineConnection;
 
+  private readonly output = platform.ownProcess.openOutput();
   private readonly barriers: (() => Promise<void>)[] = [];
   private readonly cleanUps: (() => Promise<void>)[] = [];
   /** What cancels each request that has no answer yet. */
@@ -53,17 +54,18 @@ export class Session extends ProtocolServer implements Connection {
         this.close();
       },
     );
+    this.output.on('error', () => this.close());
     this.onDidSendMessage((message) => {
-      process.stdout.write(frame(message));
+      this.output.write(frame(message));
       this.trafficListener?.('sent', message as DebugProtocol.ProtocolMessage);
     });
     this.features = [this.protocol(), ...features.map((feature) => feature(this))];
   }
 
   get backlog(): Promise<void> | undefined {
-    if (!process.stdout.writableNeedDrain) return undefined;
+    if (!this.output.writableNeedDrain) return undefined;
     return (this.drain ??= new Promise((resolve) =>
-      process.stdout.once('drain', () => {
+      this.output.once('drain', () => {
         this.drain = undefined;
         resolve();
       }),
@@ -113,7 +115,7 @@ export class Session extends ProtocolServer implements Connection {
       await this.lastWork;
       this.engine.abandonAll(sessionEnded());
       await nextTurn();
-      await settleWithin(flushLimit, new Promise((resolve) => process.stdout.write('', resolve)));
+      await settleWithin(flushLimit, new Promise((resolve) => this.output.write('', resolve)));
       platform.ownProcess.exitNow(0);
     })();
   }

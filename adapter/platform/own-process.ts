@@ -1,3 +1,4 @@
+import type { Writable } from 'node:stream';
 import { addon } from './addon';
 import { NativeLibrary } from './native-library';
 
@@ -5,6 +6,8 @@ import { NativeLibrary } from './native-library';
 export interface OwnProcess {
   /** Ends it at once. `process.exit` waits for the workers, and one that is inside a native call never ends. */
   exitNow(code: number): never;
+  /** Its standard output, as a stream whose writes never block the thread. */
+  openOutput(): Writable;
   /** Reads what may not be there, without a fault: it gives zeros where there is no memory. */
   probeMemory(address: number, size: number): Buffer;
   /** Copies bytes that a native library has handed out a pointer to. */

@@ -6,6 +6,7 @@ const libc = NativeLibrary.exportsOf('libc.so.6');
 
 export const ownProcess: OwnProcess = {
   ...cRuntime('libm.so.6'),
+  openOutput: () => process.stdout,
   probeMemory: probeOwnMemory,
   copyMemory(pointer, size) {
     const bytes = Buffer.alloc(size);

@@ -1,18 +1,12 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { promisify } from 'node:util';
-import { compile, debug, debugOnce, type Program, runtimeEnvironment, start, temporaryDirectory } from '../../support';
+import { compile, debug, debugOnce, type Program, start, temporaryDirectory } from '../../support';
 import { expandPatiently } from '../../support/survey';
+import { undebuggedRun } from '../../support/undebugged';
 
 const fixture = 'interpreter/Hostile';
-
-async function outputWithoutDebugger(): Promise<string> {
-  const { dll } = await compile(fixture);
-  return (await promisify(execFile)('dotnet', [dll], { env: { ...process.env, ...runtimeEnvironment } })).stdout;
-}
 
 /** Opens all but the lazy values, which run code because the user asks for that. Gives the names that it met. */
 async function expandAll(program: Program, rows: Dap.Variable[], depth: number): Promise<string[]> {
@@ -31,7 +25,7 @@ describe('getters that would harm the program', () => {
     }
     if (release) fs.writeFileSync(release, '');
     assert.equal(await program.runToEnd(), 0);
-    assert.equal(program.output.stdout, await outputWithoutDebugger());
+    assert.equal(program.output.stdout, undebuggedRun(await compile(fixture)).stdout);
   }
 
   it('leave its output as it is without a debugger, with every value expanded', async () => {
