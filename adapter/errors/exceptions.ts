@@ -11,3 +11,6 @@ export const badExceptionCondition = (text: string): Failure =>
     'user',
     `"${text}" is not the name of a type. List exception types with commas between them, and put ! before those to ignore.`,
   );
+
+export const nullReferenceNote = (expression: string, isResult: boolean): string =>
+  `${expression} ${isResult ? 'returned' : 'is'} null.`;

@@ -143,3 +143,6 @@ export class RuntimeLookupFailure extends Failure {
     super(cause.blame, cause.message, { cause });
   }
 }
+
+export const notHere = (name: string): Failure =>
+  new Failure('user', `The '${name}' at that place in the source is not one that the selected frame has.`);

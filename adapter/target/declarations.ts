@@ -19,8 +19,10 @@ interface NamedConstant extends LocalConstant {
   readonly isOuter: boolean;
 }
 
-/** With neither field, it is a local or a parameter that is not captured. */
+/** With neither optional field, it is a local or a parameter that is not captured. */
 interface Declaration {
+  /** Tells it from other declarations of its name. */
+  origin: string;
   constant?: NamedConstant;
   captured?: FieldDef;
 }
@@ -48,6 +50,11 @@ export class Declarations {
     return [...this.byName.values()].flatMap(({ constant }) => constant ?? []);
   }
 
+  /** The same for two places that see the same declaration. Nothing where the name is no local's or parameter's. */
+  originOf(name: string): string | undefined {
+    return this.byName.get(name)?.origin;
+  }
+
   /** Whether the name of this captured variable refers to it here, rather than to another declaration. */
   isMeant(field: FieldDef): boolean {
     const role = roleOf(field.name);
@@ -66,7 +73,7 @@ export class Declarations {
     const { module } = this;
     const { body, isWithin } = site;
     const kickoff = kickoffOf(module, body);
-    for (const parameter of kickoff.parameters) if (parameter.name) this.byName.set(parameter.name, {});
+    for (const parameter of kickoff.parameters) if (parameter.name) this.byName.set(parameter.name, { origin: this.originIn(body) });
 
     if (kickoff !== body) this.addHoisted(site);
     const scopes = attempt(() => module.debugInfo.scopes(body.token))?.filter(isWithin) ?? [];
@@ -74,7 +81,7 @@ export class Declarations {
     for (const scope of scopes) {
       for (const { name, slot } of scope.variables) this.addLocal(site, name, locals[slot], scope);
       for (const constant of scope.constants) {
-        this.byName.set(constant.name, { constant: { ...constant, isOuter: body !== this.body } });
+        this.byName.set(constant.name, { origin: this.originIn(body, scope), constant: { ...constant, isOuter: body !== this.body } });
       }
     }
   }
@@ -104,7 +111,7 @@ export class Declarations {
 
   private addLocal(site: CodeSite, compiled: string, type: TypeSignature | undefined, scope: IlRange): void {
     const role = roleOf(compiled);
-    if (role?.kind === 'variable') this.byName.set(role.name, {});
+    if (role?.kind === 'variable') this.byName.set(role.name, { origin: this.originIn(site.body, scope) });
     const closure = role?.kind === 'closure' ? this.definitionOf(type) : undefined;
     if (!closure) return;
     this.closures.set(closure, site.body);
@@ -117,8 +124,14 @@ export class Declarations {
       const narrow =
         captured.scope !== undefined ? sectionOf : mayBeMerged && !this.isParameter(site.body, field) && scopeOfUses;
       if (narrow && !this.scopeAround(site, field, scope, narrow)) continue;
-      this.byName.set(captured.name, { captured: field });
+      const origin = this.isParameter(site.body, field) ? this.originIn(site.body) : `${this.module.id} ${field.token}`;
+      this.byName.set(captured.name, { origin, captured: field });
     }
+  }
+
+  /** Without a scope, that of a parameter. */
+  private originIn(body: MethodDef, scope?: IlRange): string {
+    return `${this.module.id} ${body.token} ${scope?.start} ${scope?.end}`;
   }
 
   private definitionOf(type: TypeSignature | undefined): TypeDef | undefined {

@@ -49,6 +49,9 @@ const isAmong = (registers: readonly Register[], one: Register): boolean =>
 const argumentCount = ({ definition }: Frame): number =>
   definition.signature.parameters.length + (definition.isStatic ? 0 : 1);
 
+const variableCount = (frame: Frame): number =>
+  argumentCount(frame) + (frame.module.image.methodBody(frame.definition)?.locals.length ?? 0);
+
 /** Whether the method does nothing to the slot but read it and its fields. */
 function isOnlyRead({ module, definition }: Frame, { kind, index }: Slot): boolean {
   const mayChange = instructionsOf(module, definition).some(
@@ -110,6 +113,12 @@ export class OptimizedVariables {
     const { storage, isLive = false } = this.find(frame, slot) ?? {};
     if (storage?.kind !== 'registers') return isLive;
     return storage.registers.length === 1 && storage.registers[0]?.bank === 'integer';
+  }
+
+  /** Whether the frame runs code that the JIT has yet to optimize. Without variables there is no telling. */
+  isFirstTier(frame: Frame): boolean {
+    using code = frame.native().nativeCode();
+    return variableCount(frame) > 0 && this.bodyOf(frame, code).isUnoptimized;
   }
 
   /** To be called when a module unloads, as other code may come to lie where its was. */
@@ -194,8 +203,7 @@ export class OptimizedVariables {
   private bodyOf(frame: Frame, code: CorCode): CompiledBody {
     let body = this.bodies.get(code.address);
     if (!body) {
-      const count = argumentCount(frame) + (frame.module.image.methodBody(frame.definition)?.locals.length ?? 0);
-      body = new CompiledBody(this.process, code, count, hasLoop(frame));
+      body = new CompiledBody(this.process, code, variableCount(frame), hasLoop(frame));
       this.bodies.set(code.address, body);
     }
     return body;

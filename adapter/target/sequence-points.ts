@@ -1,5 +1,5 @@
 import { attempt } from '../errors/failure';
-import type { SequencePoint } from '../metadata/portable-pdb';
+import type { Document, SequencePoint } from '../metadata/portable-pdb';
 import type { IlOffset, Token } from '../metadata/tokens';
 import type { Module } from './module';
 
@@ -32,4 +32,18 @@ export function covers(outer: Span | undefined, inner: Span): boolean {
 export function extentOf(points: readonly Span[]): Span | undefined {
   const [first, last] = [points.toSorted(byStart).at(0), points.toSorted(byEnd).at(-1)];
   return first && last && { ...first, endLine: last.endLine, endColumn: last.endColumn };
+}
+
+export interface Statement {
+  method: Token;
+  point: SequencePoint;
+}
+
+/** In the order of the source. Of those that start together, the shorter comes last. */
+export function statementsIn(module: Module, document: Document): Statement[] {
+  const methods = attempt(() => module.debugInfo.methodsIn(document)) ?? [];
+  return methods
+    .flatMap((method) => sequencePoints(module, method).map((point) => ({ method, point })))
+    .filter(({ point }) => !point.hidden && point.document === document)
+    .sort((one, other) => byStart(one.point, other.point) || byEnd(other.point, one.point));
 }

@@ -19,12 +19,14 @@ export class Exception {
     readonly type: NamedType,
     /** For the thread statics that a message may depend on. */
     private readonly frame: () => Frame | undefined,
+    /** The thread whose current exception it is. */
+    readonly thrower: Thread | undefined,
   ) {}
 
-  static from(overlay: Overlay, reference: Value, frame: () => Frame | undefined): Exception | undefined {
+  static from(overlay: Overlay, reference: Value, frame: () => Frame | undefined, thrower?: Thread): Exception | undefined {
     const value = reference.isNull ? undefined : reference.actual;
     const type = value && namedPart(value.type);
-    return value && type && new Exception(overlay, value, type, frame);
+    return value && type && new Exception(overlay, value, type, frame, thrower);
   }
 
   /** The one that the thread is throwing or handling. */
@@ -33,7 +35,7 @@ export class Exception {
       const root = thread.native.currentException();
       return root ? locate(root) : overlay.null().place.location;
     });
-    return attempt(() => Exception.from(overlay, reference, () => thread.top));
+    return attempt(() => Exception.from(overlay, reference, () => thread.top, thread));
   }
 
   get typeName(): string {

@@ -44,8 +44,8 @@ export function exceptions({ engine }: Connection): Feature {
       },
 
       async exceptionInfo({ threadId }: DebugProtocol.ExceptionInfoArguments) {
-        const { breakMode, details } = await engine.call('exceptionInfo', { threadId });
-        return { exceptionId: details.fullTypeName, description: details.message, breakMode, details };
+        const { breakMode, description, details } = await engine.call('exceptionInfo', { threadId });
+        return { exceptionId: details.fullTypeName, description, breakMode, details };
       },
     },
   };

@@ -3,6 +3,7 @@ import type { ShownRow } from '../../engine/variables/shown-row';
 import type { Watch } from '../../engine/variables/watch';
 import { notAnAddress } from '../../errors/display';
 import { braced } from '../../values/text/braces';
+import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
 
 export interface ValueFormat extends Dap.ValueFormat {
@@ -40,6 +41,11 @@ function purposeOf(context = 'watch'): Watch['purpose'] {
   return context === 'watch' || context === 'clipboard' ? context : 'hover';
 }
 
+function placeOf({ source, line, column }: Dap.EvaluateArguments, coordinates: Coordinates): Watch['place'] {
+  if (line === undefined || !(source?.path || source?.sourceReference)) return undefined;
+  return { file: coordinates.file(source), line: coordinates.line(line), column: coordinates.column(column) ?? 1 };
+}
+
 /** Looking at values: scopes, variables, expressions and memory. */
 export function variables(connection: Connection): Feature {
   const { engine } = connection;
@@ -74,9 +80,10 @@ export function variables(connection: Connection): Feature {
       async evaluate(args: Dap.EvaluateArguments, { onCancel }): Promise<Dap.EvaluateResponse['body']> {
         const { expression, frameId, format } = args;
         const purpose = purposeOf(args.context);
+        const place = args.context === 'hover' ? placeOf(args, new Coordinates(connection.client)) : undefined;
         const mayBeInput = purpose === 'console' && connection.consoleInput && !(await engine.call('isStopped'));
         if (mayBeInput && connection.consoleInput?.(expression)) return { result: '', variablesReference: 0 };
-        const row = await engine.call('evaluate', { expression, frameId, purpose, hex: format?.hex }, onCancel);
+        const row = await engine.call('evaluate', { expression, frameId, purpose, hex: format?.hex, place }, onCancel);
         return { result: textOf(row, format), ...valueDetails(row) };
       },
 

@@ -1,14 +1,7 @@
 // From a position in a source file to the statements that it means.
-import { attempt } from '../../errors/failure';
-import type { Document, SequencePoint } from '../../metadata/portable-pdb';
+import type { SequencePoint } from '../../metadata/portable-pdb';
 import type { Token } from '../../metadata/tokens';
-import type { Module } from '../../target/module';
-import { sequencePoints } from '../../target/sequence-points';
-
-export interface Statement {
-  method: Token;
-  point: SequencePoint;
-}
+import type { Statement } from '../../target/sequence-points';
 
 interface Position {
   line: number;
@@ -17,15 +10,6 @@ interface Position {
 
 const compare = (one: Position, other: Position): number => one.line - other.line || one.column - other.column;
 const endOf = ({ endLine, endColumn }: SequencePoint): Position => ({ line: endLine, column: endColumn });
-
-/** In the order of the source. Of those that start together, the shorter comes last. */
-export function statementsIn(module: Module, document: Document): Statement[] {
-  const methods = attempt(() => module.debugInfo.methodsIn(document)) ?? [];
-  return methods
-    .flatMap((method) => sequencePoints(module, method).map((point) => ({ method, point })))
-    .filter(({ point }) => !point.hidden && point.document === document)
-    .sort((one, other) => compare(one.point, other.point) || compare(endOf(other.point), endOf(one.point)));
-}
 
 /** A lambda's lines are also covered by the statement around it; the one that starts latest is the innermost. */
 function atColumn(statements: Statement[], position: Position): Statement | undefined {

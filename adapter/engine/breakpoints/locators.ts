@@ -7,14 +7,14 @@ import { platform } from '../../platform';
 import { stateMachineStartedBy } from '../../target/generated-names';
 import { instructionsOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
-import { pointCovering, sequencePoints } from '../../target/sequence-points';
+import { pointCovering, sequencePoints, type Statement, statementsIn } from '../../target/sequence-points';
 import { placeIn } from '../modules/code-address';
 import type { Decompiler } from '../modules/decompiling/decompiler';
 import { isDecompiledPath } from '../modules/decompiling/documents';
 import { mayHaveFile, mayHaveMethod } from '../modules/likely-contents';
 import type { ModuleParts } from '../modules/parts';
 import { FunctionName } from './function-name';
-import { type Statement, statementsAt, statementsIn } from './lines';
+import { statementsAt } from './lines';
 import { type Binding, entryOf } from './method-entry';
 
 export interface LocatorParts extends ModuleParts {

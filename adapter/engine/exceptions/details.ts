@@ -1,8 +1,10 @@
 import type { Address } from '../../target/memory';
+import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import { simpleName } from '../../target/types/names';
 import type { Exception } from '../../values/exception';
 import type { ModuleParts } from '../modules/parts';
+import { nullReferenceOf } from './null-reference/null-reference';
 import { stackTraceOf } from './stack-trace';
 
 export interface ExceptionDetails {
@@ -18,6 +20,12 @@ export interface ExceptionDetails {
 const deepestCause = 100;
 const mostExceptions = 2000;
 
+/** Its own, and for a NullReferenceException, which reference that was. `thrower` is the thread that is throwing it now. */
+export function messageOf(target: Target, exception: Exception, thrower?: Thread): string | undefined {
+  const note = nullReferenceOf(target, exception, thrower);
+  return note ? [exception.message, note].filter(Boolean).join(' ') : exception.message;
+}
+
 export function detailsOf(parts: ModuleParts, outermost: Exception, thrower: Thread | undefined): ExceptionDetails {
   let count = 0;
   const describe = (exception: Exception, evaluateName: string, outer: readonly Address[]): ExceptionDetails => {
@@ -30,7 +38,7 @@ export function detailsOf(parts: ModuleParts, outermost: Exception, thrower: Thr
     return {
       typeName: simpleName(exception.type.definition),
       fullTypeName: exception.typeName,
-      message: exception.message,
+      message: messageOf(parts.target, exception),
       evaluateName,
       stackTrace: stackTraceOf(parts, exception, exception === outermost ? thrower : undefined) || undefined,
       innerException: causes.flatMap((cause, index) =>

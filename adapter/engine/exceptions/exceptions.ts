@@ -17,12 +17,13 @@ import type { ThreadEvents, ExceptionNotice } from '../control/thread-events';
 import type { StopReason } from '../messages/events';
 import { Assertions } from './assertions';
 import { type Prediction, CatchPredictor } from './catch-prediction';
-import { detailsOf, type ExceptionDetails } from './details';
+import { detailsOf, type ExceptionDetails, messageOf } from './details';
 import { ExceptionSet } from './exception-set';
 import { exceptionCodeOf, type FatalError, fatalErrorOf, watchForStuckOverflow } from './fatal';
 import { Filters } from './filters';
 import { awaitLibraryCall, exceptionPassed } from './library-call';
 import type { ExceptionParts } from './parts';
+import { withCauses } from './summary';
 import { interruptsSearch, isThrownByUser, logLine, mayCatch } from './throw-site';
 
 const descriptions = {
@@ -35,6 +36,7 @@ type BreakMode = keyof typeof descriptions;
 
 export interface ExceptionInfo {
   breakMode: BreakMode | 'never';
+  description: string | undefined;
   details: ExceptionDetails;
 }
 
@@ -42,7 +44,8 @@ export interface ExceptionInfo {
 interface Verdict {
   reason: StopReason;
   mode: BreakMode;
-  fatal?: FatalError;
+  /** As it was found at the stop, before the user could change any variable. */
+  message?: string;
   /** For a failed assertion, which is no exception of the runtime's. */
   details?: ExceptionDetails;
   /** The exception, where the thread is not throwing it. */
@@ -90,14 +93,13 @@ export class Exceptions implements EventHandler {
 
   info(thread: Thread): ExceptionInfo {
     const verdict = this.verdictOn(thread);
-    if (verdict?.details) return { breakMode: verdict.mode, details: verdict.details };
+    if (verdict?.details) return { breakMode: verdict.mode, description: verdict.details.message, details: verdict.details };
     const exception = this.exceptionOf(new Overlay(this.parts.target), thread);
     if (!exception) throw noException(thread.id);
-    const details = detailsOf(this.parts, exception, verdict && !verdict.find ? thread : undefined);
-    return {
-      breakMode: verdict?.mode ?? 'never',
-      details: { ...details, message: verdict?.fatal?.message ?? details.message },
-    };
+    const found = detailsOf(this.parts, exception, verdict && !verdict.find ? thread : undefined);
+    const details = { ...found, message: verdict?.message ?? found.message };
+    const { description, stackTrace } = withCauses(details);
+    return { breakMode: verdict?.mode ?? 'never', description, details: { ...details, stackTrace } };
   }
 
   moduleLoaded(): void {
@@ -296,7 +298,8 @@ export class Exceptions implements EventHandler {
 
   private show(exception: Exception, mode: BreakMode, fatal?: FatalError): Verdict {
     attempt(() => this.shown.add(exception));
-    const text = summary(exception.typeName, fatal?.message ?? exception.message);
-    return { mode, fatal, reason: { kind: 'exception', description: fatal?.description ?? descriptions[mode], text } };
+    const message = fatal?.message ?? messageOf(this.parts.target, exception, exception.thrower);
+    const text = summary(exception.typeName, message);
+    return { mode, message, reason: { kind: 'exception', description: fatal?.description ?? descriptions[mode], text } };
   }
 }

@@ -2,13 +2,14 @@ import { type RecordedFrame, recordedFrames } from '../../cordebug/exception-tra
 import { attempt } from '../../errors/failure';
 import type { SequencePoint } from '../../metadata/portable-pdb';
 import type { IlOffset, Token } from '../../metadata/tokens';
-import { methodSignature, writtenMethod } from '../../target/method-names';
+import { methodName, methodSignature, writtenMethod } from '../../target/method-names';
 import { sequencePoints, statementAt } from '../../target/sequence-points';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Method } from '../../target/types/type';
 import type { Exception } from '../../values/exception';
 import type { ModuleParts } from '../modules/parts';
+import { isPlumbingModule } from '../stacks/rows';
 import { liveFrames } from './clauses';
 
 interface TracedFrame {
@@ -51,8 +52,27 @@ function framesAhead(thread: Thread, recorded: TracedFrame[]): TracedFrame[] {
 const isHidden = ({ module, definition }: Method): boolean =>
   [definition, definition.owner].some(({ token }) => module.metadata.attribute(token, hiddenFromTraces));
 
+/** Under Just My Code a run of the framework's frames is one line, named after the method that was called from outside it. */
+function linesOf({ target, sources, settings, userCode }: ModuleParts, frames: TracedFrame[]): string[] {
+  const isFolded = ({ method }: TracedFrame): boolean => settings.justMyCode && isPlumbingModule(method.module, userCode);
+  // A trace with nothing else would say nothing at all.
+  const kept = frames.every(isFolded) ? frames[0] : undefined;
+  return frames.flatMap((frame, index) => {
+    const { method, statement } = frame;
+    const written = writtenMethod(target.types, method);
+    if (isFolded(frame) && frame !== kept) {
+      const caller = frames[index + 1];
+      if (!caller) return '   [External Code]';
+      return isFolded(caller) ? [] : `   [External Code] ${methodName(written, 'short')}`;
+    }
+    const range = method.module.pdb && statement && sources.rangeOf(method.module, statement);
+    return `   at ${methodSignature(written, 'short')}${range ? ` in ${range.path}:line ${range.line}` : ''}`;
+  });
+}
+
 /** In the layout of .NET's own, which editors turn into links. `thrower` is the thread that is throwing it now. */
-export function stackTraceOf({ target, sources }: ModuleParts, exception: Exception, thrower?: Thread): string {
+export function stackTraceOf(parts: ModuleParts, exception: Exception, thrower?: Thread): string {
+  const { target } = parts;
   const recorded = (
     attempt(() => {
       using object = target.process.objectAt(exception.value.objectAddress);
@@ -60,14 +80,7 @@ export function stackTraceOf({ target, sources }: ModuleParts, exception: Except
     }) ?? []
   ).flatMap((frame) => resolved(target, frame));
   const frames = [...recorded, ...(thrower ? framesAhead(thrower, recorded) : [])];
-  const lines = frames
-    .slice(0, mostFrames)
-    .filter(({ method }) => !isHidden(method))
-    .map(({ method, statement }) => {
-      const range = method.module.pdb && statement && sources.rangeOf(method.module, statement);
-      const place = range ? ` in ${range.path}:line ${range.line}` : '';
-      return `   at ${methodSignature(writtenMethod(target.types, method))}${place}`;
-    });
+  const lines = linesOf(parts, frames.slice(0, mostFrames).filter(({ method }) => !isHidden(method)));
   const remote = exception.text('_remoteStackTraceString')?.trimEnd();
   return [...(remote ? [remote] : []), ...lines, ...(frames.length > mostFrames ? ['   ...'] : [])].join('\n');
 }

@@ -46,11 +46,13 @@ const moduleOf = (row: MethodRow): Module => (row.kind === 'running' ? row.frame
 export const isFramework = (module: Module, userCode: UserCode): boolean =>
   /^(System|Microsoft)\./.test(module.assemblyName) && !userCode.isDebuggable(module);
 
+export const isPlumbingModule = (module: Module, userCode: UserCode): boolean =>
+  isFramework(module, userCode) || (isTestRunner(module.assemblyName) && !userCode.isDebuggable(module));
+
 function isPlumbing(row: MethodRow, userCode: UserCode): boolean {
   if (row.kind === 'running' && row.isStopLocation) return false;
   if (row.kind === 'running' && row.isFinished) return true;
-  const module = moduleOf(row);
-  return isFramework(module, userCode) || (isTestRunner(module.assemblyName) && !userCode.isDebuggable(module));
+  return isPlumbingModule(moduleOf(row), userCode);
 }
 
 function foldOf(run: MethodRow[], hasCaller: boolean): Row[] {

@@ -1,11 +1,9 @@
 import type { Stop } from '../control/stop';
 import type { EvaluationParts } from '../evaluation/context';
 import type { EngineRequest } from '../messages/requests';
-import type { EngineSettings } from '../messages/settings';
+import type { ModuleParts } from '../modules/parts';
 
-export interface VariablesParts extends EvaluationParts {
-  readonly settings: EngineSettings;
-}
+export type VariablesParts = EvaluationParts & ModuleParts;
 
 /** One request for values at a stop. */
 export interface StopRequest {

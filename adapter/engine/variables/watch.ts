@@ -4,12 +4,17 @@ import { notStopped } from '../../errors/run-control';
 import { parseTyped, type Typed } from '../../expressions/evaluator';
 import { namedPart } from '../../target/types/type';
 import { type Row, storedRow } from '../../values/display/row';
+import type { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
 import type { Answer } from '../evaluation/answer';
 import { contextAt } from '../evaluation/context';
 import { evaluate, type Evaluated, requireAnswer } from '../evaluation/evaluate';
 import { policies, type Policy } from '../evaluation/policy';
+import type { SourceFile } from '../messages/events';
 import { announcingChanges } from './announce-changes';
+import { hoverScope } from './hover/hover-scope';
+import { hoveredFile } from './hover/hovered-file';
+import type { Point } from './hover/source-context';
 import { Inspector } from './inspector';
 import { resultsRow } from './outcome';
 import type { StopRequest } from './parts';
@@ -21,15 +26,27 @@ export interface Watch {
   frameId?: number;
   purpose: 'console' | 'watch' | 'hover' | 'clipboard';
   hex?: boolean;
+  /** Where the expression of a hover stands. */
+  place?: Point & { file: SourceFile };
 }
 
 const policyOf = ({ purpose }: Watch): Policy => policies[purpose === 'clipboard' ? 'hover' : purpose];
 
 export function showWatch(at: StopRequest, watch: Watch): ShownRow | Promise<ShownRow> {
+  const { parts, stop } = at;
+  const { expression, frameId, place } = watch;
+  if (!place) return showIn(at, watch, stop.scope(frameId));
+  return hoveredFile(parts, place.file, stop.scope(frameId).position.method.module).then((file) => {
+    if (parts.control && parts.control.stop !== stop) throw notStopped();
+    return showIn(at, watch, hoverScope(stop.scope(frameId), expression, file, place));
+  });
+}
+
+function showIn(at: StopRequest, watch: Watch, scope: Scope): ShownRow | Promise<ShownRow> {
   const { parts, stop, request } = at;
   const typed = parseTyped(watch.expression);
   const policy = policyOf(watch);
-  const context = contextAt(parts, stop, stop.scope(watch.frameId), request);
+  const context = contextAt(parts, stop, scope, request);
   const show = (evaluated: Evaluated): ShownRow => {
     const answer = requireAnswer(evaluated);
     const row = rowOf(at, watch, typed, answer);

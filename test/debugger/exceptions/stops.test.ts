@@ -94,10 +94,13 @@ describe('a crash', () => {
 describe('exceptionInfo', () => {
   it('gives the inner exception with its own trace', async () => {
     const program = await debugCases('Throws', ['Wrapped']);
-    const { details } = await exceptionInfo(program);
+    const { description, details } = await exceptionInfo(program);
     const [inner] = details?.innerException ?? [];
     assert.deepEqual([details?.fullTypeName, details?.message], ['System.ApplicationException', 'checkout failed']);
-    assert.doesNotMatch(details?.stackTrace ?? '', /Fail\(/);
+    assert.equal(description, 'checkout failed\n ---> OrderException: order 7 failed');
+    const [own, ofInner] = details?.stackTrace?.split('\nThe inner OrderException:\n') ?? [];
+    assert.doesNotMatch(own, /Fail\(/);
+    assert.equal(ofInner, inner.stackTrace);
     assert.match(
       inner.stackTrace ?? '',
       new RegExp(`^   at Throws.Fail.*:line ${program.fixture.marker('throw').line}\n`),
