@@ -1,5 +1,5 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
-import type { FrameFormat } from '../dap/requests/stacks';
+import type { FrameFormat, TaskFrame } from '../dap/requests/stacks';
 import type { ValueFormat } from '../dap/requests/variables';
 import type { Assumptions } from '../engine/api/assumptions';
 import type { FileReport } from '../engine/modules/file-report';
@@ -19,6 +19,7 @@ export type {
   FrameFormat,
   ListedProcess,
   Place,
+  TaskFrame,
   TestResult,
   ValueFormat,
 };
@@ -40,7 +41,9 @@ export interface TaskChain {
   count: number;
   isUserCode: boolean;
   /** Those of one of the equal chains. `scopes` and `evaluate` accept their ids until the program resumes. */
-  stackFrames: Dap.StackFrame[];
+  stackFrames: TaskFrame[];
+  /** What the innermost call of that one waits for, such as `a delay of 5 s`. */
+  waitsFor?: string;
 }
 
 export interface Tasks {
@@ -133,7 +136,7 @@ export interface Events {
   'sharpstep/testResult': TestResult;
   'sharpstep/build': BuildReport;
   'sharpstep/log': { level: LogLevel; message: string };
-  stopped: Dap.StoppedEvent['body'];
+  stopped: Dap.StoppedEvent['body'] & { isOutsideUserCode?: boolean };
   terminated: Dap.TerminatedEvent['body'];
   thread: Dap.ThreadEvent['body'];
 }

@@ -1,13 +1,13 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import path from 'node:path';
 import type { DapClient } from '../client/dap-client';
-import { fullNames } from '../client/protocol';
+import { fullNames, type TaskFrame } from '../client/protocol';
 import { hasLine, linesOf } from '../client/source-files';
 import { noFrames } from '../errors/mcp';
 import { cut } from './answer';
 
 /** A frame, or a heading such as the one above awaiting callers. */
-export type FrameRow = { frameId?: number; function: string; at?: string } | { label: string };
+export type FrameRow = { frameId?: number; function: string; at?: string; waitsFor?: string } | { label: string };
 
 const searchedFrames = 200;
 const longestName = 200;
@@ -26,12 +26,13 @@ export function shortName(name: string): string {
   return cut(name.length > longestName ? brief : name, longestName);
 }
 
-export function frameRow({ id, name, source, line, presentationHint }: Dap.StackFrame): FrameRow {
+export function frameRow({ id, name, source, line, presentationHint, waitsFor }: TaskFrame): FrameRow {
   if (presentationHint === 'label') return { label: name };
   return {
     frameId: id,
     function: shortName(name),
     at: source?.path && line > 0 ? `${shortPath(source.path)}:${line}` : undefined,
+    waitsFor,
   };
 }
 

@@ -4,6 +4,7 @@ import { collectionLayouts } from './managed/collections';
 import type { ManagedLayout } from './managed/layout';
 import { lockLayouts } from './managed/locks';
 import { valueLayouts } from './managed/values';
+import { waitLayouts } from './managed/waits';
 
 /** The private fields of the class library's types. */
 export const managedLayouts = {
@@ -12,6 +13,7 @@ export const managedLayouts = {
   ...codeLayouts,
   ...lockLayouts,
   ...asyncLayouts,
+  ...waitLayouts,
 } satisfies Record<string, ManagedLayout>;
 
 export type LayoutName = keyof typeof managedLayouts;

@@ -4,6 +4,8 @@ import type { Follower, Sessions } from '../session/sessions';
 
 export interface Row extends vscode.TreeItem {
   children?: () => Row[] | Promise<Row[]>;
+  /** For a row that may have to be revealed. */
+  parent?: Row;
 }
 
 export const icon = (id: string, color?: string): vscode.ThemeIcon =>
@@ -37,6 +39,10 @@ export abstract class SessionView<State> implements vscode.TreeDataProvider<Row>
 
   getTreeItem(row: Row): vscode.TreeItem {
     return row;
+  }
+
+  getParent({ parent }: Row): Row | undefined {
+    return parent;
   }
 
   async getChildren(row?: Row): Promise<Row[]> {

@@ -1,57 +1,132 @@
-import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import * as vscode from 'vscode';
-import type { BlockedThread, TaskChain, Tasks } from '../../adapter/client/protocol';
+import type { BlockedThread, TaskChain, TaskFrame } from '../../adapter/client/protocol';
+import { activeSession } from '../names';
+import { frameFormat } from '../session/formats';
 import { request, type Follower, type Sessions } from '../session/sessions';
+import { AwaitMark } from './await-mark';
 import { icon, SessionView, type Row } from './session-view';
+import { localRows } from './variable-rows';
 
 interface State {
   /** Present while the program is stopped. Finding its tasks walks the heap, so that waits until the view is open. */
-  stop?: { tasks?: Promise<Tasks> };
+  stop?: { found?: Promise<{ rows: TaskRow[]; suspendedCalls: number }> };
 }
 
+interface TaskRow extends Row {
+  isUserCode?: boolean;
+  /** Opens its await, and shows its variables. */
+  open?: () => Promise<void>;
+}
+
+const openCommand = 'sharpstep.openAwait';
 const resumingRequests = new Set(['continue', 'next', 'stepIn', 'stepOut']);
+const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The suspended async calls of a stopped program, and its threads that wait for locks. */
 export class TasksView extends SessionView<State> {
+  readonly mark = new AwaitMark();
+
   constructor(sessions: Sessions) {
     super('sharpstep.tasks', sessions);
+    this.subscriptions.push(
+      this.mark,
+      vscode.commands.registerCommand(openCommand, (open: () => Promise<void>) => open()),
+      vscode.debug.onDidTerminateDebugSession(() => this.mark.clear()),
+    );
   }
 
   protected follow(): Follower & { state: State } {
     const state: State = {};
     const change = (stop: State['stop']): void => {
       state.stop = stop;
+      this.mark.clear();
       this.refresh();
     };
+    let leadsHere = false;
     return {
       state,
-      onEvent({ event }) {
+      onEvent({ event, body }) {
+        if (event === 'stopped') leadsHere = body.isOutsideUserCode === true;
         if (event === 'stopped') change({});
         else if (event === 'continued') change(undefined);
       },
-      onResponse({ command, success }) {
+      onResponse: ({ command, success }) => {
         if (success && resumingRequests.has(command)) change(undefined);
+        // Not sooner, as the editor opens the paused thread's own frame once it has the stack.
+        if (command !== 'stackTrace' || !leadsHere) return;
+        leadsHere = false;
+        this.lead(state).catch(() => undefined);
       },
     };
   }
 
-  protected async rows(state: State, session: vscode.DebugSession): Promise<Row[]> {
+  protected async rows(state: State, session: vscode.DebugSession): Promise<TaskRow[]> {
     const { stop } = state;
     if (!stop) return this.say('Pause the program to see its suspended async calls.');
-    let tasks: Tasks;
     try {
-      tasks = await (stop.tasks ??= request(session, 'sharpstep/tasks', { format: { parameters: false } }));
+      const { rows, suspendedCalls } = await (stop.found ??= this.find(session));
+      if (state.stop !== stop) return [];
+      if (rows.length === 0) return this.say('No async call is suspended.');
+      this.view.message = undefined;
+      this.view.description = counted(suspendedCalls, 'suspended call');
+      return rows;
     } catch (error) {
       return state.stop === stop ? this.say((error as Error).message) : [];
     }
-    if (state.stop !== stop) return [];
-    const rows = [...tasks.blockedThreads.map(threadRow), ...tasks.chains.map((chain) => chainRow(chain, session))];
-    if (rows.length === 0) return this.say('No async call is suspended.');
-    this.view.message = undefined;
-    this.view.description = counted(tasks.suspendedCalls, 'suspended call');
-    return rows;
+  }
+
+  /** The Call Stack view has nothing of the user's to show. */
+  private async lead(state: State): Promise<void> {
+    const session = activeSession();
+    const rows = session ? await this.rows(state, session) : [];
+    await rows.find(({ isUserCode }) => isUserCode)?.open?.();
+  }
+
+  private async find(session: vscode.DebugSession): Promise<{ rows: TaskRow[]; suspendedCalls: number }> {
+    const { blockedThreads, chains, suspendedCalls } = await request(session, 'sharpstep/tasks', { format: frameFormat });
+    return { rows: [...blockedThreads.map(threadRow), ...chains.map((chain) => this.chainRow(chain, session))], suspendedCalls };
+  }
+
+  /** A chain goes by its innermost await that has source, which is where the user's code waits. */
+  private chainRow({ count, isUserCode, waitsFor, stackFrames }: TaskChain, session: vscode.DebugSession): TaskRow {
+    const head = stackFrames.find(({ source }) => source) ?? stackFrames[0];
+    const row: TaskRow = {
+      id: `${session.id}/chain/${stackFrames[0]?.id}`,
+      label: head?.name,
+      description: [count > 1 && `× ${count}`, waitsFor].filter(Boolean).join('  '),
+      tooltip: [head?.name, count > 1 && `${count} such chains, of which this is one`, waitsFor && `Waits for ${waitsFor}`].filter(Boolean).join('\n'),
+      iconPath: icon('watch', isUserCode ? undefined : 'disabledForeground'),
+      collapsibleState: isUserCode ? Expanded : Collapsed,
+      isUserCode,
+    };
+    const frames = stackFrames.map((frame) => this.frameRow(frame, frame.waitsFor ?? (frame === head ? waitsFor : undefined), row, session));
+    const { open, command } = frames.find((frame) => frame.open) ?? {};
+    return Object.assign(row, { open, command, children: () => frames });
+  }
+
+  private frameRow(frame: TaskFrame, waitsFor: string | undefined, parent: Row, session: vscode.DebugSession): TaskRow {
+    const { id, name, source, line, presentationHint } = frame;
+    const hasVariables = presentationHint !== 'label' && !name.startsWith('[');
+    const row: TaskRow = {
+      id: `${session.id}/frame/${id}`,
+      parent,
+      label: name,
+      iconPath: icon('debug-stackframe-dot', source ? undefined : 'disabledForeground'),
+      collapsibleState: hasVariables ? Collapsed : undefined,
+      children: () => localRows(session, id),
+    };
+    if (!source) return row;
+    const open = async (): Promise<void> => {
+      await Promise.all([this.view.reveal(row, { expand: true }), this.mark.open(session, frame, waitsFor)]);
+    };
+    return Object.assign(row, {
+      description: [`${source.name}:${line}`, parent.label !== name && waitsFor].filter(Boolean).join('  '),
+      tooltip: [name, `${source.path ?? source.name}:${line}`, waitsFor && `Waits for ${waitsFor}`].filter(Boolean).join('\n'),
+      open,
+      command: { title: 'Open the Await', command: openCommand, arguments: [open] },
+    });
   }
 
   private say(message: string): Row[] {
@@ -67,37 +142,5 @@ function threadRow({ threadId, description, lockType, isDeadlocked }: BlockedThr
     description,
     tooltip: `${description} (${lockType})`,
     iconPath: icon('lock', isDeadlocked ? 'list.errorForeground' : undefined),
-  };
-}
-
-/** A chain goes by its innermost await that has source, which is where the user's code waits. */
-function chainRow({ count, isUserCode, stackFrames }: TaskChain, session: vscode.DebugSession): Row {
-  const frames = stackFrames.map((frame) => frameRow(frame, session));
-  const head = frames.find(({ command }) => command) ?? frames[0];
-  const others = head === frames[0] ? frames.slice(1) : frames;
-  const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
-  return {
-    ...head,
-    description: [count > 1 && `× ${count}`, head?.description].filter(Boolean).join('  '),
-    iconPath: icon('watch', isUserCode ? undefined : 'disabledForeground'),
-    collapsibleState: others.length === 0 ? undefined : isUserCode ? Expanded : Collapsed,
-    children: () => others,
-  };
-}
-
-function frameRow({ name, source, line, column }: Dap.StackFrame, session: vscode.DebugSession): Row {
-  if (!source) return { label: name, iconPath: icon('debug-stackframe-dot', 'disabledForeground') };
-  const position = new vscode.Position(Math.max(0, line - 1), Math.max(0, column - 1));
-  const options: vscode.TextDocumentShowOptions = { selection: new vscode.Range(position, position) };
-  return {
-    label: name,
-    description: `${source.name}:${line}`,
-    tooltip: `${name}\n${source.path ?? source.name}:${line}`,
-    iconPath: icon('debug-stackframe-dot'),
-    command: {
-      title: 'Open the Await',
-      command: 'vscode.open',
-      arguments: [vscode.debug.asDebugSourceUri(source, session), options],
-    },
   };
 }

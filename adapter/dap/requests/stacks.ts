@@ -9,6 +9,11 @@ export interface FrameFormat extends Dap.StackFrameFormat {
   namespaces?: boolean;
 }
 
+export interface TaskFrame extends Dap.StackFrame {
+  /** For a chain's innermost call, and for one that awaits more than the call above it. */
+  waitsFor?: string;
+}
+
 /** A client that names some parts of a parameter gets only those. Otherwise it gets type and name, less what it declines. */
 function formatOf(format: FrameFormat | undefined): StackFormat {
   const { parameters, parameterTypes, parameterNames, parameterValues, module, line, hex, includeAll } = format ?? {};
@@ -20,9 +25,9 @@ function formatOf(format: FrameFormat | undefined): StackFormat {
 
 export function stacks(connection: Connection): Feature {
   const { engine } = connection;
-  const stackFrame = ({ id, name, isLabel, range, file, codeAddress }: FrameView): Dap.StackFrame => {
+  const stackFrame = ({ id, name, isLabel, range, file, codeAddress, waitsFor }: FrameView): TaskFrame => {
     const coordinates = new Coordinates(connection.client);
-    const frame = { id, name, instructionPointerReference: codeAddress };
+    const frame = { id, name, instructionPointerReference: codeAddress, waitsFor };
     if (range) return { ...frame, ...coordinates.range(range) };
     const source = file && coordinates.source(file);
     return { ...frame, source, line: 0, column: 0, presentationHint: isLabel ? 'label' : 'subtle' };

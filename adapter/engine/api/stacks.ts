@@ -1,5 +1,6 @@
 import { unknownThread } from '../../errors/run-control';
 import { suspendedCalls } from '../async/suspended-calls';
+import { WaitDescriptions } from '../async/wait-descriptions';
 import type { Stop } from '../control/stop';
 import type { EngineState } from '../debuggee/engine-state';
 import type { EngineRequest } from '../messages/requests';
@@ -13,7 +14,7 @@ import { threadName } from '../stacks/thread-name';
 
 interface Tasks {
   suspendedCalls: number;
-  chains: { count: number; isUserCode: boolean; frames: FrameView[] }[];
+  chains: { count: number; isUserCode: boolean; waitsFor?: string; frames: FrameView[] }[];
   blockedThreads: BlockedThread[];
 }
 
@@ -65,14 +66,18 @@ export function stacksApi(state: EngineState): StacksApi {
     tasks({ progressId, format }, request) {
       const { stop, target, debuggee } = state;
       using progress = new SearchProgress(progressId, state.emit, request);
-      const calls = suspendedCalls(target, progress.phase(0, 60)).flatMap((call) => awaitingRow(call) ?? []);
-      const found = chainsOf(debuggee, calls, progress.phase(60, 90));
+      const suspended = suspendedCalls(target, progress.phase(0, 55));
+      const calls = suspended.calls.flatMap((call) => awaitingRow(call) ?? []);
+      const found = chainsOf(debuggee, calls, progress.phase(55, 80));
+      const waits = new WaitDescriptions(target, suspended.waits, progress.phase(80, 90));
       const report = progress.phase(90, 100);
       const chains = found.map(({ rows, count, isUserCode }, index) => {
         report(index / found.length);
+        const described = rows.map((row, at) => (row.kind === 'awaiting' ? { ...row, waitsFor: waits.of(row.call, at === 0) } : row));
         // Folded, a chain of the framework's own would say nothing at all.
-        const frames = stacksAt(stop).framesOf(rows, isUserCode ? format : { ...format, unfolded: true });
-        return { count, isUserCode, frames };
+        const frames = stacksAt(stop).framesOf(described, isUserCode ? format : { ...format, unfolded: true });
+        const [first] = described;
+        return { count, isUserCode, waitsFor: first?.kind === 'awaiting' ? first.waitsFor : undefined, frames };
       });
       return { suspendedCalls: calls.length, chains, blockedThreads: blockedThreads(target) };
     },

@@ -85,9 +85,10 @@ class Walk {
    * For a `ManualResetValueTaskSourceCore`. An awaiting method leaves its box or its task as the state, others a
    * delegate.
    */
-  private afterSource(source: Value): void {
+  afterSource(source: Value): this {
     const state = source.field('_continuationState');
     this.follow(state.isNull ? source.field('_continuation') : state);
+    return this;
   }
 
   private follow(reference: Value): void {
@@ -113,7 +114,7 @@ class Walk {
       case 'continueWith':
         return this.followContinueWith(next);
       case 'source':
-        return this.afterSource(next);
+        return void this.afterSource(next);
       case 'list':
         return this.followAll(continuation);
       case 'event':
@@ -137,6 +138,9 @@ class Walk {
 /** Those who wait for a result, through any combinators such as `WhenAll`. */
 export const waitersAfter = (target: Target, sink: ResultSink | undefined): Waiter[] =>
   sink ? new Walk(target).take(sink).found : [];
+
+/** For a `ManualResetValueTaskSourceCore`, or an operation of a channel, which has the same callback. */
+export const waitersOfSource = (target: Target, source: Value): Waiter[] => new Walk(target).afterSource(source).found;
 
 export const waitersOf = (target: Target, call: AsyncCall): Waiter[] => waitersAfter(target, sinkOf(call));
 

@@ -9,7 +9,8 @@ import type { Emit, StopReason } from '../messages/events';
 import type { CallbackPump } from './callback-pump';
 import { detachFrom } from './detach';
 import type { EventHandler } from './event-handler';
-import { isOwnCode, Stop } from './stop';
+import { pauseReason, threadToPause } from './pause';
+import { Stop } from './stop';
 import type { ThreadEvents } from './thread-events';
 
 type RunState =
@@ -77,7 +78,7 @@ export class RunControl {
     if (this.state.kind !== 'running') return;
     this.pump.synchronize();
     this.pump.unblock();
-    this.advance(() => this.threadToPause(threadId));
+    this.advance(() => threadToPause(this.target, threadId));
   }
 
   /** Replaces the stop after the thread has been moved. */
@@ -195,8 +196,8 @@ export class RunControl {
 
     const pauseWanted = this.state.kind === 'starting' && this.state.pauseWanted;
     if (this.target.threads.size > 0) this.state = { kind: 'running' };
-    const thread = pauseWanted ? this.threadToPause(undefined) : pausedThread?.();
-    if (thread) this.enter(thread, { kind: 'pause' });
+    const thread = pauseWanted ? threadToPause(this.target, undefined) : pausedThread?.();
+    if (thread) this.enter(thread, pauseReason(this.target, thread));
     else if (!this.pump.resume()) this.advance();
   }
 
@@ -228,15 +229,6 @@ export class RunControl {
     } finally {
       this.emit({ kind: 'stopped', threadId: thread.id, reason });
     }
-  }
-
-  /** The one asked for, else one that runs the user's code, else the main thread. */
-  private threadToPause(threadId: number | undefined): Thread | undefined {
-    const { threads, host } = this.target;
-    const asked = threadId === undefined ? undefined : threads.get(threadId);
-    if (asked) return asked;
-    const hasSource = (thread: Thread): boolean => [...thread.frames()].some(isOwnCode);
-    return [...threads.values()].find(hasSource) ?? threads.get(host.mainThreadId) ?? [...threads.values()][0];
   }
 
   /** For work that answers no request. Node drops what a wake throws, and the program would hang without a word. */

@@ -16,6 +16,8 @@ export interface StopReason {
   /** For an exception: its type and message. */
   text?: string;
   breakpointIds?: number[];
+  /** For a pause: no thread runs the user's code, so all of that is in suspended calls. */
+  isOutsideUserCode?: boolean;
 }
 
 export interface SourceFile {

@@ -30,7 +30,7 @@ export function asCallers(target: Target, waiters: Waiter[]): CallerRow[] {
   });
 }
 
-function isMain({ method: { declared } }: AsyncCall): boolean {
+export function isMain({ method: { declared } }: AsyncCall): boolean {
   const { member, inner } = memberName(declared.name);
   return declared.isStatic && member === 'Main' && !inner;
 }

@@ -1,7 +1,7 @@
 // Links suspended calls into chains, from the innermost call out to its last caller, and counts the equal ones.
 import type { Address } from '../../target/memory';
 import type { ModuleParts } from '../modules/parts';
-import { type CallerRow, callersOf, cutMarker, deepestChain, endMarker } from './callers';
+import { type CallerRow, callersOf, cutMarker, deepestChain, endMarker, isMain } from './callers';
 import { type AwaitingRow, isFramework, label, type LabelRow } from './rows';
 
 interface Chain {
@@ -77,5 +77,7 @@ export function chainsOf(parts: ModuleParts, calls: AwaitingRow[], report: (frac
   const isOwn = (row: CallerRow): boolean =>
     row.kind === 'awaiting' && !isFramework(row.call.method.module, parts.userCode);
   const rank = ({ isUserCode, rows }: Chain): number => Number(isUserCode) + Number(rows.some(isOwn));
-  return [...chains.values()].sort((a, b) => rank(b) - rank(a) || b.count - a.count);
+  // A host's `Main` waits for the end of the program, which is seldom what the user is looking for.
+  const isWork = ({ rows }: Chain): number => Number(rows.some((row) => row.kind === 'awaiting' && isOwn(row) && !isMain(row.call)));
+  return [...chains.values()].sort((a, b) => rank(b) - rank(a) || b.count - a.count || isWork(b) - isWork(a));
 }

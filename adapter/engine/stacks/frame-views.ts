@@ -22,6 +22,7 @@ export interface FrameView {
   /** Without a range: the file that the frame opens as, in which its line is not known yet. */
   file?: SourceFile;
   codeAddress?: string;
+  waitsFor?: string;
 }
 
 const methodOf = (row: MethodRow): Method => (row.kind === 'running' ? row.frame.method : row.call.body);
@@ -59,6 +60,7 @@ export class FrameViews {
       range,
       file: range ? undefined : this.parts.decompiler.offer(method.module, method.definition),
       codeAddress: codeAddress(method.module, method.definition.token, offset),
+      waitsFor: row.kind === 'awaiting' ? row.waitsFor : undefined,
     };
   }
 

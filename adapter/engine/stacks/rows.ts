@@ -19,6 +19,7 @@ export interface AwaitingRow {
   call: AsyncCall;
   /** In the await at which it is suspended. */
   offset: IlOffset;
+  waitsFor?: string;
 }
 
 export interface LabelRow {

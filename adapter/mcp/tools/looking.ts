@@ -132,8 +132,9 @@ export function lookingTools(sessions: Sessions): Tool[] {
           .slice(0, 6)
           .map(async (thread) => ({ ...thread, frames: topOf(await readStack(client, thread.threadId), 3) }));
         const blockedThreads = firstWithin(await Promise.all(withStacks), pageLength / 2);
-        const all = tasks.chains.map(({ count, stackFrames }) => ({
+        const all = tasks.chains.map(({ count, waitsFor, stackFrames }) => ({
           count,
+          waitsFor,
           frames: firstWithin(stackFrames.map(frameRow), 2000),
         }));
         const chains = firstWithin(all.slice(args.start), blocked.length > 0 ? pageLength / 2 : pageLength);

@@ -94,9 +94,8 @@ export const isLaidOut = (type: NamedType): boolean => layoutsByType.has(type.fu
 /** A private field of a type or of its nearest base that has it. Nothing where its layout is not in force. */
 export function knownField(type: NamedType, name: string): Field | undefined {
   for (const owner of type.lineage) {
-    if (lacksLayout(owner, name)) return undefined;
     const field = owner.fields.find((each) => each.name === name);
-    if (field) return field;
+    if (field) return lacksLayout(owner, name) ? undefined : field;
   }
   return undefined;
 }

@@ -1,4 +1,5 @@
 // A program that sets chosen links of a statement to null, and so knows which one the statement meets first.
+import { isRuntimeAsync } from '../../support';
 
 /** The statement, and then its links in the order in which it needs them. `~` marks one that need not be named. */
 const statements: string[][] = [
@@ -46,7 +47,7 @@ const statements: string[][] = [
 ];
 
 const asyncStatements: string[][] = [
-  ['Use((await a.Load()).Field.Value);', 'a', 'a.Load()', 'await a.Load()', '(await a.Load()).Field'],
+  ['Use((await a.Load()).Field.Value);', 'a', `${isRuntimeAsync ? '~' : ''}a.Load()`, 'await a.Load()', '(await a.Load()).Field'],
   ['a.Field.Take(await Later(), b.Value);', 'a', 'b', 'a.Field'],
 ];
 

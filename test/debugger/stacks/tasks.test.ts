@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { Tasks } from '../../../adapter/client/protocol';
+import type { TaskChain, Tasks } from '../../../adapter/client/protocol';
 import { debugOnce, type Program, runtimeMajor, start } from '../../support';
 import { localsOf, outline } from './outline';
 
@@ -35,6 +35,39 @@ describe('sharpstep/tasks', () => {
       assert.deepEqual(await localsOf(program, refund ?? assert.fail()), { reason: '"refund 0"' });
     });
   }
+
+  it('says what each chain waits for, after a pause that says no thread runs user code', async () => {
+    const program = await start('stacks/Waits');
+    await program.waitForOutput('waiting');
+    // The main thread may not have left `Main` yet.
+    while (!(await program.pause()).isOutsideUserCode) await program.resume();
+    assert.equal(program.stopped.description, 'Paused outside your code');
+
+    const { chains } = await tasksOf(program);
+    const headOf = ({ stackFrames }: TaskChain) => stackFrames.find(({ source }) => source) ?? assert.fail();
+    const own = chains.filter(({ isUserCode }) => isUserCode);
+    const shown = Object.fromEntries(own.map((chain) => [/\.(\w+)/.exec(headOf(chain).name)?.[1], chain.waitsFor]));
+    assert.deepEqual(shown, {
+      Delay: 'a delay of 90 min',
+      Endless: 'an endless delay',
+      Tick: 'a timer that ticks every 1 h',
+      Enter: 'a semaphore (count 0 of 2, 2 waiting)',
+      EnterOrCancel: 'a semaphore (count 0, 1 waiting)',
+      Read: 'an item from an empty Channel<int>',
+      ReadAll: 'an item from an empty Channel<Uri>',
+      Write: 'room in a full Channel<string> (capacity 1)',
+      Retry: undefined,
+      Complete: 'a TaskCompletionSource<int>',
+      Either: shown.Either,
+      All: '1 task of WhenAll (a delay of 1 h); another has failed with IOException: disk full',
+      AllResults: '1 task of WhenAll (a TaskCompletionSource<int>); 2 others have failed, first with IOException: disk full',
+      Unstarted: 'a task that nobody has started',
+      Resume: 'its turn to resume: the task has failed with TimeoutException: late',
+    });
+    assert.match(shown.Either ?? '', /^the first of several tasks \((?=.*a delay of 2 h)(?=.*TaskCompletionSource)/);
+    const delay = own.find(({ waitsFor }) => waitsFor === shown.Delay) ?? assert.fail();
+    assert.deepEqual(await localsOf(program, headOf(delay)), { attempt: '3' });
+  });
 
   describe('among a million objects', () => {
     const stopped = debugOnce('stacks/Hanging', {

@@ -10,13 +10,16 @@ import { replaceFunction, replaceText, until, uriOf, willPick } from './editor';
 const program = 'Shop/Program.cs';
 
 describe('a session', () => {
-  it('puts the errors of its build in Problems, each once, with no dialog', async () => {
+  it('puts the errors of its build in Problems, each once, with no dialog, and keeps them when the file is saved', async () => {
     await replaceText(program, 'orders.Length', 'orders.Size');
     await open(program);
     const recording = new Recording();
     // An editor under test throws where it would show a dialog.
     await execute('workbench.action.debug.start');
     await recording.ended();
+    const { document } = await open(program);
+    await vscode.window.activeTextEditor?.edit((edit) => edit.insert(new vscode.Position(document.lineCount, 0), '// Unrelated.'));
+    assert.ok(await document.save());
     const problems = vscode.languages.getDiagnostics(uriOf(program));
     assert.deepEqual(
       problems.map(({ code, severity, range }) => [code, severity, range.start.line]),

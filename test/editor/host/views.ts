@@ -12,11 +12,12 @@ const textOf = ({ label, description }: Row) => `${label} | ${description}`;
 
 describe('at a stop', () => {
   let cleanups: Cleanup[];
+  let recording: Recording;
 
   before(async () => {
     breakAt(program, 'waiting');
     await open(program);
-    const recording = new Recording();
+    recording = new Recording();
     cleanups = takeCleanups();
     await execute('workbench.action.debug.start');
     assert.equal(await recording.stoppedLine(), lineOf(program, 'waiting'));
@@ -40,16 +41,31 @@ describe('at a stop', () => {
     assert.ok((await modules()).length > 2);
   });
 
-  it('Async Tasks shows equal chains as one, and a click opens the await', async () => {
+  it('Problems still has the warning that this build, being up to date, did not repeat', () => {
+    const builds = recording.events.flatMap(({ event, body }) => (event === 'sharpstep/build' ? [body.messages] : []));
+    assert.deepEqual(builds, [[]]);
+    assert.deepEqual(
+      vscode.languages.getDiagnostics(uriOf('Shop/Unused.cs')).map(({ code }) => code),
+      ['CS0169'],
+    );
+  });
+
+  it('Async Tasks shows equal chains as one with what they wait for, and a click marks the await', async () => {
     const { tasks } = extension.exports;
     const [chain] = await tasks.getChildren();
-    assert.match(textOf(chain), /ReceiveAsync.* \| × 3 +Program\.cs/);
-    const caller = (await tasks.getChildren(chain)).find(({ label }) => String(label).includes('PlaceAsync'));
-    await execute(caller!.command!.command, ...caller!.command!.arguments!);
-    await until(
-      'the await',
-      () => vscode.window.activeTextEditor?.selection.active.line === lineOf(program, 'outer-await'),
-    );
+    assert.equal(textOf(chain), 'Program.Main.ReceiveAsync | × 3  a TaskCompletionSource');
+    const [, caller] = await tasks.getChildren(chain);
+    await execute(caller.command!.command, ...caller.command!.arguments!);
+    const line = lineOf(program, 'outer-await');
+    await until('the await', () => vscode.window.activeTextEditor?.selection.active.line === line);
+    assert.equal(tasks.mark.marked?.line, line);
+    assert.ok((await tasks.getChildren(caller)).map(textOf).includes('parcels | = {Count = 1}'));
+  });
+
+  it("the editor's requests get short frame names", async () => {
+    const { threadId } = vscode.debug.activeStackItem!;
+    const { stackFrames } = await recording.session!.customRequest('stackTrace', { threadId });
+    assert.equal(stackFrames[0].name, 'Program.Main');
   });
 
   it('the editor gets inline values', async () => {

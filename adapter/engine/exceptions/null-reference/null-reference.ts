@@ -15,8 +15,8 @@ import { Overlay } from '../../../values/overlay';
 import { Places } from './places';
 import { suspectsIn } from './suspects';
 
-/** The runtime's helpers for unboxing, storing into an array and binding a method fault on behalf of their caller. */
-const isHelper = ({ owner }: Method): boolean => owner.isCore && /^(Cast|VirtualDispatch)Helpers$/.test(owner.definition.name);
+/** The runtime's helpers for unboxing, storing into an array, binding a method and awaiting fault on behalf of their caller. */
+const isHelper = ({ owner }: Method): boolean => owner.isCore && /^(Cast|VirtualDispatch|Async)Helpers$/.test(owner.definition.name);
 
 /**
  * The JIT finishes all the IL before each offset that it maps. The address may be one that a call returns to, and no

@@ -19,7 +19,7 @@ const statusBits: [bit: number, status: string][] = [
   [0x2000000, 'WaitingForActivation'],
 ];
 
-function statusOf(task: Value): string {
+export function statusOf(task: Value): string {
   const flags = task.field('m_stateFlags').number();
   return statusBits.find(([bit]) => flags & bit)?.[1] ?? 'Created';
 }
@@ -32,7 +32,7 @@ function resultOf(task: Value): Value | undefined {
   return result && !isNoResult(result.type) ? result : undefined;
 }
 
-function faultOf(task: Value): Value | undefined {
+export function faultOf(task: Value): Value | undefined {
   if (statusOf(task) !== 'Faulted') return undefined;
   const faults = collectionOf(
     task.field('m_contingentProperties').field('m_exceptionsHolder').field('m_faultExceptions'),
