@@ -31,7 +31,7 @@ const objectOf = (entries: v.ObjectEntries): v.GenericSchema =>
 
 const nested = v.lazy(() => anyArguments);
 const formatFlags =
-  'hex parameters parameterTypes parameterNames parameterValues line module includeAll namespaces braces';
+  'hex parameters parameterTypes parameterNames parameterValues line module includeAll namespaces typeArguments braces';
 
 const entries: v.ObjectEntries = {
   ...named(integer, 'threadId frameId targetId requestId variablesReference sourceReference offset instructionOffset'),

@@ -3,7 +3,10 @@ import type { EngineEvent, StopReason } from '../engine/messages/events';
 import { Coordinates } from './coordinates';
 import type { Connection } from './feature';
 
-function stoppedBody(threadId: number, reason: StopReason): DebugProtocol.StoppedEvent['body'] & Pick<StopReason, 'isOutsideUserCode'> {
+function stoppedBody(
+  threadId: number,
+  reason: StopReason,
+): DebugProtocol.StoppedEvent['body'] & Pick<StopReason, 'isOutsideUserCode'> {
   return {
     // To a client, `Debugger.Break` is the program pausing itself.
     reason: reason.kind === 'break' ? 'pause' : reason.kind,

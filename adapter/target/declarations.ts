@@ -73,7 +73,8 @@ export class Declarations {
     const { module } = this;
     const { body, isWithin } = site;
     const kickoff = kickoffOf(module, body);
-    for (const parameter of kickoff.parameters) if (parameter.name) this.byName.set(parameter.name, { origin: this.originIn(body) });
+    for (const parameter of kickoff.parameters)
+      if (parameter.name) this.byName.set(parameter.name, { origin: this.originIn(body) });
 
     if (kickoff !== body) this.addHoisted(site);
     const scopes = attempt(() => module.debugInfo.scopes(body.token))?.filter(isWithin) ?? [];
@@ -81,7 +82,10 @@ export class Declarations {
     for (const scope of scopes) {
       for (const { name, slot } of scope.variables) this.addLocal(site, name, locals[slot], scope);
       for (const constant of scope.constants) {
-        this.byName.set(constant.name, { origin: this.originIn(body, scope), constant: { ...constant, isOuter: body !== this.body } });
+        this.byName.set(constant.name, {
+          origin: this.originIn(body, scope),
+          constant: { ...constant, isOuter: body !== this.body },
+        });
       }
     }
   }

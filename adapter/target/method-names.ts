@@ -1,7 +1,7 @@
 import type { MethodDef } from '../metadata/definitions';
 import { enclosingMember } from './enclosing-methods';
 import { isClosureType, memberName, stateMachineOfType, userType } from './generated-names';
-import { argumentList, qualifiedName, simpleName, spelledName, type Spelling, withoutNamespaces } from './types/names';
+import { argumentList, isShortened, qualifiedName, simpleName, spelledName, type Spelling, withoutNamespaces } from './types/names';
 import type { Method, Type } from './types/type';
 import type { Types } from './types/types';
 
@@ -51,7 +51,7 @@ export function methodName(method: Method, spelling?: Spelling): string {
   // A closure takes over the generic parameters of the method around it.
   const outerArgs = argumentList(typeArgs.slice(ownerArity), spelling);
   // An explicit implementation has the full name of its interface before its own.
-  const own = spelling === 'short' ? member.replace(/^.+(?=\.[^.]+$)/, withoutNamespaces) : member;
+  const own = isShortened(spelling) ? member.replace(/^.+(?=\.[^.]+$)/, withoutNamespaces) : member;
   const path = [
     qualifiedName(owner, typeArgs.slice(0, ownerArity), spelling),
     spelled(own, definition, member !== definition.name) + outerArgs,

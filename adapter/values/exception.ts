@@ -23,7 +23,12 @@ export class Exception {
     readonly thrower: Thread | undefined,
   ) {}
 
-  static from(overlay: Overlay, reference: Value, frame: () => Frame | undefined, thrower?: Thread): Exception | undefined {
+  static from(
+    overlay: Overlay,
+    reference: Value,
+    frame: () => Frame | undefined,
+    thrower?: Thread,
+  ): Exception | undefined {
     const value = reference.isNull ? undefined : reference.actual;
     const type = value && namedPart(value.type);
     return value && type && new Exception(overlay, value, type, frame, thrower);

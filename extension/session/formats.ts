@@ -2,8 +2,8 @@ import type * as vscode from 'vscode';
 import type { FrameFormat, ValueFormat } from '../../adapter/client/protocol';
 import type { Sessions } from './sessions';
 
-/** With its parameters, a frame's name pushes its file and line out of the side bar. */
-export const frameFormat: FrameFormat = { parameters: false };
+/** With its parameters and type arguments, a frame's name pushes its file and line out of the side bar. */
+export const frameFormat: FrameFormat = { parameters: false, typeArguments: false };
 
 /** The editor writes `name = value`. */
 export const valueFormat: ValueFormat = { braces: true };

@@ -85,8 +85,13 @@ export class TasksView extends SessionView<State> {
   }
 
   private async find(session: vscode.DebugSession): Promise<{ rows: TaskRow[]; suspendedCalls: number }> {
-    const { blockedThreads, chains, suspendedCalls } = await request(session, 'sharpstep/tasks', { format: frameFormat });
-    return { rows: [...blockedThreads.map(threadRow), ...chains.map((chain) => this.chainRow(chain, session))], suspendedCalls };
+    const { blockedThreads, chains, suspendedCalls } = await request(session, 'sharpstep/tasks', {
+      format: frameFormat,
+    });
+    return {
+      rows: [...blockedThreads.map(threadRow), ...chains.map((chain) => this.chainRow(chain, session))],
+      suspendedCalls,
+    };
   }
 
   /** A chain goes by its innermost await that has source, which is where the user's code waits. */
@@ -96,12 +101,20 @@ export class TasksView extends SessionView<State> {
       id: `${session.id}/chain/${stackFrames[0]?.id}`,
       label: head?.name,
       description: [count > 1 && `× ${count}`, waitsFor].filter(Boolean).join('  '),
-      tooltip: [head?.name, count > 1 && `${count} such chains, of which this is one`, waitsFor && `Waits for ${waitsFor}`].filter(Boolean).join('\n'),
+      tooltip: [
+        head?.name,
+        count > 1 && `${count} such chains, of which this is one`,
+        waitsFor && `Waits for ${waitsFor}`,
+      ]
+        .filter(Boolean)
+        .join('\n'),
       iconPath: icon('watch', isUserCode ? undefined : 'disabledForeground'),
       collapsibleState: isUserCode ? Expanded : Collapsed,
       isUserCode,
     };
-    const frames = stackFrames.map((frame) => this.frameRow(frame, frame.waitsFor ?? (frame === head ? waitsFor : undefined), row, session));
+    const frames = stackFrames.map((frame) =>
+      this.frameRow(frame, frame.waitsFor ?? (frame === head ? waitsFor : undefined), row, session),
+    );
     const { open, command } = frames.find((frame) => frame.open) ?? {};
     return Object.assign(row, { open, command, children: () => frames });
   }
@@ -123,7 +136,9 @@ export class TasksView extends SessionView<State> {
     };
     return Object.assign(row, {
       description: [`${source.name}:${line}`, parent.label !== name && waitsFor].filter(Boolean).join('  '),
-      tooltip: [name, `${source.path ?? source.name}:${line}`, waitsFor && `Waits for ${waitsFor}`].filter(Boolean).join('\n'),
+      tooltip: [name, `${source.path ?? source.name}:${line}`, waitsFor && `Waits for ${waitsFor}`]
+        .filter(Boolean)
+        .join('\n'),
       open,
       command: { title: 'Open the Await', command: openCommand, arguments: [open] },
     });

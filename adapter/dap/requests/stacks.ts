@@ -7,6 +7,7 @@ import type { Connection, Feature } from '../feature';
 export interface FrameFormat extends Dap.StackFrameFormat {
   /** By default, only with `module`. */
   namespaces?: boolean;
+  typeArguments?: boolean;
 }
 
 export interface TaskFrame extends Dap.StackFrame {
@@ -20,7 +21,7 @@ function formatOf(format: FrameFormat | undefined): StackFormat {
   const byDefault = !parameterTypes && !parameterNames && !parameterValues;
   const parts = { types: parameterTypes ?? byDefault, names: parameterNames ?? byDefault, values: !!parameterValues };
   const namespaces = format?.namespaces ?? module;
-  return { parameters: parameters === false ? undefined : parts, namespaces, module, line, hex, unfolded: includeAll };
+  return { parameters: parameters === false ? undefined : parts, namespaces, typeArguments: format?.typeArguments, module, line, hex, unfolded: includeAll };
 }
 
 export function stacks(connection: Connection): Feature {

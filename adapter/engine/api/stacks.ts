@@ -73,7 +73,9 @@ export function stacksApi(state: EngineState): StacksApi {
       const report = progress.phase(90, 100);
       const chains = found.map(({ rows, count, isUserCode }, index) => {
         report(index / found.length);
-        const described = rows.map((row, at) => (row.kind === 'awaiting' ? { ...row, waitsFor: waits.of(row.call, at === 0) } : row));
+        const described = rows.map((row, at) =>
+          row.kind === 'awaiting' ? { ...row, waitsFor: waits.of(row.call, at === 0) } : row,
+        );
         // Folded, a chain of the framework's own would say nothing at all.
         const frames = stacksAt(stop).framesOf(described, isUserCode ? format : { ...format, unfolded: true });
         const [first] = described;

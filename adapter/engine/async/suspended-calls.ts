@@ -28,7 +28,12 @@ function collectorOf(overlay: Overlay, id: TypeId, found: Suspensions): Collecto
     ((object) => {
       for (const each of attempt(() => read(overlay.reference(type, object))) ?? []) list.push(each);
     });
-  return into(found.calls, fromEither((model) => model.holderOf(target, type))) ?? into(found.waits, waitsIn(overlay, type));
+  return (
+    into(
+      found.calls,
+      fromEither((model) => model.holderOf(target, type)),
+    ) ?? into(found.waits, waitsIn(overlay, type))
+  );
 }
 
 /** Those that nothing refers to any more are among them: they will never go on, which may be the very fault. */

@@ -87,6 +87,9 @@ export class WaitDescriptions {
   private failureOf(task: Value): string | undefined {
     const fault = faultOf(task);
     const exception = fault && Exception.from(new Overlay(this.target), fault, () => undefined);
-    return exception && summary(simpleName(exception.type.definition), exception.message?.split('\n')[0]?.slice(0, longestMessage));
+    return (
+      exception &&
+      summary(simpleName(exception.type.definition), exception.message?.split('\n')[0]?.slice(0, longestMessage))
+    );
   }
 }

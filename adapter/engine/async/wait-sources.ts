@@ -21,15 +21,22 @@ const ticksInMillisecond = 10_000;
 const unlimited = { count: 2 ** 31 - 1, time: 2 ** 32 - 1 };
 
 function duration(milliseconds: number): string {
-  const units = [[3_600_000, 'h'], [60_000, 'min'], [1000, 's']] as const;
-  const [size, unit] = units.find(([each]) => milliseconds >= each && (each === 1000 || milliseconds % each === 0)) ?? [1, 'ms'];
+  const units = [
+    [3_600_000, 'h'],
+    [60_000, 'min'],
+    [1000, 's'],
+  ] as const;
+  const [size, unit] = units.find(([each]) => milliseconds >= each && (each === 1000 || milliseconds % each === 0)) ?? [
+    1,
+    'ms',
+  ];
   return `${milliseconds / size} ${unit}`;
 }
 
 /** The list may be circular. */
 function linkedFrom(overlay: Overlay, first: Value, next: string): Value[] {
   const nodes = new Map<Address, Value>();
-  for (let node = first; !node.isNull && !nodes.has(node.objectAddress) && nodes.size < mostWaiters; ) {
+  for (let node = first; !node.isNull && !nodes.has(node.objectAddress) && nodes.size < mostWaiters;) {
     // Not as a path from the first, which would grow with the list.
     const own = overlay.reference(node.actual.type, node.objectAddress);
     nodes.set(node.objectAddress, own);
@@ -38,13 +45,24 @@ function linkedFrom(overlay: Overlay, first: Value, next: string): Value[] {
   return [...nodes.values()];
 }
 
-const onTask = (description: string, task: Value): Wait => ({ description, waiters: (target) => waitersAfter(target, { kind: 'task', task }) });
-const onSource = (description: string, source: Value): Wait => ({ description, waiters: (target) => waitersOfSource(target, source) });
+const onTask = (description: string, task: Value): Wait => ({
+  description,
+  waiters: (target) => waitersAfter(target, { kind: 'task', task }),
+});
+const onSource = (description: string, source: Value): Wait => ({
+  description,
+  waiters: (target) => waitersOfSource(target, source),
+});
 
 const delay: Reader = (task) => {
   const timer = task.field('_timer');
   const due = timer.isNull ? unlimited.time : timer.findField('_dueTime')?.number();
-  return [onTask(due === undefined ? 'a delay' : due === unlimited.time ? 'an endless delay' : `a delay of ${duration(due)}`, task)];
+  return [
+    onTask(
+      due === undefined ? 'a delay' : due === unlimited.time ? 'an endless delay' : `a delay of ${duration(due)}`,
+      task,
+    ),
+  ];
 };
 
 const periodicTimer: Reader = (timer) => {
@@ -74,7 +92,14 @@ function operationsIn(overlay: Overlay, list: Value | undefined): Value[] {
 }
 
 const lists = {
-  readers: ['_blockedReader', '_waitingReader', '_blockedReaders', '_waitingReadersTail', '_blockedReadersHead', '_waitingReadersHead'],
+  readers: [
+    '_blockedReader',
+    '_waitingReader',
+    '_blockedReaders',
+    '_waitingReadersTail',
+    '_blockedReadersHead',
+    '_waitingReadersHead',
+  ],
   writers: ['_blockedWriters', '_waitingWritersTail', '_blockedWritersHead', '_waitingWritersHead'],
 };
 
@@ -82,7 +107,9 @@ const channel: Reader = (source, { args: [item] }, overlay) => {
   const name = `Channel<${item ? spelledName(item, 'short') : ''}>`;
   const capacity = source.findField('_bufferedCapacity')?.number();
   const waits = (fields: string[], description: string): Wait[] =>
-    fields.flatMap((field) => operationsIn(overlay, source.findField(field))).map((each) => onSource(description, each));
+    fields
+      .flatMap((field) => operationsIn(overlay, source.findField(field)))
+      .map((each) => onSource(description, each));
   return [
     ...waits(lists.readers, `an item from an empty ${name}`),
     ...waits(lists.writers, capacity ? `room in a full ${name} (capacity ${capacity})` : `a reader of a ${name}`),

@@ -20,7 +20,9 @@ function runsUserCode(thread: Thread): boolean {
 /** The one asked for, else one that runs the user's code, else the main thread. */
 export function threadToPause({ threads, host }: Target, threadId: number | undefined): Thread | undefined {
   const asked = threadId === undefined ? undefined : threads.get(threadId);
-  return asked ?? [...threads.values()].find(runsUserCode) ?? threads.get(host.mainThreadId) ?? [...threads.values()][0];
+  return (
+    asked ?? [...threads.values()].find(runsUserCode) ?? threads.get(host.mainThreadId) ?? [...threads.values()][0]
+  );
 }
 
 export function pauseReason({ threads }: Target, paused: Thread): StopReason {

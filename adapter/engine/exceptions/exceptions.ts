@@ -93,7 +93,8 @@ export class Exceptions implements EventHandler {
 
   info(thread: Thread): ExceptionInfo {
     const verdict = this.verdictOn(thread);
-    if (verdict?.details) return { breakMode: verdict.mode, description: verdict.details.message, details: verdict.details };
+    if (verdict?.details)
+      return { breakMode: verdict.mode, description: verdict.details.message, details: verdict.details };
     const exception = this.exceptionOf(new Overlay(this.parts.target), thread);
     if (!exception) throw noException(thread.id);
     const found = detailsOf(this.parts, exception, verdict && !verdict.find ? thread : undefined);
@@ -300,6 +301,10 @@ export class Exceptions implements EventHandler {
     attempt(() => this.shown.add(exception));
     const message = fatal?.message ?? messageOf(this.parts.target, exception, exception.thrower);
     const text = summary(exception.typeName, message);
-    return { mode, message, reason: { kind: 'exception', description: fatal?.description ?? descriptions[mode], text } };
+    return {
+      mode,
+      message,
+      reason: { kind: 'exception', description: fatal?.description ?? descriptions[mode], text },
+    };
   }
 }

@@ -8,6 +8,8 @@ import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Method } from '../../target/types/type';
 import type { Exception } from '../../values/exception';
+import type { AsyncMethod } from '../async/model';
+import { asyncMethodOf } from '../async/models';
 import type { ModuleParts } from '../modules/parts';
 import { isPlumbingModule } from '../stacks/rows';
 import { liveFrames } from './clauses';
@@ -19,6 +21,8 @@ interface TracedFrame {
 }
 
 const mostFrames = 200;
+/** A longer one would push its file out of sight. */
+const longestSignature = 70;
 const hiddenFromTraces = 'System.Diagnostics.StackTraceHiddenAttribute';
 
 function resolved(target: Target, { moduleIdentity, token, address, endsThrow }: RecordedFrame): TracedFrame[] {
@@ -39,7 +43,13 @@ function resolved(target: Target, { moduleIdentity, token, address, endsThrow }:
 /** The runtime notes a frame only when its search for a handler comes to it. These are the frames beyond. */
 function framesAhead(thread: Thread, recorded: TracedFrame[]): TracedFrame[] {
   const live: TracedFrame[] = [];
-  for (const { method, statement } of liveFrames(thread)) if (live.push({ method, statement }) > mostFrames) break;
+  let above: AsyncMethod | undefined;
+  for (const frame of liveFrames(thread)) {
+    // The frames that start a state machine would show its method a second time.
+    if (above?.includes(frame)) continue;
+    above = asyncMethodOf(frame);
+    if (live.push({ method: frame.method, statement: frame.statement }) > mostFrames) break;
+  }
   const thisThrow = recorded.slice(recorded.findLastIndex(({ endsThrow }) => endsThrow) + 1);
   let passed = 0;
   for (const { method } of thisThrow) {
@@ -54,7 +64,8 @@ const isHidden = ({ module, definition }: Method): boolean =>
 
 /** Under Just My Code a run of the framework's frames is one line, named after the method that was called from outside it. */
 function linesOf({ target, sources, settings, userCode }: ModuleParts, frames: TracedFrame[]): string[] {
-  const isFolded = ({ method }: TracedFrame): boolean => settings.justMyCode && isPlumbingModule(method.module, userCode);
+  const isFolded = ({ method }: TracedFrame): boolean =>
+    settings.justMyCode && isPlumbingModule(method.module, userCode);
   // A trace with nothing else would say nothing at all.
   const kept = frames.every(isFolded) ? frames[0] : undefined;
   return frames.flatMap((frame, index) => {
@@ -63,10 +74,12 @@ function linesOf({ target, sources, settings, userCode }: ModuleParts, frames: T
     if (isFolded(frame) && frame !== kept) {
       const caller = frames[index + 1];
       if (!caller) return '   [External Code]';
-      return isFolded(caller) ? [] : `   [External Code] ${methodName(written, 'short')}`;
+      return isFolded(caller) ? [] : `   [External Code] ${methodName(written, 'bare')}`;
     }
     const range = method.module.pdb && statement && sources.rangeOf(method.module, statement);
-    return `   at ${methodSignature(written, 'short')}${range ? ` in ${range.path}:line ${range.line}` : ''}`;
+    const signature = methodSignature(written, 'short');
+    const name = signature.length > longestSignature ? `${methodName(written, 'bare')}(…)` : signature;
+    return `   at ${name}${range ? ` in ${range.path}:line ${range.line}` : ''}`;
   });
 }
 
@@ -80,7 +93,10 @@ export function stackTraceOf(parts: ModuleParts, exception: Exception, thrower?:
     }) ?? []
   ).flatMap((frame) => resolved(target, frame));
   const frames = [...recorded, ...(thrower ? framesAhead(thrower, recorded) : [])];
-  const lines = linesOf(parts, frames.slice(0, mostFrames).filter(({ method }) => !isHidden(method)));
+  const lines = linesOf(
+    parts,
+    frames.slice(0, mostFrames).filter(({ method }) => !isHidden(method)),
+  );
   const remote = exception.text('_remoteStackTraceString')?.trimEnd();
   return [...(remote ? [remote] : []), ...lines, ...(frames.length > mostFrames ? ['   ...'] : [])].join('\n');
 }

@@ -13,7 +13,10 @@ function* causesOf({ innerException }: ExceptionDetails, depth = 0): Generator<[
   }
 }
 
-export function withCauses(details: ExceptionDetails): { description: string | undefined; stackTrace: string | undefined } {
+export function withCauses(details: ExceptionDetails): {
+  description: string | undefined;
+  stackTrace: string | undefined;
+} {
   const { message, stackTrace } = details;
   const causes = [...causesOf(details)];
   if (causes.length === 0) return { description: message, stackTrace };
@@ -24,7 +27,9 @@ export function withCauses(details: ExceptionDetails): { description: string | u
     return `${'  '.repeat(depth)} ---> ${summary(fullTypeName, text)}`;
   });
   if (causes.length > mostCauses) lines.splice(-1, 0, ` ---> ${causes.length - mostCauses} more, under $exception`);
-  const traces = shown.flatMap(([cause]) => (cause.stackTrace ? [`The inner ${cause.typeName}:`, cause.stackTrace] : []));
+  const traces = shown.flatMap(([cause]) =>
+    cause.stackTrace ? [`The inner ${cause.typeName}:`, cause.stackTrace] : [],
+  );
   return {
     description: [message, ...lines].filter(Boolean).join('\n'),
     stackTrace: [stackTrace, ...traces].filter(Boolean).join('\n') || undefined,

@@ -78,6 +78,7 @@ export function chainsOf(parts: ModuleParts, calls: AwaitingRow[], report: (frac
     row.kind === 'awaiting' && !isFramework(row.call.method.module, parts.userCode);
   const rank = ({ isUserCode, rows }: Chain): number => Number(isUserCode) + Number(rows.some(isOwn));
   // A host's `Main` waits for the end of the program, which is seldom what the user is looking for.
-  const isWork = ({ rows }: Chain): number => Number(rows.some((row) => row.kind === 'awaiting' && isOwn(row) && !isMain(row.call)));
+  const isWork = ({ rows }: Chain): number =>
+    Number(rows.some((row) => row.kind === 'awaiting' && isOwn(row) && !isMain(row.call)));
   return [...chains.values()].sort((a, b) => rank(b) - rank(a) || b.count - a.count || isWork(b) - isWork(a));
 }

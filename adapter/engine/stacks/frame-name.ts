@@ -12,6 +12,8 @@ export interface NameFormat {
   /** Nothing for no list at all. */
   parameters?: { types: boolean; names: boolean; values: boolean };
   namespaces?: boolean;
+  /** They are there unless this is `false`, and there are no namespaces either. */
+  typeArguments?: boolean;
   module?: boolean;
   line?: boolean;
   hex?: boolean;
@@ -41,7 +43,7 @@ function argumentText(scope: Scope, name: string | undefined, hex: boolean | und
 export function frameName(
   types: Types,
   at: { method: Method; line: number | undefined; scope: () => Scope },
-  { parameters, namespaces, module, line, hex }: NameFormat,
+  { parameters, namespaces, typeArguments, module, line, hex }: NameFormat,
 ): string {
   const method = shownMethod(types, at.method);
   const spelling = namespaces ? 'full' : 'short';
@@ -53,7 +55,7 @@ export function frameName(
     });
   return [
     module ? `${method.module.name}!` : '',
-    methodName(method, spelling),
+    methodName(method, typeArguments === false && !namespaces ? 'bare' : spelling),
     list ? `(${list.filter(Boolean).join(', ')})` : '',
     line && at.line !== undefined ? ` Line ${at.line}` : '',
   ].join('');

@@ -46,7 +46,7 @@ export class FrameViews {
     if (row.kind === 'label') return { id, name: row.name, isLabel: true };
     if (row.kind === 'emitted') return { id, name: format.namespaces ? row.name : (row.shortName ?? row.name) };
     if (row.kind === 'fold') {
-      const entry = row.hasCaller && this.of(row.entry, { namespaces: format.namespaces, module: format.module });
+      const entry = row.hasCaller && this.of(row.entry, { ...format, parameters: undefined, line: false });
       return { id, name: entry ? `[External Code] ${entry.name}` : '[External Code]' };
     }
     const method = methodOf(row);

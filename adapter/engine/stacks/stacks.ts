@@ -62,6 +62,7 @@ export class Stacks {
     );
     // All at once: code may run in the program between two pages.
     const awaiting = [...this.foldedIfWanted(awaitingRows(this.parts, thread), format)];
+    if (awaiting.length === 2 && awaiting[1]?.kind === 'fold') return;
     for (const row of awaiting) this.views.idOf(row);
     yield* awaiting;
   }

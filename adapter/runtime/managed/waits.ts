@@ -7,8 +7,14 @@ const channels = `${threading}.Channels`;
 const without = 'A suspended call that waits for it is not said to.';
 
 const queued = { _blockedReaders: 'Deque<AsyncOperation<T>>', _waitingReadersTail: 'AsyncOperation<bool>' };
-const linked = { _blockedReadersHead: 'BlockedReadAsyncOperation<T>', _waitingReadersHead: 'WaitingReadAsyncOperation' };
-const writers = { _blockedWritersHead: 'BlockedWriteAsyncOperation<T>', _waitingWritersHead: 'WaitingWriteAsyncOperation' };
+const linked = {
+  _blockedReadersHead: 'BlockedReadAsyncOperation<T>',
+  _waitingReadersHead: 'WaitingReadAsyncOperation',
+};
+const writers = {
+  _blockedWritersHead: 'BlockedWriteAsyncOperation<T>',
+  _waitingWritersHead: 'WaitingWriteAsyncOperation',
+};
 const callback = { _continuation: 'Action<object>', _continuationState: 'object', _error: 'ExceptionDispatchInfo' };
 
 export const waitLayouts = {
@@ -68,7 +74,10 @@ export const waitLayouts = {
         _waitingWritersTail: 'AsyncOperation<bool>',
         _bufferedCapacity: 'int',
       },
-      [`${channels}.SingleConsumerUnboundedChannel\`1`]: { _blockedReader: 'AsyncOperation<T>', _waitingReader: 'AsyncOperation<bool>' },
+      [`${channels}.SingleConsumerUnboundedChannel\`1`]: {
+        _blockedReader: 'AsyncOperation<T>',
+        _waitingReader: 'AsyncOperation<bool>',
+      },
       [`${channels}.AsyncOperation\`1`]: { ...callback, '<Next>k__BackingField': 'AsyncOperation<TResult>' },
       'System.Collections.Generic.Deque`1': { _array: 'T[]' },
     },

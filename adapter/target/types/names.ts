@@ -17,11 +17,13 @@ export function tupleElements(tuple: NamedType): Type[] {
 export const simpleName = (definition: TypeDef): string =>
   definition.name.replace(/`\d+$/, '').replace(/^<[^>]*>F[0-9A-F]{64}__/, '');
 
-/** Whether names have their namespaces. */
-export type Spelling = 'full' | 'short';
+/** A short name has no namespaces, and a bare one no type arguments either. */
+export type Spelling = 'full' | 'short' | 'bare';
+
+export const isShortened = (spelling: Spelling = 'full'): boolean => spelling !== 'full';
 
 export const argumentList = (args: readonly Type[], spelling?: Spelling): string =>
-  args.length > 0 ? `<${args.map((arg) => spelledName(arg, spelling)).join(', ')}>` : '';
+  args.length > 0 && spelling !== 'bare' ? `<${args.map((arg) => spelledName(arg, spelling)).join(', ')}>` : '';
 
 /** For a name that is known only as text. It takes a type around a nested one for a namespace. */
 export const withoutNamespaces = (name: string): string => name.replace(/(global::)?([\p{L}\p{N}_]+\.)+/gu, '');
@@ -29,7 +31,7 @@ export const withoutNamespaces = (name: string): string => name.replace(/(global
 /** A nested type has the arguments of the types around it first. */
 export function qualifiedName(definition: TypeDef, args: readonly Type[], spelling?: Spelling): string {
   const { enclosing } = definition;
-  const namespace = spelling === 'short' ? '' : definition.namespace;
+  const namespace = isShortened(spelling) ? '' : definition.namespace;
   const inherited = enclosing?.genericParameters.length ?? 0;
   const prefix = enclosing ? qualifiedName(enclosing, args.slice(0, inherited), spelling) : namespace;
   return `${prefix && `${prefix}.`}${simpleName(definition)}${argumentList(args.slice(inherited), spelling)}`;
@@ -61,7 +63,7 @@ export function spelledName(type: Type, spelling: Spelling | undefined): string 
     case 'byref':
       return `ref ${spelledName(type.target, spelling)}`;
     case 'opaque':
-      return spelling === 'short' ? withoutNamespaces(type.name) : type.name;
+      return isShortened(spelling) ? withoutNamespaces(type.name) : type.name;
   }
 }
 

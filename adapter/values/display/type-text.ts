@@ -5,7 +5,7 @@ import type { TupleNames } from '../tuple-names';
 import type { Value } from '../value';
 import { isFixedBuffer, rangeOf } from './collections/arrays';
 import { isNoResult } from './known/tasks';
-import { typedSequence, untypedSequence } from './sequences';
+import { isLinqOperator, typedSequence, untypedSequence } from './sequences';
 
 /** What a method that the compiler has rewritten may be declared to return, the most telling first. */
 const declaredInterfaces = [
@@ -18,11 +18,12 @@ const declaredInterfaces = [
 ];
 
 function generatedAs(type: NamedType): NamedType | undefined {
+  if (isLinqOperator(type)) return [...allInterfaces(type)].find(({ fullName }) => fullName === typedSequence);
   const interfaces = /^<.*>(d$|d`|[dz]__)/.test(type.definition.name) ? [...allInterfaces(type)] : [];
   return declaredInterfaces.flatMap((name) => interfaces.filter(({ fullName }) => fullName === name))[0];
 }
 
-/** The classes behind an async method's task, an iterator and a collection expression have no name in the source. */
+/** The classes behind an async method's task, an iterator, a LINQ query and a collection expression have no name in the source. */
 export function sourceType(type: Type): Type {
   if (type.kind !== 'named') return type;
   const task = type.isCore ? type.ancestor('System.Threading.Tasks.Task`1') : undefined;

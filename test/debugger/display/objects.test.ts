@@ -17,6 +17,7 @@ const texts = {
   hostile: 'Hostile { Reads = 0 }',
   squares: '{System.Collections.Generic.IEnumerable<int>}',
   cart: '{ Items = {Count = 2}, Note = "Count = 1" }',
+  query: '{System.Collections.Generic.IEnumerable<int>}',
   after: '1',
 };
 

@@ -23,8 +23,14 @@ describe('what an editor draws of an exception', () => {
 
     const lines = (await next()).details?.stackTrace?.split('\n').map((line) => line.replace(/ in .*:line \d+$/, ''));
     assert.deepEqual(
-      lines?.map((line) => line.replace(/\] (int\.Parse|Int32\.Parse|Enumerable\.\w+).*/, '] …')),
-      ['   [External Code] …', '   at Program.Main.lambda(string text)', '   [External Code] …', '   at Program.Main.Parsed()', '   at Program.Main(string[] args)'],
+      lines?.map((line) => line.replace(/\] (Int32\.Parse|Enumerable\.\w+).*/, '] …')),
+      [
+        '   [External Code] …',
+        '   at Program.Main.lambda(string text)',
+        '   [External Code] …',
+        '   at Program.Main.Parsed()',
+        '   at Program.Main(string[] args)',
+      ],
     );
   });
 });

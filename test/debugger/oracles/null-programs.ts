@@ -47,16 +47,24 @@ const statements: string[][] = [
 ];
 
 const asyncStatements: string[][] = [
-  ['Use((await a.Load()).Field.Value);', 'a', `${isRuntimeAsync ? '~' : ''}a.Load()`, 'await a.Load()', '(await a.Load()).Field'],
+  [
+    'Use((await a.Load()).Field.Value);',
+    'a',
+    `${isRuntimeAsync ? '~' : ''}a.Load()`,
+    'await a.Load()',
+    '(await a.Load()).Field',
+  ],
   ['a.Field.Take(await Later(), b.Value);', 'a', 'b', 'a.Field'],
 ];
 
 /** Each has `a`, `b` and `i` in other homes. */
 const settings: Record<string, (name: string, setUp: string, statement: string) => string> = {
-  locals: (name, setUp, statement) => `void ${name}(int k) { Node a = new(3), b = new(3); var i = 1;\n${setUp}\n${statement}\n}`,
+  locals: (name, setUp, statement) =>
+    `void ${name}(int k) { Node a = new(3), b = new(3); var i = 1;\n${setUp}\n${statement}\n}`,
   arguments: (name, setUp, statement) =>
     `void ${name}(int k) => ${name}(k, new(3), new(3), 1);\nstatic void ${name}(int k, Node a, Node b, int i) {\n${setUp}\n${statement}\n}`,
-  fields: (name, setUp, statement) => `void ${name}(int k) { (a, b, i) = (new(3), new(3), 1);\n${setUp}\n${statement}\n}`,
+  fields: (name, setUp, statement) =>
+    `void ${name}(int k) { (a, b, i) = (new(3), new(3), 1);\n${setUp}\n${statement}\n}`,
   lambda: (name, setUp, statement) =>
     `void ${name}(int k) { Node a = new(3); var i = 1; { Node b = new(3);\n${setUp}\nAction act = () => {\n${statement}\n}; act(); } }`,
   'local function': (name, setUp, statement) =>
@@ -129,7 +137,9 @@ class Node : IFace
 export function nullProgram(isThorough: boolean): { source: string; cases: NullCase[] } {
   const names = Object.keys(settings);
   const rows = [
-    ...statements.flatMap((row, index) => (isThorough ? names : [names[index % names.length]]).map((setting) => ({ row, setting }))),
+    ...statements.flatMap((row, index) =>
+      (isThorough ? names : [names[index % names.length]]).map((setting) => ({ row, setting })),
+    ),
     ...asyncStatements.map((row) => ({ row, setting: 'async' })),
   ];
   const [methods, runs, cases]: [string[], string[], NullCase[]] = [[], [], []];

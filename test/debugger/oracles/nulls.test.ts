@@ -22,7 +22,9 @@ async function notesOn(optimize: boolean, env: Record<string, string> = {}): Pro
 }
 
 const report = (notes: string[], isFault: (note: string, each: (typeof cases)[number]) => boolean): string[] =>
-  cases.flatMap((each, index) => (isFault(notes[index], each) ? `${each.title}: "${notes[index]}", not "${each.truth}"` : []));
+  cases.flatMap((each, index) =>
+    isFault(notes[index], each) ? `${each.title}: "${notes[index]}", not "${each.truth}"` : [],
+  );
 
 /** An index that the statement has changed since is left out. */
 const isTrue = (note: string, truth: string): boolean => note === truth || note.replace('[…]', '[i]') === truth;
@@ -32,12 +34,18 @@ describe('the reference that was null, against a program that knows', function (
 
   it('is named in a Debug build', async () => {
     const notes = await notesOn(false);
-    assert.deepEqual(report(notes, (note, { truth, mayBeUnnamed }) => !isTrue(note, truth) && !(mayBeUnnamed && !note)), []);
+    assert.deepEqual(
+      report(notes, (note, { truth, mayBeUnnamed }) => !isTrue(note, truth) && !(mayBeUnnamed && !note)),
+      [],
+    );
   });
 
   it('is named rightly or not at all in a Release build', async () => {
     const notes = await notesOn(true);
-    assert.deepEqual(report(notes, (note, { truth }) => !!note && !isTrue(note, truth)), []);
+    assert.deepEqual(
+      report(notes, (note, { truth }) => !!note && !isTrue(note, truth)),
+      [],
+    );
     const named = notes.filter(Boolean).length;
     if (process.env.SHARPSTEP_TEST_ALL_ROWS) console.log(`Named ${named} of ${cases.length}.`);
     assert.ok(named > cases.length * 0.7, report(notes, (note) => !note).join('\n'));
@@ -45,6 +53,9 @@ describe('the reference that was null, against a program that knows', function (
 
   it('is never named wrongly in optimized code', async () => {
     const notes = await notesOn(true, { DOTNET_TieredCompilation: '0' });
-    assert.deepEqual(report(notes, (note, { truth }) => !!note && !isTrue(note, truth)), []);
+    assert.deepEqual(
+      report(notes, (note, { truth }) => !!note && !isTrue(note, truth)),
+      [],
+    );
   });
 });

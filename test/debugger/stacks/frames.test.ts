@@ -71,6 +71,7 @@ describe('threads and stacks', () => {
       [{ parameterValues: true, hex: true }, `${put}(0x000000ff, "tea", null, {(int, string)[1]})`],
       [{ parameters: false, module: true }, `Frames.dll!Shop.${put}`],
       [{ parameters: false, module: true, namespaces: false }, `Frames.dll!${put}`],
+      [{ parameters: false, typeArguments: false }, 'Shelf.Slot.Put'],
       [{ parameters: false, namespaces: true }, `Shop.${put}`],
     ];
     for (const [format, name] of formats) {

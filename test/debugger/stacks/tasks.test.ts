@@ -60,7 +60,8 @@ describe('sharpstep/tasks', () => {
       Complete: 'a TaskCompletionSource<int>',
       Either: shown.Either,
       All: '1 task of WhenAll (a delay of 1 h); another has failed with IOException: disk full',
-      AllResults: '1 task of WhenAll (a TaskCompletionSource<int>); 2 others have failed, first with IOException: disk full',
+      AllResults:
+        '1 task of WhenAll (a TaskCompletionSource<int>); 2 others have failed, first with IOException: disk full',
       Unstarted: 'a task that nobody has started',
       Resume: 'its turn to resume: the task has failed with TimeoutException: late',
     });

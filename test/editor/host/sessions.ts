@@ -18,7 +18,9 @@ describe('a session', () => {
     await execute('workbench.action.debug.start');
     await recording.ended();
     const { document } = await open(program);
-    await vscode.window.activeTextEditor?.edit((edit) => edit.insert(new vscode.Position(document.lineCount, 0), '// Unrelated.'));
+    await vscode.window.activeTextEditor?.edit((edit) =>
+      edit.insert(new vscode.Position(document.lineCount, 0), '// Unrelated.'),
+    );
     assert.ok(await document.save());
     const problems = vscode.languages.getDiagnostics(uriOf(program));
     assert.deepEqual(

@@ -50,10 +50,16 @@ function nameOf(places: Places, { method, receiver, args }: Call): Pick<Operand,
   const after = (text: string | undefined, rest: string): string | undefined => text && text + rest;
 
   const property = definition.isSpecialName ? /^get_(.+)/.exec(definition.name)?.[1] : undefined;
-  if (property) return { text: args.length > 0 ? after(self && receiverText(self), `[${listOf(args, method, 0)}]`) : member(property) };
+  if (property)
+    return {
+      text: args.length > 0 ? after(self && receiverText(self), `[${listOf(args, method, 0)}]`) : member(property),
+    };
   const [first] = args;
   if (first && module.metadata.attribute(definition.token, extensionAttribute))
-    return { text: after(receiverText(plain(first)), `.${definition.name}(${listOf(args, method, 1)})`), isResult: true };
+    return {
+      text: after(receiverText(plain(first)), `.${definition.name}(${listOf(args, method, 1)})`),
+      isResult: true,
+    };
   const isDelegate = definition.name === 'Invoke' && owner.base?.fullName === 'System.MulticastDelegate';
   const name = isDelegate ? self && receiverText(self) : (memberName(definition.name).inner ?? member(definition.name));
   return { text: definition.isSpecialName ? undefined : after(name, `(${listOf(args, method, 0)})`), isResult: true };

@@ -38,7 +38,10 @@ export class Flow {
 
   /** The value that this operand has in memory would have kept the program from going on this way. */
   ruleOut({ isFixed }: Operand): void {
-    this.contradiction = Math.max(this.contradiction, isFixed ? Contradiction.untilAssignment : Contradiction.untilChange);
+    this.contradiction = Math.max(
+      this.contradiction,
+      isFixed ? Contradiction.untilAssignment : Contradiction.untilChange,
+    );
   }
 
   /** The program has written to the heap or called a method, or with `isLocal`, may have assigned a local. */

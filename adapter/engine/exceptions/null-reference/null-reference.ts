@@ -16,7 +16,8 @@ import { Places } from './places';
 import { suspectsIn } from './suspects';
 
 /** The runtime's helpers for unboxing, storing into an array, binding a method and awaiting fault on behalf of their caller. */
-const isHelper = ({ owner }: Method): boolean => owner.isCore && /^(Cast|VirtualDispatch|Async)Helpers$/.test(owner.definition.name);
+const isHelper = ({ owner }: Method): boolean =>
+  owner.isCore && /^(Cast|VirtualDispatch|Async)Helpers$/.test(owner.definition.name);
 
 /**
  * The JIT finishes all the IL before each offset that it maps. The address may be one that a call returns to, and no
@@ -65,7 +66,8 @@ export function nullReferenceOf(target: Target, exception: Exception, thrower?: 
     const records = recordedFrames(object, 4).map((record) => ({ record, method: methodOf(target, record) }));
     const origin = records.find(({ method }) => !method || !isHelper(method));
     const frame = thrower?.top && thrower.findFrame(({ method }) => !isHelper(method));
-    const isAtOrigin = frame && (!origin || (origin.method?.definition === frame.definition && !origin.record.endsThrow));
+    const isAtOrigin =
+      frame && (!origin || (origin.method?.definition === frame.definition && !origin.record.endsThrow));
     if (isAtOrigin) return inFrame(target, frame);
     return origin?.method && inRecord(target, origin.method, origin.record);
   });

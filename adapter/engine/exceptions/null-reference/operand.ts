@@ -39,7 +39,8 @@ export const plain = (operand: Operand): Operand => operand.referent ?? operand;
 
 export const receiverText = ({ text, asReceiver }: Operand): string | undefined => asReceiver ?? text;
 
-export const currentValue = ({ read, isStale }: Operand): Value | undefined => (read && !isStale ? attempt(read) : undefined);
+export const currentValue = ({ read, isStale }: Operand): Value | undefined =>
+  read && !isStale ? attempt(read) : undefined;
 
 /** Nothing where that cannot be told. */
 export function isNull(operand: Operand): boolean | undefined {
@@ -79,7 +80,8 @@ export function either(one: Operand, other: Operand): Operand {
   if (one === other) return one;
   if (one.referent && other.referent) return addressOf(either(one.referent, other.referent));
   const isNeverNull = one.isNeverNull && other.isNeverNull;
-  if (one.text === undefined || one.text !== other.text) return { isNeverNull, type: one.type === other.type ? one.type : undefined };
+  if (one.text === undefined || one.text !== other.text)
+    return { isNeverNull, type: one.type === other.type ? one.type : undefined };
   return { ...one, isNeverNull, isStale: one.isStale || other.isStale };
 }
 

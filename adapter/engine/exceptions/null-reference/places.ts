@@ -47,7 +47,8 @@ export class Places {
     }
     const type = method.parameterTypes[position];
     const name = definition.parameters[position]?.name;
-    const role = type && isClosureParameter(type) ? ({ kind: 'closure', name: '' } as const) : name ? roleOf(name) : undefined;
+    const role =
+      type && isClosureParameter(type) ? ({ kind: 'closure', name: '' } as const) : name ? roleOf(name) : undefined;
     return this.inSlot(position, type, role, isFixed);
   }
 
@@ -59,7 +60,12 @@ export class Places {
       .find(({ slot }) => slot === index);
     const role = variable && roleOf(variable.name);
     const position = method.definition.signature.parameters.length + index;
-    const found = this.inSlot(position, signature && method.resolve(signature), role, !this.addressed.has(`loc ${index}`));
+    const found = this.inSlot(
+      position,
+      signature && method.resolve(signature),
+      role,
+      !this.addressed.has(`loc ${index}`),
+    );
     return role ? found : { ...found, temporary: `local ${index}` };
   }
 

@@ -21,7 +21,8 @@ import { addressOf, isNull, neverNull, type Operand, plain, receiverText, unknow
 import type { Places } from './places';
 
 /** The JIT turns their methods into instructions of the caller, which can fault there. */
-const intrinsicTypes = /^System\.(Threading\.(Volatile|Interlocked)|Runtime\.(\w+\.(Unsafe|MemoryMarshal)|Intrinsics\..+))$/;
+const intrinsicTypes =
+  /^System\.(Threading\.(Volatile|Interlocked)|Runtime\.(\w+\.(Unsafe|MemoryMarshal)|Intrinsics\..+))$/;
 
 /** How many values the instructions take and give that neither fault on null nor give anything with a name. */
 const arities: [names: RegExp, taken: number, given: number][] = [
@@ -61,14 +62,19 @@ class Search {
       const { name, operand } = instruction;
       // A temporary is cleared once it has served.
       if (!/^st(loc|fld)/.test(name) || this.code[index - 1]?.name === 'ldnull') continue;
-      const key = name === 'stfld' ? (attempt(() => this.fieldOf(operand).name) ?? '') : `local ${variableOf(instruction)}`;
+      const key =
+        name === 'stfld' ? (attempt(() => this.fieldOf(operand).name) ?? '') : `local ${variableOf(instruction)}`;
       this.stores.set(key, (this.stores.get(key) ?? 0) + 1);
     }
   }
 
   run({ start, end }: IlRange): void {
     const loopHeads = new Set(
-      this.code.flatMap((each) => (isJump(each) || isBranch(each) ? [each.operand] : (each.targets ?? [])).filter((target) => target <= each.offset)),
+      this.code.flatMap((each) =>
+        (isJump(each) || isBranch(each) ? [each.operand] : (each.targets ?? [])).filter(
+          (target) => target <= each.offset,
+        ),
+      ),
     );
     for (const { kind, filterStart, handlerStart } of handlersOf(this.method.module, this.method.definition)) {
       for (const entry of [filterStart ?? handlerStart, handlerStart])
@@ -89,7 +95,8 @@ class Search {
   private branch(instruction: Instruction): boolean | undefined {
     const { flow } = this;
     const { name, operand, targets } = instruction;
-    const leadTo = (target: number, taken: Flow): void => void this.ahead.set(target, this.ahead.get(target)?.merge(taken) ?? taken);
+    const leadTo = (target: number, taken: Flow): void =>
+      void this.ahead.set(target, this.ahead.get(target)?.merge(taken) ?? taken);
     if (isJump(instruction)) {
       // A `finally` runs on the way.
       leadTo(operand, name.startsWith('leave') ? new Flow() : flow);
@@ -121,12 +128,19 @@ class Search {
     }
     const [, taken, given] = arities.find(([names]) => names.test(family)) ?? [];
     if (taken !== undefined) this.flow.take(taken);
-    const results = taken === undefined ? this.execute(family, instruction, previous) : Array<Operand>(given ?? 0).fill(family === 'newarr' ? neverNull : unknown);
+    const results =
+      taken === undefined
+        ? this.execute(family, instruction, previous)
+        : Array<Operand>(given ?? 0).fill(family === 'newarr' ? neverNull : unknown);
     this.flow.stack.push(...[results ?? []].flat());
     return family === 'endfilter' ? false : undefined;
   }
 
-  private execute(family: string, instruction: Instruction, previous: Instruction | undefined): Operand | Operand[] | void {
+  private execute(
+    family: string,
+    instruction: Instruction,
+    previous: Instruction | undefined,
+  ): Operand | Operand[] | void {
     const { flow, places } = this;
     const { name, operand, offset } = instruction;
     const variable = (): Operand =>
@@ -195,7 +209,9 @@ class Search {
       case 'clt':
         return this.compare(name);
       case 'box':
-        return isReferenceType(type()) ? flow.pop() : { isNeverNull: isStruct(flow.pop().type) && !namedPart(type())?.nullableOf };
+        return isReferenceType(type())
+          ? flow.pop()
+          : { isNeverNull: isStruct(flow.pop().type) && !namedPart(type())?.nullableOf };
       case 'castclass':
       case 'isinst':
       case 'unbox':
@@ -203,10 +219,16 @@ class Search {
       case 'newobj':
         flow.take(callee(this.method.module, operand as Token)?.signature.parameters.length ?? 0);
         flow.change();
-        return { isNeverNull: true, type: attempt(() => resolveMethod(this.types, operand as Token, this.method).owner) };
+        return {
+          isNeverNull: true,
+          type: attempt(() => resolveMethod(this.types, operand as Token, this.method).owner),
+        };
       case 'call':
       case 'callvirt':
-        return this.call(instruction, previous?.name === 'constrained.' ? this.method.resolve(previous.operand as Token) : undefined);
+        return this.call(
+          instruction,
+          previous?.name === 'constrained.' ? this.method.resolve(previous.operand as Token) : undefined,
+        );
       default:
         throw unknownCode(name);
     }
@@ -225,7 +247,8 @@ class Search {
   /** A temporary goes by what was put into it. */
   private load(place: Operand): Operand {
     const { temporary } = place;
-    const held = temporary === undefined ? undefined : (this.flow.temporaries.get(temporary) ?? this.settled.get(temporary));
+    const held =
+      temporary === undefined ? undefined : (this.flow.temporaries.get(temporary) ?? this.settled.get(temporary));
     if (!held) return place;
     const { text, asReceiver, isResult, isHolder, isNeverNull } = plain(held);
     const names = { text, asReceiver, isResult, isHolder, isNeverNull };
@@ -237,7 +260,8 @@ class Search {
     const { text } = plain(place);
     if (temporary !== undefined) {
       this.flow.temporaries.set(temporary, value);
-      if (this.stores.get(temporary) === 1 && value.text !== 'null' && value !== unknown) this.settled.set(temporary, value);
+      if (this.stores.get(temporary) === 1 && value.text !== 'null' && value !== unknown)
+        this.settled.set(temporary, value);
     } else if (text !== undefined) {
       this.flow.forgetName(text);
       for (const [key, held] of this.settled) this.settled.set(key, operands.renamedBy(held, text));
@@ -252,7 +276,10 @@ class Search {
   private fieldIn(owner: Operand, token: number): Operand {
     const field = this.fieldOf(token);
     if (field.definition.isStatic) return this.places.staticField(field);
-    return this.places.field(field.owner.isValueType && !isStruct(owner.type) ? this.through(owner) : this.dereferenced(owner), field);
+    return this.places.field(
+      field.owner.isValueType && !isStruct(owner.type) ? this.through(owner) : this.dereferenced(owner),
+      field,
+    );
   }
 
   private dereferenced(operand: Operand): Operand {

@@ -42,7 +42,12 @@ class Hover {
   ) {
     const { method, frame, offset } = scope.position;
     this.module = file.module;
-    this.ofFrame = new Declarations(scope.target.types, method.module, method.definition, frame?.sourceOffset ?? offset);
+    this.ofFrame = new Declarations(
+      scope.target.types,
+      method.module,
+      method.definition,
+      frame?.sourceOffset ?? offset,
+    );
     this.context = file.isCSharp && file.text !== undefined ? new SourceContext(file.text, place) : undefined;
     const covering = file.statements.filter(
       (each) => comparePoints(each.point, place) <= 0 && comparePoints(place, endOf(each)) < 0,
@@ -79,7 +84,9 @@ class Hover {
     const own = this.ofFrame.originOf(name);
     const origins = this.file.statements.map((each) => this.declarationsAt(each).originOf(name));
     const { lineage } = this.scope.containingType;
-    const isMember = lineage.some(({ definition: { fields, properties } }) => [...fields, ...properties].some((each) => each.name === name));
+    const isMember = lineage.some(({ definition: { fields, properties } }) =>
+      [...fields, ...properties].some((each) => each.name === name),
+    );
     return origins.every((origin) => origin === undefined || origin === own) && !(own && isMember);
   }
 
@@ -159,7 +166,11 @@ function placeOfName(text: string, name: string, { line, column }: Point): Point
 
 /** What the names of an expression mean at a place in a file. It fails where they cannot be the frame's. */
 export function hoverScope(scope: Scope, expression: string, file: HoveredFile | undefined, pointed: Point): Scope {
-  const words = expression.replace(/"(?:[^"\\]|\\.)*"/g, '').replace(new RegExp(String.raw`\.\s*@?${identifier.source}`, 'gu'), (word, at: number, all: string) => (all[at - 1] === '.' ? word : ''));
+  const words = expression
+    .replace(/"(?:[^"\\]|\\.)*"/g, '')
+    .replace(new RegExp(String.raw`\.\s*@?${identifier.source}`, 'gu'), (word, at: number, all: string) =>
+      all[at - 1] === '.' ? word : '',
+    );
   const names = [...new Set(words.match(identifier) ?? [])];
   const [first] = names;
   if (first === undefined) return scope;
@@ -167,7 +178,9 @@ export function hoverScope(scope: Scope, expression: string, file: HoveredFile |
   const place = file.text === undefined ? pointed : placeOfName(file.text, first, pointed);
   const hover = new Hover(scope, file, place ?? pointed);
   if (place && !file.isChanged) return hover.scopeFor(names);
-  const isFramesFile = file.statements.some(({ method }) => file.module.metadata.method(method) === scope.position.method.definition);
+  const isFramesFile = file.statements.some(
+    ({ method }) => file.module.metadata.method(method) === scope.position.method.definition,
+  );
   if (isFramesFile && names.every((name) => hover.isUnambiguous(name))) return scope;
   throw notHere(first);
 }

@@ -16,14 +16,22 @@ export interface HoveredFile {
   isChanged: boolean;
 }
 
-function documentIn({ sources }: ModuleParts, module: Module, file: string): { document: Document; isChanged: boolean } | undefined {
+function documentIn(
+  { sources }: ModuleParts,
+  module: Module,
+  file: string,
+): { document: Document; isChanged: boolean } | undefined {
   if (module.pdb) return sources.match(module, file)[0];
   const document = module.decompiled.documents.find((each) => sources.fileOf(module, each).path === file);
   return document && { document, isChanged: false };
 }
 
 /** Nothing for a file of which no code is loaded. `likeliest` is the frame's module. */
-export async function hoveredFile(parts: ModuleParts, source: SourceFile, likeliest: Module): Promise<HoveredFile | undefined> {
+export async function hoveredFile(
+  parts: ModuleParts,
+  source: SourceFile,
+  likeliest: Module,
+): Promise<HoveredFile | undefined> {
   const { served } = parts.sources;
   const file = served.pathOf(source);
   for (const module of new Set([likeliest, ...parts.target.modules])) {

@@ -111,7 +111,8 @@ export class SourceContext {
       if (list === undefined || list > this.index) continue;
       const names = this.tokens.slice(list, arrow).map(({ text }) => text);
       const after = this.tokens.findIndex(
-        ({ text, opener }, at) => at > arrow && (at === this.closerAround(arrow) || (opener === start.opener && /^[;,]$/.test(text))),
+        ({ text, opener }, at) =>
+          at > arrow && (at === this.closerAround(arrow) || (opener === start.opener && /^[;,]$/.test(text))),
       );
       const end = this.tokens[after];
       if (end && after > this.index && names.includes(name)) return { start, end };
@@ -124,7 +125,8 @@ export class SourceContext {
     const [first, last] = this.member;
     return this.tokens.some(({ text }, at) => {
       if (at < first || at > last || text !== name) return false;
-      const isRange = queryKeywords.has(this.text(at - 1)) || (queryKeywords.has(this.text(at - 2)) && this.text(at + 1) === 'in');
+      const isRange =
+        queryKeywords.has(this.text(at - 1)) || (queryKeywords.has(this.text(at - 2)) && this.text(at + 1) === 'in');
       return isRange || (anyLocal && this.declares(at));
     });
   }
@@ -148,7 +150,9 @@ export class SourceContext {
     const own = path[level];
     if (own === undefined) return [0, this.tokens.length - 1];
     const { opener } = this.tokens[own] ?? {};
-    const last = this.tokens.findIndex((token, at) => at >= own && token.opener === opener && /^[;}]$/.test(token.text));
+    const last = this.tokens.findIndex(
+      (token, at) => at >= own && token.opener === opener && /^[;}]$/.test(token.text),
+    );
     const isBody = this.text(own) === '{' || this.text(last) === '}';
     const end = this.tokens.findIndex((token, at) => at >= own && token.opener === opener && token.text === ';');
     const first = this.siblingsBefore(own, /^[;}]$/).at(-1) ?? own;
@@ -198,22 +202,32 @@ export class SourceContext {
 
   /** As `Cart` in `is { Cart.Total: 3 }`. */
   private isPatternPath(index: number): boolean {
-    return this.text(index + 1) === '.' ? this.isPatternPath(index + 2) : this.text(index + 1) === ':' && this.isInitializer(this.tokens[index]?.opener);
+    return this.text(index + 1) === '.'
+      ? this.isPatternPath(index + 2)
+      : this.text(index + 1) === ':' && this.isInitializer(this.tokens[index]?.opener);
   }
 
   private typeOpenedBy(opener: number): string | undefined {
     if (this.text(opener) !== '{') return undefined;
-    const header = this.siblingsBefore(opener, /^[;}]$/).map((at) => this.text(at)).reverse();
-    const at = header.findIndex((word, index) => typeKeywords.has(word) && isName(header[index + 1]) && !typeKeywords.has(header[index + 1] ?? ''));
+    const header = this.siblingsBefore(opener, /^[;}]$/)
+      .map((at) => this.text(at))
+      .reverse();
+    const at = header.findIndex(
+      (word, index) =>
+        typeKeywords.has(word) && isName(header[index + 1]) && !typeKeywords.has(header[index + 1] ?? ''),
+    );
     // `record` can name a variable, and `class` is also a constraint.
-    if (at < 0 || header.slice(0, at).some((word) => /^[=(:.]/.test(word)) || beforeUses.has(header[at + 1] ?? '')) return undefined;
+    if (at < 0 || header.slice(0, at).some((word) => /^[=(:.]/.test(word)) || beforeUses.has(header[at + 1] ?? ''))
+      return undefined;
     const [name, ...rest] = header.slice(at + 1);
     const parameters = rest[0] === '<' ? rest.slice(0, rest.indexOf('>')) : [];
     return parameters.length > 0 ? `${name}\`${parameters.filter((word) => word === ',').length + 1}` : name;
   }
 
   private namespaceEndingAt(end: number): string[] {
-    const [keyword, ...words] = this.siblingsBefore(end, /^[;}\]]$/).map((at) => this.text(at)).reverse();
+    const [keyword, ...words] = this.siblingsBefore(end, /^[;}\]]$/)
+      .map((at) => this.text(at))
+      .reverse();
     return keyword === 'namespace' ? words.filter(isName) : [];
   }
 }
