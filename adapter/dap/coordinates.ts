@@ -28,7 +28,8 @@ export class Coordinates {
 
   /** A source that the debugger serves may be named by its reference alone. */
   file(source: DebugProtocol.Source | undefined): SourceFile {
-    const file = typeof source?.path === 'string' ? source.path : '';
+    // In a remote window, VS Code leaves the source of a hover as it names it itself.
+    const file = typeof source?.path === 'string' ? source.path.replace(/^vscode-remote:\/\/[^/]*/, 'file://') : '';
     const reference = source?.sourceReference || undefined;
     if (file === '' && !reference) throw badArgument('source.path', 'the path of a file');
     return { path: file.startsWith('file://') ? pathOf(file) : file, reference };

@@ -19,7 +19,7 @@ export interface LaunchContext {
   readonly openTerminal?: OpenTerminal;
   readonly programOutput: OutputListener;
   /** Writes a line of the debugger's own to the console. */
-  readonly say: (line: string) => void;
+  readonly say: (line: string, tone?: 'quiet') => void;
   readonly startBuild: (project: string) => BuildLog;
   readonly testResult: (result: TestResult) => void;
 }

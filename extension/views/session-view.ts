@@ -26,14 +26,14 @@ export abstract class SessionView<State> implements vscode.TreeDataProvider<Row>
       this.changed,
       vscode.debug.onDidChangeActiveDebugSession(() => this.refresh()),
       sessions.follow((session) => {
-        const { state, ...follower } = this.follow();
+        const { state, ...follower } = this.follow(session);
         this.states.set(session.id, state);
         return { ...follower, onEnd: () => this.states.delete(session.id) };
       }),
     ];
   }
 
-  protected abstract follow(): Follower & { state: State };
+  protected abstract follow(session: vscode.DebugSession): Follower & { state: State };
 
   protected abstract rows(state: State, session: vscode.DebugSession): Row[] | Promise<Row[]>;
 

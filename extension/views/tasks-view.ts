@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import type { BlockedThread, TaskChain, TaskFrame } from '../../adapter/client/protocol';
-import { activeSession } from '../names';
 import { frameFormat } from '../session/formats';
 import { request, type Follower, type Sessions } from '../session/sessions';
 import { AwaitMark } from './await-mark';
@@ -18,6 +17,7 @@ interface TaskRow extends Row {
   open?: () => Promise<void>;
 }
 
+const framesFetchedByEditor = 20;
 const openCommand = 'sharpstep.openAwait';
 const resumingRequests = new Set(['continue', 'next', 'stepIn', 'stepOut']);
 const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
@@ -37,27 +37,23 @@ export class TasksView extends SessionView<State> {
     );
   }
 
-  protected follow(): Follower & { state: State } {
+  protected follow(session: vscode.DebugSession): Follower & { state: State } {
     const state: State = {};
     const change = (stop: State['stop']): void => {
       state.stop = stop;
       this.mark.clear();
       this.refresh();
     };
-    let leadsHere = false;
     return {
       state,
-      onEvent({ event, body }) {
-        if (event === 'stopped') leadsHere = body.isOutsideUserCode === true;
+      onEvent: ({ event, body }) => {
         if (event === 'stopped') change({});
         else if (event === 'continued') change(undefined);
+        // A request fails only if the program has gone on meanwhile.
+        if (event === 'stopped' && body.isOutsideUserCode) this.lead(state, session, body.threadId).catch(() => undefined);
       },
-      onResponse: ({ command, success }) => {
+      onResponse({ command, success }) {
         if (success && resumingRequests.has(command)) change(undefined);
-        // Not sooner, as the editor opens the paused thread's own frame once it has the stack.
-        if (command !== 'stackTrace' || !leadsHere) return;
-        leadsHere = false;
-        this.lead(state).catch(() => undefined);
       },
     };
   }
@@ -78,9 +74,13 @@ export class TasksView extends SessionView<State> {
   }
 
   /** The Call Stack view has nothing of the user's to show. */
-  private async lead(state: State): Promise<void> {
-    const session = activeSession();
-    const rows = session ? await this.rows(state, session) : [];
+  private async lead(state: State, session: vscode.DebugSession, threadId = 0): Promise<void> {
+    const { stop } = state;
+    const { stackFrames } = await request(session, 'stackTrace', { threadId, levels: framesFetchedByEditor });
+    // The editor opens such a frame, as that of a host's `Run`, and would cover the await if it came later.
+    const shown = stackFrames.filter(({ source, presentationHint }) => source && !presentationHint);
+    if (shown.length > 0) await focusOnOneOf(shown, () => state.stop !== stop);
+    const rows = state.stop === stop ? await this.rows(state, session) : [];
     await rows.find(({ isUserCode }) => isUserCode)?.open?.();
   }
 
@@ -112,7 +112,8 @@ export class TasksView extends SessionView<State> {
       collapsibleState: isUserCode ? Expanded : Collapsed,
       isUserCode,
     };
-    const frames = stackFrames.map((frame) =>
+    // What the user's code has called says no more than what it waits for.
+    const frames = stackFrames.slice(isUserCode && head ? stackFrames.indexOf(head) : 0).map((frame) =>
       this.frameRow(frame, frame.waitsFor ?? (frame === head ? waitsFor : undefined), row, session),
     );
     const { open, command } = frames.find((frame) => frame.open) ?? {};
@@ -149,6 +150,20 @@ export class TasksView extends SessionView<State> {
     this.view.description = undefined;
     return [];
   }
+}
+
+/** Resolves once the editor has selected one of the frames, or selects anything when that `isTooLate`. */
+function focusOnOneOf(frames: TaskFrame[], isTooLate: () => boolean): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (): void => {
+      const item = vscode.debug.activeStackItem;
+      if (!isTooLate() && !(item instanceof vscode.DebugStackFrame && frames.some(({ id }) => id === item.frameId))) return;
+      watching.dispose();
+      resolve();
+    };
+    const watching = vscode.debug.onDidChangeActiveStackItem(check);
+    check();
+  });
 }
 
 function threadRow({ threadId, description, lockType, isDeadlocked }: BlockedThread): Row {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { debugOnce, type Program, temporaryDirectory } from '../support';
 
 /** By marker: the expression, and its value if the stopped frame has what the source means there. */
@@ -67,6 +68,11 @@ describe('a hover', () => {
   it('in a text that has shifted, shows only a name that has one meaning in the file', async () => {
     assert.equal(await hover(stopped(), 'unassigned', 2), '8');
     assert.equal(await hover(stopped(), 'local', 2), undefined);
+  });
+
+  it("takes the file as VS Code's remote window names it", async () => {
+    const { pathname } = pathToFileURL(stopped().fixture.marker('local').path);
+    assert.equal(await hover(stopped(), 'hidden-field', 0, `vscode-remote://ssh-remote%2Bshop${pathname}`), '100');
   });
 
   it('shows nothing in a file that is no part of the program', async () => {

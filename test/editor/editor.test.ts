@@ -104,6 +104,11 @@ describe('the VS Code extension', function () {
     await page.keyboard.press('F5');
     await page.locator('.debug-top-stack-frame-line').first().waitFor();
     await workbench.row('Variables', /reserved\s*=\s*1/).waitFor();
+    // Only the editor can show in which form it names the place of a hover.
+    const hover = page.locator('.debug-hover-widget', { hasText: /^1/ });
+    const name = page.locator('.view-lines .view-line', { hasText: 'return' }).getByText('reserved');
+    assert.ok(await eventually(async () => (await hover.isVisible()) || workbench.restOn(name).then(() => false)));
+    await page.mouse.move(0, 0);
     // A list has only the rows that there is room for.
     for (const pane of ['Variables', 'Watch', 'Breakpoints']) await workbench.togglePane(pane);
     await workbench.row('Call Stack', /Checkout\.PlaceAsync/).waitFor();

@@ -2,22 +2,21 @@ import path from 'node:path';
 import type { BuildLog } from '../../launch/launch-context';
 import { buildReport } from '../../launch/projects/build-messages';
 import type { Connection } from '../feature';
+import { quiet } from './console-lines';
 
 /** A good build is one line in the console, which is begun when it starts. One that fails gets all that it printed. */
 export function startBuildLog(connection: Connection, project: string, isVerbose: boolean): BuildLog {
-  const { supportsProgressReporting, supportsANSIStyling } = connection.client;
+  const { supportsProgressReporting } = connection.client;
   const progress = (event: string, body?: object): void => {
     if (supportsProgressReporting) connection.send(event, { progressId: 'build', ...body });
   };
   const write = (output: string): void => connection.send('output', { category: 'console', output });
-  // Editors colour the debugger's own lines as warnings.
-  const grey = (text: string): string => (supportsANSIStyling ? `\x1b[90m${text}\x1b[0m` : text);
 
   const title = `Building ${path.basename(project)}`;
   const started = performance.now();
   const lines: string[] = [];
   progress('progressStart', { title });
-  write(grey(`${title}...`) + (isVerbose ? '\n' : ' '));
+  write(quiet(connection, `${title}...`) + (isVerbose ? '\n' : ' '));
   return {
     add(line) {
       lines.push(line);
@@ -30,7 +29,7 @@ export function startBuildLog(connection: Connection, project: string, isVerbose
       const { length } = report.messages;
       const warnings = length === 0 ? '' : `, with ${length} ${length === 1 ? 'warning' : 'warnings'}`;
       if (!isVerbose)
-        write(`${succeeded ? grey(`done in ${seconds} s${warnings}.`) : ['failed.', ...lines].join('\n')}\n`);
+        write(`${succeeded ? quiet(connection, `done in ${seconds} s${warnings}.`) : ['failed.', ...lines].join('\n')}\n`);
       connection.send('sharpstep/build', report);
       progress('progressEnd');
     },

@@ -8,6 +8,7 @@ import type { LaunchContext, OpenTerminal } from '../../launch/launch-context';
 import type { Launchers } from '../../launch/launcher/launchers';
 import type { Connection } from '../feature';
 import { startBuildLog } from './build-log';
+import { quiet } from './console-lines';
 import { LogEchoes } from './log-echoes';
 
 export function say(connection: Connection, line: string): void {
@@ -28,7 +29,7 @@ export function launchContext(
   return {
     launchers,
     openTerminal,
-    say: (line) => say(connection, line),
+    say: (line, tone) => say(connection, tone === 'quiet' ? quiet(connection, line) : line),
     startBuild: (project) => startBuildLog(connection, project, configuration.logging.buildOutput),
     testResult: (result) => connection.send('sharpstep/testResult', result),
     programOutput(category, output) {

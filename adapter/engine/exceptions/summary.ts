@@ -27,11 +27,12 @@ export function withCauses(details: ExceptionDetails): {
     return `${'  '.repeat(depth)} ---> ${summary(fullTypeName, text)}`;
   });
   if (causes.length > mostCauses) lines.splice(-1, 0, ` ---> ${causes.length - mostCauses} more, under $exception`);
-  const traces = shown.flatMap(([cause]) =>
-    cause.stackTrace ? [`The inner ${cause.typeName}:`, cause.stackTrace] : [],
+  // The outermost one's frames come last, as the call stack shows them too.
+  const traces = [...shown.map(([cause]) => cause), details].flatMap((each) =>
+    each.stackTrace ? [`The ${each === details ? 'outer' : 'inner'} ${each.typeName}:`, each.stackTrace] : [],
   );
   return {
     description: [message, ...lines].filter(Boolean).join('\n'),
-    stackTrace: [stackTrace, ...traces].filter(Boolean).join('\n') || undefined,
+    stackTrace: traces.join('\n') || undefined,
   };
 }

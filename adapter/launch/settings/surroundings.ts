@@ -22,7 +22,7 @@ export interface Surroundings {
 export function readSurroundings(
   configuration: LaunchConfiguration,
   home: string,
-  say: (line: string) => void,
+  say: (line: string, tone?: 'quiet') => void,
 ): Surroundings {
   const cwd = configuration.cwd ? existingFolder(path.resolve(configuration.cwd), '"cwd"') : undefined;
   const folder = cwd ?? path.dirname(home);
@@ -47,7 +47,7 @@ function findProfile(
   { launchSettingsProfile: name, launchSettingsFilePath, project, test }: LaunchConfiguration,
   home: string,
   cwd: string,
-  say: (line: string) => void,
+  say: (line: string, tone?: 'quiet') => void,
 ): LaunchProfile | undefined {
   if (name === null || name === '') return undefined;
   const usualPlaces = project ? projectSettingsFiles(home) : [path.join(cwd, 'Properties', 'launchSettings.json')];
@@ -60,7 +60,7 @@ function findProfile(
   // "program" and "test" have said what to run.
   const mayRunAnother = project && !test;
   const profile = readLaunchProfile(file, name, say, mayRunAnother ? profileKinds : ['Project']);
-  if (profile) say(`Using the profile "${profile.name}" of ${file}.`);
+  if (profile) say(`Using the profile "${profile.name}" of ${file}.`, 'quiet');
   if (profile?.executablePath && !mayRunAnother) say(executableNotRunWarning(profile.name, test ? 'test' : 'program'));
   return profile;
 }

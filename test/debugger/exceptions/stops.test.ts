@@ -98,9 +98,9 @@ describe('exceptionInfo', () => {
     const [inner] = details?.innerException ?? [];
     assert.deepEqual([details?.fullTypeName, details?.message], ['System.ApplicationException', 'checkout failed']);
     assert.equal(description, 'checkout failed\n ---> OrderException: order 7 failed');
-    const [own, ofInner] = details?.stackTrace?.split('\nThe inner OrderException:\n') ?? [];
+    const [ofInner, own] = details?.stackTrace?.split('\nThe outer ApplicationException:\n') ?? [];
     assert.doesNotMatch(own, /Fail\(/);
-    assert.equal(ofInner, inner.stackTrace);
+    assert.equal(ofInner, `The inner OrderException:\n${inner.stackTrace}`);
     assert.match(
       inner.stackTrace ?? '',
       new RegExp(`^   at Throws.Fail.*:line ${program.fixture.marker('throw').line}\n`),

@@ -40,13 +40,30 @@ describe('a session', () => {
     assert.deepEqual(vscode.languages.getDiagnostics(uriOf(program)), []);
   });
 
-  it("opens the page of a web program's profile", async () => {
+  it("opens the page of a web program's profile, and a pause leads to the request that hangs", async () => {
     let page: string | undefined;
     replaceFunction(vscode.env, 'openExternal', (uri: vscode.Uri) => (page = uri.toString()));
     await open('Site/Program.cs');
-    new Recording();
+    const recording = new Recording();
     await execute('workbench.action.debug.start');
     assert.equal(await (await fetch(await until('the browser', () => page))).text(), 'empty');
+
+    const { body } = await fetch(new URL('/slow', page));
+    afterTest(() => body?.cancel().catch(() => undefined));
+    const { tasks } = extension.exports;
+    const { threads } = await recording.session!.customRequest('threads');
+    const stops = () => recording.events.flatMap(({ event, body }) => (event === 'stopped' ? [body] : []));
+    // The handler may still be on its way to the await.
+    await until('a pause outside the code', async () => {
+      const { length } = stops();
+      await recording.session!.customRequest('pause', { threadId: threads[0].id });
+      const { isOutsideUserCode, threadId } = await until('the pause', () => stops()[length]);
+      if (!isOutsideUserCode) await recording.session!.customRequest('continue', { threadId });
+      return isOutsideUserCode;
+    });
+    const line = lineOf('Site/Program.cs', 'hang');
+    await until('the await', () => tasks.view.visible && vscode.window.activeTextEditor?.selection.active.line === line);
+    assert.equal(tasks.mark.marked?.text, 'waits for an endless delay');
   });
 
   it('attaches through a pipe to a process that is picked from the list there', async () => {
