@@ -1,7 +1,15 @@
 import type { MethodDef } from '../metadata/definitions';
 import { enclosingMember } from './enclosing-methods';
 import { isClosureType, memberName, stateMachineOfType, userType } from './generated-names';
-import { argumentList, isShortened, qualifiedName, simpleName, spelledName, type Spelling, withoutNamespaces } from './types/names';
+import {
+  argumentList,
+  isShortened,
+  qualifiedName,
+  simpleName,
+  spelledName,
+  type Spelling,
+  withoutNamespaces,
+} from './types/names';
 import type { Method, Type } from './types/type';
 import type { Types } from './types/types';
 

@@ -50,7 +50,8 @@ export class TasksView extends SessionView<State> {
         if (event === 'stopped') change({});
         else if (event === 'continued') change(undefined);
         // A request fails only if the program has gone on meanwhile.
-        if (event === 'stopped' && body.isOutsideUserCode) this.lead(state, session, body.threadId).catch(() => undefined);
+        if (event === 'stopped' && body.isOutsideUserCode)
+          this.lead(state, session, body.threadId).catch(() => undefined);
       },
       onResponse({ command, success }) {
         if (success && resumingRequests.has(command)) change(undefined);
@@ -113,9 +114,9 @@ export class TasksView extends SessionView<State> {
       isUserCode,
     };
     // What the user's code has called says no more than what it waits for.
-    const frames = stackFrames.slice(isUserCode && head ? stackFrames.indexOf(head) : 0).map((frame) =>
-      this.frameRow(frame, frame.waitsFor ?? (frame === head ? waitsFor : undefined), row, session),
-    );
+    const frames = stackFrames
+      .slice(isUserCode && head ? stackFrames.indexOf(head) : 0)
+      .map((frame) => this.frameRow(frame, frame.waitsFor ?? (frame === head ? waitsFor : undefined), row, session));
     const { open, command } = frames.find((frame) => frame.open) ?? {};
     return Object.assign(row, { open, command, children: () => frames });
   }
@@ -157,7 +158,8 @@ function focusOnOneOf(frames: TaskFrame[], isTooLate: () => boolean): Promise<vo
   return new Promise((resolve) => {
     const check = (): void => {
       const item = vscode.debug.activeStackItem;
-      if (!isTooLate() && !(item instanceof vscode.DebugStackFrame && frames.some(({ id }) => id === item.frameId))) return;
+      if (!isTooLate() && !(item instanceof vscode.DebugStackFrame && frames.some(({ id }) => id === item.frameId)))
+        return;
       watching.dispose();
       resolve();
     };

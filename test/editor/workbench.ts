@@ -49,7 +49,10 @@ export class Workbench {
   async restOn(target: Locator): Promise<void> {
     await target.hover({ position: { x: 15, y: 5 }, force: true });
     await target.hover({ force: true });
-    await this.page.locator('.debug-hover-widget').waitFor({ timeout: 3000 }).catch(() => undefined);
+    await this.page
+      .locator('.debug-hover-widget')
+      .waitFor({ timeout: 3000 })
+      .catch(() => undefined);
   }
 
   row(pane: string, text: RegExp): Locator {

@@ -29,7 +29,9 @@ export function startBuildLog(connection: Connection, project: string, isVerbose
       const { length } = report.messages;
       const warnings = length === 0 ? '' : `, with ${length} ${length === 1 ? 'warning' : 'warnings'}`;
       if (!isVerbose)
-        write(`${succeeded ? quiet(connection, `done in ${seconds} s${warnings}.`) : ['failed.', ...lines].join('\n')}\n`);
+        write(
+          `${succeeded ? quiet(connection, `done in ${seconds} s${warnings}.`) : ['failed.', ...lines].join('\n')}\n`,
+        );
       connection.send('sharpstep/build', report);
       progress('progressEnd');
     },

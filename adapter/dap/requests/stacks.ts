@@ -21,7 +21,15 @@ function formatOf(format: FrameFormat | undefined): StackFormat {
   const byDefault = !parameterTypes && !parameterNames && !parameterValues;
   const parts = { types: parameterTypes ?? byDefault, names: parameterNames ?? byDefault, values: !!parameterValues };
   const namespaces = format?.namespaces ?? module;
-  return { parameters: parameters === false ? undefined : parts, namespaces, typeArguments: format?.typeArguments, module, line, hex, unfolded: includeAll };
+  return {
+    parameters: parameters === false ? undefined : parts,
+    namespaces,
+    typeArguments: format?.typeArguments,
+    module,
+    line,
+    hex,
+    unfolded: includeAll,
+  };
 }
 
 export function stacks(connection: Connection): Feature {

@@ -60,6 +60,9 @@ describe('one run through a library that has no symbols', () => {
     await program().stepIn();
     await program().stepIn();
     assert.equal(program().topFrame.name, 'Ledger.CountAbove.lambda(int entry)');
+    const { id: frameId, source, line, column } = program().topFrame;
+    const hover = { expression: 'entry', context: 'hover', frameId, source, line, column };
+    assert.equal((await program().client.request('evaluate', hover)).result, await program().valueOf('entry'));
     assert.deepEqual(await locals(), { margin: '4', entry: '5' });
   });
 

@@ -62,7 +62,10 @@ describe('a session', () => {
       return isOutsideUserCode;
     });
     const line = lineOf('Site/Program.cs', 'hang');
-    await until('the await', () => tasks.view.visible && vscode.window.activeTextEditor?.selection.active.line === line);
+    await until(
+      'the await',
+      () => tasks.view.visible && vscode.window.activeTextEditor?.selection.active.line === line,
+    );
     assert.equal(tasks.mark.marked?.text, 'waits for an endless delay');
   });
 
