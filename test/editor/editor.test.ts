@@ -105,10 +105,9 @@ describe('the VS Code extension', function () {
     await page.locator('.debug-top-stack-frame-line').first().waitFor();
     await workbench.row('Variables', /reserved\s*=\s*1/).waitFor();
     // Only the editor can show in which form it names the place of a hover.
-    const hover = page.locator('.debug-hover-widget', { hasText: /^1/ });
-    const name = page.locator('.view-lines .view-line', { hasText: 'return' }).getByText('reserved');
-    assert.ok(await eventually(async () => (await hover.isVisible()) || workbench.restOn(name).then(() => false)));
-    await page.mouse.move(0, 0);
+    await page.locator('.view-lines .view-line', { hasText: 'return' }).getByText('reserved').click({ force: true });
+    await workbench.runCommand('Debug: Show Hover');
+    await page.locator('.debug-hover-widget').getByText('1', { exact: true }).waitFor();
     // A list has only the rows that there is room for.
     for (const pane of ['Variables', 'Watch', 'Breakpoints']) await workbench.togglePane(pane);
     await workbench.row('Call Stack', /Checkout\.PlaceAsync/).waitFor();

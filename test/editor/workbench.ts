@@ -45,16 +45,6 @@ export class Workbench {
     await this.page.locator('.statusbar', { hasText: `Ln ${line},` }).waitFor();
   }
 
-  /** Moves the pointer onto it anew, as a hover begins only with a move, and waits a little for one. */
-  async restOn(target: Locator): Promise<void> {
-    await target.hover({ position: { x: 15, y: 5 }, force: true });
-    await target.hover({ force: true });
-    await this.page
-      .locator('.debug-hover-widget')
-      .waitFor({ timeout: 3000 })
-      .catch(() => undefined);
-  }
-
   row(pane: string, text: RegExp): Locator {
     return this.pane(pane).locator('.monaco-list-row', { hasText: text }).first();
   }

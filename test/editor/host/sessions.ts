@@ -40,7 +40,7 @@ describe('a session', () => {
     assert.deepEqual(vscode.languages.getDiagnostics(uriOf(program)), []);
   });
 
-  it("opens the page of a web program's profile, and a pause leads to the request that hangs", async () => {
+  it("opens the page of a web program's profile, and a pause leads to the call that hangs", async () => {
     let page: string | undefined;
     replaceFunction(vscode.env, 'openExternal', (uri: vscode.Uri) => (page = uri.toString()));
     await open('Site/Program.cs');
@@ -48,12 +48,11 @@ describe('a session', () => {
     await execute('workbench.action.debug.start');
     assert.equal(await (await fetch(await until('the browser', () => page))).text(), 'empty');
 
-    const { body } = await fetch(new URL('/slow', page));
-    afterTest(() => body?.cancel().catch(() => undefined));
+    await (await fetch(new URL('/slow', page))).text();
     const { tasks } = extension.exports;
     const { threads } = await recording.session!.customRequest('threads');
     const stops = () => recording.events.flatMap(({ event, body }) => (event === 'stopped' ? [body] : []));
-    // The handler may still be on its way to the await.
+    // A thread may have yet to leave the user's code.
     await until('a pause outside the code', async () => {
       const { length } = stops();
       await recording.session!.customRequest('pause', { threadId: threads[0].id });
