@@ -26,7 +26,7 @@ const isHelper = ({ owner }: Method): boolean =>
 function rangeAround(code: CorCode, address: number): IlRange | undefined {
   const start = code.ilOffsetAt(address - 1);
   const later = code.stretches().flatMap(({ il }) => (start !== undefined && il > start ? il : []));
-  return start === undefined ? undefined : ({ start, end: Math.min(...later) });
+  return start === undefined ? undefined : { start, end: Math.min(...later) };
 }
 
 function culpritIn(target: Target, method: Method, range: IlRange, frame?: Frame): string | undefined {
