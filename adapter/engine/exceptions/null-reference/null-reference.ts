@@ -5,7 +5,7 @@ import { type RecordedFrame, recordedFrames } from '../../../cordebug/exception-
 import { nullReferenceNote } from '../../../errors/exceptions';
 import { attempt } from '../../../errors/failure';
 import type { IlRange } from '../../../metadata/portable-pdb';
-import type { IlOffset, Token } from '../../../metadata/tokens';
+import type { Token } from '../../../metadata/tokens';
 import type { Frame } from '../../../target/frame';
 import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
@@ -26,11 +26,11 @@ const isHelper = ({ owner }: Method): boolean =>
 function rangeAround(code: CorCode, address: number): IlRange | undefined {
   const start = code.ilOffsetAt(address - 1);
   const later = code.stretches().flatMap(({ il }) => (start !== undefined && il > start ? il : []));
-  return start === undefined ? undefined : { start, end: Math.min(...later) };
+  return start === undefined ? undefined : ({ start, end: Math.min(...later) } as IlRange);
 }
 
 function culpritIn(target: Target, method: Method, range: IlRange, frame?: Frame): string | undefined {
-  const places = new Places(new Overlay(target), method, frame, range.start as IlOffset);
+  const places = new Places(new Overlay(target), method, frame, range.start);
   const [first, ...others] = suspectsIn(target.types, method, places, range);
   if (!first?.text || first.text === 'null' || others.some(({ text }) => text !== first.text)) return undefined;
   // It may have been null and have a value by now.
