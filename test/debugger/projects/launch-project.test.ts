@@ -127,11 +127,12 @@ describe('launching a project', () => {
     assert.match(program.output.stdout, /Hosting environment: Development/);
 
     // The console has shown by now that it gets such entries, so the next one has no second copy.
-    await program.waitForOutput('served');
+    const printed = (pattern: RegExp) => program.waitUntil('the entry', () => pattern.test(program.output.stdout));
+    await printed(/served/);
     const before = program.output.console;
     await program.setBreakpoints([]);
     await fetch(`${url}/weatherforecast`);
-    await program.waitForOutput(/served[^]*served/);
+    await printed(/served[^]*served/);
     await program.pause();
     assert.equal(program.output.console, before);
   });
