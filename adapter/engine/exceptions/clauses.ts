@@ -10,6 +10,7 @@ import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import { type Method, type NamedType, namedPart, type Type } from '../../target/types/type';
 import { asyncMethodOf } from '../async/models';
+import type { MethodTest } from './throw-site';
 
 function instructionsIn({ module, definition }: Method, start: IlOffset, end: IlOffset): Instruction[] {
   return instructionsOf(module, definition).filter(({ offset }) => start <= offset && offset < end);
@@ -99,4 +100,17 @@ export function* liveFrames(thread: Thread, from = 0): Generator<Frame, void> {
       break;
     }
   }
+}
+
+/**
+ * Whether the exception that is being thrown passes such a method on its way to a handler at that depth. The wrapper
+ * that reflection throws around a test's exception does not pass that test, though the test's frame is still listed.
+ */
+export function passesMethod(thread: Thread, depth: number, fits: MethodTest): boolean {
+  if (!thread.hasMethodWithin(depth, fits)) return false;
+  for (const frame of liveFrames(thread)) {
+    if (frame.depth > depth) break;
+    if (fits(frame.module, frame.definition)) return true;
+  }
+  return false;
 }

@@ -17,6 +17,7 @@ import type { ThreadEvents, ExceptionNotice } from '../control/thread-events';
 import type { StopReason } from '../messages/events';
 import { Assertions } from './assertions';
 import { type Prediction, CatchPredictor } from './catch-prediction';
+import { passesMethod } from './clauses';
 import { detailsOf, type ExceptionDetails, messageOf } from './details';
 import { ExceptionSet } from './exception-set';
 import { exceptionCodeOf, type FatalError, fatalErrorOf, watchForStuckOverflow } from './fatal';
@@ -234,7 +235,7 @@ export class Exceptions implements EventHandler {
     const failed = site ? undefined : calleeOfStub(this.parts.target, thread);
     const depth = (handler ?? failed)?.depth ?? Infinity;
     const isFirstChance = this.isWantedAtThrow(exception) && this.concernsUser(thread, depth);
-    const isFollowed = this.open.has(exception) || thread.hasMethodWithin(depth, this.isUsers);
+    const isFollowed = this.open.has(exception) || passesMethod(thread, depth, this.isUsers);
     if (!this.open.has(exception) && ++this.missesOfOpen > patience) this.open[Symbol.dispose]();
 
     const search = new CatchPredictor(overlay, this.isUsers, thread);

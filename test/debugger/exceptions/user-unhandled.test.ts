@@ -23,6 +23,7 @@ describe('exceptions under the default filter', () => {
   check('Throws', [
     ['Caught FilterAccepts InsideLibrary LazyCaught InStaticConstructorCaught', [], 0],
     ['ReflectedCaught LibraryRethrowsCaught LibraryWrapsCaught ParallelCaught', [], 0],
+    ['LeftInTask Skipped DispatchedCaught FailedTest', [atThrow], 0],
     ['OtherCatch', [crash], aborted],
     ['FilterDeclines', [crash], aborted],
     ['OnPool', [crash], aborted],

@@ -192,11 +192,6 @@ class Search {
       }
       case 'initobj':
         return this.store(this.through(flow.pop()), unknown, false);
-      case 'cpblk':
-      case 'initblk':
-        flow.take(3);
-        this.suspect(unknown);
-        return flow.change();
       case 'ldc':
         return constantOf(instruction);
       case 'ldnull':
