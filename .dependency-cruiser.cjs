@@ -13,7 +13,7 @@ const allowed = {
   cordebug: ['platform', 'runtime'],
   platform: ['runtime'],
   runtime: [],
-  launch: ['platform', 'runtime'],
+  launch: ['metadata', 'platform', 'runtime'],
   wire: [],
   client: ['wire', 'platform'],
   errors: [],
@@ -79,7 +79,7 @@ module.exports = {
         path: '^adapter/',
         pathNot: [
           inFolders('client', 'errors', 'launch/configuration', 'launch/settings'),
-          '^adapter/(lsp/protocol|launch/(command-line|files|lines|projects/find-project))\\.ts$',
+          '^adapter/(lsp/protocol|launch/(command-line|files|lines|printed-lines|projects/find-project))\\.ts$',
         ],
       },
     },

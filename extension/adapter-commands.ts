@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import type { AdapterCommand } from '../adapter/client/dap-client';
+import { DapClient, type AdapterCommand } from '../adapter/client/dap-client';
+import { initialize } from '../adapter/client/start-up';
 import { readPipeTransport } from '../adapter/launch/configuration/read';
 import { pipeCommand } from './configurations/pipe-transport';
 
@@ -27,5 +28,19 @@ export class AdapterCommands implements vscode.DebugAdapterDescriptorFactory {
   createDebugAdapterDescriptor({ configuration, workspaceFolder }: vscode.DebugSession): vscode.DebugAdapterDescriptor {
     const { command, args, ...options } = this.adapterFor(configuration, workspaceFolder);
     return new vscode.DebugAdapterExecutable(command, args, options);
+  }
+}
+
+/** Starts an adapter for what needs no debug session, and ends it afterwards. */
+export async function withAdapter<T>(
+  { cwd, env, ...script }: Command,
+  ask: (client: DapClient) => Promise<T>,
+): Promise<T> {
+  const client = new DapClient({ script, cwd, env: { ...process.env, ...env } });
+  try {
+    await initialize(client, {});
+    return await ask(client);
+  } finally {
+    await client.close();
   }
 }

@@ -5,7 +5,7 @@ import {
   testsRequest,
   type CustomRequests,
   type LensTarget,
-  type TestPosition,
+  type SourceTests,
 } from '../adapter/lsp/protocol';
 import type { AdapterCommands } from './adapter-commands';
 import { activeSession, settings } from './names';
@@ -42,8 +42,8 @@ export class LanguageServer implements vscode.Disposable {
     vscode.workspace.textDocuments.forEach((document) => this.startFor(document));
   }
 
-  async testsIn(file: vscode.Uri): Promise<TestPosition[]> {
-    return (await this.request(testsRequest, { textDocument: { uri: file.toString() } })).tests;
+  testsIn(file: vscode.Uri): Promise<SourceTests> {
+    return this.request(testsRequest, { textDocument: { uri: file.toString() } });
   }
 
   async hasEntryPoint(file: vscode.Uri): Promise<boolean> {

@@ -35,13 +35,15 @@ export function activate(context: vscode.ExtensionContext): Views {
   own(registerConfigurations(server, commands));
   own(registerConversion());
   own(registerMcpServer(commands));
-  own(showBuildProblems(sessions));
+  const problems = own(showBuildProblems(sessions));
   own(openBrowsers(sessions));
   own(labelExternalCode(sessions));
   own(askForFormats(sessions));
   return {
     modules: own(new ModulesView(sessions)),
     tasks: own(new TasksView(sessions)),
-    tests: settings().get('testExplorer') ? own(new TestExplorer(server, sessions)).controller : undefined,
+    tests: settings().get('testExplorer')
+      ? own(new TestExplorer(server, commands, sessions, problems.add)).controller
+      : undefined,
   };
 }

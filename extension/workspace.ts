@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { TestPosition } from '../adapter/lsp/protocol';
+import type { Range } from 'vscode-languageserver';
 
 export const projectFiles = '**/*.{csproj,fsproj,vbproj}';
 
@@ -20,6 +20,6 @@ export function isBuildOutput(file: vscode.Uri): boolean {
 
 export const projectName = (project: string): string => path.parse(project).name;
 
-export function rangeOf({ range: { start, end } }: TestPosition): vscode.Range {
+export function rangeOf({ start, end }: Range): vscode.Range {
   return new vscode.Range(start.line, start.character, end.line, end.character);
 }

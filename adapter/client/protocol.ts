@@ -7,7 +7,8 @@ import type { BlockedThread } from '../engine/stacks/locks';
 import type { ListedProcess } from '../launch/attach/process-list';
 import type { Finding, Installation } from '../launch/installation';
 import type { BuildMessage, BuildReport } from '../launch/projects/build-messages';
-import type { TestResult } from '../launch/tests/test-report';
+import type { TestCase, TestList, TestPlan } from '../launch/tests/test-case';
+import type { TestEvents, TestResult } from '../launch/tests/test-report';
 import type { LogLevel, Place } from '../symbols/report';
 
 export type {
@@ -20,6 +21,9 @@ export type {
   ListedProcess,
   Place,
   TaskFrame,
+  TestCase,
+  TestList,
+  TestPlan,
   TestResult,
   ValueFormat,
 };
@@ -96,6 +100,8 @@ export interface Requests {
     { moduleId?: number | string; load?: boolean },
     { body: { modules: (Dap.Module & { places: Place[] })[] } }
   >;
+  /** Takes the keys of a launch, and needs none before it. With `build: false`, it lists the last build. */
+  'sharpstep/tests': Exchange<Configuration & { build?: boolean }, { body: TestList }>;
   /** Needs no program. */
   'sharpstep/symbolsOfFile': Exchange<{ path: string }, { body: FileReport }>;
   source: Exchange<Dap.SourceArguments, Dap.SourceResponse>;
@@ -120,7 +126,7 @@ export type ReverseRequestHandlers = {
 };
 
 /** The body of each event. */
-export interface Events {
+export interface Events extends TestEvents {
   breakpoint: Dap.BreakpointEvent['body'];
   continued: Dap.ContinuedEvent['body'];
   exited: Dap.ExitedEvent['body'];
@@ -133,7 +139,6 @@ export interface Events {
   progressEnd: Dap.ProgressEndEvent['body'];
   progressStart: Dap.ProgressStartEvent['body'];
   progressUpdate: Dap.ProgressUpdateEvent['body'];
-  'sharpstep/testResult': TestResult;
   'sharpstep/build': BuildReport;
   'sharpstep/log': { level: LogLevel; message: string };
   stopped: Dap.StoppedEvent['body'] & { isOutsideUserCode?: boolean };

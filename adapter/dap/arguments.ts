@@ -67,7 +67,7 @@ const schemas = new Map([
 export function checkedArguments(command: string, given: unknown): unknown {
   if (nestsTooDeeply(given)) throw argumentsTooDeep(limits.messageDepth);
   // A configuration has checks of its own, and gives `null` a meaning.
-  if (command === 'launch' || command === 'attach') return given;
+  if (['launch', 'attach', 'sharpstep/tests'].includes(command)) return given;
   // Some clients send no arguments, or null, where there are none to give.
   const { issues, output } = v.safeParse(schemas.get(command) ?? anyArguments, given ?? {}, { abortEarly: true });
   if (!issues) return output;

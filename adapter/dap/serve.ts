@@ -9,6 +9,7 @@ import { lifecycle } from './requests/lifecycle';
 import { modules } from './requests/modules';
 import { stacks } from './requests/stacks';
 import { stepping } from './requests/stepping';
+import { tests } from './requests/tests';
 import { variables } from './requests/variables';
 import { Session } from './session';
 
@@ -25,6 +26,7 @@ export function serveDap(engine: EngineThread): void {
     variables,
     assignment,
     completions,
+    tests,
   ]);
   const close = (): void => session.close();
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, close);

@@ -22,4 +22,10 @@ export function browserWarning(command: string, reason: string): string {
 export const buildFailedNotice = (project: string): string =>
   `The build of ${project} failed. Problems has its errors.`;
 
-export const testWithoutResult = 'The run ended without a result for this test. The Debug Console has its output.';
+export const testWithoutResult = 'The run broke off before this test had a result. The output of the run says why.';
+
+export const testNotBuilt = ({ text }: { text: string }): string => `It does not compile: ${text}`;
+
+export const frameworkUnrunnable = 'Sharpstep cannot run this framework here';
+
+export const listNotBuilt = 'The build failed. See Problems.';

@@ -41,17 +41,28 @@ export function noTestHost(printed: string): Failure {
 }
 
 export function testListingFailed(printed: string): Failure {
-  return new Failure('program', `The tests could not be listed to apply the filter. ${quoting(printed)}`);
+  // The host's message is the same in every language.
+  const [, version] = /^Framework: 'Microsoft\.NETCore\.App', version '(\d+\.\d+)/m.exec(printed) ?? [];
+  const cause = version ? `.NET ${version} is not installed.` : 'The tests could not be listed.';
+  return new Failure(version ? 'environment' : 'program', `${cause} ${quoting(printed)}`);
 }
 
 export function noTestMatches(filter: string | undefined): string {
   return filter ? `No test matches the filter "${filter}".` : 'No test was found.';
 }
 
+export const noChosenTest = 'None of the chosen tests ran. They are not in this build, or the project excludes them.';
+
+export function filterAndChoice(): Failure {
+  return new Failure(
+    'user',
+    '"test.filter" cannot be combined with "test.ids", "test.names" or "test.at". Give one kind.',
+  );
+}
+
 export const runCutShort = 'The test run was aborted before all tests had run.';
 
-export const rowsNotSelectableWarning =
-  'The filter cannot be translated exactly: this version of xunit.v3 runs all rows of a theory or none. All rows run.';
+export const rowsNotSelectableWarning = 'This version of xunit.v3 runs all rows of a theory or none. All rows run.';
 
 export const argumentsIgnoredWarning = 'The tests run under VSTest, whose host takes no arguments: "args" is ignored.';
 

@@ -1,6 +1,6 @@
 import type { OutputListener } from './launcher/launcher';
 import type { Launchers } from './launcher/launchers';
-import type { TestResult } from './tests/test-report';
+import type { TestEvents } from './tests/test-report';
 
 /** Tells the user of one build. */
 export interface BuildLog {
@@ -21,5 +21,7 @@ export interface LaunchContext {
   /** Writes a line of the debugger's own to the console. */
   readonly say: (line: string, tone?: 'quiet') => void;
   readonly startBuild: (project: string) => BuildLog;
-  readonly testResult: (result: TestResult) => void;
+  /** The same for the text of a test's result, which a client that shows results by itself can leave out. */
+  readonly sayOfTest: (line: string) => void;
+  readonly testEvent: <Name extends keyof TestEvents>(name: Name, body: TestEvents[Name]) => void;
 }

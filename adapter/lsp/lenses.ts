@@ -19,6 +19,6 @@ export function lensesOf(syntax: Syntax): CodeLens[] {
   };
   return [
     ...entryPoints(syntax.root).flatMap((node) => over(node, { uri })),
-    ...new Tests(syntax).declarations().flatMap(({ node, filter }) => over(node, { uri, test: { filter } })),
+    ...new Tests(syntax).written().flatMap(({ node, name }) => over(node, { uri, test: { names: [name] } })),
   ];
 }

@@ -7,7 +7,7 @@ export const lensCommands = { run: 'sharpstep.run', debug: 'sharpstep.debug' } a
 /** The one argument of a lens's command. Without `test`, it means the program that the file belongs to. */
 export interface LensTarget {
   uri: string;
-  test?: { filter: string };
+  test?: { names: string[] };
 }
 
 export interface EvaluatableExpression {
@@ -30,11 +30,20 @@ export interface TestPosition {
   children?: TestPosition[];
 }
 
+/** A class or a method, be it a test or not. */
+export type Declaration = Pick<TestPosition, 'fullyQualifiedName' | 'range'>;
+
+export interface SourceTests {
+  tests: TestPosition[];
+  /** Each class before its members. */
+  declarations: Declaration[];
+}
+
 export const evaluatableExpressionRequest = 'sharpstep/evaluatableExpression';
 export const testsRequest = 'sharpstep/tests';
 
 export interface CustomRequests {
   [evaluatableExpressionRequest]: { params: TextDocumentPositionParams; result: EvaluatableExpression | null };
   /** A file that is not open is read from disk. */
-  [testsRequest]: { params: { textDocument: TextDocumentIdentifier }; result: { tests: TestPosition[] } };
+  [testsRequest]: { params: { textDocument: TextDocumentIdentifier }; result: SourceTests };
 }

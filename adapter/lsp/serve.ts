@@ -61,7 +61,13 @@ export async function serveLsp(): Promise<void> {
   );
   onCustom(
     testsRequest,
-    about((syntax) => ({ tests: new Tests(syntax).positions() }), { tests: [] }),
+    about(
+      (syntax) => {
+        const tests = new Tests(syntax);
+        return { tests: tests.positions(), declarations: tests.declarations() };
+      },
+      { tests: [], declarations: [] },
+    ),
   );
 
   documents.listen(connection);

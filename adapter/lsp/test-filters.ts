@@ -16,7 +16,7 @@ export interface NamePart {
 const condition = (operator: string, text: string): string =>
   `FullyQualifiedName${operator}${text.replace(/[\\()&|=!~]/g, '\\$&')}`;
 
-export function anyOf(filters: string[]): string {
+function anyOf(filters: string[]): string {
   return filters.join('|');
 }
 
@@ -35,11 +35,6 @@ export function methodFilter(classParts: NamePart[], method: NamePart): string {
   const name = parts.map(({ text }) => text).join('');
   const openings = method.isGeneric ? genericOpenings : [];
   return anyOf([condition('=', name), ...openings.map((opening) => condition('~', name + opening))]);
-}
-
-/** For a method of a base class, which runs under the names of classes that other files declare. */
-export function inheritedMethodFilter(method: NamePart): string {
-  return condition('~', method.text);
 }
 
 function piecewise(parts: NamePart[], endings: string[]): string {

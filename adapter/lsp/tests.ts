@@ -1,9 +1,9 @@
 import type { Node } from 'web-tree-sitter';
 import { type DeclaredType, declaredTypes, parameterTypesOf, typeParameterCountOf } from './declared-types';
-import type { TestPosition } from './protocol';
+import type { Declaration, TestPosition } from './protocol';
 import { hasModifier, simpleNameOf, type Syntax } from './syntax';
 import { TestAttributes } from './test-attributes';
-import { anyOf, classFilter, inheritedMethodFilter, methodFilter, type NamePart } from './test-filters';
+import { classFilter, methodFilter, type NamePart } from './test-filters';
 
 /** The tests of one file. */
 export class Tests {
@@ -20,17 +20,25 @@ export class Tests {
     return this.types.filter((type) => type.outer === outer).flatMap((type) => this.positionOf(type) ?? []);
   }
 
-  /** As they are written: each class or method, with the filter for all that runs it. */
-  declarations(): { node: Node; filter: string }[] {
+  /** As they are written: each test method, and each class that has or inherits one. */
+  written(): { node: Node; name: string }[] {
     return this.types.flatMap((type) => {
-      const heirs = this.types.filter((heir) => this.canRun(heir) && this.lineageOf(heir).includes(type));
-      const methods = this.ownTestsOf(type).map((node) => {
-        const filters = heirs.map((heir) => methodFilter(this.namePartsOf(heir), namePartOf(node)));
-        return { node, filter: anyOf(filters) || inheritedMethodFilter(namePartOf(node)) };
-      });
-      const filter = this.positionOf(type)?.filter ?? anyOf(methods.map((method) => method.filter));
-      return filter ? [{ node: type.node, filter }, ...methods] : [];
+      const methods = this.ownTestsOf(type);
+      return methods.length > 0 || this.positionOf(type) ? this.named(type, methods) : [];
     });
+  }
+
+  /** Every class and method, as any may be a test by what another file declares. */
+  declarations(): Declaration[] {
+    const all = this.types.flatMap((type) => this.named(type, type.methods));
+    return all.map(({ node, name }) => ({ fullyQualifiedName: name, range: this.syntax.rangeOf(node) }));
+  }
+
+  private named(type: DeclaredType, methods: Node[]): { node: Node; name: string }[] {
+    const name = this.namePartsOf(type)
+      .map(({ text }) => text)
+      .join('');
+    return [{ node: type.node, name }, ...methods.map((node) => ({ node, name: name + namePartOf(node).text }))];
   }
 
   private positionOf(type: DeclaredType): TestPosition | undefined {

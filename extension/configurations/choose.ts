@@ -2,10 +2,10 @@
 import * as vscode from 'vscode';
 import { nothingToDebug } from '../../adapter/errors/extension';
 import { apparentKind, projectOf } from '../../adapter/launch/projects/find-project';
-import type { TestPosition } from '../../adapter/lsp/protocol';
+import type { Declaration, SourceTests, TestPosition } from '../../adapter/lsp/protocol';
 import type { LanguageServer } from '../language-server';
-import { projectName, rangeOf } from '../workspace';
-import { entryFor, launchKind, programEntry, runnableProjects, testsEntry } from './entries';
+import { projectName } from '../workspace';
+import { entryFor, launchKind, programEntry, runnableProjects, testsEntry, type TestChoice } from './entries';
 
 /** Nothing, if the user was asked and declined. */
 export async function chooseEntry(
@@ -30,26 +30,35 @@ async function entryAtCursor(
 ): Promise<vscode.DebugConfiguration | undefined> {
   const project = projectOf(uri.fsPath);
   if (languageId === 'csharp') {
-    const filters = testsAt(await server.testsIn(uri), selection.active).map(({ filter }) => filter);
-    if (project && filters.length > 0) return testsEntry(project, filters);
+    const source = await server.testsIn(uri);
+    if (project && (source.tests.length > 0 || apparentKind(project) === 'tests'))
+      return testsEntry(project, testsAt(source, uri.fsPath, selection.active.line));
     // A file that is in no project is a program by itself.
     if (!(project && apparentKind(project)) && (await server.hasEntryPoint(uri))) {
       return programEntry(project ?? uri.fsPath);
     }
   }
+  if (project && /\.(fs|vb)$/.test(uri.path) && apparentKind(project) === 'tests')
+    return testsEntry(project, { at: { path: uri.fsPath, line: selection.active.line + 1 } });
   return project && launchKind(project) ? entryFor(project) : undefined;
 }
 
-/** The innermost declarations on the cursor's line, or else all of the file. */
-function testsAt(tests: TestPosition[], cursor: vscode.Position): TestPosition[] {
-  const innermost = (candidates: TestPosition[]): TestPosition[] =>
-    candidates.flatMap((test) => {
-      const inner = innermost(test.children ?? []);
-      const { start, end } = rangeOf(test);
-      return inner.length === 0 && start.line <= cursor.line && cursor.line <= end.line ? test : inner;
-    });
-  const found = innermost(tests);
-  return found.length > 0 ? found : tests;
+/**
+ * The test on the line, or else all of the file. What is no test by this file alone may be one by a base class or an
+ * attribute from another, so the runner decides between a method and the classes around it.
+ */
+function testsAt({ tests, declarations }: SourceTests, path: string, line: number): TestChoice {
+  const spans = ({ range }: Declaration): boolean => range.start.line <= line && line <= range.end.line;
+  const namesOf = (all: Declaration[]): string[] => [
+    ...new Set(all.map(({ fullyQualifiedName }) => fullyQualifiedName)),
+  ];
+  const methodsIn = (all: TestPosition[]): TestPosition[] =>
+    all.flatMap((test) => (test.kind === 'method' ? test : methodsIn(test.children ?? [])));
+  const methods = methodsIn(tests).filter(spans);
+  if (methods.length > 0) return { names: namesOf(methods) };
+  const around = declarations.filter(spans).reverse();
+  if (around.length > 0) return { at: { path, names: namesOf(around) } };
+  return tests.length > 0 ? { names: namesOf(tests) } : { at: { path, names: namesOf(declarations.slice(0, 1)) } };
 }
 
 let lastPicked: string | undefined;

@@ -20,10 +20,16 @@ export function programEntry(project: string): vscode.DebugConfiguration {
   return { name: projectName(project), type: debugType, request: 'launch', project };
 }
 
-/** Runs the tests that any of the filters matches, or without one, all. */
-export function testsEntry(project: string, filters: string[] = []): vscode.DebugConfiguration {
-  const filter = filters.length > 1 ? filters.map((one) => `(${one})`).join('|') : filters[0];
-  return { ...programEntry(project), test: filter ? { filter } : {} };
+/** The keys of `test` that say which tests to run. */
+export interface TestChoice {
+  filter?: string;
+  names?: string[];
+  ids?: string[];
+  at?: { path: string; line?: number; names?: string[] };
+}
+
+export function testsEntry(project: string, test: TestChoice = {}): vscode.DebugConfiguration {
+  return { ...programEntry(project), test };
 }
 
 export function entryFor(project: string): vscode.DebugConfiguration {

@@ -1,9 +1,7 @@
 import * as vscode from 'vscode';
-import { DapClient } from '../../adapter/client/dap-client';
 import type { ListedProcess } from '../../adapter/client/protocol';
-import { initialize } from '../../adapter/client/start-up';
 import { noProcessToPick } from '../../adapter/errors/extension';
-import type { Command } from '../adapter-commands';
+import { withAdapter, type Command } from '../adapter-commands';
 
 /** Asks the adapter that is going to attach, so that behind a pipe the list is the other machine's. */
 export async function pickProcess(adapter: Command): Promise<number | undefined> {
@@ -19,13 +17,7 @@ export async function pickProcess(adapter: Command): Promise<number | undefined>
   return picked?.pid;
 }
 
-async function listProcesses({ cwd, env, ...script }: Command): Promise<ListedProcess[]> {
-  const client = new DapClient({ script, cwd, env: { ...process.env, ...env } });
-  try {
-    await initialize(client, {});
-    const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath);
-    return (await client.request('sharpstep/processes', { folders })).processes;
-  } finally {
-    await client.close();
-  }
+async function listProcesses(adapter: Command): Promise<ListedProcess[]> {
+  const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath);
+  return (await withAdapter(adapter, (client) => client.request('sharpstep/processes', { folders }))).processes;
 }

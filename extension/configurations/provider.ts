@@ -38,7 +38,7 @@ export function registerConfigurations(server: LanguageServer, commands: Adapter
 function entryOfLens({ uri, test }: LensTarget): vscode.DebugConfiguration {
   const file = vscode.Uri.parse(uri).fsPath;
   const project = projectOf(file) ?? file;
-  return test ? testsEntry(project, [test.filter]) : programEntry(project);
+  return test ? testsEntry(project, test) : programEntry(project);
 }
 
 function resolver(server: LanguageServer, commands: AdapterCommands): vscode.DebugConfigurationProvider {

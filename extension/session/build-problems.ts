@@ -1,15 +1,19 @@
-import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import * as vscode from 'vscode';
-import type { BuildMessage } from '../../adapter/client/protocol';
+import type { BuildMessage, BuildReport } from '../../adapter/client/protocol';
 import { buildFailedNotice } from '../../adapter/errors/extension';
 import { projectName } from '../workspace';
 import { BuildHistory } from './build-history';
-import type { Sessions } from './sessions';
+import { withoutDialog, type Sessions } from './sessions';
 
-/** Keeps in the Problems view what the last compilation of each project said. */
-export function showBuildProblems(sessions: Sessions): vscode.Disposable {
+/** Keeps in the Problems view what the last compilation of each project said. `add` takes a build that is in no session. */
+export function showBuildProblems(sessions: Sessions): vscode.Disposable & { add: (report: BuildReport) => void } {
   const problems = vscode.languages.createDiagnosticCollection('sharpstep');
   const history = new BuildHistory();
+  const add = (report: BuildReport): void => {
+    history.add(report);
+    problems.clear();
+    problems.set(history.messages.map((message) => [vscode.Uri.file(message.file), [diagnosticOf(message)]]));
+  };
 
   const following = sessions.follow(({ configuration }) => {
     // The files are on another machine.
@@ -18,12 +22,11 @@ export function showBuildProblems(sessions: Sessions): vscode.Disposable {
     return {
       onEvent({ event, body }) {
         if (event !== 'sharpstep/build') return;
-        history.add(body);
-        problems.clear();
-        problems.set(history.messages.map((message) => [vscode.Uri.file(message.file), [diagnosticOf(message)]]));
+        add(body);
         if (!body.succeeded && body.messages.some(({ severity }) => severity === 'error')) failedProject = body.project;
       },
       onResponse(response) {
+        // The editor's dialog would repeat every error, and offer launch.json as the fix.
         if (response.command === 'launch' && failedProject) withoutDialog(response);
       },
       // Not sooner, as the editor brings up the Debug Console when a launch fails.
@@ -34,13 +37,7 @@ export function showBuildProblems(sessions: Sessions): vscode.Disposable {
       },
     };
   });
-  return vscode.Disposable.from(problems, following);
-}
-
-/** The editor's dialog would repeat every error, and offer launch.json as the fix. It reads the response after this. */
-function withoutDialog({ body }: Dap.Response): void {
-  const error = (body as Dap.ErrorResponse['body'] | undefined)?.error;
-  if (error) error.showUser = false;
+  return Object.assign(vscode.Disposable.from(problems, following), { add });
 }
 
 function diagnosticOf({ line, column, severity, code, text }: BuildMessage): vscode.Diagnostic {

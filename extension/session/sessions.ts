@@ -56,3 +56,9 @@ export async function request<Name extends keyof Requests>(
 ): Promise<Requests[Name]['body']> {
   return (await session.customRequest(name, args)) as Requests[Name]['body'];
 }
+
+/** For a failed launch whose cause is shown elsewhere. The editor reads the response after this. */
+export function withoutDialog({ body }: Dap.Response): void {
+  const error = (body as Dap.ErrorResponse['body'] | undefined)?.error;
+  if (error) error.showUser = false;
+}

@@ -1,111 +1,82 @@
-import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { attempt } from '../../adapter/errors/failure';
-import { findProject } from '../../adapter/launch/projects/find-project';
-import { testsEntry } from '../configurations/entries';
+import type { BuildReport } from '../../adapter/client/protocol';
+import { isObject } from '../../adapter/launch/configuration/shapes';
+import type { AdapterCommands } from '../adapter-commands';
 import type { LanguageServer } from '../language-server';
-import type { Follower, Sessions } from '../session/sessions';
-import { Discovery } from './discovery';
-import { ProjectRun } from './project-run';
-import { childrenOf, projectItemOf, TestTree, withDescendants } from './test-tree';
+import { debugType } from '../names';
+import type { Sessions } from '../session/sessions';
+import { findFiles, projectFiles, projectName } from '../workspace';
+import { RunnerDiscovery } from './runner-discovery';
+import { SourceWatcher } from './source-watcher';
+import { TestRuns } from './test-runs';
+import { runnable, TestTree } from './test-tree';
 
-/** Keeps the editor as it is during a run that nobody debugs. */
-const unobtrusive = { suppressDebugToolbar: true, suppressDebugStatusbar: true, suppressDebugView: true };
+/** An imported file can make a project one of tests. Only a build tells, so one is tried for those with such a name. */
+const nameOfTests = /(tests?|specs?)$/i;
 
-/** The Testing view. Every run is a debug session, with or without the debugger. */
+/** The Testing view. */
 export class TestExplorer implements vscode.Disposable {
   readonly controller = vscode.tests.createTestController('sharpstep', 'Sharpstep');
   private readonly tree = new TestTree(this.controller);
-  private readonly discovery: Discovery;
-  private readonly following: vscode.Disposable;
+  private readonly discovery: RunnerDiscovery;
+  private readonly sources: SourceWatcher;
+  private readonly parts: vscode.Disposable;
+  /** Nothing is built unasked until the user has looked at the view. */
+  private hasBeenOpened = false;
 
   constructor(
     server: LanguageServer,
-    private readonly sessions: Sessions,
+    commands: AdapterCommands,
+    sessions: Sessions,
+    onBuild: (report: BuildReport) => void,
   ) {
-    this.discovery = new Discovery(this.tree, server);
-    this.controller.resolveHandler = this.controller.refreshHandler = () => this.discovery.readAll();
-    const { Run, Debug } = vscode.TestRunProfileKind;
-    this.controller.createRunProfile('Run', Run, (request) => this.run(request, true), true);
-    this.controller.createRunProfile('Debug', Debug, (request) => this.run(request, false), true);
-    this.following = sessions.follow((session) => this.followUnasked(session));
+    const { controller, tree } = this;
+    const discovery = (this.discovery = new RunnerDiscovery(tree, commands, sessions, onBuild));
+    this.sources = new SourceWatcher(tree, server, (project) => {
+      if (this.hasBeenOpened && discovery.isAutomatic) void discovery.list([project]);
+    });
+    controller.resolveHandler = async () => {
+      await this.sources.readAll();
+      // The editor holds back some commands until this returns, and a build takes long.
+      if (!this.hasBeenOpened && discovery.isAutomatic) void this.listAll();
+      this.hasBeenOpened = true;
+    };
+    controller.refreshHandler = async (token) => {
+      token.onCancellationRequested(() => discovery.cancel());
+      await this.sources.readAll();
+      if (!token.isCancellationRequested) await this.listAll();
+    };
+
+    const profileOf = (label: string, kind: vscode.TestRunProfileKind, noDebug: boolean): vscode.TestRunProfile => {
+      const run = async (request: vscode.TestRunRequest): Promise<void> => {
+        if (!request.include) await this.sources.readAll();
+        await runs.run(request, noDebug);
+      };
+      return controller.createRunProfile(label, kind, run, true, runnable);
+    };
+    const run = profileOf('Run', vscode.TestRunProfileKind.Run, true);
+    const debug = profileOf('Debug', vscode.TestRunProfileKind.Debug, false);
+    const runs = new TestRuns(tree, discovery, sessions, (noDebug) => (noDebug ? run : debug));
+    const listing = vscode.debug.registerDebugConfigurationProvider(debugType, {
+      resolveDebugConfigurationWithSubstitutedVariables: (_, configuration) => withListing(configuration),
+    });
+    this.parts = vscode.Disposable.from(listing, runs, this.sources, discovery, controller);
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.following, this.discovery, this.controller).dispose();
+    this.parts.dispose();
   }
 
-  private async run(request: vscode.TestRunRequest, noDebug: boolean): Promise<void> {
-    if (!request.include) await this.discovery.readAll();
-    const excluded = new Set(request.exclude?.flatMap(withDescendants));
-    const chosen = (request.include ?? childrenOf(this.controller.items)).flatMap((item) => without(excluded, item));
-    const run = this.controller.createTestRun(request);
-    try {
-      // One after another, as projects that share a library cannot be built at once.
-      for (const project of new Set(chosen.map(projectItemOf))) {
-        const items = chosen.filter((item) => projectItemOf(item) === project);
-        if (!run.token.isCancellationRequested) await this.runProject(run, project, items, noDebug);
-      }
-    } finally {
-      run.end();
-    }
-  }
-
-  private runProject(
-    run: vscode.TestRun,
-    project: vscode.TestItem,
-    items: vscode.TestItem[],
-    noDebug: boolean,
-  ): Promise<void> {
-    const filters = [...new Set(items.map((item) => this.tree.filterOf(item)))];
-    const methods = items
-      .flatMap((item) => (item.parent && this.tree.isMethod(item.parent) ? item.parent : withDescendants(item)))
-      .filter((item) => this.tree.isMethod(item));
-    const entry = {
-      ...testsEntry(project.id, filters.every((filter) => filter !== undefined) ? filters : []),
-      ...(noDebug && { internalConsoleOptions: 'neverOpen' }),
-      suppressMultipleSessionWarning: true,
-      __testRun: randomUUID(),
-    };
-
-    return new Promise((resolve) => {
-      const subscriptions: vscode.Disposable[] = [];
-      const finish = (): void => {
-        vscode.Disposable.from(...subscriptions).dispose();
-        resolve();
-      };
-      const follower = new ProjectRun(run, this.tree, project, [...new Set(methods)], finish);
-      let hasSession = false;
-      subscriptions.push(
-        this.sessions.follow((session) => {
-          if (session.configuration.__testRun !== entry.__testRun) return undefined;
-          hasSession = true;
-          subscriptions.push(run.token.onCancellationRequested(() => vscode.debug.stopDebugging(session)));
-          return follower;
-        }),
-      );
-      const folder = project.uri && vscode.workspace.getWorkspaceFolder(project.uri);
-      const options = { noDebug, testRun: run, ...(noDebug && unobtrusive) };
-      const settle = (): void => (hasSession ? undefined : finish());
-      vscode.debug.startDebugging(folder, entry, options).then(settle, settle);
-    });
-  }
-
-  /** Tests that F5, a lens or launch.json started show their results too. */
-  private followUnasked({ configuration }: vscode.DebugSession): Follower | undefined {
-    const { test, project, __testRun, pipeTransport } = configuration;
-    if (!test || __testRun || pipeTransport || typeof project !== 'string') return undefined;
-    const file = attempt(() => findProject(project, undefined, 'tests'));
-    if (!file) return undefined;
-    const item = this.tree.project(file);
-    const run = this.controller.createTestRun(new vscode.TestRunRequest([item], [], undefined, false, true));
-    return new ProjectRun(run, this.tree, item, [], () => run.end());
+  private async listAll(): Promise<void> {
+    const named = (await findFiles(projectFiles)).map(({ fsPath }) => fsPath);
+    const candidates = new Set([...this.tree.shown, ...named.filter((file) => nameOfTests.test(projectName(file)))]);
+    await this.discovery.list([...candidates]);
   }
 }
 
-/** The item itself, or those of its parts that are left when some are excluded. */
-function without(excluded: Set<vscode.TestItem>, item: vscode.TestItem): vscode.TestItem[] {
-  if (excluded.has(item)) return [];
-  const isWhole = !withDescendants(item).some((part) => excluded.has(part));
-  return isWhole ? [item] : childrenOf(item.children).flatMap((child) => without(excluded, child));
+/** A run of all tests lists them only if it is asked to. */
+function withListing(configuration: vscode.DebugConfiguration): vscode.DebugConfiguration {
+  const { test, pipeTransport } = configuration;
+  if (!isObject(test) || pipeTransport || (test.filter ?? test.names ?? test.ids ?? test.at)) return configuration;
+  return { ...configuration, test: { list: true, ...test } };
 }

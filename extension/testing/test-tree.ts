@@ -1,10 +1,9 @@
 import { sep } from 'node:path';
 import * as vscode from 'vscode';
-import { isSamePath } from '../../adapter/client/files';
-import type { TestResult } from '../../adapter/client/protocol';
-import type { TestPosition } from '../../adapter/lsp/protocol';
+import { isFile } from '../../adapter/launch/files';
 import { projectName, rangeOf } from '../workspace';
-import { plainName } from './result-text';
+import { outlineOf, type OutlineNode } from './outline';
+import { ProjectTests } from './project-tests';
 
 export const childrenOf = (items: vscode.TestItemCollection): vscode.TestItem[] => [...items].map(([, item]) => item);
 
@@ -13,122 +12,101 @@ export const withDescendants = (item: vscode.TestItem): vscode.TestItem[] => [
   ...childrenOf(item.children).flatMap(withDescendants),
 ];
 
-export const projectItemOf = (item: vscode.TestItem): vscode.TestItem =>
-  item.parent ? projectItemOf(item.parent) : item;
+export const withAncestors = (item: vscode.TestItem): vscode.TestItem[] => [
+  item,
+  ...(item.parent ? withAncestors(item.parent) : []),
+];
 
-function spans({ uri, range }: vscode.TestItem, { path, line }: NonNullable<TestResult['location']>): boolean {
-  if (!uri || !range || !isSamePath(uri.fsPath, path)) return false;
-  return range.start.line < line && line <= range.end.line + 1;
-}
+/** The editor offers Run and Debug only for items that have it. */
+export const runnable = new vscode.TestTag('runnable');
 
-/**
- * The items of the Testing view: projects, classes and methods as the source declares them, and what only a run can
- * tell, such as the rows of a theory. A project's id is its path; that of a class or a method is its full name.
- */
+/** As the editor spells it, which on Windows is not as MSBuild does. */
+export const editorPath = (file: string): string => vscode.Uri.file(file).fsPath;
+
+/** Keeps the items of the Testing view equal to each project's outline. A project's id is its path. */
 export class TestTree {
-  private readonly declarations = new WeakMap<vscode.TestItem, TestPosition>();
-  /** By file. A partial class is in several. */
-  private readonly itemsOfFiles = new Map<string, Set<vscode.TestItem>>();
+  private readonly projects = new Map<string, ProjectTests>();
+  private readonly nodes = new WeakMap<vscode.TestItem, OutlineNode>();
 
-  constructor(private readonly controller: vscode.TestController) {}
+  constructor(readonly controller: vscode.TestController) {}
 
-  project(file: string): vscode.TestItem {
-    return this.child(this.controller.items, file, projectName(file), vscode.Uri.file(file));
+  /** The files of the projects that are in the view. */
+  get shown(): string[] {
+    return childrenOf(this.controller.items).map(({ id }) => id);
   }
 
-  /** Replaces what is known of a source file. An item that stays keeps its last result. */
-  update(file: vscode.Uri, project: string | undefined, tests: TestPosition[]): void {
-    const current = new Set<vscode.TestItem>();
-    const add = (parent: vscode.TestItem, test: TestPosition): void => {
-      const { kind, name, fullyQualifiedName, children = [] } = test;
-      const known = parent.children.get(fullyQualifiedName);
-      if (kind === 'method' && known?.uri?.fsPath !== file.fsPath) parent.children.delete(fullyQualifiedName);
-      const item = this.child(parent.children, fullyQualifiedName, name, file);
-      if (item.uri?.fsPath === file.fsPath) item.range = rangeOf(test);
-      if (!parent.parent) item.description = fullyQualifiedName.split('.').slice(0, -1).join('.');
-      this.declarations.set(item, test);
-      current.add(item);
-      for (const child of children) add(item, child);
-    };
-    if (project) for (const test of tests) add(this.project(project), test);
+  /** A project is in the view only once `show` has put it there. */
+  testsOf(project: string): ProjectTests {
+    const tests = this.projects.get(project) ?? new ProjectTests();
+    this.projects.set(project, tests);
+    return tests;
+  }
 
-    const gone = [...(this.itemsOfFiles.get(file.fsPath) ?? [])].filter((item) => !current.has(item));
-    if (current.size > 0) this.itemsOfFiles.set(file.fsPath, current);
-    else this.itemsOfFiles.delete(file.fsPath);
-    for (const item of gone) {
-      const isElsewhere = [...this.itemsOfFiles.values()].some((items) => items.has(item));
-      const siblings = item.parent?.children;
-      if (!isElsewhere && siblings?.get(item.id) === item) siblings.delete(item.id);
-    }
+  itemOf(project: string): vscode.TestItem | undefined {
+    return this.controller.items.get(project);
+  }
+
+  nodeOf(item: vscode.TestItem): OutlineNode | undefined {
+    return this.nodes.get(item);
+  }
+
+  /** The item that stands for all of a target framework. */
+  frameworkItem(project: string, framework: string): vscode.TestItem | undefined {
+    const item = this.itemOf(project);
+    return item && this.nodeOf(item)?.framework === undefined ? item.children.get(framework) : item;
+  }
+
+  /** An item that stays keeps its last result. */
+  show(project: string): vscode.TestItem {
+    const own = { id: project, label: projectName(project), place: { path: project } };
+    return this.put(this.controller.items, { ...own, ...outlineOf(this.testsOf(project), own.label) }, new Map());
+  }
+
+  hide(project: string): void {
+    this.controller.items.delete(project);
   }
 
   /** Drops a file, a project, or a folder of them. */
   remove(place: vscode.Uri): void {
     const isInside = (file: string): boolean => (file + sep).startsWith(place.fsPath + sep);
-    for (const file of [...this.itemsOfFiles.keys()].filter(isInside))
-      this.update(vscode.Uri.file(file), undefined, []);
-    for (const { id } of childrenOf(this.controller.items)) if (isInside(id)) this.controller.items.delete(id);
+    for (const [project, tests] of this.projects) {
+      const files = tests.files.filter(isInside);
+      for (const file of files) tests.removeFile(file);
+      if (isInside(project)) {
+        this.projects.delete(project);
+        this.hide(project);
+      } else if (files.length > 0 && this.itemOf(project)) {
+        this.controller.invalidateTestResults(this.show(project));
+      }
+    }
   }
 
-  isMethod(item: vscode.TestItem): boolean {
-    return this.declarations.get(item)?.kind === 'method';
-  }
+  /** `uris` remembers which files exist: a build can record paths that are not this machine's. */
+  private put(
+    siblings: vscode.TestItemCollection,
+    node: OutlineNode,
+    uris: Map<string, vscode.Uri | undefined>,
+  ): vscode.TestItem {
+    const { id, label, description, problem, place, choice, children } = node;
+    if (place && !uris.has(place.path))
+      uris.set(place.path, isFile(place.path) ? vscode.Uri.file(place.path) : undefined);
+    const uri = place && uris.get(place.path);
+    const known = siblings.get(id);
+    const item = known && known.uri?.fsPath === uri?.fsPath ? known : this.controller.createTestItem(id, label, uri);
+    // The editor passes on only what has changed.
+    Object.assign(item, { label, description, error: problem, tags: choice ? [runnable] : [] });
+    item.range = uri && place.range && rangeOf(place.range);
+    this.nodes.set(item, node);
 
-  /** It has a result of its own, and not the sum of others. */
-  isSingleTest(item: vscode.TestItem): boolean {
-    return item.children.size === 0 && !this.declarations.get(item)?.isParameterized;
-  }
-
-  /** The narrowest filter that runs an item, or nothing if only its whole project does. A row runs with its method. */
-  filterOf(item: vscode.TestItem): string | undefined {
-    return this.declarations.get(item)?.filter ?? (item.parent && this.filterOf(item.parent));
-  }
-
-  /** Gives a function that finds the item for a test result, and creates it if the source does not declare it. */
-  matcher(project: vscode.TestItem, expected: vscode.TestItem[]): (result: TestResult) => vscode.TestItem {
-    const declared = withDescendants(project).filter((item) => this.declarations.has(item));
-    const byName = new Map(declared.map((item) => [plainName(item.id), item]));
-    const onlyMethodNamed = (name: string): vscode.TestItem | undefined => {
-      const candidates = expected.length > 0 ? expected : declared;
-      const [only, ...others] = candidates.filter((item) => this.isMethod(item) && item.label === name);
-      return others.length === 0 ? only : undefined;
-    };
-
-    // NUnit puts the name that a row was given, by `TestName` or `SetName`, in place of its method's.
-    const methodAt = (location: TestResult['location'], fullName: string): vscode.TestItem | undefined =>
-      location &&
-      declared.find(
-        (item) =>
-          this.isMethod(item) && spans(item, location) && fullName.startsWith(`${plainName(item.parent?.id ?? '')}.`),
-      );
-    const timesSeen = new Map<string, number>();
-
-    return ({ name, fullyQualifiedName, location }) => {
-      const fullName = plainName(fullyQualifiedName ?? name);
-      const method =
-        byName.get(fullName) ?? (fullyQualifiedName ? methodAt(location, fullName) : onlyMethodNamed(fullName));
-      const hasRows = method && (this.declarations.get(method)?.isParameterized || fullyQualifiedName?.includes('('));
-      if (method && !hasRows) return method;
-
-      const className = fullName.replace(/\.?[^.]*$/, '');
-      const parent = method ?? byName.get(className) ?? project;
-      const label =
-        parent !== project && plainName(name).startsWith(`${className}.`) ? name.slice(className.length + 1) : name;
-      // A theory that is skipped as a whole has one result, without arguments.
-      if (label === method?.label) return method;
-      // Rows may have the same name, as when their arguments print alike.
-      const id = `${fullyQualifiedName ?? ''} ${name}`;
-      const ordinal = (timesSeen.get(id) ?? 0) + 1;
-      timesSeen.set(id, ordinal);
-      return this.child(parent.children, `${id} ${ordinal}`, label, parent.uri);
-    };
-  }
-
-  private child(items: vscode.TestItemCollection, id: string, label: string, uri?: vscode.Uri): vscode.TestItem {
-    const known = items.get(id);
-    if (known) return known;
-    const item = this.controller.createTestItem(id, label, uri);
-    items.add(item);
+    const ids = new Set(children.map((child) => child.id));
+    for (const child of childrenOf(item.children)) if (!ids.has(child.id)) item.children.delete(child.id);
+    children.forEach((child, index) => {
+      const childItem = this.put(item.children, child, uris);
+      // Rows keep the runner's order.
+      if (node.choice !== 'all' && !child.place?.range && child.test)
+        childItem.sortText = String(index).padStart(9, '0');
+    });
+    if (item !== known) siblings.add(item);
     return item;
   }
 }

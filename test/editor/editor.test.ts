@@ -5,11 +5,13 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import type { Page } from 'playwright-core';
 import { afterTest } from '../support/cleanup';
 import { findMarker, readMarkers } from '../support/markers';
 import { repositoryRoot, temporaryDirectory } from '../support/paths';
 import { descendantsOf, eventually, kill } from '../support/processes';
 import { testProjects } from '../support/test-projects';
+import { testingView } from './browser/testing';
 import { chromium, findCodeServer } from './tools';
 import { WebEditor } from './web-editor';
 import { Workbench } from './workbench';
@@ -74,50 +76,67 @@ describe('the VS Code extension', function () {
     assert.match(fs.readFileSync(report, 'utf8'), /^[1-9]\d* passed, 0 failed/);
   });
 
-  it('installs from its .vsix, waits for trust, and stops after F9 and F5', async function () {
-    if (!codeServer || !chromium) skipWithout(this, 'Chromium, and code-server or micromamba');
-    const vsix = path.join(temporaryDirectory(), 'sharpstep.vsix');
-    await promisify(execFile)(process.execPath, [path.join(repositoryRoot, 'scripts', 'package.mjs'), vsix]);
-    const editor = new WebEditor(codeServer, { 'security.workspace.trust.startupPrompt': 'never' });
-    afterTest(() => editor.stop());
-    const installed = await editor.install(vsix);
-    assert.deepEqual(
-      filesIn(installed, 'dist'),
-      filesIn(repositoryRoot, 'dist').filter((file) => !file.endsWith('.map')),
-    );
-    const folder = copyOf('examples', 'Checkout');
-    const { page, host } = await editor.start();
-    afterTest(() => page.screenshot({ path: path.join(work, 'last.png') }));
-    const workbench = await Workbench.open(page, host, folder);
+  describe('installed from its .vsix', () => {
+    let editor: WebEditor | undefined;
+    let installed: string;
+    let window: { page: Page; host: string } | undefined;
 
-    await page.locator('.statusbar', { hasText: 'Restricted Mode' }).waitFor();
-    assert.deepEqual(await workbench.commandsNamed('Sharpstep:'), []);
-    await workbench.trustFolder();
-    await workbench.goTo('Program.cs', 3);
-    await page.locator('.codelens-decoration', { hasText: 'Debug' }).waitFor();
-    assert.ok(await eventually(async () => (await workbench.commandsNamed('Sharpstep:')).length > 0));
+    before(async function () {
+      if (!codeServer || !chromium) skipWithout(this, 'Chromium, and code-server or micromamba');
+      const vsix = path.join(temporaryDirectory(), 'sharpstep.vsix');
+      await promisify(execFile)(process.execPath, [path.join(repositoryRoot, 'scripts', 'package.mjs'), vsix]);
+      editor = new WebEditor(codeServer, { 'security.workspace.trust.startupPrompt': 'never' });
+      installed = await editor.install(vsix);
+      window = await editor.start();
+    });
+    afterEach(() => window?.page.screenshot({ path: path.join(work, 'last.png') }));
+    after(() => editor?.stop());
 
-    const { line } = findMarker(readMarkers(path.join(folder, 'Warehouse.cs')), 'reserve');
-    await workbench.goTo('Warehouse.cs', line);
-    await page.keyboard.press('F9');
-    await page.locator('.codicon-debug-breakpoint').first().waitFor();
-    await page.keyboard.press('F5');
-    await page.locator('.debug-top-stack-frame-line').first().waitFor();
-    await workbench.row('Variables', /reserved\s*=\s*1/).waitFor();
-    // Only the editor can show in which form it names the place of a hover.
-    await page.locator('.view-lines .view-line', { hasText: 'return' }).getByText('reserved').click({ force: true });
-    await workbench.runCommand('Debug: Show Hover');
-    await page.locator('.debug-hover-widget').getByText('1', { exact: true }).waitFor();
-    // A list has only the rows that there is room for.
-    for (const pane of ['Variables', 'Watch', 'Breakpoints']) await workbench.togglePane(pane);
-    await workbench.row('Call Stack', /Checkout\.PlaceAsync/).waitFor();
-    assert.equal(await workbench.row('Call Stack', /External Code/).innerText(), '[External Code]');
-    await workbench.togglePane('Modules');
-    await workbench.row('Modules', /Checkout\.dll\s*symbols loaded/).waitFor();
+    it('has all that was built', () => {
+      assert.deepEqual(
+        filesIn(installed, 'dist'),
+        filesIn(repositoryRoot, 'dist').filter((file) => !file.endsWith('.map')),
+      );
+    });
 
-    await workbench.runCommand('MCP: List Servers');
-    await workbench.choose('Sharpstep');
-    await workbench.choose('Start Server');
-    await page.locator('.view-line', { hasText: /Discovered\s[1-9]\d*\stools/ }).waitFor();
+    it('waits for trust, and stops after F9 and F5', async () => {
+      const folder = copyOf('examples', 'Checkout');
+      const { page, host } = window!;
+      const workbench = await Workbench.open(page, host, folder);
+
+      await page.locator('.statusbar', { hasText: 'Restricted Mode' }).waitFor();
+      assert.deepEqual(await workbench.commandsNamed('Sharpstep:'), []);
+      await workbench.trustFolder();
+      await workbench.goTo('Program.cs', 3);
+      await page.locator('.codelens-decoration', { hasText: 'Debug' }).waitFor();
+      assert.ok(await eventually(async () => (await workbench.commandsNamed('Sharpstep:')).length > 0));
+
+      const { line } = findMarker(readMarkers(path.join(folder, 'Warehouse.cs')), 'reserve');
+      await workbench.goTo('Warehouse.cs', line);
+      await page.keyboard.press('F9');
+      await page.locator('.codicon-debug-breakpoint').first().waitFor();
+      await page.keyboard.press('F5');
+      await page.locator('.debug-top-stack-frame-line').first().waitFor();
+      await workbench.row('Variables', /reserved\s*=\s*1/).waitFor();
+      // Only the editor can show in which form it names the place of a hover.
+      await page.locator('.view-lines .view-line', { hasText: 'return' }).getByText('reserved').click({ force: true });
+      await workbench.runCommand('Debug: Show Hover');
+      await page.locator('.debug-hover-widget').getByText('1', { exact: true }).waitFor();
+      // A list has only the rows that there is room for.
+      for (const pane of ['Variables', 'Watch', 'Breakpoints']) await workbench.togglePane(pane);
+      await workbench.row('Call Stack', /Checkout\.PlaceAsync/).waitFor();
+      assert.equal(await workbench.row('Call Stack', /External Code/).innerText(), '[External Code]');
+      await workbench.togglePane('Modules');
+      await workbench.row('Modules', /Checkout\.dll\s*symbols loaded/).waitFor();
+
+      await workbench.runCommand('MCP: List Servers');
+      await workbench.choose('Sharpstep');
+      await workbench.choose('Start Server');
+      await page.locator('.view-line', { hasText: /Discovered\s[1-9]\d*\stools/ }).waitFor();
+      await workbench.runCommand('Debug: Stop');
+      await page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
+    });
+
+    testingView(() => window!);
   });
 });

@@ -36,7 +36,13 @@ export class Workbench {
       .first()
       .click();
     await this.page.locator('.statusbar', { hasText: 'Restricted Mode' }).waitFor({ state: 'hidden' });
-    await this.page.keyboard.press('Escape');
+    // The button that had the focus has gone, so Escape may not reach the dialog.
+    const dialog = this.page.locator('.monaco-modal-editor-block');
+    await dialog
+      .getByRole('button', { name: /^Close/ })
+      .first()
+      .dispatchEvent('click');
+    await dialog.waitFor({ state: 'hidden' });
   }
 
   async goTo(file: string, line: number): Promise<void> {

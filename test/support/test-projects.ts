@@ -1,10 +1,13 @@
 // Test projects as their templates make them, each with the same tests.
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Configuration, TestList } from '../../adapter/client/protocol';
+import { initialize } from '../../adapter/client/start-up';
 import { runtimeMajor } from './dotnet';
 import { folderWith } from './launching';
 import { repositoryRoot } from './paths';
-import { editProject, newProject, projectIn, type Project } from './projects';
+import { dotnet, editProject, newProject, projectIn, type Project } from './projects';
+import { Session } from './session';
 
 const name = 'Shop.Tests';
 export const platformRunner = JSON.stringify({ test: { runner: 'Microsoft.Testing.Platform' } });
@@ -61,3 +64,16 @@ export const testProjects = {
     withTests(await newProject('mstest', name, '--test-runner', 'Microsoft.Testing.Platform'), 'MSTest.cs'),
   TUnit: () => withTests(executableWith({ TUnit: '1.87.0' }), 'TUnit.cs'),
 } satisfies Record<string, () => Project | Promise<Project>>;
+
+/** Asks an adapter of its own. */
+export async function listTests(keys: Configuration): Promise<TestList> {
+  const { client } = new Session();
+  await initialize(client, {});
+  return client.request('sharpstep/tests', keys);
+}
+
+/** The names that `dotnet test --list-tests` prints for a built project, sorted. `run` is for one that it refuses. */
+export async function namesByDotnetTest(folder: string, command: 'test' | 'run' = 'test'): Promise<string[]> {
+  const printed = await dotnet(folder, command, '--no-build', '--list-tests');
+  return (printed.match(/^ +(?!duration: )\S.*/gm) ?? []).map((line) => line.trim()).sort();
+}

@@ -4,7 +4,6 @@ import assert from 'node:assert/strict';
 import { conversionsIn } from '../../extension/configurations/convert';
 import { pipeCommand } from '../../extension/configurations/pipe-transport';
 import { pageAfter, planBrowser } from '../../extension/session/browser-plan';
-import { parseComparison, parseStackTrace, plainName } from '../../extension/testing/result-text';
 import { folderWith } from '../support/launching';
 
 describe('converting launch configurations', () => {
@@ -92,37 +91,5 @@ describe("a web program's page", () => {
   it('is on localhost where the program listens on every address', () => {
     for (const host of ['[::]', '0.0.0.0', '*', '+'])
       assert.equal(pageOf({}, { launchBrowser: true }, `http://${host}:8080`), 'http://localhost:8080/');
-  });
-});
-
-describe("a test's result", () => {
-  it('has a name that is the same for every runner', () => {
-    assert.equal(plainName('Shop.Tests`1+Empty.Adds<Int32>(text: "a)b", sign: \'(\')'), 'Shop.Tests.Empty.Adds');
-  });
-
-  it('has frames on a drive, and a comparison with the line ends of Windows', () => {
-    assert.deepEqual(parseStackTrace('   at Shop.Tests.Adds() in C:\\w\\T.cs:line 12\r\n'), [
-      { method: 'Shop.Tests.Adds()', file: 'C:\\w\\T.cs', line: 12 },
-    ]);
-    assert.deepEqual(parseComparison('Expected: 5\r\nActual:   4\r\n'), { expected: '5', actual: '4' });
-  });
-
-  it('has frames in any language', () => {
-    const trace =
-      '   at Xunit.Assert.Fail(String text)\r\n   bei Shop.Tests.Adds() in /w/a b/T.cs:Zeile 12.\n--- End ---';
-    assert.deepEqual(parseStackTrace(trace), [
-      { method: 'Xunit.Assert.Fail(String text)' },
-      { method: 'Shop.Tests.Adds()', file: '/w/a b/T.cs', line: 12 },
-    ]);
-  });
-
-  it('has the two values that differ', () => {
-    for (const message of [
-      'Differ\nExpected: 5\nActual:   4',
-      '  Expected: 5\n  But was:  4\n',
-      'Expected:<5>. Actual:<4>.',
-    ])
-      assert.deepEqual(parseComparison(message), { expected: '5', actual: '4' });
-    assert.equal(parseComparison('Expected no exception.'), undefined);
   });
 });

@@ -33,7 +33,7 @@ describe('a .runsettings file', () => {
     assert.deepEqual(read(xml).env, { KEY: '<!-- $& -->' });
     assert.deepEqual(xml.match(/<DesignMode>.*?</g), ['<DesignMode>false<']);
     assert.match(xml, /<ResultsDirectory>\/[^.\\<]*\/results</);
-    assert.deepEqual(read(read(text).withoutVariables()).env, {});
+    assert.deepEqual(read(read(text).forPlatform()).env, {});
   });
 
   it('is refused where it cannot be read, as its filter would be lost', () => {

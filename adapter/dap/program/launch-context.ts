@@ -31,7 +31,9 @@ export function launchContext(
     openTerminal,
     say: (line, tone) => say(connection, tone === 'quiet' ? quiet(connection, line) : line),
     startBuild: (project) => startBuildLog(connection, project, configuration.logging.buildOutput),
-    testResult: (result) => connection.send('sharpstep/testResult', result),
+    sayOfTest: (line) =>
+      connection.send('output', { category: 'console', output: `${line}\n`, data: { isTestResult: true } }),
+    testEvent: (name, body) => connection.send(name, body),
     programOutput(category, output) {
       log?.(output);
       connection.logEchoes?.notePrinted(output);

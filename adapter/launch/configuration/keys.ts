@@ -112,6 +112,17 @@ export const launchKeys = {
   test: key(
     record({
       filter: key(text, 'Which tests to run, in the syntax of `dotnet test --filter`. The default is all.'),
+      names: key(textList, 'The classes and methods to run, by their full names, such as `Shop.CartTests.Adds`.'),
+      ids: key(textList, 'The tests or rows to run, by the ids that their runner lists.'),
+      at: key(
+        record({
+          path: key(text, 'A source file.'),
+          line: key(positiveNumber, 'A line of it.'),
+          names: key(textList, 'In place of the line, the full names of the declarations there, the innermost first.'),
+        }),
+        'Runs the test at a place, or else those of its file, or else all.',
+      ),
+      list: key(flag, 'Have the runner list the tests first, even if all are to run.'),
       hostTimeout: key(positiveNumber, "Seconds from the build's end in which the test host must start.", 25),
     }),
     'Runs the tests of `project`.',

@@ -36,6 +36,14 @@ export function allOf(...filters: (TestFilter | undefined)[]): TestFilter | unde
   return given.length > 1 ? parseFilter(given.map(({ text }) => `(${text})`).join('&')) : given[0];
 }
 
+/** The tests that have one of these full names, or one of `parts` in theirs. */
+export function exactFilter(names: string[], parts: string[] = []): TestFilter | undefined {
+  const conditionsOf = (operator: string, values: string[]): string[] =>
+    [...new Set(values)].map((value) => `FullyQualifiedName${operator}${value.replace(/[\\()&|=!~]/g, '\\$&')}`);
+  const conditions = [...conditionsOf('=', names), ...conditionsOf('~', parts)];
+  return parseFilter(conditions.join('|') || 'FullyQualifiedName=None');
+}
+
 class FilterParser {
   private readonly tokens: string[];
   private depth = 0;

@@ -52,17 +52,30 @@ export class RunSettings {
     return this.edited((copy) => {
       make(copy, ['RunConfiguration', 'DesignMode']).textContent = 'false';
       make(copy, ['RunSettingsDirectory']).textContent = this.folder;
-      for (const element of pathSettings.map((names) => find(copy, names))) {
-        if (element?.textContent) element.textContent = resolvePath(this.folder, expandVariables(element.textContent));
-      }
+      this.resolvePaths(copy);
     });
   }
 
-  withoutVariables(): string {
+  /** The same, with these settings of NUnit's. */
+  withNUnit(settings: Record<string, string>): RunSettings {
+    const copy = this.document.cloneNode(true) as Document;
+    for (const [name, value] of Object.entries(settings)) make(copy, ['NUnit', name]).textContent = value;
+    return new RunSettings(copy, this.folder);
+  }
+
+  /** For a runner that reads them from another place than the file's, and must leave the variables to us. */
+  forPlatform(): string {
     return this.edited((copy) => {
       const variables = find(copy, ['RunConfiguration', 'EnvironmentVariables']);
       variables?.parentNode?.removeChild(variables);
+      this.resolvePaths(copy);
     });
+  }
+
+  private resolvePaths(copy: Document): void {
+    for (const element of pathSettings.map((names) => find(copy, names))) {
+      if (element?.textContent) element.textContent = resolvePath(this.folder, expandVariables(element.textContent));
+    }
   }
 
   /** Leaves out the declaration, whose encoding is that of the file. */

@@ -8,11 +8,12 @@ import { isTrue, type BuiltProject } from '../projects/build';
 import { runCommandOf } from '../projects/run-command';
 import { readJsonFile } from '../settings/json-file';
 import { allOf, parseFilter, type TestFilter } from './filter';
+import { requireReadable } from './nunit';
 import { RunSettings } from './run-settings';
-import type { Runner } from './test-run';
-import { testingPlatform } from './testing-platform';
-import { vstest } from './vstest';
-import { xunit3 } from './xunit3';
+import type { Runner, TestRun } from './test-run';
+import { TestingPlatform } from './testing-platform';
+import { VSTest } from './vstest';
+import { Xunit3 } from './xunit3';
 
 export class TestProject {
   readonly settings: RunSettings | undefined;
@@ -29,30 +30,47 @@ export class TestProject {
     this.settings = file ? RunSettings.read(resolvePath(path.dirname(built.file), file), key) : undefined;
   }
 
-  uses(assembly: string): boolean {
+  get hasRunner(): boolean {
+    return this.isXunit3 || this.isPlatformProgram || this.isForVSTest;
+  }
+
+  get isNUnit(): boolean {
+    return this.uses('NUnit3TestAdapter');
+  }
+
+  get echoesOutput(): boolean {
+    return this.isNUnit || this.uses('TUnit.Engine');
+  }
+
+  private uses(assembly: string): boolean {
     return this.dependencies.includes(`"${assembly.toLowerCase()}`);
   }
 
   /** `--filter` narrows the filter of the settings, and replaces the project's property. */
   filterWith(own: TestFilter | undefined): TestFilter | undefined {
     const ofProperty = this.isForVSTest ? this.built.properties.VSTestTestCaseFilter.trim() : '';
-    return allOf(this.settings?.filter, own ?? parseFilter(ofProperty));
+    const filter = allOf(this.settings?.filter, own ?? parseFilter(ofProperty));
+    if (this.isNUnit) requireReadable(filter);
+    return filter;
   }
 
   /** Chosen by what the project references, and where that allows two, by which of them its settings are for. */
-  get runner(): Runner {
-    // Under VSTest its tests would run in a child of the host.
-    const isXunit3 = this.uses('xunit.v3.runner.inproc.console');
+  runner(run: TestRun): Runner {
     const { TestingPlatformCommandLineArguments: options } = this.built.properties;
     const needsPlatform =
       this.isPlatformProgram && (options.trim() !== '' || (this.isPlatformChosen && this.runArguments.length > 0));
-    if (isXunit3 && !needsPlatform) return xunit3;
+    // Under VSTest its tests would run in a child of the host.
+    if (this.isXunit3 && !needsPlatform) return new Xunit3(run);
     if (needsPlatform || (this.isPlatformProgram && !this.settings)) {
       const hasFilterOption = this.uses('MSTest.TestAdapter') || this.uses('Microsoft.Testing.Extensions.VSTestBridge');
-      return (run) => testingPlatform(run, this.runArguments, hasFilterOption);
+      return new TestingPlatform(run, this.runArguments, hasFilterOption);
     }
-    if (this.isForVSTest) return vstest;
+    if (this.isForVSTest) return new VSTest(run);
     throw notATestProject(this.built.file);
+  }
+
+  private get isXunit3(): boolean {
+    return this.uses('xunit.v3.runner.inproc.console');
   }
 
   /** NUnit's adapter 5 leaves the platform's own property false. */

@@ -1,14 +1,13 @@
-import { noTestMatches, runCutShort } from '../../errors/test-runs';
+import { noChosenTest, noTestMatches, runCutShort } from '../../errors/test-runs';
 import type { LaunchContext } from '../launch-context';
+import { PrintedLines } from '../printed-lines';
+import type { Choice } from './choice';
+import type { TestFilter } from './filter';
+import { withoutRepeat } from './nunit';
+import type { RunnerTest, TestCase, TestPlan } from './test-case';
+import type { TestMethods } from './test-methods';
 
-/** The body of a `sharpstep/testResult` event. */
-export interface TestResult {
-  /** As the framework shows it, with the arguments of a data row. */
-  name: string;
-  /** What a filter knows as `FullyQualifiedName`, where the runner tells it. */
-  fullyQualifiedName?: string;
-  /** A line of its method, where the runner tells it. A row that NUnit has renamed has no other sign of its method. */
-  location?: { path: string; line: number };
+interface Verdict {
   outcome: 'passed' | 'failed' | 'skipped';
   durationMs: number;
   /** Why it failed or was skipped. */
@@ -16,6 +15,17 @@ export interface TestResult {
   stackTrace?: string;
   /** What the framework captured of its output. */
   output?: string;
+}
+
+export type RunnerResult = RunnerTest & Verdict;
+/** A theory whose rows cannot be listed has one id, and a result for each row. */
+export type TestResult = TestCase & Verdict;
+
+export interface TestEvents {
+  'sharpstep/testPlan': TestPlan;
+  'sharpstep/testResult': TestResult;
+  /** `completed` is false if the run broke off. A run that the client ends has no such event. */
+  'sharpstep/testsEnded': { completed: boolean };
 }
 
 const labels = { passed: 'Passed', failed: 'Failed', skipped: 'Skipped' };
@@ -27,7 +37,12 @@ export class TestReport {
   /** The end of what the runner has printed, for the message of a run that cannot start. */
   printed = '';
 
-  constructor(private readonly context: LaunchContext) {}
+  private readonly lines = new PrintedLines();
+
+  constructor(
+    private readonly context: LaunchContext,
+    private readonly methods: TestMethods,
+  ) {}
 
   get total(): number {
     return this.counts.passed + this.counts.failed + this.counts.skipped;
@@ -35,6 +50,7 @@ export class TestReport {
 
   readonly print: LaunchContext['programOutput'] = (stream, text) => {
     this.remember(text);
+    this.lines.add(text);
     this.context.programOutput(stream, text);
   };
 
@@ -42,27 +58,29 @@ export class TestReport {
     this.printed = (this.printed + text).slice(-keptLength);
   }
 
-  record(result: TestResult): void {
+  record(reported: RunnerResult): void {
+    const result = this.methods.describe({ ...reported, stackTrace: withoutRepeat(reported.stackTrace) });
     this.counts[result.outcome]++;
-    this.show(labels[result.outcome], result);
-    this.context.testResult(result);
+    this.context.sayOfTest(this.textOf(labels[result.outcome], result));
+    this.context.testEvent('sharpstep/testResult', result);
   }
 
   /** An attempt that is retried is not the test's result. */
-  noteAttempt(attempt: TestResult): void {
-    this.show('Retrying', attempt);
+  noteAttempt(attempt: RunnerResult): void {
+    this.context.say(this.textOf('Retrying', attempt));
   }
 
-  private show(label: string, { name, durationMs, message, stackTrace, output }: TestResult): void {
-    const details = [message, stackTrace, output].flatMap((text) => (text ? text.trimEnd().split(/\r?\n/) : []));
-    const lines = [`${label} ${name} [${Math.round(durationMs)} ms]`, ...details.map((line) => `  ${line}`)];
-    this.context.say(lines.join('\n'));
+  private textOf(label: string, { name, durationMs, message, stackTrace, output = '' }: RunnerResult): string {
+    const texts = [message, stackTrace, this.lines.take(output) || output.trim() === message?.trim() ? '' : output];
+    const details = texts.flatMap((text) => (text ? text.trimEnd().split(/\r?\n/) : []));
+    return [`${label} ${name} [${Math.round(durationMs)} ms]`, ...details.map((line) => `  ${line}`)].join('\n');
   }
 
-  summarise(completed: boolean, filter: string | undefined): void {
+  summarise(completed: boolean, asked: Choice | TestFilter | undefined): void {
     const { passed, failed, skipped } = this.counts;
+    this.context.testEvent('sharpstep/testsEnded', { completed });
     if (!completed) this.context.say(runCutShort);
-    else if (this.total === 0) this.context.say(noTestMatches(filter));
+    else if (this.total === 0) this.context.say(asked && 'tests' in asked ? noChosenTest : noTestMatches(asked?.text));
     if (this.total === 0) return;
     const verdict = !completed || failed > 0 ? 'Failed!' : passed > 0 ? 'Passed!' : 'Skipped!';
     this.context.say(`${verdict} Failed: ${failed}, Passed: ${passed}, Skipped: ${skipped}, Total: ${this.total}`);

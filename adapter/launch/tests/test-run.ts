@@ -12,15 +12,17 @@ import type { BuiltProject } from '../projects/build';
 import { hostVariables, runCommandOf, runFolderOf } from '../projects/run-command';
 import type { Surroundings } from '../settings/surroundings';
 import { startProcess, type Invocation } from '../start-process';
+import type { Choice } from './choice';
 import type { TestFilter } from './filter';
 import type { RunSettings } from './run-settings';
+import type { RunnerTest } from './test-case';
 import type { TestReport } from './test-report';
 
 export interface TestRequest {
   built: BuiltProject;
   surroundings: Surroundings;
   filter: TestFilter | undefined;
-  hostTimeout: number;
+  test: NonNullable<LaunchConfiguration['test']>;
   configuration: LaunchConfiguration;
   context: LaunchContext;
 }
@@ -29,6 +31,7 @@ export interface TestRun extends TestRequest {
   /** The project's own, where `dotnet test` would read them. */
   settings: RunSettings | undefined;
   report: TestReport;
+  isNUnit: boolean;
 }
 
 /** A run under way. */
@@ -39,7 +42,12 @@ export interface RunningTests {
   finished: Promise<{ ending: Ending; completed: boolean }>;
 }
 
-export type Runner = (run: TestRun) => Promise<RunningTests>;
+export interface Runner {
+  /** The tests that `dotnet test --list-tests` has. This runs the code that makes their rows, in a process of its own. */
+  list(): Promise<RunnerTest[]>;
+  /** A choice is among those that `list` has given. Without one, all run that the filter allows. */
+  start(choice: Choice | undefined): Promise<RunningTests>;
+}
 
 /** `dotnet test` gives the tests the variables of their settings, so no profile overrules those. */
 export function testEnvironment({ surroundings: { profile, env }, settings }: TestRun): EnvironmentChanges {

@@ -1,46 +1,17 @@
-/** Microsoft.Testing.Platform, where the test project is its own host. Its server mode reports each result by JSON-RPC. */
-import { randomUUID } from 'node:crypto';
-import type { Socket } from 'node:net';
+/** Microsoft.Testing.Platform, where the test project is its own host. */
 import path from 'node:path';
-import { createMessageConnection, ErrorCodes, ResponseError } from 'vscode-jsonrpc/node';
-import { version } from '../../../package.json';
-import { Failure } from '../../errors/failure';
-import { optionsLeftOutWarning, testListingFailed, testsInChildProcess } from '../../errors/test-runs';
+import { optionsLeftOutWarning, testListingFailed } from '../../errors/test-runs';
 import { runTool } from '../tool';
+import type { Choice } from './choice';
 import { allOf, parseFilter, type FilterableTest, type TestFilter } from './filter';
-import { listenForRunner, loopback } from './loopback';
+import { byFullNames, byMethods, noSelectLimit, type NUnitChoice } from './nunit';
 import { PlatformOptions } from './platform-options';
+import { awaitServer, type Selection, type TestNode } from './platform-server';
 import { RunSettings } from './run-settings';
-import type { TestReport, TestResult } from './test-report';
-import {
-  invokeTests,
-  launchArguments,
-  startHost,
-  temporaryFile,
-  testFolder,
-  type RunningTests,
-  type TestRun,
-} from './test-run';
-
-interface TestNode {
-  uid: string;
-  'display-name': string;
-  'node-type': 'action' | 'group';
-  'execution-state'?: string;
-  /** A later attempt at the same test follows. */
-  'retry.is-superseded'?: boolean;
-  'location.file'?: string;
-  'location.line-start'?: number;
-  'location.type'?: string;
-  'location.method'?: string;
-  'vstest.TestCase.FullyQualifiedName'?: string;
-  'time.duration-ms'?: number;
-  'error.message'?: string;
-  'error.stacktrace'?: string;
-  standardOutput?: string;
-  standardError?: string;
-  traits?: Record<string, string>[];
-}
+import type { RunnerTest } from './test-case';
+import type { RunnerResult, TestReport } from './test-report';
+import { invokeTests, launchArguments, startHost, temporaryFile, testFolder } from './test-run';
+import type { Runner, RunningTests, TestRun } from './test-run';
 
 const exitCodes = { success: 0, testFailed: 2, noTestRan: 8, tooFewTests: 9 };
 
@@ -48,7 +19,7 @@ const exitCodes = { success: 0, testFailed: 2, noTestRan: 8, tooFewTests: 9 };
 const watchingOptions =
   /^(coverage|coverlet|crashdump|crash-report|crash-sequence|hangdump|report-trx|retry-failed-tests)(-|$)/;
 
-const outcomes: Record<string, TestResult['outcome']> = {
+const outcomes: Record<string, RunnerResult['outcome']> = {
   passed: 'passed',
   skipped: 'skipped',
   failed: 'failed',
@@ -58,54 +29,121 @@ const outcomes: Record<string, TestResult['outcome']> = {
   cancelled: 'failed',
 };
 
-/** `hasFilterOption` says that the framework takes VSTest's syntax itself. */
-export async function testingPlatform(
-  request: TestRun,
-  projectArguments: string[],
-  hasFilterOption: boolean,
-): Promise<RunningTests> {
-  const { filter, report, context } = request;
-  const options = new PlatformOptions(testFolder(request));
-  options.add(...projectArguments);
-  const leftOut = options.drop(watchingOptions);
-  options.add(...launchArguments(request));
-  if (leftOut.length > 0) context.say(optionsLeftOutWarning(leftOut));
-  const run = withSettingsOf(options, request);
+export class TestingPlatform implements Runner {
+  private readonly run: TestRun;
+  private readonly options: PlatformOptions;
+  private readonly leftOut: string[];
+  /** That of the framework's `--filter`, of which the platform takes one at most. */
+  private readonly filter: TestFilter | undefined;
+  private readonly allowed: Selection;
+  /** Those of `--settings`. */
+  private readonly ownSettings: RunSettings | undefined;
+  /** NUnit's, by id. */
+  private readonly fullNames = new Map<string, string>();
 
-  // The platform takes one filter at most.
-  const whole = hasFilterOption && allOf(...options.take('filter').map(parseFilter), filter);
-  if (whole) options.add('--filter', whole.text);
-  const allowed = takeSelection(options);
-  const selection = filter && !hasFilterOption ? await chooseTests(run, options, allowed, filter) : allowed;
-
-  const server = await awaitServer(run, options);
-  const host = await startHost(run, invokeTests(run, server.args));
-  // An empty list of tests would mean all of them.
-  const runTests = selection.tests?.length === 0 ? undefined : { method: 'testing/runTests', selection };
-  const answered = server.ask(host.ended, runTests, (node) => {
-    const outcome = outcomes[node['execution-state'] ?? ''];
-    if (!outcome) return;
-    if (node['retry.is-superseded']) report.noteAttempt(resultOf(node, outcome));
-    else report.record(resultOf(node, outcome));
-  });
-
-  const finished = Promise.all([host.ended, answered]).then(([ending, completed]) => {
-    if (ending.exitCode !== 0) return { ending, completed };
-    return { ending: { exitCode: completed ? exitCodeOf(report, options) : exitCodes.testFailed }, completed };
-  });
-  return { host, finished };
-}
-
-/** To set the variables of `--settings`, the platform would start a child. So the host gets them from the start. */
-function withSettingsOf(options: PlatformOptions, run: TestRun): TestRun {
-  const [file] = options.valuesOf('settings');
-  if (!file) return run;
-  const settings = RunSettings.read(path.resolve(testFolder(run), file), '--settings');
-  if (Object.keys(settings.env).length > 0) {
-    options.take('settings');
-    options.add('--settings', temporaryFile(run, 'tests.runsettings', settings.withoutVariables()));
+  /** `hasFilterOption` says that the framework takes VSTest's syntax itself. */
+  constructor(
+    request: TestRun,
+    projectArguments: string[],
+    private readonly hasFilterOption: boolean,
+  ) {
+    const options = (this.options = new PlatformOptions(testFolder(request)));
+    options.add(...projectArguments);
+    this.leftOut = options.drop(watchingOptions);
+    options.add(...launchArguments(request));
+    const [file] = options.valuesOf('settings');
+    this.ownSettings = file ? RunSettings.read(path.resolve(testFolder(request), file), '--settings') : undefined;
+    this.run = { ...request, settings: this.ownSettings ?? request.settings };
+    if (request.isNUnit || Object.keys(this.ownSettings?.env ?? {}).length > 0) options.take('settings');
+    this.filter = hasFilterOption ? allOf(...options.take('filter').map(parseFilter), request.filter) : undefined;
+    this.allowed = takeSelection(options);
   }
-  return { ...run, settings };
+
+  async list(): Promise<RunnerTest[]> {
+    const { run, hasFilterOption } = this;
+    const server = await awaitServer(run, this.argumentsWith(this.filter));
+    let printed = '';
+    const ended = runTool(run.context.launchers, invokeTests(run, server.args), (_, text) => (printed += text));
+    const tests: RunnerTest[] = [];
+    const answered = server.ask(ended, { method: 'testing/discoverTests', selection: this.allowed }, (node) => {
+      if (hasFilterOption || !run.filter || run.filter.matches(filterable(node))) tests.push(this.testOf(node));
+    });
+    const [completed] = await Promise.all([answered, ended]);
+    if (!completed) throw testListingFailed(printed + run.report.printed);
+    return tests;
+  }
+
+  async start(choice: Choice | undefined): Promise<RunningTests> {
+    const { run, options } = this;
+    const { report, context } = run;
+    if (this.leftOut.length > 0) context.say(optionsLeftOutWarning(this.leftOut));
+    // NUnit's adapter finds no test by its id here.
+    const allowed = choice && allOf(run.settings?.filter, this.filter);
+    const byFilter = choice && run.isNUnit ? (byMethods(choice, allowed) ?? byFullNames(choice, allowed)) : undefined;
+    const tests = run.filter && !this.hasFilterOption && !choice ? await this.list() : !byFilter && choice?.tests;
+    const selection = tests
+      ? { tests: tests.map(({ id, name }) => ({ uid: id, 'display-name': name })) }
+      : this.allowed;
+
+    // Ids take the place of a filter, and newer versions refuse the two together.
+    const server = await awaitServer(
+      run,
+      this.argumentsWith(choice ? byFilter?.filter : this.filter, byFilter?.settings),
+    );
+    const host = await startHost(run, invokeTests(run, server.args));
+    // An empty list of tests would mean all of them.
+    const runTests = selection.tests?.length === 0 ? undefined : { method: 'testing/runTests', selection };
+    let recorded = Promise.resolve();
+    const answered = server.ask(host.ended, runTests, (node) => {
+      const outcome = outcomes[node['execution-state'] ?? ''];
+      if (!outcome) return;
+      const result = { ...this.testOf(node), ...verdictOf(node, outcome) };
+      recorded = recorded.then(async () => {
+        // The report must know whether the host has printed the same.
+        if (result.output) await host.flush();
+        if (node['retry.is-superseded']) report.noteAttempt(result);
+        else report.record(result);
+      });
+    });
+
+    const finished = Promise.all([host.ended, answered]).then(async ([ending, completed]) => {
+      await recorded;
+      if (ending.exitCode !== 0) return { ending, completed };
+      return { ending: { exitCode: completed ? exitCodeOf(report, options) : exitCodes.testFailed }, completed };
+    });
+    return { host, finished };
+  }
+
+  /**
+   * To set the variables of `--settings`, the platform would start a child. So the host gets them from the start.
+   * NUnit's adapter 5 tells a test's class only in its display name, and only if a setting asks for that.
+   */
+  private argumentsWith(filter: TestFilter | undefined, ofNUnit?: NUnitChoice['settings']): string[] {
+    const { run, options, ownSettings } = this;
+    const forNUnit = { ...noSelectLimit, DisplayName: 'FullName', ...ofNUnit };
+    const settings = run.isNUnit
+      ? (ownSettings ?? RunSettings.empty(testFolder(run))).withNUnit(forNUnit)
+      : ownSettings;
+    const isReplaced = settings && options.valuesOf('settings').length === 0;
+    return [
+      ...options.args,
+      ...(isReplaced ? ['--settings', temporaryFile(run, 'tests.runsettings', settings.forPlatform())] : []),
+      ...(filter ? ['--filter', filter.text] : []),
+    ];
+  }
+
+  private testOf(node: TestNode): RunnerTest {
+    const [className, method, shown] = [node['location.type'], methodOf(node), node['display-name']];
+    const { 'location.file': file, 'location.line-start': line } = node;
+    const test = { id: node.uid, name: shown, location: file && line ? { path: file, line } : undefined };
+    if (this.run.isNUnit) {
+      const fullyQualifiedName = this.fullNames.get(node.uid) ?? shown;
+      this.fullNames.set(node.uid, fullyQualifiedName);
+      return { ...test, fullyQualifiedName, isNameFull: true };
+    }
+    const fullName = className && method && `${className}.${method}`;
+    return { ...test, fullyQualifiedName: node['vstest.TestCase.FullyQualifiedName'] ?? fullName };
+  }
 }
 
 /** A server chooses tests by its request alone, and ignores these options of its command line. */
@@ -125,91 +163,6 @@ function exitCodeOf({ counts: { passed, failed } }: TestReport, options: Platfor
   return ignored.includes(code) ? exitCodes.success : code;
 }
 
-/** Lists the allowed tests in a process of its own, as a server is good for one request. */
-async function chooseTests(
-  run: TestRun,
-  options: PlatformOptions,
-  allowed: Selection,
-  filter: TestFilter,
-): Promise<Selection> {
-  const server = await awaitServer(run, options);
-  let printed = '';
-  const ended = runTool(run.context.launchers, invokeTests(run, server.args), (_, text) => (printed += text));
-  const tests: Selection['tests'] = [];
-  const answered = server.ask(ended, { method: 'testing/discoverTests', selection: allowed }, (node) => {
-    if (filter.matches(filterable(node))) tests.push({ uid: node.uid, 'display-name': node['display-name'] });
-  });
-  const [completed] = await Promise.all([answered, ended]);
-  if (!completed) throw testListingFailed(printed);
-  return { tests };
-}
-
-/** Tests by their ids, or else by a tree node filter, or else all. */
-interface Selection {
-  tests?: Pick<TestNode, 'uid' | 'display-name'>[];
-  filter?: string;
-}
-
-interface Greeting {
-  /** The flag marks a process that runs no test, and has a child connect too. */
-  capabilities?: { testing?: { multipleConnectionProvider?: boolean } };
-}
-
-interface Request {
-  method: string;
-  selection: Selection;
-}
-
-interface Server {
-  /** The arguments that make the test program this server. */
-  args: string[];
-  /** Sends the request and then has the server exit. False if it fails or the process ends first. */
-  ask(ended: Promise<unknown>, request: Request | undefined, onTest: (node: TestNode) => void): Promise<boolean>;
-}
-
-async function awaitServer({ context, report }: TestRun, options: PlatformOptions): Promise<Server> {
-  const { port, connection } = await listenForRunner();
-  return {
-    args: ['--server', '--client-host', loopback, '--client-port', port, ...options.args],
-    async ask(ended, request, onTest) {
-      try {
-        const socket = await Promise.race([connection, ended.then(() => undefined)]);
-        if (socket) await converse(socket, request, onTest);
-        return socket !== undefined;
-      } catch (error) {
-        if (error instanceof Failure) {
-          context.say(error.message);
-          await context.launchers.killAll();
-        }
-        if (error instanceof ResponseError && error.code !== ErrorCodes.PendingResponseRejected) {
-          report.print('stderr', `${error.message}\n`);
-        }
-        return false;
-      }
-    },
-  };
-}
-
-async function converse(socket: Socket, request: Request | undefined, onTest: (node: TestNode) => void): Promise<void> {
-  const rpc = createMessageConnection(socket, socket);
-  rpc.onClose(() => rpc.dispose());
-  rpc.onNotification('testing/testUpdates/tests', ({ changes }: { changes: { node: TestNode }[] | null }) => {
-    for (const { node } of changes ?? []) if (node['node-type'] === 'action') onTest(node);
-  });
-  rpc.listen();
-  try {
-    const { capabilities } = await rpc.sendRequest<Greeting>('initialize', {
-      processId: process.pid,
-      clientInfo: { name: 'sharpstep', version },
-      capabilities: { testing: { debuggerProvider: false } },
-    });
-    if (capabilities?.testing?.multipleConnectionProvider) throw testsInChildProcess();
-    if (request) await rpc.sendRequest(request.method, { runId: randomUUID(), ...request.selection });
-  } finally {
-    if (socket.writable) await rpc.sendNotification('exit', {});
-  }
-}
-
 function filterable(node: TestNode): FilterableTest {
   const traits = (node.traits ?? []).flatMap((trait) => Object.entries(trait));
   return {
@@ -223,13 +176,8 @@ function filterable(node: TestNode): FilterableTest {
 
 const methodOf = (node: TestNode): string | undefined => node['location.method']?.replace(/\(.*/, '');
 
-function resultOf(node: TestNode, outcome: TestResult['outcome']): TestResult {
-  const [className, method] = [node['location.type'], methodOf(node)];
-  const { 'location.file': file, 'location.line-start': line } = node;
+function verdictOf(node: TestNode, outcome: RunnerResult['outcome']): Omit<RunnerResult, keyof RunnerTest> {
   return {
-    name: node['display-name'],
-    fullyQualifiedName: node['vstest.TestCase.FullyQualifiedName'] ?? (className && method && `${className}.${method}`),
-    location: file && line ? { path: file, line } : undefined,
     outcome,
     durationMs: node['time.duration-ms'] ?? 0,
     message: node['error.message'] || undefined,

@@ -1,5 +1,6 @@
 /** The wire format of VSTest's design mode: JSON texts, each behind its length as .NET's BinaryWriter puts it. */
-import type { TestResult } from './test-report';
+import type { RunnerTest } from './test-case';
+import type { RunnerResult } from './test-report';
 
 /** The oldest version in which a test case has plain fields. Later ones add nothing that is used here. */
 export const protocolVersion = 2;
@@ -11,8 +12,17 @@ export interface HostStartInfo {
   EnvironmentVariables: Record<string, string | null> | null;
 }
 
+/** It has more fields, by which its framework knows it again, so it goes back to the runner as it came. */
+export interface TestCase {
+  Id: string;
+  FullyQualifiedName: string;
+  DisplayName: string;
+  CodeFilePath: string | null;
+  LineNumber: number;
+}
+
 interface Result {
-  TestCase: { FullyQualifiedName: string; DisplayName: string; CodeFilePath: string | null; LineNumber: number };
+  TestCase: TestCase;
   DisplayName: string | null;
   Outcome: number;
   /** A TimeSpan, as `[d.]hh:mm:ss[.fffffff]`. */
@@ -34,6 +44,8 @@ export interface Completion {
 export type Message =
   | { MessageType: 'TestSession.Connected' | 'ProtocolVersion' }
   | { MessageType: 'TestSession.Message'; Payload: { MessageLevel: number; Message: string } }
+  | { MessageType: 'TestDiscovery.TestFound'; Payload: TestCase[] | null }
+  | { MessageType: 'TestDiscovery.Completed'; Payload: { IsAborted: boolean; LastDiscoveredTests: TestCase[] | null } }
   | { MessageType: 'TestExecution.CustomTestHostLaunch'; Payload: HostStartInfo }
   | { MessageType: 'TestExecution.StatsChange'; Payload: NewResults }
   | { MessageType: 'TestExecution.Completed'; Payload: Completion };
@@ -61,15 +73,17 @@ export async function* readMessages(chunks: AsyncIterable<Buffer>): AsyncGenerat
   }
 }
 
-const outcomes: Record<number, TestResult['outcome']> = { 1: 'passed', 2: 'failed' };
+const outcomes: Record<number, RunnerResult['outcome']> = { 1: 'passed', 2: 'failed' };
 
-export function resultsOf(news: NewResults | null): TestResult[] {
+export function testOf({ Id, DisplayName, FullyQualifiedName, CodeFilePath, LineNumber }: TestCase): RunnerTest {
+  const location = CodeFilePath ? { path: CodeFilePath, line: LineNumber } : undefined;
+  return { id: Id, name: DisplayName, fullyQualifiedName: FullyQualifiedName, location };
+}
+
+export function resultsOf(news: NewResults | null): RunnerResult[] {
   return (news?.NewTestResults ?? []).map((result) => ({
+    ...testOf(result.TestCase),
     name: result.DisplayName ?? result.TestCase.DisplayName,
-    fullyQualifiedName: result.TestCase.FullyQualifiedName,
-    location: result.TestCase.CodeFilePath
-      ? { path: result.TestCase.CodeFilePath, line: result.TestCase.LineNumber }
-      : undefined,
     outcome: outcomes[result.Outcome] ?? 'skipped',
     durationMs: millisecondsOf(result.Duration),
     message: result.ErrorMessage || undefined,

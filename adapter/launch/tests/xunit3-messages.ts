@@ -1,4 +1,4 @@
-import type { TestReport, TestResult } from './test-report';
+import type { RunnerResult, TestReport } from './test-report';
 
 interface Message {
   $type: string;
@@ -13,11 +13,14 @@ interface Message {
   Reason?: string;
   Messages?: string[];
   StackTraces?: (string | null)[];
+  ExceptionTypes?: (string | null)[];
+  /** For each exception, the one that it is inside of, or -1. */
+  ExceptionParentIndices?: number[];
 }
 
 const opening = '{"$type":"';
 
-const outcomes: Record<string, TestResult['outcome']> = {
+const outcomes: Record<string, RunnerResult['outcome']> = {
   'test-passed': 'passed',
   'test-failed': 'failed',
   'test-skipped': 'skipped',
@@ -82,16 +85,38 @@ export class XunitMessages {
     return /^(test-|discovery-|before-|after-|error$|(internal-)?diagnostic$)/.test(type);
   }
 
-  private resultOf(message: Message, outcome: TestResult['outcome']): TestResult {
+  private resultOf(message: Message, outcome: RunnerResult['outcome']): RunnerResult {
     const fullyQualifiedName = this.names.get(message.TestCaseUniqueID);
     return {
+      id: message.TestCaseUniqueID ?? '',
       name: this.names.get(message.TestUniqueID) ?? fullyQualifiedName ?? '',
       fullyQualifiedName,
       outcome,
       durationMs: (message.ExecutionTime ?? 0) * 1000,
-      message: message.Messages?.join('\n') ?? message.Reason,
-      stackTrace: message.StackTraces?.filter(Boolean).join('\n') || undefined,
+      ...(message.Messages ? exceptionsOf(message) : { message: message.Reason }),
       output: message.Output || undefined,
     };
   }
+}
+
+/** In the form that xUnit gives them under other runners, which keeps each inner exception with its own stack. */
+function exceptionsOf(message: Message): Pick<RunnerResult, 'message' | 'stackTrace'> {
+  const { Messages = [], StackTraces = [], ExceptionTypes = [], ExceptionParentIndices: parents = [] } = message;
+  const depthOf = (index: number): number => {
+    const parent = parents[index] ?? -1;
+    return parent >= 0 && parent < index ? 1 + depthOf(parent) : 0;
+  };
+  let outermost = 0;
+  const parts = Messages.map((text, index) => {
+    const [type, depth] = [ExceptionTypes[index], depthOf(index)];
+    const heading = depth === 1 ? `#${++outermost} (${type}) ` : '';
+    return {
+      text: (depth ? `${'----'.repeat(depth)} ` : '') + (type && !type.startsWith('Xunit.') ? `${type} : ` : '') + text,
+      trace: [depth ? `----- Inner Stack Trace ${heading}-----` : '', StackTraces[index]].filter(Boolean),
+    };
+  });
+  return {
+    message: parts.map(({ text }) => text).join('\n'),
+    stackTrace: parts.flatMap(({ trace }) => trace).join('\n') || undefined,
+  };
 }

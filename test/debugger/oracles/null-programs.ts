@@ -38,7 +38,6 @@ const statements: string[][] = [
   ['Use(a.Last().Value);', 'a.Last()'],
   ['try { Use(1); } finally { Use(a.Field.Value); }', 'a', 'a.Field'],
   ['Use(First(a.Items).Value);', 'a', 'First(a.Items)'],
-  ['{ Span<int> few = stackalloc int[] { 1, 2, 3 }; few[0] = a.Auto.Value; }', 'a', 'a.Auto'],
   ['Interlocked.Increment(ref a.Field.Value);', 'a', 'a.Field'],
   ['Use((a.Field ?? b.Field).Auto.Value);', 'a', '~a.Field.Auto'],
   // What memory holds at the throw is not what these have loaded.

@@ -127,12 +127,11 @@ describe('launching a project', () => {
     assert.match(program.output.stdout, /Hosting environment: Development/);
 
     // The console has shown by now that it gets such entries, so the next one has no second copy.
-    const printed = (pattern: RegExp) => program.waitUntil('the entry', () => pattern.test(program.output.stdout));
-    await printed(/served/);
+    await program.waitForOutput('served');
     const before = program.output.console;
     await program.setBreakpoints([]);
     await fetch(`${url}/weatherforecast`);
-    await printed(/served[^]*served/);
+    await program.waitForOutput(/served[^]*served/);
     await program.pause();
     assert.equal(program.output.console, before);
   });

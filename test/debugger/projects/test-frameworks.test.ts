@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import type { TestCase } from '../../../adapter/client/protocol';
 import { afterTest, debug, type Program, repositoryRoot, start } from '../../support';
 import { flattened, LanguageClient, uriOf } from '../../support/language-client';
 import { refusalOf } from '../../support/launching';
-import type { Project } from '../../support/projects';
-import { testProjects } from '../../support/test-projects';
+import { runsAllRows, type Project } from '../../support/projects';
+import { listTests, namesByDotnetTest, testProjects } from '../../support/test-projects';
 
 /** The exit codes of each runner: when a test fails, and when none runs. */
 const exitCodes: Record<keyof typeof testProjects, { failed: number; none: number }> = {
@@ -19,6 +20,10 @@ const exitCodes: Record<keyof typeof testProjects, { failed: number; none: numbe
   TUnit: { failed: 2, none: 8 },
 };
 
+/** By default `dotnet test` is asked about one project for each of its two ways to list. */
+const comparedByDefault = ['xUnit 2', 'MSTest on the platform'];
+const refusedByDotnetTest = ['NUnit on the platform', 'TUnit'];
+
 function outcomesOf(program: Program): string[] {
   const results = program.events('sharpstep/testResult');
   return results.map(({ name, outcome }) => `${name.replace(/^Shop.CartTests.| ?\(.*/g, '')} ${outcome}`).sort();
@@ -27,11 +32,12 @@ function outcomesOf(program: Program): string[] {
 for (const [framework, { failed, none }] of Object.entries(exitCodes)) {
   describe(`the tests of ${framework}`, () => {
     let project: Project;
+    let listed: TestCase[] | undefined;
     before(async () => (project = await testProjects[framework as keyof typeof testProjects]()));
     const keys = (test: object, noDebug = false) => ({ project: project.directory, test, noDebug });
 
     it('stop at a breakpoint and a failing assertion and nowhere else, and are each reported', async () => {
-      const options = { breakAt: 'first-test', exceptionFilters: ['user-unhandled'], launch: keys({}) };
+      const options = { breakAt: 'first-test', exceptionFilters: ['user-unhandled'], launch: keys({ list: true }) };
       const program = await debug(project, options);
       const stops: string[] = [];
       do {
@@ -50,14 +56,21 @@ for (const [framework, { failed, none }] of Object.entries(exitCodes)) {
       const failure = program.events('sharpstep/testResult').find(({ outcome }) => outcome === 'failed');
       assert.match(failure?.message ?? '', /5[^]*4/);
       assert.match(failure?.stackTrace ?? '', new RegExp(`CartTests.cs:line ${project.marker('assertion').line}`));
-      assert.equal(
-        failure?.fullyQualifiedName,
-        framework === 'NUnit on the platform' ? undefined : 'Shop.CartTests.Fails',
+      assert.deepEqual(
+        [failure?.fullyQualifiedName, failure?.className, failure?.method, failure?.location?.path],
+        ['Shop.CartTests.Fails', 'Shop.CartTests', 'Fails', project.marker('assertion').path],
       );
-      if (['NUnit under VSTest', 'TUnit'].includes(framework))
-        assert.equal(failure?.location?.path, project.marker('assertion').path);
+      listed = program.events('sharpstep/testPlan')[0].tests;
+      const identities = (tests: TestCase[] = []) => tests.map(({ id, name }) => `${name} ${id}`).sort();
+      assert.deepEqual(identities(program.events('sharpstep/testResult')), identities(listed));
       assert.ok(Number(failure?.durationMs) > 0);
-      assert.match(Object.values(program.output).join(''), /adding/);
+      const printed = Object.values(program.output).join('');
+      assert.equal(printed.match(/adding/g)?.length, 1, printed);
+      assert.equal(
+        printed.match(new RegExp(`CartTests.cs\\W+(line )?${project.marker('assertion').line}`, 'g'))?.length,
+        1,
+        printed,
+      );
       assert.match(program.output.console, /Failed! Failed: 1, Passed: 4, Skipped: 1, Total: 6/);
       assert.equal(await program.runToEnd(), failed);
       assert.deepEqual(stops.sort(), ['breakpoint at first-test with 5', 'exception at assertion with 4']);
@@ -90,13 +103,56 @@ for (const [framework, { failed, none }] of Object.entries(exitCodes)) {
       assert.match(program.output.console, /No test matches the filter "Nothing"/);
     });
 
-    // This one is last, as each change of the sources has the project compiled again.
-    it("are chosen by the language server's filters, whatever their shape", async () => {
-      const symbol = framework.split(' ')[0].toUpperCase();
-      const shapes = fs.readFileSync(path.join(repositoryRoot, 'test', 'fixtures', 'test-runs', 'Shapes.cs'), 'utf8');
-      const file = path.join(project.directory, 'Shapes.cs');
-      fs.writeFileSync(file, `#define ${symbol}\n${shapes}`);
+    // These are last, as each change of the sources has the project compiled again.
+    const symbol = framework.split(' ')[0].toUpperCase();
+    const add = (source: string): string => {
+      const text = fs.readFileSync(path.join(repositoryRoot, 'test', 'fixtures', 'test-runs', source), 'utf8');
+      const file = path.join(project.directory, source);
+      fs.writeFileSync(file, `#define ${symbol}\n${text}`);
       afterTest(() => fs.rmSync(file));
+      return file;
+    };
+    const everywhere = ['Plain', 'WithRows', 'WithRows', 'Generic', 'Nested', 'Inherited', 'OfClass', 'OfNestedClass'];
+    const ofOpenClasses = ['NUNIT', 'TUNIT'].includes(symbol) ? ['OfGenericClass', 'OfClassWithArguments'] : [];
+
+    it('are listed as by dotnet test, and chosen by ids and names, whatever their shape', async () => {
+      listed ??= (await listTests(keys({}))).tests;
+      const row = listed?.find(({ name }) => /Doubles ?\(\D*2\)/.test(name));
+      ['Shapes.cs', 'Rows.cs'].forEach(add);
+      const methods = ['Plain', 'WithRows', 'Generic'].map((method) => `Methods.${method}`);
+      const others = ['Methods+Inner.Nested', 'Base.Inherited', 'Open.OfGenericClass', 'Whole', 'Sized', 'Listed'];
+      const names = [...methods, ...others].map((name) => `Shapes.${name}`);
+      const program = await start(project, { launch: keys({ names, ids: [row?.id] }, true) });
+      assert.equal(await program.runToEnd(), 0, Object.values(program.output).join(''));
+
+      const results = program.events('sharpstep/testResult').filter(({ method }) => method !== 'Changing');
+      assert.deepEqual(
+        results.map(({ name, method }) => (name === row?.name || name.startsWith('One mug') ? name : method)).sort(),
+        [...everywhere, ...ofOpenClasses, 'One mug. No more', row?.name].sort(),
+      );
+      assert.equal(results.find(({ method }) => method === 'Inherited')?.declaringClass, 'Shapes.Base');
+      if (!runsAllRows && !comparedByDefault.includes(framework)) return;
+      const steady = (all: string[]) => all.map((name) => name.replace(/(?<=Changing).*/, '')).sort();
+      const { tests = [] } = program.events('sharpstep/testPlan')[0];
+      const expected = await namesByDotnetTest(
+        project.directory,
+        refusedByDotnetTest.includes(framework) ? 'run' : 'test',
+      );
+      assert.deepEqual(steady(tests.map(({ name }) => name)), steady(expected));
+    });
+
+    if (!runsAllRows && framework !== 'NUnit under VSTest') return;
+
+    it('run by their class, though the ids of its rows differ in each process', async () => {
+      ['Shapes.cs', 'Rows.cs'].forEach(add);
+      const program = await start(project, { launch: keys({ names: ['Shapes.Listed'] }, true) });
+      assert.equal(await program.runToEnd(), 0);
+      const ran = program.events('sharpstep/testResult').map(({ name }) => /Changing|One mug/.exec(name)?.[0]);
+      assert.deepEqual(ran.sort(), ['Changing', 'Changing', 'One mug']);
+    });
+
+    it("are chosen by the language server's filters, whatever their shape", async () => {
+      const file = add('Shapes.cs');
       const server = new LanguageClient();
       const tests = flattened(await server.tests(uriOf(file)).finally(() => server.end()));
       const methods = ['Plain', 'WithRows', 'Generic', 'Nested', 'Inherited', 'OfGenericClass'];
@@ -106,17 +162,6 @@ for (const [framework, { failed, none }] of Object.entries(exitCodes)) {
       const program = await start(project, { launch: keys({ filter }, true) });
       assert.equal(await program.runToEnd(), 0, Object.values(program.output).join(''));
       const ran = program.events('sharpstep/testResult').map(({ name }) => /\w+(?= ?[<(]|$)/.exec(name)?.[0]);
-      const everywhere = [
-        'Plain',
-        'WithRows',
-        'WithRows',
-        'Generic',
-        'Nested',
-        'Inherited',
-        'OfClass',
-        'OfNestedClass',
-      ];
-      const ofOpenClasses = ['NUNIT', 'TUNIT'].includes(symbol) ? ['OfGenericClass', 'OfClassWithArguments'] : [];
       assert.deepEqual(ran.sort(), [...everywhere, ...ofOpenClasses].sort());
     });
   });

@@ -5,7 +5,7 @@ import { debug, newProject, runtimeMajor, start } from '../../support';
 import { leftoversOf, refusalOf } from '../../support/launching';
 import { assertEndedByLaunchers, descendantsOf } from '../../support/processes';
 import { editProject, type Project } from '../../support/projects';
-import { testProjects } from '../../support/test-projects';
+import { listTests, testProjects } from '../../support/test-projects';
 
 describe('a test run', () => {
   let project: Project;
@@ -52,6 +52,16 @@ describe('a test run', () => {
   it('fails with what the host printed when the chosen framework has no runtime', async () => {
     const env = { DOTNET_ROLL_FORWARD: 'Disable' };
     assert.match(await refusalOf('launch', adding({ targetFramework: 'net8.0', env })), /version '8\.0\.0'/);
+  });
+
+  it('says why such a framework has no list, and names the others', async () => {
+    const env = { DOTNET_ROLL_FORWARD: 'Disable' };
+    const { problem, targetFrameworks } = await listTests(adding({ test: {}, targetFramework: 'net8.0', env }));
+    assert.match(problem ?? '', /^\.NET 8\.0 is not installed\./);
+    assert.deepEqual(targetFrameworks, [
+      { name: 'net8.0', isRunnable: true, isDefault: false },
+      { name: `net${runtimeMajor}.0`, isRunnable: true, isDefault: true },
+    ]);
   });
 
   it('is refused for a project that has no tests', async () => {

@@ -31,9 +31,9 @@ describe('F5 with no launch.json', () => {
 
   it('takes the test at the cursor, and outside any, those of the file', async () => {
     await open(tests, lineOf(tests, 'assertion'));
-    assert.deepEqual((await configurationOf(pressF5)).test, { filter: 'FullyQualifiedName=Shop.CartTests.Fails' });
+    assert.deepEqual((await configurationOf(pressF5)).test, { names: ['Shop.CartTests.Fails'] });
     await open(tests);
-    assert.deepEqual((await configurationOf(pressF5)).test, { filter: 'FullyQualifiedName~Shop.CartTests.' });
+    assert.deepEqual((await configurationOf(pressF5)).test, { names: ['Shop.CartTests'] });
   });
 });
 
@@ -42,15 +42,15 @@ describe('a configuration', () => {
     await open(tests);
     const lens = await until('a lens', async () =>
       (await execute<vscode.CodeLens[]>('vscode.executeCodeLensProvider', uriOf(tests))).find(
-        ({ command }) => command?.command === 'sharpstep.run' && command.arguments?.[0].test.filter.endsWith('Adds'),
+        ({ command }) => command?.command === 'sharpstep.run' && command.arguments?.[0].test.names[0].endsWith('Adds'),
       ),
     );
     const { project, test, noDebug } = await configurationOf(() =>
       execute('sharpstep.run', ...lens.command!.arguments!),
     );
     assert.deepEqual(
-      [project, test.filter, noDebug],
-      [inFolder('Shop.Tests/Shop.Tests.csproj'), 'FullyQualifiedName=Shop.CartTests.Adds', true],
+      [project, test, noDebug],
+      [inFolder('Shop.Tests/Shop.Tests.csproj'), { names: ['Shop.CartTests.Adds'] }, true],
     );
   });
 

@@ -122,11 +122,10 @@ describe('the language server', () => {
         abstract class Lone {
         [Fact] void N() { } }`);
       const lenses = (await client().lenses(uri)).filter(({ command }) => command?.title === 'Debug');
-      const inBoth = 'FullyQualifiedName=C.M|FullyQualifiedName=D.M';
-      const filters = [inBoth, inBoth, ...['C.', 'D.', '.N', '.N'].map((part) => `FullyQualifiedName~${part}`)];
+      const names = ['B', 'B.M', 'C', 'D', 'Lone', 'Lone.N'];
       assert.deepEqual(
         lenses.map(({ range, command }) => [range.start.line, command?.arguments]),
-        filters.map((filter, line) => [line, [{ uri, test: { filter } }]]),
+        names.map((name, line) => [line, [{ uri, test: { names: [name] } }]]),
       );
     });
   });
