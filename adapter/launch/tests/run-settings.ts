@@ -48,8 +48,9 @@ export class RunSettings {
    * With what the command line would add. Left alone, the runner tells the frameworks that an IDE drives it, and NUnit
    * then ignores the filter.
    */
-  forVSTest(): string {
+  forVSTest(filter?: TestFilter): string {
     return this.edited((copy) => {
+      if (filter) make(copy, ['RunConfiguration', 'TestCaseFilter']).textContent = filter.text;
       make(copy, ['RunConfiguration', 'DesignMode']).textContent = 'false';
       make(copy, ['RunSettingsDirectory']).textContent = this.folder;
       this.resolvePaths(copy);

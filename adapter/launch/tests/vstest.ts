@@ -41,7 +41,12 @@ export class VSTest implements Runner {
   async list(): Promise<RunnerTest[]> {
     const errors: string[] = [];
     const end = { completed: false };
-    const request: Request = ['TestDiscovery.Start', this.allowedBy(this.run.filter)];
+    // A listing takes its filter only from the settings. What it lists can be run by its id, which no filter then checks.
+    const payload = {
+      Sources: [this.run.built.properties.TargetPath],
+      RunSettings: this.settings().forVSTest(this.run.filter),
+    };
+    const request: Request = ['TestDiscovery.Start', payload];
     await this.converse(request, testEnvironment(this.run), (message, send) => {
       if (message.MessageType === 'TestDiscovery.TestFound') this.listed.push(...(message.Payload ?? []));
       if (message.MessageType === 'TestSession.Message' && message.Payload.MessageLevel === errorLevel)
@@ -88,7 +93,11 @@ export class VSTest implements Runner {
       return ['TestExecution.GetTestRunnerProcessStartInfoForRunAll', payload];
     }
     const ids = new Set(choice?.tests.map(({ id }) => id));
-    const payload = { TestCases: this.listed.filter(({ Id }) => ids.has(Id)), RunSettings: this.settings(), ...own };
+    const payload = {
+      TestCases: this.listed.filter(({ Id }) => ids.has(Id)),
+      RunSettings: this.settings().forVSTest(),
+      ...own,
+    };
     return ['TestExecution.GetTestRunnerProcessStartInfoForRunSelected', payload];
   }
 
@@ -104,14 +113,14 @@ export class VSTest implements Runner {
   private allowedBy(filter: TestFilter | undefined, ofNUnit?: NUnitChoice['settings']): object {
     return {
       Sources: [this.run.built.properties.TargetPath],
-      RunSettings: this.settings(ofNUnit),
+      RunSettings: this.settings(ofNUnit).forVSTest(),
       TestPlatformOptions: { TestCaseFilter: filter?.text ?? null },
     };
   }
 
-  private settings(ofNUnit?: NUnitChoice['settings']): string {
+  private settings(ofNUnit?: NUnitChoice['settings']): RunSettings {
     const { built, isNUnit, settings = RunSettings.empty(path.dirname(built.file)) } = this.run;
-    return (isNUnit ? settings.withNUnit({ ...noSelectLimit, ...ofNUnit }) : settings).forVSTest();
+    return isNUnit ? settings.withNUnit({ ...noSelectLimit, ...ofNUnit }) : settings;
   }
 
   /** Starts a runner for one request. Resolves when it has ended. */

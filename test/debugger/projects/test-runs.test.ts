@@ -44,6 +44,17 @@ describe('a test run', () => {
     assert.match(program.output.console, /aborted before all tests had run/);
   });
 
+  it("leaves out of the chosen tests what the project's filter excludes", async () => {
+    const adapter = { env: { VSTestTestCaseFilter: 'Category!=Slow' } };
+    const launch = adding({ noDebug: true, test: { names: ['Shop.CartTests.Adds', 'Shop.CartTests.Fails'] } });
+    const program = await start(project, { launch, adapter });
+    assert.equal(await program.runToEnd(), 0);
+    assert.deepEqual(
+      program.events('sharpstep/testResult').map(({ method }) => method),
+      ['Adds'],
+    );
+  });
+
   it('fails when no host starts in time', async () => {
     const message = await refusalOf('launch', adding({ test: { hostTimeout: 0.01 } }));
     assert.match(message, /No test host started within 0.01 seconds.*The runner printed/);
