@@ -1,3 +1,4 @@
+import { unwatchFile, watchFile } from 'node:fs';
 import * as vscode from 'vscode';
 import type { BuildReport, TestList } from '../../adapter/client/protocol';
 import { listNotBuilt } from '../../adapter/errors/extension';
@@ -12,6 +13,7 @@ import { editorPath, type TestTree } from './test-tree';
 
 /** A build writes the other files of its output after the assembly. */
 const buildPauseMs = 2000;
+const pollMs = 1000;
 
 /** Those of `sharpstep.defaults` that bear on which tests there are. */
 const listingKeys = ['configuration', 'env', 'launchSettingsProfile'];
@@ -32,6 +34,7 @@ export class RunnerDiscovery implements vscode.Disposable {
   private readonly pauses = new Pauses(buildPauseMs);
   /** By path, each with the time of the build that was listed. */
   private readonly assemblies = new Map<string, { project: string; framework: string; listedMs?: number }>();
+  private readonly watches: vscode.Disposable[] = [];
   private jobs: Job[] = [];
   private current: { job: Job; interruption: AbortController } | undefined;
   private mustWait = false;
@@ -43,12 +46,8 @@ export class RunnerDiscovery implements vscode.Disposable {
     sessions: Sessions,
     private readonly onBuild: (report: BuildReport) => void,
   ) {
-    const outputs = vscode.workspace.createFileSystemWatcher('**/*.dll', false, false, true);
     this.subscriptions = vscode.Disposable.from(
       this.pauses,
-      outputs,
-      outputs.onDidCreate(({ fsPath }) => this.listAgainSoon(fsPath)),
-      outputs.onDidChange(({ fsPath }) => this.listAgainSoon(fsPath)),
       watchOtherBuilds(sessions, (isBusy) => {
         this.mustWait = isBusy;
         if (isBusy) this.current?.interruption.abort();
@@ -81,6 +80,7 @@ export class RunnerDiscovery implements vscode.Disposable {
     const { targetFramework: framework, path, modifiedMs } = list;
     const isListed = Boolean(list.tests ?? list.problem);
     const listedMs = isListed ? modifiedMs : this.assemblies.get(editorPath(path))?.listedMs;
+    if (!this.assemblies.has(editorPath(path))) this.watch(editorPath(path));
     this.assemblies.set(editorPath(path), { project, framework, listedMs });
     this.tree.testsOf(project).setList(list, asOfMs);
     if (list.isTestProject === false) this.tree.hide(project);
@@ -89,12 +89,19 @@ export class RunnerDiscovery implements vscode.Disposable {
   }
 
   dispose(): void {
-    this.subscriptions.dispose();
+    vscode.Disposable.from(this.subscriptions, ...this.watches).dispose();
     this.cancel();
   }
 
+  /** By polling, as the editor's watcher can miss a folder that is made together with its parents, as a build's is. */
+  private watch(assembly: string): void {
+    const changed = (): void => this.listAgainSoon(assembly);
+    watchFile(assembly, { interval: pollMs, persistent: false }, changed);
+    this.watches.push(new vscode.Disposable(() => unwatchFile(assembly, changed)));
+  }
+
   private listAgainSoon(assembly: string): void {
-    if (!this.assemblies.has(assembly) || !this.isAutomatic) return;
+    if (!this.isAutomatic) return;
     this.pauses.after(assembly, () => {
       const [known, stats] = [this.assemblies.get(assembly), statOf(assembly)];
       if (known && stats && stats.mtimeMs !== known.listedMs)

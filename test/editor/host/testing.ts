@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { afterTest } from '../../support/cleanup';
+import { dotnet } from '../../support/projects';
 import { breakAt, execute, extension, inFolder, lineOf, open, Recording } from './editor';
 import { replaceFunction, replaceText, until } from './editor';
 
@@ -11,6 +12,9 @@ const [file, stores, weights] = ['CartTests', 'Stores', 'Weights'].map((name) =>
 const otherProjects: Record<string, string> = JSON.parse(process.env.SHARPSTEP_TEST_PROJECTS ?? '');
 const controller = () => extension.exports.tests!;
 const fixture = (name: string) => path.join(extension.extensionPath, 'test', 'fixtures', 'test-runs', name);
+
+const discoverAutomatically = (isOn: boolean) =>
+  vscode.workspace.getConfiguration('sharpstep').update('testDiscovery', isOn, true);
 
 function outline(items = controller().items, indent = ''): string[] {
   return [...items].flatMap(([, { label, children }]) => [indent + label, ...outline(children, `${indent}  `)]);
@@ -88,7 +92,7 @@ async function moveInAndRun(framework: string, className: string) {
 describe('the Testing view', () => {
   before(async () => {
     // These tests say themselves when the runner is to be asked.
-    await vscode.workspace.getConfiguration('sharpstep').update('testDiscovery', false, true);
+    await discoverAutomatically(false);
     fs.cpSync(fixture('view'), inFolder('Shop.Tests'), { recursive: true });
   });
   const failing = { Fails: 'failed', 'Checks two things': 'failed', 'ArePositive(grams: -2)': 'failed' };
@@ -178,17 +182,20 @@ describe('the Testing view', () => {
     assert.deepEqual(outline(itemNamed('ArePositive')!.children), ['ArePositive(grams: 1)', 'ArePositive(grams: 2)']);
   });
 
-  it('drops a test that only the runner knew as soon as it is renamed', async () => {
-    await replaceText(stores, 'Restores', 'Recovers');
-    await until('the old name to go', () => !itemNamed('Restores'));
-  });
-
   it('shows an error on the tests that were to run, and on one that no longer compiles', async () => {
-    await until('the old name', () => itemNamed('Restores'));
     await replaceText(file, '2 + 3', 'missing');
     const { outcomes, messages } = await runOf(() => click('run', 'Backups'));
     assert.deepEqual(outcomes, { Adds: 'errored', Restores: 'errored', 'Checks two things': 'errored' });
     assert.match(String(messages.Adds[0].message), /does not compile: .*missing/);
+  });
+
+  it('drops a test that only the runner knew when it is renamed, and has it again after any build', async () => {
+    await replaceText(stores, 'Restores', 'Recovers');
+    await until('the old name to go', () => !itemNamed('Restores'));
+    await discoverAutomatically(true);
+    afterTest(() => discoverAutomatically(false));
+    await dotnet(inFolder('Shop.Tests'), 'build', '--no-restore');
+    await until('the new name', () => itemNamed('Recovers'));
   });
 
   it('runs each target framework from a lens, with the tests that it has', async () => {
