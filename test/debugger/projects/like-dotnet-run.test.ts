@@ -217,6 +217,7 @@ describe('a project starts as under dotnet run', () => {
     it(`with ${row.name}`, async function () {
       if (row.name.includes('variables')) skipOn(this, 'wine', 'the SDK there, 10.0.100, does not expand them');
       if (row.needsExec) skipOn(this, 'win32', 'no process can become another program');
+      if (row.name.includes('Executable')) skipOn(this, 'wine', 'the SDK there, 10.0.100, passes over such profiles');
       const { directory } = project;
       writeProfiles(directory, row.profiles);
       const env = variablesOf(index);
