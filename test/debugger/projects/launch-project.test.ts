@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { platform } from '../../../adapter/platform';
-import { debug, dotnet, eventually, newProject, runtimeMajor, skipOn, start } from '../../support';
+import { debug, dotnet, eventually, isOn, newProject, runtimeMajor, skipOn, start } from '../../support';
 import { folderWith, freePort, initializedSession, refusalOf } from '../../support/launching';
 import { assertEndedByLaunchers, descendantsOf } from '../../support/processes';
 import { editProject, type Project, projectIn } from '../../support/projects';
@@ -73,7 +73,9 @@ describe('launching a project', () => {
   it('builds a single .cs file, and takes its profile', async function () {
     if (runtimeMajor < 10) this.skip();
     const profiles = { local: { commandName: 'Project', commandLineArgs: 'Grace' } };
-    const file = projectIn(folderWith({ 'greet.cs': greeter, 'greet.run.json': JSON.stringify({ profiles }) }));
+    // The SDK under Wine would restore a version of the AOT compiler that is not to be had everywhere.
+    const source = isOn('wine') ? `#:property PublishAot=false\n${greeter}` : greeter;
+    const file = projectIn(folderWith({ 'greet.cs': source, 'greet.run.json': JSON.stringify({ profiles }) }));
     const program = await debug(file, { breakAt: 'greet', launch: { project: file.sources[0] } });
     assert.equal((await program.locals()).name, '"Grace"');
   });
