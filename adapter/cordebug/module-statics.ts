@@ -2,12 +2,14 @@
 // has a numbered entry in a table of that block. SOS's interfaces give only the blocks, so the rest is read from
 // memory.
 import { attempt } from '../errors/failure';
+import { platform } from '../platform';
 import { ModuleStaticsLayout } from '../runtime/structures';
 import { type ReadWord, type Sos, type StaticBases, threadSize, wordSize } from './sos';
 import type { TypeId } from './type';
 
 const arrayHeader = 16;
 const { MethodTable, Class, EntryTable } = ModuleStaticsLayout;
+const entryInOptionalFields = Class.entryInOptionalFields + (platform.runtimes.hasComInterop ? Class.comFieldsSize : 0);
 const coreModuleIndex = 0;
 
 export class ModuleStatics {
@@ -57,7 +59,7 @@ export class ModuleStatics {
       if (attempt(() => this.follow(this.follow(at))) !== type) continue;
       return { module: this.follow(type + MethodTable.loaderModule), token, entry: this.follow(at + wordSize) };
     }
-    const entry = this.follow(ofClass + Class.optionalFields) + Class.entryInOptionalFields;
+    const entry = this.follow(ofClass + Class.optionalFields) + entryInOptionalFields;
     return { module, token, entry: this.read(entry, 4) };
   }
 

@@ -50,6 +50,8 @@ export interface Runtimes {
   readonly libraries: Readonly<Record<'runtime' | 'debugging' | 'dataAccess', string>>;
   /** Whether a program ends when its debugger's process does without a detach. Otherwise it waits for that debugger. */
   readonly endsWithDebugger: boolean;
+  /** Whether it is built with COM interop, which adds fields to some of its structures. */
+  readonly hasComInterop: boolean;
   /** The assumptions about faults and parts that the runtime does not have on this system. */
   readonly needlessAssumptions: readonly AssumptionName[];
   /** Settings that a launched runtime needs here. It reads them from variables, which are taken back once it has. */

@@ -75,7 +75,7 @@ export const SyncBlock = { lock: 0, thinLock: 8 } as const;
 /** .NET 8's. An entry table is a pointer and a count. */
 export const ModuleStaticsLayout = {
   MethodTable: { loaderModule: 0x18, vtable: 0x40, virtualsInChunk: 8, mostOptionalWords: 8 },
-  Class: { optionalFields: 8, entryInOptionalFields: 16 },
+  Class: { optionalFields: 8, entryInOptionalFields: 16, comFieldsSize: 24 },
   EntryTable: { inModuleBlock: 8, inThreadBlock: 0, entrySize: 16, flagsInEntry: 8 },
 } as const;
 

@@ -23,6 +23,7 @@ function loadDebuggingLibrary(file: string, { temporaryFolder }: RuntimeEndpoint
 export const runtimes: Runtimes = {
   libraries,
   endsWithDebugger: false,
+  hasComInterop: false,
   needlessAssumptions: [],
   executableKind,
   majorVersionIn,

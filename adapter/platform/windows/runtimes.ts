@@ -12,6 +12,7 @@ import { removeVariable } from './process-parameters';
 export const runtimes: Runtimes = {
   libraries,
   endsWithDebugger: true,
+  hasComInterop: true,
   // These are about the pipes, signals and memory maps of the runtime's layer for Unix.
   needlessAssumptions: ['transport', 'remappedBlock', 'loopingThreads', 'libraryFaults', 'stuckOverflow'],
   // The first method whose code cannot reach a target with 32 bits is compiled again. .NET 10 and 11 crash as they bind a
