@@ -49,10 +49,11 @@ export function isRunning(process: SeenProcess | number): boolean {
 function childrenOf(pid: number): SeenProcess[] {
   if (isOn('win32')) {
     // A parent's id may since have passed to another process. A console's host ends with its last client.
-    const started = BigInt(findProcess(pid)?.startTime ?? 0);
+    const parent = findProcess(pid);
+    if (!parent) return [];
     return processTable()
       .flatMap((entry) => (entry.parentPid === pid && findProcess(entry.pid)) || [])
-      .filter(({ name, startTime }) => BigInt(startTime) >= started && name !== 'conhost');
+      .filter(({ name, startTime }) => BigInt(startTime) >= BigInt(parent.startTime) && name !== 'conhost');
   }
   const threads = unlessGone(() => fs.readdirSync(`/proc/${pid}/task`)) ?? [];
   return threads
