@@ -5,15 +5,19 @@ export class NativeLibrary {
   /** `addressOf` gives 0 for a function that the library lacks. */
   constructor(readonly addressOf: (name: string) => number) {}
 
+  /** Each name is looked for once. */
+  static foundBy(find: (name: string) => number): NativeLibrary {
+    const addresses = new Map<string, number>();
+    return new NativeLibrary((name) => {
+      if (!addresses.has(name)) addresses.set(name, find(name));
+      return addresses.get(name) ?? 0;
+    });
+  }
+
   /** It is loaded at the first use. */
   static exportsOf(file: string, prefix = ''): NativeLibrary {
     let library: number | undefined;
-    const addresses = new Map<string, number>();
-    return new NativeLibrary((name) => {
-      library ??= addon().openLibrary(file);
-      if (!addresses.has(name)) addresses.set(name, addon().findExport(library, prefix + name));
-      return addresses.get(name) ?? 0;
-    });
+    return NativeLibrary.foundBy((name) => addon().findExport((library ??= addon().openLibrary(file)), prefix + name));
   }
 
   call(name: string, ...args: NativeArgument[]): number {

@@ -34,6 +34,16 @@ export function extentOf(points: readonly Span[]): Span | undefined {
   return first && last && { ...first, endLine: last.endLine, endColumn: last.endColumn };
 }
 
+export interface Point {
+  /** From 1. */
+  line: number;
+  column: number;
+}
+
+export const comparePoints = (one: Point, other: Point): number => one.line - other.line || one.column - other.column;
+
+export const endOf = ({ endLine, endColumn }: SequencePoint): Point => ({ line: endLine, column: endColumn });
+
 export interface Statement {
   method: Token;
   point: SequencePoint;

@@ -1,20 +1,11 @@
 // From a position in a source file to the statements that it means.
-import type { SequencePoint } from '../../metadata/portable-pdb';
 import type { Token } from '../../metadata/tokens';
-import type { Statement } from '../../target/sequence-points';
-
-interface Position {
-  line: number;
-  column: number;
-}
-
-const compare = (one: Position, other: Position): number => one.line - other.line || one.column - other.column;
-const endOf = ({ endLine, endColumn }: SequencePoint): Position => ({ line: endLine, column: endColumn });
+import { comparePoints, endOf, type Point, type Statement } from '../../target/sequence-points';
 
 /** A lambda's lines are also covered by the statement around it; the one that starts latest is the innermost. */
-function atColumn(statements: Statement[], position: Position): Statement | undefined {
+function atColumn(statements: Statement[], position: Point): Statement | undefined {
   const covering = statements.findLast(
-    ({ point }) => compare(point, position) <= 0 && compare(position, endOf(point)) < 0,
+    ({ point }) => comparePoints(point, position) <= 0 && comparePoints(position, endOf(point)) < 0,
   );
   if (covering?.point.line === position.line) return covering;
   return statements.find(({ point }) => point.line === position.line && point.column >= position.column);
@@ -26,7 +17,7 @@ function atLine(statements: Statement[], line: number): Statement | undefined {
   if (!covering || next?.point.line === line) return next;
   // Between two statements of a lambda's body, the line belongs to the lambda and not to the statement around it.
   const isInsideLambda = statements.some(
-    ({ method, point }) => method === next?.method && point.line < line && compare(point, covering.point) > 0,
+    ({ method, point }) => method === next?.method && point.line < line && comparePoints(point, covering.point) > 0,
   );
   return isInsideLambda ? next : covering;
 }
@@ -37,7 +28,7 @@ function atLine(statements: Statement[], line: number): Statement | undefined {
 function membersOn(statements: Statement[], line: number): Statement[] {
   const around = statements.filter(({ point }) => point.line <= line && line <= point.endLine);
   const isNested = ({ point: inner }: Statement): boolean =>
-    around.some(({ point }) => compare(point, inner) < 0 && compare(inner, endOf(point)) < 0);
+    around.some(({ point }) => comparePoints(point, inner) < 0 && comparePoints(inner, endOf(point)) < 0);
   return around.filter((statement) => statement.point.line === line && !isNested(statement));
 }
 
@@ -52,7 +43,7 @@ export function statementsAt(statements: Statement[], line: number, column?: num
   const byMethod = new Map<Token, Statement>();
   for (const statement of statements) {
     const { method, point } = statement;
-    if (compare(point, chosen.point) !== 0 || compare(endOf(point), endOf(chosen.point)) !== 0) continue;
+    if (comparePoints(point, chosen.point) !== 0 || comparePoints(endOf(point), endOf(chosen.point)) !== 0) continue;
     // A statement that has a switch expression in it is listed again where it goes on after that.
     if (point.offset < (byMethod.get(method)?.point.offset ?? Infinity)) byMethod.set(method, statement);
   }

@@ -2,6 +2,7 @@
 import { callNotes } from '../../errors/calls';
 import { notStopped } from '../../errors/run-control';
 import { parseTyped, type Typed } from '../../expressions/evaluator';
+import type { Point } from '../../target/sequence-points';
 import { namedPart } from '../../target/types/type';
 import { type Row, storedRow } from '../../values/display/row';
 import type { Scope } from '../../values/scope';
@@ -14,7 +15,6 @@ import type { SourceFile } from '../messages/events';
 import { announcingChanges } from './announce-changes';
 import { hoverScope } from './hover/hover-scope';
 import { hoveredFile } from './hover/hovered-file';
-import type { Point } from './hover/source-context';
 import { Inspector } from './inspector';
 import { resultsRow } from './outcome';
 import type { StopRequest } from './parts';

@@ -28,7 +28,8 @@ export function chooseFramework(project: string, targeted: string[], chosen: str
 }
 
 export function describeFrameworks(targeted: string[]): TargetFramework[] {
-  return targeted.map((name) => ({ name, isRunnable: isRunnable(name), isDefault: name === newestOf(targeted) }));
+  const newest = newestOf(targeted);
+  return targeted.map((name) => ({ name, isRunnable: isRunnable(name), isDefault: name === newest }));
 }
 
 function newestOf(targeted: string[]): string | undefined {

@@ -19,16 +19,11 @@ const icuFilesOf = (pid: number): string[] =>
 function functionsOf(runtime: string): NativeLibrary {
   const base = addon().openLibrary(runtime) as Address;
   const [constants] = sectionsNamed('.rdata', memoryOf(currentProcess), base);
-  const addresses = new Map<string, number>();
-  const find = (name: string): number => {
+  return NativeLibrary.foundBy((name) => {
     const nameAt = constants?.bytes.indexOf(`${icuPrefix}${name}\0`) ?? -1;
     if (!constants || nameAt < 0) return 0;
     const row = constants.bytes.indexOf(Buffer.from(BigUint64Array.of(BigInt(constants.start + nameAt)).buffer));
     return row < 0 ? 0 : wordIn(constants.bytes, row + wordSize);
-  };
-  return new NativeLibrary((name) => {
-    if (!addresses.has(name)) addresses.set(name, find(name));
-    return addresses.get(name) ?? 0;
   });
 }
 

@@ -8,17 +8,15 @@ import { Declarations } from '../../../target/declarations';
 import { enclosingMember } from '../../../target/enclosing-methods';
 import { userType } from '../../../target/generated-names';
 import type { Module } from '../../../target/module';
-import type { Statement } from '../../../target/sequence-points';
+import { comparePoints, endOf, type Point, type Statement } from '../../../target/sequence-points';
 import { Method, type NamedType, namedPart } from '../../../target/types/type';
 import { Scope } from '../../../values/scope';
 import type { Variable } from '../../../values/variables';
 import type { HoveredFile } from './hovered-file';
-import { comparePoints, identifier, type Point, SourceContext } from './source-context';
+import { identifier, SourceContext } from './source-context';
 
 /** The frame's variable, a member of the type around the place, or something that this frame does not have. */
 type Meaning = 'variable' | 'member' | 'absent';
-
-const endOf = ({ point }: Statement): Point => ({ line: point.endLine, column: point.endColumn });
 
 /** It hides a member of its name, and fails once an expression uses it. */
 const absent = (name: string): Variable => ({
@@ -50,7 +48,7 @@ class Hover {
     );
     this.context = file.isCSharp && file.text !== undefined ? new SourceContext(file.text, place) : undefined;
     const covering = file.statements.filter(
-      (each) => comparePoints(each.point, place) <= 0 && comparePoints(place, endOf(each)) < 0,
+      (each) => comparePoints(each.point, place) <= 0 && comparePoints(place, endOf(each.point)) < 0,
     );
     // An initializer is compiled into each constructor.
     const innermost = covering.filter(({ point }) => comparePoints(point, covering.at(-1)?.point ?? point) === 0);

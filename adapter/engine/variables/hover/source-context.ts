@@ -1,12 +1,7 @@
 // What a C# file's text says about one name in it, where a PDB says nothing: it has no record of the types around a
 // line, of declarations that have no code, or of the lambdas that become expression trees. Brackets and the neighbouring
 // tokens tell enough, and a parser would cost the debugger's process more than all else that it loads.
-
-export interface Point {
-  /** From 1. */
-  line: number;
-  column: number;
-}
+import { comparePoints, type Point } from '../../../target/sequence-points';
 
 interface Token extends Point {
   text: string;
@@ -55,8 +50,6 @@ function tokensOf(source: string): Token[] {
   }
   return tokens;
 }
-
-export const comparePoints = (one: Point, other: Point): number => one.line - other.line || one.column - other.column;
 
 export class SourceContext {
   private readonly tokens: Token[];
