@@ -24,9 +24,13 @@ export class Modules implements Iterable<Module> {
     private readonly stores: SymbolStores,
   ) {}
 
+  /** A runtime that is starting can report its first thread before the core library, without which no value has a type. */
+  get hasCore(): boolean {
+    return (this.coreModule ??= this.named(coreLibrary)[0]) !== undefined;
+  }
+
   get core(): Module {
-    this.coreModule ??= this.named(coreLibrary)[0];
-    if (!this.coreModule) throw new Error(`${coreLibrary} is not loaded`);
+    if (!this.hasCore || !this.coreModule) throw new Error(`${coreLibrary} is not loaded`);
     return this.coreModule;
   }
 

@@ -14,7 +14,7 @@ import { Stop } from './stop';
 import type { ThreadEvents } from './thread-events';
 
 type RunState =
-  /** The runtime has no thread yet. A pause that is asked for now waits for one. */
+  /** The runtime has no thread yet, or no core library. A pause that is asked for now waits for both. */
   | { kind: 'starting'; pauseWanted: boolean }
   | { kind: 'running' }
   | { kind: 'stopped'; stop: Stop }
@@ -194,8 +194,9 @@ export class RunControl {
     if (!this.isFree()) return;
     if (this.exiting) return this.leave();
 
-    const pauseWanted = this.state.kind === 'starting' && this.state.pauseWanted;
-    if (this.target.threads.size > 0) this.state = { kind: 'running' };
+    const hasStarted = this.target.threads.size > 0 && this.target.modules.hasCore;
+    const pauseWanted = hasStarted && this.state.kind === 'starting' && this.state.pauseWanted;
+    if (hasStarted) this.state = { kind: 'running' };
     const thread = pauseWanted ? threadToPause(this.target, undefined) : pausedThread?.();
     if (thread) this.enter(thread, pauseReason(this.target, thread));
     else if (!this.pump.resume()) this.advance();

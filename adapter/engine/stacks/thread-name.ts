@@ -7,6 +7,7 @@ import { Overlay } from '../../values/overlay';
 /** The program must be synchronized. A thread that the runtime started for itself may have no managed object. */
 export function threadName(target: Target, thread: Thread): string {
   const given = attempt(() => {
+    if (!target.modules.hasCore) return undefined;
     const object = new Overlay(target).root(target.types.primitive('object'), () => locate(thread.native.object()));
     const name = object.findField('_name');
     return name && !name.isNull ? name.text() : undefined;
