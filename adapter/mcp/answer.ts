@@ -1,6 +1,6 @@
 // An answer goes into a model's context, so its size is bounded twice: each tool pages by `pageLength`, and what still
 // comes out too long is cut here.
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult } from '@modelcontextprotocol/server';
 import { ellipsis } from '../client/outline';
 
 /** Of the whole result, which holds the answer twice: as an object and as its text. */

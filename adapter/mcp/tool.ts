@@ -1,4 +1,4 @@
-import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { asFailure } from '../errors/failure';
 import { badParameters, withAdvice } from '../errors/mcp';
@@ -9,6 +9,8 @@ export interface Call {
   /** Aborted when the client cancels; it then ignores the answer. */
   signal: AbortSignal;
   progress(message: string): void;
+  /** What the MCP client calls itself. */
+  clientName: string | undefined;
 }
 
 export interface Tool {

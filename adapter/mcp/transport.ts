@@ -1,7 +1,20 @@
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  INVALID_REQUEST,
+  type JSONRPCMessage,
+  PARSE_ERROR,
+  parseJSONRPCMessage,
+  type Transport,
+} from '@modelcontextprotocol/server';
 import { rpcNotes } from '../errors/mcp';
 import { limits, nestsTooDeeply } from '../wire/limits';
+
+function asMessage(json: unknown): JSONRPCMessage | undefined {
+  try {
+    return parseJSONRPCMessage(json);
+  } catch {
+    return undefined;
+  }
+}
 
 /** One message a line, on stdin and stdout. The SDK's own transport leaves a malformed one unanswered. */
 export class LineTransport implements Transport {
@@ -43,7 +56,7 @@ export class LineTransport implements Transport {
     this.parts.push(part);
     if (this.length <= limits.messageBytes) return;
     this.parts = [];
-    this.refuse(ErrorCode.InvalidRequest, rpcNotes.tooLarge(limits.messageBytes));
+    this.refuse(INVALID_REQUEST, rpcNotes.tooLarge(limits.messageBytes));
   }
 
   private accept(line: string): void {
@@ -51,15 +64,15 @@ export class LineTransport implements Transport {
     try {
       json = JSON.parse(line);
     } catch {
-      return this.refuse(ErrorCode.ParseError, rpcNotes.notJson);
+      return this.refuse(PARSE_ERROR, rpcNotes.notJson);
     }
-    if (nestsTooDeeply(json)) return this.refuse(ErrorCode.InvalidRequest, rpcNotes.tooDeep(limits.messageDepth), json);
-    const { data: message } = JSONRPCMessageSchema.safeParse(json);
+    if (nestsTooDeeply(json)) return this.refuse(INVALID_REQUEST, rpcNotes.tooDeep(limits.messageDepth), json);
+    const message = asMessage(json);
     if (message) this.onmessage?.(message);
-    else this.refuse(ErrorCode.InvalidRequest, rpcNotes.notRpc, json);
+    else this.refuse(INVALID_REQUEST, rpcNotes.notRpc, json);
   }
 
-  private refuse(code: ErrorCode, message: string, request?: unknown): void {
+  private refuse(code: number, message: string, request?: unknown): void {
     const given = (request as { id?: unknown } | null | undefined)?.id;
     const id = typeof given === 'string' || typeof given === 'number' ? given : null;
     process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, error: { code, message } })}\n`);

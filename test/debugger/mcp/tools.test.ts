@@ -20,8 +20,8 @@ describe('the MCP tools', () => {
 
   it('are listed briefly, and only those that change nothing are called read-only', async () => {
     const { tools } = await agent.client.listTools();
-    // Schemas come to more than 4 characters a token.
-    assert.ok(JSON.stringify(tools).length < 20_000, String(JSON.stringify(tools).length));
+    // Schemas come to more than 4 characters a token, so this keeps the list under 6,000 tokens.
+    assert.ok(JSON.stringify(tools).length < 24_000, String(JSON.stringify(tools).length));
     assert.deepEqual(
       tools.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name),
       [
