@@ -1,7 +1,7 @@
 const inFolders = (...names) => `^adapter/(${names.join('|')})/`;
 
 /** Each layer may import those after it. */
-const layers = ['dap', 'engine', 'expressions', 'values', 'target', 'symbols'];
+const layers = ['dap', 'engine', 'expressions', 'values', 'target', 'dumps', 'symbols'];
 const foundations = ['metadata', 'cordebug', 'platform', 'runtime'];
 const frontEnds = ['cli', 'mcp', 'lsp'];
 

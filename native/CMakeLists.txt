@@ -49,7 +49,7 @@ else()
   add_link_options(-Wl,--gc-sections -Wl,--as-needed)
 endif()
 
-add_library(addon MODULE addon/addon.cpp addon/callbacks.cpp addon/calls.cpp)
+add_library(addon MODULE addon/addon.cpp addon/callbacks.cpp addon/calls.cpp addon/data-target.cpp)
 set_target_properties(addon PROPERTIES OUTPUT_NAME sharpstep PREFIX "" SUFFIX ".node")
 target_include_directories(addon SYSTEM PRIVATE ${NODE_ADDON_API_DIR} ${NODE_API_HEADERS_DIR})
 target_compile_definitions(addon PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS)

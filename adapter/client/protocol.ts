@@ -4,6 +4,7 @@ import type { ValueFormat } from '../dap/requests/variables';
 import type { Assumptions } from '../engine/api/assumptions';
 import type { FileReport } from '../engine/modules/file-report';
 import type { BlockedThread } from '../engine/stacks/locks';
+import type { DumpType } from '../launch/attach/diagnostics';
 import type { ListedProcess } from '../launch/attach/process-list';
 import type { Finding, Installation } from '../launch/installation';
 import type { BuildMessage, BuildReport } from '../launch/projects/build-messages';
@@ -93,6 +94,8 @@ export interface Requests {
   'sharpstep/assumptions': Exchange<{ folder?: string }, { body: Assumptions }>;
   /** The .NET processes that can be attached to. It needs no launch or attach before it. */
   'sharpstep/processes': Exchange<{ folders?: string[] }, { body: { processes: ListedProcess[] } }>;
+  /** Has the runtime write a dump of the program, by default with its heap. */
+  'sharpstep/saveDump': Exchange<{ path: string; type?: DumpType }, { body: { path: string; bytes: number } }>;
   /** What a stopped program is waiting for: its suspended async calls, and its threads that wait for locks. */
   'sharpstep/tasks': Exchange<{ format?: FrameFormat }, { body: Tasks }>;
   /** Of one module, by its id or name, or of all. `load` searches anew, and answers when that has ended. */

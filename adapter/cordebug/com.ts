@@ -10,8 +10,15 @@ export function interfaceId(text: string): Uint8Array {
   return bytes;
 }
 
+let explain: (result: number) => string | undefined = () => undefined;
+
+/** For a host that knows better than the library why a call has failed. An engine has one program. */
+export function explainRefusals(by: typeof explain): void {
+  explain = by;
+}
+
 export function check(result: number): number {
-  if (result < 0) throw new RuntimeRefusal(result);
+  if (result < 0) throw new RuntimeRefusal(result, explain(result >>> 0));
   return result;
 }
 

@@ -1,9 +1,9 @@
-import { RuntimeRefusal } from '../errors/runtime';
+import { HResult, RuntimeRefusal } from '../errors/runtime';
 import { platform } from '../platform';
 import type { Address } from '../platform/memory';
 import type { Registers } from '../platform/processor';
 import { CorCode, CorFunction } from './code';
-import { type Com, CorObject, interfaceId } from './com';
+import { check, type Com, CorObject, interfaceId } from './com';
 import { CorStepper } from './stepper';
 import { type CorType, typeList } from './type';
 import { CorValue } from './value';
@@ -64,9 +64,12 @@ export class CorFrame extends CorObject {
 
   /** The frame's place on the stack: it stays the same during a call, and is higher for the callers. Its locals lie above. */
   get stackAddress(): Address {
-    const start = new BigUint64Array(1);
-    const end = this.com.addressFrom(Slot.stackRange, start);
-    return platform.processor.frameAddress(Number(start[0]) as Address, end);
+    const [start, end] = [new BigUint64Array(1), new BigUint64Array(1)];
+    const result = this.com.attempt(Slot.stackRange, start, end);
+    // The library tells the range only of a live program.
+    if (result >>> 0 === HResult.notImplemented) return this.registers.stackPointer;
+    check(result);
+    return platform.processor.frameAddress(Number(start[0]) as Address, Number(end[0]) as Address);
   }
 
   /** In its compiled body. For a caller, that is where the call returns to. */

@@ -14,14 +14,14 @@ const objectsPerCall = 4096;
 
 const longAt = (words: Uint32Array, index: number): number => (words[index] ?? 0) + (words[index + 1] ?? 0) * 2 ** 32;
 
-function sizeOfRegions({ heap }: CorProcess): number {
+/** The parts of the heap that are in use. */
+export function heapRegions({ heap }: CorProcess): { start: Address; end: Address }[] {
   using regions = heap.object(Process5Slot.enumerateRegions);
   const region = new Uint32Array(Segment.words);
-  let size = 0;
-  while (regions.number(enumeratorNext, 1, region) === 1) {
-    size += longAt(region, Segment.end) - longAt(region, Segment.start);
-  }
-  return size;
+  const found = [];
+  while (regions.number(enumeratorNext, 1, region) === 1)
+    found.push({ start: longAt(region, Segment.start) as Address, end: longAt(region, Segment.end) as Address });
+  return found;
 }
 
 /** Visits every object, dead ones too. Between batches, `report` is told what part of the heap has been passed. */
@@ -34,7 +34,7 @@ export function walkHeap(
   process.heap.call(Process5Slot.heapInformation, information);
   if (information[HeapInfo.isWalkable] === 0) throw heapInUse();
 
-  const size = sizeOfRegions(process);
+  const size = heapRegions(process).reduce((sum, { start, end }) => sum + end - start, 0);
   using objects = process.heap.object(Process5Slot.enumerateHeap);
   const batch = new Uint32Array(objectsPerCall * HeapObject.words);
   let passed = 0;

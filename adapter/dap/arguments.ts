@@ -2,7 +2,8 @@
 // Each message completes the sentence "It must be …".
 import * as v from 'valibot';
 import { argumentsTooDeep, badArgument } from '../errors/protocol';
-import { flag, listOf, table } from '../launch/configuration/shapes';
+import { dumpTypes } from '../launch/attach/diagnostics';
+import { flag, listOf, oneOf, table } from '../launch/configuration/shapes';
 import { limits, nestsTooDeeply } from '../wire/limits';
 
 const wholeNumber = (message: string) => v.pipe(v.number(message), v.safeInteger(message));
@@ -61,6 +62,7 @@ const schemas = new Map([
   ['completions', requiring({ text: typed })],
   ['readMemory', requiring({ memoryReference: text, count })],
   ['disassemble', requiring({ memoryReference: text, instructionCount: count })],
+  ['sharpstep/saveDump', requiring({ path: filePath, type: v.optional(oneOf(...dumpTypes)) })],
   ['sharpstep/symbolsOfFile', requiring({ path: filePath })],
 ]);
 

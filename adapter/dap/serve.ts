@@ -4,6 +4,7 @@ import { assignment } from './requests/assignment';
 import { breakpoints } from './requests/breakpoints';
 import { completions } from './requests/completions';
 import { disassembly } from './requests/disassembly';
+import { dumps } from './requests/dumps';
 import { exceptions } from './requests/exceptions';
 import { lifecycle } from './requests/lifecycle';
 import { modules } from './requests/modules';
@@ -27,6 +28,7 @@ export function serveDap(engine: EngineThread): void {
     assignment,
     completions,
     tests,
+    dumps,
   ]);
   const close = (): void => session.close();
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, close);

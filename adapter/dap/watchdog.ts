@@ -1,4 +1,5 @@
 import type { SharedState } from '../engine/messages/requests';
+import { dumpSilent } from '../errors/dumps';
 import type { Failure } from '../errors/failure';
 import {
   programEnded,
@@ -23,6 +24,7 @@ export class Watchdog {
   private hasEnded = false;
   private isLaunched = false;
   private aborts = 0;
+  private expectedSuspensions = 0;
 
   constructor(
     private readonly nativeCalls: SharedState['nativeCalls'],
@@ -41,16 +43,29 @@ export class Watchdog {
     setInterval(() => this.tick(pid), tickMs).unref();
   }
 
-  private tick(pid: number): void {
-    const suspended = !this.hasEnded && (platform.aids.signals?.isSuspended(pid) ?? false);
+  /** A damaged dump can send the runtime's library round in circles. */
+  watchDump(): void {
+    setInterval(() => this.tick(undefined), tickMs).unref();
+  }
+
+  /** For work that suspends the program for a while, as writing a dump does. */
+  expectSuspension(work: Promise<unknown>): void {
+    this.expectedSuspensions++;
+    void Promise.allSettled([work]).then(() => this.expectedSuspensions--);
+  }
+
+  private tick(pid: number | undefined): void {
+    if (this.expectedSuspensions > 0) return;
+    const suspended = pid !== undefined && !this.hasEnded && (platform.aids.signals?.isSuspended(pid) ?? false);
     if (!suspended && this.ticksSuspended >= 2 && !this.hasEnded) this.say(programNoLongerSuspended);
     this.ticksSuspended = suspended ? this.ticksSuspended + 1 : 0;
-    if (this.ticksSuspended === 2) this.say(programSuspended(pid).message);
+    if (suspended && this.ticksSuspended === 2) this.say(programSuspended(pid).message);
 
     const calls = Atomics.load(this.nativeCalls, 0);
     this.ticksInCall = calls === this.seenCalls && calls % 2 !== 0 ? this.ticksInCall + 1 : 0;
     this.seenCalls = calls;
-    if (this.ticksInCall > 0 && this.ticksInCall % faultCheckTicks === 0) this.abortIfStuckInFault(pid);
+    if (pid !== undefined && this.ticksInCall > 0 && this.ticksInCall % faultCheckTicks === 0)
+      this.abortIfStuckInFault(pid);
     this.lastStall = this.diagnose(pid);
     // A step request has been answered by then, so only the console can say why no stop follows.
     if (this.lastStall && this.ticksInCall * tickMs === patienceSeconds * 1000) this.say(this.lastStall.message);
@@ -65,8 +80,9 @@ export class Watchdog {
     if (this.isLaunched) signals.abort(pid, this.aborts);
   }
 
-  private diagnose(pid: number): Failure | undefined {
+  private diagnose(pid: number | undefined): Failure | undefined {
     const seconds = (this.ticksInCall * tickMs) / 1000;
+    if (pid === undefined) return seconds >= patienceSeconds ? dumpSilent(patienceSeconds) : undefined;
     if (this.ticksSuspended >= 2 && this.ticksInCall >= 2) {
       // Time spent suspended by a signal does not count towards the limit once the program resumes.
       this.ticksInCall = 2;

@@ -3,6 +3,7 @@ import { assumptionsApi } from './api/assumptions';
 import { breakpointsApi } from './api/breakpoints';
 import { completionsApi } from './api/completions';
 import { disassemblyApi } from './api/disassembly';
+import { dumpsApi } from './api/dumps';
 import { exceptionsApi } from './api/exceptions';
 import { modulesApi } from './api/modules';
 import { stacksApi } from './api/stacks';
@@ -28,6 +29,7 @@ export type Engine = LifecycleApi &
   ReturnType<typeof steppingApi> &
   ReturnType<typeof stacksApi> &
   ReturnType<typeof disassemblyApi> &
+  ReturnType<typeof dumpsApi> &
   ReturnType<typeof modulesApi> &
   ReturnType<typeof exceptionsApi> &
   ReturnType<typeof variablesApi> &
@@ -37,13 +39,14 @@ export function createEngine(state: EngineState): Engine {
   return {
     ping: () => undefined,
     connect: (args) => state.connect(args, args.settings),
-    detach: () => state.debuggeeIfStarted?.control.detach() ?? true,
-    detachWhenFree: () => state.debuggeeIfStarted?.control.detachWhenFree(),
+    detach: () => state.liveIfStarted?.control.detach() ?? true,
+    detachWhenFree: () => state.liveIfStarted?.control.detachWhenFree(),
     ...assumptionsApi(state),
     ...breakpointsApi(state),
     ...steppingApi(state),
     ...stacksApi(state),
     ...disassemblyApi(state),
+    ...dumpsApi(state),
     ...modulesApi(state),
     ...exceptionsApi(state),
     ...variablesApi(state),

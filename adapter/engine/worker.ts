@@ -42,7 +42,7 @@ function answer({ id, method, args }: RequestMessage): void {
     post({ kind: 'failure', id, blame, message });
   };
   try {
-    state.debuggeeIfStarted?.control.unblock();
+    state.liveIfStarted?.control.unblock();
     const result = engine[method]?.(args, { isCancelled: () => Atomics.load(cancelled, id % cancelled.length) === id });
     if (result instanceof Promise) result.then(succeed, fail);
     else succeed(result);

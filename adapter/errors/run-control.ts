@@ -7,7 +7,7 @@ export const notStopped = (): Failure => new Failure('user', 'The program is run
 export const programEnded = (): Failure => new Failure('program', 'The program has ended.');
 
 export const needsLiveProgram = (): Failure =>
-  new Failure('user', 'This program can only be inspected: it cannot be run or changed.');
+  new Failure('user', 'A dump can only be inspected: it cannot be run or changed.');
 
 export const programSuspended = (pid: number): Failure =>
   new Failure(

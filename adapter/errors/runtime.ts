@@ -2,6 +2,7 @@ import { Failure } from './failure';
 
 /** The results of ICorDebug that the debugger acts on. */
 export const HResult = {
+  notImplemented: 0x80004001,
   processTerminated: 0x80131301,
   classNotLoaded: 0x80131303,
   variableNotAvailable: 0x80131304,
@@ -13,6 +14,9 @@ export const HResult = {
 
 /** Why the runtime will not start a func-eval on a thread. For a thread that sleeps, it blames optimised code. */
 export const unsafePoints = [0x80131313, 0x8013132d, 0x80131c23, 0x80131c24, 0x80131c25, 0x80131c26];
+
+/** What the library makes of memory that it could not read. */
+export const memoryFailures = [0x8007012b, 0x80131305, 0x80131c35, 0x80131c36, 0x80131c49, 0x80131c4b];
 
 const meanings: Record<number, string> = {
   0x80004001: 'The runtime does not support this',
@@ -68,10 +72,13 @@ const meanings: Record<number, string> = {
 export class RuntimeRefusal extends Failure {
   readonly result: number;
 
-  constructor(result: number) {
+  constructor(result: number, explanation?: string) {
     const code = result >>> 0;
     const meaning = meanings[code];
-    super('program', meaning ? `${meaning}.` : `The runtime refused the request (0x${code.toString(16)}).`);
+    super(
+      'program',
+      explanation ?? (meaning ? `${meaning}.` : `The runtime refused the request (0x${code.toString(16)}).`),
+    );
     this.result = code;
   }
 }

@@ -65,6 +65,8 @@ export const transferNotes = {
   tooLarge: (megabytes: number): string => `it is too large, over ${megabytes} MB ("symbolOptions.maxDownloadSize")`,
   broken: (cause: string): string => `the download was cut short (${cause})`,
   redirectLoop: 'the server redirects too often',
+  notPublic: (origin: string): string =>
+    `${origin} is a private address, to which a dump may not lead. To allow it, add "${origin}/*": { "enabled": true } to "sourceLinkOptions"`,
   redirectRefused: 'the server redirects to an address that is not allowed',
   variableUnset: (header: string, variable: string): string => `its ${header} header needs the variable ${variable}`,
   otherSource: 'its checksum does not match the file that was compiled',

@@ -16,9 +16,13 @@ interface Section {
   virtualSize: number;
   fileOffset: number;
   fileSize: number;
+  isWritable: boolean;
 }
 
 interface PeHeaders {
+  /** With the size in memory, it is how symbol servers know a build. */
+  timeStamp: number;
+  imageSize: number;
   sections: readonly Section[];
   resources: Directory | undefined;
   debug: Directory | undefined;
@@ -28,6 +32,8 @@ interface PeHeaders {
 const dosHeaderSize = 64;
 const fileHeaderSize = 24;
 const sectionHeaderSize = 40;
+const imageSizeOffset = 56;
+const writableFlag = 0x8000_0000;
 const DirectoryIndex = { resources: 2, debug: 6, cli: 14 } as const;
 
 /** Where the optional header counts its directories, by its magic number: PE32 and PE32+. */
@@ -59,8 +65,11 @@ export function readPeHeaders(source: ByteSource): PeHeaders | undefined {
   const reader = new ByteReader(
     readExactly(source, start + fileHeaderSize, optionalSize + sectionCount * sectionHeaderSize),
   );
-  const directories = readDirectories(reader.bytes(optionalSize));
+  const optionalHeader = reader.bytes(optionalSize);
+  const directories = readDirectories(optionalHeader);
   return {
+    timeStamp: file.readUInt32LE(8),
+    imageSize: new ByteReader(optionalHeader, imageSizeOffset).u32(),
     sections: reader.repeat(sectionCount, () => sectionOf(reader.bytes(sectionHeaderSize))),
     resources: directories[DirectoryIndex.resources],
     debug: directories[DirectoryIndex.debug],
@@ -82,5 +91,6 @@ function readDirectories(optionalHeader: Buffer): (Directory | undefined)[] {
 
 function sectionOf(header: Buffer): Section {
   const reader = new ByteReader(header, 8);
-  return { virtualSize: reader.u32(), rva: reader.u32(), fileSize: reader.u32(), fileOffset: reader.u32() };
+  const isWritable = header.readUInt32LE(sectionHeaderSize - 4) >= writableFlag;
+  return { virtualSize: reader.u32(), rva: reader.u32(), fileSize: reader.u32(), fileOffset: reader.u32(), isWritable };
 }

@@ -28,6 +28,12 @@ export interface Addon {
   /** Passes first a callback that takes a UTF-16 text, and gives the texts that it was called with. */
   callCollecting(address: number, ...args: NativeArgument[]): { result: number; texts: string[] };
   createReceiver(interfaces: { id: Uint8Array; signatures: string[] }[], wake: () => void): Receiver;
+  /** Gives an ICorDebugDataTarget. `read` gives as many of the bytes as there are. */
+  createDataTarget(
+    platform: number,
+    read: (address: number, size: number) => Uint8Array,
+    contextOf: (threadId: number) => Uint8Array | undefined,
+  ): number;
   openLibrary(file: string): number;
   /** 0 when the library has no such export. */
   findExport(library: number, name: string): number;

@@ -11,8 +11,8 @@ export interface Aids {
   directMemory: (pid: number) => ReadMemory | undefined;
   /** Redirects system calls of the loaded debugging libraries: to cache reads, reuse a block and send whole messages. */
   patchedImports: (profile: RuntimeProfile) => void;
-  /** Keeps this process alive when the loaded debugging libraries crash over a dead program or a null pointer. */
-  faultHandler: (pid: number) => void;
+  /** Keeps this process alive when the loaded debugging libraries crash over a dead program or a null pointer. A dump has no pid. */
+  faultHandler: (pid: number | undefined) => void;
   /** Mends the runtime's machine code so that async versions can be debugged. Tells whether it could. */
   codePatches: (pid: number, runtimeBase: Address) => boolean;
   /** Runs `stop`, and meanwhile interrupts those of the threads that are slow to reach a safe point. */
@@ -23,6 +23,8 @@ export interface Aids {
   guard: (endpoint: RuntimeEndpoint, onUnknownRuntime?: () => void) => Guard | undefined;
   /** Nothing where the program has another ICU than this process would get. */
   icu: (runtimeFolder: string, pid: number) => Icu | undefined;
+  /** The same for a dump, which lists these libraries. `isLoaded` tells whether a file of this machine is one of them. */
+  icuOfDump: (runtimeFolder: string, loaded: string[], isLoaded: (file: string) => boolean) => Icu | undefined;
   /** Windows's functions for locales and the user's regional settings. Nothing for another user's program. */
   nls: (pid: number) => NativeLibrary | undefined;
 }

@@ -4,6 +4,8 @@ export type Variables = Readonly<Record<string, string | null | undefined>>;
 export interface Paths {
   /** The same for all spellings of one file's or one environment variable's name. */
   foldCase(name: string): string;
+  /** Whether to open this path can make the system connect to another computer. Absent where no path can. */
+  isRemote?(file: string): boolean;
   /** The file names that a command may stand for, the likeliest first. */
   executableNames(command: string): string[];
   /** Where a `dotnet` command may be, the likeliest first, going by each of these environments in turn. */

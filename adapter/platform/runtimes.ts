@@ -48,6 +48,8 @@ export interface DataSection {
 export interface Runtimes {
   /** The file names of coreclr, mscordbi and mscordaccore. */
   readonly libraries: Readonly<Record<'runtime' | 'debugging' | 'dataAccess', string>>;
+  /** As NuGet names the platform, such as `win-x64`. */
+  readonly identifier: string;
   /** Whether a program ends when its debugger's process does without a detach. Otherwise it waits for that debugger. */
   readonly endsWithDebugger: boolean;
   /** Whether it is built with COM interop, which adds fields to some of its structures. */
@@ -72,8 +74,8 @@ export interface Runtimes {
   /** The initialised data of the runtime's module, as it lies in the program's memory. */
   dataSections(read: ReadMemory, base: Address): DataSection[];
 
-  /** Loads mscordbi into this process, ready for this endpoint. The result gives an export's address, or throws. */
-  loadDebuggingLibrary(file: string, endpoint: RuntimeEndpoint): (name: string) => number;
+  /** Loads mscordbi into this process, ready for any endpoint given. The result gives an export's address, or throws. */
+  loadDebuggingLibrary(file: string, endpoint?: RuntimeEndpoint): (name: string) => number;
   /** To be called just before ICorDebug is asked to detach. */
   beforeDetach?(): void;
   /** The data access library's object behind an ICorDebugProcess. Both are addresses in this process. */

@@ -30,12 +30,16 @@ export interface SymbolOptions {
   sourceLink: UrlRules;
   /** The least that is written to the debug console. */
   logLevel: LogLevel | 'off';
+  /** Whether the paths and URLs that modules name may be a stranger's, as in a dump. */
+  isUntrusted?: boolean;
 }
 
 const publicServers = [
   { word: 'microsoft', key: 'searchMicrosoftSymbolServer', url: 'https://msdl.microsoft.com/download/symbols' },
   { word: 'nuget', key: 'searchNuGetOrgSymbolServer', url: 'https://symbols.nuget.org/download/symbols' },
 ] as const;
+
+export const nugetServer = new URL(publicServers[1].url);
 
 const looksLikeUrl = (text: string): boolean => /^[a-z][a-z\d+.-]*:\/\//i.test(text);
 const folderAt = (text: string): string => path.resolve(text.replace(/^~(?=[\\/]|$)/, () => os.homedir()));

@@ -5,11 +5,12 @@ import { sourceUnavailable, symbolLog, transferNotes, undecodedSource } from '..
 import type { Document, PortablePdb } from '../metadata/portable-pdb';
 import type { Downloads } from './http/downloads';
 import { shownUrl } from './http/url';
+import type { SymbolOptions } from './options';
 import type { Reporter } from './report';
 import { hasChecksum, isTextOf, readSourceFile } from './source-checksum';
 import { SourceLink } from './source-link';
 import type { SymbolCache } from './symbol-cache';
-import { isAllowed, type UrlRules } from './wildcard';
+import { isAllowed } from './wildcard';
 
 /** The text of a document that is no file on this machine. Nothing is fetched before `read`. */
 export interface SourceText {
@@ -23,7 +24,7 @@ export class SourceStore {
   private readonly links = new WeakMap<PortablePdb, SourceLink>();
 
   constructor(
-    private readonly rules: UrlRules,
+    private readonly options: Pick<SymbolOptions, 'sourceLink' | 'isUntrusted'>,
     private readonly cache: SymbolCache,
     private readonly downloads: Downloads,
     private readonly reporter: Reporter,
@@ -39,7 +40,7 @@ export class SourceStore {
     const link = this.links.get(pdb) ?? new SourceLink(attempt(() => pdb.sourceLink()));
     this.links.set(pdb, link);
     const url = link.urlOf(document.path);
-    if (!url || !hasChecksum(document) || !isAllowed(url.href, this.rules)) return undefined;
+    if (!url || !hasChecksum(document) || !isAllowed(url.href, this.options.sourceLink)) return undefined;
     return {
       origin: `Source Link, ${url.host}`,
       read: () => this.fetch(document, url).then((bytes) => this.decode(document, bytes)),
@@ -60,7 +61,8 @@ export class SourceStore {
       this.reporter.log('debug', symbolLog.sourceCached(name));
       return cached;
     }
-    const result = await this.downloads.get(name, url, { rules: this.rules });
+    const { sourceLink: rules, isUntrusted } = this.options;
+    const result = await this.downloads.get(name, url, { rules, isUntrusted });
     if (result.kind !== 'body' || !isTextOf(document, result.bytes)) {
       const reason = result.kind === 'body' ? transferNotes.otherSource : result.reason;
       this.reporter.log('warning', symbolLog.notDownloaded(name, shownUrl(url), reason));

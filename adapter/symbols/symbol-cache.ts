@@ -28,6 +28,11 @@ export class SymbolCache {
     return path.join(this.folder, ...key);
   }
 
+  /** For the debugging libraries of one build of the runtime. */
+  runtimeFolder(id: string): string {
+    return path.join(this.folder, '.sharpstep', 'runtimes', id);
+  }
+
   sourceFile(document: Document): string {
     return path.join(this.folder, '.sharpstep', 'sources', document.hash.toString('hex'));
   }

@@ -26,7 +26,7 @@ export interface Query {
   isPrivate: boolean;
 }
 
-function urlOn(server: URL, key: string[]): URL {
+export function urlOn(server: URL, key: string[]): URL {
   const url = new URL(server);
   url.pathname = [server.pathname.replace(/\/+$/, ''), ...key.map(encodeURIComponent)].join('/');
   return url;

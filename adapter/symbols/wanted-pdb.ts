@@ -8,7 +8,8 @@ import { PortablePdb } from '../metadata/portable-pdb';
 const knownAlgorithm = /^SHA(1|256|384|512)$/i;
 
 /** Whether a name that a dll gives can stand as one part of a path. */
-const isPlainName = (name: string): boolean => !/^\.*$|[/\\\p{Cc}]/u.test(name) && Buffer.byteLength(name) <= 200;
+export const isPlainName = (name: string): boolean =>
+  !/^\.*$|[/\\\p{Cc}]/u.test(name) && Buffer.byteLength(name) <= 200;
 
 /** The PDB that a dll asks for. */
 export class WantedPdb {

@@ -21,3 +21,9 @@ export function isAllowed(url: string, rules: UrlRules): boolean {
   const fitting = Object.entries(rules).filter(([pattern]) => matchesWildcard(pattern, url));
   return fitting.sort(([one], [other]) => other.length - one.length)[0]?.[1].enabled ?? true;
 }
+
+/** Whether the user has allowed this very host, and not only hosts at large. */
+export function isHostAllowed(url: URL, rules: UrlRules): boolean {
+  const named = Object.entries(rules).filter(([pattern]) => pattern.toLowerCase().startsWith(`${url.origin}/`));
+  return named.some(([pattern, { enabled }]) => enabled && matchesWildcard(pattern, url.href));
+}

@@ -4,10 +4,10 @@ import { CorController } from '../cordebug/controller';
 import { HResult, isRefusal } from '../errors/runtime';
 import { platform } from '../platform';
 import type { RuntimeEndpoint } from '../platform/runtimes';
-import type { ProcessHost } from './process-host';
+import type { LiveControl, ProcessHost } from './process-host';
 
 /** Connects to a process of this machine. Its runtime then reports each thread and module to `callbacks`. */
-export function liveProcess(endpoint: RuntimeEndpoint, callbacks: CallbackQueue): Required<ProcessHost> {
+export function liveProcess(endpoint: RuntimeEndpoint, callbacks: CallbackQueue): ProcessHost & { live: LiveControl } {
   const { pid } = endpoint;
   const { processes, aids } = platform;
   const { process, readMemory, runtimeBase } = connect(endpoint, callbacks);

@@ -2,6 +2,7 @@ import type { CorController } from '../cordebug/controller';
 import type { CorModule } from '../cordebug/module';
 import type { CorProcess } from '../cordebug/process';
 import type { CorThread } from '../cordebug/thread';
+import type { Failure } from '../errors/failure';
 import type { LockProbe } from '../platform/aids';
 import type { Icu } from '../platform/icu';
 import type { Address, ReadMemory } from '../platform/memory';
@@ -28,6 +29,15 @@ export interface ProcessHost {
   isEndToBlame(error: unknown): boolean;
   /** Absent where the program can only be inspected. */
   readonly live?: LiveControl;
+  /** Present where parts of the memory may not have been recorded. */
+  readonly gaps?: MemoryGaps;
+}
+
+export interface MemoryGaps {
+  /** Says why this address cannot be read. Nothing if the program could not have read it either. */
+  failureAt(address: Address): Failure | undefined;
+  /** Throws unless all of the heap is there. */
+  requireHeap(): void;
 }
 
 /** What running the program takes: ICorDebug's control of it, and what the system knows of its threads. */

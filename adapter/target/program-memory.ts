@@ -2,7 +2,8 @@ import type { ReadMemory } from '../platform/memory';
 import type { TypeId } from '../cordebug/type';
 import { unreadableMemory } from '../errors/runtime';
 import { notAnObject, tooLarge } from '../errors/values';
-import { type Address, addressIn, type Memory, pointerSize } from './memory';
+import { type Address, addressIn, type Memory, offsetAddress, pointerSize } from './memory';
+import type { MemoryGaps } from './process-host';
 import type { Type } from './types/type';
 
 const pageSize = 4096;
@@ -17,6 +18,7 @@ export class ProgramMemory implements Memory {
   constructor(
     private readonly readInto: ReadMemory,
     private readonly typeOf: (id: TypeId) => Type | undefined,
+    private readonly gaps?: MemoryGaps,
   ) {}
 
   read(address: Address, size: number): Buffer {
@@ -27,7 +29,8 @@ export class ProgramMemory implements Memory {
     let page = this.pages.get(start);
     if (!page) {
       page = Buffer.allocUnsafeSlow(pageSize);
-      if (this.readInto(start as Address, page) < pageSize) throw unreadableMemory(address);
+      // A minidump can have a part of a page.
+      if (this.readInto(start as Address, page) < pageSize) return this.readDirectly(address, size);
       if (this.pages.size === mostPages) this.pages.clear();
       this.pages.set(start, page);
     }
@@ -51,7 +54,8 @@ export class ProgramMemory implements Memory {
   private readDirectly(address: Address, size: number): Buffer {
     if (size < 0 || size > largestRead) throw tooLarge(size);
     const bytes = Buffer.allocUnsafe(size);
-    if (size > 0 && this.readInto(address, bytes) < size) throw unreadableMemory(address);
+    const count = size > 0 ? this.readInto(address, bytes) : 0;
+    if (count < size) throw this.gaps?.failureAt(offsetAddress(address, count)) ?? unreadableMemory(address);
     return bytes;
   }
 }

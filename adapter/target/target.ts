@@ -38,7 +38,7 @@ export class Target {
   ) {
     const process = (this.process = host.process);
     this.profile = process.profile;
-    this.memory = new ProgramMemory(host.readMemory, (id) => this.runtimeTypes.withId(id));
+    this.memory = new ProgramMemory(host.readMemory, (id) => this.runtimeTypes.withId(id), host.gaps);
     this.modules = new Modules(this.memory, symbolStores);
     this.types = new Types(this.modules, this.profile);
     this.runtimeTypes = new RuntimeTypes(process, this.memory, this.modules, this.types);

@@ -33,7 +33,8 @@ export class Snapshot implements Disposable {
     this.bytes = Buffer.from(bytes);
     for (const offset of referenceOffsets(target, type)) {
       const address = addressIn(bytes, offset);
-      if (address === 0) continue;
+      // Nothing moves in a dump.
+      if (address === 0 || !target.host.live) continue;
       using object = target.process.objectAt(address);
       this.handles.set(offset, object.createHandle());
     }

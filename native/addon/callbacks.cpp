@@ -20,13 +20,9 @@ namespace sharpstep {
 namespace {
 
 constexpr HResult kFalse = 1;
-constexpr HResult kNoInterface = static_cast<HResult>(0x80004002);
 constexpr std::size_t kUnknownSlots = 3;
 constexpr std::size_t kMaxMethods = 32;
 constexpr std::size_t kMaxArguments = 5;
-
-using InterfaceId = std::array<std::uint8_t, 16>;
-constexpr InterfaceId kUnknownId = {0, 0, 0, 0, 0, 0, 0, 0, 0xC0, 0, 0, 0, 0, 0, 0, 0x46};
 
 struct Call {
   std::size_t interface;

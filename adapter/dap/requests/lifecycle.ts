@@ -10,6 +10,7 @@ import { launch } from '../../launch/launch';
 import { Launchers } from '../../launch/launcher/launchers';
 import { requireSupportedPlatform } from '../../platform';
 import type { Connection, Feature, RequestContext } from '../feature';
+import { DumpLifetime } from '../program/dump-lifetime';
 import { launchContext, say } from '../program/launch-context';
 import { ProgramLifetime } from '../program/lifetime';
 import { logTraffic } from '../traffic-log';
@@ -21,6 +22,8 @@ import { logTraffic } from '../traffic-log';
 const disconnectGraceMs = 1000;
 /** After this long the request is answered, while ending the program continues. */
 const answerLimitMs = 2500;
+
+type Lifetime = ProgramLifetime | DumpLifetime;
 
 /** Starting the program and ending it. */
 export function lifecycle(connection: Connection): Feature {
@@ -59,7 +62,7 @@ class Lifecycle {
   readonly configured = new Deferred();
   /** Present from the moment that a start is asked for. */
   private launchers: Launchers | undefined;
-  private lifetime: ProgramLifetime | undefined;
+  private lifetime: Lifetime | undefined;
   private terminating: Promise<void> | undefined;
   private ending: Promise<void> | undefined;
 
@@ -80,12 +83,14 @@ class Lifecycle {
     return this.start(request, async (launchers) => {
       const configuration = readAttachConfiguration(args, (warning) => say(this.connection, warning));
       logTraffic(this.connection, configuration.logging);
+      const { dumpPath } = configuration;
+      if (dumpPath !== undefined) return new DumpLifetime(this.connection, dumpPath, configuration, launchers);
       return new ProgramLifetime(this.connection, await attach(configuration, launchers), configuration, 'attach');
     });
   }
 
   input(text: string | undefined, isLast: boolean): void {
-    const write = this.lifetime?.toDebug.write;
+    const write = this.lifetime?.toDebug?.write;
     if (!write) throw noInput();
     if (text) write(text);
     if (isLast) write('');
@@ -106,10 +111,7 @@ class Lifecycle {
     return this.ending !== undefined;
   }
 
-  private async start(
-    request: RequestContext,
-    begin: (launchers: Launchers) => Promise<ProgramLifetime>,
-  ): Promise<void> {
+  private async start(request: RequestContext, begin: (launchers: Launchers) => Promise<Lifetime>): Promise<void> {
     requireSupportedPlatform();
     if (this.launchers || this.ending !== undefined) throw alreadyStarted();
     const launchers = (this.launchers = new Launchers());

@@ -1,4 +1,4 @@
-import { Failure } from '../../errors/failure';
+import { attempt, Failure } from '../../errors/failure';
 import type { Completion } from '../../expressions/roslyn/protocol';
 import { typeName } from '../../target/types/names';
 import type { Scope } from '../../values/scope';
@@ -15,9 +15,10 @@ const variableNames = ({ variables }: Scope): Completion[] =>
 export function completionsApi(state: EngineState): CompletionsApi {
   return {
     async completions({ text, frameId }) {
-      const { compiled, control } = state.debuggee;
-      if (control.kind !== 'stopped') return { replaced: 0, names: [] };
-      const scope = compiled.withDeclared(control.stop.scope(frameId));
+      const { compiled } = state.debuggee;
+      const stop = attempt(() => state.stop);
+      if (!stop) return { replaced: 0, names: [] };
+      const scope = compiled.withDeclared(stop.scope(frameId));
       const [start = ''] = /\$?[\p{L}\p{N}_]*$/u.exec(text) ?? [];
       const before = text.slice(0, text.length - start.length);
       const known = before.trimEnd().endsWith('.') ? [] : variableNames(scope);

@@ -4,8 +4,8 @@ import { readSymbolOptions } from '../../symbols/options';
 import type { Place } from '../../symbols/report';
 import { SymbolStores } from '../../symbols/stores';
 import type { Module } from '../../target/module';
-import type { Debuggee } from '../debuggee/debuggee';
 import type { EngineState } from '../debuggee/engine-state';
+import type { Inspection } from '../debuggee/inspection';
 import type { ModuleView, SourceFile } from '../messages/events';
 import { type FileReport, reportOnFile } from '../modules/file-report';
 import { seemsOfFramework } from '../modules/likely-contents';
@@ -22,7 +22,7 @@ interface ModulesApi {
   watchSourceFiles(): SourceFile[];
 }
 
-const filesOf = ({ sources }: Debuggee, module: Module): SourceFile[] =>
+const filesOf = ({ sources }: Inspection, module: Module): SourceFile[] =>
   seemsOfFramework(module)
     ? []
     : (attempt(() => module.pdb?.documents) ?? []).map((document) => sources.fileOf(module, document));
@@ -48,7 +48,7 @@ export function modulesApi(state: EngineState): ModulesApi {
   };
 
   let isWatched = false;
-  state.onStart((debuggee) => {
+  state.onStartOrDump((debuggee) => {
     const tell = (module: Module): void => {
       if (isWatched) for (const file of filesOf(debuggee, module)) debuggee.emit({ kind: 'source', file });
     };

@@ -27,7 +27,7 @@ interface StacksApi {
 export function stacksApi(state: EngineState): StacksApi {
   let known = new WeakMap<Stop, Stacks>();
   // Symbols can make the user's code of frames that were folded.
-  state.onStart((debuggee) =>
+  state.onStartOrDump((debuggee) =>
     debuggee.join({
       symbolsChanged: (module) => {
         if (module.pdb && !module.isOptimized) known = new WeakMap();
@@ -42,17 +42,17 @@ export function stacksApi(state: EngineState): StacksApi {
 
   return {
     threads() {
-      const debuggee = state.debuggeeIfStarted;
-      if (!debuggee || debuggee.control.kind === 'ended') return [];
-      const { target, control } = debuggee;
+      const target = state.debuggeeIfStarted?.target;
+      const control = state.liveIfStarted?.control;
+      if (!target || control?.hasEnded) return [];
       // While the program runs, a wait would be over before anybody read of it.
-      const blocked = control.kind === 'stopped' ? blockedThreads(target) : [];
-      return control.whileSynchronized(() =>
+      const blocked = !control || control.kind === 'stopped' ? blockedThreads(target) : [];
+      const list = (): { id: number; name: string }[] =>
         [...target.threads.values()].map((thread) => {
           const wait = blocked.find(({ threadId }) => threadId === thread.id);
           return { id: thread.id, name: threadName(target, thread) + (wait ? ` (${wait.description})` : '') };
-        }),
-      );
+        });
+      return control ? control.whileSynchronized(list) : list();
     },
 
     stack({ threadId, start, count, format }) {
@@ -65,6 +65,7 @@ export function stacksApi(state: EngineState): StacksApi {
 
     tasks({ progressId, format }, request) {
       const { stop, target, debuggee } = state;
+      target.host.gaps?.requireHeap();
       using progress = new SearchProgress(progressId, state.emit, request);
       const suspended = suspendedCalls(target, progress.phase(0, 55));
       const calls = suspended.calls.flatMap((call) => awaitingRow(call) ?? []);

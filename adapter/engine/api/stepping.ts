@@ -53,20 +53,20 @@ export function steppingApi(state: EngineState): SteppingApi {
   const destinations = new Choices<IlOffset>();
   return {
     continue() {
-      const { debuggee } = state;
+      const { live: debuggee } = state;
       // A client that did not notice one stop may continue twice; it has what it asks for.
       if (debuggee.control.kind === 'stopped' || debuggee.control.kind === 'ended') debuggee.stepping.continue();
     },
-    pause: ({ threadId }) => state.debuggee.control.pause(threadId),
+    pause: ({ threadId }) => state.live.control.pause(threadId),
     step({ kind, unit, threadId, targetId }) {
-      const { stop, debuggee } = state;
+      const { live: debuggee, stop } = state;
       const thread = threadOf(stop, threadId);
       debuggee.control.requireNotStuck(thread);
       const target = typeof targetId === 'number' ? calls.take(stop, thread.id, targetId) : undefined;
       debuggee.stepping.step(kind, unit, thread, target);
     },
     stepInTargets({ frameId }) {
-      const { stop } = state;
+      const { stop } = state.live.control;
       const frame = stop.frame(frameId);
       if (frame?.depth !== 0 || !frame.statement) return [];
       return StepInTarget.allIn(frame).map((call) => ({
@@ -75,7 +75,7 @@ export function steppingApi(state: EngineState): SteppingApi {
       }));
     },
     jumpTargets({ line, column, ...file }) {
-      const { stop, debuggee } = state;
+      const { live: debuggee, stop } = state;
       const frame = topOf(stop.thread);
       const point = jumpDestination(debuggee, frame, debuggee.sources.served.pathOf(file), line, column);
       return [
@@ -86,7 +86,7 @@ export function steppingApi(state: EngineState): SteppingApi {
       ];
     },
     jump({ threadId, targetId }) {
-      const { stop, debuggee } = state;
+      const { live: debuggee, stop } = state;
       const thread = threadOf(stop, threadId);
       debuggee.control.requireNotStuck(thread);
       topOf(thread)

@@ -1,6 +1,6 @@
 import { asFailure, type Failure, reported } from '../../errors/failure';
 import { runtimeNewer } from '../../errors/installation';
-import { notStarted, programEnded } from '../../errors/run-control';
+import { needsLiveProgram, notStarted, programEnded } from '../../errors/run-control';
 import { RuntimeRefusal } from '../../errors/runtime';
 import { Roslyn } from '../../expressions/roslyn/roslyn';
 import type { RuntimeEndpoint } from '../../platform/runtimes';
@@ -9,23 +9,34 @@ import type { Stop } from '../control/stop';
 import type { Emit } from '../messages/events';
 import type { EngineSettings } from '../messages/settings';
 import { Debuggee } from './debuggee';
+import type { DumpedProgram } from './dumped-program';
 
 /** The one program of this engine. Requests can come before it is there; each getter says so in words. */
 export class EngineState {
-  /** A breakpoint's condition can make it start before the program does. */
-  readonly roslyn = new Roslyn(() => this.current?.target.modules.named('System.Private.CoreLib')[0]?.path);
-  private current: Debuggee | undefined;
-  private readonly waiting: ((debuggee: Debuggee) => void)[] = [];
+  /** A breakpoint's condition can make it start before the program does. It never runs on a runtime that a dump names. */
+  readonly roslyn = new Roslyn(() => this.liveIfStarted?.target.modules.named('System.Private.CoreLib')[0]?.path);
+  /** From the moment that one is asked for. */
+  isForDump = false;
+  liveIfStarted: Debuggee | undefined;
+  dumpIfOpen: DumpedProgram | undefined;
+  private readonly waiting: ((debuggee: Debuggee | DumpedProgram) => void)[] = [];
 
   constructor(readonly emit: Emit) {}
 
-  get debuggeeIfStarted(): Debuggee | undefined {
-    return this.current;
+  get debuggeeIfStarted(): Debuggee | DumpedProgram | undefined {
+    return this.liveIfStarted ?? this.dumpIfOpen;
   }
 
-  get debuggee(): Debuggee {
-    if (!this.current) throw notStarted();
-    return this.current;
+  /** For what a dump can answer too. */
+  get debuggee(): Debuggee | DumpedProgram {
+    if (!this.debuggeeIfStarted) throw notStarted();
+    return this.debuggeeIfStarted;
+  }
+
+  /** For what runs or changes the program. */
+  get live(): Debuggee {
+    if (!this.liveIfStarted) throw this.isForDump ? needsLiveProgram() : notStarted();
+    return this.liveIfStarted;
   }
 
   get target(): Target {
@@ -33,23 +44,43 @@ export class EngineState {
   }
 
   get stop(): Stop {
-    return this.debuggee.control.stop;
+    const { debuggee } = this;
+    return debuggee instanceof Debuggee ? debuggee.control.stop : debuggee.stop;
   }
 
   /** What a request that has thrown is answered with. */
   failureOf(error: unknown): Failure {
     const failure = asFailure(error);
     const isUnexplained = failure.blame === 'sharpstep' || failure instanceof RuntimeRefusal;
-    return isUnexplained && this.current?.target.host.isEndToBlame(error) ? programEnded() : reported(error);
+    return isUnexplained && this.liveIfStarted?.target.host.isEndToBlame(error) ? programEnded() : reported(error);
   }
 
-  /** `action` runs before the first callback is taken. */
+  /** `action` runs for a live program, before the first callback is taken. */
   onStart(action: (debuggee: Debuggee) => void): void {
+    this.waiting.push((debuggee) => debuggee instanceof Debuggee && action(debuggee));
+  }
+
+  /** The same, and for a dump before its modules are announced. */
+  onStartOrDump(action: (debuggee: Debuggee | DumpedProgram) => void): void {
     this.waiting.push(action);
   }
 
   connect(process: RuntimeEndpoint, settings: EngineSettings): void {
-    const debuggee = (this.current = new Debuggee(process, settings, this.emit, this.roslyn));
+    this.begin((this.liveIfStarted = new Debuggee(process, settings, this.emit, this.roslyn)));
+  }
+
+  async openDump(file: string, settings: EngineSettings): Promise<DumpedProgram> {
+    this.isForDump = true;
+    try {
+      const { DumpedProgram } = await import('./dumped-program');
+      this.begin((this.dumpIfOpen = await DumpedProgram.open(file, settings, this.emit, this.roslyn)));
+      return this.dumpIfOpen;
+    } finally {
+      this.isForDump = this.dumpIfOpen !== undefined;
+    }
+  }
+
+  private begin(debuggee: Debuggee | DumpedProgram): void {
     const { isNewer, version, newestKnown } = debuggee.target.profile;
     if (isNewer) this.emit({ kind: 'output', source: 'notice', text: `${runtimeNewer(version, newestKnown)}\n` });
     for (const action of this.waiting) action(debuggee);

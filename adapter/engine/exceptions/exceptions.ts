@@ -1,13 +1,12 @@
 // The runtime reports a throw in stages: it is thrown, it reaches user code, and then a handler is found
 // or none is. Nothing has been unwound until after the last, so a stop at any stage is a stop at the throw. Each report
 // costs milliseconds, so the runtime is asked for no more of them than the filters need.
-import { noException } from '../../errors/exceptions';
 import { attempt } from '../../errors/failure';
 import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
-import { Exception, summary } from '../../values/exception';
+import { Exception } from '../../values/exception';
 import { Overlay } from '../../values/overlay';
 import type { Variable } from '../../values/variables';
 import { asyncMethodOf, calleeOfStub } from '../async/models';
@@ -18,51 +17,29 @@ import type { StopReason } from '../messages/events';
 import { Assertions } from './assertions';
 import { type Prediction, CatchPredictor } from './catch-prediction';
 import { passesMethod } from './clauses';
-import { detailsOf, type ExceptionDetails, messageOf } from './details';
 import { ExceptionSet } from './exception-set';
 import { exceptionCodeOf, type FatalError, fatalErrorOf, watchForStuckOverflow } from './fatal';
 import { Filters } from './filters';
 import { awaitLibraryCall, exceptionPassed } from './library-call';
 import type { ExceptionParts } from './parts';
-import { withCauses } from './summary';
 import { interruptsSearch, isThrownByUser, logLine, mayCatch } from './throw-site';
+import {
+  type BreakMode,
+  descriptions,
+  type ExceptionInfo,
+  exceptionVariable,
+  infoOn,
+  type Verdict,
+  verdictOnException,
+  verdictOnFailure,
+} from './verdict';
 
-const descriptions = {
-  always: 'Exception thrown',
-  userUnhandled: 'Exception not handled by your code',
-  unhandled: 'Unhandled exception',
-};
-const assertionFailed = 'Assertion failed';
-type BreakMode = keyof typeof descriptions;
-
-export interface ExceptionInfo {
-  breakMode: BreakMode | 'never';
-  description: string | undefined;
-  details: ExceptionDetails;
-}
-
-/** Why a thread was stopped. */
-interface Verdict {
-  reason: StopReason;
-  mode: BreakMode;
-  /** As it was found at the stop, before the user could change any variable. */
-  message?: string;
-  /** For a failed assertion, which is no exception of the runtime's. */
-  details?: ExceptionDetails;
-  /** The exception, where the thread is not throwing it. */
-  find?: (overlay: Overlay) => Exception | undefined;
-}
+export type { ExceptionInfo };
 
 /** How many other exceptions are looked at while waiting to see if one leaves user code, before that one is given up. */
 const patience = 20;
 const deepestWrapper = 4;
 const wrappers = /^System\.(Aggregate|TypeInitialization|Reflection\.TargetInvocation)Exception$/;
-
-function onAssertion(message: string): Verdict {
-  const details = { typeName: assertionFailed, fullTypeName: assertionFailed, message, innerException: [] };
-  const reason = { kind: 'exception', description: assertionFailed, text: summary(assertionFailed, message) } as const;
-  return { mode: 'always', reason, details };
-}
 
 /** Decides which exceptions stop the program. */
 export class Exceptions implements EventHandler {
@@ -93,15 +70,7 @@ export class Exceptions implements EventHandler {
   }
 
   info(thread: Thread): ExceptionInfo {
-    const verdict = this.verdictOn(thread);
-    if (verdict?.details)
-      return { breakMode: verdict.mode, description: verdict.details.message, details: verdict.details };
-    const exception = this.exceptionOf(new Overlay(this.parts.target), thread);
-    if (!exception) throw noException(thread.id);
-    const found = detailsOf(this.parts, exception, verdict && !verdict.find ? thread : undefined);
-    const details = { ...found, message: verdict?.message ?? found.message };
-    const { description, stackTrace } = withCauses(details);
-    return { breakMode: verdict?.mode ?? 'never', description, details: { ...details, stackTrace } };
+    return infoOn(this.parts, thread, this.verdictOn(thread), this.exceptionOf(new Overlay(this.parts.target), thread));
   }
 
   moduleLoaded(): void {
@@ -131,10 +100,8 @@ export class Exceptions implements EventHandler {
     this.stop = { threadId, verdict: reason === this.verdict?.reason ? this.verdict : undefined };
   }
 
-  pseudoVariables({ threadId }: Frame, overlay: Overlay): Variable[] {
-    const thread = this.parts.target.threads.get(threadId);
-    const exception = thread && this.exceptionOf(overlay, thread);
-    return exception ? [{ name: '$exception', value: exception.value }] : [];
+  pseudoVariables(frame: Frame, overlay: Overlay): Variable[] {
+    return exceptionVariable(frame, overlay, (...args) => this.exceptionOf(...args));
   }
 
   detaching(): void {
@@ -180,7 +147,7 @@ export class Exceptions implements EventHandler {
 
   private verdictFor({ thread, exceptions, calledBreak }: ThreadEvents): Verdict | undefined {
     const failure = calledBreak ? this.assertions.takeFailure(thread) : undefined;
-    if (failure !== undefined) return onAssertion(failure);
+    if (failure !== undefined) return verdictOnFailure('Assertion failed', failure, 'always');
     for (const notice of exceptions) {
       const verdict = this.verdictOnNotice(thread, notice);
       if (verdict) return verdict;
@@ -300,12 +267,6 @@ export class Exceptions implements EventHandler {
 
   private show(exception: Exception, mode: BreakMode, fatal?: FatalError): Verdict {
     attempt(() => this.shown.add(exception));
-    const message = fatal?.message ?? messageOf(this.parts.target, exception, exception.thrower);
-    const text = summary(exception.typeName, message);
-    return {
-      mode,
-      message,
-      reason: { kind: 'exception', description: fatal?.description ?? descriptions[mode], text },
-    };
+    return verdictOnException(this.parts.target, exception, mode, fatal);
   }
 }

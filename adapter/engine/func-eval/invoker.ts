@@ -2,7 +2,7 @@ import { disposableList } from '../../cordebug/com';
 import type { CorEval } from '../../cordebug/eval';
 import type { CorType } from '../../cordebug/type';
 import { CorHandle, type CorValue } from '../../cordebug/value';
-import { cannotCallBase, cannotReturn, noResult } from '../../errors/calls';
+import { cannotCallBase, cannotReturn, noResult, notLive } from '../../errors/calls';
 import { attempt } from '../../errors/failure';
 import { Thrown } from '../../errors/interpreter';
 import { staticNotInitialised } from '../../errors/values';
@@ -58,7 +58,10 @@ export class FuncEvalInvoker implements Invoker {
     this.passing = {
       overlay,
       frame: position.frame,
-      pack: (value) => new MarshalledValue(overlay.target, value, options.copiesObjects ?? false),
+      pack: (value) => {
+        if (!context.parts.control) throw notLive();
+        return new MarshalledValue(overlay.target, value, options.copiesObjects ?? false);
+      },
       make: (blank) => this.make(blank),
     };
   }

@@ -12,8 +12,8 @@ import type { Launchers } from '../launcher/launchers';
 import type { ProcessToDebug } from '../process-to-debug';
 import { programKind, type ProgramKind } from '../program-kind';
 import { runtimeOrEnding } from '../start-process';
+import { resumeRuntime } from './diagnostics';
 import { chooseProcess, nameOf } from './process-list';
-import { resumeRuntime } from './resume-runtime';
 
 const { processes, runtimes } = platform;
 

@@ -159,6 +159,7 @@ export const launchKeys = {
 export const attachKeys = {
   processId: key(either(positiveNumber, text), 'The id of the process.'),
   processName: key(text, 'The name of its executable or of its dll, if only one process has it.'),
+  dumpPath: key(text, 'A dump to open, in place of a process.'),
 };
 
 export type DebuggingConfiguration = Values<typeof debuggingKeys>;

@@ -5,7 +5,7 @@ import { isFastPathOn } from '../fast-paths';
 import { ControllerLockProbe } from '../lock-probe';
 import { linuxAddon } from './addon';
 import { postGuard } from './guard/guard';
-import { openIcu } from './icu';
+import { openIcu, openIcuOfDump } from './icu';
 import { libraries } from './libraries';
 import { locks } from './lock-probe';
 import { openMemory } from './memory';
@@ -29,10 +29,11 @@ const signals: Signals = {
 export const aids: Omit<Aids, 'codePatches' | 'nls'> = {
   directMemory: openMemory,
   patchedImports: patchImports,
-  faultHandler: (pid) => linuxAddon().surviveFaults(pid, libraries.dataAccess),
+  faultHandler: (pid) => linuxAddon().surviveFaults(pid ?? process.pid, libraries.dataAccess),
   interrupter: (pid, threadIds, stop) => linuxAddon().whileInterrupting(pid, Int32Array.from(threadIds), stop),
   lockProbe: (...args) => new ControllerLockProbe(locks, ...args),
   signals,
   guard: postGuard,
   icu: openIcu,
+  icuOfDump: openIcuOfDump,
 };

@@ -4,14 +4,14 @@ import { noRuntimeInProcess } from '../../errors/runtime';
 import type { Address } from '../memory';
 import type { LoadedRuntime } from '../runtimes';
 import { libraryFolderFor, type LibrarySearch, linkedRuntimeIn } from '../single-file';
-import { libraries } from './libraries';
+import { identifier, libraries } from './libraries';
 import { paths } from './paths';
 import { executableImageOf, executableOf, memoryMapOf } from './procfs';
 
 const search: LibrarySearch = {
   paths,
   libraries,
-  runtimeIdentifier: `linux-${process.arch}`,
+  runtimeIdentifier: identifier,
   hasId: (library, buildId) => library.includes(buildId),
 };
 

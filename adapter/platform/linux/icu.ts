@@ -19,3 +19,17 @@ export function openIcu(runtimeFolder: string, pid: number): Icu | undefined {
   const icu = Icu.load(NativeLibrary.exportsOf(file, icuPrefix));
   return inProgram === undefined || inProgram === icuFileOf(process.pid) ? icu : undefined;
 }
+
+export function openIcuOfDump(
+  runtimeFolder: string,
+  loaded: string[],
+  isLoaded: (file: string) => boolean,
+): Icu | undefined {
+  const file = path.join(runtimeFolder, libraryName);
+  const inProgram = loaded.find((name) => name.startsWith('libicuuc.so'));
+  // A program that had not loaded ICU yet would have got its system's, which is this one if the C library is the same.
+  const ownC = /\/.*\/libc\.so.*$/m.exec(memoryMapOf(process.pid))?.[0];
+  if (!existsSync(file) || !(inProgram ?? (ownC && isLoaded(ownC)))) return undefined;
+  const icu = Icu.load(NativeLibrary.exportsOf(file, icuPrefix));
+  return inProgram === undefined || inProgram === path.basename(icuFileOf(process.pid) ?? '') ? icu : undefined;
+}

@@ -3,3 +3,5 @@ export const libraries = {
   debugging: 'libmscordbi.so',
   dataAccess: 'libmscordaccore.so',
 } as const;
+
+export const identifier = `linux-${process.arch}`;

@@ -5,15 +5,15 @@ import { findDataAccess } from './data-access';
 import { debuggerPortOf, removeLeftovers } from './debugger-port';
 import { executableKind, staticsOf } from './elf';
 import { findRuntime, hasRuntime } from './find-runtime';
-import { libraries } from './libraries';
+import { identifier, libraries } from './libraries';
 import { majorVersionIn } from './runtime-version';
 
 const processAttach = 1;
 
-function loadDebuggingLibrary(file: string, { temporaryFolder }: RuntimeEndpoint): (name: string) => number {
+function loadDebuggingLibrary(file: string, endpoint?: RuntimeEndpoint): (name: string) => number {
   const addon = linuxAddon();
   // The library looks for the runtime's pipes in its own temporary folder.
-  addon.setEnvironment('TMPDIR', temporaryFolder);
+  if (endpoint) addon.setEnvironment('TMPDIR', endpoint.temporaryFolder);
   const { library, exported } = openDebuggingLibrary(file);
   // The library expects to be started as on Windows, and crashes at the first call otherwise.
   addon.callFunction(exported('DllMain'), library, processAttach, 0);
@@ -22,6 +22,7 @@ function loadDebuggingLibrary(file: string, { temporaryFolder }: RuntimeEndpoint
 
 export const runtimes: Runtimes = {
   libraries,
+  identifier,
   endsWithDebugger: false,
   hasComInterop: false,
   needlessAssumptions: [],

@@ -11,6 +11,8 @@ import { Access, kernel32, resultOf, withProcess } from './win32';
 
 export const libraries = { runtime: 'coreclr.dll', debugging: 'mscordbi.dll', dataAccess: 'mscordaccore.dll' } as const;
 
+export const identifier = 'win-x64';
+
 const mostModules = 4096;
 /** The list can change under the reader while another thread loads a library. */
 const attempts = 10;
@@ -50,7 +52,7 @@ export function findRuntime(pid: number): LoadedRuntime {
   const [host] = modules;
   const build = linkedRuntimeIn(processes.executableImageOf(pid));
   if (!host || !build) throw noRuntimeInProcess(pid);
-  const search = { paths, libraries, runtimeIdentifier: 'win-x64', hasId };
+  const search = { paths, libraries, runtimeIdentifier: identifier, hasId };
   return { base: host.base, libraryFolder: libraryFolderFor(host.file, build, search) };
 }
 

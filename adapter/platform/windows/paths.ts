@@ -3,6 +3,7 @@ import path from 'node:path';
 import { type Paths, variableIn } from '../paths';
 
 export const paths: Paths = {
+  isRemote: (file) => /^([\\/]{2}|[\\/]\?\?[\\/])/.test(file),
   foldCase: (name) => name.toUpperCase(),
   executableNames: (command) => (/\.exe$/i.test(command) ? [command] : [`${command}.exe`, command]),
   dotnetCommands(...environments) {

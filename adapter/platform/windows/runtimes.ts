@@ -5,12 +5,13 @@ import type { Runtimes } from '../runtimes';
 import { beforeDetach } from './before-detach';
 import { findDataAccess } from './data-access';
 import { debuggerPortOf } from './debugger-port';
-import { findRuntime, hasRuntime, libraries } from './find-runtime';
+import { findRuntime, hasRuntime, identifier, libraries } from './find-runtime';
 import { dataSections, executableKind, majorFileVersionOf } from './pe';
 import { removeVariable } from './process-parameters';
 
 export const runtimes: Runtimes = {
   libraries,
+  identifier,
   endsWithDebugger: true,
   hasComInterop: true,
   // These are about the pipes, signals and memory maps of the runtime's layer for Unix.

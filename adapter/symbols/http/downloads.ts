@@ -26,13 +26,13 @@ export class Downloads {
   get(
     name: string,
     url: URL,
-    { headers = {}, rules = {} }: Partial<Pick<Order, 'headers' | 'rules'>>,
+    { headers = {}, rules = {}, isUntrusted }: Partial<Pick<Order, 'headers' | 'rules' | 'isUntrusted'>>,
   ): Promise<Result> {
     const privateHeaders = this.headersFor(url);
     if (typeof privateHeaders === 'string') return Promise.resolve({ kind: 'unreachable', reason: privateHeaders });
     const id = ++this.lastId;
     const progressId = `download-${id}`;
-    const order: Order = { url: url.href, headers, privateHeaders, rules, ...this.options.limits };
+    const order: Order = { url: url.href, headers, privateHeaders, rules, isUntrusted, ...this.options.limits };
     this.reporter.progress({ id: progressId, title: `Downloading ${name}`, message: url.host });
     (this.thread ??= this.startThread()).postMessage({ id, message: order } satisfies Numbered<Order>);
     return new Promise((resolve) => {

@@ -8,6 +8,8 @@ export interface Order {
   privateHeaders: Record<string, string>;
   /** Where a redirect may lead. */
   rules: UrlRules;
+  /** Whether it and its redirects may reach only public addresses, and the hosts that the rules allow by name. */
+  isUntrusted?: boolean;
   seconds: number;
   megabytes: number;
 }

@@ -2,6 +2,7 @@ import got, {
   type Agents,
   CancelError,
   MaxRedirectsError,
+  type Options,
   type PlainResponse,
   RequestError,
   type RetryOptions,
@@ -11,8 +12,9 @@ import { HttpsProxyAgent } from 'https-proxy-agent';
 import { getProxyForUrl } from 'proxy-from-env';
 import { version } from '../../../package.json';
 import { codeOf, transferNotes } from '../../errors/symbols';
-import { isAllowed, type UrlRules } from '../wildcard';
+import { isAllowed, isHostAllowed, type UrlRules } from '../wildcard';
 import type { Order, Received, Result } from './messages';
+import { notPublicCode, publicAddressesOf, publicLookup } from './public-addresses';
 import { webUrl } from './url';
 
 const retry: Partial<RetryOptions> = {
@@ -45,6 +47,8 @@ export async function transfer(order: Order, onProgress: (progress: Received) =>
       retry,
       followRedirect: (response) => mayFollow(response, order.rules),
       hooks: {
+        // This runs before each redirect and retry too.
+        beforeRequest: order.isUntrusted ? [(next) => keepToPublic(next, order.rules)] : [],
         beforeRedirect: [
           (next) => {
             const url = new URL(next.url ?? '');
@@ -68,11 +72,21 @@ export async function transfer(order: Order, onProgress: (progress: Received) =>
     return { kind: 'refused', status, reason: transferNotes.status(status), retryAfterMs: waitAskedBy(response) };
   } catch (error) {
     if (error instanceof CancelError) return { kind: 'failed', reason: transferNotes.tooLarge(order.megabytes) };
+    if (error instanceof RequestError && error.code === notPublicCode)
+      return { kind: 'failed', reason: transferNotes.notPublic(new URL(error.options.url ?? order.url).origin) };
     if (error instanceof MaxRedirectsError) return { kind: 'failed', reason: transferNotes.redirectLoop };
     const kind = error instanceof RequestError && hadConnected(error) ? 'failed' : 'unreachable';
     if (deadline.aborted) return { kind, reason: transferNotes.timedOut(order.seconds) };
     return { kind, reason: transferNotes[kind === 'failed' ? 'broken' : 'unreachable'](codeOf(error)) };
   }
+}
+
+/** No look-up is made for an address in a URL, and a proxy makes its own. So the host is also checked beforehand. */
+async function keepToPublic(request: Pick<Options, 'url' | 'dnsLookup'>, rules: UrlRules): Promise<void> {
+  const url = new URL(request.url ?? '');
+  const isAsked = isHostAllowed(url, rules);
+  request.dnsLookup = isAsked ? undefined : publicLookup;
+  if (!isAsked) await publicAddressesOf(url.hostname);
 }
 
 function proxyFor(url: string): Agents {

@@ -1,0 +1,145 @@
+import { disposableList, explainRefusals } from '../cordebug/com';
+import { heapRegions } from '../cordebug/heap';
+import { openVirtualProcess } from '../cordebug/open-virtual';
+import type { CorProcess } from '../cordebug/process';
+import { dumpNamesShare, dumpNotes, dumpRefused, dumpUnreadable, gaps, lackedByDump } from '../errors/dumps';
+import { attempt } from '../errors/failure';
+import { memoryFailures, RuntimeRefusal } from '../errors/runtime';
+import { codeOf } from '../errors/symbols';
+import { statOf } from '../launch/files';
+import { targetName } from '../platform/shipped';
+import { FileSource } from '../symbols/file-source';
+import type { SymbolStores } from '../symbols/stores';
+import type { Dump } from './dump';
+import { DumpFile } from './dump-file';
+import { type DumpedAssembly, ProgramFiles } from './program-files';
+import { readDump } from './read-dump';
+import { libraryFolderOf, type RuntimeBuild, runtimeBuildOf } from './runtime-build';
+
+/** The library asks for as much as a number in the dump says. */
+const largestRead = 2 ** 28;
+/** No system maps anything below this, so a read there follows a null reference. */
+const lowestAddress = 0x10000;
+
+function openFile(path: string): DumpFile {
+  const status = statOf(path);
+  if (!status?.isFile()) throw dumpUnreadable(path, status ? 'it is not a file' : 'there is no such file');
+  try {
+    return new DumpFile(path, new FileSource(path), status.size);
+  } catch (error) {
+    throw dumpUnreadable(path, codeOf(error));
+  }
+}
+
+/** What fails in a dump that is cut short is put down to that. */
+export function blamingTheCut<T>(file: DumpFile, action: () => T): T {
+  if (file.isCutShort) return attempt(action) ?? raise(file.cutShort());
+  try {
+    return action();
+  } catch (error) {
+    throw error instanceof RuntimeRefusal ? dumpRefused(file.path, error.message) : error;
+  }
+}
+
+function raise(error: Error): never {
+  throw error;
+}
+
+/** A dump with its runtime's debugging library at work on it, and with the files that could be found for it. */
+export class OpenedDump {
+  readonly process: CorProcess;
+  /** Of this machine, by the base address of each assembly. */
+  readonly assemblyFiles = new Map<number, string>();
+  private readonly files: ProgramFiles;
+  private hasHeap = true;
+  /** The address at which a read of the library's last came short. */
+  private lastMiss: number | undefined;
+
+  static async open(path: string, stores: SymbolStores): Promise<OpenedDump> {
+    const dump = readDump(openFile(path), targetName);
+    const build = blamingTheCut(dump.file, () => runtimeBuildOf(dump));
+    const libraryFolder = await libraryFolderOf(dump, build, stores);
+    const opened = blamingTheCut(dump.file, () => new OpenedDump(dump, build, libraryFolder, stores));
+    const assemblies = blamingTheCut(dump.file, () => opened.assemblies());
+    const remote = assemblies.find((assembly) => !stores.mayOpen(assembly.path));
+    if (remote) throw dumpNamesShare(remote.path);
+    await Promise.all(assemblies.map((assembly) => opened.supply(assembly)));
+    opened.hasHeap = opened.holdsHeap();
+    return opened;
+  }
+
+  private constructor(
+    readonly dump: Dump,
+    { image }: RuntimeBuild,
+    readonly libraryFolder: string,
+    stores: SymbolStores,
+  ) {
+    this.files = new ProgramFiles(dump, stores, libraryFolder);
+    this.files.supplyRuntime(image);
+    explainRefusals((result) => this.explain(result));
+    this.process = openVirtualProcess(libraryFolder, {
+      platform: dump.corDebugPlatform,
+      runtimeBase: image.base,
+      readMemory: dump.memory.read,
+      contextOf: (threadId) => dump.contextOf(threadId),
+      bytesAt: (address, size) => {
+        const bytes = dump.memory.bytesAt(address, Math.min(size, largestRead));
+        if (bytes.length < size) this.lastMiss = address + bytes.length;
+        return bytes;
+      },
+    });
+  }
+
+  /** What the user should know of what the dump lacks. */
+  get notes(): string[] {
+    const { file } = this.dump;
+    const { missing } = this.files;
+    return [
+      ...(file.isCutShort ? [dumpNotes.cutShort(file.size, file.wholeSize)] : []),
+      ...(this.heapGap === gaps.noHeap ? [dumpNotes.noHeap] : []),
+      ...(missing.length > 0 ? [dumpNotes.assembliesMissing(missing.toSorted())] : []),
+    ];
+  }
+
+  /** Why the heap is not all there. */
+  get heapGap(): string | undefined {
+    if (this.hasHeap) return undefined;
+    return this.dump.file.isCutShort ? gaps.cutShort : gaps.noHeap;
+  }
+
+  /** Why nothing can be read at this address. Nothing where the program had no memory either, as far as is known. */
+  gapAt(address: number): string | undefined {
+    if (address < lowestAddress) return undefined;
+    if (this.dump.memory.isLost(address)) return gaps.cutShort;
+    return this.files.gapAt(address) ?? this.heapGap ?? gaps.other;
+  }
+
+  /** The library calls an object corrupt when it cannot read it. */
+  private explain(result: number): string | undefined {
+    const { lastMiss } = this;
+    this.lastMiss = undefined;
+    const gap = lastMiss !== undefined && memoryFailures.includes(result) ? this.gapAt(lastMiss) : undefined;
+    return gap && lackedByDump(gap);
+  }
+
+  private assemblies(): DumpedAssembly[] {
+    using modules = disposableList(this.process.modules());
+    return modules.flatMap(
+      (module) =>
+        attempt(() => {
+          if (module.isDynamic || module.isInMemory) return [];
+          return { path: module.name, base: module.baseAddress, size: module.size, isMapped: module.isMapped };
+        }) ?? [],
+    );
+  }
+
+  private async supply(assembly: DumpedAssembly): Promise<void> {
+    const file = await this.files.supplyAssembly(assembly);
+    if (file) this.assemblyFiles.set(assembly.base, file);
+  }
+
+  private holdsHeap(): boolean {
+    const regions = attempt(() => heapRegions(this.process));
+    return !!regions?.every(({ start, end }) => this.dump.memory.holds(start, end - start));
+  }
+}

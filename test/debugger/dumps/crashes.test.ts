@@ -1,0 +1,129 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { compile, debug, type Fixture, type Program, skipOn, temporaryDirectory } from '../../support';
+import { type Cleanup, runCleanups, takeCleanups } from '../../support/cleanup';
+import { crashDump, openDump } from '../../support/dumps';
+
+describe('a dump', () => {
+  let fixture: Fixture;
+  const crashed = async (how: string, type?: 'mini') =>
+    openDump(await crashDump(['dotnet', fixture.dll, how], type, { SHOP_NAME: 'Corner=shop' }), fixture);
+  before(async function () {
+    skipOn(this, 'qemu', 'createdump needs ptrace');
+    skipOn(this, 'win32', 'minidumps are refused');
+    fixture = await compile('dumps/Crash');
+  });
+
+  describe('of an unhandled exception', () => {
+    let program: Program;
+    let cleanups: Cleanup[] = [];
+    before(async () => {
+      program = await crashed('throw').finally(() => (cleanups = takeCleanups()));
+    });
+    after(() => runCleanups(cleanups));
+
+    it('stops at the throw, with the exception and its cause', async () => {
+      const { reason, description, text } = program.stopped;
+      assert.deepEqual([reason, description], ['exception', 'Unhandled exception']);
+      assert.equal(text, 'System.InvalidOperationException: Ada cannot pay.');
+      assert.equal(program.marker, 'throw');
+      assert.equal(program.markerOf(await program.frame(1)), 'check-out');
+      const { breakMode, details } = await program.client.request('exceptionInfo', { threadId: program.threadId });
+      assert.equal(breakMode, 'unhandled');
+      assert.equal(details?.innerException?.[0].message, 'The bank is slow.');
+      assert.deepEqual(program.events('process'), [{ name: 'Crash', isLocalProcess: false, startMethod: 'attach' }]);
+      assert.deepEqual(program.events('output'), []);
+    });
+
+    it('shows locals, statics, getters and the variables that the program started with', async () => {
+      const { left, extra } = await program.locals();
+      assert.deepEqual([left, extra], ['4', '(1.5, "half")']);
+      const watches = {
+        'order.Total': '12',
+        'Stock["tea"]': '7',
+        turn: '9',
+        '$exception.InnerException.Message': '"The bank is slow."',
+        'Environment.GetEnvironmentVariable("SHOP_NAME")': '"Corner=shop"',
+      };
+      for (const [watch, text] of Object.entries(watches)) assert.equal(await program.valueOf(watch), text, watch);
+    });
+
+    it('finds the deadlock and the suspended calls', async () => {
+      const { threads } = await program.client.request('threads', {});
+      assert.ok(threads.some(({ name }) => name === 'Cashier (deadlock: waits for a lock held by Stocker)'));
+      const { chains, blockedThreads } = await program.client.request('sharpstep/tasks', {});
+      assert.deepEqual(
+        blockedThreads.map(({ isDeadlocked }) => isDeadlocked),
+        [true, true],
+      );
+      assert.deepEqual([chains[0].count, program.markerOf(chains[0].stackFrames[0])], [7, 'deliver']);
+    });
+
+    it('refuses in words what needs a live program', async () => {
+      const { client, threadId, topFrame } = program;
+      const cannot = /A dump can only be inspected/;
+      for (const command of ['continue', 'next', 'stepIn', 'stepOut', 'pause'] as const)
+        await assert.rejects(client.request(command, { threadId }), cannot, command);
+      await assert.rejects(client.request('gotoTargets', { source: topFrame.source ?? {}, line: 1 }), cannot);
+      await assert.rejects(client.request('setExpression', { expression: 'left', value: '1' }), /dump|only be read/);
+      await assert.rejects(
+        client.request('sharpstep/saveDump', { path: path.join(temporaryDirectory(), 'x') }),
+        cannot,
+      );
+      await assert.rejects(program.evaluate('order.Ring()', { context: 'repl' }), /dump|only be read/);
+      assert.equal(await program.valueOf('left'), '4');
+    });
+  });
+
+  it('tells which reference was null', async () => {
+    const program = await crashed('null');
+    assert.equal(program.marker, 'null');
+    assert.match(program.stopped.text ?? '', /^System.NullReferenceException: .*order\.Customer/);
+  });
+
+  it('stops at a call of FailFast', async () => {
+    const program = await crashed('fail');
+    assert.match(program.stopped.text ?? '', /FailFast/);
+    assert.ok((await program.stack()).some((frame) => program.markerOf(frame) === 'fail'));
+  });
+
+  it('stops in a stack that has overflowed', async () => {
+    const program = await crashed('overflow');
+    assert.equal(program.stopped.description, 'Stack overflow');
+    assert.equal(program.markerOf(await program.frame(1)), 'recur');
+  });
+
+  it('names the signal of a crash in native code', async function () {
+    skipOn(this, 'win32', 'the fixture calls libc');
+    const program = await crashed('native');
+    assert.equal(program.stopped.text, 'Crash: The program was ended by SIGABRT on this thread.');
+    assert.ok((await program.stack()).some((frame) => program.markerOf(frame) === 'native'));
+  });
+
+  it('says that it has no heap, and shows what it has', async () => {
+    const program = await crashed('throw', 'mini');
+    assert.match(program.events('output')[0].output, /written without the heap/);
+    assert.equal(program.marker, 'throw');
+    assert.equal(await program.valueOf('left'), '4');
+    await assert.rejects(program.valueOf('Stock["tea"]'), /written without the heap/);
+    await assert.rejects(program.client.request('sharpstep/tasks', {}), /written without the heap/);
+    assert.doesNotMatch(JSON.stringify([await program.locals(0), await program.locals(1)]), /corrupt/);
+  });
+
+  it('is saved at a stop, opens there, and leaves the program unharmed', async () => {
+    const live = await debug(fixture, { breakAt: ['charge-async', 'throw'], launch: { args: ['main'] } });
+    const file = path.join(temporaryDirectory(), '100%p.dmp');
+    const saved = await live.client.request('sharpstep/saveDump', { path: file });
+    const dumped = await openDump(saved.path, fixture);
+    assert.deepEqual([dumped.stopped.reason, dumped.threadId], ['breakpoint', live.threadId]);
+    const outline = async (program: Program) => (await program.stack()).map(({ name, line }) => `${name}:${line}`);
+    assert.deepEqual(await outline(dumped), await outline(live));
+    assert.deepEqual(await dumped.locals(), await live.locals());
+
+    const nowhere = path.join(file, 'below.dmp');
+    await assert.rejects(live.client.request('sharpstep/saveDump', { path: nowhere }), /could not be written: ./);
+    await live.continue();
+    assert.equal(live.marker, 'throw');
+    assert.doesNotMatch(live.output.console, /frozen/);
+  });
+});
