@@ -79,7 +79,7 @@ module.exports = {
         path: '^adapter/',
         pathNot: [
           inFolders('client', 'errors', 'launch/configuration', 'launch/settings'),
-          '^adapter/(lsp/protocol|launch/(command-line|files|lines|printed-lines|projects/find-project))\\.ts$',
+          '^adapter/(lsp/protocol|launch/(command-line|files|lines|listening|printed-lines|projects/find-project))\\.ts$',
         ],
       },
     },

@@ -39,6 +39,8 @@ export class DapClient {
   readonly adapter: ChildProcessWithoutNullStreams;
   /** Settles once the adapter has ended and all that it sent has been delivered. It never rejects. */
   readonly closed: Promise<AdapterExit>;
+  /** The clients that go on debugging the program, once this one has disconnected. */
+  leftTo: string[] | undefined;
   private readonly emitter = new EventEmitter().setMaxListeners(0);
   private readonly pending = new Map<number, PendingRequest>();
   private readonly reader = new MessageReader();
@@ -59,6 +61,10 @@ export class DapClient {
     this.adapter.stdin.on('error', () => undefined);
     this.adapter.on('error', (error) => this.end(adapterEnded(`could not be run: ${error.message}`, '')));
     this.closed = new Promise((resolve) => {
+      this.emitter.once('left', () => {
+        this.end(adapterEnded('has been left to its other clients', ''));
+        resolve({ code: null, signal: null });
+      });
       this.adapter.on('close', (code, signal) => {
         this.end(adapterEnded(signal ? `was ended by ${signal}` : `exited with code ${code}`, this.stderrTail));
         resolve({ code, signal });
@@ -110,12 +116,20 @@ export class DapClient {
     })();
   }
 
-  /** Disconnects and waits until the adapter is gone. One that does not go by itself is killed. */
+  /** Disconnects and waits until the adapter is gone, unless it stays for other clients. One that hangs is killed. */
   async close(args: Dap.DisconnectArguments = {}): Promise<AdapterExit> {
     const timer = setTimeout(() => this.adapter.kill('SIGKILL'), closingGraceMs);
-    await this.request('disconnect', args).catch(() => undefined);
+    const answer = await this.request('disconnect', args).catch(() => undefined);
     this.adapter.stdin.end();
+    this.leftTo = answer?.otherClients;
+    if (this.leftTo) this.letGo();
     return this.closed.finally(() => clearTimeout(timer));
+  }
+
+  private letGo(): void {
+    for (const stream of [this.adapter.stdout, this.adapter.stderr]) stream.destroy();
+    this.adapter.unref();
+    this.emitter.emit('left');
   }
 
   private send(message: Partial<Dap.Request> | Partial<Dap.Response>): number {

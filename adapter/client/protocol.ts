@@ -1,6 +1,8 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import type { ClientTraits } from '../dap/feature';
 import type { FrameFormat, TaskFrame } from '../dap/requests/stacks';
 import type { ValueFormat } from '../dap/requests/variables';
+import type { OtherClients } from '../dap/sharing/joining';
 import type { Assumptions } from '../engine/api/assumptions';
 import type { FileReport } from '../engine/modules/file-report';
 import type { BlockedThread } from '../engine/stacks/locks';
@@ -17,6 +19,7 @@ export type {
   BlockedThread,
   BuildMessage,
   BuildReport,
+  ClientTraits,
   Finding,
   FrameFormat,
   ListedProcess,
@@ -60,19 +63,19 @@ export interface Tasks {
 
 /** The requests that a client may send. A custom one is named `sharpstep/…` and is listed here too. */
 export interface Requests {
-  attach: Exchange<Configuration, Dap.AttachResponse>;
+  attach: Exchange<Configuration, { body?: OtherClients }>;
   breakpointLocations: Exchange<Dap.BreakpointLocationsArguments, Dap.BreakpointLocationsResponse>;
   cancel: Exchange<Dap.CancelArguments, Dap.CancelResponse>;
   completions: Exchange<Dap.CompletionsArguments, Dap.CompletionsResponse>;
   configurationDone: Exchange<Dap.ConfigurationDoneArguments, Dap.ConfigurationDoneResponse>;
   continue: Exchange<Dap.ContinueArguments, Dap.ContinueResponse>;
   disassemble: Exchange<Dap.DisassembleArguments, Dap.DisassembleResponse>;
-  disconnect: Exchange<Dap.DisconnectArguments, Dap.DisconnectResponse>;
+  disconnect: Exchange<Dap.DisconnectArguments, { body?: OtherClients }>;
   evaluate: Exchange<Dap.EvaluateArguments & { format?: ValueFormat }, Dap.EvaluateResponse>;
   exceptionInfo: Exchange<Dap.ExceptionInfoArguments, Dap.ExceptionInfoResponse>;
   goto: Exchange<Dap.GotoArguments, Dap.GotoResponse>;
   gotoTargets: Exchange<Dap.GotoTargetsArguments, Dap.GotoTargetsResponse>;
-  initialize: Exchange<Dap.InitializeRequestArguments, Dap.InitializeResponse>;
+  initialize: Exchange<ClientTraits, Dap.InitializeResponse>;
   launch: Exchange<Configuration, Dap.LaunchResponse>;
   loadedSources: Exchange<Dap.LoadedSourcesArguments, Dap.LoadedSourcesResponse>;
   modules: Exchange<Dap.ModulesArguments, Dap.ModulesResponse>;
@@ -93,7 +96,10 @@ export interface Requests {
   /** What is assumed of the runtime in this folder, or else of the program's. */
   'sharpstep/assumptions': Exchange<{ folder?: string }, { body: Assumptions }>;
   /** The .NET processes that can be attached to. It needs no launch or attach before it. */
-  'sharpstep/processes': Exchange<{ folders?: string[] }, { body: { processes: ListedProcess[] } }>;
+  'sharpstep/processes': Exchange<
+    { folders?: string[]; nearbyShared?: boolean },
+    { body: { processes: ListedProcess[] } }
+  >;
   /** Has the runtime write a dump of the program, by default with its heap. */
   'sharpstep/saveDump': Exchange<{ path: string; type?: DumpType }, { body: { path: string; bytes: number } }>;
   /** What a stopped program is waiting for: its suspended async calls, and its threads that wait for locks. */
@@ -143,6 +149,7 @@ export interface Events extends TestEvents {
   progressStart: Dap.ProgressStartEvent['body'];
   progressUpdate: Dap.ProgressUpdateEvent['body'];
   'sharpstep/build': BuildReport;
+  'sharpstep/listening': { url: string };
   'sharpstep/log': { level: LogLevel; message: string };
   stopped: Dap.StoppedEvent['body'] & { isOutsideUserCode?: boolean };
   terminated: Dap.TerminatedEvent['body'];

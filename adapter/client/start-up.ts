@@ -1,18 +1,19 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import type { DapClient } from './dap-client';
-import type { Configuration } from './protocol';
+import type { ClientTraits, Configuration, Requests } from './protocol';
 
 /** An adapter that has answered `initialize`. */
 export interface Initialization {
   capabilities: Dap.Capabilities;
-  /** Launches or attaches. `configure` sets the breakpoints, before the program runs any code. */
-  start(request: 'launch' | 'attach', configuration: Configuration, configure: () => Promise<void>): Promise<void>;
+  /** Launches or attaches. `configure` sets the breakpoints, before the program runs any code. Gives the names of the other clients, if it has joined any. */
+  start(
+    request: 'launch' | 'attach',
+    configuration: Configuration,
+    configure: () => Promise<void>,
+  ): Promise<string[] | undefined>;
 }
 
-export async function initialize(
-  client: DapClient,
-  args: Partial<Dap.InitializeRequestArguments>,
-): Promise<Initialization> {
+export async function initialize(client: DapClient, args: Partial<ClientTraits>): Promise<Initialization> {
   const ready = new Promise<void>((resolve) => {
     const stopListening = client.onEvent(({ event }) => {
       if (event !== 'initialized') return;
@@ -38,7 +39,8 @@ export async function initialize(
       const configured = Promise.race([ready, adapterGone])
         .then(configure)
         .then(() => client.request('configurationDone', {}));
-      await Promise.all([started, configured]);
+      const [answer] = await Promise.all([started, configured]);
+      return (answer as Requests['attach']['body'])?.otherClients;
     },
   };
 }

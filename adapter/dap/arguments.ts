@@ -38,7 +38,7 @@ const entries: v.ObjectEntries = {
   ...named(integer, 'threadId frameId targetId requestId variablesReference sourceReference offset instructionOffset'),
   ...named(integer, 'line column endLine endColumn'),
   ...named(count, 'start count startFrame levels startModule moduleCount instructionCount'),
-  ...named(flag, 'terminateDebuggee load end'),
+  ...named(flag, 'terminateDebuggee allowSideEffects avoidsSideEffects hidesSecrets nearbyShared load end'),
   ...named(text, 'context filter filterId granularity memoryReference instructionReference text'),
   ...named(typed, 'expression value name condition hitCondition logMessage'),
   ...named(listOf(nested, 'a list'), 'breakpoints filterOptions'),

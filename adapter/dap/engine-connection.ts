@@ -82,6 +82,11 @@ export class EngineConnection {
     await this.delivered;
   }
 
+  /** Runs `action` after the events so far have been delivered, and before any that come later. */
+  inTurn(action: () => void): Promise<void> {
+    return (this.delivered = this.delivered.then(action).catch(console.error));
+  }
+
   private cancel(id: number): void {
     const { cancelled } = this.thread.shared;
     Atomics.store(cancelled, id % cancelled.length, id);

@@ -4,6 +4,7 @@ import { Coordinates } from './coordinates';
 import type { Connection } from './feature';
 
 function stoppedBody(
+  { breakpointIds }: Connection,
   threadId: number,
   reason: StopReason,
 ): DebugProtocol.StoppedEvent['body'] & Pick<StopReason, 'isOutsideUserCode'> {
@@ -12,7 +13,7 @@ function stoppedBody(
     reason: reason.kind === 'break' ? 'pause' : reason.kind,
     description: reason.description,
     text: reason.text,
-    hitBreakpointIds: reason.breakpointIds,
+    hitBreakpointIds: reason.breakpointIds?.flatMap((id) => breakpointIds.of(id) ?? []),
     isOutsideUserCode: reason.isOutsideUserCode,
     threadId,
     allThreadsStopped: true,
@@ -37,19 +38,23 @@ export function sendEngineEvent(connection: Connection, event: EngineEvent): voi
   const coordinates = new Coordinates(connection.client);
   switch (event.kind) {
     case 'stopped':
-      connection.logEchoes?.flush();
-      return connection.send('stopped', stoppedBody(event.threadId, event.reason));
+      connection.program.logEchoes?.flush();
+      return connection.send('stopped', stoppedBody(connection, event.threadId, event.reason));
     case 'continued':
       return connection.send('continued', { threadId: event.threadId, allThreadsContinued: true });
     case 'crashing':
-      connection.crashCode = event.exceptionCode;
+      connection.program.crashCode = event.exceptionCode;
       return;
     case 'thread':
       return connection.send('thread', { reason: event.change, threadId: event.threadId });
-    case 'breakpoint':
-      return connection.send('breakpoint', { reason: 'changed', breakpoint: coordinates.breakpoint(event.status) });
+    case 'breakpoint': {
+      const id = connection.breakpointIds.of(event.status.id);
+      if (id === undefined) return;
+      const breakpoint = coordinates.breakpoint({ ...event.status, id });
+      return connection.send('breakpoint', { reason: 'changed', breakpoint });
+    }
     case 'output': {
-      if (event.source === 'trace' && connection.logEchoes) return connection.logEchoes.add(event.text);
+      if (event.source === 'trace' && connection.program.logEchoes) return connection.program.logEchoes.add(event.text);
       const { source, line, column } = event.range
         ? coordinates.range(event.range)
         : ({} as Partial<DebugProtocol.StackFrame>);

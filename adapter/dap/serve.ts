@@ -14,10 +14,9 @@ import { tests } from './requests/tests';
 import { variables } from './requests/variables';
 import { Session } from './session';
 
-/** Serves one client on stdin and stdout, until it disconnects or goes away. */
+/** Serves a client on stdin and stdout, and those that join it, until the last has disconnected or gone away. */
 export function serveDap(engine: EngineThread): void {
-  const session = new Session(engine, [
-    lifecycle,
+  const session = new Session(engine, lifecycle, [
     breakpoints,
     exceptions,
     stepping,
@@ -30,8 +29,11 @@ export function serveDap(engine: EngineThread): void {
     tests,
     dumps,
   ]);
-  const close = (): void => session.close();
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, close);
-  process.stdin.on('end', close).on('error', close);
-  readMessages(process.stdin, session);
+  const leave = (): void => session.leave(session.first);
+  let signals = 0;
+  // An editor that has disconnected ends its adapter with a signal, which is not meant for the other clients.
+  const onSignal = (): void => void ((session.has(session.first) || ++signals > 1) && session.close());
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, onSignal);
+  process.stdin.on('end', leave).on('error', leave);
+  readMessages(process.stdin, session.first, leave);
 }

@@ -3,7 +3,6 @@ import { holdsSecrets } from '../errors/configuration';
 import type { DebuggingConfiguration } from '../launch/configuration/keys';
 import { nestsTooDeeply } from '../wire/limits';
 import type { Connection } from './feature';
-import { say } from './program/launch-context';
 
 type Message = DebugProtocol.ProtocolMessage & Partial<DebugProtocol.Response & DebugProtocol.Event>;
 
@@ -17,17 +16,18 @@ export function logTraffic(connection: Connection, logging: DebuggingConfigurati
   const showsMessages = logging.diagnosticsLog.protocolMessages || logging.engineLogging;
   if (!showsMessages && !logging.elapsedTiming) return;
 
+  const say = (line: string): void => connection.sendToClient('output', { category: 'console', output: `${line}\n` });
   const arrivals = new Map<number | undefined, number>();
   connection.onTraffic((direction, message: Message) => {
     // The console shows these already, and each line of this log is one.
     if (message.event === 'output') return;
-    if (showsMessages) say(connection, `${direction === 'sent' ? '->' : '<-'} ${asText(message)}`);
+    if (showsMessages) say(`${direction === 'sent' ? '->' : '<-'} ${asText(message)}`);
     if (!logging.elapsedTiming) return;
 
     if (direction === 'received' && message.type === 'request') arrivals.set(message.seq, performance.now());
     const arrival = direction === 'sent' ? arrivals.get(message.request_seq) : undefined;
     if (arrival === undefined) return;
     arrivals.delete(message.request_seq);
-    say(connection, `${message.command} took ${(performance.now() - arrival).toFixed(1)} ms.`);
+    say(`${message.command} took ${(performance.now() - arrival).toFixed(1)} ms.`);
   });
 }

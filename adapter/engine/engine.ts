@@ -15,6 +15,8 @@ import type { EngineSettings } from './messages/settings';
 interface LifecycleApi {
   /** Answers once every request before it has. */
   ping(): void;
+  /** Takes away the breakpoints and filters of a client that has left. */
+  forgetClient(args: { clientId: number }): void;
   connect(args: RuntimeEndpoint & { settings: EngineSettings }): void;
   /** False where a stuck func-eval is in the way. */
   detach(): Promise<boolean> | boolean;
@@ -38,6 +40,7 @@ export type Engine = LifecycleApi &
 export function createEngine(state: EngineState): Engine {
   return {
     ping: () => undefined,
+    forgetClient: ({ clientId }) => state.forgetClient(clientId),
     connect: (args) => state.connect(args, args.settings),
     detach: () => state.liveIfStarted?.control.detach() ?? true,
     detachWhenFree: () => state.liveIfStarted?.control.detachWhenFree(),

@@ -5,6 +5,7 @@ import type { Paths } from './paths';
 import type { Processes } from './processes';
 import type { CallingConvention, Processor } from './processor';
 import type { Runtimes } from './runtimes';
+import type { Sharing } from './sharing';
 
 /** All that depends on the operating system or the processor. A port implements this, and adds itself to index.ts. */
 export interface Platform {
@@ -15,6 +16,7 @@ export interface Platform {
   readonly ownProcess: OwnProcess;
   readonly runtimes: Runtimes;
   readonly launcher: LauncherTransport;
+  readonly sharing: Sharing;
   readonly processor: Processor;
   readonly callingConvention: CallingConvention;
   /** The debugger works without any of these. */

@@ -2,11 +2,9 @@ import path from 'node:path';
 import { attempt } from '../../adapter/errors/failure';
 import { splitCommandLine } from '../../adapter/launch/command-line';
 import { readLaunchConfiguration } from '../../adapter/launch/configuration/read';
+import { addressesIn } from '../../adapter/launch/listening';
 import { findProject } from '../../adapter/launch/projects/find-project';
 import { readSurroundings } from '../../adapter/launch/settings/surroundings';
-
-/** What ASP.NET Core logs when it is ready, in every language. */
-export const listeningPattern = String.raw`\bNow listening on:\s+"?(https?://[^\s"]+)`;
 
 const system = process.platform === 'win32' ? 'windows' : process.platform === 'darwin' ? 'osx' : 'linux';
 
@@ -48,10 +46,7 @@ export function planBrowser(raw: object, folder: string): BrowserPlan | undefine
 
 /** The page to open, if the output says that the program is listening. */
 export function pageAfter(output: string, { page }: BrowserPlan): string | undefined {
-  // A server that listens on every address names none that a browser can visit.
-  const address = new RegExp(listeningPattern)
-    .exec(output)?.[1]
-    ?.replace(/\/\/(\[::\]|0\.0\.0\.0|[*+])/, '//localhost');
+  const [address] = addressesIn(output);
   return address && URL.canParse(page, address) ? new URL(page, address).href : undefined;
 }
 

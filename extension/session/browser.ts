@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import * as vscode from 'vscode';
 import { browserWarning } from '../../adapter/errors/extension';
 import { Lines } from '../../adapter/launch/lines';
-import { browserArguments, listeningPattern, pageAfter, planBrowser, type BrowserPlan } from './browser-plan';
+import { listeningPattern } from '../../adapter/launch/listening';
+import { browserArguments, pageAfter, planBrowser, type BrowserPlan } from './browser-plan';
 import type { Sessions } from './sessions';
 
 type Folder = vscode.WorkspaceFolder | undefined;

@@ -200,7 +200,7 @@ describe('an attach that cannot work', () => {
 
   it('says that another debugger has it, and does not disturb that one', async () => {
     const { pid } = await runTicker();
-    const first = await attach({ processId: pid });
+    const first = await attach({ processId: pid, share: false });
     assert.match(await refusalOf('attach', { processId: pid }), /already being debugged/);
     await first.continue();
     assert.equal(first.marker, 'tick');

@@ -1,7 +1,7 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import assert from 'node:assert/strict';
 import type { AdapterOptions } from '../../adapter/client/dap-client';
-import type { Configuration } from '../../adapter/client/protocol';
+import type { ClientTraits, Configuration } from '../../adapter/client/protocol';
 import { initialize } from '../../adapter/client/start-up';
 import { type Cleanup, runCleanups, takeCleanups } from './cleanup';
 import { compile, type CompileOptions, type Fixture } from './fixtures';
@@ -18,7 +18,7 @@ export interface DebugOptions {
   launch?: Configuration;
   compile?: CompileOptions;
   /** Arguments of `initialize`. */
-  client?: Partial<Dap.InitializeRequestArguments>;
+  client?: Partial<ClientTraits>;
   /** The adapter's folder, additions to its environment, and answers to its requests. */
   adapter?: Partial<AdapterOptions>;
 }

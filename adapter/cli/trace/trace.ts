@@ -58,7 +58,12 @@ class Trace {
 
   private async launch(launchKeys: Configuration): Promise<void> {
     const adapter = await initialize(this.client, { clientID: 'sharpstep-trace', supportsRunInTerminalRequest: true });
-    const configuration = { ...launchKeys, console: 'integratedTerminal', logging: { processExit: false } };
+    const configuration = {
+      ...launchKeys,
+      share: false,
+      console: 'integratedTerminal',
+      logging: { processExit: false },
+    };
     await adapter.start('launch', configuration, async () => {
       await this.tracepoints.set(this.client);
       // Without the filter, a crash under an async Main would show only where the runtime rethrows it.

@@ -25,7 +25,9 @@ export function launchContext(
   const log = openOutputLog(configuration);
   if (openTerminal && log) say(connection, outputLogWarning);
   if (!openTerminal && configuration.logging.programOutput && !configuration.noDebug)
-    connection.logEchoes = new LogEchoes((output) => connection.send('output', { category: 'console', output }));
+    connection.program.logEchoes = new LogEchoes((output) =>
+      connection.send('output', { category: 'console', output }),
+    );
   return {
     launchers,
     openTerminal,
@@ -36,7 +38,7 @@ export function launchContext(
     testEvent: (name, body) => connection.send(name, body),
     programOutput(category, output) {
       log?.(output);
-      connection.logEchoes?.notePrinted(output);
+      connection.program.logEchoes?.notePrinted(output);
       if (configuration.logging.programOutput) connection.send('output', { category, output });
       const { backlog } = connection;
       if (backlog) launchers.holdOutputUntil(backlog);

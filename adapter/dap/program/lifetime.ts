@@ -58,7 +58,7 @@ export class ProgramLifetime {
     }
     if (this.state === 'over') return;
     connection.beforeStop(() => toDebug.flush());
-    connection.consoleInput = write && ((line) => this.type(line, write));
+    connection.program.consoleInput = write && ((line) => this.type(line, write));
     connection.send('process', { name, systemProcessId: pid, isLocalProcess: true, startMethod });
   }
 
@@ -67,10 +67,12 @@ export class ProgramLifetime {
     void configured.then(() => {
       this.isConfigured = true;
       this.toDebug.go();
+      // While the runtime starts, this costs nothing.
+      this.connection.share(this.toDebug, this.configuration.share && !this.configuration.noDebug);
     });
     const ending = await this.toDebug.ended;
     if (this.state === 'running' && !this.configuration.noDebug) await this.connection.engine.drained();
-    const { crashCode } = this.connection;
+    const { crashCode } = this.connection.program;
     this.conclude(ending && crashCode !== undefined ? platform.launcher.endingOfCrash(ending, crashCode) : ending);
   }
 
@@ -82,7 +84,7 @@ export class ProgramLifetime {
     const mustDie = new Deferred<string | undefined>();
     // Shutting down throws, as when it cancels tasks. Any other stop kills the program, so that it never runs past a
     // breakpoint unnoticed.
-    connection.stopHandler = ({ kind }) => {
+    connection.program.stopHandler = ({ kind }) => {
       if (kind === 'exception') connection.engine.call('continue').catch(() => mustDie.resolve(undefined));
       else mustDie.resolve(killedAtStop(kind));
     };
@@ -161,7 +163,7 @@ export class ProgramLifetime {
 
   private conclude(ending: Ending | undefined): void {
     if (this.state === 'over') return;
-    this.connection.logEchoes?.flush();
+    this.connection.program.logEchoes?.flush();
     if (ending) this.reportEnding(ending);
     this.state = 'over';
     this.connection.send('terminated');

@@ -3,14 +3,14 @@ import type { TriggerOptions } from '../../engine/breakpoints/trigger';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
 
-const triggerOf = ({ condition, hitCondition, logMessage }: TriggerOptions): TriggerOptions => ({
-  condition,
-  hitCondition,
-  logMessage,
-});
-
 export function breakpoints(connection: Connection): Feature {
-  const { engine } = connection;
+  const { engine, clientId, breakpointIds } = connection;
+  const triggerOf = ({ condition, hitCondition, logMessage, allowSideEffects }: TriggerOptions): TriggerOptions => ({
+    condition,
+    hitCondition,
+    logMessage,
+    allowSideEffects: allowSideEffects ?? !connection.client.avoidsSideEffects,
+  });
   return {
     capabilities: {
       supportsConditionalBreakpoints: true,
@@ -25,6 +25,7 @@ export function breakpoints(connection: Connection): Feature {
         const coordinates = new Coordinates(connection.client);
         const asked: DebugProtocol.SourceBreakpoint[] = args.breakpoints ?? args.lines?.map((line) => ({ line })) ?? [];
         const statuses = await engine.call('setLineBreakpoints', {
+          clientId,
           ...coordinates.file(args.source),
           breakpoints: asked.map((breakpoint) => ({
             line: coordinates.line(breakpoint.line),
@@ -36,7 +37,7 @@ export function breakpoints(connection: Connection): Feature {
         return {
           breakpoints: statuses.map((status, index) => ({
             line: asked[index]?.line,
-            ...coordinates.breakpoint(status),
+            ...coordinates.breakpoint(breakpointIds.claim(status)),
           })),
         };
       },
@@ -44,24 +45,26 @@ export function breakpoints(connection: Connection): Feature {
       async setFunctionBreakpoints(args: { breakpoints?: Partial<DebugProtocol.FunctionBreakpoint>[] }) {
         const coordinates = new Coordinates(connection.client);
         const statuses = await engine.call('setFunctionBreakpoints', {
+          clientId,
           breakpoints: (args.breakpoints ?? []).map((breakpoint) => ({
             name: breakpoint.name ?? '',
             ...triggerOf(breakpoint),
           })),
         });
-        return { breakpoints: statuses.map((status) => coordinates.breakpoint(status)) };
+        return { breakpoints: statuses.map((status) => coordinates.breakpoint(breakpointIds.claim(status))) };
       },
 
       async setInstructionBreakpoints(args: { breakpoints?: Partial<DebugProtocol.InstructionBreakpoint>[] }) {
         const coordinates = new Coordinates(connection.client);
         const statuses = await engine.call('setInstructionBreakpoints', {
+          clientId,
           breakpoints: (args.breakpoints ?? []).map((breakpoint) => ({
             address: breakpoint.instructionReference ?? '',
             offset: breakpoint.offset ?? 0,
             ...triggerOf(breakpoint),
           })),
         });
-        return { breakpoints: statuses.map((status) => coordinates.breakpoint(status)) };
+        return { breakpoints: statuses.map((status) => coordinates.breakpoint(breakpointIds.claim(status))) };
       },
 
       async breakpointLocations(args: DebugProtocol.BreakpointLocationsArguments) {

@@ -24,7 +24,7 @@ const exceptionBreakpointFilters: (DebugProtocol.ExceptionBreakpointsFilter & { 
   },
 ];
 
-export function exceptions({ engine }: Connection): Feature {
+export function exceptions({ engine, clientId }: Connection): Feature {
   return {
     capabilities: {
       exceptionBreakpointFilters,
@@ -39,7 +39,7 @@ export function exceptions({ engine }: Connection): Feature {
         }));
         // Some clients name a filter in both lists, and mean it with its condition.
         const plain = (args.filters ?? []).map((id) => options.find((option) => option.id === id) ?? { id });
-        const problems = await engine.call('setExceptionFilters', { filters: [...plain, ...options] });
+        const problems = await engine.call('setExceptionFilters', { clientId, filters: [...plain, ...options] });
         return { breakpoints: problems.map((message) => ({ verified: message === undefined, message })) };
       },
 

@@ -39,7 +39,9 @@ export function lifecycle(connection: Connection): Feature {
     requests: {
       launch: (args: unknown, request) => life.launch(args, request),
       attach: (args: unknown, request) => life.attach(args, request),
-      'sharpstep/processes': ({ folders }: { folders?: string[] }) => ({ processes: attachableProcesses(folders) }),
+      'sharpstep/processes': ({ folders, nearbyShared }: { folders?: string[]; nearbyShared?: boolean }) => ({
+        processes: attachableProcesses(folders, nearbyShared),
+      }),
       'sharpstep/installation': () => examineInstallation(),
       'sharpstep/assumptions': ({ folder }: { folder?: string }) => connection.engine.call('assumptions', { folder }),
       'sharpstep/input': (args: { text?: string; end?: boolean }) => life.input(args.text, !!args.end),

@@ -58,7 +58,10 @@ export function variables(connection: Connection): Feature {
     },
     requests: {
       async scopes({ frameId }: Dap.ScopesArguments): Promise<Dap.ScopesResponse['body']> {
-        const variablesReference = await engine.call('locals', { frameId });
+        const variablesReference = await engine.call('locals', {
+          frameId,
+          isPassive: connection.client.avoidsSideEffects,
+        });
         if (variablesReference === undefined) return { scopes: [] };
         return { scopes: [{ name: 'Locals', presentationHint: 'locals', variablesReference, expensive: false }] };
       },
@@ -81,8 +84,9 @@ export function variables(connection: Connection): Feature {
         const { expression, frameId, format } = args;
         const purpose = purposeOf(args.context);
         const place = args.context === 'hover' ? placeOf(args, new Coordinates(connection.client)) : undefined;
-        const mayBeInput = purpose === 'console' && connection.consoleInput && !(await engine.call('isStopped'));
-        if (mayBeInput && connection.consoleInput?.(expression)) return { result: '', variablesReference: 0 };
+        const mayBeInput =
+          purpose === 'console' && connection.program.consoleInput && !(await engine.call('isStopped'));
+        if (mayBeInput && connection.program.consoleInput?.(expression)) return { result: '', variablesReference: 0 };
         const row = await engine.call('evaluate', { expression, frameId, purpose, hex: format?.hex, place }, onCancel);
         return { result: textOf(row, format), ...valueDetails(row) };
       },

@@ -4,6 +4,7 @@ import type { TriggerOptions } from '../breakpoints/trigger';
 import { UserBreakpoints } from '../breakpoints/user-breakpoints';
 import type { EngineState } from '../debuggee/engine-state';
 import type { BreakpointStatus, SourceFile, SourceRange } from '../messages/events';
+import type { OfClient } from '../messages/requests';
 import { parseCodeAddress } from '../modules/code-address';
 
 interface LineBreakpoint extends TriggerOptions {
@@ -21,10 +22,10 @@ interface InstructionBreakpoint extends TriggerOptions {
 }
 
 interface BreakpointsApi {
-  /** Replaces those of the file. */
-  setLineBreakpoints(args: SourceFile & { breakpoints: LineBreakpoint[] }): BreakpointStatus[];
-  setFunctionBreakpoints(args: { breakpoints: FunctionBreakpoint[] }): BreakpointStatus[];
-  setInstructionBreakpoints(args: { breakpoints: InstructionBreakpoint[] }): BreakpointStatus[];
+  /** Replaces those that this client has in the file. */
+  setLineBreakpoints(args: OfClient & SourceFile & { breakpoints: LineBreakpoint[] }): BreakpointStatus[];
+  setFunctionBreakpoints(args: OfClient & { breakpoints: FunctionBreakpoint[] }): BreakpointStatus[];
+  setInstructionBreakpoints(args: OfClient & { breakpoints: InstructionBreakpoint[] }): BreakpointStatus[];
   /** The statements that start in this range, as far as the loaded modules know them. */
   statementsWithin(range: SourceRange): SourceRange[];
 }
@@ -35,17 +36,18 @@ export function breakpointsApi(state: EngineState): BreakpointsApi {
     all.start(debuggee);
     debuggee.join(all);
   });
+  state.onClientGone((clientId) => all.removeGroups(`${clientId} `));
   return {
-    setLineBreakpoints({ breakpoints, ...file }) {
+    setLineBreakpoints({ clientId = 0, breakpoints, ...file }) {
       const path = state.debuggeeIfStarted?.sources.served.pathOf(file) ?? file.path;
-      return all.replace(`file ${platform.paths.foldCase(path)}`, breakpoints, ({ line, column }) =>
+      return all.replace(`${clientId} file ${platform.paths.foldCase(path)}`, breakpoints, ({ line, column }) =>
         lineLocator(path, line, column),
       );
     },
-    setFunctionBreakpoints: ({ breakpoints }) =>
-      all.replace('functions', breakpoints, ({ name }) => functionLocator(name)),
-    setInstructionBreakpoints: ({ breakpoints }) =>
-      all.replace('instructions', breakpoints, ({ address, offset }) =>
+    setFunctionBreakpoints: ({ clientId = 0, breakpoints }) =>
+      all.replace(`${clientId} functions`, breakpoints, ({ name }) => functionLocator(name)),
+    setInstructionBreakpoints: ({ clientId = 0, breakpoints }) =>
+      all.replace(`${clientId} instructions`, breakpoints, ({ address, offset }) =>
         instructionLocator(parseCodeAddress(address) + BigInt(offset)),
       ),
     statementsWithin(range) {

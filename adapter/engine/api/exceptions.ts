@@ -3,19 +3,23 @@ import { unknownThread } from '../../errors/run-control';
 import type { EngineState } from '../debuggee/engine-state';
 import type { ExceptionInfo } from '../exceptions/exceptions';
 import { type FilterRequest, Filters } from '../exceptions/filters';
+import type { OfClient } from '../messages/requests';
 
 interface ExceptionsApi {
   /** Gives, for each filter that cannot be used, the reason. */
-  setExceptionFilters(args: { filters: FilterRequest[] }): (string | undefined)[];
+  setExceptionFilters(args: OfClient & { filters: FilterRequest[] }): (string | undefined)[];
   exceptionInfo(args: { threadId?: number }): ExceptionInfo;
 }
 
 export function exceptionsApi(state: EngineState): ExceptionsApi {
-  let current = Filters.byDefault();
-  state.onStart((debuggee) => debuggee.exceptions.setFilters(current));
+  const byClient = new Map([[0, Filters.byDefault()]]);
+  const apply = (): void => state.debuggeeIfStarted?.exceptions.setFilters(Filters.anyOf(byClient.values()));
+  state.onStart(apply);
+  state.onClientGone((clientId) => byClient.delete(clientId) && apply());
   return {
-    setExceptionFilters({ filters }) {
-      current = new Filters();
+    setExceptionFilters({ clientId = 0, filters }) {
+      const current = new Filters();
+      byClient.set(clientId, current);
       const problems = filters.map((filter) => {
         try {
           return void current.add(filter);
@@ -24,7 +28,7 @@ export function exceptionsApi(state: EngineState): ExceptionsApi {
           throw error;
         }
       });
-      state.debuggeeIfStarted?.exceptions.setFilters(current);
+      apply();
       return problems;
     },
     exceptionInfo({ threadId = state.stop.threadId }) {

@@ -17,7 +17,7 @@ import { showWatch, type Watch } from '../variables/watch';
 interface VariablesApi {
   isStopped(): boolean;
   /** The reference of a frame's `this`, arguments and locals. A label among the frames has none. */
-  locals(args: { frameId: number }): number | undefined;
+  locals(args: { frameId: number; isPassive?: boolean }): number | undefined;
   variables(args: Page & { reference: number; hex?: boolean }, request?: EngineRequest): ShownRow[];
   evaluate(args: Watch, request?: EngineRequest): ShownRow | Promise<ShownRow>;
   setVariable(args: NewValue & { reference: number; name: string }, request?: EngineRequest): ShownRow;
@@ -43,13 +43,14 @@ export function variablesApi(state: Inspected): VariablesApi {
   return {
     isStopped: () => attempt(() => state.stop) !== undefined,
 
-    locals({ frameId }) {
+    locals({ frameId, isPassive }) {
       if (!state.stop.hasScope(frameId)) return undefined;
       const { module, definition } = state.stop.scope(frameId).position.method;
       if (!state.debuggee.settings.justMyCode) state.debuggee.decompiler.open(module, definition);
       const scope = state.stop.scope(frameId);
       return References.of(state.stop).add(() => ({ named: localRows(scope) }), {
         scope,
+        isPassive,
         format: configuredFormat(state.debuggee.settings),
       });
     },

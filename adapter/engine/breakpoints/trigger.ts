@@ -24,6 +24,8 @@ export interface TriggerOptions {
   condition?: string;
   hitCondition?: string;
   logMessage?: string;
+  /** If false, the condition and the message run no code in the program. */
+  allowSideEffects?: boolean;
 }
 
 /** The expressions of which the user has been told that they have no effect. */
@@ -60,9 +62,11 @@ export class Trigger {
   private readonly acceptsCount: ((hits: number) => boolean) | undefined;
   private readonly message: LogPart[] | undefined;
   private readonly parsed = new Map<string, Typed>();
+  private readonly limits: Partial<Policy>;
   private hits = 0;
 
-  constructor({ condition, hitCondition, logMessage }: TriggerOptions) {
+  constructor({ condition, hitCondition, logMessage, allowSideEffects = true }: TriggerOptions) {
+    this.limits = allowSideEffects ? {} : { effects: 'never' };
     this.condition = condition?.trim() || undefined;
     this.acceptsCount = hitCondition?.trim() ? parseHitCount(hitCondition) : undefined;
     this.message = logMessage ? parseLogMessage(logMessage).map(withFormatApplied) : undefined;
@@ -120,7 +124,8 @@ export class Trigger {
   }
 
   private holds(condition: string, parts: TriggerParts, context: EvaluationContext): boolean {
-    const result = valueOf(this.parse(condition), policies.condition(parts.target.types.primitive('bool')), context);
+    const policy = { ...policies.condition(parts.target.types.primitive('bool')), ...this.limits };
+    const result = valueOf(this.parse(condition), policy, context);
     if (scalarName(result.type) !== 'bool') throw conditionNotBool(typeName(result.type));
     return result.scalar() === true;
   }
@@ -132,7 +137,7 @@ export class Trigger {
       try {
         if (part.kind === 'token') return tokenText(part.name, parts, thread, frame, this.hits + 1);
         const expression = this.parse(part.text);
-        return textOf(valueOf(expression, policies.logpoint, context), scope, expression.format);
+        return textOf(valueOf(expression, { ...policies.logpoint, ...this.limits }, context), scope, expression.format);
       } catch (error) {
         if (error instanceof CallUnderWay) throw error;
         return `<error: ${asFailure(error).message}>`;

@@ -63,6 +63,15 @@ export class UserBreakpoints implements EventHandler {
     return parts ? parts.control.whileSynchronized(apply) : apply();
   }
 
+  /** Removes the groups whose names start so. */
+  removeGroups(prefix: string): void {
+    const entries = [...this.groups].flatMap(([group, its]) =>
+      group.startsWith(prefix) && this.groups.delete(group) ? its : [],
+    );
+    const remove = (): void => disposeAll(entries.map(({ breakpoint }) => breakpoint));
+    if (this.parts && entries.length > 0) this.parts.control.whileSynchronized(remove);
+  }
+
   moduleLoaded(module: Module): void {
     for (const { breakpoint } of this.entries) this.bind(breakpoint, module);
     // The framework's modules are many, and tell a waiting breakpoint nothing new.

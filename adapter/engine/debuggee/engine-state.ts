@@ -20,6 +20,7 @@ export class EngineState {
   liveIfStarted: Debuggee | undefined;
   dumpIfOpen: DumpedProgram | undefined;
   private readonly waiting: ((debuggee: Debuggee | DumpedProgram) => void)[] = [];
+  private readonly forgetting: ((clientId: number) => void)[] = [];
 
   constructor(readonly emit: Emit) {}
 
@@ -63,6 +64,14 @@ export class EngineState {
   /** The same, and for a dump before its modules are announced. */
   onStartOrDump(action: (debuggee: Debuggee | DumpedProgram) => void): void {
     this.waiting.push(action);
+  }
+
+  onClientGone(action: (clientId: number) => void): void {
+    this.forgetting.push(action);
+  }
+
+  forgetClient(clientId: number): void {
+    for (const action of this.forgetting) action(clientId);
   }
 
   connect(process: RuntimeEndpoint, settings: EngineSettings): void {

@@ -56,6 +56,15 @@ export class Filters {
     return filters;
   }
 
+  /** Admits what any of these does. */
+  static anyOf(all: Iterable<Filters>): Filters {
+    const joined = new Filters();
+    for (const [id, conditions] of [...all].flatMap((each) => [...each.conditions])) {
+      joined.conditions.set(id, [...(joined.conditions.get(id) ?? []), ...conditions]);
+    }
+    return joined;
+  }
+
   add({ id, condition = '' }: FilterRequest): void {
     const known = filterIds.find((filter) => filter === id);
     if (!known) throw unknownFilter(id, filterIds);

@@ -35,3 +35,9 @@ export type WorkerMessage =
 export interface EngineRequest {
   readonly isCancelled: () => boolean;
 }
+
+/** For what each of a program's clients has for itself. */
+export interface OfClient {
+  /** By default the first, which is 0. */
+  clientId?: number;
+}

@@ -4,6 +4,7 @@ import { platform } from '../../platform';
 import type { SystemProcess } from '../../platform/processes';
 import type { AttachConfiguration } from '../configuration/keys';
 import { isDotnetHost } from '../program';
+import { isNearby, sharingAddressOf } from './shared-programs';
 
 const { processes, runtimes } = platform;
 
@@ -12,6 +13,8 @@ export interface ListedProcess {
   pid: number;
   name: string;
   commandLine: string;
+  /** Sharpstep is debugging it, and an attach joins that session. */
+  isShared?: true;
 }
 
 /** The SDK's own, which builds and editors leave running. A plain `dotnet` is one of its commands, such as `watch`. */
@@ -33,13 +36,19 @@ export function rankOf(found: SystemProcess, folders: readonly string[]): number
 }
 
 /** The .NET processes that can be attached to now, by rank and then the newest first. */
-export function attachableProcesses(folders: readonly string[] = []): ListedProcess[] {
+export function attachableProcesses(folders: readonly string[] = [], nearbyShared = false): ListedProcess[] {
   return processes
     .all()
-    .filter((found) => ['open', 'awaitingResume'].includes(runtimes.debuggerPortOf(found).state))
-    .map((found) => ({ found, rank: rankOf(found, folders) }))
+    .flatMap((found) => {
+      const port = runtimes.debuggerPortOf(found);
+      const isShared = sharingAddressOf(found, port) !== undefined;
+      const isListed = nearbyShared
+        ? isShared && isNearby(port)
+        : isShared || ['open', 'awaitingResume'].includes(port.state);
+      return isListed ? { found, isShared, rank: rankOf(found, folders) } : [];
+    })
     .sort((a, b) => a.rank - b.rank || Number(b.found.startTime) - Number(a.found.startTime))
-    .map(({ found }) => listed(found));
+    .map(({ found, isShared }) => ({ ...listed(found), ...(isShared && { isShared }) }));
 }
 
 /** The process that a configuration names. */

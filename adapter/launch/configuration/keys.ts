@@ -91,6 +91,7 @@ export const debuggingKeys = {
   decompile: key(flag, 'Show code that has no symbols as C#.', true),
   suppressJITOptimizations: key(flag, 'Compile optimised modules without optimisation as they load.', false),
   firstChanceExceptions: key(flag, 'Stop wherever an exception is thrown, whatever filters the editor sets.', false),
+  share: key(flag, 'Let your agents and other editors join this session, by attaching to its program.', true),
   sourceFileMap: key(mapOf(text), 'Maps a folder or file of the build to a local one.', {}),
   logging,
   expressionEvaluationOptions,

@@ -16,8 +16,12 @@ export function runtimeFilesOf({ pid, startTime }: SystemProcess): Record<'pipeI
   };
 }
 
+/** The name of the socket in that folder over which clients join the program's adapter. */
+export const sharingSocketOf = ({ pid, startTime }: SystemProcess): string => `sharpstep-${pid}-${startTime}-socket`;
+
 export function removeLeftovers(target: SystemProcess, temporaryFolder: string): void {
-  for (const file of Object.values(runtimeFilesOf(target))) rmSync(path.join(temporaryFolder, file), { force: true });
+  for (const file of [...Object.values(runtimeFilesOf(target)), sharingSocketOf(target)])
+    rmSync(path.join(temporaryFolder, file), { force: true });
 }
 
 export function debuggerPortOf(target: SystemProcess): DebuggerPort {

@@ -13,6 +13,7 @@ import { paths } from './paths';
 import { processes } from './processes';
 import { memoryMapOf } from './procfs';
 import { runtimes } from './runtimes';
+import { sharing } from './sharing';
 
 const linux = {
   describe() {
@@ -24,6 +25,7 @@ const linux = {
   ownProcess,
   runtimes,
   launcher,
+  sharing,
 };
 
 export const linuxX64: Platform = {

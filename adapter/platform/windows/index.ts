@@ -8,6 +8,7 @@ import { ownProcess } from './own-process';
 import { paths } from './paths';
 import { processes } from './processes';
 import { runtimes } from './runtimes';
+import { sharing } from './sharing';
 
 export const windowsX64: Platform = {
   describe: () => `Windows x64 ${release()}`,
@@ -16,6 +17,7 @@ export const windowsX64: Platform = {
   ownProcess,
   runtimes,
   launcher,
+  sharing,
   processor: x64,
   callingConvention: microsoftX64,
   aids,

@@ -22,10 +22,15 @@ export const kernel32 = library('kernel32.dll', [
   'CheckRemoteDebuggerPresent', 'CloseHandle', 'CreateRemoteThread', 'GetExitCodeProcess', 'GetProcessTimes',
   'GetThreadDescription', 'GetThreadTimes', 'IsWow64Process', 'K32EnumProcessModules', 'K32GetModuleFileNameExW',
   'LocalFree', 'OpenProcess', 'OpenThread', 'QueryFullProcessImageNameW', 'ReadProcessMemory', 'VirtualQueryEx',
-  'VirtualProtect', 'WriteProcessMemory', 'lstrlenW',
+  'VirtualProtect', 'WriteProcessMemory', 'lstrlenW', 'CreateFileW', 'GetNamedPipeServerProcessId', 'WaitNamedPipeW',
 ]);
 export const ntdll = library('ntdll.dll', ['NtQueryInformationProcess', 'NtQuerySystemInformation']);
-export const advapi32 = library('advapi32.dll', ['OpenProcessToken', 'GetTokenInformation']);
+export const advapi32 = library('advapi32.dll', [
+  'OpenProcessToken',
+  'GetTokenInformation',
+  'ConvertStringSecurityDescriptorToSecurityDescriptorW',
+  'SetKernelObjectSecurity',
+]);
 export const iphlpapi = library('iphlpapi.dll', ['GetExtendedTcpTable']);
 export const shcore = library('shcore.dll', ['CommandLineToArgvW'], ['CommandLineToArgvW']);
 

@@ -6,7 +6,7 @@ import { RuntimeProfile } from '../../../runtime/profile';
 import type { Guard } from '../../aids';
 import { childProcess } from '../../child-processes';
 import type { RuntimeEndpoint } from '../../runtimes';
-import { runtimeFilesOf } from '../debugger-port';
+import { runtimeFilesOf, sharingSocketOf } from '../debugger-port';
 import { findRuntime } from '../find-runtime';
 import { findProcess } from '../procfs';
 import { majorVersionIn } from '../runtime-version';
@@ -23,7 +23,12 @@ export function postGuard({ pid, temporaryFolder }: RuntimeEndpoint, onUnknownRu
     pipes.push(openSync(path.join(temporaryFolder, pipeOut), constants.O_RDONLY | constants.O_NONBLOCK));
     const guard = childProcess().spawn(
       process.execPath,
-      [path.join(__dirname, 'guard.js'), String(pid), target.startTime],
+      [
+        path.join(__dirname, 'guard.js'),
+        String(pid),
+        target.startTime,
+        path.join(temporaryFolder, sharingSocketOf(target)),
+      ],
       {
         // Its input ends when this process does, however that comes about.
         stdio: ['pipe', 'ignore', 'ignore', ...pipes],
