@@ -1,11 +1,16 @@
 import { Unsupported } from './expressions';
 import { Failure } from './failure';
-import { Unfinished } from './interpreter';
+import { Cancelled, Unfinished } from './interpreter';
 
 /** No code has run, as the runtime would not start a func-eval. */
 export class CannotCall extends Failure {
-  constructor(reason: string) {
+  constructor(private readonly reason: string) {
     super('program', `This needs code to run in the program, and none can run now: ${reason}`);
+  }
+
+  /** With why the interpreter was no way out. */
+  besides({ reason }: Unfinished): CannotCall {
+    return new CannotCall(`${this.reason} It cannot be interpreted either, as ${reason}.`);
   }
 }
 
@@ -67,7 +72,7 @@ export const callStuck = (name: string, why: GivenUp, threadId: number): Failure
       `You can still view values, continue or disconnect.${wayOut(why)}`,
   );
 
-export const callCancelled = (): Failure => new Failure('user', 'The evaluation was cancelled.');
+export const callCancelled = (): Failure => new Cancelled('user', 'The evaluation was cancelled.');
 
 export const endedDuringCall = (name: string): Failure =>
   new Failure('program', `The program, or the thread, ended during the call to ${name}.`);
@@ -96,7 +101,12 @@ export const callNotes = {
   detachesLater:
     'The runtime cannot detach during a call that could not be aborted. The program runs on, and is detached from when ' +
     'that call returns.',
-  withoutEffect: 'no effect: no code can run now, so the program was not changed',
+  withoutEffect: {
+    cannotRun: 'no effect: no code can run now, so the program was not changed',
+    notWanted: 'no effect: enter it in the console to change the program',
+  },
+  interpreting: 'Evaluating',
+  stepsTaken: (steps: number): string => `${steps / 1_000_000} million steps`,
   triggerWithoutEffect: (expression: string): string =>
     `The breakpoint's '${expression}' has no effect on the program, as no code can run there. Only its value is used.`,
   othersRan: (name: string): string =>

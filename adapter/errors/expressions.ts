@@ -10,6 +10,9 @@ export class Declined extends Failure {
 /** The text may well be good C#, but the evaluator cannot answer it exactly. */
 export class Unsupported extends Declined {}
 
+/** Compiled code would fare no better where none may run, as in a hover. */
+export class NeedsProgram extends Unsupported {}
+
 /** It may be an extension method. */
 export class UnknownMethod extends Unsupported {}
 
@@ -26,27 +29,26 @@ export function unknownSpecifier(specifier: string, known: readonly string[]): F
   return new Declined(`'${specifier}' is not a format specifier. After a comma, use ${known.join(', ')}.`);
 }
 
-/** A hover says this, and so does a watch where the compiler is not available. */
-const compiledOnly = (what: string): string =>
-  `Only compiled code can ${what}, and that runs in a watch or the console.`;
+/** This is said where the compiler is not available. */
+const compiledOnly = (what: string): string => `Only compiled code can ${what}.`;
 
 export function needsCompiler(construct: string): Failure {
   return new Unsupported(compiledOnly(`evaluate ${construct}`));
 }
 
 export function dependsOnMachine(result: string): Failure {
-  return new Unsupported(
+  return new NeedsProgram(
     `${result} depends on the processor, the runtime or the compiler, and Sharpstep does not guess. ` +
       'Keep the result in a variable of the program to see it.',
   );
 }
 
 export function cannotAssign(): Failure {
-  return new Unsupported('An expression cannot assign here. Use == to compare, or assign in the console.');
+  return new NeedsProgram('An expression cannot assign here. Use == to compare, or assign in the console.');
 }
 
 export function givesNoValue(call: string): Failure {
-  return new Unsupported(`'${call}' returns nothing. To run it for its effect, enter it alone in the console.`);
+  return new NeedsProgram(`'${call}' returns nothing. To run it for its effect, enter it alone in the console.`);
 }
 
 export function unknownMethod(type: string, name: string): Failure {
@@ -54,7 +56,7 @@ export function unknownMethod(type: string, name: string): Failure {
 }
 
 export function maybeInterned(): Failure {
-  return new Unsupported(
+  return new NeedsProgram(
     'Whether equal strings are one object depends on interning. Cast both sides to string to compare their text.',
   );
 }

@@ -22,6 +22,9 @@ export class Thrown<Exception = unknown> extends Failure {
   }
 }
 
+/** The user no longer wants the value. */
+export class Cancelled extends Failure {}
+
 export const callsNativeCode = (method: string): Unfinished => new Unfinished(`it calls native code (${method})`);
 
 export const needsRuntime = (what: string): Unfinished => new Unfinished(`it needs the runtime for ${what}`);
@@ -30,7 +33,10 @@ export const lockHeld = (): Unfinished => new Unfinished('it waits for a lock th
 
 export const waits = (): Unfinished => new Unfinished('it waits for another thread, or for time to pass');
 
-export const tooManySteps = (): Unfinished => new Unfinished('it takes too many steps, and may never end');
+/** A larger budget might do. */
+export class OverBudget extends Unfinished {}
+
+export const tooManySteps = (): Unfinished => new OverBudget('it takes too many steps, and may never end');
 
 export class TooDeep extends Unfinished {}
 
@@ -45,7 +51,7 @@ export const wouldOverflow = (): Failure =>
     "It was not run: it recurses without end, or too deeply for the thread's stack, and a stack overflow would end the program.",
   );
 
-export const tooMuchMemory = (): Unfinished => new Unfinished('it needs too much memory');
+export const tooMuchMemory = (): Unfinished => new OverBudget('it needs too much memory');
 
 export const dependsOn = (what: string): Unfinished => new Unfinished(`it depends on ${what}`);
 

@@ -41,3 +41,9 @@ export const residentMissing = (): Failure =>
 
 export const alreadyDeclared = (name: string): Failure =>
   new Failure('user', `error CS0128: A local variable or function named '${name}' is already defined in this scope`);
+
+export const variableExpired = (name: string): Failure =>
+  new Failure(
+    'user',
+    `'${name}' was declared while no code could run, and lasted only until the program ran or was changed. Declare it again.`,
+  );

@@ -45,21 +45,24 @@ export class Module implements Disposable {
   private optimized: boolean | undefined;
   private knownManifest: Manifest | undefined;
 
-  /** `origin` is the runtime's module, or the path of a file that it has not loaded yet. */
+  /** `origin` is the runtime's module, the path of a file that it has not loaded yet, or an image that it never will. */
   constructor(
     readonly id: number,
-    origin: CorModule | string,
+    origin: CorModule | string | Buffer,
     memory: Memory,
     private readonly stores: SymbolStores,
   ) {
-    this.loadedAs = typeof origin === 'string' ? undefined : origin;
-    this.path = typeof origin === 'string' ? origin : pathOf(origin);
+    const native = typeof origin === 'string' || Buffer.isBuffer(origin) ? undefined : origin;
+    this.loadedAs = native;
+    this.path = typeof origin === 'string' ? origin : native && pathOf(native);
     this.file = this.path === undefined ? undefined : openIfPresent(this.path);
-    this.source = this.file ?? imageInMemory(this.native, memory);
-    this.isEmitted = !this.file && this.native.isDynamic;
+    this.source = Buffer.isBuffer(origin)
+      ? { read: (offset, length) => origin.subarray(offset, offset + length) }
+      : (this.file ?? imageInMemory(this.native, memory));
+    this.isEmitted = !this.file && !!native?.isDynamic;
     this.image = this.isEmitted
       ? new EmittedImage(this.native, memory)
-      : new PeImage(this.source, !this.file && this.native.isMapped ? 'mapped' : 'file');
+      : new PeImage(this.source, !this.file && native?.isMapped ? 'mapped' : 'file');
   }
 
   get isLoaded(): boolean {
@@ -84,7 +87,7 @@ export class Module implements Disposable {
     return this.path === undefined ? (this.metadata.assembly?.name ?? '') : path.parse(this.path).name;
   }
 
-  /** Whether the debugger itself has put it into the program. */
+  /** Whether the debugger itself has made it. */
   get isOurs(): boolean {
     const name = this.path === undefined && !this.isEmitted ? (attempt(() => this.assemblyName) ?? '') : '';
     return name === residentAssembly || name.startsWith('Sharpstep.Expression.');

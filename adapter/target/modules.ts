@@ -16,6 +16,8 @@ export class Modules implements Iterable<Module> {
   private readonly emitted = new Map<number, Module>();
   /** Those of the framework that were needed before the runtime loaded them, by path. */
   private readonly awaited = new Map<string, Module>();
+  /** For each image that only the interpreter reads, what its references mean. */
+  private readonly binders = new WeakMap<Module, (assemblyName: string) => Module | undefined>();
   private lastId = 0;
   private coreModule: Module | undefined;
 
@@ -63,6 +65,13 @@ export class Modules implements Iterable<Module> {
     return module?.isOurs || module?.isEmitted ? undefined : module;
   }
 
+  /** A module for the interpreter alone. It is not listed, and no other module can refer to it but by `bind`. */
+  open(image: Buffer, bind: (assemblyName: string) => Module | undefined): Module {
+    const module = new Module(++this.lastId, image, this.memory, this.stores);
+    this.binders.set(module, bind);
+    return module;
+  }
+
   /** The caller disposes of the module. */
   remove(identity: number): Module | undefined {
     const module = this.findAny(identity);
@@ -88,6 +97,8 @@ export class Modules implements Iterable<Module> {
   /** The module that an assembly reference means. Among several copies, only the runtime can tell. */
   referencedBy(module: Module, assemblyRef: Token): Module | undefined {
     const { name } = module.metadata.assemblyRef(assemblyRef);
+    const bind = this.binders.get(module);
+    if (bind) return bind(name);
     const emitted = module.isEmitted ? this.allEmitted.filter((each) => attempt(() => each.assemblyName) === name) : [];
     const copies = [...this.named(name), ...emitted];
     if (copies.length === 1) return copies[0];

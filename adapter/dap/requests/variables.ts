@@ -80,14 +80,14 @@ export function variables(connection: Connection): Feature {
         };
       },
 
-      async evaluate(args: Dap.EvaluateArguments, { onCancel }): Promise<Dap.EvaluateResponse['body']> {
+      async evaluate(args: Dap.EvaluateArguments, { onCancel, progressId }): Promise<Dap.EvaluateResponse['body']> {
         const { expression, frameId, format } = args;
         const purpose = purposeOf(args.context);
         const place = args.context === 'hover' ? placeOf(args, new Coordinates(connection.client)) : undefined;
         const mayBeInput =
           purpose === 'console' && connection.program.consoleInput && !(await engine.call('isStopped'));
         if (mayBeInput && connection.program.consoleInput?.(expression)) return { result: '', variablesReference: 0 };
-        const row = await engine.call('evaluate', { expression, frameId, purpose, hex: format?.hex, place }, onCancel);
+        const row = await engine.call('evaluate', { expression, frameId, purpose, hex: format?.hex, place, progressId }, onCancel);
         return { result: textOf(row, format), ...valueDetails(row) };
       },
 

@@ -32,8 +32,8 @@ export interface TriggerOptions {
 const reported = new WeakSet<Typed>();
 
 function valueOf(typed: Typed, policy: Policy, context: EvaluationContext): Value {
-  const { value, isEffectLost } = requireAnswer(evaluate(typed, policy, context));
-  if (isEffectLost && !reported.has(typed)) {
+  const { value, lostEffect } = requireAnswer(evaluate(typed, policy, context));
+  if (lostEffect && !reported.has(typed)) {
     reported.add(typed);
     context.parts.emit({ kind: 'output', source: 'notice', text: `${callNotes.triggerWithoutEffect(typed.text)}\n` });
   }

@@ -1,5 +1,6 @@
 import type { Frame } from '../../target/frame';
 import type { Target } from '../../target/target';
+import type { Blocks } from '../../values/blocks';
 import { createInterpreter } from '../../values/interpreter/interpreter';
 import { Overlay } from '../../values/overlay';
 import { type Position, Scope } from '../../values/scope';
@@ -17,8 +18,9 @@ export function framePosition(frame: Frame, extras: (overlay: Overlay) => Variab
   });
 }
 
-export function createScope(target: Target, source: PositionSource): Scope {
-  const overlay = new Overlay(target);
+/** Scopes that have the same `blocks` can use each other's values. */
+export function createScope(target: Target, source: PositionSource, blocks?: Blocks): Scope {
+  const overlay = new Overlay(target, blocks);
   const position = source(overlay);
   return new Scope(overlay, createInterpreter(overlay, position.frame), position);
 }

@@ -3,6 +3,7 @@ import { frameWithoutVariables, noManagedFrame, staleFrame } from '../../errors/
 import type { Frame } from '../../target/frame';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
+import { Blocks } from '../../values/blocks';
 import type { Overlay } from '../../values/overlay';
 import type { Scope } from '../../values/scope';
 import type { Variable } from '../../values/variables';
@@ -29,6 +30,7 @@ export class Stop implements Disposable {
   private readonly frames = new Map<number, FrameEntry>();
   private readonly frameIds = new Map<string, number>();
   private readonly resources: Disposable[] = [];
+  private blocks: Blocks | undefined;
 
   constructor(
     readonly target: Target,
@@ -74,7 +76,8 @@ export class Stop implements Disposable {
   scope(frameId = this.defaultFrameId()): Scope {
     const entry = this.entry(frameId);
     if (!entry.position) throw frameWithoutVariables();
-    return (entry.scope ??= createScope(this.target, entry.position));
+    this.blocks ??= new Blocks(this.target.memory);
+    return (entry.scope ??= createScope(this.target, entry.position, this.blocks));
   }
 
   /** To be called when the thread has been let run, so that its new frames get new ids. */

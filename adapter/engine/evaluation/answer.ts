@@ -7,8 +7,8 @@ export interface Answer {
   readonly value: Value;
   /** An expression that names the value, from which the rows under it get theirs. */
   readonly path?: Path;
-  /** The value is that of code which would have changed the program, and could not be run. */
-  readonly isEffectLost?: boolean;
+  /** The value is that of code which would have changed the program, and why that was not run. */
+  readonly lostEffect?: 'cannotRun' | 'notWanted';
   /** Reads the value anew, where that runs no code. */
   readonly again?: () => Value;
 }

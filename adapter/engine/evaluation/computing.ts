@@ -4,12 +4,13 @@
 import { CannotCall } from '../../errors/calls';
 import { ChangesProgram, changesProgram, Unfinished } from '../../errors/interpreter';
 import type { Method } from '../../target/types/type';
+import type { Allowance } from '../../values/interpreter/budget';
 import { createInterpreter } from '../../values/interpreter/interpreter';
 import type { Invoker } from '../../values/invoker';
 import type { Scope } from '../../values/scope';
-import { callingThread, type FuncEvalContext } from '../func-eval/context';
+import type { FuncEvalContext } from '../func-eval/context';
 import { FuncEvalInvoker } from '../func-eval/invoker';
-import { stackRoom } from '../func-eval/overflow';
+import { Effort } from './effort';
 import { interpretOrRun } from './interpret-or-run';
 
 /**
@@ -30,11 +31,24 @@ interface Computed<T> {
   readonly isEffectLost: boolean;
 }
 
-/** `work` may be run more than once. It must leave any effect of its own, through `funcEval`, to its very end. */
+/** For an expression that calls a method, where no code may run. */
+export function interpretOnly<T>(context: FuncEvalContext, work: (scope: Scope) => T): T {
+  const { scope } = context;
+  using effort = new Effort(context, 'utmost');
+  return work(
+    scope.withInvoker(createInterpreter(scope.overlay, scope.position.frame, { allowance: effort.allowance })),
+  );
+}
+
+/**
+ * `work` may be run more than once. It must leave any effect of its own, through `funcEval`, to its very end. `isLong`
+ * tells whether it deserves more than a getter's budget where no func-eval can start.
+ */
 export function compute<T>(
   context: FuncEvalContext,
   aim: Aim,
   work: (scope: Scope, funcEval: FuncEvalInvoker) => T,
+  isLong?: () => boolean,
 ): Computed<T> {
   const { scope } = context;
   const funcEval = new FuncEvalInvoker(context);
@@ -43,9 +57,10 @@ export function compute<T>(
     const interpreter = new EffectFreeInterpreter(scope, { isStrict: aim === 'store' });
     return { result: interpretOrRun(workBy, { interpreter, funcEval: () => funcEval }), isEffectLost: false };
   } catch (error) {
-    if (aim !== 'value' || !(error instanceof CannotCall)) throw error;
-    const options = { dropsEffects: true, stackRoom: stackRoom(scope.target, callingThread(context)) };
-    const interpreter = new EffectFreeInterpreter(scope, options);
+    if (!(error instanceof CannotCall) || (aim !== 'value' && !isLong?.())) throw error;
+    using effort = new Effort(context, isLong?.() ? 'utmost' : 'brief');
+    const { allowance, stackRoom } = effort;
+    const interpreter = new EffectFreeInterpreter(scope, { dropsEffects: aim === 'value', allowance, stackRoom });
     try {
       return { result: workBy(interpreter), isEffectLost: interpreter.hasDroppedEffect };
     } catch (again) {
@@ -60,6 +75,7 @@ interface EffectRules {
   /** With this, a method that changes the program gives its value all the same. */
   readonly dropsEffects?: boolean;
   readonly stackRoom?: number;
+  readonly allowance?: Allowance;
 }
 
 /** The interpreter, which here gives up on a method that would change the program. */
@@ -90,9 +106,9 @@ class EffectFreeInterpreter implements Invoker {
 
   private by<T>(isLooking: boolean, action: (invoker: Invoker) => T): T {
     const { overlay, position } = this.scope;
-    const { isStrict = false, dropsEffects, stackRoom } = this.options;
+    const { isStrict = false, dropsEffects, stackRoom, allowance } = this.options;
     const interpret = (declineWrites: boolean): T =>
-      action(createInterpreter(overlay, position.frame, { declineWrites, stackRoom }));
+      action(createInterpreter(overlay, position.frame, { declineWrites, stackRoom, allowance }));
     try {
       return interpret(isStrict || !isLooking);
     } catch (error) {

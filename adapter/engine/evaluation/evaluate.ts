@@ -33,7 +33,7 @@ function byEvaluator(work: Work, { scope }: EvaluationContext): Evaluated {
 }
 
 function byCompiler(work: Work, reason: Failure, policy: Policy, { parts }: EvaluationContext): Evaluated {
-  const run = policy.effects === 'never' ? undefined : work.byCompiler(reason);
+  const run = work.byCompiler(reason);
   if (!run) return { kind: 'declined', reason };
   if (policy.mustNotWait && !parts.compiled.roslyn.isWarm) return { kind: 'compilerNotReady', reason };
   try {
@@ -47,7 +47,7 @@ function byCompiler(work: Work, reason: Failure, policy: Policy, { parts }: Eval
 /** `text` comes from `parseTyped`, so that a condition is parsed once for all its hits. */
 export function evaluate(text: Typed, policy: Policy, context: EvaluationContext): Evaluated {
   const { assignsTo } = policy;
-  const work = assignsTo ? assignmentWork(text, assignsTo, context) : expressionWork(text, policy, context);
+  const work = assignsTo ? assignmentWork(text, assignsTo, policy, context) : expressionWork(text, policy, context);
   return context.parts.compiled.sharingFrame(text.text, context, () => {
     const first = byEvaluator(work, context);
     return first.kind === 'declined' ? byCompiler(work, first.reason, policy, context) : first;

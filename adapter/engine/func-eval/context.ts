@@ -22,6 +22,8 @@ export interface FuncEvalContext {
   /** Keeps results alive, and frees them once nobody can look at them any more. */
   readonly own: (resource: Disposable) => void;
   readonly isCancelled?: () => boolean;
+  /** By which the client knows the progress of its request. */
+  readonly progressId?: string;
 }
 
 export const callingThread = ({ scope, thread }: FuncEvalContext): Thread =>

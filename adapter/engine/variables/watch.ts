@@ -8,7 +8,7 @@ import { type Row, storedRow } from '../../values/display/row';
 import type { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
 import type { Answer } from '../evaluation/answer';
-import { contextAt } from '../evaluation/context';
+import { contextAt, type EvaluationContext } from '../evaluation/context';
 import { evaluate, type Evaluated, requireAnswer } from '../evaluation/evaluate';
 import { policies, type Policy } from '../evaluation/policy';
 import type { SourceFile } from '../messages/events';
@@ -26,6 +26,7 @@ export interface Watch {
   frameId?: number;
   purpose: 'console' | 'watch' | 'hover' | 'clipboard';
   hex?: boolean;
+  progressId?: string;
   /** Where the expression of a hover stands. */
   place?: Point & { file: SourceFile };
 }
@@ -35,32 +36,35 @@ const policyOf = ({ purpose }: Watch): Policy => policies[purpose === 'clipboard
 export function showWatch(at: StopRequest, watch: Watch): ShownRow | Promise<ShownRow> {
   const { parts, stop } = at;
   const { expression, frameId, place } = watch;
-  if (!place) return showIn(at, watch, stop.scope(frameId));
+  if (!place) return showIn(at, watch, () => stop.scope(frameId));
   return hoveredFile(parts, place.file, stop.scope(frameId).position.method.module).then((file) => {
     if (parts.control && parts.control.stop !== stop) throw notStopped();
-    return showIn(at, watch, hoverScope(stop.scope(frameId), expression, file, place));
+    return showIn(at, watch, () => hoverScope(stop.scope(frameId), expression, file, place));
   });
 }
 
-function showIn(at: StopRequest, watch: Watch, scope: Scope): ShownRow | Promise<ShownRow> {
+function showIn(at: StopRequest, watch: Watch, scope: () => Scope): ShownRow | Promise<ShownRow> {
   const { parts, stop, request } = at;
   const typed = parseTyped(watch.expression);
   const policy = policyOf(watch);
-  const context = contextAt(parts, stop, scope, request);
+  const context = (): EvaluationContext => ({
+    ...contextAt(parts, stop, scope(), request),
+    progressId: watch.progressId,
+  });
   const show = (evaluated: Evaluated): ShownRow => {
     const answer = requireAnswer(evaluated);
     const row = rowOf(at, watch, typed, answer);
-    return answer.isEffectLost ? { ...row, text: `${row.text} (${callNotes.withoutEffect})`, isString: false } : row;
+    const { lostEffect } = answer;
+    return lostEffect ? { ...row, text: `${row.text} (${callNotes.withoutEffect[lostEffect]})`, isString: false } : row;
   };
-  if (watch.purpose === 'console') return announcingChanges(at, () => show(evaluate(typed, policy, context)));
+  if (watch.purpose === 'console') return announcingChanges(at, () => show(evaluate(typed, policy, context())));
 
-  const evaluated = evaluate(typed, policy, context);
+  const evaluated = evaluate(typed, policy, context());
   if (evaluated.kind !== 'compilerNotReady') return show(evaluated);
   return parts.compiled.roslyn.warmUp().then(() => {
     if (parts.control && parts.control.stop !== stop) throw notStopped();
     // Other requests may have run code meanwhile, or declared variables.
-    const later = contextAt(parts, stop, stop.scope(watch.frameId), request);
-    return show(evaluate(typed, { ...policy, mustNotWait: false }, later));
+    return show(evaluate(typed, { ...policy, mustNotWait: false }, context()));
   });
 }
 

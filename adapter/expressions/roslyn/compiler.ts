@@ -1,6 +1,7 @@
 import { nestedTooDeeply, syntaxError } from '../../errors/expressions';
 import { attempt } from '../../errors/failure';
 import { RoslynRefusal } from '../../errors/roslyn';
+import type { Module } from '../../target/module';
 import type { Type } from '../../target/types/type';
 import type { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
@@ -17,7 +18,10 @@ export interface Source {
   readonly target?: Type;
 }
 
-export interface Compiled extends Pick<CompileResult, 'result' | 'declarations' | 'functions' | 'expression'> {
+export interface Compiled extends Pick<
+  CompileResult,
+  'result' | 'declarations' | 'functions' | 'expression' | 'assigns'
+> {
   /** The same for the same image. */
   readonly id: number;
   readonly image: Buffer;
@@ -26,6 +30,13 @@ export interface Compiled extends Pick<CompileResult, 'result' | 'declarations' 
   readonly variables: readonly Value[];
   /** Each by its name, and its index in `variables`. */
   readonly captured: readonly { name: string; index: number }[];
+  readonly isConsole: boolean;
+  /** Those of the text, and of the console's generic functions that it names. */
+  readonly words: ReadonlySet<string>;
+  /** The assembly that the code means by this name. */
+  readonly assemblyNamed: (name: string) => Module | undefined;
+  /** All of the frame's, with their types as they were declared. */
+  readonly declaredVariables: () => { type: Type; value: Value }[];
 }
 
 /** What compiling needs beside the scope. */
@@ -86,7 +97,12 @@ export class Compiler {
         const { id, image, compiled } = outcome;
         const variables = compiled.variables.map((name) => frame.valueOf(name));
         const captured = compiled.captured.map((name) => ({ name, index: compiled.variables.indexOf(name) }));
-        return { ...compiled, id, image, resident: this.resident ?? Buffer.alloc(0), variables, captured };
+        return {
+          ...compiled,
+          ...{ id, image, resident: this.resident ?? Buffer.alloc(0), variables, captured, isConsole, words },
+          assemblyNamed: (name) => frame.references.named(name),
+          declaredVariables: () => frame.declaredVariables(),
+        };
       }
       for (const receiver of outcome.receivers) {
         const types = attempt(() => {

@@ -46,7 +46,7 @@ function capturedParameters(self: Value | undefined): Variable[] {
 export class FrameView {
   readonly names: FrameNames;
   readonly references: References;
-  private readonly values = new Map<string, Value>();
+  private readonly values = new Map<string, Variable>();
 
   /** Only the variables that `isWanted` are described, so that one compilation serves many positions. */
   constructor(
@@ -76,9 +76,16 @@ export class FrameView {
   }
 
   valueOf(name: string): Value {
-    const value = this.values.get(name);
-    if (!value) throw new Error(`The helper was told of no variable ${name}`);
-    return value;
+    const variable = this.values.get(name);
+    if (!variable) throw new Error(`The helper was told of no variable ${name}`);
+    return variable.value;
+  }
+
+  /** Those that were not wanted too. */
+  declaredVariables(): { type: Type; value: Value }[] {
+    return [...this.values.values(), ...this.scope.variables].flatMap(
+      (variable) => attempt(() => ({ type: this.declaredType(variable), value: variable.value })) ?? [],
+    );
   }
 
   private variables(isWanted: (name: string) => boolean): Variable[] {
@@ -90,9 +97,12 @@ export class FrameView {
   }
 
   private describeVariable(variable: Variable): VariableDescription[] {
-    const { name, value, isConstant } = variable;
+    const { name, isConstant } = variable;
     if (this.values.has(name)) return [];
-    this.values.set(name, value);
+    this.values.set(name, variable);
+    const value = attempt(() => variable.value);
+    // One that a hover's place has and the frame has not still hides a member. It fails only if the code uses it.
+    if (!value) return [{ name, type: { kind: 'dynamic' } }];
     const type = this.references.describe(this.declaredType(variable), value.tupleNames, this.dynamicFlags(variable));
     if (isConstant) return [{ name, type, constant: literalOf(value) }];
     // To assign to a copy would look as if it had worked.

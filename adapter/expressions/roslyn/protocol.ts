@@ -81,6 +81,8 @@ export interface CompileResult {
   result?: { tupleNames?: TupleNames; span?: string };
   /** If the text is one expression that assigns nothing. After a primary one, a dot needs no parentheses. */
   expression?: { text: string; isPrimary: boolean };
+  /** Whether it has an assignment, `++` or `--`, or passes a variable by `ref` or `out`. */
+  assigns: boolean;
   declarations: { name: string; tupleNames?: TupleNames; isConstant: boolean; isDynamic: boolean }[];
   /** The generic functions that it declares, which last as text. */
   functions: Record<string, string>;

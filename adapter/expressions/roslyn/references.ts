@@ -72,6 +72,15 @@ export class References {
     return { assemblies, folders: [...new Set(modules.flatMap(({ path: file }) => (file ? path.dirname(file) : [])))] };
   }
 
+  /** The one that is chosen for a name, which may be an assembly of the framework that is not loaded yet. */
+  named(name: string): Module | undefined {
+    const { modules } = this.target;
+    const wanted = name.toLowerCase();
+    const loaded = (): Module | undefined =>
+      modules.named(name)[0] ?? modules.withHidden.find((each) => declaredName(each).toLowerCase() === wanted);
+    return this.chosen.get(wanted) ?? this.copyNamed(wanted) ?? loaded() ?? modules.inFrameworkFolder(name);
+  }
+
   private choose(module: Module): Module {
     const name = declaredName(module).toLowerCase();
     const chosen = this.chosen.get(name) ?? this.copyNamed(name) ?? module;

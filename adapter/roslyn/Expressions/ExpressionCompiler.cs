@@ -60,6 +60,7 @@ internal static class ExpressionCompiler
             [.. source.Variables.Select(variable => variable.Description.Name)],
             result,
             expression,
+            Snippet.Assigns(draft.Block),
             [.. lasting.Declarations],
             functions,
             [.. source.Variables.Where(variable => captured.Contains(variable.Name)).Select(variable => variable.Description.Name)],

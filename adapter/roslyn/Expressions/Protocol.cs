@@ -55,6 +55,7 @@ internal sealed record CompileResult(
     string[] Variables,
     ResultDescription? Result,
     ExpressionText? Expression,
+    bool Assigns,
     Declaration[] Declarations,
     Dictionary<string, string> Functions,
     string[] Captured,

@@ -20,6 +20,16 @@ internal sealed partial record Snippet(string Statements, string? Value)
     /// <summary>An <c>await</c> or a <c>return</c> inside one is its own, and not the snippet's.</summary>
     public static bool IsFunction(SyntaxNode node) => node is AnonymousFunctionExpressionSyntax or LocalFunctionStatementSyntax;
 
+    /// <summary>An initializer assigns only to the object that it makes, and <c>out var</c> to a variable of its own.</summary>
+    public static bool Assigns(SyntaxNode code) => code.DescendantNodes().Any(node => node switch
+    {
+        AssignmentExpressionSyntax => node.Parent is not InitializerExpressionSyntax,
+        ArgumentSyntax argument => argument.RefKindKeyword.Kind() is SyntaxKind.RefKeyword or SyntaxKind.OutKeyword
+            && argument.Expression is not (DeclarationExpressionSyntax or IdentifierNameSyntax { Identifier.Text: "_" }),
+        _ => node.Kind() is SyntaxKind.PreIncrementExpression or SyntaxKind.PostIncrementExpression
+            or SyntaxKind.PreDecrementExpression or SyntaxKind.PostDecrementExpression,
+    });
+
     public static Snippet Parse(string typed, CSharpParseOptions options, bool takesStatements)
     {
         var text = WithPseudoVariables(typed, options);

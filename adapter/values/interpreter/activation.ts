@@ -40,6 +40,11 @@ export class Activation {
     this.depth = (caller?.depth ?? 0) + 1;
   }
 
+  /** Of an instance method of a class. */
+  get receiver(): Address {
+    return asAddress(this.variables[0] ?? 0);
+  }
+
   push(slot: Slot): void {
     this.stack.push(slot);
   }

@@ -30,6 +30,7 @@ export class Heap {
   store(storage: Storage, address: Address, slot: Slot): void {
     const segment = this.machine.overlay.writableSegmentAt(this.nonNull(address));
     const offset = address - segmentStart(address);
+    this.machine.effects?.write(address, storage.size);
     if (offset + storage.size <= segment.length) storage.write(segment, offset, slot);
     else this.write(address, bytesOf(storage, slot));
   }
@@ -50,7 +51,9 @@ export class Heap {
 
   write(address: Address, bytes: Buffer): void {
     this.machine.budget.touch(bytes.length);
-    if (bytes.length > 0) this.machine.overlay.write(this.nonNull(address), bytes);
+    if (bytes.length === 0) return;
+    this.machine.overlay.write(this.nonNull(address), bytes);
+    this.machine.effects?.write(address, bytes.length);
   }
 
   copy(to: Address, from: Address, size: number): void {

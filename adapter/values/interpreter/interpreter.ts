@@ -2,6 +2,7 @@
 // value of that overlay. Its root runs the method again once the program has run, as objects may then have moved.
 import { attempt, Failure } from '../../errors/failure';
 import {
+  Cancelled,
   changesProgram,
   dependsOn,
   interrupted,
@@ -20,6 +21,7 @@ import type { Invoker } from '../invoker';
 import type { Overlay } from '../overlay';
 import { declaredNames, namesInField, nameTuples, type TupleNames } from '../tuple-names';
 import { scalarName, type Value } from '../value';
+import { type Allowance, Budget } from './budget';
 import { Unwinding } from './execution';
 import { Machine } from './machine';
 import { Routine } from './routine';
@@ -32,6 +34,8 @@ interface InterpreterOptions {
   readonly declineWrites?: boolean;
   /** The bytes of stack that the thread has left. With it, a recursion is followed as deep as the program's could go. */
   readonly stackRoom?: number;
+  /** By default, a getter's. */
+  readonly allowance?: Allowance;
 }
 
 interface Invocation {
@@ -40,6 +44,8 @@ interface Invocation {
   readonly tupleNames?: TupleNames;
   /** Whether its writes will be read, so that what it allocates may be reached from more than its result. */
   readonly keepsWrites?: boolean;
+  /** Whether `run` has seen to `requireLikeProgram`, as its result only holds what is wanted. */
+  readonly isChecked?: boolean;
   readonly run: (machine: Machine) => Slot | undefined;
 }
 
@@ -110,7 +116,7 @@ class Interpreter implements Invoker {
     return { result, object: changed };
   }
 
-  private carryOut(invocation: Invocation): Value {
+  carryOut(invocation: Invocation): Value {
     const [parent = this.overlay] = this.parentsOf(invocation.operands);
     const child = parent.child();
     const { resultType, tupleNames } = invocation;
@@ -126,9 +132,10 @@ class Interpreter implements Invoker {
     ];
   }
 
-  private runIn(child: Overlay, { operands, resultType, keepsWrites, run }: Invocation): Buffer {
-    const { stackRoom } = this.options;
-    const machine = new Machine(child, this.frame, stackRoom === undefined ? undefined : new StackBudget(stackRoom));
+  private runIn(child: Overlay, { operands, resultType, keepsWrites, isChecked, run }: Invocation): Buffer {
+    const { stackRoom, allowance } = this.options;
+    const budget = stackRoom === undefined ? new Budget(allowance) : new StackBudget(stackRoom, allowance);
+    const machine = new Machine(child, this.frame, budget);
     // An operand that is itself a result runs again here if it has to, before its writes are taken over.
     for (const operand of operands) operand.place.read(0);
     const parents = this.parentsOf(operands);
@@ -138,20 +145,13 @@ class Interpreter implements Invoker {
       const slot = run(machine);
       if (this.options.declineWrites && child.hasWritten) throw changesProgram();
       if (slot === undefined) return Buffer.alloc(0);
-      if (isStandInAddress(child, resultType, slot)) throw dependsOn('where the runtime would put something');
-      const isProgramObject = isReferenceType(resultType) && !child.owns(asAddress(slot));
-      const mayHoldStandIns =
-        machine.members.isInUse &&
-        !isProgramObject &&
-        holdsReferences(resultType) &&
-        resultType !== machine.types.primitive('string');
-      if (mayHoldStandIns) throw needsRuntime(fromReflection);
+      if (!isChecked) requireLikeProgram(machine, resultType, slot);
       if (scalarName(resultType) && !keepsWrites) machine.heap.releaseAll();
       return bytesOf(machine.storageOf(resultType), slot);
     } catch (error) {
       if (error instanceof Unwinding) throw this.thrown(machine, error.exception);
       machine.heap.releaseAll();
-      const isVerdict = error instanceof Unfinished || error instanceof WouldOverflow;
+      const isVerdict = error instanceof Unfinished || error instanceof WouldOverflow || error instanceof Cancelled;
       if (!(error instanceof Failure) || isVerdict) throw error;
       // The stand-ins of reflection have no fields to read.
       throw machine.members.isInUse ? needsRuntime(fromReflection) : interrupted(error);
@@ -178,6 +178,14 @@ class Interpreter implements Invoker {
 /** A value that refers to nothing mutable does not depend on the writes of its overlay. */
 function isCopied({ type }: Value): boolean {
   return scalarName(type) !== undefined;
+}
+
+/** Declines a result that the program would have otherwise, as the interpreter has only stood in for a part of it. */
+export function requireLikeProgram({ overlay, members, types }: Machine, type: Type, slot: Slot): void {
+  if (isStandInAddress(overlay, type, slot)) throw dependsOn('where the runtime would put something');
+  const isProgramObject = isReferenceType(type) && !overlay.owns(asAddress(slot));
+  const mayHoldStandIns = members.isInUse && !isProgramObject && holdsReferences(type);
+  if (mayHoldStandIns && type !== types.primitive('string')) throw needsRuntime(fromReflection);
 }
 
 /** Whether a pointer or a handle leads into the debugger's own memory, where the program would have another. */
@@ -208,7 +216,7 @@ function slotOf(machine: Machine, value: Value): Slot {
 }
 
 /** A value that is not in memory, or is in an overlay whose writes are not seen, is copied. */
-function addressOf(machine: Machine, value: Value): Address {
+export function addressOf(machine: Machine, value: Value): Address {
   const { location } = value.place;
   if ('address' in location && !isCopied(value)) return location.address;
   const bytes = value.bytes();
@@ -240,4 +248,14 @@ export function createInterpreter(
   options: InterpreterOptions = {},
 ): Invoker {
   return new Interpreter(overlay, frame, options);
+}
+
+/** For work that is more than one call of a method. */
+export function interpret(
+  overlay: Overlay,
+  frame: Frame | undefined,
+  options: InterpreterOptions,
+  invocation: Invocation,
+): Value {
+  return new Interpreter(overlay, frame, options).carryOut(invocation);
 }

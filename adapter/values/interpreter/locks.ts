@@ -10,6 +10,11 @@ export class Locks {
 
   constructor(private readonly machine: Machine) {}
 
+  /** Of the program's objects. */
+  get isHoldingAny(): boolean {
+    return [...this.entered].some(([object, count]) => count > 0 && !this.machine.overlay.owns(object));
+  }
+
   requireFree(object: Address): void {
     if (this.stateInProgram(object) === 'taken') throw lockHeld();
   }

@@ -9,6 +9,7 @@ import type { Overlay } from '../overlay';
 import { Activation, type Started } from './activation';
 import { Budget } from './budget';
 import { Delegates } from './delegates';
+import { Effects } from './effects';
 import { execute, findCatcher, Unwinding } from './execution';
 import { Heap } from './heap';
 import { link } from './instructions/link';
@@ -36,6 +37,8 @@ export class Machine {
   readonly members = new ReflectedMembers(this);
   readonly delegates = new Delegates(this);
   readonly locks = new Locks(this);
+  /** Nothing unless somebody has asked to follow them. */
+  effects: Effects | undefined = undefined;
   /** The innermost call. */
   current: Activation | undefined;
   /** How many calls are in progress that take room on JavaScript's stack. */
@@ -54,6 +57,10 @@ export class Machine {
   get threadId(): number {
     if (!this.frame) throw dependsOn('the thread that runs it');
     return this.frame.threadId;
+  }
+
+  followEffects(): Effects {
+    return (this.effects ??= new Effects(this));
   }
 
   /** Another for the same thread, which sees none of this one's writes. */

@@ -3,7 +3,7 @@ import { attempt, type Failure } from '../../errors/failure';
 import { pointerSize } from '../../target/memory';
 import { roundUp } from '../../target/types/placement';
 import type { Activation } from './activation';
-import { Budget, deepestCall } from './budget';
+import { type Allowance, Budget, deepestCall } from './budget';
 import type { Routine } from './routine';
 
 /** Each new greatest depth adds to the budget, so that a recursion can be followed to its end. */
@@ -39,8 +39,11 @@ export class StackBudget extends Budget {
   private stepsAtDeepest = 0;
 
   /** `room` is in bytes. */
-  constructor(private readonly room: number) {
-    super();
+  constructor(
+    private readonly room: number,
+    allowance?: Allowance,
+  ) {
+    super(allowance);
   }
 
   override enter(activation: Activation): void {

@@ -10,7 +10,7 @@ import type { Field, NamedType } from '../../target/types/type';
 import type { Machine } from './machine';
 import { Routine } from './routine';
 import { setUp } from './set-ups';
-import { int32 } from './storage';
+import { bytesOf, int32 } from './storage';
 
 const Progress = { notStarted: 0, running: 1, done: 2 } as const;
 
@@ -28,6 +28,7 @@ export class StaticFields {
       const name = `static ${field.owner.id} ${field.definition.token} ${thread}`;
       address = this.machine.overlay.blocks.once(name, () => this.find(field));
       this.addresses.set(field, address);
+      this.machine.effects?.locate(field, address);
     }
     return address;
   }
@@ -36,14 +37,17 @@ export class StaticFields {
   initialise(type: NamedType): void {
     if (this.initialised.has(type)) return;
     this.initialised.add(type);
-    const { heap, overlay } = this.machine;
-    const pending = overlay.blocks.once(`constructor ${type.id}`, () => this.pendingConstructor(type));
+    const { heap, overlay, frame, effects } = this.machine;
+    const pending = overlay.blocks.once(`constructor ${type.id} ${frame?.threadId}`, () =>
+      this.pendingConstructor(type),
+    );
     if (!pending || heap.loadInt(pending.progress) !== Progress.notStarted) return;
     const { routine, progress } = pending;
+    effects?.initialise(routine);
     const run = (machine: Machine): undefined => {
-      machine.heap.store(int32, progress, Progress.running);
+      machine.overlay.write(progress, bytesOf(int32, Progress.running));
       machine.withoutThrowing(() => machine.call(routine, []));
-      machine.heap.store(int32, progress, Progress.done);
+      machine.overlay.write(progress, bytesOf(int32, Progress.done));
     };
     // The program's own constructors may read what the getter has written so far.
     if (routine.isFramework) setUp(this.machine, `statics ${type.id}`, run);
@@ -53,10 +57,9 @@ export class StaticFields {
   private pendingConstructor(type: NamedType): { routine: Routine; progress: Address } | undefined {
     const constructor = findMethod(type, '.cctor', 0);
     if (!constructor || this.isInitialisedInProgram(type)) return undefined;
-    return {
-      routine: Routine.of(constructor),
-      progress: this.machine.overlay.blocks.addShared(Buffer.alloc(int32.size)),
-    };
+    const { blocks } = this.machine.overlay;
+    const progress = blocks.once(`progress ${type.id}`, () => blocks.addShared(Buffer.alloc(int32.size)));
+    return { routine: Routine.of(constructor), progress };
   }
 
   private isInitialisedInProgram(type: NamedType): boolean {

@@ -14,7 +14,7 @@ import type { Scope } from '../../../values/scope';
 import { type Answer, pathOf, type Work } from '../answer';
 import type { EvaluationContext } from '../context';
 import { withItems } from '../element-at';
-import type { AssignmentTarget } from '../policy';
+import type { AssignmentTarget, Policy } from '../policy';
 import { assign } from './assign';
 import { typedValue } from './typed-value';
 
@@ -28,7 +28,12 @@ function destinationOf(written: Syntax | Failure, around: Scope): Destination {
 }
 
 /** For a new value that the user has typed in place of the old. */
-export function assignmentWork({ text }: Typed, target: AssignmentTarget, context: EvaluationContext): Work {
+export function assignmentWork(
+  { text }: Typed,
+  target: AssignmentTarget,
+  policy: Policy,
+  context: EvaluationContext,
+): Work {
   const { compiled } = context.parts;
   const written = 'syntax' in target ? target : undefined;
   const name = 'syntax' in target ? target.text : target.name;
@@ -57,13 +62,13 @@ export function assignmentWork({ text }: Typed, target: AssignmentTarget, contex
       if (reached.kind === 'destination') {
         const source = { text, target: reached.type };
         return () => {
-          const { value } = compiled.run(source, context);
+          const { value } = compiled.run(source, policy, context);
           return { value: assign(context, name, (scope) => ({ destination: find(scope), value })), path };
         };
       }
       const isBeyondEvaluator = written?.syntax instanceof Failure || declined instanceof Unsupported;
       if (reached.kind === 'value' || !written || !isBeyondEvaluator) return undefined;
-      return () => ({ value: compiled.run({ text: `${name} = ${text}` }, context).value });
+      return () => ({ value: compiled.run({ text: `${name} = ${text}` }, policy, context).value });
     },
   };
 }

@@ -1,9 +1,11 @@
+import { cannotCopy } from '../../../errors/calls';
 import { attempt } from '../../../errors/failure';
 import { residentMissing } from '../../../errors/roslyn';
 import type { Compiled } from '../../../expressions/roslyn/compiler';
 import { type Address, ObjectLayout } from '../../../target/memory';
 import { residentAssembly } from '../../../target/module';
 import { findMethod } from '../../../target/types/members';
+import { typeName } from '../../../target/types/names';
 import { isReferenceType, type NamedType, type Type } from '../../../target/types/type';
 import type { Invoker } from '../../../values/invoker';
 import type { Scope } from '../../../values/scope';
@@ -34,9 +36,13 @@ function byteArray({ overlay, target: { types } }: Scope, contents: Buffer): Val
 function reachable(variable: Value, { overlay, target }: Scope, funcEval: Invoker): Value {
   const { location, holder } = variable.place;
   const isHeld = 'address' in location && (!holder || holder.isObject || attempt(() => holder.place.address));
+  if (isHeld && overlay.owns(location.address)) throw cannotCopy(typeName(variable.type));
   if (isHeld) return variable;
-  if (isReferenceType(variable.type)) return overlay.root(variable.type, () => ({ bytes: variable.bytes() }));
   const helpers = target.types.core('System.Runtime.CompilerServices.RuntimeHelpers');
+  if (isReferenceType(variable.type)) {
+    if (!overlay.owns(variable.objectAddress)) return overlay.root(variable.type, () => ({ bytes: variable.bytes() }));
+    return callStatic(funcEval, helpers, 'GetObjectValue', variable.at(target.types.primitive('object')));
+  }
   return callStatic(funcEval, helpers, 'GetObjectValue', overlay.box(variable)).actual;
 }
 

@@ -2,6 +2,7 @@
 import { attempt } from '../../../errors/failure';
 import { dependsOn, lockHeld, needsRuntime, waits } from '../../../errors/interpreter';
 import type { Address } from '../../../target/memory';
+import { runtimeThreads } from '../../../target/runtime-threads';
 import type { Machine } from '../machine';
 import { asLong, type Slot } from '../slots';
 import { bytesOf, type Storage, storageNamed } from '../storage';
@@ -45,17 +46,30 @@ function threadObject({ threadId, target, overlay }: Machine): Address {
   });
 }
 
-const managedThreadId: Intrinsic = (call) => {
-  const { objects, heap, frame, target } = call.machine;
-  // Every iterator asks, and the main thread has no object until the program wants one. It is the runtime's first.
-  if (
-    call.args.length === 0 &&
-    frame?.threadId === target.host.mainThreadId &&
-    !attempt(() => threadObject(call.machine))
-  )
-    return 1;
-  const thread = call.args.length > 0 ? call.address(0) : threadObject(call.machine);
-  return heap.loadInt(objects.fieldAddress(thread, '_managedThreadId'));
+const idOfThread: Intrinsic = (call) => {
+  const { objects, heap } = call.machine;
+  return heap.loadInt(objects.fieldAddress(call.address(0), '_managedThreadId'));
+};
+
+/** An iterator is its own enumerator on the thread that made it, and makes a new one on any other. Both give the same. */
+function isProgramsIterator({ current, overlay }: Machine): boolean {
+  if (!current || !current.routine.name.endsWith('.GetEnumerator') || overlay.owns(current.receiver)) return false;
+  return /^System\.Linq\.Enumerable\+Iterator`1$|\+<.*>d(__\w+)?(`\d+)?$/.test(current.routine.method.owner.fullName);
+}
+
+const currentThreadId: Intrinsic = ({ machine }) => {
+  // So that a query which the program has kept is not changed by being read.
+  if (machine.effects && isProgramsIterator(machine)) return -1;
+  const { objects, heap, target, overlay, threadId } = machine;
+  return overlay.blocks.once<number>(`managed id ${threadId}`, () => {
+    const object = attempt(() => threadObject(machine));
+    if (object) return heap.loadInt(objects.fieldAddress(object, '_managedThreadId'));
+    // A thread has no object until the program wants one. The main thread is the runtime's first.
+    if (threadId === target.host.mainThreadId) return 1;
+    const id = attempt(() => runtimeThreads(target))?.find((each) => each.id === threadId)?.managedId;
+    if (id === undefined) throw dependsOn('the thread that runs it');
+    return id;
+  });
 };
 
 const systemThreadId: Intrinsic = ({ machine, routine }) =>
@@ -95,7 +109,7 @@ export const threading: Intrinsics = {
   'System.Threading.LowLevelSpinWaiter': { Wait: contend },
   'System.Threading.Thread': {
     get_CurrentThread: (call) => BigInt(threadObject(call.machine)),
-    get_ManagedThreadId: managedThreadId,
+    get_ManagedThreadId: idOfThread,
     Sleep: wait,
     SpinWait: wait,
     Yield: wait,
@@ -106,6 +120,6 @@ export const threading: Intrinsics = {
   'System.Threading.SpinWait': { SpinOnce: wait },
   'System.Threading.WaitHandle': { WaitOneNoCheck: wait },
   'System.Threading.Tasks.Task': { SpinThenBlockingWait: wait },
-  'System.Environment': { get_CurrentManagedThreadId: managedThreadId },
+  'System.Environment': { get_CurrentManagedThreadId: currentThreadId },
   'System.Diagnostics.Debugger': { NotifyOfCrossThreadDependency: doNothing },
 };
