@@ -23,16 +23,28 @@ const casesOf = (program: Program): (Case & { frame: string })[] =>
 /** The result that the program has kept has lost them. */
 const withoutTupleNames = (text: string): string => text.replace(/(?<=\w) \w+(?=[,)])|(?<=\(|, )\w+: /g, '');
 
-async function shown(program: Program, expression: string): Promise<string> {
-  return program.evaluate(expression).then(({ type, result }) => `${type} ${result}`, String);
+async function shown(program: Program, expression: string, context: string): Promise<string> {
+  return program.evaluate(expression, { context }).then(({ type, result }) => `${type} ${result}`, String);
 }
 
-/** The expression may be the reader's to answer. Inside a call with inferred type arguments it is always Roslyn's. */
-async function disagreements(program: Program, { index, expression, described }: Case): Promise<string[]> {
+/** A query provider has its expression tree compiled to machine code. */
+const needsProgram = ({ expression }: Case): boolean => expression.includes('AsQueryable()');
+
+/**
+ * The expression may be the evaluator's to answer. In a call with a `ref` argument it is always Roslyn's, which a hover
+ * interprets. A watch runs it in the program, as it counts the call.
+ */
+async function disagreements(program: Program, each: Case): Promise<string[]> {
+  const { index, expression, described } = each;
+  const [counted, description] = [`Report.Describe(${expression}, ref Report.Runs)`, `string ${quoteString(described)}`];
+  const context = needsProgram(each) ? 'watch' : 'hover';
   const pairs = [
-    [await shown(program, expression), await shown(program, `Report.Kept[${index}].Value`)].map(withoutTupleNames),
-    [await shown(program, `Report.Describe(${expression})`), `string ${quoteString(described)}`],
+    [await shown(program, expression, context), await shown(program, `Report.Kept[${index}].Value`, 'watch')].map(withoutTupleNames),
+    [await shown(program, counted, 'watch'), description],
   ];
+  const interpreted = await shown(program, counted, 'hover');
+  if (needsProgram(each)) assert.match(interpreted, /it needs the runtime/);
+  else pairs.push([interpreted, description]);
   return pairs.flatMap(([got, wanted]) => (got === wanted ? [] : `${expression}\n  C#: ${wanted}\n  debugger: ${got}`));
 }
 
@@ -40,13 +52,15 @@ describe('an expression and the same compiled into the program', () => {
   const program = debugOnce('compiled/Frames', { breakAt: FRAMES });
 
   for (const frame of FRAMES) {
-    it(`are worth the same in the ${frame} frame`, async () => {
+    it(`are worth the same, interpreted and run, in the ${frame} frame`, async () => {
       await program().continueTo(frame);
       await program().waitForOutput(new RegExp(`^${frame}\t.*\n\n`, 'm'));
       const cases = casesOf(program()).filter((each) => each.frame === frame);
       const found: string[] = [];
+      const runsBefore = Number(await program().valueOf('Report.Runs'));
       for (const each of cases) found.push(...(await disagreements(program(), each)));
       assert.equal(found.length, 0, found.join('\n'));
+      assert.equal(Number(await program().valueOf('Report.Runs')) - runsBefore, cases.length);
     });
   }
 
