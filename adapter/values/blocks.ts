@@ -19,13 +19,17 @@ export interface Segment {
 export interface Block extends Segment {
   /** Nothing for what is not an object, such as a local variable. */
   readonly type: Type | undefined;
+  /** Whether some overlay has a copy of it. */
+  isPatched: boolean;
 }
 
 export const isBlockAddress = (address: number): boolean => address >= firstAddress;
 
 export function segmentStart(address: Address): Address {
-  const size = isBlockAddress(address) ? stride : pageSize;
-  return (Math.floor(address / size) * size) as Address;
+  const start = isBlockAddress(address)
+    ? Math.floor(address / stride) * stride
+    : Math.floor(address / pageSize) * pageSize;
+  return start as Address;
 }
 
 const numberOf = (address: Address): number => Math.floor((address - firstAddress) / stride);
@@ -38,6 +42,10 @@ export class Blocks {
   private namedIn = -1;
 
   constructor(private readonly memory: Memory) {}
+
+  get count(): number {
+    return this.blocks.length - this.vacant.length;
+  }
 
   add(block: Block): Address {
     const number = this.vacant.pop() ?? this.blocks.length;
@@ -71,6 +79,6 @@ export class Blocks {
 
   /** A block that nobody changes in place: each overlay that writes to it gets a copy. */
   addShared(bytes: Buffer, type?: Type): Address {
-    return this.add({ type, bytes, writer: undefined });
+    return this.add({ type, bytes, writer: undefined, isPatched: false });
   }
 }

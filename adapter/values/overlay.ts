@@ -27,6 +27,8 @@ export interface Change {
   readonly after: Buffer;
 }
 
+const slotOf = (start: Address): number => (start / pageSize) & 511;
+
 /**
  * The program's memory, and beside it objects of the debugger's own that the program never sees. A child overlay also
  * takes writes: it copies the page or the object that is written to, so that nobody else sees the change.
@@ -34,6 +36,8 @@ export interface Change {
 export class Overlay implements Memory, Layout {
   /** The copies that have been written to, by their first address. */
   private patches = new Map<Address, Segment>();
+  /** The pages that were read last, each at its number modulo their count. */
+  private readonly recent: ({ start: Address; epoch: number; bytes: Buffer } | undefined)[] = [];
 
   constructor(
     readonly target: Target,
@@ -78,6 +82,7 @@ export class Overlay implements Memory, Layout {
   /** Drops its own writes, and sees those that `parents` have made so far. */
   startFrom(parents: readonly Overlay[]): void {
     this.patches = new Map();
+    this.recent.length = 0;
     for (const [start, patch] of parents.flatMap((parent) => [...parent.patches])) {
       if (this.patches.get(start)?.bytes.equals(patch.bytes) === false) throw conflictingWrites();
       this.patches.set(start, patch);
@@ -110,16 +115,28 @@ export class Overlay implements Memory, Layout {
   /** All of the page or block that the address lies in. */
   segmentAt(address: Address): Buffer {
     const start = segmentStart(address);
-    const patch = this.patches.size === 0 ? undefined : this.patches.get(start);
-    return patch?.bytes ?? this.originalAt(start);
+    if (this.owns(address)) {
+      const block = this.blocks.at(address);
+      return (block.isPatched ? this.patches.get(start)?.bytes : undefined) ?? block.bytes;
+    }
+    const slot = slotOf(start);
+    const { epoch } = this.target.memory;
+    const recent = this.recent[slot];
+    if (recent?.start === start && recent.epoch === epoch) return recent.bytes;
+    const bytes = this.patches.get(start)?.bytes ?? this.originalAt(start);
+    this.recent[slot] = { start, epoch, bytes };
+    return bytes;
   }
 
   writableSegmentAt(address: Address): Buffer {
     const start = segmentStart(address);
-    const known = this.patches.get(start) ?? (this.owns(address) ? this.blocks.at(address) : undefined);
+    const block = this.owns(address) ? this.blocks.at(address) : undefined;
+    const known = block?.writer === this ? block : this.patches.get(start);
     if (known?.writer === this) return known.bytes;
     const bytes = Buffer.from(this.segmentAt(address));
     this.patches.set(start, { bytes, writer: this });
+    if (block) block.isPatched = true;
+    else this.recent[slotOf(start)] = undefined;
     return bytes;
   }
 
@@ -205,7 +222,7 @@ export class Overlay implements Memory, Layout {
 
   /** `bytes` become the object, from its first word on. */
   allocate(type: Type | undefined, bytes: Buffer): Address {
-    return this.blocks.add({ type, bytes, writer: this });
+    return this.blocks.add({ type, bytes, writer: this, isPatched: false });
   }
 
   /** The overlay through which the value is read. */

@@ -1,6 +1,6 @@
 import { callCancelled, callNotes } from '../../errors/calls';
 import { attempt } from '../../errors/failure';
-import type { Allowance } from '../../values/interpreter/budget';
+import { type Allowance, objectOverhead } from '../../values/interpreter/budget';
 import { callingThread, type FuncEvalContext } from '../func-eval/context';
 import { stackRoom } from '../func-eval/overflow';
 
@@ -30,7 +30,10 @@ export class Effort implements Disposable {
     private readonly context: FuncEvalContext,
     extent: Extent,
   ) {
-    this.allowance = { ...allowances[extent], report: (steps) => this.report(steps) };
+    // The results that are still on show take their part of the debugger's memory.
+    const { steps, bytes } = allowances[extent];
+    const left = Math.max(allowances.brief.bytes, bytes - context.scope.overlay.blocks.count * objectOverhead);
+    this.allowance = { steps, bytes: left, report: (taken) => this.report(taken) };
     this.stackRoom = stackRoom(context.scope.target, callingThread(context));
   }
 

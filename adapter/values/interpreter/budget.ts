@@ -9,7 +9,7 @@ const deepestNesting = 20_000;
 /** What is done in bulk counts as one step for this many bytes. */
 const bytesInStep = 64;
 /** What the debugger itself takes for each object that it makes. */
-const objectOverhead = 160;
+export const objectOverhead = 160;
 const stepsBetweenReports = 250_000;
 
 export interface Allowance {

@@ -13,21 +13,30 @@ import { methodBehind } from '../reflection-objects';
 import { DynamicMethod, isDynamicMethod } from './dynamic-method';
 import type { Machine } from './machine';
 import { Routine } from './routine';
-import type { Slot } from './slots';
+import { longOf, type Slot } from './slots';
 
 const routinesByBlock = new WeakMap<Block, Routine>();
 
 export class Delegates {
+  private knownFields: ReturnType<typeof delegateFields> | undefined;
+  private readonly pointers = new Map<Routine, Address>();
+  /** Of the program's delegates. */
+  private readonly routines = new Map<Address, Routine>();
+
   constructor(private readonly machine: Machine) {}
 
   pointerTo(routine: Routine): Address {
+    const known = this.pointers.get(routine);
+    if (known) return known;
     const { blocks } = this.machine.overlay;
     const { owner, definition, methodArgs } = routine.method;
-    return blocks.once(`code ${owner.id} ${definition.token} ${methodArgs.map(({ id }) => id).join()}`, () => {
+    const found = blocks.once(`code ${owner.id} ${definition.token} ${methodArgs.map(({ id }) => id).join()}`, () => {
       const pointer = blocks.addShared(Buffer.alloc(0));
       routinesByBlock.set(blocks.at(pointer), routine);
       return pointer;
     });
+    this.pointers.set(routine, found);
+    return found;
   }
 
   routineAt(pointer: Address): Routine {
@@ -69,7 +78,7 @@ export class Delegates {
 
   invoke(delegate: Address, args: readonly Slot[]): Started {
     const { objects, heap, types } = this.machine;
-    const fields = delegateFields(types);
+    const fields = (this.knownFields ??= delegateFields(types));
     const list = objects.field(delegate, fields.list);
     if (list === 0 || objects.typeOf(list).kind !== 'array') return this.startOne(delegate, args);
     const count = objects.field(delegate, fields.count);
@@ -85,11 +94,7 @@ export class Delegates {
     const pointer = objects.field(delegate, '_methodPtr');
     const isOpen = objects.field(delegate, '_methodPtrAux') !== 0;
     const target = isOpen ? undefined : objects.field(delegate, '_target');
-    const routine = overlay.owns(pointer)
-      ? this.routineAt(pointer)
-      : overlay.blocks.once(`delegate ${delegate}`, () =>
-          Routine.of(this.recorded(delegate) ?? this.inProgram(delegate, target)),
-        );
+    const routine = overlay.owns(pointer) ? this.routineAt(pointer) : this.routineOf(delegate, target);
     if (routine.argumentCount !== args.length + (isOpen ? 0 : 1)) throw needsRuntime(`a delegate to ${routine.name}`);
     if (target === undefined) {
       const isDispatched = routine.isVirtual && !routine.method.owner.isValueType;
@@ -97,7 +102,16 @@ export class Delegates {
     }
     const { owner, definition } = routine.method;
     const isBoxed = owner.isValueType && !definition.isStatic;
-    return this.machine.start(routine, [BigInt(target + (isBoxed ? ObjectLayout.boxedValue : 0)), ...args]);
+    return this.machine.start(routine, [longOf(target + (isBoxed ? ObjectLayout.boxedValue : 0)), ...args]);
+  }
+
+  private routineOf(delegate: Address, target: Address | undefined): Routine {
+    let routine = this.routines.get(delegate);
+    if (!routine) {
+      const find = (): Routine => Routine.of(this.recorded(delegate) ?? this.inProgram(delegate, target));
+      this.routines.set(delegate, (routine = this.machine.overlay.blocks.once(`delegate ${delegate}`, find)));
+    }
+    return routine;
   }
 
   /** A delegate that reflection has made, or has been asked about, keeps the object for its method. */

@@ -26,18 +26,25 @@ function leave(activation: Activation): Activation {
   return (machine.current = caller);
 }
 
+const stepsInBatch = 256;
+
 /** The calls that instructions start run in this one loop, so their depth does not depend on JavaScript's stack. */
 function runSteps(outermost: Activation): void {
   const { machine } = outermost;
   const { budget } = machine;
   for (;;) {
     const activation = machine.current ?? outermost;
-    if (activation.next !== finished) {
-      budget.spend(1);
+    const { steps } = activation.code;
+    let count = 0;
+    while (activation.next !== finished && machine.current === activation && count < stepsInBatch) {
+      count++;
       const index = activation.next++;
-      (activation.code.steps[index] ??= machine.link(activation, index))(activation);
-    } else if (activation === outermost) return;
-    else leave(activation).proceed(activation.result);
+      (steps[index] ??= machine.link(activation, index))(activation);
+    }
+    budget.spend(count);
+    if (activation.next !== finished || machine.current !== activation) continue;
+    if (activation === outermost) return;
+    leave(activation).proceed(activation.result);
   }
 }
 
@@ -81,7 +88,8 @@ function unwind(activation: Activation, region: Region, { exception, catcher }: 
     if (!contains(handler.guarded, at) || !contains(region, handler.block.start)) continue;
     if (catcher?.activation === activation && catcher.handler === handler) {
       (activation.caught ??= new Map()).set(handler, exception);
-      activation.stack = [BigInt(exception)];
+      activation.height = 0;
+      activation.push(BigInt(exception));
       activation.next = handler.block.start;
       return true;
     }
@@ -91,8 +99,9 @@ function unwind(activation: Activation, region: Region, { exception, catcher }: 
 }
 
 function passesFilter(activation: Activation, filter: Region, exception: Address): boolean {
-  const { stack, next } = activation;
+  const { stack, height, next } = activation;
   activation.stack = [BigInt(exception)];
+  activation.height = 1;
   try {
     execute(activation, filter);
     return !isZero(activation.pop());
@@ -101,6 +110,7 @@ function passesFilter(activation: Activation, filter: Region, exception: Address
     throw error;
   } finally {
     activation.stack = stack;
+    activation.height = height;
     activation.next = next;
   }
 }

@@ -6,7 +6,13 @@ import type { Address } from '../../target/memory';
 import { stringBytes } from '../overlay';
 import type { Machine } from './machine';
 
-export function literal({ overlay, types, statics, heap }: Machine, text: string): Address {
+export function literal(machine: Machine, text: string): Address {
+  let address = machine.literals.get(text);
+  if (address === undefined) machine.literals.set(text, (address = sharedLiteral(machine, text)));
+  return address;
+}
+
+function sharedLiteral({ overlay, types, statics, heap }: Machine, text: string): Address {
   const { blocks } = overlay;
   return blocks.once(`literal ${text}`, () => {
     const string = types.primitive('string');

@@ -18,7 +18,7 @@ import { Locks } from './locks';
 import { Objects } from './objects';
 import { ReflectedMembers } from './reflected-members';
 import { Routine, type Step } from './routine';
-import { asAddress, type Slot } from './slots';
+import { asAddress, longOf, type Slot } from './slots';
 import { StaticFields } from './static-fields';
 import { type Storage, storageOf } from './storage';
 import { TypeObjects } from './type-objects';
@@ -37,6 +37,7 @@ export class Machine {
   readonly members = new ReflectedMembers(this);
   readonly delegates = new Delegates(this);
   readonly locks = new Locks(this);
+  readonly literals = new Map<string, Address>();
   /** Nothing unless somebody has asked to follow them. */
   effects: Effects | undefined = undefined;
   /** The innermost call. */
@@ -97,8 +98,8 @@ export class Machine {
 
   startVirtual(declared: Routine, args: Slot[]): Started {
     const receiver = this.heap.nonNull(asAddress(args[0] ?? 0));
-    const routine = declared.isVirtual ? declared.on(this.types, this.overlay.typeAt(receiver)) : declared;
-    if (declared.isVirtual && routine.method.owner.isValueType) args[0] = BigInt(receiver + ObjectLayout.boxedValue);
+    const routine = declared.isVirtual ? declared.on(this.types, this.objects.typeOf(receiver)) : declared;
+    if (declared.isVirtual && routine.method.owner.isValueType) args[0] = longOf(receiver + ObjectLayout.boxedValue);
     return this.start(routine, args);
   }
 
@@ -117,19 +118,24 @@ export class Machine {
   /** `newobj`. */
   construct(constructor: Routine, args: Slot[]): Slot {
     const { owner } = constructor.method;
-    if (owner.primitive === 'string')
-      return this.evaluate(this.routine(owner, 'Ctor', constructor.method.parameterTypes), args);
+    if (owner.primitive === 'string') {
+      constructor.maker ??= this.routine(owner, 'Ctor', constructor.method.parameterTypes);
+      return this.evaluate(constructor.maker, args);
+    }
     if (!owner.isValueType) {
-      const object = BigInt(this.objects.create(owner));
+      const object = longOf(this.objects.create(owner));
       this.call(constructor, [object, ...args]);
       return object;
     }
     const storage = this.storageOf(owner);
-    const bytes = Buffer.allocUnsafe(storage.size).fill(0);
-    return this.heap.lend(bytes, (address) => {
-      this.call(constructor, [BigInt(address), ...args]);
-      return storage.read(bytes, 0);
-    });
+    const home = this.heap.takeHome(storage.size);
+    try {
+      storage.write(home.bytes, 0, storage.zero);
+      this.call(constructor, [longOf(home.address), ...args]);
+      return storage.read(home.bytes, 0);
+    } finally {
+      this.heap.returnHome(home);
+    }
   }
 
   /** Calls a method that has a result. */

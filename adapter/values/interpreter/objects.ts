@@ -8,17 +8,25 @@ import { stringBytes } from '../overlay';
 import type { Dimension } from '../value';
 import type { Machine } from './machine';
 import { reflectionName } from './reflection-names';
-import { asAddress, asStruct, type Slot } from './slots';
+import { longOf, asAddress, asStruct, type Slot } from './slots';
 import { bytesOf, int32, word } from './storage';
 
 const casts = new WeakMap<Type, WeakMap<Type, boolean>>();
 
 /** Makes and reads objects, strings, arrays and boxes as the runtime lays them out. */
 export class Objects {
+  private readonly typesById = new Map<Address, Type>();
+  private readonly offsets = new Map<Type, Map<string, number>>();
+
   constructor(private readonly machine: Machine) {}
 
   typeOf(object: Address): Type {
-    return this.machine.overlay.typeAt(this.machine.heap.nonNull(object));
+    const { overlay, heap } = this.machine;
+    if (overlay.owns(object)) return overlay.typeAt(object);
+    const id = heap.loadAddress(object);
+    let type = this.typesById.get(id);
+    if (!type) this.typesById.set(id, (type = overlay.typeAt(object)));
+    return type;
   }
 
   /** False for null. */
@@ -59,9 +67,15 @@ export class Objects {
   /** Of a class's field, by its name in metadata. */
   fieldAddress(object: Address, name: string): Address {
     const type = this.typeOf(object);
-    const field = type.kind === 'named' ? knownField(type, name) : undefined;
-    if (!field) throw needsRuntime(`the private fields of ${typeName(type)}`);
-    return offsetAddress(object, this.machine.target.layouts.offsetOf(field));
+    let offsets = this.offsets.get(type);
+    if (!offsets) this.offsets.set(type, (offsets = new Map<string, number>()));
+    let offset = offsets.get(name);
+    if (offset === undefined) {
+      const field = type.kind === 'named' ? knownField(type, name) : undefined;
+      if (!field) throw needsRuntime(`the private fields of ${typeName(type)}`);
+      offsets.set(name, (offset = this.machine.target.layouts.offsetOf(field)));
+    }
+    return offsetAddress(object, offset);
   }
 
   /** A field that holds a reference or a pointer. */
@@ -70,7 +84,7 @@ export class Objects {
   }
 
   setField(object: Address, name: string, value: Address): void {
-    this.machine.heap.store(word, this.fieldAddress(object, name), BigInt(value));
+    this.machine.heap.store(word, this.fieldAddress(object, name), longOf(value));
   }
 
   /** Of a string or an array. */
@@ -131,7 +145,9 @@ export class Objects {
   }
 
   dimensions(array: Address): Dimension[] {
-    return this.machine.overlay.reference(this.arrayType(array), array).dimensions;
+    const type = this.arrayType(array);
+    if (type.isVector) return [{ lowerBound: 0, length: this.length(array) }];
+    return this.machine.overlay.reference(type, array).dimensions;
   }
 
   /** Arrays are covariant, so a store of a reference is checked. */
@@ -166,7 +182,7 @@ export class Objects {
   unboxed(type: Type, object: Address): Slot {
     if (isReferenceType(type)) {
       this.cast(object, type);
-      return BigInt(object);
+      return longOf(object);
     }
     const { heap, target } = this.machine;
     const storage = this.machine.storageOf(type);

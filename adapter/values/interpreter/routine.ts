@@ -35,9 +35,15 @@ export class Code implements Region {
   readonly instructions: readonly Instruction[];
   readonly steps: (Step | undefined)[];
   readonly handlers: readonly Handler[];
+  /** What a call of it takes of the program's stack, once that has been estimated. */
+  frameSize: number | undefined = undefined;
   private readonly indexes: ReadonlyMap<number, number>;
 
-  constructor(il: Buffer, handlers: readonly ExceptionHandler[]) {
+  constructor(
+    il: Buffer,
+    handlers: readonly ExceptionHandler[],
+    readonly localCount: number,
+  ) {
     this.instructions = decodeInstructions(il);
     this.end = this.instructions.length;
     this.steps = this.instructions.map(() => undefined);
@@ -79,6 +85,8 @@ export class Routine {
   /** Whether its IL gives a bare result or throws, and its caller gets a task for either. */
   readonly isWrappedInTask: boolean;
   readonly intrinsic: Intrinsic | undefined;
+  /** For a constructor of `string`, the static method that it stands for, once that has been found. */
+  maker: Routine | undefined = undefined;
   private knownCode: Code | undefined;
   private readonly overrides = new Map<Type, Routine>();
 
@@ -117,7 +125,7 @@ export class Routine {
   get code(): Code | undefined {
     if (this.knownCode) return this.knownCode;
     const { body } = this.method;
-    return (this.knownCode = body && new Code(body.il, body.handlers));
+    return (this.knownCode = body && new Code(body.il, body.handlers, body.locals.length));
   }
 
   /** What a virtual call of it runs on this type. */

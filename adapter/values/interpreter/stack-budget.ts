@@ -16,19 +16,16 @@ const isReplacedByJit = ({ method: { owner, module, definition } }: Routine): bo
   owner.isCore &&
   module.metadata.attribute(definition.token, 'System.Runtime.CompilerServices.IntrinsicAttribute') !== undefined;
 
-const frameSizes = new WeakMap<Routine, number>();
-
 /** A little more than unoptimized code takes. */
 function frameSize({ machine, routine, code }: Activation): number {
-  let size = frameSizes.get(routine);
-  if (size !== undefined) return size;
+  if (code.frameSize !== undefined) return code.frameSize;
   const { method } = routine;
-  size = Overhead.frame + Overhead.call * code.instructions.filter(({ name }) => /^(call|new|box)/.test(name)).length;
+  let size =
+    Overhead.frame + Overhead.call * code.instructions.filter(({ name }) => /^(call|new|box)/.test(name)).length;
   for (const type of [...method.parameterTypes, ...(method.body?.locals ?? []).map((local) => method.resolve(local))]) {
     size += roundUp(attempt(() => machine.storageOf(type).size) ?? pointerSize, pointerSize);
   }
-  frameSizes.set(routine, size);
-  return size;
+  return (code.frameSize = size);
 }
 
 /** Follows calls as deep as the program's thread could, and tells when running them there would overflow its stack. */

@@ -3,7 +3,7 @@ import type { Layouts } from '../../target/types/layouts';
 import type { Type } from '../../target/types/type';
 import type { ScalarName } from '../scalars';
 import { scalarName } from '../value';
-import { asInt, asLong, asNumber, asReal, asStruct, Real, type Slot } from './slots';
+import { asInt, asLong, asReal, asStruct, highOf, longFrom, Real, type Slot } from './slots';
 
 /** How values of one type pass between memory and the evaluation stack. */
 export interface Storage {
@@ -15,15 +15,29 @@ export interface Storage {
   fit(slot: Slot): Slot;
 }
 
-function integer(size: number, isSigned: boolean): Storage {
+// Buffer's own methods check their arguments at some length. The heap has seen to the bounds.
+const int32At = (bytes: Buffer, at: number): number =>
+  (bytes[at] ?? 0) | ((bytes[at + 1] ?? 0) << 8) | ((bytes[at + 2] ?? 0) << 16) | ((bytes[at + 3] ?? 0) << 24);
+
+function setInt32(bytes: Buffer, at: number, value: number): void {
+  bytes[at] = value;
+  bytes[at + 1] = value >> 8;
+  bytes[at + 2] = value >> 16;
+  bytes[at + 3] = value >> 24;
+}
+
+function integer(size: 1 | 2, isSigned: boolean): Storage {
   const unused = 32 - size * 8;
-  const narrow = (slot: Slot): number => (asInt(slot) << unused) >> unused;
+  const narrow = (value: number): number => (isSigned ? (value << unused) >> unused : (value << unused) >>> unused);
   return {
     size,
     zero: 0,
-    read: (bytes, offset) => (isSigned ? bytes.readIntLE(offset, size) : bytes.readUIntLE(offset, size)),
-    write: (bytes, offset, slot) => bytes.writeIntLE(narrow(slot), offset, size),
-    fit: isSigned ? narrow : (slot) => (asInt(slot) << unused) >>> unused,
+    read: (bytes, offset) => narrow((bytes[offset] ?? 0) | (size === 2 ? (bytes[offset + 1] ?? 0) << 8 : 0)),
+    write(bytes, offset, slot) {
+      const value = (bytes[offset] = asInt(slot));
+      if (size === 2) bytes[offset + 1] = value >> 8;
+    },
+    fit: (slot) => narrow(asInt(slot)),
   };
 }
 
@@ -38,24 +52,29 @@ function real(size: 4 | 8): Storage {
   };
 }
 
-/** A reference, a pointer or an integer of 64 bits. Arithmetic on bigints is slow, and most of these fit a number. */
+/** A reference, a pointer or an integer of 64 bits. */
 export const word: Storage = {
   size: 8,
   zero: 0n,
-  read(bytes, offset) {
-    const value = bytes.readInt32LE(offset + 4) * 2 ** 32 + bytes.readUInt32LE(offset);
-    return Number.isSafeInteger(value) ? BigInt(value) : bytes.readBigInt64LE(offset);
-  },
+  read: (bytes, offset) => longFrom(int32At(bytes, offset), int32At(bytes, offset + 4)),
   write(bytes, offset, slot) {
-    const value = asNumber(slot);
-    if (!Number.isSafeInteger(value)) return void bytes.writeBigInt64LE(asLong(slot), offset);
-    bytes.writeInt32LE(value | 0, offset);
-    bytes.writeInt32LE(Math.floor(value / 2 ** 32), offset + 4);
+    setInt32(bytes, offset, asInt(slot));
+    setInt32(bytes, offset + 4, highOf(asLong(slot)));
   },
   fit: asLong,
 };
 
-export const int32 = integer(4, true);
+export const int32: Storage = {
+  size: 4,
+  zero: 0,
+  read: int32At,
+  write: (bytes, offset, slot) => setInt32(bytes, offset, asInt(slot)),
+  fit: asInt,
+};
+
+/** The reference or the pointer that is stored there. */
+export const addressAt = (bytes: Buffer, offset: number): number =>
+  int32At(bytes, offset + 4) * 2 ** 32 + (int32At(bytes, offset) >>> 0);
 
 /** By the suffix of an opcode such as `ldind.u1`. */
 const bySuffix = {
@@ -86,16 +105,24 @@ export function storageNamed(suffix: string): Storage {
   return storage;
 }
 
+/** Up to this size a loop is quicker than a native copy. */
+const shortStruct = 48;
+
 function struct(size: number): Storage {
   return {
     size,
     zero: Buffer.alloc(size),
     read(bytes, offset) {
       const copy = Buffer.allocUnsafe(size);
-      bytes.copy(copy, 0, offset, offset + size);
+      if (size > shortStruct) bytes.copy(copy, 0, offset, offset + size);
+      else for (let at = 0; at < size; at++) copy[at] = bytes[offset + at] ?? 0;
       return copy;
     },
-    write: (bytes, offset, slot) => bytes.set(asStruct(slot), offset),
+    write(bytes, offset, slot) {
+      const struct = asStruct(slot);
+      if (size > shortStruct || struct.length !== size) bytes.set(struct, offset);
+      else for (let at = 0; at < size; at++) bytes[offset + at] = struct[at] ?? 0;
+    },
     fit: (slot) => slot,
   };
 }

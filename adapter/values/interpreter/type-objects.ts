@@ -22,6 +22,7 @@ const commonTypes = [
 
 export class TypeObjects {
   private readonly objects = new Map<Type, Address>();
+  private knownRuntimeType: NamedType | undefined;
 
   constructor(private readonly machine: Machine) {}
 
@@ -81,7 +82,7 @@ export class TypeObjects {
   }
 
   private get runtimeType(): NamedType {
-    return this.machine.types.core('System.RuntimeType');
+    return (this.knownRuntimeType ??= this.machine.types.core('System.RuntimeType'));
   }
 
   private inProgram(type: Type): Address | undefined {

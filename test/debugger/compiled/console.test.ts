@@ -130,16 +130,18 @@ describe('the console', () => {
     await assert.rejects(program().valueOf('var other = 1'), /error CS/);
   });
 
-  it('is alone with watches in running compiled code', async () => {
+  it('is alone in giving effect to compiled code that does not assign', async () => {
     for (const context of ['hover', 'clipboard']) {
-      for (const expression of ['numbers.Sum(number => Next())', 'calls++', 'orders.Reverse<Order>()']) {
-        await assert.rejects(
-          program().evaluate(expression, { context }),
-          (error: Error) => !/CS\d{4}/.test(error.message),
-        );
-      }
+      assert.equal((await program().evaluate('numbers.Sum(number => Next())', { context })).result, '6');
+      assert.equal((await program().evaluate('numbers.Sum(number => calls += 2)', { context })).result, '12');
+      for (const expression of ['calls++', 'calls = 3', 'orders.ForEach(order => Next())'])
+        await assert.rejects(program().evaluate(expression, { context }), /cannot assign|returns nothing/);
     }
+    assert.match(await program().valueOf('numbers.Sum(number => Next())'), /^6 \(no effect: enter it in the console/);
     assert.equal(await type('calls'), '0');
+    assert.equal(await program().valueOf('numbers.Sum(number => ++calls)'), '6');
+    assert.equal(await type('numbers.Sum(number => Next())'), '15');
+    assert.equal(await type('calls'), '6');
   });
 
   const completions: [text: string, offered: string[], left: string[]][] = [

@@ -26,10 +26,22 @@ function helpersOf({ client }: Program): number[] {
 describe('the compiler process', () => {
   const program = debugOnce('compiled/Desk', { breakAt: 'work' });
 
-  it('starts only for what the reader declines in a watch, and lets other requests be answered meanwhile', async () => {
+  it('starts only for what the reader declines, and lets other requests be answered meanwhile', async () => {
     await program().locals();
     assert.equal(await program().valueOf('orders[1].Total + first'), '26');
-    await assert.rejects(program().evaluate('numbers.Sum()', { context: 'hover' }), /Only compiled code/);
+    // What the pointer comes to rest on in a source file.
+    for (const word of [
+      'numbers.Sum',
+      'Console',
+      'System.Linq',
+      'foreach',
+      'new',
+      'missing',
+      'orders.Totl',
+      'first = 2',
+      'calls++',
+    ])
+      await assert.rejects(program().evaluate(word, { context: 'hover' }), word);
     assert.deepEqual(helpersOf(program()), []);
 
     const watch = program().valueOf('numbers.Sum()');
@@ -75,7 +87,7 @@ describe('the assemblies of old expressions', () => {
   it('are unloaded', async () => {
     const program = await debug('compiled/Desk', { breakAt: 'work', launch: { args: ['count'] } });
     for (let count = 0; count < 100; count++)
-      assert.equal(await program.valueOf(`new { Item${count} = first }`), `{ Item${count} = 1 }`);
+      assert.equal(await program.valueOf(`_ = new { Item${count} = first }`), `{ Item${count} = 1 }`);
     assert.equal(await program.runToEnd(), 0);
     const loaded = Number(/^(\d+) expressions$/m.exec(program.output.stdout)?.[1]);
     assert.ok(loaded <= 32, `${loaded} are loaded`);
@@ -94,7 +106,7 @@ describe('an assembly whose file has been renamed', () => {
 });
 
 describe('compiled expressions at breakpoints', () => {
-  it('are conditions and parts of messages, compiled once', async () => {
+  it('are conditions and parts of messages', async () => {
     const program = await debug('compiled/Desk', {
       breakAt: [
         {
@@ -106,8 +118,8 @@ describe('compiled expressions at breakpoints', () => {
     });
     assert.equal(await program.valueOf('round'), '21');
     assert.match(program.output.console, /^40 for Ada$/m);
-    // The message has two, the condition one, and this is the fourth.
-    assert.equal(await program.valueOf('new[] { Expressions() }[0]'), '4');
+    // The three were interpreted, so this is the first that the program loads.
+    assert.equal(await program.valueOf('new[] { Expressions() }[0]'), '1');
 
     await program.setBreakpoints({ marker: 'round', condition: 'seen.Sum()' });
     assert.match(

@@ -1,6 +1,6 @@
 import { invalidCode } from '../../../errors/interpreter';
 import type { Machine } from '../machine';
-import { asInt, asLong, asReal, isZero, Real, type Slot } from '../slots';
+import { asInt, asLong, asNumber, asReal, isPlain, isZero, longOf, Real, type Slot } from '../slots';
 import type { Linker, Linkers } from './site';
 
 interface Operation {
@@ -9,6 +9,8 @@ interface Operation {
   long: (left: bigint, right: bigint) => bigint;
   real?: (left: number, right: number) => number;
   divides?: boolean;
+  /** For operands that are not negative. A result is exact if it is a safe integer. */
+  plain?: (left: number, right: number) => number;
 }
 
 const bitsOf = (slot: Slot): number => (typeof slot === 'number' ? 32 : 64);
@@ -35,7 +37,7 @@ function exactly(machine: Machine, operation: Operation, isUnsigned: boolean, le
 }
 
 function binary(operation: Operation): Linker {
-  const { int, long, divides = false } = operation;
+  const { int, long, plain, divides = false } = operation;
   return (site) => {
     const isUnsigned = site.has('un');
     const isChecked = site.has('ovf');
@@ -49,7 +51,14 @@ function binary(operation: Operation): Linker {
         (!divides || (left >= 0 && right > 0))
       ) {
         activation.push(int(left, right) | 0);
-      } else if (left instanceof Real) activation.push(onReals(operation, left, asReal(right)));
+        return;
+      }
+      if (left instanceof Real) return activation.push(onReals(operation, left, asReal(right)));
+      const [first, second] = [asNumber(left), asNumber(right)];
+      const result = plain && isPlain(first) && isPlain(second) ? plain(first, second) : -1;
+      const areInts = typeof left === 'number' && typeof right === 'number';
+      if (areInts ? result >= 0 && result < 2 ** 31 : isPlain(result))
+        activation.push(areInts ? result | 0 : longOf(result));
       else if (isChecked || divides) activation.push(exactly(activation.machine, operation, isUnsigned, left, right));
       else activation.push(BigInt.asIntN(64, long(asLong(left), asLong(right))));
     };
@@ -84,11 +93,23 @@ const unsignedRight = shift(
 );
 
 export const arithmetic: Linkers = {
-  add: binary({ int: (a, b) => a + b, long: (a, b) => a + b, real: (a, b) => a + b }),
-  sub: binary({ int: (a, b) => a - b, long: (a, b) => a - b, real: (a, b) => a - b }),
-  mul: binary({ int: Math.imul, long: (a, b) => a * b, real: (a, b) => a * b }),
-  div: binary({ int: (a, b) => a / b, long: (a, b) => a / b, real: (a, b) => a / b, divides: true }),
-  rem: binary({ int: (a, b) => a % b, long: (a, b) => a % b, real: (a, b) => a % b, divides: true }),
+  add: binary({ int: (a, b) => a + b, long: (a, b) => a + b, real: (a, b) => a + b, plain: (a, b) => a + b }),
+  sub: binary({ int: (a, b) => a - b, long: (a, b) => a - b, real: (a, b) => a - b, plain: (a, b) => a - b }),
+  mul: binary({ int: Math.imul, long: (a, b) => a * b, real: (a, b) => a * b, plain: (a, b) => a * b }),
+  div: binary({
+    int: (a, b) => a / b,
+    long: (a, b) => a / b,
+    real: (a, b) => a / b,
+    plain: (a, b) => (a - (a % b)) / b,
+    divides: true,
+  }),
+  rem: binary({
+    int: (a, b) => a % b,
+    long: (a, b) => a % b,
+    real: (a, b) => a % b,
+    plain: (a, b) => a % b,
+    divides: true,
+  }),
   and: binary({ int: (a, b) => a & b, long: (a, b) => a & b }),
   or: binary({ int: (a, b) => a | b, long: (a, b) => a | b }),
   xor: binary({ int: (a, b) => a ^ b, long: (a, b) => a ^ b }),

@@ -4,7 +4,7 @@ import { type Address, ObjectLayout, offsetAddress } from '../../../target/memor
 import { type ArrayType, isReferenceType } from '../../../target/types/type';
 import type { Activation } from '../activation';
 import type { Step } from '../routine';
-import { asAddress, asNumber } from '../slots';
+import { longOf, asAddress, asNumber } from '../slots';
 import type { Linkers, Site } from './site';
 
 interface Element {
@@ -63,7 +63,7 @@ function loadAddress(indexing: Indexing, site: Site, element = site.type): Step 
     const { array, address } = indexing(activation, size);
     if (isChecked && machine.objects.arrayType(array).element !== element)
       throw machine.raising('ArrayTypeMismatchException');
-    activation.push(BigInt(address));
+    activation.push(longOf(address));
   };
 }
 
@@ -71,7 +71,7 @@ function create(type: ArrayType, count: number): Step {
   if (count !== type.rank) throw invalidCode();
   return (activation) => {
     const dimensions = activation.popMany(count).map((length) => ({ lowerBound: 0, length: asNumber(length) }));
-    activation.push(BigInt(activation.machine.objects.array(type, dimensions)));
+    activation.push(longOf(activation.machine.objects.array(type, dimensions)));
   };
 }
 
@@ -92,7 +92,7 @@ export function arrayMethod(site: Site): Step | undefined {
 
 export const arrays: Linkers = {
   newarr: ({ target, type }) => create(target.types.array(type), 1),
-  ldlen: () => (activation) => activation.push(BigInt(activation.machine.objects.length(activation.popAddress()))),
+  ldlen: () => (activation) => activation.push(longOf(activation.machine.objects.length(activation.popAddress()))),
   ldelem: (site) => load(inVector, site),
   ldelema: (site) => loadAddress(inVector, site),
   stelem: (site) => {

@@ -1,10 +1,13 @@
 import { needsRuntime } from '../../../errors/interpreter';
-import { isReferenceType, type Type } from '../../../target/types/type';
+import { holdsReferences } from '../../../target/types/fields';
+import { isComplete, isReferenceType, type Type } from '../../../target/types/type';
 import { finished } from '../activation';
 import type { Routine, Step } from '../routine';
-import { asAddress } from '../slots';
+import { longOf, asAddress } from '../slots';
 import { word } from '../storage';
 import { arrayMethod } from './arrays';
+import { loadField } from './fields';
+import { fieldBehind } from './idioms';
 import type { Linkers, Site } from './site';
 
 /** After a `constrained.` prefix, a static method of an interface means the one that the type supplies. */
@@ -17,13 +20,24 @@ function direct(callee: Routine): Step {
   return (activation) => activation.proceed(activation.machine.start(callee, activation.popMany(argumentCount)));
 }
 
+function inlined(site: Site, callee: Routine): Step | undefined {
+  const { owner, definition, methodArgs } = callee.method;
+  const [asked] = owner.isCore && definition.name === 'IsReferenceOrContainsReferences' ? methodArgs : [];
+  if (asked && isComplete(asked)) {
+    const answer = Number(holdsReferences(asked));
+    return (activation) => activation.push(answer);
+  }
+  const load = fieldBehind(site, callee);
+  return load && loadField(load);
+}
+
 function call(site: Site): Step {
   const callee = staticCallee(site);
   // The IL of what the JIT compiler always replaces is a call to itself.
   if (callee === site.routine && callee.method.owner.isCore && site.code.end <= callee.argumentCount + 2) {
     throw needsRuntime(callee.name);
   }
-  return direct(callee);
+  return inlined(site, callee) ?? direct(callee);
 }
 
 /** The receiver is the address of a `type`. A struct is boxed only for a method that it does not have itself. */
@@ -35,7 +49,7 @@ function constrainedCall(site: Site, callee: Routine, type: Type): Step {
     const { machine } = activation;
     const args = activation.popMany(callee.argumentCount);
     const receiver = machine.heap.load(storage, asAddress(args[0] ?? 0));
-    args[0] = own ? BigInt(machine.objects.box(type, receiver)) : receiver;
+    args[0] = own ? longOf(machine.objects.box(type, receiver)) : receiver;
     activation.proceed(machine.startVirtual(callee, args));
   };
 }
@@ -44,7 +58,11 @@ function virtualCall(site: Site): Step {
   const { callee, constraint } = site;
   if (constraint) return constrainedCall(site, callee, constraint);
   const { argumentCount } = callee;
-  return (activation) => activation.proceed(activation.machine.startVirtual(callee, activation.popMany(argumentCount)));
+  const plain = callee.isVirtual ? undefined : inlined(site, callee);
+  return (
+    plain ??
+    ((activation) => activation.proceed(activation.machine.startVirtual(callee, activation.popMany(argumentCount))))
+  );
 }
 
 function construct({ callee }: Site): Step {
@@ -73,12 +91,12 @@ export const calls: Linkers = {
   calli: () => (activation) => direct(activation.machine.delegates.routineAt(activation.popAddress()))(activation),
   ldftn: (site) => {
     const callee = staticCallee(site);
-    return (activation) => activation.push(BigInt(activation.machine.delegates.pointerTo(callee)));
+    return (activation) => activation.push(longOf(activation.machine.delegates.pointerTo(callee)));
   },
   ldvirtftn:
     ({ callee }) =>
     (activation) => {
       const { delegates, objects, types } = activation.machine;
-      activation.push(BigInt(delegates.pointerTo(callee.on(types, objects.typeOf(activation.popAddress())))));
+      activation.push(longOf(delegates.pointerTo(callee.on(types, objects.typeOf(activation.popAddress())))));
     },
 };

@@ -1,6 +1,7 @@
+import { isBlockAddress } from '../../blocks';
 import type { Activation } from '../activation';
 import { areOneLiteral } from '../literals';
-import { asAddress, asLong, asReal, isZero, Real } from '../slots';
+import { asAddress, asLong, asNumber, asReal, isPlain, isZero, Real } from '../slots';
 import type { Linker, Linkers, Site } from './site';
 
 type Relation = (left: number | bigint, right: number | bigint) => boolean;
@@ -22,6 +23,8 @@ function ordering(relation: Relation): (site: Site) => Test {
         const other = asReal(right).value;
         return relation(left.value, other) || (un && (Number.isNaN(left.value) || Number.isNaN(other)));
       }
+      const [first, second] = [asNumber(left), asNumber(right)];
+      if (isPlain(first) && isPlain(second)) return relation(first, second);
       if (un) return relation(BigInt.asUintN(64, asLong(left)), BigInt.asUintN(64, asLong(right)));
       return relation(asLong(left), asLong(right));
     };
@@ -36,11 +39,15 @@ function equality(expected: boolean): (site: Site) => Test {
     return (activation) => {
       const right = activation.pop();
       const left = activation.pop();
+      if (typeof left === 'number' && typeof right === 'number') return (left === right) === expected;
       if (left instanceof Real) return (left.value === asReal(right).value) === expected;
       if (typeof left !== typeof right) return (asLong(left) === asLong(right)) === expected;
-      if (left !== right && typeof left === 'bigint') {
+      if (typeof left === 'bigint') {
         const { machine } = activation;
         const [one, other] = [asAddress(left), asAddress(right)];
+        if (one === other) return (left === right) === expected;
+        // Only the interpreter's own objects stand in for others.
+        if (one === 0 || other === 0 || (!isBlockAddress(one) && !isBlockAddress(other))) return !expected;
         const isSame =
           machine.typeObjects.areOne(one, other) ||
           machine.members.areOne(one, other) ||

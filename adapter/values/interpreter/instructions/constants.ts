@@ -3,7 +3,8 @@ import { Table, tableOf } from '../../../metadata/tokens';
 import { addressBytes } from '../../../target/memory';
 import { literal } from '../literals';
 import type { Step } from '../routine';
-import { Real, type Slot } from '../slots';
+import { longOf, Real, type Slot } from '../slots';
+import { typeTest } from './idioms';
 import type { Linkers, Site } from './site';
 
 function pushing(slot: Slot): Step {
@@ -16,17 +17,18 @@ function numberAt({ instruction, suffixes: [type, value = 's'] }: Site): Slot {
 }
 
 function loadString({ text }: Site): Step {
-  return (activation) => activation.push(BigInt(literal(activation.machine, text)));
+  return (activation) => activation.push(longOf(literal(activation.machine, text)));
 }
 
 /** The handle of a type holds its `RuntimeType`. That of a field serves only to find the data of an array literal. */
 function loadToken(site: Site): Step {
-  const table = tableOf(site.token);
-  if (table === Table.TypeDef || table === Table.TypeRef || table === Table.TypeSpec) {
+  if (site.isOfType) {
     const { type } = site;
-    return (activation) => activation.push(addressBytes(activation.machine.typeObjects.objectFor(type)));
+    return (
+      typeTest(site) ?? ((activation) => activation.push(addressBytes(activation.machine.typeObjects.objectFor(type))))
+    );
   }
-  const field = table === Table.Field ? site.field : undefined;
+  const field = tableOf(site.token) === Table.Field ? site.field : undefined;
   if (field?.definition.rva === undefined) throw needsRuntime('the handle of a member');
   return (activation) => activation.push(addressBytes(activation.machine.statics.addressOf(field)));
 }

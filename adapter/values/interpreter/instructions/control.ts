@@ -17,7 +17,7 @@ function leave({ code, index, destination }: Site): Step {
     .filter(({ kind, guarded }) => kind === 'finally' && contains(guarded, index) && !contains(guarded, destination))
     .map(({ block }) => block);
   return (activation) => {
-    activation.stack.length = 0;
+    activation.height = 0;
     for (const block of finallyBlocks) execute(activation, block);
     activation.next = destination;
   };

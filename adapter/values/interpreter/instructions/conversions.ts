@@ -1,7 +1,7 @@
 import { dependsOn } from '../../../errors/interpreter';
 import type { Machine } from '../machine';
 import type { Step } from '../routine';
-import { asLong, Real, type Slot } from '../slots';
+import { asLong, longFrom, Real, type Slot } from '../slots';
 import { storageNamed } from '../storage';
 import type { Linkers, Site } from './site';
 
@@ -74,7 +74,7 @@ function toInteger(site: Site, suffix: string): Step {
     const slot = activation.pop();
     if (slot instanceof Real)
       activation.push(storage.fit(BigInt.asIntN(64, saturated(activation.machine, slot, range))));
-    else activation.push(zeroExtends && typeof slot === 'number' ? BigInt(slot >>> 0) : storage.fit(slot));
+    else activation.push(zeroExtends && typeof slot === 'number' ? longFrom(slot, 0) : storage.fit(slot));
   };
 }
 

@@ -1,17 +1,17 @@
 import { offsetAddress } from '../../../target/memory';
 import type { Step } from '../routine';
-import { asAddress } from '../slots';
+import { longOf, asAddress, asStruct } from '../slots';
 import type { Linkers, Site } from './site';
 
 const offsetAt = ({ target, field }: Site): number => target.layouts.offsetOf(field);
 
-function loadField(site: Site): Step {
+export function loadField(site: Site): Step {
   const offset = offsetAt(site);
   const storage = site.storageOf(site.field.type);
   return (activation) => {
     const owner = activation.pop();
     const { heap } = activation.machine;
-    if (Buffer.isBuffer(owner)) activation.push(storage.read(owner, offset));
+    if (typeof owner === 'object') activation.push(storage.read(asStruct(owner), offset));
     else activation.push(heap.load(storage, offsetAddress(heap.nonNull(asAddress(owner)), offset)));
   };
 }
@@ -28,7 +28,7 @@ function storeField(site: Site): Step {
 
 function loadFieldAddress(site: Site): Step {
   const offset = offsetAt(site);
-  return (activation) => activation.push(BigInt(activation.machine.heap.nonNull(activation.popAddress()) + offset));
+  return (activation) => activation.push(longOf(activation.machine.heap.nonNull(activation.popAddress()) + offset));
 }
 
 function loadStatic(site: Site): Step {
@@ -58,5 +58,5 @@ export const fields: Linkers = {
   ldsflda:
     ({ field }) =>
     (activation) =>
-      activation.push(BigInt(activation.machine.statics.addressOf(field))),
+      activation.push(longOf(activation.machine.statics.addressOf(field))),
 };

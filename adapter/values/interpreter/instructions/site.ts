@@ -1,6 +1,6 @@
 import { unknownCode } from '../../../errors/interpreter';
 import type { Instruction } from '../../../metadata/instructions';
-import type { Token } from '../../../metadata/tokens';
+import { Table, tableOf, type Token } from '../../../metadata/tokens';
 import type { Target } from '../../../target/target';
 import { resolveField, resolveMethod } from '../../../target/types/members';
 import type { Field, Type } from '../../../target/types/type';
@@ -71,6 +71,21 @@ export class Site {
   get constraint(): Type | undefined {
     const prefix = this.code.instructions[this.index - 1];
     return prefix?.name === 'constrained.' ? this.typeOf(prefix.operand as Token) : undefined;
+  }
+
+  /** Whether its token is a type's. */
+  get isOfType(): boolean {
+    const table = tableOf(this.token);
+    return table === Table.TypeDef || table === Table.TypeRef || table === Table.TypeSpec;
+  }
+
+  after(distance: number): Site | undefined {
+    return this.within(this.routine, this.code, this.index + distance);
+  }
+
+  within(routine: Routine, code: Code, index: number): Site | undefined {
+    const instruction = code.instructions[index];
+    return instruction && new Site(this.target, routine, code, index, instruction);
   }
 
   has(suffix: string): boolean {

@@ -1,5 +1,6 @@
 import { invalidCode } from '../../../errors/interpreter';
 import type { Step } from '../routine';
+import { longOf } from '../slots';
 import { type Storage, word } from '../storage';
 import type { Linker, Linkers, Site } from './site';
 
@@ -35,12 +36,13 @@ function store({ index, storage }: Variable): Step {
 }
 
 function loadAddress({ index, storage }: Variable): Step {
-  return (activation) => activation.push(BigInt(activation.addressOf(index, storage)));
+  return (activation) => activation.push(longOf(activation.addressOf(index, storage)));
 }
 
 const dup: Linker = () => (activation) => {
   const slot = activation.pop();
-  activation.stack.push(slot, slot);
+  activation.push(slot);
+  activation.push(slot);
 };
 
 export const variables: Linkers = {

@@ -23,7 +23,7 @@ export class Call {
   ) {}
 
   slot(index: number): Slot {
-    const slot = this.args.at(index);
+    const slot = this.args[index < 0 ? index + this.args.length : index];
     if (slot === undefined) throw invalidCode();
     return slot;
   }

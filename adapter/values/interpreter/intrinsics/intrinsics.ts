@@ -19,6 +19,8 @@ import { reflection } from './reflection';
 import { resources } from './resources';
 import { runtimeAsync, runtimeAsyncIntrinsic } from './runtime-async';
 import { searches, searchValuesMethods } from './searches';
+import { shortcuts } from './shortcuts';
+import { sorting } from './sorting';
 import { strings } from './strings';
 import { threading } from './threading';
 
@@ -41,6 +43,8 @@ const tables: Intrinsics[] = [
   resources,
   runtimeAsync,
   searches,
+  shortcuts,
+  sorting,
   strings,
   threading,
 ];

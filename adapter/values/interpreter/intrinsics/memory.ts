@@ -1,11 +1,13 @@
 // `Unsafe`, and the framework's own ways to move and compare memory.
 import { pointerSize } from '../../../target/memory';
-import { asLong } from '../slots';
+import { asLong, isPlain, longOf } from '../slots';
 import { type Call, doNothing, type Intrinsic, type Intrinsics } from './call';
 
 const same: Intrinsic = (call) => call.slot(0);
 
 function displaced(call: Call, unit: number): bigint {
+  const [start, distance] = [call.number(0), call.number(1) * unit];
+  if (isPlain(start) && Number.isSafeInteger(distance) && isPlain(start + distance)) return longOf(start + distance);
   return BigInt.asIntN(64, asLong(call.slot(0)) + asLong(call.slot(1)) * BigInt(unit));
 }
 
