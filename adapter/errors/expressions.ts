@@ -47,6 +47,12 @@ export function cannotAssign(): Failure {
   return new NeedsProgram('An expression cannot assign here. Use == to compare, or assign in the console.');
 }
 
+export function cannotIncrement(operator: string): Failure {
+  return new NeedsProgram(
+    `An expression cannot assign here, as the ${operator} operator does. Enter it in the console.`,
+  );
+}
+
 export function givesNoValue(call: string): Failure {
   return new NeedsProgram(`'${call}' returns nothing. To run it for its effect, enter it alone in the console.`);
 }

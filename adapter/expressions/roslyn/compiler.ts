@@ -30,7 +30,6 @@ export interface Compiled extends Pick<
   readonly variables: readonly Value[];
   /** Each by its name, and its index in `variables`. */
   readonly captured: readonly { name: string; index: number }[];
-  readonly isConsole: boolean;
   /** Those of the text, and of the console's generic functions that it names. */
   readonly words: ReadonlySet<string>;
   /** The assembly that the code means by this name. */
@@ -99,7 +98,7 @@ export class Compiler {
         const captured = compiled.captured.map((name) => ({ name, index: compiled.variables.indexOf(name) }));
         return {
           ...compiled,
-          ...{ id, image, resident: this.resident ?? Buffer.alloc(0), variables, captured, isConsole, words },
+          ...{ id, image, resident: this.resident ?? Buffer.alloc(0), variables, captured, words },
           assemblyNamed: (name) => frame.references.named(name),
           declaredVariables: () => frame.declaredVariables(),
         };

@@ -1,4 +1,4 @@
-import { needsCompiler } from '../../errors/expressions';
+import { cannotIncrement, needsCompiler } from '../../errors/expressions';
 import type { Cursor } from './cursor';
 import { NUMBER, parseNumber } from './numbers';
 import { PatternParser } from './patterns';
@@ -42,15 +42,19 @@ const DECLINED_OPERANDS = new Map([
   ['[', 'a collection expression'],
   ['&', 'taking an address'],
   ['..', 'a range'],
-  ['++', 'the ++ operator'],
-  ['--', 'the -- operator'],
   ...['ref', 'out', 'in'].map((word) => [word, `an argument passed with ${word}`] as const),
 ]);
 const DECLINED_SUFFIXES = new Map([
   ['switch', 'a switch expression'],
   ['with', 'a with expression'],
-  ...[...DECLINED_OPERANDS].filter(([token]) => ['..', '++', '--'].includes(token)),
+  ['..', 'a range'],
 ]);
+
+function decline(token: string | undefined, constructs: ReadonlyMap<string, string>): void {
+  if (token === '++' || token === '--') throw cannotIncrement(token);
+  const construct = constructs.get(token ?? '');
+  if (construct) throw needsCompiler(construct);
+}
 
 /** Parses one expression, and leaves the cursor after it. */
 export class Parser {
@@ -153,8 +157,7 @@ export class Parser {
 
   private declineOperand(): void {
     const { cursor } = this;
-    const construct = DECLINED_OPERANDS.get(cursor.peek() ?? '');
-    if (construct) throw needsCompiler(construct);
+    decline(cursor.peek(), DECLINED_OPERANDS);
     if (cursor.sees(LAMBDA)) throw needsCompiler('a lambda');
     if (cursor.sees(QUERY)) throw needsCompiler('a query');
     if (cursor.sees(AWAIT)) throw needsCompiler('await');
@@ -239,8 +242,7 @@ export class Parser {
   private suffixes(operand: Syntax, start: number): Syntax {
     const { cursor } = this;
     for (let target = operand; ; cursor.deepen()) {
-      const construct = DECLINED_SUFFIXES.get(cursor.peek() ?? '');
-      if (construct) throw needsCompiler(construct);
+      decline(cursor.peek(), DECLINED_SUFFIXES);
       if (cursor.takeMatch(/\?(?=\s*(?:\.(?!\d)|\[))/y)) {
         const access = cursor.nested(() => this.suffixes({ kind: 'receiver', text: target.text }, start));
         return { kind: 'conditionalAccess', target, access, text: cursor.textFrom(start) };

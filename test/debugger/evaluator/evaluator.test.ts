@@ -177,8 +177,7 @@ const CASES: Record<string, [expression: string, shown: string | RegExp][]> = {
   ],
   'what is declined': [
     ['zero = 1', /Use == to compare/],
-    ['list.Any(item => item == "a")', /Only compiled code can evaluate a lambda/],
-    ['row == row', /can evaluate a comparison of tuples/],
+    ['zero++', /cannot assign here, as the \+\+ operator does/],
   ],
 };
 

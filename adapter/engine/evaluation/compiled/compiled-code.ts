@@ -1,5 +1,5 @@
 import { CannotCall } from '../../../errors/calls';
-import { givesNoValue } from '../../../errors/expressions';
+import { cannotAssign, givesNoValue } from '../../../errors/expressions';
 import { OverBudget, Thrown, Unfinished } from '../../../errors/interpreter';
 import { alreadyDeclared } from '../../../errors/roslyn';
 import { parseExpression } from '../../../expressions/evaluator';
@@ -18,8 +18,8 @@ import { type Extent, isFuncEvalLikely } from '../effort';
 import { readWithItems } from '../element-at';
 import type { Policy } from '../policy';
 import { CapturedVariables } from './captured-variables';
-import { ConsoleVariables, isProgramsOwn, isString } from './console-variables';
-import { resultIn } from './holders';
+import { ConsoleVariables } from './console-variables';
+import { isProgramsOwn, isString, resultIn } from './holders';
 import { Images } from './images';
 import { type Interpretation, interpretCompiled } from './interpreted';
 import { Resident } from './resident';
@@ -73,6 +73,7 @@ export class CompiledCode implements EventHandler {
     if (taken) throw alreadyDeclared(taken.name);
     if (policy.effects !== 'never') return this.interpretOrRun(compiled, source, policy, context);
     if (!compiled.result) throw givesNoValue(source.text);
+    if (!compiled.expression) throw cannotAssign();
     return this.answerOf(this.interpret(compiled, 'utmost', context).holders, compiled, policy, context);
   }
 
@@ -125,10 +126,13 @@ export class CompiledCode implements EventHandler {
     }
   }
 
+  private isAboutConsole({ declarations, functions, words }: Compiled): boolean {
+    return declarations.length + Object.keys(functions).length > 0 || [...words].some((word) => this.console.has(word));
+  }
+
   private interpret(compiled: Compiled, extent: Extent, context: FuncEvalContext): Interpretation {
     const { overlay } = context.scope;
-    const usesConsole = [...compiled.words].some((word) => this.console.has(word)) || compiled.isConsole;
-    const before = usesConsole ? this.console.stateFor(overlay) : undefined;
+    const before = this.isAboutConsole(compiled) ? (this.console.stateFor(overlay) ?? overlay.null()) : undefined;
     return interpretCompiled(compiled, this.images, context, { extent, before });
   }
 
@@ -145,7 +149,10 @@ export class CompiledCode implements EventHandler {
     if (holders instanceof Thrown) throw holders;
     const { scope } = context;
     const { expression } = compiled;
-    const last = policy.takesStatements ? this.console.keep(compiled, holders, context) : undefined;
+    const last =
+      policy.takesStatements && this.isAboutConsole(compiled)
+        ? this.console.keep(compiled, holders, context)
+        : undefined;
     const value = resultIn(holders, compiled, scope);
     if (value) return { value, path: expression && new Path(expression.text, expression.isPrimary) };
     if (last) return { value: last.value, path: new Path(last.name, true) };

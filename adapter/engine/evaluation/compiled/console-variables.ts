@@ -1,16 +1,14 @@
 import { attempt } from '../../../errors/failure';
 import { variableExpired } from '../../../errors/roslyn';
 import type { Compiled } from '../../../expressions/roslyn/compiler';
-import { type Address, addressBytes, addressIn } from '../../../target/memory';
-import { addressSlots } from '../../../target/types/address-slots';
-import { namedPart, type Type } from '../../../target/types/type';
-import { isBlockAddress } from '../../../values/blocks';
+import { type Address, addressBytes } from '../../../target/memory';
+import type { Type } from '../../../target/types/type';
 import type { Overlay } from '../../../values/overlay';
 import { Snapshot } from '../../../values/snapshot';
 import type { Value } from '../../../values/value';
 import type { Variable } from '../../../values/variables';
 import type { FuncEvalContext } from '../../func-eval/context';
-import { contentsOf } from './holders';
+import { contentsOf, isProgramsOwn, isString } from './holders';
 
 type Declaration = Compiled['declarations'][number];
 
@@ -24,12 +22,6 @@ interface Interpreted {
 }
 
 type Declared = { readonly declaration: Declaration } & ({ readonly inProgram: Snapshot } | Interpreted);
-
-/** Whether the value leads to no object of the interpreter's. */
-export const isProgramsOwn = (value: Value, { target }: Overlay): boolean =>
-  addressSlots(target.layouts, value.type).every(({ offset }) => !isBlockAddress(addressIn(value.bytes(), offset)));
-
-export const isString = (value: Value): boolean => namedPart(value.type)?.primitive === 'string' && !value.isNull;
 
 function copyOf(value: Value, overlay: Overlay): Interpreted['copy'] {
   // A program that can only be read never runs, and has no handles to give.

@@ -1,6 +1,10 @@
 // Compiled code hands out each value in an array of one item, or in the closure that has it as a field.
 import type { Compiled } from '../../../expressions/roslyn/compiler';
-import { addressBytes, pointerSize } from '../../../target/memory';
+import { addressBytes, addressIn, pointerSize } from '../../../target/memory';
+import { addressSlots } from '../../../target/types/address-slots';
+import { namedPart } from '../../../target/types/type';
+import { isBlockAddress } from '../../../values/blocks';
+import type { Overlay } from '../../../values/overlay';
 import type { Scope } from '../../../values/scope';
 import type { TupleNames } from '../../../values/tuple-names';
 import type { Value } from '../../../values/value';
@@ -27,3 +31,9 @@ export function resultIn(holders: Value, { result }: Compiled, scope: Scope): Va
   const value = result && contentsOf(holders.element(0), resultName, result.tupleNames);
   return value && result.span ? spanOver(value, result.span, scope) : value;
 }
+
+/** Whether the value leads to no object of the interpreter's. */
+export const isProgramsOwn = (value: Value, { target }: Overlay): boolean =>
+  addressSlots(target.layouts, value.type).every(({ offset }) => !isBlockAddress(addressIn(value.bytes(), offset)));
+
+export const isString = (value: Value): boolean => namedPart(value.type)?.primitive === 'string' && !value.isNull;

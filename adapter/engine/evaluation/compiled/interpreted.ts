@@ -4,6 +4,7 @@ import { Thrown, unknownCode } from '../../../errors/interpreter';
 import type { Compiled } from '../../../expressions/roslyn/compiler';
 import { type Address, offsetAddress, pointerSize } from '../../../target/memory';
 import type { Module } from '../../../target/module';
+import { holdsReferences } from '../../../target/types/fields';
 import type { NamedType, Type } from '../../../target/types/type';
 import type { Effect } from '../../../values/interpreter/effects';
 import { addressOf, interpret, requireLikeProgram } from '../../../values/interpreter/interpreter';
@@ -12,7 +13,7 @@ import { asAddress } from '../../../values/interpreter/slots';
 import type { Value } from '../../../values/value';
 import { callingThread, type FuncEvalContext } from '../../func-eval/context';
 import { Effort, type Extent } from '../effort';
-import { contentsOf, resultName } from './holders';
+import { contentsOf, isProgramsOwn, isString, resultName } from './holders';
 import type { Images } from './images';
 import { frameTypeArguments } from './type-arguments';
 
@@ -61,7 +62,23 @@ function requireRealResults(machine: Machine, holders: Address, { result, declar
   }
 }
 
-/** `before` is a value of the overlay whose writes the code is to see. */
+/** A number or a text is all that is left of a query's many objects, so those are let go. Gives the holders anew. */
+function withoutGarbage(machine: Machine, holders: Address): Address {
+  const { objects, heap, overlay, types } = machine;
+  const holder = objects.length(holders) === 1 ? heap.loadAddress(objects.elements(holders)) : undefined;
+  const type = holder ? objects.typeOf(holder) : undefined;
+  if (!holder || type?.kind !== 'array') return holders;
+  const value = overlay.reference(type, holder).element(0);
+  const text = isString(value) && overlay.owns(value.objectAddress) ? value.text() : undefined;
+  if (text === undefined && (holdsReferences(value.type) || !isProgramsOwn(value, overlay))) return holders;
+  const slot = machine.storageOf(value.type).read(value.bytes(), 0);
+  heap.releaseAll();
+  overlay.startFrom([]);
+  const copy = objects.vectorOf(value.type, [text === undefined ? slot : BigInt(objects.string(text))]);
+  return objects.vectorOf(types.primitive('object'), [BigInt(copy)]);
+}
+
+/** `before` is a value of the overlay whose writes the code is to see. With it, the code's own writes are kept too. */
 export function interpretCompiled(
   compiled: Compiled,
   images: Images,
@@ -86,13 +103,14 @@ export function interpretCompiled(
       isChecked: true,
       run(machine) {
         const effects = machine.followEffects();
+        let array: Address;
         try {
-          const array = run(machine, code, compiled.variables);
-          requireRealResults(machine, array, compiled);
-          return BigInt(array);
+          array = run(machine, code, compiled.variables);
         } finally {
           effect = effects.overall;
         }
+        requireRealResults(machine, array, compiled);
+        return BigInt(before ? array : withoutGarbage(machine, array));
       },
     });
     return { holders, effect };
