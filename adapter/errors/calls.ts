@@ -32,7 +32,7 @@ export const notAtSafePoint = (threadId: number, isPaused: boolean): Failure =>
 export const inOptimizedCode = (module: string): Failure =>
   new CannotCall(`${module} is optimized. Use a Debug build, or set "suppressJITOptimizations": true.`);
 
-export const notLive = (): Failure => new CannotCall('the program can only be read.');
+export const notLive = (): Failure => new CannotCall('this is a dump, which can only be read.');
 
 export const stackOverflowed = (threadId: number): Failure =>
   new CannotCall(`thread ${threadId} has overflowed its stack.`);

@@ -60,11 +60,17 @@ export function compute<T>(
     if (!(error instanceof CannotCall) || (aim !== 'value' && !isLong?.())) throw error;
     using effort = new Effort(context, isLong?.() ? 'utmost' : 'brief');
     const { allowance, stackRoom } = effort;
-    const interpreter = new EffectFreeInterpreter(scope, { dropsEffects: aim === 'value', allowance, stackRoom });
+    const interpreter = new EffectFreeInterpreter(scope, {
+      isLastResort: true,
+      dropsEffects: aim === 'value',
+      allowance,
+      stackRoom,
+    });
     try {
       return { result: workBy(interpreter), isEffectLost: interpreter.hasDroppedEffect };
     } catch (again) {
-      throw again instanceof Unfinished ? error : again;
+      if (!(again instanceof Unfinished)) throw again;
+      throw again instanceof ChangesProgram ? error : error.besides(again);
     }
   }
 }
@@ -72,6 +78,8 @@ export function compute<T>(
 interface EffectRules {
   /** Whether even the writes of what only looks count. */
   readonly isStrict?: boolean;
+  /** With no func-eval to fall back on, what only fills a cache is not counted as a change. */
+  readonly isLastResort?: boolean;
   /** With this, a method that changes the program gives its value all the same. */
   readonly dropsEffects?: boolean;
   readonly stackRoom?: number;
@@ -106,9 +114,11 @@ class EffectFreeInterpreter implements Invoker {
 
   private by<T>(isLooking: boolean, action: (invoker: Invoker) => T): T {
     const { overlay, position } = this.scope;
-    const { isStrict = false, dropsEffects, stackRoom, allowance } = this.options;
-    const interpret = (declineWrites: boolean): T =>
-      action(createInterpreter(overlay, position.frame, { declineWrites, stackRoom, allowance }));
+    const { isStrict = false, isLastResort, dropsEffects, stackRoom, allowance } = this.options;
+    const interpret = (declines: boolean): T => {
+      const declined = isLastResort ? { declineChanges: declines } : { declineWrites: declines };
+      return action(createInterpreter(overlay, position.frame, { ...declined, stackRoom, allowance }));
+    };
     try {
       return interpret(isStrict || !isLooking);
     } catch (error) {

@@ -59,6 +59,8 @@ export class Effort implements Disposable {
 export function isFuncEvalLikely(context: FuncEvalContext): boolean {
   const { parts, thread } = context;
   const caller = callingThread(context);
-  if (!parts.control || parts.control.stop?.reason.kind === 'pause' || caller !== thread) return false;
-  return parts.control.stop?.reason.kind === 'exception' || attempt(() => caller.top?.module.isOptimized) === false;
+  // A condition is evaluated before there is a stop.
+  const reason = attempt(() => parts.control?.stop.reason.kind);
+  if (!parts.control || reason === 'pause' || caller !== thread) return false;
+  return reason === 'exception' || attempt(() => caller.top?.module.isOptimized) === false;
 }

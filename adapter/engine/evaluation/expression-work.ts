@@ -23,7 +23,8 @@ function hasCall(node: unknown): boolean {
 }
 
 /** The pointer rests on keywords, types and methods too, and none of those may start the compiler. */
-function isWorthCompiling(syntax: Syntax | Failure, declined: Failure): boolean {
+function isWorthCompiling({ text, syntax }: Typed, declined: Failure): boolean {
+  if (/^\s*\w+\s*$/.test(text)) return false;
   const reason = declined.cause instanceof Failure ? declined.cause : declined;
   return reason instanceof Unsupported
     ? !(reason instanceof NeedsProgram)
@@ -50,7 +51,8 @@ function answer(syntax: Syntax, { effects, takesStatements, type }: Policy, cont
 }
 
 /** For a text that is there for its value, or that is a command in the console. */
-export function expressionWork({ text, syntax }: Typed, policy: Policy, context: EvaluationContext): Work {
+export function expressionWork(typed: Typed, policy: Policy, context: EvaluationContext): Work {
+  const { text, syntax } = typed;
   const { type, takesStatements } = policy;
   return {
     byEvaluator() {
@@ -60,7 +62,7 @@ export function expressionWork({ text, syntax }: Typed, policy: Policy, context:
       return answer(syntax, policy, context);
     },
     byCompiler(declined) {
-      if (policy.effects === 'never' && !isWorthCompiling(syntax, declined)) return undefined;
+      if (policy.effects === 'never' && !isWorthCompiling(typed, declined)) return undefined;
       // A condition `done = true` is a slip of the pen.
       if (type && !(syntax instanceof Failure) && syntax.kind === 'assignment') return undefined;
       return () => context.parts.compiled.run({ text, isConsole: takesStatements, target: type }, policy, context);

@@ -49,7 +49,13 @@ export function hasExtension(scope: Scope, receiver: Type, name: string): boolea
 export const hasCustomExtension = (scope: Scope, receiver: Type, name: string): boolean =>
   !extendingModules(scope, receiver, name).every(isBaseLibrary);
 
-function extendingModules(scope: Scope, receiver: Type, name: string): Module[] {
+/** It is asked for each misspelt member, and the base library, which has none, is large. */
+export function hasExtensionProperty(scope: Scope, receiver: Type, name: string): boolean {
+  const modules = [...scope.target.modules].filter((module) => !isBaseLibrary(module));
+  return extendingModules(scope, receiver, `get_${name}`, modules).length > 0;
+}
+
+function extendingModules(scope: Scope, receiver: Type, name: string, modules = [...scope.target.modules]): Module[] {
   const { target, imports } = scope;
   const supertypes = supertypesOf(scope, receiver);
   const usings = imports.flatMap((using) => (using.kind === 'namespace' ? using.namespace : []));
@@ -60,7 +66,7 @@ function extendingModules(scope: Scope, receiver: Type, name: string): Module[] 
     if (self?.kind === 'array') return receiver.kind === 'array';
     return self?.kind === 'named' && supertypes.some(({ definition }) => definition === self.definition);
   };
-  return [...target.modules].filter((module) =>
+  return modules.filter((module) =>
     extensionsNamed(module, name).some(
       (method) => namespaces.has(method.owner.namespace) && takesReceiver(module, method),
     ),

@@ -1,5 +1,5 @@
 /** What a name or a dotted name means: a value, a type, a namespace, or methods. */
-import { RuntimeLookupFailure, unknownMember, unknownMethod } from '../../errors/expressions';
+import { needsCompiler, RuntimeLookupFailure, unknownMember, unknownMethod } from '../../errors/expressions';
 import { attempt } from '../../errors/failure';
 import { Unfinished } from '../../errors/interpreter';
 import { memberName, stateMachineOfType } from '../../target/generated-names';
@@ -9,7 +9,7 @@ import { typeName } from '../../target/types/names';
 import { isBaseLibrary } from '../../values/display/attributes';
 import type { Scope } from '../../values/scope';
 import type { MethodGroup } from './calls';
-import { hasCustomExtension, hasExtension } from './extensions';
+import { hasCustomExtension, hasExtension, hasExtensionProperty } from './extensions';
 import { dataMember, declaringTypes, inEitherType, tupleElement } from './members';
 import { declaredMethods, type Receiver } from './methods';
 import { known, type Operand, type Site } from './operand';
@@ -82,7 +82,11 @@ function localFunction(scope: Scope, { name, args }: Use, receiver: Operand | un
 }
 
 export function memberOf(site: Site, target: Exclude<Meaning, { kind: 'methods' }>, use: Use): Meaning {
-  const missing = (type: Type) => (use.isCalled ? unknownMethod : unknownMember)(typeName(type), use.name);
+  const missing = (type: Type) => {
+    if (use.isCalled) return unknownMethod(typeName(type), use.name);
+    const isExtension = hasExtensionProperty(site.scope, type, use.name);
+    return isExtension ? needsCompiler('an extension property') : unknownMember(typeName(type), use.name);
+  };
   if (target.kind === 'namespace') return inNamespace(site, target.candidates, use);
   if (target.kind === 'value') {
     const find = (receiver: Receiver) => memberIn(site, receiver.type, use, receiver);

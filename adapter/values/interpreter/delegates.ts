@@ -8,6 +8,7 @@ import type { Token } from '../../metadata/tokens';
 import { Method, namedPart } from '../../target/types/type';
 import type { Block } from '../blocks';
 import { delegateFields } from '../delegate-fields';
+import type { Overlay } from '../overlay';
 import type { Started } from './activation';
 import { methodBehind } from '../reflection-objects';
 import { DynamicMethod, isDynamicMethod } from './dynamic-method';
@@ -16,6 +17,12 @@ import { Routine } from './routine';
 import { longOf, type Slot } from './slots';
 
 const routinesByBlock = new WeakMap<Block, Routine>();
+
+/** What the code pointer of a delegate that the interpreter has made stands for. */
+export function interpretedMethodAt({ blocks }: Overlay, pointer: Address): Method | undefined {
+  const block = blocks.find(pointer);
+  return block && routinesByBlock.get(block)?.method;
+}
 
 export class Delegates {
   private knownFields: ReturnType<typeof delegateFields> | undefined;

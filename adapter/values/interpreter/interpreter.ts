@@ -32,6 +32,8 @@ import { bytesOf } from './storage';
 interface InterpreterOptions {
   /** Declines code that writes to the program's memory, for a caller whose user wants such writes to happen. */
   readonly declineWrites?: boolean;
+  /** The same, except for what is written only to fill a cache. */
+  readonly declineChanges?: boolean;
   /** The bytes of stack that the thread has left. With it, a recursion is followed as deep as the program's could go. */
   readonly stackRoom?: number;
   /** By default, a getter's. */
@@ -136,6 +138,7 @@ class Interpreter implements Invoker {
     const { stackRoom, allowance } = this.options;
     const budget = stackRoom === undefined ? new Budget(allowance) : new StackBudget(stackRoom, allowance);
     const machine = new Machine(child, this.frame, budget);
+    if (this.options.declineChanges) machine.followEffects();
     // An operand that is itself a result runs again here if it has to, before its writes are taken over.
     for (const operand of operands) operand.place.read(0);
     const parents = this.parentsOf(operands);
@@ -143,7 +146,7 @@ class Interpreter implements Invoker {
     try {
       child.startFrom(parents);
       const slot = run(machine);
-      if (this.options.declineWrites && child.hasWritten) throw changesProgram();
+      if (this.isDeclined(machine)) throw changesProgram();
       if (slot === undefined) return Buffer.alloc(0);
       if (!isChecked) requireLikeProgram(machine, resultType, slot);
       if (scalarName(resultType) && !keepsWrites) machine.heap.releaseAll();
@@ -158,8 +161,14 @@ class Interpreter implements Invoker {
     }
   }
 
-  private thrown({ overlay, types, objects }: Machine, exception: Address): Failure {
-    if (this.options.declineWrites && overlay.hasWritten) return changesProgram();
+  private isDeclined({ overlay, effects }: Machine): boolean {
+    const { declineWrites, declineChanges } = this.options;
+    return (!!declineWrites && overlay.hasWritten) || (!!declineChanges && effects?.overall === 'change');
+  }
+
+  private thrown(thrower: Machine, exception: Address): Failure {
+    if (this.isDeclined(thrower)) return changesProgram();
+    const { overlay, types, objects } = thrower;
     const type = objects.typeOf(exception);
     const machine = new Machine(overlay, this.frame);
     const message = attempt(() => {

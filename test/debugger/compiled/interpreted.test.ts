@@ -38,6 +38,7 @@ const QUERIES: [expression: string, shown: string][] = [
   ['boxed switch { Order { Id: 1, Total: var total } => total, _ => -1 }', '919'],
   ['Orders.Take(2).Select(order => new { order.Label }).Last()', '{ Label = "c19/1" }'],
   ['items is [3, .. var rest] && rest.Count == 2', 'true'],
+  ['digits.Match("a12").Value + 1.5.ToString("N1", new System.Globalization.CultureInfo(""))', '"121.5"'],
 ];
 
 describe('compiled expressions after a pause', () => {

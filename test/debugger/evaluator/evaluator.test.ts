@@ -150,10 +150,8 @@ const CASES: Record<string, [expression: string, shown: string | RegExp][]> = {
     ['Overloads.Sum(1, 2, Few) + Overloads.Sum() + Overloads.Sum(numbers)', '44'],
     ['Overloads.Same<long>(1)', '1'],
     ['new Pet("Kit").Name', '"Kit"'],
-    ['Overloads.Either(1, 1)', /More than one overload/],
-    ['Overloads.Same(1)', /can infer type arguments/],
-    ['Twice("a")', /No overload of Twice takes \(string\)/],
-    ['list.Count()', /extension methods/],
+    ['Overloads.Either(1, 1)', /CS0121: The call is ambiguous/],
+    ['Twice("a")', /CS1503: Argument 1: cannot convert/],
     ['list.Clear() == null', /returns nothing/],
   ],
   'operators that a type declares': [
@@ -213,8 +211,8 @@ describe('the reader', () => {
   }
 
   describe('and Roslyn', () => {
-    /** The reader takes no `switch`, and this one changes neither the value nor its type. */
-    const compiled = (expression: string) => program().evaluate(`(${expression}) switch { var same => same }`);
+    /** The reader takes no `switch`, and this one changes neither the value nor its type. An assignment runs in the program. */
+    const compiled = (expression: string) => program().evaluate(`_ = (${expression}) switch { var same => same }`);
     const outcome = (answer: ReturnType<typeof hover>) =>
       answer.then(({ type, result }) => `${type} ${result}`, String);
 

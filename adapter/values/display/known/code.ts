@@ -6,6 +6,7 @@ import { methodSignature } from '../../../target/method-names';
 import { typeName } from '../../../target/types/names';
 import { isReferenceType, Method, namedPart } from '../../../target/types/type';
 import { delegateFields } from '../../delegate-fields';
+import { interpretedMethodAt } from '../../interpreter/delegates';
 import { typeBehind } from '../../reflection-objects';
 import type { Scope } from '../../scope';
 import type { Value } from '../../value';
@@ -34,7 +35,8 @@ function targetOf(delegate: Value): Value | undefined {
 }
 
 function methodOf(delegate: Value, { target, overlay }: Scope): Method | undefined {
-  if (overlay.owns(delegate.objectAddress)) return undefined;
+  if (overlay.owns(delegate.objectAddress))
+    return interpretedMethodAt(overlay, delegate.field('_methodPtr').place.readAddress());
   using object = target.process.objectAt(delegate.objectAddress);
   using code = functionOfDelegate(object);
   const module = code && target.modules.findAny(code.moduleIdentity);
