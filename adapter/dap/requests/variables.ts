@@ -87,7 +87,11 @@ export function variables(connection: Connection): Feature {
         const mayBeInput =
           purpose === 'console' && connection.program.consoleInput && !(await engine.call('isStopped'));
         if (mayBeInput && connection.program.consoleInput?.(expression)) return { result: '', variablesReference: 0 };
-        const row = await engine.call('evaluate', { expression, frameId, purpose, hex: format?.hex, place, progressId }, onCancel);
+        const row = await engine.call(
+          'evaluate',
+          { expression, frameId, purpose, hex: format?.hex, place, progressId },
+          onCancel,
+        );
         return { result: textOf(row, format), ...valueDetails(row) };
       },
 

@@ -36,10 +36,15 @@ const needsProgram = ({ expression }: Case): boolean => expression.includes('AsQ
  */
 async function disagreements(program: Program, each: Case): Promise<string[]> {
   const { index, expression, described } = each;
-  const [counted, description] = [`Report.Describe(${expression}, ref Report.Runs)`, `string ${quoteString(described)}`];
+  const [counted, description] = [
+    `Report.Describe(${expression}, ref Report.Runs)`,
+    `string ${quoteString(described)}`,
+  ];
   const context = needsProgram(each) ? 'watch' : 'hover';
   const pairs = [
-    [await shown(program, expression, context), await shown(program, `Report.Kept[${index}].Value`, 'watch')].map(withoutTupleNames),
+    [await shown(program, expression, context), await shown(program, `Report.Kept[${index}].Value`, 'watch')].map(
+      withoutTupleNames,
+    ),
     [await shown(program, counted, 'watch'), description],
   ];
   const interpreted = await shown(program, counted, 'hover');

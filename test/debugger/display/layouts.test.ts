@@ -49,7 +49,15 @@ const probes: Record<Shown, Probe[]> = {
   pairs: [['pair', '[1, 2]', '{[1, 2]}']],
   indexes: [['items[last]', '202']],
   taskResults: [['lazy', 'IsValueCreated = true, Value = 5', ...['null', '{}'].map(lazyDisplay)]],
-  jsonDocuments: [['json', 'ValueKind = Array : "[101,202]" read: 101 202', 'ValueKind = Array : "[101,202]"']],
+  jsonDocuments: [
+    [
+      'json',
+      'ValueKind = Array : "[101,202]" read: 101 202',
+      'ValueKind = Array : "[101,202]"',
+      '{[101,202]} read: 101 202',
+      '{[101,202]}',
+    ],
+  ],
   configurations: [['section', 'Path = Shop, Sections = 2: 101 202']],
   exceptions: [['error', 'System.IO.IOException: disk full', '{System.IO.IOException: disk full}']],
   threadNames: [],
