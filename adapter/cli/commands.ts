@@ -1,6 +1,7 @@
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { asFailure } from '../errors/failure';
+import type { BridgeOptions } from '../mcp/serve';
 import { doctor } from './doctor/doctor';
 import { addSymbolFlags } from './symbol-flags';
 import { surveyPackages } from './symbols/survey';
@@ -21,6 +22,11 @@ Examples:
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+function positiveNumber(text: string): number {
+  if (!(Number(text) > 0)) throw new InvalidArgumentError('It must be a number above 0.');
+  return Number(text);
+}
+
 export async function runCommand(args: string[], adapter: Adapter): Promise<void> {
   const sharpstep = new Command('sharpstep')
     .description(description)
@@ -35,7 +41,9 @@ export async function runCommand(args: string[], adapter: Adapter): Promise<void
   const mcp = sharpstep
     .command('mcp')
     .description('serve the Model Context Protocol on standard input and output')
-    .action(async () => (await import('../mcp/serve')).serveMcp(adapter.script));
+    .option('--show-secrets', 'do not mask credentials in what the agent is shown')
+    .option('--call-limit <seconds>', 'answer that a slow build goes on after this long', positiveNumber, 50)
+    .action(async (options: BridgeOptions) => (await import('../mcp/serve')).serveMcp(adapter.script, options));
 
   sharpstep
     .command('lsp')

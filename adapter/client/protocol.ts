@@ -151,6 +151,7 @@ export interface Events extends TestEvents {
   'sharpstep/build': BuildReport;
   'sharpstep/listening': { url: string };
   'sharpstep/log': { level: LogLevel; message: string };
+  'sharpstep/stepLeft': { description: string };
   stopped: Dap.StoppedEvent['body'] & { isOutsideUserCode?: boolean };
   terminated: Dap.TerminatedEvent['body'];
   thread: Dap.ThreadEvent['body'];

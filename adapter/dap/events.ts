@@ -1,5 +1,6 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { EngineEvent, StopReason } from '../engine/messages/events';
+import { stepNotes } from '../errors/stepping';
 import { Coordinates } from './coordinates';
 import type { Connection } from './feature';
 
@@ -45,6 +46,11 @@ export function sendEngineEvent(connection: Connection, event: EngineEvent): voi
     case 'crashing':
       connection.program.crashCode = event.exceptionCode;
       return;
+    case 'stepLeft': {
+      const description = event.threw ? stepNotes.lost : stepNotes.returned;
+      if (event.threw) connection.sendToClient('output', { category: 'console', output: `${description}\n` });
+      return connection.send('sharpstep/stepLeft', { description });
+    }
     case 'thread':
       return connection.send('thread', { reason: event.change, threadId: event.threadId });
     case 'breakpoint': {

@@ -30,7 +30,7 @@ export const stillRunning = (): Failure =>
 export const sessionEnded = (exitCode: number | undefined): Failure =>
   mistake(
     `The program ${exitCode === undefined ? 'is no longer being debugged' : `has exited with code ${exitCode}`}. ` +
-      'Call debug_output to read what it wrote, or debug_launch to run it again.',
+      'Call debug_output to read what it wrote, or debug_restart to run again one that you launched.',
   );
 
 export const unknownBreakpoint = (which: string): Failure =>
@@ -42,11 +42,30 @@ export const noFrames = (threadId: number): Failure =>
 export const badExceptionFilter = (reason: string): Failure =>
   mistake(`${reason} Call debug_set_exception_breakpoints again.`);
 
+export const stillBuilding = (): Failure =>
+  mistake('The program is still being built. Call debug_continue to wait for it.');
+
+export const cannotRestart = (): Failure =>
+  mistake(
+    'This program was attached to, so it is not known how to start it. Call debug_launch to start one of your own.',
+  );
+
+/** The debugger words its messages for someone in an editor. */
+const rewordings: [RegExp, string][] = [
+  [/\b(Set|Correct) "project"/g, '$1 projectPath'],
+  [/\b(assign|enter it(?: alone)?) in the console/gi, '$1 in debug_evaluate with allowSideEffects: true'],
+  [/\bin a watch or the console/g, 'only with allowSideEffects: true'],
+  [/ than the one open\. Rebuild/g, ' than the one on disk. Rebuild with debug_restart'],
+  [/\b([Ss]et "\w+": (?:true|false))(?! in launchKeys)/g, '$1 in launchKeys'],
+];
+
+export const forAgent = (message: string): string =>
+  rewordings.reduce((text, [phrase, other]) => text.replace(phrase, other), message);
+
 /** Adds the next call to a message that the debugger worded for any client. */
 export function withAdvice({ blame, message }: Failure, advice: string): Failure {
-  // The debugger names the launch key, which the tools have under another name.
-  const text = message.replace(/\b(Set|Correct) "project"/, '$1 projectPath');
-  return new Failure(blame, /\bdebug_[a-z]+|call again/i.test(text) ? text : `${text}\n${advice}`);
+  const hasAdvice = /\bdebug_[a-z]+|call again/i.test(message);
+  return new Failure(blame, hasAdvice ? forAgent(message) : `${forAgent(message)}\n${advice}`);
 }
 
 export const rpcNotes = {

@@ -3,11 +3,13 @@ import path from 'node:path';
 import type { DapClient } from '../client/dap-client';
 import { isSamePath } from '../client/files';
 import { findSource } from '../client/find-source';
+import { forAgent } from '../errors/mcp';
 
 interface Trigger {
   condition?: string;
   hitCondition?: string;
   logMessage?: string;
+  allowSideEffects?: boolean;
 }
 
 export type Where = { sourceFile: string; line: number; column?: number } | { functionName: string };
@@ -69,6 +71,10 @@ export class Breakpoints {
     });
   }
 
+  get wanted(): WantedBreakpoint[] {
+    return this.entries.map(({ id, where, trigger }) => ({ id, where, trigger }));
+  }
+
   get reports(): BreakpointReport[] {
     return this.entries.map(({ id, where, trigger, status, stops }) => ({
       id,
@@ -76,7 +82,7 @@ export class Breakpoints {
       ...(status?.verified && status.source && { sourceFile: status.source.path, line: status.line }),
       ...trigger,
       verified: status?.verified ?? false,
-      message: status?.message,
+      message: status?.message && forAgent(status.message),
       stops: stops || undefined,
     }));
   }
@@ -103,6 +109,11 @@ export class Breakpoints {
     const removed = this.entries.filter(({ id }) => ids.includes(id));
     this.entries = this.entries.filter((entry) => !removed.includes(entry));
     await this.send(removed);
+  }
+
+  /** For a run that has ended, whose breakpoints a restart would set again. */
+  forget(ids: number[]): void {
+    this.entries = this.entries.filter(({ id }) => !ids.includes(id));
   }
 
   idsAt(where: Where): number[] {

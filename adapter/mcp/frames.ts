@@ -4,6 +4,7 @@ import type { DapClient } from '../client/dap-client';
 import { fullNames, type TaskFrame } from '../client/protocol';
 import { hasLine, linesOf } from '../client/source-files';
 import { noFrames } from '../errors/mcp';
+import { maskSecrets } from '../wire/secrets';
 import { cut } from './answer';
 
 /** A frame, or a heading such as the one above awaiting callers. */
@@ -15,7 +16,7 @@ const linesAround = 3;
 const asyncLabel = '[Async Call Stack]';
 
 /** Relative to the MCP server's folder where the file is under it, which is how an agent names files too. */
-function shortPath(file: string): string {
+export function shortPath(file: string): string {
   const relative = path.relative('', file);
   return relative.startsWith('..') ? file : relative;
 }
@@ -63,8 +64,14 @@ export function topOf(stack: Dap.StackFrame[], count: number): FrameRow[] {
 }
 
 /** The frame's line, marked with `>`, among its neighbours. */
-export async function sourceAround(client: DapClient, { source, line }: Dap.StackFrame): Promise<string[] | undefined> {
-  const lines = line === 0 ? [] : await linesOf(client, source);
+export async function sourceAround(
+  client: DapClient,
+  { source, line }: Dap.StackFrame,
+  hidesSecrets: boolean,
+): Promise<string[] | undefined> {
+  const plain = line === 0 ? [] : await linesOf(client, source);
+  // A private key is known by a line that may not be among those shown.
+  const lines = hidesSecrets && plain.length > 0 ? maskSecrets(plain.join('\n')).split('\n') : plain;
   if (lines.length < line || line === 0) return undefined;
   const first = Math.max(1, line - linesAround);
   const shown = lines.slice(first - 1, line + linesAround);

@@ -1,4 +1,7 @@
+import { maskSecrets, privateKeyStart } from '../wire/secrets';
+
 const keptLength = 4_000_000;
+const longestSecret = 16_000;
 
 interface OutputPage {
   text: string;
@@ -10,18 +13,25 @@ interface OutputPage {
 export class OutputLog {
   /** Where the part begins that the agent has not been shown. */
   unread = 0;
-  private text = '';
+  private settled = '';
   private dropped = 0;
 
+  /** The end of the output as it came. More may yet come that shows it to be a credential. */
+  private unsettled = '';
+  private maskedEnd = '';
+
+  constructor(private readonly hidesSecrets: boolean) {}
+
   get length(): number {
-    return this.dropped + this.text.length;
+    return this.dropped + this.settled.length + this.maskedEnd.length;
   }
 
   add(text: string): void {
-    this.text += text;
-    if (this.text.length < 2 * keptLength) return;
-    this.dropped += this.text.length - keptLength;
-    this.text = this.text.slice(-keptLength);
+    if (this.hidesSecrets) this.addMasked(text);
+    else this.settled += text;
+    if (this.settled.length < 2 * keptLength) return;
+    this.dropped += this.settled.length - keptLength;
+    this.settled = this.settled.slice(-keptLength);
   }
 
   /** The page that starts at `offset`, or at the oldest text that is still kept. */
@@ -36,6 +46,23 @@ export class OutputLog {
     const text = this.text.slice(start - this.dropped);
     const skipped = start > this.unread ? text.slice(0, -1).indexOf('\n') + 1 : 0;
     return { text: text.slice(skipped), offset: start + skipped };
+  }
+
+  private get text(): string {
+    return this.settled + this.maskedEnd;
+  }
+
+  /** A page may start or end anywhere, so masking cannot wait until one is read. */
+  private addMasked(piece: string): void {
+    const text = this.unsettled + piece;
+    const key = text.lastIndexOf('-----BEGIN ');
+    const isInKey = key >= 0 && privateKeyStart.test(text.slice(key)) && !text.includes('-----END ', key);
+    const open = isInKey ? key : text.lastIndexOf('\n') + 1;
+    const settled = text.length - open > longestSecret ? text.length : open;
+    this.settled += maskSecrets(text.slice(0, settled));
+    this.unsettled = text.slice(settled);
+    this.maskedEnd = maskSecrets(this.unsettled);
+    this.unread = Math.min(this.unread, this.length);
   }
 }
 

@@ -2,12 +2,14 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { z } from 'zod';
 import { onOneLine, outlineLocals } from '../client/outline';
-import type { TestResult } from '../client/protocol';
+import { asFailure } from '../errors/failure';
+import { forAgent } from '../errors/mcp';
 import { cut, firstWithin, moreOf } from './answer';
 import type { BreakpointReport } from './breakpoints';
 import { type ExceptionReport, readException } from './exception';
 import { focusOf, type FrameRow, readStack, shortName, sourceAround, topOf } from './frames';
 import type { Session, Stopped } from './session';
+import type { TestSummary } from './test-summary';
 import { type Call, listOf, objectOf } from './tool';
 
 interface Local {
@@ -16,13 +18,9 @@ interface Local {
   changed?: true;
 }
 
-interface TestSummary extends Record<TestResult['outcome'], number> {
-  failures?: { name: string; message?: string }[];
-}
-
 export const reportShape = {
   sessionId: z.int(),
-  state: z.enum(['stopped', 'running', 'exited', 'detached']),
+  state: z.enum(['stopped', 'running', 'exited', 'detached', 'building']),
   reason: z.string(),
   exception: objectOf<ExceptionReport>(),
   location: objectOf<{ file?: string; line?: number; function: string; frameId: number }>(),
@@ -37,11 +35,13 @@ export type Report = Partial<z.output<z.ZodObject<typeof reportShape>>> & {
   description?: string;
   threadId?: number;
   tests?: TestSummary;
+  listening?: string[];
+  sharedWith?: string[];
   breakpoints?: BreakpointReport[];
   more?: string;
 };
 
-const lengths = { value: 300, locals: 2600, output: 1200, failures: 2500, breakpoints: 1500 };
+const lengths = { value: 300, locals: 2600, output: 1200, breakpoints: 1500 };
 const framesShown = 5;
 
 /** The locals of each session's last report, to tell which ones a step has changed. */
@@ -76,7 +76,7 @@ export async function stopReport(session: Session, { stop, threadId }: Stopped):
   return {
     state: 'stopped',
     reason,
-    description,
+    description: description && forAgent(description),
     threadId,
     exception: reason === 'exception' ? await readException(client, threadId) : undefined,
     location: frame && {
@@ -85,25 +85,13 @@ export async function stopReport(session: Session, { stop, threadId }: Stopped):
       function: shortName(frame.name),
       frameId: frame.id,
     },
-    source: frame && (await sourceAround(client, frame)),
+    source: frame && (await sourceAround(client, frame, session.hidesSecrets)),
     stack: topOf(stack, framesShown),
     locals: [...locals, ...changedLater.slice(0, 5)],
     more: moreOf(
       isPartial && `debug_variables shows all ${all.length} locals, or one in full by its path.`,
       reason === 'pause' && 'debug_tasks shows what async calls and locked threads wait for.',
     ),
-  };
-}
-
-export function testSummary(results: TestResult[]): TestSummary | undefined {
-  if (results.length === 0) return undefined;
-  const having = (wanted: TestResult['outcome']): TestResult[] => results.filter(({ outcome }) => outcome === wanted);
-  const failures = having('failed').map(({ name, message }) => ({ name, message: message && cut(message, 500) }));
-  return {
-    passed: having('passed').length,
-    failed: failures.length,
-    skipped: having('skipped').length,
-    failures: failures.length > 0 ? firstWithin(failures, lengths.failures) : undefined,
   };
 }
 
@@ -117,7 +105,9 @@ export function newOutput({ output }: Session, call: Call): Pick<Report, 'output
 }
 
 async function stateReport(session: Session): Promise<Report> {
-  const { state, exitCode, isDetached, breakpoints } = session;
+  const { state, exitCode, isDetached, breakpoints, stepNote } = session;
+  if (session.isStarting && session.isLive)
+    return { state: 'building', more: 'Still building. Call debug_continue to wait on.' };
   if (state.kind === 'stopped') return stopReport(session, state);
   // If no stop came, the agent needs to know which breakpoints were not reached, and why.
   const missed = firstWithin(
@@ -126,21 +116,40 @@ async function stateReport(session: Session): Promise<Report> {
   );
   const common = { breakpoints: missed.length > 0 ? missed : undefined };
   if (state.kind === 'running') {
-    return { state: 'running', ...common, more: 'Still running. Call debug_continue to wait on, or debug_pause.' };
+    return {
+      state: 'running',
+      description: stepNote,
+      ...common,
+      more: 'Still running. Call debug_continue to wait on, or debug_pause.',
+    };
   }
   return { state: isDetached ? 'detached' : 'exited', exitCode, ...common };
 }
 
 /** What the agent is shown here is not shown again, unless it has cancelled the call. */
 export async function report(session: Session, call: Call): Promise<Report> {
-  const { state } = session;
-  const { more, ...details } = await stateReport(session);
-  if (!call.signal.aborted) session.seen = state;
+  const { state, startFailure, addresses, stepNote } = session;
+  session.startFailure = undefined;
+  if (startFailure !== undefined) throw asFailure(startFailure);
+  const listening = session.isLive && addresses.length > 0 && (session.awaitsAddress || state.kind === 'running');
+  const described = await stateReport(session).catch((error: unknown) => {
+    // Another client has moved the program meanwhile.
+    if (session.state !== state) return undefined;
+    throw error;
+  });
+  if (!described) return report(session, call);
+  const { more, ...details } = described;
+  if (!call.signal.aborted) {
+    session.seen = state;
+    session.awaitsAddress &&= !listening;
+    if (stepNote) session.stepNote = undefined;
+  }
   const written = newOutput(session, call);
   return {
     sessionId: session.id,
     ...details,
-    tests: testSummary(session.testResults),
+    listening: listening ? addresses : undefined,
+    tests: session.tests.summary(state.kind === 'ended'),
     output: written.output,
     more: moreOf(more, written.more),
   };

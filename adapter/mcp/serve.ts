@@ -10,20 +10,29 @@ import { sessionTools } from './tools/sessions';
 import { traceTools } from './tools/trace';
 import { LineTransport } from './transport';
 
+export interface BridgeOptions {
+  showSecrets?: boolean;
+  /** In seconds. Clients give up on a call after 60 by default. */
+  callLimit: number;
+}
+
 const instructions =
   'A .NET debugger. Start with debug_trace to tabulate values at given lines in one call, or with debug_launch or ' +
   'debug_launch_test and breakpoints. Each call that lets the program run answers with the next stop: its source, ' +
   'stack, locals and exception. If it hangs, call debug_pause and then debug_tasks. ' +
+  'If the user is debugging, debug_status shows that program and debug_attach joins it at its stop. ' +
+  '[hidden] stands for a credential, which an expression can still compare or measure. ' +
   'sessionId is needed only while several programs are being debugged.';
 
 const toolGroups = [sessionTools, breakpointTools, runningTools, lookingTools, consoleTools, moduleTools, traceTools];
 
 /** Serves one client on stdin and stdout, until it goes away. `script` is sharpstep.js. */
-export async function serveMcp(script: string): Promise<void> {
+export async function serveMcp(script: string, options: BridgeOptions): Promise<void> {
   const sessions = new Sessions(script, (entry) => server.log(entry));
   const server = new ToolServer(
     toolGroups.flatMap((group) => group(sessions)),
     instructions,
+    { hidesSecrets: !options.showSecrets, limitMs: Math.min(options.callLimit * 1000, 2 ** 31 - 1) },
   );
   const clientGone = new Promise<unknown>((resolve) => {
     for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, resolve);

@@ -12,7 +12,7 @@ import { version } from '../../package.json';
 import type { Events } from '../client/protocol';
 import { unknownTool } from '../errors/mcp';
 import { failure } from './answer';
-import type { Tool } from './tool';
+import type { Call, Tool } from './tool';
 
 // A notification fails only once the client has gone.
 const ignore = (): void => undefined;
@@ -26,6 +26,7 @@ export class ToolServer {
   constructor(
     private readonly tools: Tool[],
     private readonly instructions: string,
+    private readonly terms: Pick<Call, 'hidesSecrets' | 'limitMs'>,
   ) {}
 
   create(era: ProtocolEra): McpServer {
@@ -61,7 +62,7 @@ export class ToolServer {
     const clientName = (inRequest ?? this.legacy?.getClientVersion())?.name;
     this.calls.add(context);
     return tool
-      .call(params.arguments ?? {}, { signal, progress, clientName })
+      .call(params.arguments ?? {}, { ...this.terms, signal, progress, clientName, began: Date.now() })
       .finally(() => this.calls.delete(context));
   }
 }

@@ -1,11 +1,12 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { EventEmitter, once } from 'node:events';
 import { DapClient } from '../client/dap-client';
-import type { Configuration, DapEvent, Events, TestResult } from '../client/protocol';
+import type { Configuration, DapEvent, Events } from '../client/protocol';
 import { initialize } from '../client/start-up';
-import { badExceptionFilter, sessionEnded, stillRunning } from '../errors/mcp';
+import { badExceptionFilter, sessionEnded, stillBuilding, stillRunning } from '../errors/mcp';
 import { Breakpoints, type WantedBreakpoint } from './breakpoints';
 import { OutputLog } from './output-log';
+import { TestResults } from './test-summary';
 import type { Call } from './tool';
 
 export interface ExceptionFilters {
@@ -20,7 +21,10 @@ export interface Plan {
   name: string;
   sourceFolders: string[];
   breakpoints: WantedBreakpoint[];
-  exceptions: ExceptionFilters;
+  /** Without these, the debugger's own apply: user-unhandled exceptions stop, or what the other clients have chosen. */
+  exceptions?: ExceptionFilters;
+  /** Whether the first wait ends when the program listens for requests. */
+  untilListening?: boolean;
 }
 
 export type Stopped = { kind: 'stopped'; stop: Events['stopped']; threadId: number };
@@ -31,9 +35,20 @@ export type Move = 'continue' | 'next' | 'stepIn' | 'stepOut';
 export class Session {
   readonly client: DapClient;
   readonly breakpoints: Breakpoints;
-  readonly output = new OutputLog();
+  readonly output: OutputLog;
   readonly modules = new Map<number | string, Dap.Module>();
-  readonly testResults: TestResult[] = [];
+  readonly tests = new TestResults();
+  readonly addresses: string[] = [];
+  exceptions: ExceptionFilters | undefined;
+  /** Those that were debugging the program when the agent joined them. */
+  joined: string[] | undefined;
+  /** Until the program has been built and started. */
+  isStarting = true;
+  /** Why it could not be, if the agent has yet to be told. */
+  startFailure: unknown;
+  /** Why the step that is under way may never end, if the agent has yet to be told. */
+  stepNote: string | undefined;
+  awaitsAddress: boolean;
   state: State = { kind: 'running' };
   processId: number | undefined;
   exitCode: number | undefined;
@@ -45,13 +60,18 @@ export class Session {
   seen: State | undefined;
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private isBuilding = false;
+  private ownMove: State | undefined;
+  private echoesTestOutput = false;
   private closing: Promise<unknown> | undefined;
 
   constructor(
     readonly id: number,
     script: string,
     readonly plan: Plan,
+    readonly hidesSecrets: boolean,
   ) {
+    this.output = new OutputLog(hidesSecrets);
+    this.awaitsAddress = plan.untilListening ?? false;
     this.client = new DapClient({ script });
     this.breakpoints = new Breakpoints(this.client, plan.sourceFolders);
     this.client.onEvent((event) => this.note(event));
@@ -71,12 +91,22 @@ export class Session {
     const cancel = (): void => void this.end();
     call.signal.addEventListener('abort', cancel);
     try {
-      const adapter = await initialize(this.client, { clientID: 'sharpstep-mcp', supportsProgressReporting: true });
+      const adapter = await initialize(this.client, {
+        clientID: 'sharpstep-mcp',
+        clientName: call.clientName ? `An agent (${call.clientName})` : 'An agent',
+        supportsProgressReporting: true,
+        avoidsSideEffects: true,
+        hidesSecrets: this.hidesSecrets,
+      });
       // Before the launch, so that a file that is named wrongly costs no build.
       await this.breakpoints.add(breakpoints);
-      await this.setExceptionFilters(exceptions);
-      await this.withProgress(call, () => adapter.start(request, configuration, () => Promise.resolve()));
+      if (exceptions) await this.setExceptionFilters(exceptions);
+      this.joined = await this.withProgress(call, () => adapter.start(request, configuration, () => Promise.resolve()));
+      this.isStarting = false;
     } catch (error) {
+      // One that was ended on request has not failed.
+      if (!this.closing || call.signal.aborted) this.startFailure = error;
+      this.isStarting = false;
       await this.end();
       throw error;
     } finally {
@@ -89,6 +119,7 @@ export class Session {
     const answer = await this.client.request('setExceptionBreakpoints', { filters: [], filterOptions });
     const problem = answer?.breakpoints?.find(({ verified }) => !verified)?.message;
     if (problem !== undefined) throw badExceptionFilter(problem);
+    this.exceptions = { filters, condition };
   }
 
   requireLive(): this {
@@ -99,7 +130,7 @@ export class Session {
   /** The agent is about to look at the stop, and so knows of it. */
   requireStop(): Stopped {
     const { state } = this.requireLive();
-    if (state.kind !== 'stopped') throw stillRunning();
+    if (state.kind !== 'stopped') throw this.isStarting ? stillBuilding() : stillRunning();
     this.seen = state;
     return state;
   }
@@ -107,7 +138,8 @@ export class Session {
   async move(move: Move, threadId?: number): Promise<void> {
     const stopped = this.requireStop();
     const running: State = { kind: 'running' };
-    this.state = running;
+    this.state = this.ownMove = running;
+    this.stepNote = undefined;
     try {
       await this.client.request(move, { threadId: threadId ?? stopped.threadId });
     } catch (error) {
@@ -116,9 +148,10 @@ export class Session {
     }
   }
 
-  /** Until the program stops or ends, the time is up or the call is cancelled. */
+  /** Until the program stops or ends, there is news of a step or an address, the time is up or the call is cancelled. */
   async waitWhileRunning(timeoutMs: number, { signal }: Call): Promise<void> {
-    if (this.state.kind !== 'running') return;
+    const hasNews = this.stepNote !== undefined || (this.awaitsAddress && this.addresses.length > 0);
+    if (this.state.kind !== 'running' || hasNews) return;
     const patience = new AbortController();
     const timer = setTimeout(() => patience.abort(), timeoutMs);
     await once(this.changes, 'change', { signal: AbortSignal.any([signal, patience.signal]) }).catch(() => undefined);
@@ -133,17 +166,22 @@ export class Session {
     return work().finally(stopListening);
   }
 
-  /** Unless told otherwise, ends a program that was launched and leaves one that was attached to. */
-  async end(terminateDebuggee = this.plan.request === 'launch'): Promise<void> {
-    if (this.isLive && !this.closing) this.isDetached = !terminateDebuggee;
+  /** Unless told otherwise, ends a program that was launched, and leaves one that was attached to or has other clients. */
+  async end(terminateDebuggee?: boolean): Promise<void> {
+    const isFirst = this.isLive && !this.closing;
+    if (isFirst) this.isDetached = !(terminateDebuggee ?? this.plan.request === 'launch');
     await (this.closing ??= this.client.close({ terminateDebuggee }));
+    if (isFirst && this.client.leftTo) this.isDetached = true;
   }
 
-  private note({ event, body }: DapEvent): void {
+  private note(dapEvent: DapEvent): void {
+    const { event, body } = dapEvent;
+    this.tests.note(dapEvent);
     switch (event) {
       case 'output':
         // A build that fails has its errors in the launch's refusal; one that succeeds has nothing to say.
-        if (!this.isBuilding) this.output.add(body.output);
+        if (!this.isBuilding && !(body.data as { isTestResult?: true } | undefined)?.isTestResult)
+          this.output.add(body.output);
         return;
       case 'progressStart':
       case 'progressEnd':
@@ -153,8 +191,21 @@ export class Session {
         if (body.reason === 'removed') this.modules.delete(body.module.id);
         else this.modules.set(body.module.id, body.module);
         return;
+      case 'sharpstep/testPlan':
+        return void (this.echoesTestOutput = body.echoesOutput);
       case 'sharpstep/testResult':
-        return void this.testResults.push(body);
+        if (body.output?.trim() && !this.echoesTestOutput) this.output.add(`${body.name}: ${body.output.trimEnd()}\n`);
+        return;
+      case 'sharpstep/listening':
+        this.addresses.push(body.url);
+        return void (this.awaitsAddress && this.changes.emit('change'));
+      case 'sharpstep/stepLeft':
+        // Another client's step is none of the agent's concern.
+        if (this.state !== this.ownMove) return;
+        this.stepNote = body.description;
+        return void this.changes.emit('change');
+      case 'continued':
+        return void (this.state.kind === 'stopped' && (this.state = { kind: 'running' }));
       case 'process':
         return void (this.processId = body.systemProcessId);
       case 'exited':
@@ -162,6 +213,8 @@ export class Session {
         if (!this.closing) this.exitCode = body.exitCode;
         return;
       case 'stopped':
+        if (body.reason === 'exception' && body.description !== 'Exception thrown')
+          this.tests.noteUncaught(body.text ?? '');
         return this.enter({ kind: 'stopped', stop: body, threadId: body.threadId ?? 0 });
       case 'terminated':
         this.enter({ kind: 'ended' });
@@ -173,6 +226,7 @@ export class Session {
   private enter(state: State): void {
     if (!this.isLive) return;
     this.state = state;
+    this.stepNote = undefined;
     this.changes.emit('change');
   }
 }

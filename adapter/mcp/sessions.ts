@@ -55,21 +55,35 @@ export class Sessions {
     this.ahead = [...this.ahead.filter(({ where }) => !isSamePlace(where, breakpoint.where)), breakpoint];
   }
 
+  get processIds(): (number | undefined)[] {
+    return [...this.open].map(({ processId }) => processId);
+  }
+
+  get isAnyStarting(): boolean {
+    return [...this.open].some(({ isStarting }) => isStarting);
+  }
+
   /** The other tools know the program only once it is `list`ed. */
   async start(plan: Plan, call: Call): Promise<Session> {
-    const session = new Session(++this.lastSessionId, this.script, plan);
+    const session = this.create(plan, call);
+    await session.start(call);
+    return session;
+  }
+
+  /** With an `id`, it takes the place of the session that had that. */
+  create(plan: Plan, call: Call, id = ++this.lastSessionId): Session {
+    const session = new Session(id, this.script, plan, call.hidesSecrets);
     this.open.add(session);
     void session.client.closed.then(() => this.open.delete(session));
     session.client.onEvent(({ event, body }) => {
       if (event === 'sharpstep/log') this.log(body);
     });
-    await session.start(call);
     return session;
   }
 
   list(session: Session): void {
     const forgotten = this.listed.filter(({ isLive }) => !isLive).slice(0, -mostEnded);
-    this.listed = [...this.listed.filter((one) => !forgotten.includes(one)), session];
+    this.listed = [...this.listed.filter((one) => !forgotten.includes(one) && one.id !== session.id), session];
   }
 
   async endAll(): Promise<void> {

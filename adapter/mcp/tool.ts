@@ -2,6 +2,7 @@ import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/s
 import { z } from 'zod';
 import { asFailure } from '../errors/failure';
 import { badParameters, withAdvice } from '../errors/mcp';
+import { maskAll } from '../wire/secrets';
 import { failure, success } from './answer';
 
 /** One use of a tool. */
@@ -11,6 +12,10 @@ export interface Call {
   progress(message: string): void;
   /** What the MCP client calls itself. */
   clientName: string | undefined;
+  hidesSecrets: boolean;
+  began: number;
+  /** How long it may take, before its client would give up on it. */
+  limitMs: number;
 }
 
 export interface Tool {
@@ -64,15 +69,17 @@ export function tool<Input extends z.ZodRawShape, Output extends z.ZodRawShape>(
       annotations: { readOnlyHint: isReadOnly },
     },
     async call(args, call) {
+      // The adapter has masked what it sent. Source files are read here, and output is put together here.
+      const shown = <T>(answer: T): T => (call.hidesSecrets ? maskAll(answer) : answer);
       try {
         const parsed = input.safeParse(Object.fromEntries(Object.entries(args).filter(isGiven)));
-        if (parsed.success) return success(await definition.run(parsed.data, call));
+        if (parsed.success) return success(shown(await definition.run(parsed.data, call)));
         const problems = parsed.error.issues.map(({ path, message }) =>
           path.length > 0 ? `${path.join('.')}: ${message}` : message,
         );
         throw badParameters(name, problems, Object.keys(definition.input));
       } catch (error) {
-        return failure(withAdvice(asFailure(error), advice).message);
+        return failure(shown(withAdvice(asFailure(error), advice).message));
       }
     },
   };

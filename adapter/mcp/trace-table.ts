@@ -1,6 +1,7 @@
 import path from 'node:path';
-import { onOneLine, outlineValues } from '../client/outline';
+import { onOneLine, type Outline, outlineValues } from '../client/outline';
 import { fullNames } from '../client/protocol';
+import { forAgent } from '../errors/mcp';
 import { cut, pageLength, sizeOf } from './answer';
 import { type Report, stopReport } from './report';
 import type { Session, Stopped } from './session';
@@ -18,6 +19,9 @@ const longestValue = 200;
 /** The rest of the answer is for the output, and for a crash. */
 const tableLength = pageLength - 1000;
 
+const valueOrError = (value: Outline): string =>
+  value.value.startsWith('<error: ') ? forAgent(value.value) : onOneLine(value);
+
 /** Runs a program, and takes a row at each hit until the table is full. */
 export class TraceTable {
   readonly rows: TraceRow[] = [];
@@ -27,25 +31,22 @@ export class TraceTable {
   private used = 0;
 
   constructor(
-    private readonly session: Session,
     /** By the id of the breakpoint. */
     private readonly captures: Captures,
     private readonly context: 'hover' | 'watch',
   ) {}
 
   /** Until the program ends, the time is up or the call is cancelled. */
-  async fill(timeoutMs: number, call: Call): Promise<void> {
-    const { session } = this;
+  async fill(session: Session, timeoutMs: number, call: Call): Promise<void> {
     const deadline = Date.now() + timeoutMs;
     while (session.isLive && !call.signal.aborted && Date.now() < deadline) {
       const { state } = session;
-      if (state.kind === 'stopped') await this.takeAndContinue(state);
+      if (state.kind === 'stopped') await this.takeAndContinue(session, state);
       else await session.waitWhileRunning(deadline - Date.now(), call);
     }
   }
 
-  private async takeAndContinue(stopped: Stopped): Promise<void> {
-    const { session } = this;
+  private async takeAndContinue(session: Session, stopped: Stopped): Promise<void> {
     const { stop, threadId } = stopped;
     if (stop.reason === 'exception') {
       const { exception, location, locals } = await stopReport(session, stopped);
@@ -56,10 +57,10 @@ export class TraceTable {
         .stackFrames;
       if (!frame) continue;
       const outlines = await outlineValues(session.client, frame.id, this.captures.get(id), this.context);
-      const values = outlines.map((outline) => [outline.name, cut(onOneLine(outline), longestValue)] as const);
+      const values = outlines.map((outline) => [outline.name, cut(valueOrError(outline), longestValue)] as const);
       // A condition that cannot be evaluated stops as well, and must not be reported as true.
-      if (stop.description) values.unshift(['<error>', stop.description]);
-      await this.add({
+      if (stop.description) values.unshift(['<error>', forAgent(stop.description)]);
+      await this.add(session, {
         at: `${path.basename(frame.source?.path ?? '')}:${frame.line}`,
         values: Object.fromEntries(values),
       });
@@ -67,9 +68,9 @@ export class TraceTable {
     await session.move('continue');
   }
 
-  private async add(row: TraceRow): Promise<void> {
+  private async add(session: Session, row: TraceRow): Promise<void> {
     this.isFull = (this.used += sizeOf(row)) > tableLength && this.rows.length > 0;
-    if (this.isFull) await this.session.breakpoints.remove([...this.captures.keys()]);
+    if (this.isFull) await session.breakpoints.remove([...this.captures.keys()]);
     else this.rows.push(row);
   }
 }

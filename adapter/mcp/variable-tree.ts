@@ -22,6 +22,10 @@ type Parent = Pick<Dap.Variable, 'variablesReference' | 'indexedVariables'>;
 const longestValue = 500;
 const innerPage = 20;
 
+/** Such an object has dozens of members that are seldom wanted. Its `path` still opens it. */
+const isReflection = ({ type = '' }: Dap.Variable): boolean =>
+  /\bSystem\.(Runtime)?Type\b|\bSystem\.Reflection\./.test(type.replace(/<.*>/, ''));
+
 const rowOf = (variable: Dap.Variable): VariableRow => ({
   name: cut(variable.name, longestValue),
   value: cut(variable.value, longestValue),
@@ -61,7 +65,7 @@ export async function readVariables(
   let room = pageLength - sizeOf(variables);
   for (const { variable, row, level } of queue) {
     if (level === depth) break;
-    if (!isOpenable(variable)) continue;
+    if (!isOpenable(variable) || isReflection(variable)) continue;
     const inner = await childrenOf(client, variable, 0, innerPage, signal);
     const children = inner.page.map((child) => ({ variable: child, row: rowOf(child), level: level + 1 }));
     room -= sizeOf(children.map((child) => child.row));

@@ -23,7 +23,7 @@ export class Agent {
 
   static async connect({ cwd, flags = [] }: { cwd?: string; flags?: string[] } = {}): Promise<Agent> {
     const env = adapterEnvironment({ no_proxy: '*' }) as Record<string, string>;
-    const args = [sharpstepScript, 'mcp', ...flags];
+    const args = [sharpstepScript, 'mcp', '--call-limit', '600', ...flags];
     const agent = new Agent(new StdioClientTransport({ command: process.execPath, args, cwd, env }));
     await agent.client.connect(agent.transport);
     afterTest(() => agent.leave());

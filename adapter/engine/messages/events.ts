@@ -62,6 +62,8 @@ export type EngineEvent =
   | { kind: 'continued'; threadId: number }
   /** The code of the system's exception that is about to end the program. Nothing if it ends in another way after all. */
   | { kind: 'crashing'; exceptionCode: number | undefined }
+  /** The step has left the user's code, and nothing there is known to run next. */
+  | { kind: 'stepLeft'; threw: boolean }
   | { kind: 'thread'; change: 'started' | 'exited'; threadId: number }
   | { kind: 'breakpoint'; status: BreakpointStatus }
   /** What the client has been told of these during this stop may no longer hold. */

@@ -136,6 +136,9 @@ export class AsyncStep implements Disposable {
     step.endCall(frame);
     const method = asyncMethodOf(frame);
     const isShown = this.filter.isShown(frame);
+    const returnsToNone =
+      next.kind === 'caller' && next.thread === thread && !this.filter.firstShownOf(thread.callersOf(frame));
+    if (next.kind === 'unawaited' || returnsToNone) step.onLeft(threw);
     if (next.kind === 'caller') {
       if (next.thread === thread && !threw) this.returning = method?.declared;
       if (next.thread === thread && step.kind !== 'out') return isShown ? step.skip(thread, frame) : step.leave(thread);

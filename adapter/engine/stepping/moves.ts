@@ -18,6 +18,8 @@ export interface Moves {
   startLeg(onEnd?: OnLegEnd): Leg;
   endLeg(): void;
   endCall(frame: Frame): void;
+  /** To be called when no code that is shown is known to run next. */
+  readonly onLeft: (threw: boolean) => void;
   land(thread: Thread, reason: StepReason): Outcome;
   cross(thread: Thread, frame: Frame, range?: IlRange): Outcome;
   runThrough(frame: Frame, range: IlRange): Outcome;

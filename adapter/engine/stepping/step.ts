@@ -13,6 +13,7 @@ import type { Address } from '../../target/memory';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
+import { asyncMethodOf } from '../async/models';
 import type { ThreadEvents } from '../control/thread-events';
 import { AsyncStep } from './async-step';
 import { EntryWatch } from './entry-watch';
@@ -54,6 +55,7 @@ export class Step implements Moves, Disposable {
     private readonly returnValues: ReturnValues,
     /** Of the exception that a thread is unwinding for. */
     private readonly catchAheadOf: (thread: Thread) => ComingCatch | undefined,
+    readonly onLeft: Moves['onLeft'],
     private target?: StepInTarget,
   ) {
     this.filter = new StepFilter(parts);
@@ -103,6 +105,7 @@ export class Step implements Moves, Disposable {
     if (!leg || origin?.threadId !== thread.id || (site && filter.canStopIn(site.module, site.definition))) return;
     const frame = origin.isUnwoundBy(catcher) ? filter.firstShownOf(thread.frames()) : undefined;
     if (!frame || frame.stackAddress >= catcher) return;
+    if (!thread.findFrame((outer) => outer.stackAddress >= catcher && filter.isShown(outer))) this.onLeft(true);
     this.endCall(frame);
     this.addStepOut(leg, thread, frame);
   }
@@ -234,6 +237,7 @@ export class Step implements Moves, Disposable {
     } else {
       this.endCall(frame);
       this.watchCaller(thread, frame);
+      if (!asyncMethodOf(frame) && !this.filter.firstShownOf(thread.callersOf(frame))) this.onLeft(false);
     }
     this.startLeg()
       .addStepper(frame, this.filter.stepperFor(frame))

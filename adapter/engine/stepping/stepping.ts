@@ -14,6 +14,9 @@ import { Step, type StepUnit } from './step';
 import type { StepInTarget } from './step-in-target';
 import { type ComingCatch, comingCatchOf } from './unwinding';
 
+/** A step that has left the user's code may still end, as in a finally block or a callback. It has this long for that. */
+const graceMs = 1000;
+
 /** The one step in progress. Any stop ends it, on whichever thread. */
 export class Stepping implements EventHandler {
   private current: { step: Step; returnValues: ReturnValues } | undefined;
@@ -22,13 +25,22 @@ export class Stepping implements EventHandler {
   private comingCatch: ComingCatch | undefined;
   /** Each thread's last, for a step that begins in a finally block on the way there. */
   private lastCatches = new WeakMap<Thread, ComingCatch>();
+  private leftTimer: NodeJS.Timeout | undefined;
 
   constructor(private readonly parts: SteppingParts) {}
 
   step(kind: StepKind, unit: StepUnit, thread: Thread, target?: StepInTarget): void {
     this.parts.userCode.setNeeded('step', true);
     const returnValues = new ReturnValues(this.parts);
-    const step = new Step(this.parts, kind, unit, returnValues, (unwinding) => this.catchAheadOf(unwinding), target);
+    const step = new Step(
+      this.parts,
+      kind,
+      unit,
+      returnValues,
+      (unwinding) => this.catchAheadOf(unwinding),
+      (threw) => this.noteLeft(threw),
+      target,
+    );
     this.current = { step, returnValues };
     try {
       this.current.step.begin(thread);
@@ -58,6 +70,7 @@ export class Stepping implements EventHandler {
   }
 
   stopped(stop: Stop): void {
+    clearTimeout(this.leftTimer);
     const { current } = this;
     this.current = undefined;
     if (stop.reason.kind !== 'exception') this.comingCatch = undefined;
@@ -85,7 +98,14 @@ export class Stepping implements EventHandler {
     return exception && last;
   }
 
+  private noteLeft(threw: boolean): void {
+    const { control, emit } = this.parts;
+    clearTimeout(this.leftTimer);
+    this.leftTimer = setTimeout(() => control.hasEnded || emit({ kind: 'stepLeft', threw }), graceMs);
+  }
+
   private cancel(): void {
+    clearTimeout(this.leftTimer);
     this.current?.step[Symbol.dispose]();
     this.current?.returnValues[Symbol.dispose]();
     this.current = undefined;

@@ -13,7 +13,7 @@ export function breakpointTools(sessions: Sessions): Tool[] {
       description:
         'Set a breakpoint by sourceFile (a path or unique name) and line, or by functionName (Type.Method). ' +
         'condition is C#; hitCondition is 5, >5 or %5; logMessage, with {expression}, logs instead of stopping. ' +
-        'One that is set before a launch holds for all later launches.',
+        'Neither runs code in the program without allowSideEffects. One that is set before a launch holds for all later launches.',
       advice: 'Call debug_set_breakpoint again.',
       input: { ...breakpoint.shape, sessionId },
       output: { id: positive, verified: z.boolean(), message: z.string() },
@@ -33,24 +33,26 @@ export function breakpointTools(sessions: Sessions): Tool[] {
 
     tool({
       name: 'debug_remove_breakpoint',
-      description: 'Remove a breakpoint by its id or its place.',
-      input: { id: positive.optional(), ...place, sessionId },
+      description: 'Remove a breakpoint by its id or its place, or all of them.',
+      input: { id: positive.optional(), ...place, all: z.boolean().optional(), sessionId },
       output: { removed: z.array(positive) },
       async run(args) {
         const live =
-          args.id !== undefined && args.sessionId === undefined ? sessions.live : [sessions.pickLive(args.sessionId)];
-        const where = args.id === undefined ? whereOf(args) : undefined;
+          (args.id !== undefined || args.all) && args.sessionId === undefined
+            ? sessions.live
+            : [sessions.pickLive(args.sessionId)];
+        const where = args.id === undefined && !args.all ? whereOf(args) : undefined;
         const isMeant = (one: WantedBreakpoint): boolean =>
-          where ? isSamePlace(one.where, where) : one.id === args.id;
+          where ? isSamePlace(one.where, where) : (args.all ?? false) || one.id === args.id;
         const removed = new Set(sessions.ahead.filter(isMeant).map(({ id }) => id));
-        for (const { breakpoints } of live.filter((session) => session !== undefined)) {
-          const ids = where
-            ? breakpoints.idsAt(where)
-            : breakpoints.reports.map(({ id }) => id).filter((id) => id === args.id);
+        const open = live.filter((session) => session !== undefined);
+        for (const { breakpoints, isLive } of open.length > 0 ? open : sessions.all.slice(-1)) {
+          const ids = where ? breakpoints.idsAt(where) : breakpoints.wanted.filter(isMeant).map(({ id }) => id);
           for (const id of ids) removed.add(id);
-          await breakpoints.remove(ids);
+          if (isLive) await breakpoints.remove(ids);
+          else breakpoints.forget(ids);
         }
-        if (removed.size === 0) throw unknownBreakpoint(where ? 'at that place' : String(args.id));
+        if (removed.size === 0 && !args.all) throw unknownBreakpoint(where ? 'at that place' : String(args.id));
         sessions.ahead = sessions.ahead.filter(({ id }) => !removed.has(id));
         return { removed: [...removed] };
       },

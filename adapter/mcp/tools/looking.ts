@@ -1,9 +1,11 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { z } from 'zod';
-import { isText, onOneLine, outline } from '../../client/outline';
 import { type BlockedThread, fullNames } from '../../client/protocol';
 import { hasLine } from '../../client/source-files';
+import { Refusal } from '../../errors/client';
+import { forAgent, needsOneOf } from '../../errors/mcp';
 import { cut, firstWithin, moreOf, nextPage, pageLength } from '../answer';
+import { evaluate, type Evaluation } from '../evaluation';
 import { defaultFrameId, frameRow, type FrameRow, readStack, topOf } from '../frames';
 import type { Session } from '../session';
 import type { Sessions } from '../sessions';
@@ -84,30 +86,35 @@ export function lookingTools(sessions: Sessions): Tool[] {
     tool({
       name: 'debug_evaluate',
       description:
-        'Evaluate a C# expression in a frame. No code runs in the program unless allowSideEffects is true, ' +
-        'which lambdas, assignments and some calls need.',
-      advice:
-        'Call debug_variables for the names in scope. What has to run in the program needs allowSideEffects: true.',
-      input: { expression: text, allowSideEffects: z.boolean().optional(), ...inFrame },
-      output: { value: z.string(), type: z.string() },
-      async run(args, { signal }) {
+        'Evaluate a C# expression, or several expressions, in a frame. No code runs in the program unless allowSideEffects is true, ' +
+        'which assignments and some calls need.',
+      advice: 'Call debug_variables for the names in scope, or debug_stacktrace for frame ids.',
+      input: {
+        expression: text.optional(),
+        expressions: z.array(text).optional(),
+        allowSideEffects: z.boolean().optional(),
+        ...inFrame,
+      },
+      output: { value: z.string(), type: z.string(), values: listOf<object>() },
+      async run({ expression, expressions, allowSideEffects = false, ...args }, { signal }) {
         const session = sessions.pick(args.sessionId);
-        const { client } = session;
-        const { expression, allowSideEffects } = args;
-        const request = {
-          expression,
-          frameId: await frameOf(session, args),
-          context: allowSideEffects ? 'repl' : 'hover',
-        };
-        const { result, ...variable } = await client.request('evaluate', request, signal);
-        const value = cut(
-          onOneLine(await outline(client, { ...variable, name: expression, value: result })),
-          pageLength,
-        );
-        const rest = isText(result)
-          ? 'Substring gives any part of it.'
-          : 'debug_variables with a path shows all of it.';
-        return { value, type: variable.type, more: value.includes('…') ? rest : undefined };
+        const frameId = await frameOf(session, args);
+        const read = (one: string, room: number): Promise<Evaluation> =>
+          evaluate(session.client, { expression: one, frameId, allowSideEffects, room }, signal);
+        if (expression !== undefined && !expressions) return read(expression, pageLength);
+        if (expression !== undefined || !expressions) throw needsOneOf('expression', 'expressions');
+        const values = [];
+        // In turn, as one may change what the next reads.
+        for (const one of expressions) {
+          const outcome = await read(one, Math.max(80, Math.floor(pageLength / expressions.length))).catch(
+            (error: unknown) => {
+              if (error instanceof Refusal) return { error: forAgent(error.message) };
+              throw error;
+            },
+          );
+          values.push({ expression: one, ...outcome });
+        }
+        return { values };
       },
     }),
 

@@ -24,7 +24,12 @@ export const counting = {
   hitCondition: z.preprocess((value) => (typeof value === 'number' ? String(value) : value), z.string()).optional(),
 };
 
-export const breakpoint = z.strictObject({ ...place, ...counting, logMessage: z.string().optional() });
+export const breakpoint = z.strictObject({
+  ...place,
+  ...counting,
+  logMessage: z.string().optional(),
+  allowSideEffects: z.boolean().optional(),
+});
 
 export const surroundings = {
   args: z.array(z.string()).optional(),
@@ -41,6 +46,6 @@ export function whereOf({ sourceFile, line, column, functionName }: z.output<z.Z
 }
 
 export function breakpointOf(asked: z.output<typeof breakpoint>): Omit<WantedBreakpoint, 'id'> {
-  const { condition, hitCondition, logMessage } = asked;
-  return { where: whereOf(asked), trigger: { condition, hitCondition, logMessage } };
+  const { condition, hitCondition, logMessage, allowSideEffects } = asked;
+  return { where: whereOf(asked), trigger: { condition, hitCondition, logMessage, allowSideEffects } };
 }

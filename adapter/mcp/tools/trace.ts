@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { moreOf } from '../answer';
-import { newOutput, testSummary } from '../report';
 import type { Sessions } from '../sessions';
 import { listOf, type Tool, tool } from '../tool';
 import { type TraceRow, TraceTable } from '../trace-table';
+import { patiently, runState, runToEnd } from '../whole-run';
 import { launchPlan } from './launch-plan';
 import { breakpointOf, counting, launchKeys, positive, surroundings, text, timeoutMs } from './parameters';
 
@@ -27,48 +27,37 @@ export function traceTools(sessions: Sessions): Tool[] {
         timeoutMs,
         launchKeys,
       },
-      output: { rows: listOf<TraceRow>(), state: z.enum(['exited', 'timedOut']) },
-      async run(args, call) {
+      output: { rows: listOf<TraceRow>(), state: runState },
+      run: patiently(sessions, async (args, call) => {
         const { filter, allowSideEffects } = args;
-        const points = args.points.map((asked) => ({ ...sessions.newBreakpoint(breakpointOf(asked)), asked }));
+        const points = args.points.map((asked) => ({
+          ...sessions.newBreakpoint(breakpointOf({ ...asked, allowSideEffects })),
+          asked,
+        }));
         const plan = launchPlan(args, { test: filter === undefined ? undefined : { filter: filter || undefined } });
-        const exceptions = { filters: ['user-unhandled' as const] };
-        const session = await sessions.start({ ...plan, breakpoints: points, exceptions }, call);
         const captures = new Map(points.map(({ id, asked }) => [id, asked.expressions]));
-        const table = new TraceTable(session, captures, allowSideEffects ? 'watch' : 'hover');
-        let hasEnded: boolean;
-        try {
-          // Nobody can type during this call, and a program that reads its input would wait for good.
-          await session.client.request('sharpstep/input', { text: '', end: true }).catch(() => undefined);
-          await table.fill(args.timeoutMs, call);
-        } finally {
-          hasEnded = !session.isLive;
-          await session.end();
-          session.seen = session.state;
-          sessions.list(session);
-        }
-
-        const { uncaught } = table;
-        const missed = session.breakpoints.reports.filter(({ stops }) => !stops);
-        const written = newOutput(session, call);
-        const more = moreOf(
-          table.isFull &&
-            'The table is full, and later hits were passed. Call again with a condition or a hitCondition such as >100.',
-          !hasEnded && 'The program was still running when the time was up, and has been ended.',
-          written.more,
+        const table = new TraceTable(captures, allowSideEffects ? 'watch' : 'hover');
+        const { session, report } = await runToEnd(sessions, { ...plan, breakpoints: points }, call, (started) =>
+          table.fill(started, args.timeoutMs, call),
         );
+        const missed = session.breakpoints.reports.filter(({ stops }) => !stops);
+        const { uncaught } = table;
+        const start = uncaught?.exception?.message?.slice(0, 200) ?? '';
+        const isAmongFailures = start !== '' && report.tests?.failures?.some(({ message }) => message?.includes(start));
         return {
-          sessionId: session.id,
-          state: hasEnded ? ('exited' as const) : ('timedOut' as const),
-          exitCode: session.exitCode,
+          ...report,
           rows: table.rows,
           notReached: missed.length > 0 ? missed : undefined,
-          uncaught,
-          tests: testSummary(session.testResults),
-          output: written.output,
-          more,
+          uncaught: isAmongFailures
+            ? { ...uncaught, exception: { ...uncaught?.exception, message: undefined } }
+            : uncaught,
+          more: moreOf(
+            table.isFull &&
+              'The table is full, and later hits were passed. Call again with a condition or a hitCondition such as >100.',
+            report.more,
+          ),
         };
-      },
+      }),
     }),
   ];
 }

@@ -78,7 +78,7 @@ function propertyMember(owner: NamedType, definition: PropertyDef, getter: Metho
     storage: backingField(owner, definition, getter) ?? { definition, getter: new Method(owner, getter) },
     isPublic: getter.isPublic && !isRecordContract,
     isStatic: getter.isStatic,
-    browsing: browsingOf(owner, definition.token),
+    browsing: isRecordContract ? 'never' : browsingOf(owner, definition.token),
     display: memberAdvice(owner, definition.token),
     through: name === definition.name ? undefined : implementedInterface(owner, getter),
   };
