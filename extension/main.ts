@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { AdapterCommands } from './adapter-commands';
 import { registerConversion } from './configurations/convert-command';
 import { registerConfigurations } from './configurations/provider';
+import { registerDumpCommands } from './dumps';
 import { LanguageServer } from './language-server';
 import { registerMcpServer } from './mcp-server';
 import { debugType, settings } from './names';
@@ -34,6 +35,7 @@ export function activate(context: vscode.ExtensionContext): Views {
   own(vscode.debug.registerDebugAdapterDescriptorFactory(debugType, commands));
   own(registerConfigurations(server, commands));
   own(registerConversion());
+  own(registerDumpCommands());
   own(registerMcpServer(commands));
   const problems = own(showBuildProblems(sessions));
   own(openBrowsers(sessions));

@@ -3,6 +3,7 @@ import { description, version } from '../../package.json';
 import { asFailure } from '../errors/failure';
 import type { BridgeOptions } from '../mcp/serve';
 import { doctor } from './doctor/doctor';
+import { type DumpOptions, summarizeDump } from './dump/dump';
 import { addSymbolFlags } from './symbol-flags';
 import { surveyPackages } from './symbols/survey';
 import { trace, type TraceOptions } from './trace/trace';
@@ -69,6 +70,17 @@ export async function runCommand(args: string[], adapter: Adapter): Promise<void
       process.exitCode = await trace(adapter.script, target, programArgs, options);
     });
 
+  const dump = sharpstep
+    .command('dump')
+    .description('print the exception, deadlocks, suspended calls and largest types in a dump')
+    .argument('<file>', 'a dump from createdump, dotnet-dump or DOTNET_DbgEnableMiniDump')
+    .option('--search-path <folder>', "where the program's assemblies and PDBs are; may be repeated", collect)
+    .option('--source-map <built=local>', 'where a folder of the sources is now; may be repeated', collect)
+    .option('--json', 'print one JSON object')
+    .action(async (file: string, options: DumpOptions) => {
+      process.exitCode = await summarizeDump(adapter.script, file, options);
+    });
+
   const symbols = sharpstep
     .command('symbols')
     .description("tell what share of a project's packages have symbols and source")
@@ -82,7 +94,7 @@ export async function runCommand(args: string[], adapter: Adapter): Promise<void
       process.exitCode = await doctor(adapter.script);
     });
 
-  [dap, mcp, tracing, symbols].forEach(addSymbolFlags);
+  [dap, mcp, tracing, dump, symbols].forEach(addSymbolFlags);
 
   try {
     await sharpstep.parseAsync(args, { from: 'user' });

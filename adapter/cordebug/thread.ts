@@ -4,8 +4,10 @@ import { CorFrame } from './frame';
 import { CorValue } from './value';
 
 const thread3 = interfaceId('F8544EC3-5E4E-46c7-8D3E-A52B8405B1F5');
+const thread4 = interfaceId('1A1F204B-1C66-4637-823F-3EE6C744A69C');
 const Slot = { getId: 4, setDebugState: 7, getDebugState: 8, currentException: 10, createEval: 17, getObject: 18 };
 const Thread3Slot = { createStackWalk: 3 };
+const Thread4Slot = { hasUnhandledException: 3 };
 const WalkSlot = { next: 5, getFrame: 6 };
 const atEndOfStack = 0x131324;
 
@@ -52,6 +54,11 @@ export class CorThread extends CorObject {
   currentException(): CorValue | undefined {
     const exception = this.com.optionalObject(Slot.currentException);
     return exception && new CorValue(exception);
+  }
+
+  get hasUnhandledException(): boolean {
+    using thread = this.com.as(thread4);
+    return thread.attempt(Thread4Slot.hasUnhandledException) === 0;
   }
 
   /** A reference to its `System.Threading.Thread`. */

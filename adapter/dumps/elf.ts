@@ -4,7 +4,17 @@ import { wordIn } from '../platform/memory';
 import type { ImageFormat } from './dump';
 
 export const elfMagic = '\x7fELF';
-export const Header = { size: 64, class: 4, order: 5, type: 16, machine: 18, segments: 32, sections: 40, count: 56 };
+export const Header = {
+  size: 64,
+  class: 4,
+  order: 5,
+  type: 16,
+  machine: 18,
+  segments: 32,
+  sections: 40,
+  entrySize: 54,
+  count: 56,
+};
 export const segmentHeaderSize = 56;
 export const SegmentType = { load: 1, note: 4 };
 const writable = 2;
@@ -12,7 +22,7 @@ const buildIdNote = 3;
 /** Symbol servers pad a shorter id with zeros. */
 const buildIdDigits = 40;
 /** Upper bounds for a library, whose headers may be anybody's bytes. */
-const most = { segments: 64, notes: 4096, size: 2 ** 29 };
+const most = { segments: 64, notes: 4096, size: 2 ** 30 };
 
 export interface Segment {
   type: number;
@@ -56,11 +66,11 @@ function segmentsOf(image: ByteSource): Segment[] {
   const header = image.read(0, Header.size);
   if (header.length < Header.size || header.toString('latin1', 0, 4) !== elfMagic) return [];
   const [table, count] = [wordIn(header, Header.segments), header.readUInt16LE(Header.count)];
-  if (table > most.size || count > most.segments) return [];
+  if (table > most.size || count > most.segments || header.readUInt16LE(Header.entrySize) !== segmentHeaderSize)
+    return [];
   const segments = segmentsIn(image.read(table, count * segmentHeaderSize));
-  const isLikely = ({ offset, fileSize, memorySize }: Segment): boolean =>
-    Math.max(offset, fileSize, memorySize) < most.size;
-  return segments.every(isLikely) ? segments : [];
+  const total = segments.reduce((sum, each) => sum + Math.max(each.offset, each.fileSize, each.memorySize), 0);
+  return total < most.size ? segments : [];
 }
 
 const idFrom = (recorded: Buffer): string => recorded.toString('hex').padEnd(buildIdDigits, '0');

@@ -31,18 +31,15 @@ function openFile(path: string): DumpFile {
   }
 }
 
-/** What fails in a dump that is cut short is put down to that. */
-export function blamingTheCut<T>(file: DumpFile, action: () => T): T {
-  if (file.isCutShort) return attempt(action) ?? raise(file.cutShort());
+/** Puts a failure to open a dump into words about the dump. */
+export function explained<T>(file: DumpFile, action: () => T): T {
   try {
     return action();
   } catch (error) {
+    if (file.isCutShort) throw file.cutShort();
+    if (error instanceof RangeError) throw file.damaged('a size in it is impossible');
     throw error instanceof RuntimeRefusal ? dumpRefused(file.path, error.message) : error;
   }
-}
-
-function raise(error: Error): never {
-  throw error;
 }
 
 /** A dump with its runtime's debugging library at work on it, and with the files that could be found for it. */
@@ -57,10 +54,10 @@ export class OpenedDump {
 
   static async open(path: string, stores: SymbolStores): Promise<OpenedDump> {
     const dump = readDump(openFile(path), targetName);
-    const build = blamingTheCut(dump.file, () => runtimeBuildOf(dump));
+    const build = explained(dump.file, () => runtimeBuildOf(dump));
     const libraryFolder = await libraryFolderOf(dump, build, stores);
-    const opened = blamingTheCut(dump.file, () => new OpenedDump(dump, build, libraryFolder, stores));
-    const assemblies = blamingTheCut(dump.file, () => opened.assemblies());
+    const opened = explained(dump.file, () => new OpenedDump(dump, build, libraryFolder, stores));
+    const assemblies = explained(dump.file, () => opened.assemblies());
     const remote = assemblies.find((assembly) => !stores.mayOpen(assembly.path));
     if (remote) throw dumpNamesShare(remote.path);
     await Promise.all(assemblies.map((assembly) => opened.supply(assembly)));

@@ -16,9 +16,6 @@ export function sectionsOf(image: ByteSource, isMapped: boolean): (ConstantRange
   }));
 }
 
-export const constantSections = (image: ByteSource, isMapped: boolean): ConstantRange[] =>
-  sectionsOf(image, isMapped).filter(({ isWritable }) => !isWritable);
-
 export const peFormat: ImageFormat = {
   idOf(image) {
     const headers = attempt(() => readPeHeaders(image));
@@ -26,5 +23,5 @@ export const peFormat: ImageFormat = {
   },
   idFrom: (recorded) => (recorded.length === 8 ? peId(recorded.readUInt32LE(0), recorded.readUInt32LE(4)) : ''),
   keyOf: (id) => id,
-  constantRanges: (file) => constantSections(file, true),
+  constantRanges: (file) => sectionsOf(file, true).filter(({ isWritable }) => !isWritable),
 };

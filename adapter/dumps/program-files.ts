@@ -10,7 +10,7 @@ import type { SymbolStores } from '../symbols/stores';
 import { isPlainName } from '../symbols/wanted-pdb';
 import { type Dump, fileNameOf, type NativeImage } from './dump';
 import { idOfFile, openIfFile } from './files';
-import { constantSections, peFormat, sectionsOf } from './pe';
+import { peFormat, sectionsOf } from './pe';
 import { type Range, Ranges } from './ranges';
 
 export interface DumpedAssembly {
@@ -73,7 +73,8 @@ export class ProgramFiles {
       file = source ? undefined : await this.download(name, id);
       source ??= file ? openIfFile(file) : undefined;
     }
-    if (source) memory.back(base, constantSections(source, isMapped), source);
+    // A precompiled assembly has its tables, which never change, in its writable section.
+    if (source) memory.back(base, sectionsOf(source, isMapped), source);
     // The decompiler takes an image whole, and a dump leaves out the space between its sections.
     else if (isWhole) memory.back(base, [{ distance: 0, fileOffset: 0, size }], zeros);
     else {

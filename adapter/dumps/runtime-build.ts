@@ -24,7 +24,9 @@ export interface RuntimeBuild {
 
 export function runtimeBuildOf({ file, images, format, memory }: Dump): RuntimeBuild {
   const { libraries } = platform.runtimes;
-  const shared = images.find((image) => platform.paths.foldCase(fileNameOf(image.path)) === libraries.runtime);
+  const shared = images.find(
+    (image) => platform.paths.foldCase(fileNameOf(image.path)) === platform.paths.foldCase(libraries.runtime),
+  );
   if (shared) {
     if (!shared.id) throw runtimeUnidentified(file.path);
     const version = /[\\/](\d+\.\d+\.\d+[\w.-]*)[\\/][^\\/]+$/.exec(shared.path.slice(-200))?.[1];

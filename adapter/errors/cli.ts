@@ -31,3 +31,6 @@ export function neverReached(place: string): string {
 export function endedWithoutExit(): Failure {
   return new Failure('sharpstep', 'The debugger let go of the program before it exited. Please report it.');
 }
+
+export const malformedSourceMap = (text: string): Failure =>
+  new Failure('user', `"${text}" maps no folder. Write it as BUILT=LOCAL, such as /src=./shop.`);

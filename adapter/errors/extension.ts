@@ -29,3 +29,5 @@ export const testNotBuilt = ({ text }: { text: string }): string => `It does not
 export const frameworkUnrunnable = 'Sharpstep cannot run this framework here';
 
 export const listNotBuilt = 'The build failed. See Problems.';
+
+export const noSessionToDump = (): Failure => new Failure('user', 'Start debugging a .NET program first.');

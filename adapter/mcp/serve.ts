@@ -3,6 +3,7 @@ import { ToolServer } from './server';
 import { Sessions } from './sessions';
 import { breakpointTools } from './tools/breakpoints';
 import { consoleTools } from './tools/console';
+import { dumpTools } from './tools/dumps';
 import { lookingTools } from './tools/looking';
 import { moduleTools } from './tools/modules';
 import { runningTools } from './tools/running';
@@ -24,7 +25,16 @@ const instructions =
   '[hidden] stands for a credential, which an expression can still compare or measure. ' +
   'sessionId is needed only while several programs are being debugged.';
 
-const toolGroups = [sessionTools, breakpointTools, runningTools, lookingTools, consoleTools, moduleTools, traceTools];
+const toolGroups = [
+  sessionTools,
+  breakpointTools,
+  runningTools,
+  lookingTools,
+  consoleTools,
+  moduleTools,
+  traceTools,
+  dumpTools,
+];
 
 /** Serves one client on stdin and stdout, until it goes away. `script` is sharpstep.js. */
 export async function serveMcp(script: string, options: BridgeOptions): Promise<void> {

@@ -52,13 +52,13 @@ function lookAtFile(file: string, wanted: WantedPdb): Finding {
 export function* localFindings(
   assembly: Assembly,
   wanted: WantedPdb,
-  further: { folders: string[]; cache: SymbolCache } | undefined,
+  further: { folders: string[]; cache: SymbolCache; mayOpen: (file: string) => boolean } | undefined,
 ): Generator<Finding> {
   const { name, key, buildPath } = wanted;
   const dll = assembly.path === undefined ? undefined : path.parse(assembly.path);
   const files = new Set([
     ...(dll ? [path.join(dll.dir, name), path.join(dll.dir, `${dll.name}.pdb`)] : []),
-    ...(further && path.isAbsolute(buildPath) ? [buildPath] : []),
+    ...(path.isAbsolute(buildPath) && further?.mayOpen(buildPath) ? [buildPath] : []),
     // A search folder holds PDBs side by side, or as a server does.
     ...(further?.folders ?? []).flatMap((folder) => [[name], key ?? [name]].map((end) => path.join(folder, ...end))),
   ]);

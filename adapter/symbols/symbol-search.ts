@@ -117,7 +117,10 @@ export class SymbolSearch {
     if (typeof wanted === 'string') return skip(assembly.name, wanted);
     if (reach === 'nowhere') return skip(assembly.name, placeNotes.filtered);
 
-    const further = reach === 'everywhere' ? { folders: stores.options.folders, cache: stores.cache } : undefined;
+    const further =
+      reach === 'everywhere'
+        ? { folders: stores.options.folders, cache: stores.cache, mayOpen: stores.mayOpen }
+        : undefined;
     for (const finding of localFindings(assembly, wanted, further)) {
       const { location, outcome, reason = '' } = finding.place;
       this.note(finding);

@@ -32,12 +32,14 @@ class DumpedModule extends CorModule {
 export function dumpedProcess(opened: OpenedDump): ProcessHost {
   const { dump, process, libraryFolder } = opened;
   const startUp = lazy(() => dump.startUp());
+  const rankOf = (threadId: number): number => (threadId === dump.mainThreadId ? 0 : threadId);
   return {
     pid: dump.pid,
     mainThreadId: dump.mainThreadId,
     process,
     readMemory: dump.memory.read,
-    threads: () => process.threads(),
+    // The library lists them in no order.
+    threads: () => process.threads().sort((one, other) => rankOf(one.id) - rankOf(other.id)),
     modules: () => process.modules().map(({ com }) => new DumpedModule(com, opened)),
     processName() {
       const executable = fileNameOf(dump.images[0]?.path ?? '').replace(/\.exe$/i, '');

@@ -56,7 +56,7 @@ function resolver(server: LanguageServer, commands: AdapterCommands): vscode.Deb
 
     async resolveDebugConfigurationWithSubstitutedVariables(folder, configuration) {
       if (configuration.request === 'launch') return { ...configuration, ...browserKeys(configuration, folder) };
-      if (configuration.processId || configuration.processName) return configuration;
+      if (configuration.processId || configuration.processName || configuration.dumpPath) return configuration;
       const processId = await pickProcess(commands.adapterFor(configuration, folder));
       return processId === undefined ? undefined : { ...configuration, processId };
     },

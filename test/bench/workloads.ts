@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { lazy } from '../../adapter/metadata/memo';
 import { compile, type Program, runtimeEnvironment } from '../support';
+import { crashDump, openDump } from '../support/dumps';
 import { type Adapter, launch, medianTime, named, nextEvent, peakMegabytes, stopAt, time } from './trial';
 
 export interface Workload {
@@ -16,6 +19,12 @@ export interface Workload {
 const work = () => compile('bench/Work');
 const site = () => compile('bench/Site', { aspNet: true });
 const hits = 2000;
+
+const largeDump = lazy(async () => {
+  const file = await crashDump(['dotnet', (await work()).dll, 'crash', '7000000']);
+  assert.ok(statSync(file).size > 300 * 2 ** 20);
+  return file;
+});
 
 function runAlone(...args: string[]): string {
   return execFileSync('dotnet', args, { encoding: 'utf8', env: { ...process.env, ...runtimeEnvironment } });
@@ -158,6 +167,17 @@ export const workloads: Workload[] = [
     unit: 'ms',
     measure: (adapter) => site().then((fixture) => time(() => stopAt(adapter, fixture, 'handler'))),
     undebugged: () => site().then(({ dll }) => time(async () => runAlone(dll))),
+  },
+  {
+    name: 'Start to the locals in a dump of 300 MB',
+    unit: 'ms',
+    async measure(adapter) {
+      const [fixture, file] = [await work(), await largeDump()];
+      return time(async () => {
+        const program = await openDump(file, fixture, {}, { adapter: adapter.options });
+        assert.equal((await program.locals()).orders, '{Order[7000000]}');
+      });
+    },
   },
   {
     name: 'Peak memory, stepping and viewing',

@@ -10,10 +10,16 @@ import type { DebugOptions } from './debug';
 import { runtimeEnvironment } from './dotnet';
 import type { Fixture } from './fixtures';
 import { temporaryDirectory } from './paths';
+import { isOn, skipOn } from './platforms';
 import { Program } from './program';
 
+export const needsDumps = (context: Mocha.Context): void => skipOn(context, 'qemu', 'createdump needs ptrace');
+
+/** Wine puts no heap into any other than a full dump. */
+export const dumpType: DumpType = isOn('wine') ? 'full' : 'heap';
+
 /** Runs a command that crashes, and gives the dump that its runtime has written. */
-export async function crashDump(command: string[], type: DumpType = 'heap', env = {}): Promise<string> {
+export async function crashDump(command: string[], type = dumpType, env = {}): Promise<string> {
   const file = path.join(temporaryDirectory(), 'crash.dmp');
   const variables = {
     DOTNET_DbgEnableMiniDump: '1',

@@ -4,6 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { runCleanups, takeCleanups } from './cleanup';
 import { endCompilerServer } from './compiler';
+import { skipIfItNeedsLiveProgram } from './dump-mode';
 import { isOn } from './platforms';
 
 // The name is short because the runtime makes sockets in it, whose paths may have 107 bytes.
@@ -23,6 +24,9 @@ process.on('exit', () => {
 process.once('SIGTERM', () => process.exit(128 + os.constants.signals.SIGTERM));
 
 export const mochaHooks: Mocha.RootHookObject = {
+  beforeEach(this: Mocha.Context) {
+    if (isOn('dump') && this.currentTest) skipIfItNeedsLiveProgram(this.currentTest);
+  },
   async afterEach(this: Mocha.Context) {
     // Throwing from a root hook would abandon all the tests that follow. This fails only the one at fault.
     await runCleanups(takeCleanups()).catch((error) => (this.test as Mocha.Hook).error(error));

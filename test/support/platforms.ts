@@ -1,8 +1,13 @@
 // One suite serves all platforms. A test that does not apply to one says why.
-type Place = 'linux' | 'win32' | 'x64' | 'arm64' | 'qemu' | 'wine';
+type Place = 'linux' | 'win32' | 'x64' | 'arm64' | 'qemu' | 'wine' | 'dump';
 
-/** `npm run test:platforms` names the emulator. */
-const here = [process.platform, process.arch, process.env.SHARPSTEP_TEST_EMULATOR];
+/** `npm run test:platforms` names the emulator. `npm run test:dumps` has tests look at dumps. */
+const here = [
+  process.platform,
+  process.arch,
+  process.env.SHARPSTEP_TEST_EMULATOR,
+  process.env.SHARPSTEP_TEST_DUMP === '1' && 'dump',
+];
 
 export const isOn = (...places: Place[]): boolean => places.some((place) => here.includes(place));
 

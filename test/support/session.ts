@@ -3,9 +3,10 @@ import { type AdapterOptions, DapClient } from '../../adapter/client/dap-client'
 import type { DapEvent, Events } from '../../adapter/client/protocol';
 import { afterTest } from './cleanup';
 import { runtimeEnvironment } from './dotnet';
+import { lookThroughDumps } from './dump-mode';
 import { describeHang } from './hang';
 import { sharpstepScript } from './paths';
-import { withUnixLines } from './platforms';
+import { isOn, withUnixLines } from './platforms';
 import { assertAllEnd, descendantsOf, findProcess, kill, patienceMs, type SeenProcess } from './processes';
 
 /** The environment in which tests run Sharpstep. */
@@ -24,15 +25,19 @@ export class Session {
 
   /** `options.env` adds to the adapter's environment. */
   constructor(options: Partial<AdapterOptions> = {}) {
-    this.client = new DapClient({ script: sharpstepScript, ...options, env: adapterEnvironment(options.env) });
+    const startAdapter = () =>
+      new DapClient({ script: sharpstepScript, ...options, env: adapterEnvironment(options.env) });
+    this.client = startAdapter();
     const wake = () => this.waiters.forEach((waiter) => waiter());
-    this.client.onEvent((event) => {
+    const note = (event: DapEvent) => {
       if (event.event === 'output')
         this.log.push({ ...event, body: { ...event.body, output: withUnixLines(event.body.output) } });
       else this.log.push(event);
       if (event.event === 'process') this.noteProcesses();
       wake();
-    });
+    };
+    this.client.onEvent(note);
+    if (isOn('dump')) lookThroughDumps(this.client, startAdapter, note);
     void this.client.closed.then(wake);
     afterTest(() => this.end());
   }
@@ -53,7 +58,9 @@ export class Session {
         this.events('output')
           .filter(({ category = 'console' }) => category === wanted)
           .map(({ output }) => output)
-          .join(''),
+          .join('')
+          // The runtime's tool for dumps shares the program's output.
+          .replace(/\[createdump\] .*\r?\n/g, ''),
       );
     return { stdout: textOf('stdout'), stderr: textOf('stderr'), console: textOf('console') };
   }

@@ -33,6 +33,7 @@ const deeds: Record<string, string | ((args: Arguments) => string | false | unde
   setExpression: ({ expression, value }) => `sets: ${expression} = ${value}`,
   setBreakpoints: (args) => breakpointsText(`in ${path.win32.basename(args.source?.path ?? 'a file')}`, args),
   setFunctionBreakpoints: (args) => breakpointsText('on functions', args),
+  'sharpstep/saveDump': 'saves a dump.',
   'sharpstep/input': ({ text }) => (text ? `types: ${text.trimEnd()}` : "closes the program's input."),
 };
 

@@ -1,3 +1,4 @@
+import { noBreakpointsInDump } from '../../errors/dumps';
 import { platform } from '../../platform';
 import { functionLocator, instructionLocator, lineLocator, statementsOfFile } from '../breakpoints/locators';
 import type { TriggerOptions } from '../breakpoints/trigger';
@@ -37,17 +38,21 @@ export function breakpointsApi(state: EngineState): BreakpointsApi {
     debuggee.join(all);
   });
   state.onClientGone((clientId) => all.removeGroups(`${clientId} `));
+  const replace: typeof all.replace = (...args) =>
+    all
+      .replace(...args)
+      .map((status) => (state.isForDump ? { id: status.id, state: 'failed', message: noBreakpointsInDump } : status));
   return {
     setLineBreakpoints({ clientId = 0, breakpoints, ...file }) {
       const path = state.debuggeeIfStarted?.sources.served.pathOf(file) ?? file.path;
-      return all.replace(`${clientId} file ${platform.paths.foldCase(path)}`, breakpoints, ({ line, column }) =>
+      return replace(`${clientId} file ${platform.paths.foldCase(path)}`, breakpoints, ({ line, column }) =>
         lineLocator(path, line, column),
       );
     },
     setFunctionBreakpoints: ({ clientId = 0, breakpoints }) =>
-      all.replace(`${clientId} functions`, breakpoints, ({ name }) => functionLocator(name)),
+      replace(`${clientId} functions`, breakpoints, ({ name }) => functionLocator(name)),
     setInstructionBreakpoints: ({ clientId = 0, breakpoints }) =>
-      all.replace(`${clientId} instructions`, breakpoints, ({ address, offset }) =>
+      replace(`${clientId} instructions`, breakpoints, ({ address, offset }) =>
         instructionLocator(parseCodeAddress(address) + BigInt(offset)),
       ),
     statementsWithin(range) {

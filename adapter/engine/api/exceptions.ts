@@ -1,8 +1,8 @@
 import { Failure } from '../../errors/failure';
 import { unknownThread } from '../../errors/run-control';
 import type { EngineState } from '../debuggee/engine-state';
-import type { ExceptionInfo } from '../exceptions/exceptions';
 import { type FilterRequest, Filters } from '../exceptions/filters';
+import type { ExceptionInfo } from '../exceptions/verdict';
 import type { OfClient } from '../messages/requests';
 
 interface ExceptionsApi {
@@ -13,7 +13,7 @@ interface ExceptionsApi {
 
 export function exceptionsApi(state: EngineState): ExceptionsApi {
   const byClient = new Map([[0, Filters.byDefault()]]);
-  const apply = (): void => state.debuggeeIfStarted?.exceptions.setFilters(Filters.anyOf(byClient.values()));
+  const apply = (): void => state.liveIfStarted?.exceptions.setFilters(Filters.anyOf(byClient.values()));
   state.onStart(apply);
   state.onClientGone((clientId) => byClient.delete(clientId) && apply());
   return {

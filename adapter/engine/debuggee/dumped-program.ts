@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { blamingTheCut, OpenedDump } from '../../dumps/opened-dump';
+import { explained, OpenedDump } from '../../dumps/opened-dump';
 import { savedStopOf } from '../../dumps/saved-stop';
 import { noThreadsInDump } from '../../errors/dumps';
 import { attempt } from '../../errors/failure';
@@ -43,7 +43,7 @@ export class DumpedProgram extends Inspection {
     const options = { ...given, folders: [...given.folders, path.dirname(file)], isUntrusted: true };
     const stores = new SymbolStores(options, clientReporter(emit, options));
     const opened = await OpenedDump.open(file, stores);
-    return blamingTheCut(opened.dump.file, () => new DumpedProgram(opened, stores, settings, emit, roslyn));
+    return explained(opened.dump.file, () => new DumpedProgram(opened, stores, settings, emit, roslyn));
   }
 
   private constructor(
@@ -55,6 +55,7 @@ export class DumpedProgram extends Inspection {
   ) {
     const target = new Target(dumpedProcess(opened), symbolStores);
     super({ target, symbolStores, settings, emit, roslyn, currentStop: () => this.stop });
+    this.sources.lookNear([process.cwd(), ...symbolStores.options.folders]);
     const [thread, reason] = this.placeOfStop();
     this.stop = new Stop(target, thread, reason, (frame, overlay) => this.exceptions.pseudoVariables(frame, overlay));
     const program = { currentStop: this.stop, hasEnded: false, whileSynchronized: (action: () => void) => action() };
@@ -82,7 +83,10 @@ export class DumpedProgram extends Inspection {
 
   private placeOfStop(): [Thread, StopReason] {
     const { target, exceptions } = this;
-    const { crash, file } = this.opened.dump;
+    const { file } = this.opened.dump;
+    // The runtime's own minidumps record no crash.
+    const failed = [...target.threads.values()].find(({ native }) => native.hasUnhandledException);
+    const crash = this.opened.dump.crash ?? (failed && { threadId: failed.id, cause: 'an unhandled exception' });
     const saved = savedStopOf(file);
     const wanted = (saved ?? crash)?.threadId;
     const thread = threadToPause(target, wanted);

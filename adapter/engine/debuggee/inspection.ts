@@ -36,7 +36,7 @@ export class Inspection {
     this.settings = settings;
     this.emit = emit;
     this.userCode = new UserCode(target.modules, settings);
-    this.sources = new SourcePaths(settings, symbolStores.sources);
+    this.sources = new SourcePaths(settings, symbolStores);
     this.compiled = new CompiledCode(roslyn);
     this.decompiler = new Decompiler(this, roslyn, () => {
       const stop = currentStop();

@@ -30,9 +30,6 @@ export class Crash {
     return verdict?.reason;
   }
 
-  /** Nothing is thrown any more. */
-  setFilters(): void {}
-
   info(thread: Thread): verdicts.ExceptionInfo {
     const verdict = thread === this.found?.thread ? this.found.verdict : undefined;
     return verdicts.infoOn(this.parts, thread, verdict, Exception.current(new Overlay(this.parts.target), thread));

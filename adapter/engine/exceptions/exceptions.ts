@@ -34,8 +34,6 @@ import {
   verdictOnFailure,
 } from './verdict';
 
-export type { ExceptionInfo };
-
 /** How many other exceptions are looked at while waiting to see if one leaves user code, before that one is given up. */
 const patience = 20;
 const deepestWrapper = 4;

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { debug } from '../../support';
+import { debug, skipOn } from '../../support';
 import { awaken, lines } from './tree';
 
 const fixture = 'display/Sleeping';
@@ -25,7 +25,8 @@ describe('lazy values', () => {
     assert.equal(await program.valueOf('Stock.Runs'), '2');
   });
 
-  it('runs nothing unasked under a hover, even with allowImplicitFuncEval', async () => {
+  it('runs nothing unasked under a hover, even with allowImplicitFuncEval', async function () {
+    skipOn(this, 'dump', 'the watch runs code');
     const launch = { expressionEvaluationOptions: { allowImplicitFuncEval: true } };
     const program = await debug(fixture, { breakAt: 'sleep', launch });
     const hovered = await program.expand(await program.evaluate('stock', { context: 'hover' }));

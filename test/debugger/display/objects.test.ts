@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { debug, debugOnce, type Program } from '../../support';
+import { debug, debugOnce, type Program, skipOn } from '../../support';
 import { assertEvaluateBack, awaken, everyRow, lines } from './tree';
 
 const fixture = 'display/Objects';
@@ -156,7 +156,8 @@ describe('looking at objects', () => {
     assert.equal(program.output.stdout, 'looked\n0 reads, 0 produced\n');
   });
 
-  it('refuses a reference from an earlier stop', async () => {
+  it('refuses a reference from an earlier stop', async function () {
+    skipOn(this, 'dump', 'each dump has references of its own');
     const program = await debug(fixture, { breakAt: ['look', 'later'] });
     const customer = await program.variable('customer');
     await program.continue();

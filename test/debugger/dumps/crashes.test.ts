@@ -1,24 +1,26 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { compile, debug, type Fixture, type Program, skipOn, temporaryDirectory } from '../../support';
+import { compile, debug, type Fixture, type Program, sharpstep, skipOn, temporaryDirectory } from '../../support';
+import { Agent } from '../../support/agent';
 import { type Cleanup, runCleanups, takeCleanups } from '../../support/cleanup';
-import { crashDump, openDump } from '../../support/dumps';
+import { crashDump, dumpType, needsDumps, openDump } from '../../support/dumps';
 
 describe('a dump', () => {
   let fixture: Fixture;
   const crashed = async (how: string, type?: 'mini') =>
-    openDump(await crashDump(['dotnet', fixture.dll, how], type, { SHOP_NAME: 'Corner=shop' }), fixture);
+    openDump(await crashDump(['dotnet', fixture.dll, how], type), fixture);
   before(async function () {
-    skipOn(this, 'qemu', 'createdump needs ptrace');
-    skipOn(this, 'win32', 'minidumps are refused');
+    needsDumps(this);
     fixture = await compile('dumps/Crash');
   });
 
   describe('of an unhandled exception', () => {
     let program: Program;
+    let file: string;
     let cleanups: Cleanup[] = [];
     before(async () => {
-      program = await crashed('throw').finally(() => (cleanups = takeCleanups()));
+      file = await crashDump(['dotnet', fixture.dll, 'throw'], dumpType, { SHOP_NAME: 'Corner=shop' });
+      program = await openDump(file, fixture).finally(() => (cleanups = takeCleanups()));
     });
     after(() => runCleanups(cleanups));
 
@@ -59,6 +61,40 @@ describe('a dump', () => {
       assert.deepEqual([chains[0].count, program.markerOf(chains[0].stackFrames[0])], [7, 'deliver']);
     });
 
+    it('is summed up by `sharpstep dump`', async () => {
+      const { stdout, stderr, process } = await sharpstep(['dump', file]);
+      assert.deepEqual([stderr, process.exitCode], ['', 0]);
+      const at = (marker: string) => `in Crash.cs:${fixture.marker(marker).line}`;
+      const parts = [
+        'Crash: Unhandled exception\nSystem.InvalidOperationException: Ada cannot pay.\n  ---> System.TimeoutException: The bank',
+        `${at('throw')}\n      > throw new InvalidOperationException(`,
+        '      order = Order { Customer = "Ada", Prices = { 3, 4, 5 }, Total = 12',
+        '  Cashier (deadlock: waits for a lock held by Stocker), on object\n',
+        `${at('second-lock')}\n        > lock (second)`,
+        'Suspended async calls: 8\n  7 wait',
+        at('deliver'),
+      ];
+      for (const part of parts) assert.ok(stdout.includes(part), `${part}\nis not in\n${stdout}`);
+    });
+
+    it('is summed up as JSON', async () => {
+      const [{ crash, exception, thread, deadlocks, chains }] = (await sharpstep(['dump', file, '--json'])).records;
+      assert.deepEqual([crash, exception.inner[0].message], ['Unhandled exception', 'The bank is slow.']);
+      const [{ file: source, line, locals }] = thread.stack;
+      assert.deepEqual([source, line, locals.left], [fixture.sources[0], fixture.marker('throw').line, '4']);
+      assert.deepEqual([deadlocks.length, chains[0].count], [2, 7]);
+    });
+
+    it('is opened by an agent', async () => {
+      const agent = await Agent.connect();
+      const { exception, location, locals } = await agent.call('debug_open_dump', { dumpPath: file });
+      assert.deepEqual([exception.message, location.line], ['Ada cannot pay.', fixture.marker('throw').line]);
+      assert.deepEqual(locals.at(-1), { name: 'left', value: '4' });
+      assert.match(await agent.refusal('debug_continue'), /A dump can only be inspected/);
+      assert.equal((await agent.call('debug_tasks')).isDeadlocked, true);
+      assert.match(await agent.refusal('debug_open_dump', { dumpPath: fixture.dll }), /neither a Linux core dump nor/);
+    });
+
     it('refuses in words what needs a live program', async () => {
       const { client, threadId, topFrame } = program;
       const cannot = /A dump can only be inspected/;
@@ -71,6 +107,8 @@ describe('a dump', () => {
         cannot,
       );
       await assert.rejects(program.evaluate('order.Ring()', { context: 'repl' }), /dump|only be read/);
+      const [{ verified, message }] = await program.setBreakpoints('throw');
+      assert.deepEqual([verified, message], [false, 'This is a dump, in which no code runs.']);
       assert.equal(await program.valueOf('left'), '4');
     });
   });
@@ -87,7 +125,8 @@ describe('a dump', () => {
     assert.ok((await program.stack()).some((frame) => program.markerOf(frame) === 'fail'));
   });
 
-  it('stops in a stack that has overflowed', async () => {
+  it('stops in a stack that has overflowed', async function () {
+    skipOn(this, 'wine', 'the program hangs as it overflows');
     const program = await crashed('overflow');
     assert.equal(program.stopped.description, 'Stack overflow');
     assert.equal(program.markerOf(await program.frame(1)), 'recur');
@@ -100,7 +139,8 @@ describe('a dump', () => {
     assert.ok((await program.stack()).some((frame) => program.markerOf(frame) === 'native'));
   });
 
-  it('says that it has no heap, and shows what it has', async () => {
+  it('says that it has no heap, and shows what it has', async function () {
+    skipOn(this, 'wine', 'only a full dump has what the runtime needs');
     const program = await crashed('throw', 'mini');
     assert.match(program.events('output')[0].output, /written without the heap/);
     assert.equal(program.marker, 'throw');
@@ -113,7 +153,7 @@ describe('a dump', () => {
   it('is saved at a stop, opens there, and leaves the program unharmed', async () => {
     const live = await debug(fixture, { breakAt: ['charge-async', 'throw'], launch: { args: ['main'] } });
     const file = path.join(temporaryDirectory(), '100%p.dmp');
-    const saved = await live.client.request('sharpstep/saveDump', { path: file });
+    const saved = await live.client.request('sharpstep/saveDump', { path: file, type: dumpType });
     const dumped = await openDump(saved.path, fixture);
     assert.deepEqual([dumped.stopped.reason, dumped.threadId], ['breakpoint', live.threadId]);
     const outline = async (program: Program) => (await program.stack()).map(({ name, line }) => `${name}:${line}`);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import type { FrameFormat } from '../../../adapter/client/protocol';
-import { compile, debug, debugOnce, isRuntimeAsync } from '../../support';
+import { compile, debug, debugOnce, isOn, isRuntimeAsync } from '../../support';
 import { belowLabel, localsOf, outline } from './outline';
 
 async function frames() {
@@ -106,6 +106,8 @@ describe('threads and stacks', () => {
       if (index > 0) await program.continue();
       assert.deepEqual(outline(program, await program.stack()), [marker, 'load']);
     }
+    // Only the session that has stepped knows what was returned.
+    if (isOn('dump')) return;
     await program.stepOut();
     assert.deepEqual([program.marker, await program.valueOf('$ReturnValue')], ['load', '5']);
   });

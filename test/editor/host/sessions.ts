@@ -68,6 +68,26 @@ describe('a session', () => {
     assert.equal(tasks.mark.marked?.text, 'waits for an endless delay');
   });
 
+  it('saves a dump at a stop, and opens it there', async () => {
+    const file = uriOf('shop.dmp');
+    afterTest(() => fs.rmSync(file.fsPath, { force: true }));
+    replaceFunction(vscode.window, 'showSaveDialog', async () => file);
+    replaceFunction(vscode.window, 'showOpenDialog', async () => [file]);
+    breakAt(program, 'waiting');
+    await open(program);
+    const live = new Recording();
+    await execute('workbench.action.debug.start');
+    await live.stoppedLine();
+    await execute('sharpstep.saveDump');
+    await vscode.debug.stopDebugging(live.session);
+    await until('the end of the session', () => !vscode.debug.activeDebugSession && !vscode.debug.activeStackItem);
+
+    const dumped = new Recording();
+    await execute('sharpstep.openDump');
+    assert.equal(await dumped.stoppedLine(), lineOf(program, 'waiting'));
+    assert.equal(dumped.session?.configuration.dumpPath, file.fsPath);
+  });
+
   it('attaches through a pipe to a process that is picked from the list there', async () => {
     const [framework] = fs.readdirSync(inFolder('Shop/bin/Debug'));
     const shop = spawn('dotnet', [inFolder(`Shop/bin/Debug/${framework}/Shop.dll`), 'linger']);

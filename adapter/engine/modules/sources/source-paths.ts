@@ -6,7 +6,8 @@ import { attempt } from '../../../errors/failure';
 import type { Document, SequencePoint } from '../../../metadata/portable-pdb';
 import { platform } from '../../../platform';
 import { compareWithFile } from '../../../symbols/source-checksum';
-import type { SourceStore, SourceText } from '../../../symbols/source-store';
+import type { SourceText } from '../../../symbols/source-store';
+import type { SymbolStores } from '../../../symbols/stores';
 import type { Module } from '../../../target/module';
 import type { SourceFile, SourceRange } from '../../messages/events';
 import type { EngineSettings } from '../../messages/settings';
@@ -53,14 +54,20 @@ export class SourcePaths {
   private readonly located = new WeakMap<Document, SourceFile>();
   /** The files that the client has named, as it spelled them, by their canonical paths. */
   private readonly spellings = new Map<string, string>();
+  private hints: string[] = [];
 
   constructor(
     private readonly settings: EngineSettings,
-    private readonly store: SourceStore,
+    private readonly stores: SymbolStores,
   ) {
     this.map = Object.entries(settings.sourceFileMap)
       .map(([from, to]) => ({ from: segmentsOf(from), ignoreCase: isWindowsPath(from), to }))
       .sort((one, other) => other.from.length - one.from.length);
+  }
+
+  /** Has sources looked for in and above these folders too, for a program that ran elsewhere. */
+  lookNear(folders: string[]): void {
+    this.hints = folders.map((folder) => path.join(folder, 'file'));
   }
 
   /** Where the client finds this document: as it has named the file before, so that no second copy opens. */
@@ -106,7 +113,9 @@ export class SourcePaths {
 
   private locate(module: Module, document: Document): SourceFile | undefined {
     const mapped = this.mapped(document);
-    const file = existsSync(mapped) ? mapped : this.search(document, [module.path, ...this.spellings.values()]);
+    const file = existsSync(mapped)
+      ? mapped
+      : this.search(document, [module.path, ...this.spellings.values(), ...this.hints]);
     const text = this.textInPlaceOf(file, module, document);
     if (text) return this.served.offer(module, document, text);
     return file === undefined ? undefined : { path: this.spellings.get(canonical(file)) ?? path.normalize(file) };
@@ -117,14 +126,18 @@ export class SourcePaths {
     if (!pdb || (file !== undefined && !this.settings.requireExactSource)) return undefined;
     // The SDK gives every build Source Link, but what the user has built from edited files is on no server.
     const mayBeLinked = file === undefined || module.isOptimized;
-    const text = this.store.embedded(pdb, document) ?? (mayBeLinked ? this.store.linked(pdb, document) : undefined);
+    const text =
+      this.stores.sources.embedded(pdb, document) ??
+      (mayBeLinked ? this.stores.sources.linked(pdb, document) : undefined);
     return text && (file === undefined || compareWithFile(document, file) === 'different') ? text : undefined;
   }
 
   private mapped(document: Document): string {
     const segments = segmentsOf(document.path);
     const entry = this.map.find(({ from, ignoreCase }) => sharedLength(from, segments, ignoreCase) === from.length);
-    return entry ? path.join(entry.to, ...segments.slice(entry.from.length)) : document.path;
+    if (entry) return path.join(entry.to, ...segments.slice(entry.from.length));
+    // A client would open it too.
+    return this.stores.mayOpen(document.path) ? document.path : path.join(path.sep, ...segments);
   }
 
   /** Among documents of the file's name, the one that it is: by checksum, else by the longest shared end of the paths. */
