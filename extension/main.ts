@@ -12,11 +12,13 @@ import { labelExternalCode } from './session/external-code';
 import { askForFormats } from './session/formats';
 import { Sessions } from './session/sessions';
 import { TestExplorer } from './testing/test-explorer';
+import { HeapView } from './views/heap-view';
 import { ModulesView } from './views/modules-view';
 import { TasksView } from './views/tasks-view';
 
 /** What the views show, which the editor's API gives no way to read back. */
 export interface Views {
+  heap: HeapView;
   modules: ModulesView;
   tasks: TasksView;
   tests: vscode.TestController | undefined;
@@ -42,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): Views {
   own(labelExternalCode(sessions));
   own(askForFormats(sessions));
   return {
+    heap: own(new HeapView(sessions)),
     modules: own(new ModulesView(sessions)),
     tasks: own(new TasksView(sessions)),
     tests: settings().get('testExplorer')

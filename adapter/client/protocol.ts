@@ -1,5 +1,6 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import type { ClientTraits } from '../dap/feature';
+import type { HeapAmount, HeapType, HeapTypes, RootPath, Roots, RootsArguments } from '../dap/requests/heap';
 import type { FrameFormat, TaskFrame } from '../dap/requests/stacks';
 import type { ValueFormat } from '../dap/requests/variables';
 import type { OtherClients } from '../dap/sharing/joining';
@@ -22,8 +23,13 @@ export type {
   ClientTraits,
   Finding,
   FrameFormat,
+  HeapAmount,
+  HeapType,
+  HeapTypes,
   ListedProcess,
   Place,
+  RootPath,
+  RootsArguments,
   TaskFrame,
   TestCase,
   TestList,
@@ -104,6 +110,10 @@ export interface Requests {
   'sharpstep/saveDump': Exchange<{ path: string; type?: DumpType }, { body: { path: string; bytes: number } }>;
   /** What a stopped program is waiting for: its suspended async calls, and its threads that wait for locks. */
   'sharpstep/tasks': Exchange<{ format?: FrameFormat }, { body: Tasks }>;
+  /** The types whose names contain `filter`, those that take the most memory first. */
+  'sharpstep/heap': Exchange<{ filter?: string }, { body: HeapTypes }>;
+  /** What holds the objects of a type, or one object. */
+  'sharpstep/roots': Exchange<RootsArguments, { body: Roots }>;
   /** Of one module, by its id or name, or of all. `load` searches anew, and answers when that has ended. */
   'sharpstep/symbols': Exchange<
     { moduleId?: number | string; load?: boolean },

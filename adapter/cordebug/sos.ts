@@ -19,6 +19,8 @@ const Slot = {
   ofModule: 57,
   ofThread: 58,
   syncBlock: 59,
+  handles: 61,
+  stackReferences: 79,
 };
 const Slot6 = { collectibleData: 3 };
 const Slot14 = { staticBases: 3, threadStaticBases: 4, initializationFlags: 5 };
@@ -33,6 +35,17 @@ const FieldData = { kind: 0, token: 28, offset: 40, next: 56 };
 const CollectibleData = { isCollectible: 8 };
 const ModuleData = { index: 152 };
 const SyncBlockData = { monitorState: 28, isHeld: 1 };
+const HandleData = { size: 48, address: 8, dependent: 16, kind: 24, isStrong: 28 };
+const StackData = {
+  size: 56,
+  register: 4,
+  offset: 8,
+  object: 24,
+  flags: 32,
+  isInterior: 1,
+  source: 40,
+  stackPointer: 48,
+};
 const LocalData = { flags: 16, self: 40 };
 
 /** The base addresses of a type's GC statics and of its non-GC statics. 0 for what has not been allocated. */
@@ -47,6 +60,36 @@ export interface RuntimeThread {
   /** The operating system's. */
   id: number;
   managedId: number;
+}
+
+export interface Handle {
+  /** Of the word that holds its object. */
+  address: number;
+  kind: 'strong' | 'pinned' | 'dependent' | 'weak';
+  /** What a dependent handle keeps alive. */
+  dependent: number;
+}
+
+const handleKinds: Record<number, Handle['kind']> = { 3: 'pinned', 6: 'dependent', 7: 'pinned' };
+
+export interface StackReference {
+  object: number;
+  /** Whether `object` may be any address, as that of a `ref` is. */
+  isInterior: boolean;
+  stackPointer: number;
+  /** The same for the same slot of the same code, on any thread. */
+  place: string;
+}
+
+const enumeratorNext = 6;
+const itemsPerCall = 256;
+
+function* itemsOf(enumerator: Com, size: number): Generator<Buffer, void> {
+  const batch = Buffer.alloc(itemsPerCall * size);
+  for (let count = itemsPerCall; count === itemsPerCall;) {
+    count = enumerator.number(enumeratorNext, itemsPerCall, batch);
+    for (let index = 0; index < count; index++) yield batch.subarray(index * size, (index + 1) * size);
+  }
 }
 
 /** Reads a word of the program's memory, or a smaller number. */
@@ -85,6 +128,31 @@ export class Sos {
       yield { address, id: data.readUInt32LE(ThreadData.id), managedId: data.readUInt32LE(ThreadData.managedId) };
       address = wordIn(data, ThreadData.next);
     }
+  }
+
+  *handles(): Generator<Handle, void> {
+    using handles = this.com.object(Slot.handles);
+    for (const data of itemsOf(handles, HandleData.size)) {
+      const isStrong = data.readUInt32LE(HandleData.isStrong) !== 0;
+      const kind = handleKinds[data.readUInt32LE(HandleData.kind)] ?? (isStrong ? 'strong' : 'weak');
+      yield { address: wordIn(data, HandleData.address), kind, dependent: wordIn(data, HandleData.dependent) };
+    }
+  }
+
+  /** Those that the collector would be told of, less the ones that are null. */
+  stackReferences(threadId: number): StackReference[] {
+    using references = this.com.object(Slot.stackReferences, threadId);
+    const read = (data: Buffer): StackReference => ({
+      object: wordIn(data, StackData.object),
+      isInterior: (data.readUInt32LE(StackData.flags) & StackData.isInterior) !== 0,
+      stackPointer: wordIn(data, StackData.stackPointer),
+      place: [
+        wordIn(data, StackData.source),
+        data.readInt32LE(StackData.register),
+        data.readInt32LE(StackData.offset),
+      ].join(),
+    });
+    return Array.from(itemsOf(references, StackData.size), read).filter(({ object }) => object !== 0);
   }
 
   /** The type must declare it. `kind` is the element type that it is stored as. */

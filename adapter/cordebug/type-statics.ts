@@ -3,7 +3,7 @@
 import { noDataAccess, pointerStaticUnknown, threadStaticUnknown } from '../errors/values';
 import type { RuntimeProfile } from '../runtime/profile';
 import type { Address } from '../platform/memory';
-import { collectibleThreadBases } from './collectible-thread-statics';
+import { collectibleThreadBases } from './thread-local-data';
 import { ModuleStatics } from './module-statics';
 import type { CorProcess } from './process';
 import { type ReadWord, type RuntimeThread, type Sos, sosOf, type StaticBases, wordSize } from './sos';

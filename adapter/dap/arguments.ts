@@ -63,6 +63,7 @@ const schemas = new Map([
   ['readMemory', requiring({ memoryReference: text, count })],
   ['disassemble', requiring({ memoryReference: text, instructionCount: count })],
   ['sharpstep/saveDump', requiring({ path: filePath, type: v.optional(oneOf(...dumpTypes)) })],
+  ['sharpstep/roots', requiring({ type: v.optional(typed) })],
   ['sharpstep/symbolsOfFile', requiring({ path: filePath })],
 ]);
 

@@ -7,6 +7,7 @@ import { disassembly } from './requests/disassembly';
 import { dumps } from './requests/dumps';
 import { exceptions } from './requests/exceptions';
 import { lifecycle } from './requests/lifecycle';
+import { heap } from './requests/heap';
 import { modules } from './requests/modules';
 import { stacks } from './requests/stacks';
 import { stepping } from './requests/stepping';
@@ -21,6 +22,7 @@ export function serveDap(engine: EngineThread): void {
     exceptions,
     stepping,
     stacks,
+    heap,
     disassembly,
     modules,
     variables,

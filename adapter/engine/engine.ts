@@ -5,6 +5,7 @@ import { completionsApi } from './api/completions';
 import { disassemblyApi } from './api/disassembly';
 import { dumpsApi } from './api/dumps';
 import { exceptionsApi } from './api/exceptions';
+import { heapApi } from './api/heap';
 import { modulesApi } from './api/modules';
 import { stacksApi } from './api/stacks';
 import { steppingApi } from './api/stepping';
@@ -32,6 +33,7 @@ export type Engine = LifecycleApi &
   ReturnType<typeof stacksApi> &
   ReturnType<typeof disassemblyApi> &
   ReturnType<typeof dumpsApi> &
+  ReturnType<typeof heapApi> &
   ReturnType<typeof modulesApi> &
   ReturnType<typeof exceptionsApi> &
   ReturnType<typeof variablesApi> &
@@ -50,6 +52,7 @@ export function createEngine(state: EngineState): Engine {
     ...stacksApi(state),
     ...disassemblyApi(state),
     ...dumpsApi(state),
+    ...heapApi(state),
     ...modulesApi(state),
     ...exceptionsApi(state),
     ...variablesApi(state),

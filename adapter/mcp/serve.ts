@@ -4,6 +4,7 @@ import { Sessions } from './sessions';
 import { breakpointTools } from './tools/breakpoints';
 import { consoleTools } from './tools/console';
 import { dumpTools } from './tools/dumps';
+import { heapTools } from './tools/heap';
 import { lookingTools } from './tools/looking';
 import { moduleTools } from './tools/modules';
 import { runningTools } from './tools/running';
@@ -34,6 +35,7 @@ const toolGroups = [
   moduleTools,
   traceTools,
   dumpTools,
+  heapTools,
 ];
 
 /** Serves one client on stdin and stdout, until it goes away. `script` is sharpstep.js. */

@@ -20,7 +20,8 @@ export const nativeLayouts = {
     what: "the debugging library's pointer to the interfaces that SOS uses",
     versions: knownVersions,
     check: 'The object must be of the data access library, and have those interfaces.',
-    without: 'Thread statics, statics that are pointers, and threads that wait for a Lock are not shown.',
+    without:
+      'Thread statics, statics that are pointers, threads that wait for a Lock, and paths from roots are not shown.',
   },
   variableHomes: {
     what: "the debugging library's records of where optimized code keeps its variables",
@@ -73,6 +74,17 @@ export const nativeLayouts = {
     stated: { '#RuntimeTypeSystem': 1, 'MethodTable.AuxiliaryData': of.MethodTable.auxiliaryData },
     without: 'Getters that use `typeof` or `GetType` are not interpreted.',
   },
+  referenceMaps: {
+    what: "the collector's map of the references in a type's objects",
+    versions: knownVersions,
+    check: byContracts,
+    stated: {
+      '#RuntimeTypeSystem': 1,
+      'MethodTable.MTFlags': of.MethodTable.flags,
+      'MethodTable.BaseSize': of.MethodTable.baseSize,
+    },
+    without: 'Paths from roots are not found.',
+  },
   objectHeader: {
     what: 'the hash code or lock in the word before an object',
     versions: knownVersions,
@@ -118,10 +130,11 @@ export const nativeLayouts = {
       'ThreadStaticsInfo.!': of.ThreadStaticsInfo.size,
       'ThreadStaticsInfo.NonGCTlsIndex': of.ThreadStaticsInfo.plainIndex,
       'ThreadStaticsInfo.GCTlsIndex': of.ThreadStaticsInfo.referencesIndex,
+      'ThreadLocalData.NonCollectibleTlsArrayData': of.ThreadLocalData.table,
       'ThreadLocalData.CollectibleTlsDataCount': of.ThreadLocalData.collectibleCount,
       'ThreadLocalData.CollectibleTlsArrayData': of.ThreadLocalData.collectibleHandles,
     },
-    without: 'Those thread statics are not shown.',
+    without: 'Those thread statics are not shown, and no thread static is a root.',
   },
   icu: {
     what: "the functions of the runtime's library for culture data",

@@ -34,13 +34,19 @@ export const homeFields: ByVersion<Record<'variable' | 'first' | 'second', numbe
 
 export const MethodTable = {
   flags: 0,
+  baseSize: 4,
   token: 8,
   module: 24,
   auxiliaryData: 32,
   class: 40,
   kindMask: 0x80000030,
   genericDefinition: 0x30,
+  hasElements: 0x80000000,
+  elementSizeMask: 0xffff,
+  hasReferences: 0x01000000,
 } as const;
+/** The collector's map of a type's references ends where the method table begins. These are distances back from there. */
+export const ReferenceMap = { count: 8, firstRun: 24, runSize: 16 } as const;
 export const EEClass = { methodTable: 16 } as const;
 /** A type without a method table. Its handle is its address with a tag. */
 export const TypeDesc = { tag: 2 } as const;
@@ -81,4 +87,4 @@ export const ModuleStaticsLayout = {
 
 /** The indexes of a type's thread statics lie before its auxiliary data. */
 export const ThreadStaticsInfo = { size: 40, plainIndex: 0, referencesIndex: 4 } as const;
-export const ThreadLocalData = { collectibleCount: 4, collectibleHandles: 16, thread: 24 } as const;
+export const ThreadLocalData = { collectibleCount: 4, table: 8, collectibleHandles: 16, thread: 24 } as const;

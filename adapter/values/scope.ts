@@ -1,9 +1,11 @@
+import { needsCompiler } from '../errors/expressions';
 import { NotInitialised } from '../errors/values';
 import type { Import } from '../metadata/portable-pdb';
 import type { IlOffset } from '../metadata/tokens';
 import type { Frame } from '../target/frame';
 import { userType } from '../target/generated-names';
 import type { Target } from '../target/target';
+import { isShared } from '../target/types/inference';
 import type { Field, Method, NamedType, Type } from '../target/types/type';
 import type { Invoker } from './invoker';
 import type { Overlay } from './overlay';
@@ -65,7 +67,10 @@ export class Scope {
     const { definition, methodArgs, typeArgs } = this.position.method;
     const indexIn = (parameters: readonly { name: string }[]): number =>
       parameters.findLastIndex((parameter) => parameter.name === name);
-    return methodArgs[indexIn(definition.genericParameters)] ?? typeArgs[indexIn(definition.owner.genericParameters)];
+    const type =
+      methodArgs[indexIn(definition.genericParameters)] ?? typeArgs[indexIn(definition.owner.genericParameters)];
+    if (type && isShared(type)) throw needsCompiler(`${name}, which this optimized code does not keep`);
+    return type;
   }
 
   /** A static field or a constant. */

@@ -48,10 +48,14 @@ export abstract class SessionView<State> implements vscode.TreeDataProvider<Row>
   async getChildren(row?: Row): Promise<Row[]> {
     if (row) return row.children?.() ?? [];
     const session = activeSession();
-    const state = session && this.states.get(session.id);
+    const state = session && this.stateOf(session);
     if (session && state) return this.rows(state, session);
     this.view.description = undefined;
     return [];
+  }
+
+  protected stateOf({ id }: vscode.DebugSession): State | undefined {
+    return this.states.get(id);
   }
 
   protected refresh(): void {

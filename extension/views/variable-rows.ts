@@ -5,13 +5,16 @@ import { request } from '../session/sessions';
 import type { Row } from './session-view';
 
 /** The adapter divides a long collection into ranges for a client that does not page. */
-async function rowsUnder(session: vscode.DebugSession, variablesReference: number): Promise<Row[]> {
+export async function rowsUnder(session: vscode.DebugSession, variablesReference: number): Promise<Row[]> {
   const { variables } = await request(session, 'variables', { variablesReference, format: valueFormat });
   return variables.map((variable) => variableRow(session, variable));
 }
 
-function variableRow(session: vscode.DebugSession, { name, value, type, variablesReference }: Dap.Variable): Row {
+export function variableRow(session: vscode.DebugSession, variable: Dap.Variable): Row & { variable: Dap.Variable } {
+  const { name, value, type, variablesReference } = variable;
   return {
+    variable,
+    contextValue: variablesReference && type ? 'object' : undefined,
     label: name,
     description: value && `= ${value}`,
     tooltip: `${type ? `${type} ` : ''}${name} = ${value}`,

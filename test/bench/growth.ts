@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { compile, type Fixture, temporaryDirectory } from '../support';
+import { heapWorkloads } from './heap';
 import { type Adapter, launch, nextEvent, stopAt, time } from './trial';
 import { allStacks, type Workload } from './workloads';
 
@@ -84,4 +85,6 @@ export const growth: Workload[] = [
     (size) => generated(size * 100, 45),
     (adapter, fixture) => time(() => stopAt(adapter, fixture, 'start')),
   ),
+  ...heapWorkloads(3_000_000),
+  ...heapWorkloads(30_000_000),
 ];

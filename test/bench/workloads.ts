@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import { lazy } from '../../adapter/metadata/memo';
 import { compile, type Program, runtimeEnvironment } from '../support';
 import { crashDump, openDump } from '../support/dumps';
+import { heapWorkloads, queryWorkloads } from './heap';
 import { type Adapter, launch, medianTime, named, nextEvent, peakMegabytes, stopAt, time } from './trial';
 
 export interface Workload {
@@ -191,4 +192,6 @@ export const workloads: Workload[] = [
       return peakMegabytes(program);
     },
   },
+  ...queryWorkloads,
+  ...heapWorkloads(3_000_000),
 ];

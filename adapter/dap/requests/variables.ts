@@ -66,10 +66,14 @@ export function variables(connection: Connection): Feature {
         return { scopes: [{ name: 'Locals', presentationHint: 'locals', variablesReference, expensive: false }] };
       },
 
-      async variables(args: Dap.VariablesArguments, { onCancel }): Promise<Dap.VariablesResponse['body']> {
+      async variables(args: Dap.VariablesArguments, { onCancel, progressId }): Promise<Dap.VariablesResponse['body']> {
         const { variablesReference: reference, filter, start, count, format } = args;
         const only = filter === 'indexed' ? 'items' : filter;
-        const rows = await engine.call('variables', { reference, only, start, count, hex: format?.hex }, onCancel);
+        const rows = await engine.call(
+          'variables',
+          { reference, only, start, count, hex: format?.hex, progressId },
+          onCancel,
+        );
         return {
           variables: rows.map((row) => ({
             name: row.name,

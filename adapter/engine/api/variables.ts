@@ -18,7 +18,10 @@ interface VariablesApi {
   isStopped(): boolean;
   /** The reference of a frame's `this`, arguments and locals. A label among the frames has none. */
   locals(args: { frameId: number; isPassive?: boolean }): number | undefined;
-  variables(args: Page & { reference: number; hex?: boolean }, request?: EngineRequest): ShownRow[];
+  variables(
+    args: Page & { reference: number; hex?: boolean; progressId?: string },
+    request?: EngineRequest,
+  ): ShownRow[];
   evaluate(args: Watch, request?: EngineRequest): ShownRow | Promise<ShownRow>;
   setVariable(args: NewValue & { reference: number; name: string }, request?: EngineRequest): ShownRow;
   setExpression(args: NewValue & { expression: string; frameId?: number }, request?: EngineRequest): ShownRow;
@@ -55,11 +58,11 @@ export function variablesApi(state: Inspected): VariablesApi {
       });
     },
 
-    variables({ reference, hex, ...page }, request) {
+    variables({ reference, hex, progressId, ...page }, request) {
       const { scope, format, isPassive } = References.of(state.stop).container(reference);
       // A client that sends its format with every request does not mean to undo the `h` of a watch.
       const rowContext = { scope, isPassive, format: hex ? { ...format, hex } : format };
-      return new Inspector(at(request), rowContext).list(reference, page);
+      return new Inspector(at(request && { ...request, progressId }), rowContext).list(reference, page);
     },
 
     evaluate: (watch, request) => showWatch(at(request), watch),

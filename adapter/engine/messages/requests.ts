@@ -34,6 +34,8 @@ export type WorkerMessage =
 /** What an engine method is given beside its arguments. */
 export interface EngineRequest {
   readonly isCancelled: () => boolean;
+  /** For a request that may turn out to be long. */
+  readonly progressId?: string;
 }
 
 /** For what each of a program's clients has for itself. */

@@ -4,7 +4,7 @@ import type { EngineRequest } from '../messages/requests';
 
 const percentsPerEvent = 5;
 
-/** Tells the client how far the search for suspended calls is, and ends the search once the client has cancelled it. */
+/** Tells the client how far a search of the heap is, and ends the search once the client has cancelled it. */
 export class SearchProgress implements Disposable {
   private percentage = 0;
 
@@ -12,8 +12,9 @@ export class SearchProgress implements Disposable {
     private readonly id: string,
     private readonly emit: Emit,
     private readonly request: EngineRequest | undefined,
+    title = 'Finding suspended async calls',
   ) {
-    emit({ kind: 'progress', id, title: 'Finding suspended async calls', percentage: 0, cancellable: true });
+    emit({ kind: 'progress', id, title, percentage: 0, cancellable: true });
   }
 
   /** What to report to, for the part of the work that lies between these percentages. */

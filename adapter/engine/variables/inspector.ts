@@ -7,7 +7,6 @@ import type { Format, View } from '../../values/display/view';
 import { contextAt } from '../evaluation/context';
 import { withImplicitFuncEval } from '../evaluation/interpret-or-run';
 import { FuncEvalInvoker } from '../func-eval/invoker';
-import type { EngineRequest } from '../messages/requests';
 import { failureOutcome, type Outcome, outcomeOf } from './outcome';
 import type { StopRequest } from './parts';
 import { type Viewer, type Opener, References, type RowContext } from './references';
@@ -21,7 +20,6 @@ type Again = (viewer: Viewer) => Row | undefined;
 export class Inspector {
   readonly viewer: Viewer;
   private readonly references: References;
-  private readonly request: EngineRequest | undefined;
 
   constructor(
     { parts, stop, request }: StopRequest,
@@ -32,15 +30,14 @@ export class Inspector {
       new FuncEvalInvoker(contextAt(parts, stop, scope, request), { copiesObjects: true });
     const isImplicit = parts.settings.expressionEvaluationOptions?.allowImplicitFuncEval && !isPassive;
     const invoker = isImplicit ? withImplicitFuncEval(scope.invoker, funcEval) : scope.invoker;
-    this.viewer = { view: viewOf(scope.withInvoker(invoker), format), funcEval };
+    this.viewer = { view: viewOf(scope.withInvoker(invoker), format), funcEval, request };
     this.references = References.of(stop);
-    this.request = request;
   }
 
   list(reference: number, page: Page): ShownRow[] {
     const { open, listed } = this.references.container(reference);
     return pageOf(open(this.viewer), page).map((row, position) => {
-      if (this.request?.isCancelled()) throw listingCancelled();
+      if (this.viewer.request?.isCancelled()) throw listingCancelled();
       listed.set(row.name, row);
       return this.show(row, (viewer) => {
         const rows = pageOf(open(viewer), page);
@@ -97,12 +94,13 @@ export class Inspector {
     };
   }
 
-  private register({ name, path }: Row, { open, ...shown }: Outcome): ShownRow {
+  private register(row: Row, { open, ...shown }: Outcome): ShownRow {
+    const { name, path } = row;
     return {
       ...shown,
       name,
       evaluateName: path?.text,
-      reference: open ? this.references.add(open, this.rowContext) : 0,
+      reference: open ? this.references.add(open, this.rowContext, row) : 0,
     };
   }
 }

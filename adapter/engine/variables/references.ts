@@ -4,6 +4,7 @@ import type { Format, View } from '../../values/display/view';
 import type { Invoker } from '../../values/invoker';
 import type { Scope } from '../../values/scope';
 import type { Stop } from '../control/stop';
+import type { EngineRequest } from '../messages/requests';
 
 /** Where rows are shown: in which frame, and in what format they and all under them. */
 export interface RowContext {
@@ -18,6 +19,7 @@ export interface Viewer {
   readonly view: View;
   /** Runs code in the program. Only a lazy row that the user expands may use it. */
   readonly funcEval: () => Invoker;
+  readonly request: EngineRequest | undefined;
 }
 
 export type Opener = (viewer: Viewer) => Children;
@@ -25,6 +27,8 @@ export type Opener = (viewer: Viewer) => Children;
 /** Something that the client can expand. */
 interface Container extends RowContext {
   readonly open: Opener;
+  /** The one that it opens. A scope has none. */
+  readonly row: Row | undefined;
   /** The rows that the client has been given, by name. */
   readonly listed: Map<string, Row>;
 }
@@ -44,8 +48,8 @@ export class References {
     return table;
   }
 
-  add(open: Opener, rowContext: RowContext): number {
-    this.containers.set(++lastReference, { ...rowContext, open, listed: new Map() });
+  add(open: Opener, rowContext: RowContext, row?: Row): number {
+    this.containers.set(++lastReference, { ...rowContext, open, row, listed: new Map() });
     return lastReference;
   }
 

@@ -151,7 +151,8 @@ describe('compiled expressions in optimized code', () => {
 
   it('use its variables wherever they are, and its type arguments', async () => {
     assert.equal(await shown('items.Sum(item => item * file.Length) / file.Length'), '6');
-    assert.equal(await shown('contents.Select(each => typeof(T).Name + weight).First()', 'hover', '.Hold'), '"Order5"');
+    assert.equal(await shown('index.Select(each => typeof(T).Name + weight).First()', 'hover', '.Hold'), '"Order5"');
     assert.equal(await shown('index.Keys.Single(each => each is TKey)', 'hover', '.Hold'), '"first"');
+    assert.equal(await shown('typeof(TKey).Name', 'hover', '.Hold'), '"String"');
   });
 });

@@ -39,6 +39,26 @@ describe('an agent finds', () => {
     );
   });
 
+  it('a leak, by what has grown and what holds it', async () => {
+    const [agent, fixture] = await Promise.all([Agent.connect(), compile('heap/Hoard')]);
+    await agent.call('debug_launch', {
+      program: fixture.dll,
+      breakpoints: [at(fixture, 'full'), at(fixture, 'grown')],
+    });
+    await agent.call('debug_heap');
+    await agent.call('debug_continue');
+    const { types } = await agent.call('debug_heap', { filter: 'order' });
+    assert.deepEqual(
+      types.find(({ name = '' }) => name === 'Order'),
+      { name: 'Order', count: 106, bytes: 3392, countChange: 100, bytesChange: 3200 },
+    );
+    const [{ path, count }] = (await agent.call('debug_heap', { type: 'Order' })).paths;
+    assert.deepEqual([path, count], ['Cache.Entries → [0]', 105]);
+    assert.equal((await agent.call('debug_heap', { expression: 'order' })).paths[1].path, 'Cache.Entries → [3]');
+    const expression = 'Cache.Entries.Count(each => each.Id > order.Id)';
+    assert.equal((await agent.call('debug_evaluate', { expression })).value, '101');
+  });
+
   it('a deadlock, in two calls', async () => {
     const [agent, fixture] = await Promise.all([Agent.connect(), compile('mcp/Transfers')]);
     await agent.call('debug_launch', { program: fixture.dll, breakpoints: [at(fixture, 'join')] });

@@ -62,6 +62,26 @@ describe('at a stop', () => {
     assert.ok((await tasks.getChildren(caller)).map(textOf).includes('parcels | = {Count = 1}'));
   });
 
+  it('Heap counts when asked, and shows what holds a type and a variable', async () => {
+    const { heap } = extension.exports;
+    const [offer] = await heap.getChildren();
+    await execute(offer.command!.command);
+    heap.setFilter('taskcompletionsource');
+    const type = (await heap.getChildren()).find(({ label }) => label === 'TaskCompletionSource');
+    assert.match(type ? textOf(type) : '', /\| \d+ B, \d+ objects?$/);
+    const [heldBy, objects] = await heap.getChildren(type);
+    const paths = (await heap.getChildren(heldBy)).map(({ label }) => label);
+    assert.match(paths.join('\n'), / in Program\.Main/);
+    const [object] = await heap.getChildren(objects);
+    assert.equal(object.label, '[0]');
+
+    await execute('sharpstep.findRoots', object);
+    const [held] = await heap.getChildren();
+    assert.equal(held.label, 'What holds [0]');
+    const [path] = await heap.getChildren(held);
+    assert.equal((await heap.getChildren(path)).at(-1)?.description, object.description);
+  });
+
   it("the editor's requests get short frame names", async () => {
     const { threadId } = vscode.debug.activeStackItem!;
     const { stackFrames } = await recording.session!.customRequest('stackTrace', { threadId });
