@@ -186,7 +186,8 @@ export class Heap {
     const { overlay } = rowContext.scope;
     const inspector = new Inspector(at, rowContext);
     const heapTypes = [...census.types.values()].filter((type) => type !== undefined);
-    const names = new PathNames(new StaticNames(target, heapTypes, progress.phase(90, 95)), inspector.viewer.view);
+    const naming = progress.phase(90, 95);
+    const names = new PathNames(new StaticNames(target, heapTypes, naming), inspector.viewer.view, naming);
     const named = findings
       .slice(0, most)
       .map(({ root, objects, count }) => ({ ...names.of(root, hopsAlong(objects, graph, overlay)), count }));

@@ -4,12 +4,16 @@ import type { Frame } from '../../target/frame';
 import { isGeneratedType, sourceFieldName, userType } from '../../target/generated-names';
 import { type Address, addressIn } from '../../target/memory';
 import { methodName, writtenMethod } from '../../target/method-names';
+import type { Target } from '../../target/target';
 import { addressSlots } from '../../target/types/address-slots';
 import { qualifiedName } from '../../target/types/names';
 import type { View } from '../../values/display/view';
 import type { Value } from '../../values/value';
 import { variablesOf } from '../../values/variables';
+import type { AsyncCall } from '../async/model';
+import { suspendedCalls } from '../async/suspended-calls';
 import { threadName } from '../stacks/thread-name';
+import type { Report } from './census';
 import type { Hop } from './hops';
 import type { Root } from './roots';
 import type { StaticField, StaticNames } from './static-names';
@@ -25,17 +29,28 @@ export interface NamedPath {
 /** Between a handle and a static there are a few arrays of the runtime's, and for a plug-in its loader allocator. */
 const deepestStatic = 4;
 
+const continuationType = 'System.Runtime.CompilerServices.Continuation';
+
+function holds({ layouts }: Target, value: Value, pointer: number): boolean | undefined {
+  return attempt(() =>
+    addressSlots(layouts, value.type).some(({ offset }) => addressIn(value.bytes(), offset) === pointer),
+  );
+}
+
 export class PathNames {
+  private suspended: AsyncCall[] | undefined;
+
   constructor(
     private readonly statics: StaticNames,
     private readonly view: View,
+    private readonly report: Report,
   ) {}
 
   of(root: Root, hops: readonly Hop[]): NamedPath {
     const object = root.object as Address;
     const from = (kind: NamedPath['kind'], name: string): NamedPath => ({
       kind,
-      steps: [{ name, object }, ...stepsOf(hops, this.view)],
+      steps: [{ name, object }, ...this.steps(hops)],
     });
     if (root.kind === 'static') {
       const found = this.statics.find(root.slot, object, false);
@@ -47,6 +62,23 @@ export class PathNames {
     if (root.kind === 'threadStatics')
       return { ...from('threadStatic', heapNotes.threadStatics), threadId: root.threadId };
     return from('handle', root.isPinned ? heapNotes.pinnedHandle : heapNotes.handle);
+  }
+
+  private steps(hops: readonly Hop[]): Step[] {
+    return stepsOf(hops, this.view, (hop) => this.variableOfCall(hop));
+  }
+
+  private variableOfCall({ type, members, holder, to }: Hop): string | undefined {
+    if (members.length > 0 || type?.kind !== 'named' || !type.ancestor(continuationType)) return undefined;
+    const { target, overlay } = this.view.scope;
+    this.suspended ??= suspendedCalls(target, this.report).calls;
+    const call = this.suspended.find(({ address }) => address === holder);
+    const offset = call?.awaitOffset;
+    if (!call || offset === undefined) return undefined;
+    using kept = attempt(() => call.keep(offset));
+    const variable = attempt(() => kept?.variables(overlay))?.find(({ value }) => holds(target, value, to));
+    const method = methodName(call.body, 'bare');
+    return variable ? heapNotes.variableIn(variable.name, method) : heapNotes.temporaryOf(method);
   }
 
   private beyondTables(hops: readonly Hop[]): NamedPath | undefined {
@@ -74,7 +106,7 @@ export class PathNames {
     const thread = threadId === undefined ? undefined : target.threads.get(threadId);
     const steps = [
       { name: thread ? heapNotes.onThread(own, threadName(target, thread)) : own, object },
-      ...stepsOf(hops, this.view),
+      ...this.steps(hops),
     ];
     return { kind: thread ? 'threadStatic' : 'static', threadId, steps };
   }
@@ -87,12 +119,8 @@ export class PathNames {
     const frames = attempt(() => [...(target.threads.get(threadId)?.frames() ?? [])]) ?? [];
     const own = frames.findLast((frame) => frame.stackAddress <= stackPointer) ?? frames[0];
     const nameOf = (frame: Frame): string => methodName(writtenMethod(target.types, frame.method), 'bare');
-    const holds = (value: Value): boolean | undefined =>
-      attempt(() =>
-        addressSlots(target.layouts, value.type).some(({ offset }) => addressIn(value.bytes(), offset) === pointer),
-      );
     const variableIn = (frame: Frame): string | undefined => {
-      const variable = attempt(() => variablesOf(overlay, frame))?.find(({ value }) => holds(value));
+      const variable = attempt(() => variablesOf(overlay, frame))?.find(({ value }) => holds(target, value, pointer));
       return variable && heapNotes.variableIn(variable.name, nameOf(frame));
     };
     // The compiler's temporaries and the library's frames mostly have a copy of what the user has a name for.
@@ -102,7 +130,7 @@ export class PathNames {
       ...(own ? [own] : []),
     ];
     const name = named.reduce<string | undefined>((found, frame) => found ?? variableIn(frame), undefined);
-    const steps = stepsOf(hops, this.view);
+    const steps = this.steps(hops);
     // A closure or a state machine is no variable, and the next step says which method it is of.
     const type = hops[0]?.type;
     const isGenerated =

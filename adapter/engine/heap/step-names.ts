@@ -128,7 +128,8 @@ function endOfCollection(hops: readonly Hop[], start: number): number | undefine
   return undefined;
 }
 
-export function stepsOf(hops: readonly Hop[], view: View): Step[] {
+/** `variableOfCall` names a reference in a runtime-async call's continuation, which has no fields for its variables. */
+export function stepsOf(hops: readonly Hop[], view: View, variableOfCall: (hop: Hop) => string | undefined): Step[] {
   const steps: Step[] = [];
   for (let at = 0, hop; (hop = hops[at]); at++) {
     const end = endOfCollection(hops, at);
@@ -141,7 +142,9 @@ export function stepsOf(hops: readonly Hop[], view: View): Step[] {
     if (hop.skipped) steps.push({ name: heapNotes.skipped(hop.skipped), object: hop.holder });
     const isLast = at === hops.length - 1;
     const name =
-      nameOf(hop, view) ?? (isLast && hop.type ? spelledName(hop.type, 'short') + memberPath(hop.members) : undefined);
+      variableOfCall(hop) ??
+      nameOf(hop, view) ??
+      (isLast && hop.type ? spelledName(hop.type, 'short') + memberPath(hop.members) : undefined);
     if (name !== undefined) steps.push({ name: hop.times > 1 ? `${name} × ${hop.times}` : name, object: hop.to });
   }
   return steps;

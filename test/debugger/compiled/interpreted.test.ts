@@ -5,10 +5,10 @@ import path from 'node:path';
 import { compile, debugOnce, type DebugOptions, eventually, type Program, temporaryDirectory } from '../../support';
 
 /** Pauses until the thread is found in its sleep, and gives a way to evaluate in the frame of a method. */
-function pausedInSleep(options: DebugOptions['compile']) {
+function pausedInSleep(options?: DebugOptions['compile'], env = {}) {
   const file = path.join(temporaryDirectory(), 'wake');
   const program = debugOnce(() => compile('compiled/Asleep', options), {
-    launch: { args: [file], justMyCode: false, stopAtEntry: true },
+    launch: { args: [file], justMyCode: false, stopAtEntry: true, env },
     client: { supportsProgressReporting: true },
   });
   before(async () => {
@@ -42,7 +42,7 @@ const QUERIES: [expression: string, shown: string][] = [
 ];
 
 describe('compiled expressions after a pause', () => {
-  const { program, frameIn, evaluate, shown, wake } = pausedInSleep(undefined);
+  const { program, frameIn, evaluate, shown, wake } = pausedInSleep();
 
   it('have one value in a watch, a hover and the console', async () => {
     for (const [expression, value] of QUERIES) {
@@ -147,7 +147,8 @@ describe('compiled expressions after a pause', () => {
 });
 
 describe('compiled expressions in optimized code', () => {
-  const { shown } = pausedInSleep({ optimize: true });
+  // Without tiers the code is optimized from its first call on, and keeps its variables in registers.
+  const { shown } = pausedInSleep({ optimize: true }, { DOTNET_TieredCompilation: '0' });
 
   it('use its variables wherever they are, and its type arguments', async () => {
     assert.equal(await shown('items.Sum(item => item * file.Length) / file.Length'), '6');

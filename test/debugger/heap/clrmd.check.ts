@@ -25,8 +25,8 @@ var reached = new HashSet<ulong>();
 while (waiting.TryPop(out var next))
     if (next.IsValid && reached.Add(next.Address))
         foreach (var referent in next.EnumerateReferences()) waiting.Push(referent);
-foreach (var type in heap.EnumerateObjects().Where(each => !each.IsFree).GroupBy(each => each.Type!.MethodTable))
-    Console.WriteLine($"{type.First().Type!.Name}\\t{type.Count()}\\t{type.Sum(each => (long)(each.Size + 7) / 8 * 8)}\\t{type.Count(each => reached.Contains(each.Address))}");
+foreach (var type in heap.EnumerateObjects().Where(each => !each.IsFree).GroupBy(each => each.Type!.Name))
+    Console.WriteLine($"{type.Key}\\t{type.Count()}\\t{type.Sum(each => (long)(each.Size + 7) / 8 * 8)}\\t{type.Count(each => reached.Contains(each.Address))}");
 `;
 
 async function countedByClrMd(dump: string) {
@@ -47,7 +47,7 @@ async function countedByClrMd(dump: string) {
 
 describe("the heap of a web app's dump", () => {
   it('has the objects that ClrMD finds, and roots lead to the same', async function () {
-    skipOn(this, 'win32', 'it saves a Linux core');
+    skipOn(this, 'win32', 'minidumps are refused');
     const site = await compile('bench/Site', { aspNet: true });
     let dump = process.env.SHARPSTEP_TEST_DUMP;
     if (dump === undefined) {
@@ -69,7 +69,7 @@ describe("the heap of a web app's dump", () => {
     const amounts = new Set(expected.map((each) => `${each.count} ${each.bytes}`));
     const ours = new Map(types.map((type) => [type.name, type]));
     const alike = expected.filter(
-      ({ name }) => ours.has(name) && expected.filter((each) => each.name === name).length === 1,
+      ({ name }) => ours.has(name),
     );
     assert.ok(alike.length > 300, `Only ${alike.length} types are spelled alike.`);
     const amountOf = ({ name, count, bytes }: { name: string; count: number; bytes: number }) =>

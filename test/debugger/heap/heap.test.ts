@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import type { RootsArguments } from '../../../adapter/client/protocol';
-import { debugOnce, isRuntimeAsync, type Program, skipOn, temporaryDirectory } from '../../support';
+import { debugOnce, type Program, skipOn, temporaryDirectory } from '../../support';
 import { openDump } from '../../support/dumps';
 
 /** By the class of the fixture that is held so. */
@@ -22,7 +22,7 @@ const PATHS: Record<string, string | RegExp> = {
   AtEnd: 'Cache.chain → Node.Next × 500 → Node.Load',
   InClosure: 'Cache.callback → Target → captured in Cache.Fill',
   Subscriber: 'Cache.Changed → [1] → Target',
-  InAwait: isRuntimeAsync ? / → .*Cache\.WaitAsync$/ : / → awaited in Cache\.WaitAsync$/,
+  InAwait: / → awaited in Cache\.WaitAsync$/,
   OfThread: 'Cache.current on Main Thread',
   ByHandle: 'a GC handle',
   InLocal: 'local in Work.Run',
@@ -135,9 +135,12 @@ describe('the heap', () => {
     const [waiting, searching] = [new AbortController(), new AbortController()];
     // The engine is kept busy until the search's own cancellation has come.
     const expression = 'Enumerable.Range(0, int.MaxValue).Count(n => n < 0)';
-    const earlier = program().events('progressStart').length;
     const busy = client.request('evaluate', { expression, frameId: topFrame.id, context: 'hover' }, waiting.signal);
-    await program().waitUntil('progress', () => program().events('progressStart').length > earlier);
+    await program().waitUntil('progress', () =>
+      program()
+        .events('progressStart')
+        .some(({ title }) => title === 'Evaluating'),
+    );
     const search = client.request('sharpstep/roots', { type: 'Order' }, searching.signal);
     searching.abort();
     waiting.abort();
@@ -145,8 +148,8 @@ describe('the heap', () => {
   });
 
   it('is the same in a dump', async function () {
-    skipOn(this, 'win32', 'it saves a Linux core');
-    skipOn(this, 'qemu', 'no dump can be written there');
+    skipOn(this, 'win32', 'minidumps are refused');
+    skipOn(this, 'qemu', 'createdump needs ptrace');
     const file = path.join(temporaryDirectory(), 'hoard.dmp');
     const held = async ({ client }: Program) =>
       (await client.request('sharpstep/heap', { filter: 'Held.' })).types.map(({ name, count, bytes }) => [

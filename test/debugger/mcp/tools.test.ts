@@ -30,6 +30,7 @@ describe('the MCP tools', () => {
         'debug_stacktrace',
         'debug_variables',
         'debug_tasks',
+        'debug_heap',
         'debug_output',
         'modules_list',
       ],
