@@ -31,11 +31,11 @@ const toolGroups = [
   breakpointTools,
   runningTools,
   lookingTools,
+  heapTools,
   consoleTools,
   moduleTools,
   traceTools,
   dumpTools,
-  heapTools,
 ];
 
 /** Serves one client on stdin and stdout, until it goes away. `script` is sharpstep.js. */

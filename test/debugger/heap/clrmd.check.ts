@@ -68,9 +68,7 @@ describe("the heap of a web app's dump", () => {
     // The two spell generic and nested types differently. Those are held to each other by their amounts alone.
     const amounts = new Set(expected.map((each) => `${each.count} ${each.bytes}`));
     const ours = new Map(types.map((type) => [type.name, type]));
-    const alike = expected.filter(
-      ({ name }) => ours.has(name),
-    );
+    const alike = expected.filter(({ name }) => ours.has(name));
     assert.ok(alike.length > 300, `Only ${alike.length} types are spelled alike.`);
     const amountOf = ({ name, count, bytes }: { name: string; count: number; bytes: number }) =>
       `${name} ${count} ${bytes}`;
