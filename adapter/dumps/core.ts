@@ -22,7 +22,6 @@ const entryPointKey = 9;
 
 interface Mapping extends Range {
   path: string;
-  offset: number;
 }
 
 interface CoreThread {
@@ -89,11 +88,6 @@ export class Core implements Dump {
     return thread && this.processor.context(thread.integers, thread.vectors);
   }
 
-  mappingAt(address: Address): { path: string; offset: number } | undefined {
-    const mapping = this.mappings.at(address);
-    return mapping && { path: mapping.path, offset: mapping.offset + address - mapping.start };
-  }
-
   startUp(): ReturnType<Dump['startUp']> {
     return startUpIn(this.memory, this.auxiliaryVector, (key) => this.auxiliary(key));
   }
@@ -129,12 +123,12 @@ export class Core implements Dump {
     if (pathsStart > note.length) throw this.file.damaged('its list of files is longer than the space for it');
     const paths = note.toString('utf8', pathsStart).split('\0', count);
     paths.forEach((listed, index) => {
-      const [start, end, page] = [wordIn(note, 16 + 24 * index), wordIn(note, 24 + 24 * index), 32 + 24 * index];
+      const [start = 0, end = 0, page] = [0, 8, 16].map((field) => wordIn(note, 16 + 24 * index + field));
       // The file had been replaced, as by a new deployment, while the program ran.
       const path = listed.replace(/ \(deleted\)$/, '');
-      const mapping = { start, size: end - start, offset: wordIn(note, page) * wordIn(note, 8), path };
+      const mapping = { start, size: end - start, path };
       this.mappings.add(mapping);
-      if (mapping.offset === 0 && Number.isSafeInteger(end)) this.fileStarts.push(mapping);
+      if (page === 0 && Number.isSafeInteger(end)) this.fileStarts.push(mapping);
     });
   }
 

@@ -44,8 +44,6 @@ export interface Dump {
   readonly images: readonly NativeImage[];
   /** The registers, as the runtime's CONTEXT structure. */
   contextOf(threadId: number): Buffer | undefined;
-  /** The file that is mapped at an address, and the offset in it. */
-  mappingAt(address: Address): { path: string; offset: number } | undefined;
   /** What the program was started with. */
   startUp(): { args: string[]; variables: Map<string, string> } | undefined;
 }

@@ -72,11 +72,6 @@ export class Minidump implements Dump {
     return thread && this.file.source.read(thread.readUInt32LE(ThreadEntry.context), size);
   }
 
-  /** A minidump lists only images. */
-  mappingAt(): undefined {
-    return undefined;
-  }
-
   startUp(): ReturnType<Dump['startUp']> {
     const wordAt = (address: number, offset: number): number => {
       const bytes = address === 0 ? undefined : this.memory.bytesAt(address + offset, 8);

@@ -66,13 +66,9 @@ export class ProgramFiles {
       id !== undefined &&
       sectionsOf(memory.from(base), isMapped).every(({ distance, size }) => memory.holds(base + distance, size));
 
-    let file = id && this.find(assembly.path, (each) => idOfFile(peFormat, each) === id, id);
-    let source: ByteSource | undefined = file ? openIfFile(file) : undefined;
-    if (id && !source && !isWhole) {
-      source = this.inBundle(assembly, id);
-      file = source ? undefined : await this.download(name, id);
-      source ??= file ? openIfFile(file) : undefined;
-    }
+    const local = id && this.find(assembly.path, (each) => idOfFile(peFormat, each) === id, id);
+    const file = local ?? (id && !isWhole ? await this.download(name, id) : undefined);
+    const source = file ? openIfFile(file) : undefined;
     // A precompiled assembly has its tables, which never change, in its writable section.
     if (source) memory.back(base, sectionsOf(source, isMapped), source);
     // The decompiler takes an image whole, and a dump leaves out the space between its sections.
@@ -88,21 +84,6 @@ export class ProgramFiles {
   gapAt(address: number): string | undefined {
     const assembly = this.incomplete.at(address);
     return assembly && gaps.assembly(assembly.name);
-  }
-
-  /** A single-file program maps its assemblies from its own file. */
-  private inBundle({ base }: DumpedAssembly, id: string): ByteSource | undefined {
-    const mapping = this.dump.mappingAt(base);
-    if (!mapping || mapping.offset === 0 || !Number.isSafeInteger(mapping.offset * 2)) return undefined;
-    const within = (bundle: ByteSource): ByteSource => ({
-      read: (offset, length) => bundle.read(mapping.offset + offset, length),
-    });
-    const file = this.find(mapping.path, (each) => {
-      using bundle = openIfFile(each);
-      return !!bundle && peFormat.idOf(within(bundle)) === id;
-    });
-    const bundle = file === undefined ? undefined : openIfFile(file);
-    return bundle && within(bundle);
   }
 
   private async download(name: string, id: string): Promise<string | undefined> {

@@ -52,7 +52,10 @@ export const dumpLibrariesMissing = (version: string | undefined, id: string, tr
   );
 
 export const dumpRefused = (file: string, reason: string): Failure =>
-  new Failure('environment', `The runtime's debugging library cannot open the dump ${file}. ${reason}`);
+  new Failure(
+    'environment',
+    `The runtime's debugging library cannot open the dump ${file}, which may be damaged or incomplete. ${reason}`,
+  );
 
 export const dumpNamesShare = (assembly: string): Failure =>
   new Failure(

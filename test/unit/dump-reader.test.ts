@@ -65,7 +65,7 @@ describe('the reader of dumps', () => {
         for (const { base } of dump.images) {
           const source = dump.memory.from(base);
           dump.memory.back(base, dump.format.constantRanges(source), bufferSource(bytes));
-          void [dump.mappingAt(base), source.read(0, 5000), dump.memory.holds(base, 5000)];
+          void [source.read(0, 5000), dump.memory.holds(base, 5000)];
         }
         dump.memory.bytesAt(sample.stack, 5000);
       });

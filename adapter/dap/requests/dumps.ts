@@ -8,7 +8,7 @@ export function dumps({ engine }: Connection): Feature {
     requests: {
       async 'sharpstep/saveDump'(args: { path: string; type?: DumpType }) {
         const file = path.resolve(args.path);
-        const saving = engine.call('saveDump', { path: file, type: args.type ?? 'heap' });
+        const saving = engine.call('saveDump', { path: file, type: args.type });
         engine.watchdog.expectSuspension(saving);
         return { path: file, bytes: await saving };
       },

@@ -5,6 +5,7 @@ import { programEnded } from '../../errors/run-control';
 import { type DumpType, writeDump } from '../../launch/attach/diagnostics';
 import { isFile } from '../../launch/files';
 import { platform } from '../../platform';
+import { linkedRuntimeIn } from '../../platform/single-file';
 import type { EngineState } from '../debuggee/engine-state';
 import type { EngineSettings } from '../messages/settings';
 
@@ -14,7 +15,7 @@ interface DumpsApi {
   /** Sends the events of its modules, its threads and its stop. */
   announceDump(): void;
   /** Gives the size of the file. */
-  saveDump(args: { path: string; type: DumpType }): Promise<number>;
+  saveDump(args: { path: string; type?: DumpType }): Promise<number>;
 }
 
 export function dumpsApi(state: EngineState): DumpsApi {
@@ -28,7 +29,9 @@ export function dumpsApi(state: EngineState): DumpsApi {
       const { control, target } = state.live;
       const [stop, found] = [control.currentStop, platform.processes.find(target.host.pid)];
       if (!found || control.hasEnded) throw programEnded();
-      await writeDump(platform.runtimes.debuggerPortOf(found).diagnosticsAddress, path, type);
+      // A single-file program can write no other.
+      const usual = linkedRuntimeIn(platform.processes.executableImageOf(found.pid)) ? 'full' : 'heap';
+      await writeDump(platform.runtimes.debuggerPortOf(found).diagnosticsAddress, path, type ?? usual);
       if (!isFile(path)) throw dumpElsewhere(path);
       if (stop && stop === control.currentStop) recordStop(path, { ...stop.reason, threadId: stop.threadId });
       return statSync(path).size;

@@ -54,6 +54,7 @@ export class DumpedProgram extends Inspection {
     roslyn: Roslyn,
   ) {
     const target = new Target(dumpedProcess(opened), symbolStores);
+    if (!target.modules.hasCore) throw opened.dump.file.damaged('the runtime in it has no core library');
     super({ target, symbolStores, settings, emit, roslyn, currentStop: () => this.stop });
     this.sources.lookNear([process.cwd(), ...symbolStores.options.folders]);
     const [thread, reason] = this.placeOfStop();
