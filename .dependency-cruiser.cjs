@@ -25,7 +25,18 @@ const allowed = {
 
 /** The engine's folders. Each may import those after it, and that goes for types too. */
 const floors = [
-  ...['api', 'debuggee', 'stepping', 'exceptions', 'breakpoints', 'heap', 'stacks', 'disassembly', 'variables'],
+  ...[
+    'api',
+    'debuggee',
+    'recording',
+    'stepping',
+    'exceptions',
+    'breakpoints',
+    'heap',
+    'stacks',
+    'disassembly',
+    'variables',
+  ],
   ...['evaluation', 'func-eval', 'async', 'control', 'modules', 'messages'],
 ];
 const onFloors = (...names) => `^adapter/engine/(${names.join('|')})/`;

@@ -19,6 +19,7 @@ Examples:
   sharpstep trace . --at Program.cs:12
   sharpstep trace Shop.csproj --at Cart.cs:40 --print total --print 'order.Lines[0]' --stack
   sharpstep trace test/Shop.Tests --test CartTests --at Cart.cs:40
+  sharpstep trace test/Shop.Tests --test CartTests --calls --include Cart
   sharpstep trace bin/Debug/net10.0/Shop.dll --at Cart.cs:40 --json -- --port 8080`;
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -54,19 +55,23 @@ export async function runCommand(args: string[], adapter: Adapter): Promise<void
     .addOption(new Option('--clientProcessId <pid>').hideHelp())
     .action(async () => (await import('../lsp/serve')).serveLsp());
 
-  const tracing = sharpstep
+  const tracing: Command = sharpstep
     .command('trace')
-    .description('run a program, and print its values each time it reaches a line')
-    .usage('<program-or-project> --at <file:line> [options] [-- args...]')
+    .description('run a program, and print its values each time it reaches a line, or the tree of its calls')
+    .usage('<program-or-project> (--at <file:line> | --calls) [options] [-- args...]')
     .argument('<program-or-project>', 'a dll or an app host; or a project, its folder or a .cs file, to build first')
     .argument('[args...]', "the program's arguments")
-    .requiredOption('--at <file:line>', 'where to look; may be repeated', collect)
+    .option('--at <file:line>', 'where to look; may be repeated', collect)
+    .option('--calls', 'at the end, print the calls in your code with their values, and the lines that ran')
+    .option('--include <name>', 'with --calls: only this file, folder, type or method; may be repeated', collect)
+    .option('--max-calls <count>', 'with --calls: how often each method is watched (default: 500)', positiveNumber)
     .option('--print <expression>', 'what to print in place of the locals; may be repeated', collect)
     .option('--test [filter]', "run the project's tests, or those that fit a filter of `dotnet test`")
     .option('--stack', 'print the call stack too')
     .option('--json', "print one JSON object a line, and send the program's output to standard error")
     .addHelpText('after', traceExamples)
     .action(async (target: string, programArgs: string[], options: TraceOptions) => {
+      if (!options.at && !options.calls) tracing.error("error: option '--at <file:line>' not specified, nor '--calls'");
       process.exitCode = await trace(adapter.script, target, programArgs, options);
     });
 

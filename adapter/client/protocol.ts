@@ -5,6 +5,7 @@ import type { FrameFormat, TaskFrame } from '../dap/requests/stacks';
 import type { ValueFormat } from '../dap/requests/variables';
 import type { OtherClients } from '../dap/sharing/joining';
 import type { Assumptions } from '../engine/api/assumptions';
+import type { NamedValue, RecordedCall, Recording, RecordingOptions, SuspectLines } from '../engine/messages/recording';
 import type { FileReport } from '../engine/modules/file-report';
 import type { BlockedThread } from '../engine/stacks/locks';
 import type { DumpType } from '../launch/attach/diagnostics';
@@ -27,9 +28,14 @@ export type {
   HeapType,
   HeapTypes,
   ListedProcess,
+  NamedValue,
   Place,
   RootPath,
   RootsArguments,
+  RecordedCall,
+  Recording,
+  RecordingOptions,
+  SuspectLines,
   TaskFrame,
   TestCase,
   TestList,
@@ -108,6 +114,10 @@ export interface Requests {
   >;
   /** Has the runtime write a dump of the program, by default with its heap. */
   'sharpstep/saveDump': Exchange<{ path: string; type?: DumpType }, { body: { path: string; bytes: number } }>;
+  /** Records the calls in the user's code: from the program's start if it comes before that, and else from now on. */
+  'sharpstep/record': Exchange<RecordingOptions, { body?: undefined }>;
+  /** All that has been recorded so far. It can still be had when the program has ended. */
+  'sharpstep/recording': Exchange<Record<string, never>, { body: Recording }>;
   /** What a stopped program is waiting for: its suspended async calls, and its threads that wait for locks. */
   'sharpstep/tasks': Exchange<{ format?: FrameFormat }, { body: Tasks }>;
   /** The types whose names contain `filter`, those that take the most memory first. */

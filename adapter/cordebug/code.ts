@@ -13,6 +13,7 @@ const BreakpointSlot = { activate: 3 };
 
 /** In place of an IL offset. */
 const epilogueMark = -3;
+const prologueMark = -2;
 
 interface Stretch {
   il: number;
@@ -78,6 +79,13 @@ export class CorCode extends CorObject {
   /** The native offsets at which the body, or one of its handlers, starts to return. */
   epilogues(): number[] {
     return this.mapping().flatMap(({ il, start }) => (il === epilogueMark ? start : []));
+  }
+
+  /** For a compiled body: the native offset of its first catch, filter or finally block. They follow all the rest. */
+  get handlersStart(): number {
+    const { bodyStart } = this;
+    const starts = this.mapping().flatMap(({ il, start }) => (il === prologueMark && start > bodyStart ? start : []));
+    return Math.min(...starts);
   }
 
   private mapping(): Stretch[] {

@@ -37,7 +37,7 @@ const formatFlags =
 const entries: v.ObjectEntries = {
   ...named(integer, 'threadId frameId targetId requestId variablesReference sourceReference offset instructionOffset'),
   ...named(integer, 'line column endLine endColumn'),
-  ...named(count, 'start count startFrame levels startModule moduleCount instructionCount'),
+  ...named(count, 'start count startFrame levels startModule moduleCount instructionCount maxCalls'),
   ...named(flag, 'terminateDebuggee allowSideEffects avoidsSideEffects hidesSecrets nearbyShared load end'),
   ...named(text, 'context filter filterId granularity memoryReference instructionReference text'),
   ...named(typed, 'expression value name condition hitCondition logMessage'),
@@ -47,7 +47,7 @@ const entries: v.ObjectEntries = {
   ...named(nested, 'source'),
   ...named(objectOf(named(flag, formatFlags)), 'format'),
   ...named(listOf(integer, 'a list'), 'lines'),
-  ...named(listOf(text, 'a list'), 'filters folders'),
+  ...named(listOf(text, 'a list'), 'filters include folders'),
 };
 const anyArguments: v.GenericSchema = objectOf(entries);
 

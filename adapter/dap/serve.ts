@@ -9,6 +9,7 @@ import { exceptions } from './requests/exceptions';
 import { lifecycle } from './requests/lifecycle';
 import { heap } from './requests/heap';
 import { modules } from './requests/modules';
+import { recording } from './requests/recording';
 import { stacks } from './requests/stacks';
 import { stepping } from './requests/stepping';
 import { tests } from './requests/tests';
@@ -29,6 +30,7 @@ export function serveDap(engine: EngineThread): void {
     assignment,
     completions,
     tests,
+    recording,
     dumps,
   ]);
   const leave = (): void => session.leave(session.first);

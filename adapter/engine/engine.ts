@@ -7,6 +7,7 @@ import { dumpsApi } from './api/dumps';
 import { exceptionsApi } from './api/exceptions';
 import { heapApi } from './api/heap';
 import { modulesApi } from './api/modules';
+import { recordingApi } from './api/recording';
 import { stacksApi } from './api/stacks';
 import { steppingApi } from './api/stepping';
 import { variablesApi } from './api/variables';
@@ -31,6 +32,7 @@ export type Engine = LifecycleApi &
   ReturnType<typeof breakpointsApi> &
   ReturnType<typeof steppingApi> &
   ReturnType<typeof stacksApi> &
+  ReturnType<typeof recordingApi> &
   ReturnType<typeof disassemblyApi> &
   ReturnType<typeof dumpsApi> &
   ReturnType<typeof heapApi> &
@@ -50,6 +52,7 @@ export function createEngine(state: EngineState): Engine {
     ...breakpointsApi(state),
     ...steppingApi(state),
     ...stacksApi(state),
+    ...recordingApi(state),
     ...disassemblyApi(state),
     ...dumpsApi(state),
     ...heapApi(state),

@@ -7,6 +7,7 @@ import { dumpTools } from './tools/dumps';
 import { heapTools } from './tools/heap';
 import { lookingTools } from './tools/looking';
 import { moduleTools } from './tools/modules';
+import { recordTools } from './tools/record';
 import { runningTools } from './tools/running';
 import { sessionTools } from './tools/sessions';
 import { traceTools } from './tools/trace';
@@ -19,7 +20,8 @@ export interface BridgeOptions {
 }
 
 const instructions =
-  'A .NET debugger. Start with debug_trace to tabulate values at given lines in one call, or with debug_launch or ' +
+  'A .NET debugger. For a failing test or a wrong result, start with debug_record, which shows every call and its values. ' +
+  'debug_trace tabulates values at given lines in one call. To stop and look, use debug_launch or ' +
   'debug_launch_test and breakpoints. Each call that lets the program run answers with the next stop: its source, ' +
   'stack, locals and exception. If it hangs, call debug_pause and then debug_tasks. ' +
   'If the user is debugging, debug_status shows that program and debug_attach joins it at its stop. ' +
@@ -35,6 +37,7 @@ const toolGroups = [
   consoleTools,
   moduleTools,
   traceTools,
+  recordTools,
   dumpTools,
 ];
 

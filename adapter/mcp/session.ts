@@ -1,7 +1,7 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { EventEmitter, once } from 'node:events';
 import { DapClient } from '../client/dap-client';
-import type { Configuration, DapEvent, Events } from '../client/protocol';
+import type { Configuration, DapEvent, Events, Recording, RecordingOptions } from '../client/protocol';
 import { initialize } from '../client/start-up';
 import { badExceptionFilter, sessionEnded, stillBuilding, stillRunning } from '../errors/mcp';
 import { Breakpoints, type WantedBreakpoint } from './breakpoints';
@@ -25,7 +25,12 @@ export interface Plan {
   exceptions?: ExceptionFilters;
   /** Whether the first wait ends when the program listens for requests. */
   untilListening?: boolean;
+  record?: RecordingOptions;
 }
+
+/** What xUnit says at every run. */
+const runnerChatter =
+  /^\[xUnit\.net [\d:.]+\] +(xUnit\.net VSTest|\* Note: Long|Discover(ing|ed):|Starting:|Finished:).*\r?\n/gm;
 
 export type Stopped = { kind: 'stopped'; stop: Events['stopped']; threadId: number };
 type State = { kind: 'running' } | Stopped | { kind: 'ended' };
@@ -60,6 +65,8 @@ export class Session {
   seen: State | undefined;
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private isBuilding = false;
+  /** It is fetched just before the adapter ends. */
+  private recording: Promise<Recording> | undefined;
   private ownMove: State | undefined;
   private echoesTestOutput = false;
   private closing: Promise<unknown> | undefined;
@@ -101,6 +108,7 @@ export class Session {
       // Before the launch, so that a file that is named wrongly costs no build.
       await this.breakpoints.add(breakpoints);
       if (exceptions) await this.setExceptionFilters(exceptions);
+      if (this.plan.record) await this.client.request('sharpstep/record', this.plan.record);
       this.joined = await this.withProgress(call, () => adapter.start(request, configuration, () => Promise.resolve()));
       this.isStarting = false;
     } catch (error) {
@@ -170,8 +178,19 @@ export class Session {
   async end(terminateDebuggee?: boolean): Promise<void> {
     const isFirst = this.isLive && !this.closing;
     if (isFirst) this.isDetached = !(terminateDebuggee ?? this.plan.request === 'launch');
-    await (this.closing ??= this.client.close({ terminateDebuggee }));
+    if (this.plan.record && !this.isStarting && !this.closing)
+      this.recording = this.client.request('sharpstep/recording', {});
+    const close = (): Promise<unknown> => this.client.close({ terminateDebuggee });
+    await (this.closing ??= this.recording ? this.recording.then(close, close) : close());
     if (isFirst && this.client.leftTo) this.isDetached = true;
+  }
+
+  /** Ends the program, if it has not ended. */
+  async takeRecording(): Promise<Recording> {
+    await this.end();
+    const { recording } = this;
+    this.recording = undefined;
+    return recording ?? Promise.reject(sessionEnded(this.exitCode));
   }
 
   private note(dapEvent: DapEvent): void {
@@ -181,7 +200,7 @@ export class Session {
       case 'output':
         // A build that fails has its errors in the launch's refusal; one that succeeds has nothing to say.
         if (!this.isBuilding && !(body.data as { isTestResult?: true } | undefined)?.isTestResult)
-          this.output.add(body.output);
+          this.output.add(body.output.replace(runnerChatter, ''));
         return;
       case 'progressStart':
       case 'progressEnd':

@@ -34,6 +34,13 @@ export interface RegisterPart {
   size: number;
 }
 
+/** A number or a reference in a struct, however deeply it is nested. */
+export interface StructField {
+  offset: number;
+  size: number;
+  isFloat: boolean;
+}
+
 /** A move of such bytes to the frame. */
 export interface FrameStore extends RegisterPart {
   /** From the frame pointer. */
@@ -126,6 +133,8 @@ export interface CallingConvention {
   isPassedByAddress?(structSize: number): boolean;
   /** Those in which a struct can be returned. */
   readonly resultRegisters: readonly Register[];
+  /** Those that hold a struct with these aligned fields as it is returned. Nothing where that is not known. */
+  structResultParts(size: number, fields: StructField[]): RegisterPart[] | 'buffer' | undefined;
   /** In bytes. A larger struct is returned in a buffer of the caller's. */
   readonly largestResultInRegisters: number;
   /** Has the address of that buffer after the call, if any register has. */

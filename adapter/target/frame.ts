@@ -104,7 +104,10 @@ export class Frame {
   }
 
   locate(slot: Slot, type: Type): Location {
-    if (this.hasFixedHomes) return locate(this.root(slot));
+    if (this.hasFixedHomes) {
+      if (this.offset > 0 || slot.kind !== 'argument' || !isGeneric(this.definition)) return locate(this.root(slot));
+      return attempt(() => locate(this.root(slot))) ?? this.world.optimizedVariables.locateEarly(this, slot, type);
+    }
     if (this.entersHandler) throw notInPlaceYet();
     return this.world.optimizedVariables.locate(this, slot, type);
   }

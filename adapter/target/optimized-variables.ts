@@ -2,7 +2,7 @@
 // halves of a struct in two registers, and reads a home past the end of its live range, when it holds another value.
 import type { CorCode } from '../cordebug/code';
 import type { CorProcess } from '../cordebug/process';
-import type { Storage } from '../cordebug/variable-homes';
+import { type Storage, variableHomes } from '../cordebug/variable-homes';
 import { attempt } from '../errors/failure';
 import { optimizedAway } from '../errors/values';
 import { variableOf } from '../metadata/instructions';
@@ -106,6 +106,22 @@ export class OptimizedVariables {
     // stale.
     if (isLive && isComposite(type) && !isOnlyRead(frame, slot)) throw optimizedAway();
     return copyAt(address);
+  }
+
+  /**
+   * For code that is not optimized. Shared generic code may begin by looking up a type, and the live ranges of the
+   * arguments start only after that. The prologue has put them into their homes all the same.
+   */
+  locateEarly(frame: Frame, { index }: Slot, type: Type): Location {
+    using code = frame.native().nativeCode();
+    const { nativeOffset, registers } = frame.native();
+    const homes = variableHomes(code, this.process.profile);
+    const storage = homes.find(({ variable, start }) => variable === index && start > nativeOffset)?.storage;
+    const size = isComposite(type) ? this.layouts.sizeOf(type) : pointerSize;
+    const mayBeIndirect = platform.callingConvention.isPassedByAddress?.(size) ?? size > 2 * pointerSize;
+    const isInFrame = storage?.kind === 'stack' && storage.base === 'frame';
+    if (!isInFrame || mayBeIndirect || nativeOffset < code.bodyStart) throw optimizedAway();
+    return { address: offsetAddress(registers.framePointer, storage.offset) };
   }
 
   /** Whether ICorDebug can be asked for the slot without a crash or a wrong value. */

@@ -192,6 +192,19 @@ export const workloads: Workload[] = [
       return peakMegabytes(program);
     },
   },
+  {
+    name: 'Start to the recording of 2,000 calls',
+    unit: 'ms',
+    async measure(adapter) {
+      const fixture = await compile('bench/Calls');
+      return time(async () => {
+        const configure = ({ client }: Program) => client.request('sharpstep/record', { maxCalls: 2000 });
+        const program = await launch(adapter, fixture, { configure });
+        await nextEvent(program, 'terminated');
+        assert.equal((await program.client.request('sharpstep/recording', {})).callCount, 2001);
+      });
+    },
+  },
   ...queryWorkloads,
   ...heapWorkloads(3_000_000),
 ];

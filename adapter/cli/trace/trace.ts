@@ -1,17 +1,19 @@
 import { DapClient } from '../../client/dap-client';
-import type { Configuration, Events } from '../../client/protocol';
+import type { Configuration, Events, RecordingOptions } from '../../client/protocol';
 import { initialize } from '../../client/start-up';
 import { findTarget } from '../../client/target';
 import { endedWithoutExit } from '../../errors/cli';
 import { Refusal } from '../../errors/client';
+import { recordingText } from './calls';
 import { asJson, asText } from './format';
 import { readCrash, readHit, type Wanted } from './hit';
 import { findPlace } from './places';
 import { Terminal } from './terminal';
 import { Tracepoints } from './tracepoints';
 
-export interface TraceOptions extends Wanted {
-  at: string[];
+export interface TraceOptions extends Wanted, RecordingOptions {
+  at?: string[];
+  calls?: boolean;
   json?: boolean;
   /** A filter, or `true` for all tests. */
   test?: string | true;
@@ -20,7 +22,7 @@ export interface TraceOptions extends Wanted {
 /** Runs the program to its end, and gives its exit code. */
 export async function trace(script: string, name: string, args: string[], options: TraceOptions): Promise<number> {
   const target = findTarget(name);
-  const tracepoints = new Tracepoints(options.at.map((text) => findPlace(text, target.sourceFolders)));
+  const tracepoints = new Tracepoints((options.at ?? []).map((text) => findPlace(text, target.sourceFolders)));
   const { test } = options;
   // As in a terminal: `dotnet run` lets a project choose its folder, and a built program starts here.
   const here = { [target.launchKeys.project ? 'defaultCwd' : 'cwd']: process.cwd() };
@@ -32,13 +34,14 @@ export async function trace(script: string, name: string, args: string[], option
 class Trace {
   private readonly client: DapClient;
   private readonly terminal: Terminal;
+  private finishing: Promise<unknown> | undefined;
 
   constructor(
     script: string,
     private readonly tracepoints: Tracepoints,
     private readonly options: TraceOptions,
   ) {
-    this.terminal = new Terminal(options.json === true, () => void this.client.close());
+    this.terminal = new Terminal(options.json === true, () => void this.finish());
     this.client = new DapClient({ script, reverseRequests: { runInTerminal: (args) => this.terminal.run(args) } });
     // A build reports while the launch is still pending.
     this.client.onEvent(({ event, body }) => {
@@ -48,12 +51,25 @@ class Trace {
 
   async run(launchKeys: Configuration): Promise<number> {
     try {
-      const exitCode = await this.follow(launchKeys).finally(() => this.client.close());
+      const exitCode = await this.follow(launchKeys).finally(() => this.finish());
       return this.terminal.interruption ?? exitCode;
     } catch (error) {
       if (this.terminal.interruption === undefined) throw error;
       return this.terminal.interruption;
     }
+  }
+
+  /** After Ctrl+C too, the calls so far are printed. */
+  private finish(): Promise<unknown> {
+    return (this.finishing ??= this.printCalls().finally(() => this.client.close()));
+  }
+
+  private async printCalls(): Promise<void> {
+    if (!this.options.calls || this.terminal.hasLostReader) return;
+    // There is none if the program never started, which is reported in its own words.
+    const recording = await this.client.request('sharpstep/recording', {}).catch(() => undefined);
+    if (recording)
+      await this.terminal.print(this.options.json ? `${JSON.stringify(recording)}\n` : recordingText(recording));
   }
 
   private async launch(launchKeys: Configuration): Promise<void> {
@@ -66,8 +82,10 @@ class Trace {
     };
     await adapter.start('launch', configuration, async () => {
       await this.tracepoints.set(this.client);
-      // Without the filter, a crash under an async Main would show only where the runtime rethrows it.
-      await this.client.request('setExceptionBreakpoints', { filters: ['user-unhandled'] });
+      const { calls, include, maxCalls, at } = this.options;
+      if (calls) await this.client.request('sharpstep/record', { include, maxCalls });
+      // Without the filter, a crash under an async Main would show only where the runtime rethrows it. A tree shows that anyway.
+      await this.client.request('setExceptionBreakpoints', { filters: at ? ['user-unhandled'] : [] });
     });
   }
 

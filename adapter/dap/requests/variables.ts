@@ -89,7 +89,10 @@ export function variables(connection: Connection): Feature {
         const purpose = purposeOf(args.context);
         const place = args.context === 'hover' ? placeOf(args, new Coordinates(connection.client)) : undefined;
         const mayBeInput =
-          purpose === 'console' && connection.program.consoleInput && !(await engine.call('isStopped'));
+          purpose === 'console' &&
+          !connection.client.avoidsSideEffects &&
+          connection.program.consoleInput &&
+          !(await engine.call('isStopped'));
         if (mayBeInput && connection.program.consoleInput?.(expression)) return { result: '', variablesReference: 0 };
         const row = await engine.call(
           'evaluate',

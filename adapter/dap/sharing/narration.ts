@@ -34,6 +34,7 @@ const deeds: Record<string, string | ((args: Arguments) => string | false | unde
   setBreakpoints: (args) => breakpointsText(`in ${path.win32.basename(args.source?.path ?? 'a file')}`, args),
   setFunctionBreakpoints: (args) => breakpointsText('on functions', args),
   'sharpstep/saveDump': 'saves a dump.',
+  'sharpstep/record': 'records the calls of the program, which slows it down.',
   'sharpstep/input': ({ text }) => (text ? `types: ${text.trimEnd()}` : "closes the program's input."),
 };
 

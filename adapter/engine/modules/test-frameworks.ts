@@ -1,5 +1,6 @@
 // What the engine knows of test frameworks, so that a failing test stops at its own line and no other test stops at all.
 import type { MethodDef } from '../../metadata/definitions';
+import type { Module } from '../../target/module';
 import type { NamedType } from '../../target/types/type';
 
 const assertions = [
@@ -46,3 +47,9 @@ export const isTestInvoker = (method: MethodDef): boolean => method.owner.fullNa
 
 /** Its frames lie under every test, some dozens of them. */
 export const isTestRunner = (assemblyName: string): boolean => runners.test(assemblyName);
+
+/** Libraries name their variants by a prefix, as in `SkippableFact` and `DataTestMethod`. */
+const testAttributes = /(\.Test|\.TestCase|\.TestCaseSource|Fact|Theory|TestMethod)Attribute$/;
+
+export const isTestMethod = ({ metadata }: Module, { token }: MethodDef): boolean =>
+  metadata.attributes(token).some(({ typeName }) => testAttributes.test(typeName));

@@ -87,7 +87,7 @@ export function lookingTools(sessions: Sessions): Tool[] {
       name: 'debug_evaluate',
       description:
         'Evaluate a C# expression, or several expressions, in a frame. No code runs in the program unless allowSideEffects is true, ' +
-        'which assignments and some calls need.',
+        'which assignments, changes and I/O need. Lambdas and LINQ do not.',
       advice: 'Call debug_variables for the names in scope, or debug_stacktrace for frame ids.',
       input: {
         expression: text.optional(),
@@ -96,11 +96,13 @@ export function lookingTools(sessions: Sessions): Tool[] {
         ...inFrame,
       },
       output: { value: z.string(), type: z.string(), values: listOf<object>() },
-      async run({ expression, expressions, allowSideEffects = false, ...args }, { signal }) {
+      async run({ expression, expressions, allowSideEffects = false, ...args }, call) {
         const session = sessions.pick(args.sessionId);
         const frameId = await frameOf(session, args);
         const read = (one: string, room: number): Promise<Evaluation> =>
-          evaluate(session.client, { expression: one, frameId, allowSideEffects, room }, signal);
+          session.withProgress(call, () =>
+            evaluate(session.client, { expression: one, frameId, allowSideEffects, room }, call.signal),
+          );
         if (expression !== undefined && !expressions) return read(expression, pageLength);
         if (expression !== undefined || !expressions) throw needsOneOf('expression', 'expressions');
         const values = [];

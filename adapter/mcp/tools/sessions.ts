@@ -132,7 +132,12 @@ export function sessionTools(sessions: Sessions): Tool[] {
         // First, as it may have a port or its own files open.
         await old.end(true);
         const breakpoints = [...old.breakpoints.wanted, ...sessions.ahead];
-        const plan = { ...old.plan, breakpoints, exceptions: sessions.nextExceptions ?? old.exceptions };
+        const plan = {
+          ...old.plan,
+          record: undefined,
+          breakpoints,
+          exceptions: sessions.nextExceptions ?? old.exceptions,
+        };
         const answer = await startAndReport(sessions.create(plan, call, old.id), args.timeoutMs, call);
         sessions.nextExceptions = undefined;
         return answer;

@@ -18,6 +18,14 @@ export const aapcs: CallingConvention = {
     }));
   },
   resultRegisters: [integer(0), integer(1), vector(0), vector(1), vector(2), vector(3)],
+  structResultParts(size, fields) {
+    const floatSize = fields[0]?.size ?? 0;
+    const isOfFloats =
+      fields.every((field) => field.isFloat && field.size === floatSize) && fields.length * floatSize === size;
+    const first = isOfFloats && fields.length <= mostParts.vector ? vector(0) : integer(0);
+    const parts = aapcs.structArgumentParts?.(first, size, floatSize);
+    return parts?.length ? parts : 'buffer';
+  },
   largestResultInRegisters: 64,
   continuationRegister: integer(2),
   isMispassedByFuncEval: () => false,

@@ -15,6 +15,7 @@ export const microsoftX64: CallingConvention = {
     bank === 'integer' ? calleeSaved.has(index) : savedVectors.first <= index && index <= savedVectors.last,
   isPassedByAddress: (size) => ![1, 2, 4, 8].includes(size),
   resultRegisters: [rax, vector(0)],
+  structResultParts: (size) => ([1, 2, 4, 8].includes(size) ? [{ register: rax, size }] : 'buffer'),
   largestResultInRegisters: 8,
   resultBufferRegister: rax,
   continuationRegister: rcx,

@@ -1,3 +1,5 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -38,6 +40,39 @@ describe('a session', () => {
     assert.match(recording.output, /3 orders wait/);
     assert.ok(!recording.has('stopped'));
     assert.deepEqual(vscode.languages.getDiagnostics(uriOf(program)), []);
+  });
+
+  it('lets an agent join the program that F5 has started, and follows its step', async () => {
+    breakAt(program, 'waiting');
+    await open(program);
+    const recording = new Recording();
+    await execute('workbench.action.debug.start');
+    const line = lineOf(program, 'waiting');
+    assert.equal(await recording.stoppedLine(), line);
+
+    const agent = new Client({ name: 'tests', version: '1' });
+    const args = [`${extension.extensionPath}/dist/sharpstep.js`, 'mcp'];
+    const env = { ...(process.env as Record<string, string>), ELECTRON_RUN_AS_NODE: '1' };
+    await agent.connect(new StdioClientTransport({ command: process.execPath, args, env }));
+    afterTest(() => agent.close());
+    const call = async (name: string, given = {}) =>
+      (await agent.callTool({ name, arguments: given })).structuredContent as Record<
+        string,
+        Record<string, number>[] & { line: number }
+      >;
+    const processId = recording.events.flatMap(({ event, body }) =>
+      event === 'process' ? body.systemProcessId : [],
+    )[0];
+    assert.ok((await call('debug_status')).joinable.some((listed) => listed.processId === processId));
+    assert.equal((await call('debug_attach', { processId })).location.line, line + 1);
+    assert.equal((await call('debug_step_over')).location.line, line + 2);
+    await until('the editor to follow', () => vscode.window.activeTextEditor?.selection.active.line === line + 1);
+    assert.match(recording.output, /An agent \(tests\) has joined.*An agent \(tests\) steps over/s);
+
+    await call('debug_disconnect');
+    await execute('workbench.action.debug.continue');
+    await recording.ended();
+    assert.match(recording.output, /exited with code 0/);
   });
 
   it("opens the page of a web program's profile, and a pause leads to the call that hangs", async () => {

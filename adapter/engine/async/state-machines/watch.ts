@@ -11,7 +11,7 @@ import type { AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch, WatchParts } fro
 import type { CallIdentity } from './call-identity';
 
 /** The hidden code that hands the result, or the exception, to whoever awaits. It lies beyond the user's own code. */
-function completions(module: Module, moveNext: MethodDef): [IlOffset, AsyncEvent][] {
+export function completions(module: Module, moveNext: MethodDef): [IlOffset, AsyncEvent][] {
   const start = handlersOf(module, moveNext).at(-1)?.handlerStart;
   if (start === undefined) return [];
   const instructions = instructionsOf(module, moveNext);
