@@ -9,6 +9,7 @@ import type { TypeId } from './type';
 const sos = interfaceId('436f00f2-b42a-4b9f-870c-e73db66ae930');
 const sos6 = interfaceId('11206399-4B66-4EDB-98EA-85654E59AD45');
 const sos14 = interfaceId('9aa22aca-6dc6-4a0c-b4e0-70d2416b9837');
+const dataProcess = interfaceId('5c552ab6-fc09-4cb3-8e36-22fa03c798b7');
 const Slot = {
   threadStore: 3,
   module: 13,
@@ -22,6 +23,8 @@ const Slot = {
   handles: 61,
   stackReferences: 79,
 };
+const DataProcessSlot = { startMethodsAt: 27, nextMethodAt: 28, endMethodsAt: 29 };
+const MethodInstanceSlot = { ilOffsetsAt: 12 };
 const Slot6 = { collectibleData: 3 };
 const Slot14 = { staticBases: 3, threadStaticBases: 4, initializationFlags: 5 };
 
@@ -160,6 +163,22 @@ export class Sos {
     let data = ask(this.com, Slot.field, wordIn(ask(this.com, Slot.fields, type), FieldsData.first));
     while (data.readUInt32LE(FieldData.token) !== token) data = ask(this.com, Slot.field, wordIn(data, FieldData.next));
     return { kind: data.readUInt32LE(FieldData.kind), offset: data.readUInt32LE(FieldData.offset) };
+  }
+
+  /** For an address in any compiled body: of any tier, and of any instantiation of a generic method. */
+  ilOffsetAt(address: number): number | undefined {
+    using process = this.com.as(dataProcess);
+    const methods = new BigUint64Array(1);
+    if (process.call(DataProcessSlot.startMethodsAt, address, 0, methods) !== 0) return undefined;
+    try {
+      using method = process.optionalObject(DataProcessSlot.nextMethodAt, methods);
+      // A prologue, an epilogue and code without a mapping have negative ones.
+      const offset = Int32Array.of(-1);
+      method?.call(MethodInstanceSlot.ilOffsetsAt, address, 1, new Uint32Array(1), offset);
+      return offset.find((each) => each >= 0);
+    } finally {
+      process.attempt(DataProcessSlot.endMethodsAt, methods[0] ?? 0);
+    }
   }
 
   /** Takes the index of a sync block. */

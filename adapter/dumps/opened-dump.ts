@@ -4,7 +4,7 @@ import { openVirtualProcess } from '../cordebug/open-virtual';
 import type { CorProcess } from '../cordebug/process';
 import { dumpNamesShare, dumpNotes, dumpRefused, dumpUnreadable, gaps, lackedByDump } from '../errors/dumps';
 import { attempt } from '../errors/failure';
-import { memoryFailures, RuntimeRefusal } from '../errors/runtime';
+import { isRefusal, memoryFailures, RuntimeRefusal } from '../errors/runtime';
 import { codeOf } from '../errors/symbols';
 import { statOf } from '../launch/files';
 import { targetName } from '../platform/shipped';
@@ -136,7 +136,11 @@ export class OpenedDump {
   }
 
   private holdsHeap(): boolean {
-    const regions = attempt(() => heapRegions(this.process));
-    return !!regions?.every(({ start, end }) => this.dump.memory.holds(start, end - start));
+    try {
+      return heapRegions(this.process).every(({ start, end }) => this.dump.memory.holds(start, end - start));
+    } catch (error) {
+      // Any other refusal, as in the middle of a collection, speaks for itself when the heap is asked for.
+      return !isRefusal(error, ...memoryFailures);
+    }
   }
 }

@@ -12,6 +12,7 @@ import { type Dump, fileNameOf, type NativeImage } from './dump';
 import { idOfFile, openIfFile } from './files';
 import { peFormat, sectionsOf } from './pe';
 import { type Range, Ranges } from './ranges';
+import { relocated } from './relocated';
 
 export interface DumpedAssembly {
   path: string;
@@ -70,7 +71,7 @@ export class ProgramFiles {
     const file = local ?? (id && !isWhole ? await this.download(name, id) : undefined);
     const source = file ? openIfFile(file) : undefined;
     // A precompiled assembly has its tables, which never change, in its writable section.
-    if (source) memory.back(base, sectionsOf(source, isMapped), source);
+    if (source) memory.back(base, sectionsOf(source, isMapped), isMapped ? relocated(source, base) : source);
     // The decompiler takes an image whole, and a dump leaves out the space between its sections.
     else if (isWhole) memory.back(base, [{ distance: 0, fileOffset: 0, size }], zeros);
     else {

@@ -23,6 +23,9 @@ interface PeHeaders {
   /** With the size in memory, it is how symbol servers know a build. */
   timeStamp: number;
   imageSize: number;
+  /** The address for which the pointers of a 64-bit image are written. */
+  preferredBase: bigint;
+  relocations: Directory | undefined;
   sections: readonly Section[];
   resources: Directory | undefined;
   debug: Directory | undefined;
@@ -32,9 +35,10 @@ interface PeHeaders {
 const dosHeaderSize = 64;
 const fileHeaderSize = 24;
 const sectionHeaderSize = 40;
+const preferredBaseOffset = 24;
 const imageSizeOffset = 56;
 const writableFlag = 0x8000_0000;
-const DirectoryIndex = { resources: 2, debug: 6, cli: 14 } as const;
+const DirectoryIndex = { resources: 2, relocations: 5, debug: 6, cli: 14 } as const;
 
 /** Where the optional header counts its directories, by its magic number: PE32 and PE32+. */
 const directoryCountOffsets = new Map([
@@ -70,6 +74,8 @@ export function readPeHeaders(source: ByteSource): PeHeaders | undefined {
   return {
     timeStamp: file.readUInt32LE(8),
     imageSize: new ByteReader(optionalHeader, imageSizeOffset).u32(),
+    preferredBase: optionalHeader.readBigUInt64LE(preferredBaseOffset),
+    relocations: directories[DirectoryIndex.relocations],
     sections: reader.repeat(sectionCount, () => sectionOf(reader.bytes(sectionHeaderSize))),
     resources: directories[DirectoryIndex.resources],
     debug: directories[DirectoryIndex.debug],

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { paths } from '../../adapter/platform/windows/paths';
 import { isPublicAddress, notPublicCode, publicLookup } from '../../adapter/symbols/http/public-addresses';
 import { transfer } from '../../adapter/symbols/http/transfer';
 import type { UrlRules } from '../../adapter/symbols/wildcard';
@@ -15,6 +16,22 @@ describe('an address', () => {
       '::ffff:127.0.0.1 ::ffff:a00:1 ::7f00:1 64:ff9b::a00:1 2002:7f00:1:: 2001::1 example.com',
     ].join(' ');
     assert.deepEqual(`${open} ${reserved}`.split(' ').filter(isPublicAddress), open.split(' '));
+  });
+});
+
+describe('a path on Windows', () => {
+  it('counts as remote in each spelling that can name a computer', () => {
+    const remote = [
+      '\\\\host\\share\\a.dll',
+      '//host/share',
+      '\\/host/share',
+      '\\\\?\\UNC\\host\\share',
+      '\\??\\UNC\\host\\share',
+    ];
+    assert.deepEqual(
+      [...remote, 'C:\\app\\a.dll', '/app/a.dll', 'a.dll'].filter((file) => paths.isRemote?.(file)),
+      remote,
+    );
   });
 });
 

@@ -18,11 +18,16 @@ function frameLines({ label, method, file, line, source, locals = {}, times }: F
 }
 
 /** An exception's own trace is left out where the thread's stack, which tells more, begins at the same line. */
-function exceptionLines({ type, message, stackTrace, inner }: ExceptionSummary, stack: FrameSummary[] = []): string[] {
+function exceptionLines(
+  { type, message, stackTrace, source, inner }: ExceptionSummary,
+  stack: FrameSummary[] = [],
+): string[] {
   const top = stack.find(({ line }) => line !== undefined);
   const thrownAt = stackTrace.find((line) => /:line \d+$/.test(line));
   const isOnStack = top !== undefined && thrownAt?.endsWith(`${top.file}:line ${top.line}`);
   const trace = isOnStack ? [] : stackTrace.slice(0, most.traceLines);
+  const at = trace.indexOf(thrownAt ?? '');
+  if (source && at >= 0) trace.splice(at + 1, 0, `    > ${source}`);
   const causes = inner.slice(0, most.causes).flatMap((cause) => {
     const [first = '', ...rest] = exceptionLines(cause);
     return [`---> ${first}`, ...rest];
@@ -31,10 +36,17 @@ function exceptionLines({ type, message, stackTrace, inner }: ExceptionSummary, 
   return [[type, message].filter(Boolean).join(': '), ...indented([...trace, ...causes, ...more])];
 }
 
+function typeLines(types: Summary['types']): string[] {
+  const row = (bytes: string, count: string, name: string): string =>
+    `${bytes.padStart(14)}${count.padStart(13)}  ${name}`;
+  const rows = types.map(({ name, count, bytes }) => row(bytes.toLocaleString('en'), count.toLocaleString('en'), name));
+  return rows.length > 0 ? [row('Bytes', 'Objects', 'Type'), ...rows] : [];
+}
+
 const threadName = ({ id, name = `Thread ${id}` }: ThreadSummary): string => name;
 
 export function asText(summary: Summary): string {
-  const { program, notes, crash, exception, thread, deadlocks, suspendedCalls, chains } = summary;
+  const { program, notes, crash, exception, thread, deadlocks, suspendedCalls, chains, types } = summary;
   const lines = [
     `${program}: ${crash ?? 'a dump of the running program'}`,
     ...(exception ? exceptionLines(exception, thread.stack) : []),
@@ -53,6 +65,7 @@ export function asText(summary: Summary): string {
         ...indented(stack.flatMap(frameLines)),
       ]),
     ),
+    ...section('Largest types', typeLines(types)),
     ...section('Notes', notes),
   ];
   return `${lines.join('\n')}\n`;

@@ -3,7 +3,7 @@ import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import type { DapClient } from '../../client/dap-client';
 import { onOneLine, outlineLocals } from '../../client/outline';
 import { type Events, fullNames, type Tasks } from '../../client/protocol';
-import { hasLine, linesOf } from '../../client/source-files';
+import { hasLine, linesOf, sourceLines } from '../../client/source-files';
 import { Refusal } from '../../errors/client';
 
 export interface FrameSummary {
@@ -23,6 +23,8 @@ export interface ExceptionSummary {
   message: string | undefined;
   /** As the exception has recorded it. Where it was thrown again, that begins before the thread's stack does. */
   stackTrace: string[];
+  /** The text of the first line that the trace names, if its file is here. */
+  source?: string;
   inner: ExceptionSummary[];
 }
 
@@ -43,9 +45,11 @@ export interface Summary {
   deadlocks: (ThreadSummary & { lockType: string; ownerThreadId?: number })[];
   suspendedCalls?: number;
   chains: { count: number; waitsFor?: string; stack: FrameSummary[] }[];
+  /** Those whose objects take the most bytes. */
+  types: { name: string; count: number; bytes: number }[];
 }
 
-const most = { frames: 200, framesWithLocals: 5, otherFrames: 8, chains: 5, valueLength: 300 };
+const most = { frames: 200, framesWithLocals: 5, otherFrames: 8, chains: 5, types: 10, valueLength: 300 };
 
 const isOfFramework = (name: string): boolean => /^(System|Microsoft)\./.test(name);
 
@@ -138,10 +142,12 @@ function exceptionOf(details: Dap.ExceptionDetails): ExceptionSummary {
   const lines = (details.stackTrace ?? '').split('\n');
   // For editors, the outermost one's text begins with those of its causes.
   const own = lines.slice(lines.findLastIndex((line) => /^The (outer|inner) /.test(line)) + 1);
+  const [, file = '', line] = own.map((each) => / in (.+):line (\d+)$/.exec(each)).find(Boolean) ?? [];
   return {
     type: details.fullTypeName,
     message: details.message,
     stackTrace: own.map((line) => line.trim()).filter(Boolean),
+    source: sourceLines(file)[Number(line) - 1]?.trim(),
     inner: (details.innerException ?? []).map(exceptionOf),
   };
 }
@@ -173,6 +179,7 @@ export async function readSummary(
     stack: await reader.stack(stackFrames.slice(0, most.otherFrames)),
   }));
   const [deadlocked, suspended] = await Promise.all([Promise.all(deadlocks), Promise.all(chains)]);
+  const heap = await reader.unlessRefused(client.request('sharpstep/heap', {}));
   return {
     program,
     notes,
@@ -182,5 +189,6 @@ export async function readSummary(
     deadlocks: deadlocked,
     suspendedCalls: tasks.suspendedCalls,
     chains: suspended,
+    types: (heap?.types ?? []).slice(0, most.types).map(({ name, count, bytes }) => ({ name, count, bytes })),
   };
 }

@@ -1,3 +1,4 @@
+import { attempt } from '../../errors/failure';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import { Exception } from '../../values/exception';
@@ -32,7 +33,13 @@ export class Crash {
 
   info(thread: Thread): verdicts.ExceptionInfo {
     const verdict = thread === this.found?.thread ? this.found.verdict : undefined;
-    return verdicts.infoOn(this.parts, thread, verdict, Exception.current(new Overlay(this.parts.target), thread));
+    const exception = Exception.current(new Overlay(this.parts.target), thread);
+    const whole = (): verdicts.ExceptionInfo => verdicts.infoOn(this.parts, thread, verdict, exception);
+    if (!exception || !verdict) return whole();
+    // A triage dump has the type of the exception, and not all that it refers to.
+    const { mode: breakMode, message } = verdict;
+    const details = { typeName: exception.typeName, fullTypeName: exception.typeName, message, innerException: [] };
+    return attempt(whole) ?? { breakMode, description: message, details };
   }
 
   pseudoVariables(frame: Frame, overlay: Overlay): Variable[] {

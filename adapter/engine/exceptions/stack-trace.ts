@@ -1,4 +1,5 @@
 import { type RecordedFrame, recordedFrames } from '../../cordebug/exception-trace';
+import { sosOf } from '../../cordebug/sos';
 import { attempt } from '../../errors/failure';
 import type { SequencePoint } from '../../metadata/portable-pdb';
 import type { IlOffset, Token } from '../../metadata/tokens';
@@ -32,6 +33,8 @@ function resolved(target: Target, { moduleIdentity, token, address, endsThrow }:
   const points = sequencePoints(module, definition.token);
   const offset = attempt(() => {
     if (points.length === 0) return undefined;
+    // ICorDebug knows only a method's latest code, and of a generic one only what it has seen run.
+    if (!target.host.live) return sosOf(target.process).ilOffsetAt(address);
     using method = module.native.function(token);
     using code = method.nativeCode();
     return code.ilOffsetAt(address);

@@ -73,16 +73,20 @@ describe('a dump', () => {
         `${at('second-lock')}\n        > lock (second)`,
         'Suspended async calls: 8\n  7 wait',
         at('deliver'),
+        'Largest types\n',
       ];
       for (const part of parts) assert.ok(stdout.includes(part), `${part}\nis not in\n${stdout}`);
     });
 
     it('is summed up as JSON', async () => {
-      const [{ crash, exception, thread, deadlocks, chains }] = (await sharpstep(['dump', file, '--json'])).records;
+      const [{ crash, exception, thread, deadlocks, chains, types }] = (await sharpstep(['dump', file, '--json']))
+        .records;
       assert.deepEqual([crash, exception.inner[0].message], ['Unhandled exception', 'The bank is slow.']);
       const [{ file: source, line, locals }] = thread.stack;
       assert.deepEqual([source, line, locals.left], [fixture.sources[0], fixture.marker('throw').line, '4']);
       assert.deepEqual([deadlocks.length, chains[0].count], [2, 7]);
+      assert.equal(types.length, 10);
+      assert.ok(types.some(({ name, count }: { name: string; count: number }) => name === 'string' && count > 10));
     });
 
     it('is opened by an agent', async () => {
@@ -117,6 +121,14 @@ describe('a dump', () => {
     const program = await crashed('null');
     assert.equal(program.marker, 'null');
     assert.match(program.stopped.text ?? '', /^System.NullReferenceException: .*order\.Customer/);
+  });
+
+  it('of an async Main is summed up with the line that threw, which has left the stack', async () => {
+    const { stdout } = await sharpstep(['dump', await crashDump(['dotnet', fixture.dll, 'main'])]);
+    assert.match(
+      stdout,
+      new RegExp(`Ada cannot pay.\\n  at Shop.Charge.*Crash.cs:line ${fixture.marker('throw').line}\\n +> throw new`),
+    );
   });
 
   it('stops at a call of FailFast', async () => {

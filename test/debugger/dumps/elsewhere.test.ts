@@ -85,9 +85,11 @@ describe('a dump from another machine', () => {
   it('finds its runtime in the NuGet cache', async () => {
     const packages = temporaryDirectory();
     const pack = path.join(packages, `microsoft.netcore.app.runtime.${identifier}`, '1.0.0', 'runtimes', identifier);
-    fs.mkdirSync(path.join(pack, 'lib'), { recursive: true });
-    fs.symlinkSync(runtime, path.join(pack, 'native'), 'junction');
-    fs.symlinkSync(runtimeDirectory, path.join(pack, 'lib', 'net'), 'junction');
+    fs.cpSync(runtime, path.join(pack, 'native'), { recursive: true });
+    fs.cpSync(runtimeDirectory, path.join(pack, 'lib', 'net'), {
+      recursive: true,
+      filter: (file) => !/\.so$/.test(file),
+    });
     await assertComplete(await openDump(dump, fixture, withApp(), bare({ NUGET_PACKAGES: packages })));
   });
 
