@@ -28,6 +28,7 @@ const floors = [
   ...[
     'api',
     'debuggee',
+    'hot-reload',
     'recording',
     'stepping',
     'exceptions',

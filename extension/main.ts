@@ -10,6 +10,7 @@ import { openBrowsers } from './session/browser';
 import { showBuildProblems } from './session/build-problems';
 import { labelExternalCode } from './session/external-code';
 import { askForFormats } from './session/formats';
+import { registerHotReload } from './session/hot-reload';
 import { Sessions } from './session/sessions';
 import { TestExplorer } from './testing/test-explorer';
 import { HeapView } from './views/heap-view';
@@ -40,6 +41,7 @@ export function activate(context: vscode.ExtensionContext): Views {
   own(registerDumpCommands());
   own(registerMcpServer(commands));
   const problems = own(showBuildProblems(sessions));
+  own(registerHotReload(sessions));
   own(openBrowsers(sessions));
   own(labelExternalCode(sessions));
   own(askForFormats(sessions));

@@ -4,6 +4,7 @@ import esbuild from 'esbuild';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { buildDeltas } from './lib/deltas.mjs';
 import { buildNative } from './lib/native.mjs';
 import { writeNotices } from './lib/notices.mjs';
 import { inRoot, root } from './lib/project.mjs';
@@ -62,6 +63,7 @@ buildNative({
 });
 copyParser();
 buildRoslyn(target, path.join(dist, 'roslyn', target));
+buildDeltas(path.join(dist, 'deltas'));
 fs.cpSync(inRoot('adapter', 'cli', 'doctor', 'probe'), path.join(dist, 'probe'), { recursive: true });
 try {
   await Promise.all([

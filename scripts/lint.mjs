@@ -1,6 +1,7 @@
 // Runs every check, even after one has failed, so that one run shows all that is wrong.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import { deltasProject } from './lib/deltas.mjs';
 import { fail, inRoot, run, runTool } from './lib/project.mjs';
 import { roslynProject } from './lib/roslyn.mjs';
 
@@ -22,9 +23,9 @@ function checkNativeFormat() {
   return runIfInstalled('clang-format', ['--dry-run', '--Werror', style, ...files]);
 }
 
-function checkHelper() {
+function checkHelper(project) {
   const strictly = ['--no-incremental', '--disable-build-servers', '-warnaserror', '-p:EnforceCodeStyleInBuild=true'];
-  return run('dotnet', ['build', roslynProject, '-v', 'quiet', ...strictly]);
+  return run('dotnet', ['build', project, '-v', 'quiet', ...strictly]);
 }
 
 const checks = {
@@ -36,8 +37,10 @@ const checks = {
   'the manifest': () => runTool('tsx', 'tsx', ['scripts/manifest.ts', '--check']),
   'clang-format': checkNativeFormat,
   actionlint: () => runIfInstalled('actionlint', []),
-  "C#'s analysers": checkHelper,
-  'dotnet format': () => run('dotnet', ['format', roslynProject, '--verify-no-changes']),
+  "C#'s analysers": () => checkHelper(roslynProject) || checkHelper(deltasProject),
+  'dotnet format': () =>
+    run('dotnet', ['format', roslynProject, '--verify-no-changes']) ||
+    run('dotnet', ['format', 'whitespace', deltasProject, '--folder', '--verify-no-changes']),
 };
 
 const failed = Object.keys(checks).filter((name) => {

@@ -6,6 +6,7 @@ import type { ValueFormat } from '../dap/requests/variables';
 import type { OtherClients } from '../dap/sharing/joining';
 import type { Assumptions } from '../engine/api/assumptions';
 import type { NamedValue, RecordedCall, Recording, RecordingOptions, SuspectLines } from '../engine/messages/recording';
+import type { ChangeDiagnostic, ChangesReport } from '../engine/messages/changes';
 import type { FileReport } from '../engine/modules/file-report';
 import type { BlockedThread } from '../engine/stacks/locks';
 import type { DumpType } from '../launch/attach/diagnostics';
@@ -21,6 +22,8 @@ export type {
   BlockedThread,
   BuildMessage,
   BuildReport,
+  ChangeDiagnostic,
+  ChangesReport,
   ClientTraits,
   Finding,
   FrameFormat,
@@ -101,6 +104,10 @@ export interface Requests {
   setFunctionBreakpoints: Exchange<Dap.SetFunctionBreakpointsArguments, Dap.SetFunctionBreakpointsResponse>;
   setInstructionBreakpoints: Exchange<Dap.SetInstructionBreakpointsArguments, Dap.SetInstructionBreakpointsResponse>;
   setVariable: Exchange<Dap.SetVariableArguments, Dap.SetVariableResponse>;
+  /** Puts the saved edits of a launched project into the program, stopped or running. */
+  'sharpstep/applyChanges': Exchange<Record<string, never>, { body: ChangesReport }>;
+  /** Says that an edit is likely, so that its compiler starts now. */
+  'sharpstep/prepareChanges': Exchange<Record<string, never>, { body?: undefined }>;
   /** Writes to the standard input of a program in the internal console, stopped or not. `end` then closes it. */
   'sharpstep/input': Exchange<{ text?: string; end?: boolean }, { body?: undefined }>;
   /** What works and what does not, of all that a launch relies on. It needs no launch or attach before it. */
@@ -170,6 +177,7 @@ export interface Events extends TestEvents {
   progressUpdate: Dap.ProgressUpdateEvent['body'];
   'sharpstep/build': BuildReport;
   'sharpstep/listening': { url: string };
+  'sharpstep/changes': ChangesReport;
   'sharpstep/log': { level: LogLevel; message: string };
   'sharpstep/stepLeft': { description: string };
   stopped: Dap.StoppedEvent['body'] & { isOutsideUserCode?: boolean };

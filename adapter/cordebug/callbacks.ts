@@ -17,7 +17,8 @@ export type Callback =
   | { kind: 'stepComplete'; thread: CorThread; stepper: CorStepper; reason: StepReason }
   | { kind: 'exception'; thread: CorThread; frame: CorFrame | undefined; offset: number; stage: ExceptionStage }
   | { kind: 'callComplete'; thread: CorThread; threw: boolean }
-  | { kind: 'break' | 'threadStarted' | 'threadExited'; thread: CorThread }
+  | { kind: 'break' | 'threadStarted' | 'threadExited' | 'remapped'; thread: CorThread }
+  | { kind: 'remapOffered'; thread: CorThread; offset: number }
   | { kind: 'moduleLoaded' | 'moduleUnloaded'; module: CorModule }
   | { kind: 'symbolsSupplied'; module: CorModule; stream: CorStream }
   | { kind: 'log'; thread: CorThread; category: string; message: string }
@@ -56,7 +57,7 @@ type Method = [signature: string, read: (args: Arguments) => Callback];
 const other: Method = ['', () => ({ kind: 'other' })];
 /** On Windows the program gets its Ctrl+C only if the debugger declines it. */
 const controlCTrap: Method = ['!', () => ({ kind: 'other' })];
-const onThread = (kind: 'break' | 'threadStarted' | 'threadExited'): Method => [
+const onThread = (kind: 'break' | 'threadStarted' | 'threadExited' | 'remapped'): Method => [
   '-o',
   (args) => ({ kind, thread: args.thread() }),
 ];
@@ -99,6 +100,11 @@ const symbolsSupplied: Method = [
   (args) => ({ kind: 'symbolsSupplied', module: new CorModule(args.object()), stream: new CorStream(args.object()) }),
 ];
 
+const remapOffered: Method = [
+  '-o--i',
+  (args) => ({ kind: 'remapOffered', thread: args.thread(), offset: args.number() }),
+];
+
 const firstSlot = 3;
 
 /** ICorDebugManagedCallback 1 to 4: the last slot of each, and the methods that matter, by slot. */
@@ -126,7 +132,11 @@ const interfaces: { id: string; lastSlot: number; methods: Record<number, Method
       28: onBreakpoint('breakpointFailed'),
     },
   },
-  { id: '250E5EEA-DB5C-4C76-B6F3-8C46F12E3203', lastSlot: 10, methods: { 7: exception } },
+  {
+    id: '250E5EEA-DB5C-4C76-B6F3-8C46F12E3203',
+    lastSlot: 10,
+    methods: { 3: remapOffered, 7: exception, 9: onThread('remapped') },
+  },
   { id: '264EA0FC-2591-49AA-868E-835E6515323F', lastSlot: 3, methods: {} },
   { id: '322911AE-16A5-49BA-84A3-ED69678138A3', lastSlot: 5, methods: {} },
 ];

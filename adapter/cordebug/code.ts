@@ -5,7 +5,7 @@ const function2 = interfaceId('EF0C490B-94C3-4e4d-B629-DDC134C532D8');
 const function5 = interfaceId('9D4DAB7B-3401-4F37-BD08-CA09F3FDF10F');
 const code3 = interfaceId('D13D3E88-E1F2-4020-AA1D-3D162DCBE966');
 const FunctionSlot = { getModule: 3, getToken: 5, getIlCode: 6, getNativeCode: 7 };
-const Function2Slot = { setJmcStatus: 3 };
+const Function2Slot = { setJmcStatus: 3, getVersion: 6 };
 const Function5Slot = { disableOptimizations: 3 };
 const CodeSlot = { getAddress: 5, getSize: 6, createBreakpoint: 7, ilToNativeMapping: 10 };
 const Code3Slot = { returnValueLiveOffsets: 3 };
@@ -107,6 +107,12 @@ export class CorFunction extends CorObject {
   get moduleIdentity(): number {
     using module = this.com.object(FunctionSlot.getModule);
     return module.pointer;
+  }
+
+  /** The generation of its module in which it got this body. */
+  get version(): number {
+    using versioned = this.com.as(function2);
+    return versioned.number(Function2Slot.getVersion);
   }
 
   il(): CorCode {

@@ -27,7 +27,7 @@ const Slot = {
 const NativeSlot = { registerSet: 13, memoryValue: 16 };
 const RegisterSetSlot = { threadContext: 6 };
 const Native2Slot = { isChild: 3, isMatchingParent: 4 };
-const Frame2Slot = { typeParameters: 4 };
+const Frame2Slot = { remap: 3, typeParameters: 4 };
 const Frame3Slot = { returnValue: 3 };
 
 /** How well the native position maps to IL. */
@@ -148,6 +148,12 @@ export class CorFrame extends CorObject {
   checkJump(offset: number): void {
     const result = this.com.attempt(Slot.canSetIp, offset);
     if (result !== 0) throw new RuntimeRefusal(result > 0 ? result | failureBit : result);
+  }
+
+  /** Has the call go on in the latest version of its method. Works only while the runtime offers that. */
+  remap(offset: number): void {
+    using editable = this.com.as(ilFrame2);
+    editable.call(Frame2Slot.remap, offset);
   }
 
   jump(offset: number): void {

@@ -17,16 +17,22 @@ const Slot = {
   getSize: 18,
   isInMemory: 19,
 };
-const Module2Slot = { setJmcStatus: 3, setJitFlags: 5, getJitFlags: 6, resolveAssembly: 7 };
+const Module2Slot = { setJmcStatus: 3, applyChanges: 4, setJitFlags: 5, getJitFlags: 6, resolveAssembly: 7 };
 const Module4Slot = { isMappedLayout: 3 };
 const AssemblySlot = { enumerateModules: 5 };
 const ClassSlot = { getModule: 3 };
 const Tables2Slot = { storage: 22 };
 
 const optimizationDisabled = 3;
+const editable = 7;
+/** Of the library's object for a module, for its count of edits. */
+const searchedBytes = 256;
 const longestName = 4096;
 
 export class CorModule extends CorObject {
+  /** How many edits it has had, and the places in the library's object that have counted each of them. */
+  private editCount: { edits: number; offsets: number[] } | undefined;
+
   static of(definition: CorClass): CorModule {
     return new CorModule(definition.com.object(ClassSlot.getModule));
   }
@@ -74,6 +80,35 @@ export class CorModule extends CorObject {
   disableOptimization(): void {
     using module = this.com.as(module2);
     module.call(Module2Slot.setJitFlags, optimizationDisabled);
+  }
+
+  /** Works only during the module's LoadModule callback. */
+  allowEdits(): void {
+    using module = this.com.as(module2);
+    module.call(Module2Slot.setJitFlags, editable);
+  }
+
+  applyChanges(metadata: Buffer, il: Buffer): void {
+    // The library crashes if it has not opened the module's metadata before.
+    this.com.object(Slot.getMetadata, metadataTables2)[Symbol.dispose]();
+    using module = this.com.as(module2);
+    const before = platform.ownProcess.probeMemory(this.identity, searchedBytes);
+    module.call(Module2Slot.applyChanges, metadata.length, metadata, il.length, il);
+    const after = platform.ownProcess.probeMemory(this.identity, searchedBytes);
+    const offsets = this.editCount?.offsets ?? Array.from({ length: searchedBytes / 4 }, (_, word) => word * 4);
+    const edits = (this.editCount?.edits ?? 0) + 1;
+    const isCount = (at: number): boolean => before.readUInt32LE(at) === edits - 1 && after.readUInt32LE(at) === edits;
+    this.editCount = { edits, offsets: offsets.filter(isCount) };
+  }
+
+  /**
+   * The library refuses to detach while it counts an edit of any module, though the runtime goes on well without it. This
+   * sets the count to 0, as the out parameter of a question whose answer is no.
+   */
+  disownEdits(): void {
+    // A table that was empty before the first edit has counted that too, and lies before it.
+    const offset = this.editCount?.offsets.at(-1);
+    if (offset !== undefined) this.com.attempt(Slot.isDynamic, this.identity + offset);
   }
 
   setJmcStatus(isUserCode: boolean): void {

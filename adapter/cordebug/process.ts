@@ -100,11 +100,16 @@ export class CorProcess extends CorObject {
     return layout.readUInt32LE(TypeLayout.objectSize);
   }
 
-  /** The instance fields that this type itself declares. */
-  fields(id: TypeId): CorField[] {
+  /** Of the instance fields that this type itself declared when it was loaded. */
+  fieldCount(id: TypeId): number {
     const layout = Buffer.alloc(TypeLayout.size);
     this.heap.call(Process5Slot.typeLayout, ...byValue(id), layout);
-    const count = layout.readUInt32LE(TypeLayout.fieldCount);
+    return layout.readUInt32LE(TypeLayout.fieldCount);
+  }
+
+  /** The instance fields that this type itself declares. */
+  fields(id: TypeId): CorField[] {
+    const count = this.fieldCount(id);
     if (count === 0) return [];
     const fields = Buffer.alloc(count * FieldLayout.size);
     this.heap.number(Process5Slot.typeFields, ...byValue(id), count, fields);

@@ -1,6 +1,6 @@
 import type { Address } from '../platform/memory';
 import { Com, CorObject, interfaceId } from './com';
-import { CorType } from './type';
+import { type CorClass, CorType } from './type';
 
 const value2 = interfaceId('5E0B54E7-D88A-4626-9420-A691E0A78B49');
 const genericValue = interfaceId('CC7BCAF8-8A68-11d2-983C-0000F808342D');
@@ -8,11 +8,13 @@ const referenceValue = interfaceId('CC7BCAF9-8A68-11d2-983C-0000F808342D');
 const heapValue2 = interfaceId('E3AC4D6C-9CB7-43e6-96CC-B21540E5083C');
 const handleValue = interfaceId('029596E8-276B-46a1-9821-732E96BBB00B');
 const boxValue = interfaceId('CC7BCAFC-8A68-11d2-983C-0000F808342D');
+const objectValue = interfaceId('18AD3D6E-B7D2-11d2-BD04-0000F80849BD');
 const anyValue = interfaceId('CC7BCAF7-8A68-11d2-983C-0000F808342D');
 const ValueSlot = { getSize: 4, getAddress: 5 };
 const Value2Slot = { getExactType: 3 };
 const GenericSlot = { getValue: 7, setValue: 8 };
 const ReferenceSlot = { getValue: 8, setValue: 9, dereference: 10 };
+const ObjectSlot = { getField: 8 };
 const BoxSlot = { getObject: 9 };
 const HeapValue2Slot = { createHandle: 3 };
 const HandleSlot = { dispose: 13 };
@@ -72,6 +74,12 @@ export class CorValue extends CorObject {
     using box = target.tryAs(boxValue);
     using contents = box?.object(BoxSlot.getObject);
     return new CorValue((contents ?? target).as(anyValue));
+  }
+
+  /** For an object. The runtime reads garbage if the token is not of a field of `owner`. */
+  field(owner: CorClass, token: number): CorValue {
+    using object = this.com.as(objectValue);
+    return new CorValue(object.object(ObjectSlot.getField, owner.identity, token));
   }
 
   /** Another reference to the same value. Releasing it leaves a handle in place. */

@@ -73,6 +73,8 @@ export function sendEngineEvent(connection: Connection, event: EngineEvent): voi
       return connection.send('module', { reason: event.change, module: event.module });
     case 'source':
       return connection.send('loadedSource', { reason: 'new', source: coordinates.source(event.file) });
+    case 'changes':
+      return connection.send('sharpstep/changes', event.report);
     case 'log':
       return connection.send('sharpstep/log', { level: event.level, message: event.message });
     case 'progress':

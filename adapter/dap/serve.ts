@@ -6,6 +6,7 @@ import { completions } from './requests/completions';
 import { disassembly } from './requests/disassembly';
 import { dumps } from './requests/dumps';
 import { exceptions } from './requests/exceptions';
+import { hotReload } from './requests/hot-reload';
 import { lifecycle } from './requests/lifecycle';
 import { heap } from './requests/heap';
 import { modules } from './requests/modules';
@@ -32,6 +33,7 @@ export function serveDap(engine: EngineThread): void {
     tests,
     recording,
     dumps,
+    hotReload,
   ]);
   const leave = (): void => session.leave(session.first);
   let signals = 0;

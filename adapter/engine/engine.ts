@@ -6,6 +6,7 @@ import { disassemblyApi } from './api/disassembly';
 import { dumpsApi } from './api/dumps';
 import { exceptionsApi } from './api/exceptions';
 import { heapApi } from './api/heap';
+import { hotReloadApi } from './api/hot-reload';
 import { modulesApi } from './api/modules';
 import { recordingApi } from './api/recording';
 import { stacksApi } from './api/stacks';
@@ -36,6 +37,7 @@ export type Engine = LifecycleApi &
   ReturnType<typeof disassemblyApi> &
   ReturnType<typeof dumpsApi> &
   ReturnType<typeof heapApi> &
+  ReturnType<typeof hotReloadApi> &
   ReturnType<typeof modulesApi> &
   ReturnType<typeof exceptionsApi> &
   ReturnType<typeof variablesApi> &
@@ -56,6 +58,7 @@ export function createEngine(state: EngineState): Engine {
     ...disassemblyApi(state),
     ...dumpsApi(state),
     ...heapApi(state),
+    ...hotReloadApi(state),
     ...modulesApi(state),
     ...exceptionsApi(state),
     ...variablesApi(state),

@@ -51,7 +51,7 @@ function answer({ id, method, args }: RequestMessage): void {
   }
 }
 
-parentPort?.on('message', (call: RequestMessage) => {
+function take(call: RequestMessage): void {
   const last = Atomics.load(taken, 0);
   const isWithdrawn = last >= call.id || Atomics.compareExchange(taken, 0, last, call.id) !== last;
   if (isWithdrawn) return;
@@ -59,4 +59,7 @@ parentPort?.on('message', (call: RequestMessage) => {
   answer(call);
   heldBack = undefined;
   for (const event of events) post({ kind: 'event', event });
-});
+}
+
+// Not at once: a file that was saved just before a request must have been noticed when that runs.
+parentPort?.on('message', (call: RequestMessage) => setImmediate(take, call));

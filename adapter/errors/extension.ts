@@ -31,3 +31,12 @@ export const frameworkUnrunnable = 'Sharpstep cannot run this framework here';
 export const listNotBuilt = 'The build failed. See Problems.';
 
 export const noSessionToDump = (): Failure => new Failure('user', 'Start debugging a .NET program first.');
+
+export const changeNotices = {
+  applied: '$(flame) The changes are applied.',
+  unchanged: 'There are no changes to apply.',
+  failed: (why: string) => `The changes do not compile, and the program runs its old code. ${why}`,
+  restartNeeded: (why: string) => `The program must restart to run the changes. ${why}`,
+  restart: 'Restart',
+  showProblems: 'Show Problems',
+};

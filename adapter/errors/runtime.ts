@@ -7,6 +7,7 @@ export const HResult = {
   classNotLoaded: 0x80131303,
   variableNotAvailable: 0x80131304,
   staticNotAvailable: 0x8013131a,
+  addedFieldUnused: 0x80131342,
   stackOverflowed: 0x80131c22,
   alreadyAttached: 0x8013132e,
   timeout: 0x80131c08,

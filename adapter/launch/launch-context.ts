@@ -1,5 +1,6 @@
 import type { OutputListener } from './launcher/launcher';
 import type { Launchers } from './launcher/launchers';
+import type { ProjectBuild } from './projects/build';
 import type { TestEvents } from './tests/test-report';
 
 /** Tells the user of one build. */
@@ -21,6 +22,8 @@ export interface LaunchContext {
   /** Writes a line of the debugger's own to the console. */
   readonly say: (line: string, tone?: 'quiet') => void;
   readonly startBuild: (project: string) => BuildLog;
+  /** Present where edits are to reach the program. */
+  readonly keepBuild?: (build: ProjectBuild) => void;
   /** The same for the text of a test's result, which a client that shows results by itself can leave out. */
   readonly sayOfTest: (line: string) => void;
   readonly testEvent: <Name extends keyof TestEvents>(name: Name, body: TestEvents[Name]) => void;

@@ -56,6 +56,14 @@ export const isSamePlace = (one: Where, other: Where): boolean =>
 
 const fileOf = ({ where }: WantedBreakpoint): string | undefined => ('line' in where ? where.sourceFile : undefined);
 
+/** An edit moves a breakpoint with its line, and that is where it must be asked for from then on. */
+function follow(entry: Entry, status: Dap.Breakpoint): void {
+  const { where, status: before } = entry;
+  if ('line' in where && before?.verified && before.line && status.verified && status.line)
+    entry.where = { ...where, line: where.line + status.line - before.line };
+  entry.status = status;
+}
+
 /** The breakpoints of one run. DAP replaces those of a file, or of all functions, at once. */
 export class Breakpoints {
   private entries: Entry[] = [];
@@ -66,7 +74,7 @@ export class Breakpoints {
     private readonly sourceFolders: string[],
   ) {
     client.onEvent(({ event, body }) => {
-      if (event === 'breakpoint') for (const entry of this.named([body.breakpoint.id])) entry.status = body.breakpoint;
+      if (event === 'breakpoint') for (const entry of this.named([body.breakpoint.id])) follow(entry, body.breakpoint);
       if (event === 'stopped') for (const entry of this.named(body.hitBreakpointIds ?? [])) entry.stops++;
     });
   }

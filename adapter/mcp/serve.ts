@@ -5,6 +5,7 @@ import { breakpointTools } from './tools/breakpoints';
 import { consoleTools } from './tools/console';
 import { dumpTools } from './tools/dumps';
 import { heapTools } from './tools/heap';
+import { hotReloadTools } from './tools/hot-reload';
 import { lookingTools } from './tools/looking';
 import { moduleTools } from './tools/modules';
 import { recordTools } from './tools/record';
@@ -32,6 +33,7 @@ const toolGroups = [
   sessionTools,
   breakpointTools,
   runningTools,
+  hotReloadTools,
   lookingTools,
   heapTools,
   consoleTools,

@@ -31,6 +31,9 @@ export class Definitions {
   readonly typeDef = memo((token: Token): TypeDef => new TypeDef(this, this.tables.TypeDef.checked(token)));
   readonly field = memo((token: Token): FieldDef => new FieldDef(this, this.tables.Field.checked(token)));
   readonly method = memo((token: Token): MethodDef => new MethodDef(this, this.tables.MethodDef.checked(token)));
+  readonly earlier = memo((version: number) =>
+    memo((token: Token): MethodDef => new MethodDef(this, this.tables.MethodDef.checked(token), version)),
+  );
   readonly property = memo((token: Token): PropertyDef => new PropertyDef(this, this.tables.Property.checked(token)));
 }
 
@@ -196,6 +199,20 @@ export class MethodDef extends Definition {
   #signature?: MethodSignature;
   #parameters?: readonly Parameter[];
   #genericParameters?: readonly GenericParameter[];
+
+  constructor(
+    module: Definitions,
+    token: Token,
+    /** Present where it stands for a body that an edit has replaced, which a call that had begun still runs. */
+    readonly version?: number,
+  ) {
+    super(module, token);
+  }
+
+  /** The one that its type lists. */
+  get latest(): MethodDef {
+    return this.module.method(this.token);
+  }
 
   get name(): string {
     return (this.#name ??= this.tables.MethodDef.string(this.token, 'name'));

@@ -2,11 +2,17 @@ import { damagedMetadata } from '../errors/metadata';
 import { ByteReader } from './byte-reader';
 import type { Streams } from './streams';
 import type { Tables } from './tables';
-import type { Token } from './tokens';
+import { Table, type Token, tokenOf } from './tokens';
+
+/** No row of any PDB. */
+export const editedDocument = tokenOf(Table.Document, 0);
 
 /** A source file, as the compiler saw it. */
 export interface Document {
+  /** `editedDocument` for one that has come of an edit. */
   readonly token: Token;
+  /** The text of such a document, where a source generator has written it. */
+  readonly generated?: Buffer;
   readonly path: string;
   readonly hashAlgorithm: 'md5' | 'sha1' | 'sha256' | 'sha384' | 'sha512' | undefined;
   readonly hash: Buffer;

@@ -90,8 +90,9 @@ export class Metadata {
     return this.definitions.typeDef(token);
   }
 
-  method(token: Token): MethodDef {
-    return this.definitions.method(token);
+  /** With a `version`, one that an edit has replaced. */
+  method(token: Token, version?: number): MethodDef {
+    return version === undefined ? this.definitions.method(token) : this.definitions.earlier(version)(token);
   }
 
   field(token: Token): FieldDef {
@@ -121,6 +122,19 @@ export class Metadata {
     const rows = this.tables.MethodSpec;
     return { method: rows.reference(token, 'method'), args: decodeInstantiation(rows.blob(token, 'instantiation')) };
   });
+
+  get typeSpecs(): TypeSignature[] {
+    return this.tables.TypeSpec.all().map(this.typeSpec);
+  }
+
+  get methodSpecs(): MethodSpec[] {
+    return this.tables.MethodSpec.all().map(this.methodSpec);
+  }
+
+  /** Whether it defines this type or method. */
+  has(token: Token): boolean {
+    return this.tables.TypeDef.has(token) || this.tables.MethodDef.has(token);
+  }
 
   localTypes(token: Token): readonly TypeSignature[] {
     return decodeLocalsSignature(this.tables.StandAloneSig.blob(token, 'signature'));

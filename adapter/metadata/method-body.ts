@@ -25,6 +25,8 @@ export interface ExceptionHandler {
   filterStart?: IlOffset;
 }
 
+export type LocalTypes = Pick<Metadata, 'localTypes'>;
+
 type BytesAt = (rva: number, length: number) => Buffer;
 
 const HeaderFlag = { formatMask: 0x03, tiny: 0x02, fat: 0x03, moreSections: 0x08 } as const;
@@ -38,7 +40,7 @@ const handlerKinds = ['catch', 'filter', 'finally', undefined, 'fault'] as const
 export const headerSizeFrom = (lastByte: number): number =>
   (lastByte & HeaderFlag.formatMask) === HeaderFlag.tiny ? 1 : fatHeaderSize;
 
-export function readMethodBody(bytesAt: BytesAt, rva: number, metadata: Metadata): MethodBody {
+export function readMethodBody(bytesAt: BytesAt, rva: number, metadata: LocalTypes): MethodBody {
   const first = bytesAt(rva, 1).readUInt8();
   const format = first & HeaderFlag.formatMask;
   if (format === HeaderFlag.tiny) {

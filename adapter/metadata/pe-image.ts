@@ -34,7 +34,7 @@ const smallResources = 0x4000;
 export class PeImage {
   constructor(
     private readonly source: ByteSource,
-    private readonly layout: 'file' | 'mapped' = 'file',
+    readonly layout: 'file' | 'mapped' = 'file',
   ) {}
 
   /** False too for what is no PE file at all. */

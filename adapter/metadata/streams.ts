@@ -29,6 +29,11 @@ export class Streams {
     this.blobs = this.heap('#Blob');
   }
 
+  /** Whether they are those of an edit, in which every reference to a row or into a heap is wide. */
+  get isDelta(): boolean {
+    return this.streams.has('#JTD');
+  }
+
   named(name: string): { offset: number; bytes: Buffer } | undefined {
     return this.streams.get(name);
   }

@@ -45,7 +45,7 @@ export function readTables(streams: Streams, foreignCounts: RowCounts = new Map(
   const allCounts = new Map([...counts, ...foreignCounts]);
   const tables = (Object.keys(Table) as TableName[]).map((name) => {
     const count = counts.get(Table[name]) ?? 0;
-    const { columns, rowSize } = layOutRow(name, heapFlags, allCounts);
+    const { columns, rowSize } = layOutRow(name, (type) => isWide(type, streams.isDelta, heapFlags, allCounts));
     const sortedBy = hasBit(sorted, Table[name]) ? sortKeys[name] : undefined;
     const bytes = reader.bytes(count * rowSize);
     return [name, new TableRows(name, { bytes, count, rowSize, columns, sortedBy }, streams)];
@@ -71,19 +71,20 @@ function hasBit(mask: bigint, bit: number): boolean {
   return ((mask >> BigInt(bit)) & 1n) === 1n;
 }
 
-function layOutRow(name: TableName, heapFlags: number, counts: RowCounts) {
+function layOutRow(name: TableName, isWide: (type: ColumnType) => boolean) {
   const columns: Record<string, Column> = {};
   let rowSize = 0;
   for (const [column, type] of Object.entries<ColumnType>(schema[name])) {
-    const size = isWide(type, heapFlags, counts) ? 4 : 2;
+    const size = isWide(type) ? 4 : 2;
     columns[column] = { offset: rowSize, size, targets: typeof type === 'string' ? [] : type };
     rowSize += size;
   }
   return { columns, rowSize };
 }
 
-function isWide(type: ColumnType, heapFlags: number, counts: RowCounts): boolean {
+export function isWide(type: ColumnType, isDelta: boolean, heapFlags: number, counts: RowCounts): boolean {
   if (type === 'u16' || type === 'u32') return type === 'u32';
+  if (isDelta) return true;
   if (typeof type === 'string') return (heapFlags & HeapFlag[type]) !== 0;
   const narrowLimit = 1 << (16 - tagBitsOf(type));
   return type.some((target) => target !== undefined && (counts.get(Table[target]) ?? 0) >= narrowLimit);

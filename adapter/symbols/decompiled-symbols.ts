@@ -2,7 +2,10 @@ import type { AsyncInfo, Document, IlRange, LocalScope, PortablePdb, SequencePoi
 import type { Token } from '../metadata/tokens';
 
 /** What places a module's code in a text, and names its locals. */
-export type DebugInfo = Pick<PortablePdb, 'documents' | 'sequencePoints' | 'scopes' | 'asyncInfo' | 'methodsIn'>;
+export type DebugInfo = Pick<
+  PortablePdb,
+  'documents' | 'sequencePoints' | 'scopes' | 'asyncInfo' | 'hoistedScopes' | 'methodsIn'
+>;
 
 /** What the text calls a field of a state machine, over a range of one of its methods. */
 export interface HoistedName extends IlRange {
@@ -37,6 +40,11 @@ export class DecompiledSymbols implements DebugInfo {
 
   asyncInfo(moveNext: Token): AsyncInfo | undefined {
     return this.methods.get(moveNext)?.async;
+  }
+
+  /** The text names hoisted variables by itself: see `hoistedNames`. */
+  hoistedScopes(): undefined {
+    return undefined;
   }
 
   hoistedNames(method: Token): readonly HoistedName[] | undefined {

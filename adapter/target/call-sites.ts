@@ -20,7 +20,7 @@ export interface CallSite {
   methodArgs: readonly TypeSignature[];
 }
 
-export function callee(module: Module, token: Token): Omit<CallSite, 'offset' | 'token'> | undefined {
+export function callee(module: Pick<Module, 'metadata'>, token: Token): Omit<CallSite, 'offset' | 'token'> | undefined {
   const { metadata } = module;
   if (tableOf(token) === Table.MethodSpec) {
     const { method, args } = metadata.methodSpec(token);

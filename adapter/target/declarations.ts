@@ -77,7 +77,7 @@ export class Declarations {
       if (parameter.name) this.byName.set(parameter.name, { origin: this.originIn(body) });
 
     if (kickoff !== body) this.addHoisted(site);
-    const scopes = attempt(() => module.debugInfo.scopes(body.token))?.filter(isWithin) ?? [];
+    const scopes = attempt(() => module.debugInfoOf(body).scopes(body.token))?.filter(isWithin) ?? [];
     const locals = (scopes.length > 0 && module.image.methodBody(body)?.locals) || [];
     for (const scope of scopes) {
       for (const { name, slot } of scope.variables) this.addLocal(site, name, locals[slot], scope);
@@ -91,10 +91,9 @@ export class Declarations {
   }
 
   private addHoisted(site: CodeSite): void {
-    const { pdb } = this.module;
-    if (!pdb) return;
+    if (!this.module.pdb) return;
     const { body } = site;
-    const scopes = attempt(() => pdb.hoistedScopes(body.token));
+    const scopes = attempt(() => this.module.debugInfoOf(body).hoistedScopes(body.token));
     for (const field of body.owner.fields) {
       const role = roleOf(field.name);
       // In a Release build, the number in a closure field's name is no index of a hoisted scope, and the PDB has no

@@ -19,7 +19,7 @@ export const siteAt = (body: MethodDef, offset: number): CodeSite => ({
 });
 
 const visiblePoints = (module: Module, body: MethodDef): SequencePoint[] =>
-  sequencePoints(module, body.token).filter(({ hidden }) => !hidden);
+  sequencePoints(module, body).filter(({ hidden }) => !hidden);
 
 const methodsUnder = (type: TypeDef): MethodDef[] => [
   ...type.methods,
@@ -44,7 +44,8 @@ function findEnclosing(module: Module, own: MethodDef): CodeSite | undefined {
 
   const candidates = relatives.flatMap((relative): { around: Span; site: CodeSite }[] => {
     const body = bodyOf(module, relative.token);
-    const points = body === own ? [] : visiblePoints(module, body).filter((point) => point.document === document);
+    const points =
+      body === own.latest ? [] : visiblePoints(module, body).filter((point) => point.document === document);
     const statement = points
       .filter((point) => covers(point, span))
       .toSorted(byStart)

@@ -1,3 +1,4 @@
+import type { CorFunction } from '../cordebug/code';
 import type { CorFrame, Mapping } from '../cordebug/frame';
 import type { CorValue } from '../cordebug/value';
 import { attempt } from '../errors/failure';
@@ -71,7 +72,7 @@ export class Frame {
   }
 
   get points(): readonly SequencePoint[] {
-    return sequencePoints(this.module, this.definition.token);
+    return sequencePoints(this.module, this.definition);
   }
 
   /** An offset in the statement that is running, which decides the line and the scope. */
@@ -139,6 +140,12 @@ export class Frame {
   }
 }
 
+/** Nothing where it is the latest. */
+function earlierVersion({ edits }: Module, code: CorFunction): number | undefined {
+  const version = edits && code.version;
+  return version !== undefined && edits?.versionAfter(code.token as Token, version) ? version : undefined;
+}
+
 /** Which method an ICorDebug frame belongs to. */
 export function identify(
   modules: Modules,
@@ -147,7 +154,7 @@ export function identify(
   using code = native.function();
   const { moduleIdentity, token } = code;
   const module = modules.findAny(moduleIdentity);
-  const definition = module && attempt(() => module.metadata.method(token as Token));
+  const definition = module && attempt(() => module.metadata.method(token as Token, earlierVersion(module, code)));
   if (module && definition && !module.isEmitted) return { kind: 'managed', module, definition };
   if (!definition) return { kind: 'emitted', name: '[Emitted code]' };
   const { owner, name } = definition;

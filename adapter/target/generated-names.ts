@@ -63,7 +63,7 @@ export function stateMachineOfType(module: Module, type: TypeDef): StateMachine 
 }
 
 export function stateMachineStartedBy(module: Module, kickoff: MethodDef): StateMachine | undefined {
-  return machinesIn(module, kickoff.owner).find((machine) => machine.kickoff === kickoff);
+  return machinesIn(module, kickoff.owner).find((machine) => machine.kickoff === kickoff.latest);
 }
 
 /** The method that holds this one's IL: its `MoveNext` if it has a state machine, or else itself. */

@@ -22,13 +22,13 @@ export function scopeOfUses(
   const uses = code.filter((each) => new FieldUses(types, module, field).isAt(body, each));
   const [first, last] = [uses.at(0)?.offset, uses.at(-1)?.offset];
   if (first === undefined || last === undefined) return undefined;
-  const points = sequencePoints(module, body.token);
+  const points = sequencePoints(module, body);
   const start = pointCovering(points, first)?.offset ?? first;
   // A state machine clears its field as the block ends.
   const isCleared = field.owner === body.owner && pointCovering(points, last)?.hidden;
   if (isCleared) return { start, end: last };
   const blocks = [
-    ...(module.pdb?.scopes(body.token) ?? []),
+    ...(module.pdb ? module.debugInfoOf(body).scopes(body.token) : []),
     ...(module.image.methodBody(body)?.handlers ?? []).flatMap(({ tryStart, tryEnd, handlerStart, handlerEnd }) => [
       { start: tryStart, end: tryEnd },
       { start: handlerStart, end: handlerEnd },

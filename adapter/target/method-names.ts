@@ -16,7 +16,7 @@ import type { Types } from './types/types';
 /** For the `MoveNext` of a state machine, the method that the user wrote. Any other stands for itself. */
 export function writtenMethod(types: Types, method: Method): Method {
   const machine = stateMachineOfType(method.module, method.owner.definition);
-  if (!machine || (method.definition !== machine.moveNext && !method.definition.name.startsWith('<>m__')))
+  if (!machine || (method.definition.latest !== machine.moveNext && !method.definition.name.startsWith('<>m__')))
     return method;
   return types.method(method.module, machine.kickoff, method.typeArgs);
 }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { CorModule } from '../cordebug/module';
 import { attempt } from '../errors/failure';
 import { assemblyNotLoaded } from '../errors/interpreter';
+import type { MethodDef } from '../metadata/definitions';
 import { type Manifest, readManifest } from '../metadata/manifest';
 import type { Metadata } from '../metadata/metadata';
 import { type ByteSource, PeImage } from '../metadata/pe-image';
@@ -11,11 +12,17 @@ import { type DebugInfo, DecompiledSymbols } from '../symbols/decompiled-symbols
 import { FileSource } from '../symbols/file-source';
 import type { SymbolStores } from '../symbols/stores';
 import { SymbolSearch } from '../symbols/symbol-search';
+import { EditedImage } from './edits/edited-image';
+import { EditedSymbols } from './edits/edited-symbols';
+import { type Edit, ModuleEdits, type RunningVersion } from './edits/module-edits';
 import { EmittedImage } from './emitted-image';
 import { type Memory, offsetAddress } from './memory';
 
 /** The debugger's own assembly, which is loaded into the program to run compiled expressions. */
 export const residentAssembly = 'Sharpstep.Resident';
+
+/** The one that runs its update handlers after an edit. */
+export const hookAssembly = 'Sharpstep.Hook';
 
 const assemblyRow = tokenOf(Table.Assembly, 1);
 const debuggableAttribute = 'System.Diagnostics.DebuggableAttribute';
@@ -36,10 +43,14 @@ export class Module implements Disposable {
   readonly path: string | undefined;
   /** Whether Reflection.Emit made it. */
   readonly isEmitted: boolean;
-  readonly image: PeImage;
+  image: PeImage;
+  /** Present once Hot Reload has changed it. */
+  edits: ModuleEdits | undefined;
   readonly decompiled = new DecompiledSymbols();
   private readonly file: FileSource | undefined;
   private readonly source: ByteSource;
+  private readonly builtImage: PeImage;
+  private editedSymbols: EditedSymbols | undefined;
   private loadedAs: CorModule | undefined;
   private search: SymbolSearch | undefined;
   private optimized: boolean | undefined;
@@ -60,7 +71,7 @@ export class Module implements Disposable {
       ? { read: (offset, length) => origin.subarray(offset, offset + length) }
       : (this.file ?? imageInMemory(this.native, memory));
     this.isEmitted = !this.file && !!native?.isDynamic;
-    this.image = this.isEmitted
+    this.image = this.builtImage = this.isEmitted
       ? new EmittedImage(this.native, memory)
       : new PeImage(this.source, !this.file && native?.isMapped ? 'mapped' : 'file');
   }
@@ -89,6 +100,7 @@ export class Module implements Disposable {
 
   /** Whether the debugger itself has made it. */
   get isOurs(): boolean {
+    if (this.path?.endsWith(`${path.sep}${hookAssembly}.dll`)) return true;
     const name = this.path === undefined && !this.isEmitted ? (attempt(() => this.assemblyName) ?? '') : '';
     return name === residentAssembly || name.startsWith('Sharpstep.Expression.');
   }
@@ -111,7 +123,14 @@ export class Module implements Disposable {
 
   /** The PDB, or else the decompiler's symbols. Just My Code goes by the `pdb` alone. */
   get debugInfo(): DebugInfo {
-    return this.pdb ?? this.decompiled;
+    const { pdb, edits } = this;
+    return pdb && edits ? (this.editedSymbols ??= new EditedSymbols(pdb, edits)) : (pdb ?? this.decompiled);
+  }
+
+  /** The same, for the version of a method that `method` stands for. */
+  debugInfoOf({ version }: MethodDef): DebugInfo {
+    const { debugInfo } = this;
+    return version !== undefined && debugInfo instanceof EditedSymbols ? debugInfo.inVersion(version) : debugInfo;
   }
 
   get isOptimized(): boolean {
@@ -135,6 +154,14 @@ export class Module implements Disposable {
     this.optimized = undefined;
   }
 
+  /** The program must be synchronized. Afterwards the target must forget what it knows of the module's definitions. */
+  edit(edit: Edit, running: RunningVersion[]): void {
+    if (edit.delta) this.native.applyChanges(edit.delta.metadata, edit.delta.il);
+    (this.edits ??= new ModuleEdits(this.builtImage)).add(edit, running);
+    this.editedSymbols = undefined;
+    if (edit.delta) this.image = new EditedImage(this.source, this.builtImage, this.edits);
+  }
+
   /** Works only during the module's LoadModule callback, and never for ReadyToRun code. */
   disableOptimization(): void {
     attempt(() => this.native.disableOptimization());
@@ -142,6 +169,7 @@ export class Module implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    this.edits?.[Symbol.dispose]();
     this.file?.[Symbol.dispose]();
     this.loadedAs?.[Symbol.dispose]();
   }

@@ -62,6 +62,8 @@ export class Modules implements Iterable<Module> {
     const module = attempt(() => this.moduleFor(native));
     if (!module) native[Symbol.dispose]();
     else (module.isEmitted ? this.emitted : this.loaded).set(native.identity, module);
+    // The runtime finds a field that an edit has added only for code that could be edited itself.
+    if (module?.isOurs && [...this].some(({ edits }) => edits)) attempt(() => native.allowEdits());
     return module?.isOurs || module?.isEmitted ? undefined : module;
   }
 

@@ -1,11 +1,12 @@
 import { attempt } from '../errors/failure';
+import type { MethodDef } from '../metadata/definitions';
 import type { Document, SequencePoint } from '../metadata/portable-pdb';
 import type { IlOffset, Token } from '../metadata/tokens';
 import type { Module } from './module';
 
 /** In order of offset. A PDB that is broken here costs this method's lines and nothing else. */
-export function sequencePoints(module: Module, method: Token): readonly SequencePoint[] {
-  return attempt(() => module.debugInfo.sequencePoints(method)) ?? [];
+export function sequencePoints(module: Module, method: MethodDef): readonly SequencePoint[] {
+  return attempt(() => module.debugInfoOf(method).sequencePoints(method.token)) ?? [];
 }
 
 /** The point whose code this offset is in, which may be hidden. */
@@ -50,10 +51,10 @@ export interface Statement {
 }
 
 /** In the order of the source. Of those that start together, the shorter comes last. */
-export function statementsIn(module: Module, document: Document): Statement[] {
-  const methods = attempt(() => module.debugInfo.methodsIn(document)) ?? [];
-  return methods
-    .flatMap((method) => sequencePoints(module, method).map((point) => ({ method, point })))
+export function statementsIn(module: Module, document: Document, only?: MethodDef): Statement[] {
+  const tokens = only ? [] : (attempt(() => module.debugInfo.methodsIn(document)) ?? []);
+  return (only ? [only] : tokens.flatMap((token) => attempt(() => module.metadata.method(token)) ?? []))
+    .flatMap((method) => sequencePoints(module, method).map((point) => ({ method: method.token, point })))
     .filter(({ point }) => !point.hidden && point.document === document)
     .sort((one, other) => byStart(one.point, other.point) || byEnd(other.point, one.point));
 }

@@ -3,6 +3,7 @@ import type { TypeId } from '../cordebug/type';
 import { TypeStatics } from '../cordebug/type-statics';
 import { CorValue } from '../cordebug/value';
 import { attempt } from '../errors/failure';
+import { addedToGeneric } from '../errors/hot-reload';
 import { HResult, isRefusal } from '../errors/runtime';
 import { staticConstructorFailed, staticNotInitialised } from '../errors/values';
 import type { MethodDef } from '../metadata/definitions';
@@ -104,6 +105,10 @@ export class Statics {
       const { address } = root;
       return address === undefined ? { bytes: root.bytes() } : { address };
     } catch (error) {
+      if (isRefusal(error, HResult.addedFieldUnused) && field.owner.args.length > 0) throw addedToGeneric(field.name);
+      // The runtime makes room for a static that an edit has added only when the program first uses it.
+      if (isRefusal(error, HResult.addedFieldUnused))
+        return { bytes: Buffer.alloc(this.world.layouts.sizeOf(field.type)) };
       if (isRefusal(error, HResult.staticNotAvailable, HResult.classNotLoaded)) return undefined;
       throw error;
     }

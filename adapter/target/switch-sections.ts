@@ -28,7 +28,7 @@ class Switch {
   ) {
     const isInside = ({ offset }: { offset: number }): boolean => around.start <= offset && offset < around.end;
     this.code = instructionsOf(module, body).filter(isInside);
-    this.points = sequencePoints(module, body.token);
+    this.points = sequencePoints(module, body);
     const isMarker = ({ name, next }: Instruction, at: number): boolean =>
       name === 'nop' && this.code[at - 2]?.name === 'ldc.i4.1' && this.code[at - 1]?.operand === next;
     this.markers = new Set(this.code.filter(isMarker).map(({ offset }) => offset));

@@ -99,6 +99,16 @@ export class Target {
     this.hitFrames.forget();
   }
 
+  /** To be called after an edit, with all the modules that were edited or may refer to one that was. */
+  forgetDefinitions(modules: readonly Module[]): void {
+    for (const module of modules) this.types.forget(module);
+    this.types.definitions.forget();
+    this.runtimeTypes.forget();
+    this.optimizedVariables.forget();
+    this.hitFrames.forget();
+    this.forget();
+  }
+
   /** Drops the stack walks and cached memory, which are valid only while the program stands still. */
   forget(): void {
     for (const thread of this.walked) thread.forgetStack();

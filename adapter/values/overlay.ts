@@ -14,6 +14,7 @@ import {
 import type { Target } from '../target/target';
 import { typeName } from '../target/types/names';
 import type { Field, NamedType, Type } from '../target/types/type';
+import { holderOfAdded, offsetInHolder } from './added-fields';
 import { Blocks, isBlockAddress, pageSize, type Segment, segmentStart } from './blocks';
 import { Place } from './place';
 import { encodeScalar, type Scalar } from './scalars';
@@ -149,6 +150,14 @@ export class Overlay implements Memory, Layout {
 
   offsetOf(field: Field): number {
     return this.target.layouts.offsetOf(field);
+  }
+
+  placeOfAdded(object: Place, field: Field): Place | undefined {
+    if (!this.target.layouts.isAdded(field)) return undefined;
+    const holder = new Place(object.memory, () => ({
+      bytes: addressBytes(holderOfAdded(this, object.address, field)),
+    }));
+    return holder.referent().offset(offsetInHolder(field));
   }
 
   sizeOf(type: Type): number {

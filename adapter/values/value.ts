@@ -12,6 +12,8 @@ import { namesInField, type TupleNames } from './tuple-names';
 export interface Layout {
   offsetOf(field: Field): number;
   sizeOf(type: Type): number;
+  /** For a field that Hot Reload has added to a loaded class: where the object at this place has it. */
+  placeOfAdded(object: Place, field: Field): Place | undefined;
 }
 
 export interface Dimension {
@@ -102,11 +104,8 @@ export class Value {
   fieldOf(field: Field): Value {
     const data = isReferenceType(this.type) ? this.place.referent() : this.place;
     const names = namesInField(field, field.owner === this.type ? this.tupleNames : undefined);
-    return this.at(
-      field.type,
-      data.offset(() => this.layout.offsetOf(field)),
-      names,
-    );
+    const place = this.layout.placeOfAdded(data, field) ?? data.offset(() => this.layout.offsetOf(field));
+    return this.at(field.type, place, names);
   }
 
   /**

@@ -51,7 +51,7 @@ export type VariableHomes = Pick<Frame, 'method' | 'sourceOffset' | 'locate' | '
 
 /** The scopes that contain this offset, outermost first. */
 export function scopesAt(method: Method, offset: IlOffset): LocalScope[] {
-  const scopes = attempt(() => method.module.debugInfo.scopes(method.definition.token)) ?? [];
+  const scopes = attempt(() => method.module.debugInfoOf(method.definition).scopes(method.definition.token)) ?? [];
   return scopes.filter(({ start, end }) => start <= offset && offset < end);
 }
 

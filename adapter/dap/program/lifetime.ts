@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { callNotes } from '../../errors/calls';
 import { asFailure, Failure } from '../../errors/failure';
+import { hotReloadNotes } from '../../errors/hot-reload';
 import {
   detachDeferred,
   detachTimedOut,
@@ -22,6 +23,7 @@ import { say } from './launch-context';
 
 const { endsWithDebugger } = platform.runtimes;
 
+const watchVariable = 'DOTNET_WATCH_HOTRELOAD_NAMEDPIPE_NAME';
 const retryMs = 500;
 const detachSeconds = 5;
 const shutdownSeconds = 5;
@@ -55,6 +57,9 @@ export class ProgramLifetime {
       if (startMethod === 'attach' && !isDeputy)
         this.postGuard(() => say(connection, unguarded(name, endsWithDebugger)));
       void toDebug.ended.then(() => this.guard?.dismiss());
+      // The runtime refuses the edits of `dotnet watch` while it has a debugger.
+      if (startMethod === 'attach' && platform.processes.environmentOf(pid)?.has(watchVariable))
+        say(connection, hotReloadNotes.underWatch);
     }
     if (this.state === 'over') return;
     connection.beforeStop(() => toDebug.flush());
@@ -85,7 +90,7 @@ export class ProgramLifetime {
     // Shutting down throws, as when it cancels tasks. Any other stop kills the program, so that it never runs past a
     // breakpoint unnoticed.
     connection.program.stopHandler = ({ kind }) => {
-      if (kind === 'exception') connection.engine.call('continue').catch(() => mustDie.resolve(undefined));
+      if (kind === 'exception') connection.engine.call('continue', {}).catch(() => mustDie.resolve(undefined));
       else mustDie.resolve(killedAtStop(kind));
     };
     const askUnless = (isStopped: boolean): void => (isStopped ? mustDie.resolve(undefined) : toDebug.askToEnd());

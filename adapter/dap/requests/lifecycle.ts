@@ -14,6 +14,7 @@ import { DumpLifetime } from '../program/dump-lifetime';
 import { launchContext, say } from '../program/launch-context';
 import { ProgramLifetime } from '../program/lifetime';
 import { logTraffic } from '../traffic-log';
+import { buildKeeper } from './hot-reload';
 
 /**
  * Most clients follow `terminate` with `disconnect` and expect an answer. For the others, the adapter exits after this
@@ -74,7 +75,11 @@ class Lifecycle {
     return this.start(request, async (launchers) => {
       const configuration = readLaunchConfiguration(args, (warning) => say(this.connection, warning));
       logTraffic(this.connection, configuration.logging);
-      const toDebug = await launch(configuration, launchContext(this.connection, configuration, launchers));
+      const context = launchContext(this.connection, configuration, launchers);
+      const toDebug = await launch(configuration, {
+        ...context,
+        keepBuild: buildKeeper(this.connection, configuration),
+      });
       // The entry point of a test host is the runner's, not the user's.
       const stopAtEntry = configuration.stopAtEntry && !configuration.test;
       return new ProgramLifetime(this.connection, toDebug, { ...configuration, stopAtEntry }, 'launch');

@@ -22,7 +22,7 @@ export function stepping(connection: Connection): Feature {
     },
     requests: {
       async continue() {
-        await engine.call('continue');
+        await engine.call('continue', {});
         return { allThreadsContinued: true };
       },
       pause: ({ threadId }: DebugProtocol.PauseArguments) => engine.call('pause', { threadId }),

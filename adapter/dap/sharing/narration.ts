@@ -35,6 +35,7 @@ const deeds: Record<string, string | ((args: Arguments) => string | false | unde
   setFunctionBreakpoints: (args) => breakpointsText('on functions', args),
   'sharpstep/saveDump': 'saves a dump.',
   'sharpstep/record': 'records the calls of the program, which slows it down.',
+  'sharpstep/applyChanges': 'applies the saved edits.',
   'sharpstep/input': ({ text }) => (text ? `types: ${text.trimEnd()}` : "closes the program's input."),
 };
 

@@ -45,8 +45,11 @@ export function breakpointsApi(state: EngineState): BreakpointsApi {
   return {
     setLineBreakpoints({ clientId = 0, breakpoints, ...file }) {
       const path = state.debuggeeIfStarted?.sources.served.pathOf(file) ?? file.path;
-      return replace(`${clientId} file ${platform.paths.foldCase(path)}`, breakpoints, ({ line, column }) =>
-        lineLocator(path, line, column),
+      const { saved: text, revision = 0 } = state.hotReload?.textOf(path) ?? {};
+      // The same line of another text is another breakpoint.
+      const requests = breakpoints.map((breakpoint) => ({ ...breakpoint, revision }));
+      return replace(`${clientId} file ${platform.paths.foldCase(path)}`, requests, ({ line, column }) =>
+        lineLocator(path, { line, column, text }),
       );
     },
     setFunctionBreakpoints: ({ clientId = 0, breakpoints }) =>

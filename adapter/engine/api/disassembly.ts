@@ -29,7 +29,7 @@ export function disassemblyApi(state: Inspected): DisassemblyApi {
       const method = target.types.method(module, definition);
       const il = method.body?.il ?? Buffer.alloc(0);
       const instructions = instructionsOf(module, definition);
-      const points = sequencePoints(module, definition.token);
+      const points = sequencePoints(module, definition);
 
       // Outside the method each byte counts as a row, so that addresses go on rising.
       const wanted = offset + byteOffset;

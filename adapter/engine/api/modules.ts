@@ -25,7 +25,9 @@ interface ModulesApi {
 const filesOf = ({ sources }: Inspection, module: Module): SourceFile[] =>
   seemsOfFramework(module)
     ? []
-    : (attempt(() => module.pdb?.documents) ?? []).map((document) => sources.fileOf(module, document));
+    : (attempt(() => module.pdb && module.debugInfo.documents) ?? []).map((document) =>
+        sources.fileOf(module, document),
+      );
 
 function select(modules: Module[], wanted: number | string): Module[] {
   const text = String(wanted).toLowerCase();

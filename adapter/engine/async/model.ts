@@ -148,6 +148,8 @@ export interface AsyncWatch extends Disposable {
   /** What happens at this very place. A breakpoint does not report a thread that is already on it. */
   eventAt(frame: Frame): AsyncEvent | undefined;
   whileRunningIn(frame: Frame): void;
+  /** To be called after an edit: a suspended call will resume in its method's latest body. */
+  renew?(): void;
   /** `yielding` is the frame that has just reported that. The result is to be called once that frame has returned. */
   whileSuspended(yielding?: Frame): (() => void) | undefined;
 }

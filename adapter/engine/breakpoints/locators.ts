@@ -13,6 +13,7 @@ import type { Decompiler } from '../modules/decompiling/decompiler';
 import { isDecompiledPath } from '../modules/decompiling/documents';
 import { mayHaveFile, mayHaveMethod } from '../modules/likely-contents';
 import type { ModuleParts } from '../modules/parts';
+import { type AskedLine, bindInEditedFile } from './edited-lines';
 import { FunctionName } from './function-name';
 import { statementsAt } from './lines';
 import { type Binding, entryOf } from './method-entry';
@@ -55,11 +56,14 @@ export function statementsOfFile(parts: LocatorParts, module: Module, file: stri
   return usable.flatMap(({ document }) => statementsIn(module, document));
 }
 
-export function lineLocator(file: string, line: number, column: number | undefined): Locator {
+export function lineLocator(file: string, asked: AskedLine): Locator {
+  const { line, column } = asked;
   const name = path.basename(file);
   return {
     stopKind: 'breakpoint',
     bindIn(module, parts) {
+      const edited = bindInEditedFile(parts, module, file, asked);
+      if (edited) return edited;
       const statements = statementsOfFile(parts, module, file);
       if (!Array.isArray(statements)) return statements ?? [];
       const found = statementsAt(statements, line, column);
@@ -88,7 +92,7 @@ export function instructionLocator(address: bigint): Locator {
       if (!place) return [];
       const { definition, offset } = place;
       if (!instructionsOf(module, definition).some(({ next }) => offset < next)) return noCodeAt().message;
-      const point = pointCovering(sequencePoints(module, definition.token), offset);
+      const point = pointCovering(sequencePoints(module, definition), offset);
       const site = { module, method: definition.token, offset: point?.offset ?? (0 as IlOffset) };
       return [{ site, point: point?.hidden ? undefined : point }];
     },

@@ -13,11 +13,11 @@ export interface Binding {
 
 /** The first statement of a method. That of an async method or an iterator is in its state machine. */
 export function entryOf(module: Module, method: Token): Binding {
-  const body = bodyOf(module, method).token;
+  const body = bodyOf(module, method);
   const point = sequencePoints(module, body).find(({ hidden }) => !hidden);
   // Without symbols the state machine will not do: it is entered again after each await.
   return {
-    site: point ? { module, method: body, offset: point.offset } : { module, method, offset: 0 as IlOffset },
+    site: point ? { module, method: body.token, offset: point.offset } : { module, method, offset: 0 as IlOffset },
     point,
   };
 }

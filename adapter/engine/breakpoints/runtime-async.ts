@@ -13,7 +13,7 @@ export function mapReturnAt({ profile }: Target, { module, method, offset }: Sit
   if (!module.isOptimized || !profile.assumes('unmappedReturns')) return false;
   const definition = module.metadata.method(method);
   if (!definition.isRuntimeAsync) return false;
-  const end = sequencePoints(module, method).find((point) => point.offset > offset)?.offset ?? Infinity;
+  const end = sequencePoints(module, definition).find((point) => point.offset > offset)?.offset ?? Infinity;
   const code = instructionsOf(module, definition);
   if (!code.some(({ name, offset: at }) => name === 'ret' && offset <= at && at < end)) return false;
   using native = module.native.function(method);

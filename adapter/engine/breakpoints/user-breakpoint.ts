@@ -1,10 +1,11 @@
 import { disposeAll } from '../../cordebug/com';
 import { breakpointNotes } from '../../errors/breakpoints';
 import { asFailure, attempt } from '../../errors/failure';
+import type { SequencePoint } from '../../metadata/portable-pdb';
 import type { Module } from '../../target/module';
 import type { Site } from '../control/bound-breakpoints';
 import type { ControlParts } from '../control/parts';
-import type { BreakpointStatus, SourceRange } from '../messages/events';
+import type { BreakpointStatus } from '../messages/events';
 import { codeAddress } from '../modules/code-address';
 import type { Locator, LocatorParts } from './locators';
 import { mapReturnAt, mayBePassedBy } from './runtime-async';
@@ -14,7 +15,7 @@ export type BreakpointParts = LocatorParts & TriggerParts & ControlParts;
 
 interface Bound extends Disposable {
   site: Site;
-  range: SourceRange | undefined;
+  point: SequencePoint | undefined;
 }
 
 /** One breakpoint of the user's. It can bind in many places, such as each constructor or each copy of an assembly. */
@@ -39,7 +40,7 @@ export class UserBreakpoint implements Disposable {
       return {
         id,
         state: 'bound',
-        range: first.range,
+        range: first.point && parts?.sources.rangeOf(module, first.point),
         codeAddress: isOnInstruction ? codeAddress(module, method, offset) : undefined,
         message: this.warning(parts),
       };
@@ -53,11 +54,18 @@ export class UserBreakpoint implements Disposable {
     try {
       const bindings = this.locator.bindIn(module, parts);
       if (typeof bindings === 'string') this.refusals.set(module, bindings);
-      else
-        for (const { site, point } of bindings) this.bind(parts, site, point && parts.sources.rangeOf(module, point));
+      else for (const { site, point } of bindings) this.bind(parts, site, point);
     } catch (error) {
       this.refusals.set(module, asFailure(error).message);
     }
+  }
+
+  /** A site that stays is never without its breakpoint, so that a hit of it which waits is not lost. */
+  rebindIn(module: Module, parts: BreakpointParts): void {
+    const old = new Set(this.bound.filter(({ site }) => site.module === module));
+    this.refusals.delete(module);
+    this.bindIn(module, parts);
+    this.remove((bound) => old.has(bound));
   }
 
   awaitsSymbols(module: Module): boolean {
@@ -83,7 +91,7 @@ export class UserBreakpoint implements Disposable {
     return isAtRisk ? breakpointNotes.asyncVersion(parts.target.profile.version, isAttach) : undefined;
   }
 
-  private bind(parts: BreakpointParts, site: Site, range: SourceRange | undefined): void {
+  private bind(parts: BreakpointParts, site: Site, point: SequencePoint | undefined): void {
     const isRecompiled = attempt(() => mapReturnAt(parts.target, site));
     const ownership = parts.boundBreakpoints.bind(site, {
       onHit: (thread) => this.trigger.fire(parts, thread, { kind: this.locator.stopKind, breakpointIds: [this.id] }),
@@ -96,7 +104,7 @@ export class UserBreakpoint implements Disposable {
         this.onChange();
       },
     });
-    this.bound.push({ site, range, ...ownership });
+    this.bound.push({ site, point, ...ownership });
   }
 
   private remove(isMeant: (bound: Bound) => boolean): void {

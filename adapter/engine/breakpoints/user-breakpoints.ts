@@ -79,12 +79,18 @@ export class UserBreakpoints implements EventHandler {
   }
 
   symbolsChanged(module: Module): void {
-    for (const { breakpoint } of module.pdb ? this.entries : []) {
-      // A function breakpoint that has bound without symbols now has a line.
-      breakpoint.unbindFrom(module);
-      this.bind(breakpoint, module);
-    }
+    // A function breakpoint that has bound without symbols now has a line.
+    for (const { breakpoint } of module.pdb ? this.entries : [])
+      if (this.parts) breakpoint.rebindIn(module, this.parts);
     this.report();
+  }
+
+  filesSaved(): void {
+    this.report();
+  }
+
+  moduleEdited(module: Module): void {
+    this.symbolsChanged(module);
   }
 
   awaitsSymbols(module: Module): boolean {

@@ -1,5 +1,8 @@
 import type { CorBreakpoint, CorCode } from '../../cordebug/code';
+import { codeGone } from '../../errors/hot-reload';
+import type { MethodDef } from '../../metadata/definitions';
 import type { IlOffset, Token } from '../../metadata/tokens';
+import { firstVersion } from '../../target/edits/module-edits';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import type { StopReason } from '../messages/events';
@@ -9,8 +12,20 @@ import type { ThreadEvents } from './thread-events';
 export interface Site {
   module: Module;
   method: Token;
+  /** Present for a body that an edit has replaced. */
+  version?: number;
   offset: IlOffset;
 }
+
+export const siteIn = (module: Module, { token, version }: MethodDef, offset: IlOffset): Site => ({
+  module,
+  method: token,
+  version,
+  offset,
+});
+
+const keyOf = ({ module, method, version, offset }: Site): string =>
+  `${module.id}:${method}:${version ?? module.edits?.latestVersionOf(method) ?? firstVersion}:${offset}`;
 
 /** Whoever wants to know that a thread has come to a site: a breakpoint of the user's, a step, the entry stop. */
 export interface BreakpointOwner {
@@ -33,6 +48,12 @@ interface BoundBreakpoint {
   hitBy?: Thread | 'several';
 }
 
+function earlierCode({ module, method, version }: Site): CorCode {
+  const running = module.edits?.runningVersions.find((each) => each.method === method && each.version === version);
+  if (!running) throw codeGone();
+  return running.code;
+}
+
 function merged(reasons: StopReason[]): StopReason | undefined {
   const users = reasons.filter((reason) => reason.breakpointIds);
   const first = reasons.find(({ kind }) => kind === 'entry') ?? users.find((reason) => reason.description) ?? users[0];
@@ -48,7 +69,8 @@ export class BoundBreakpoints implements EventHandler {
 
   /** Disposing of the result takes the owner off again. */
   bind(site: Site, owner: BreakpointOwner): Disposable {
-    return this.add(`${site.module.id}:${site.method}:${site.offset}`, site, owner, () => {
+    return this.add(keyOf(site), site, owner, () => {
+      if (site.version !== undefined) return earlierCode(site).createBreakpoint(site.offset);
       using method = site.module.native.function(site.method);
       using code = method.il();
       return code.createBreakpoint(site.offset);
@@ -65,18 +87,18 @@ export class BoundBreakpoints implements EventHandler {
     if (bound) bound.hitBy = (bound.hitBy ?? thread) === thread ? thread : 'several';
   }
 
-  stopReasonFor({ thread, breakpoints }: ThreadEvents): StopReason | undefined {
-    const reasons = [...new Set(breakpoints)].flatMap((identity) => {
-      const owners = this.byIdentity.get(identity)?.owners;
-      // One owner's answer to the hit can take another off.
-      return [...(owners ?? [])].flatMap((owner) => (owners?.has(owner) && owner.onHit(thread)) || []);
-    });
+  stopReasonFor(events: ThreadEvents): StopReason | undefined {
+    // One owner's answer to the hit can take another off.
+    const reasons = this.hitIn(events).flatMap(({ owners }) =>
+      [...owners].flatMap((owner) => (owners.has(owner) && owner.onHit(events.thread)) || []),
+    );
     return merged(reasons);
   }
 
-  passes({ thread, breakpoints }: ThreadEvents): boolean {
-    const owners = [...new Set(breakpoints)].flatMap((identity) => [...(this.byIdentity.get(identity)?.owners ?? [])]);
-    const actions = owners.map((owner) => owner.passes?.(thread));
+  passes(events: ThreadEvents): boolean {
+    const actions = this.hitIn(events).flatMap(({ owners }) =>
+      [...owners].map((owner) => owner.passes?.(events.thread)),
+    );
     if (!actions.every((action) => action !== undefined)) return false;
     for (const action of actions) action();
     return true;
@@ -97,6 +119,14 @@ export class BoundBreakpoints implements EventHandler {
 
   detaching(): void {
     for (const bound of this.bySite.values()) this.remove(bound);
+  }
+
+  /** The runtime passes over the breakpoint at which a remapped call goes on in its new code. */
+  private hitIn({ thread, breakpoints, isRemapped }: ThreadEvents): BoundBreakpoint[] {
+    const top = isRemapped ? thread.top : undefined;
+    const landing = top && this.bySite.get(keyOf(siteIn(top.module, top.definition, top.offset)));
+    const hit = new Set([...breakpoints.map((identity) => this.byIdentity.get(identity)), landing]);
+    return [...hit].filter((bound) => bound !== undefined);
   }
 
   private add(key: string, site: Site, owner: BreakpointOwner, create: () => CorBreakpoint): Disposable {

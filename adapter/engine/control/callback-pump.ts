@@ -6,6 +6,8 @@ import { CorModule } from '../../cordebug/module';
 import { CorThread } from '../../cordebug/thread';
 import { asFailure } from '../../errors/failure';
 import { RuntimeRefusal } from '../../errors/runtime';
+import type { IlOffset } from '../../metadata/tokens';
+import { hookAssembly } from '../../target/module';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Emit } from '../messages/events';
@@ -111,6 +113,7 @@ export class CallbackPump {
     if (thread && callback.kind === 'breakpoint') {
       for (const handler of this.handlers) handler.breakpointHit?.(thread, callback.breakpoint.identity);
     }
+    if (thread && callback.kind === 'remapped') for (const handler of this.handlers) handler.remapped?.(thread);
     if (thread && !this.funcEvals.has(thread)) {
       let events = this.pending.find((waiting) => waiting.thread === thread);
       if (!events) this.pending.push((events = new ThreadEvents(thread)));
@@ -161,7 +164,13 @@ export class CallbackPump {
       case 'breakpointFailed':
         for (const handler of handlers) handler.breakpointFailed?.(callback.breakpoint.identity);
         return;
+      case 'remapOffered': {
+        const thread = target.threadOf(callback.thread);
+        if (thread) for (const handler of handlers) handler.remapOffered?.(thread, callback.offset as IlOffset);
+        return;
+      }
       case 'log':
+        if (callback.category === hookAssembly) return this.hearHook(callback.thread, callback.message);
         for (const handler of handlers) handler.logged?.(callback.thread.id, callback.message);
         return this.emit({ kind: 'output', source: 'trace', text: callback.message });
       case 'debuggerError': {
@@ -172,6 +181,11 @@ export class CallbackPump {
       }
       default:
     }
+  }
+
+  private hearHook(native: CorThread, text: string): void {
+    const thread = this.target.threadOf(native);
+    if (thread) for (const handler of this.handlers) handler.hookLogged?.(thread, text);
   }
 
   private forgetThread(native: CorThread): void {
@@ -195,4 +209,4 @@ export class CallbackPump {
 }
 
 const isOfThread = ({ kind }: Callback): boolean =>
-  kind === 'breakpoint' || kind === 'stepComplete' || kind === 'break' || kind === 'exception';
+  kind === 'breakpoint' || kind === 'stepComplete' || kind === 'break' || kind === 'exception' || kind === 'remapped';

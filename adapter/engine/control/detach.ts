@@ -41,6 +41,7 @@ export function detachFrom(target: Target, pump: CallbackPump, exiting: Thread |
 
   target.forget();
   if (pump.funcEvals.size > 0) return pump.release();
+  for (const module of target.modules) module.native.disownEdits();
   target.live.controller.detach();
   pump.hasEnded = true;
 }

@@ -1,3 +1,4 @@
+import type { IlOffset } from '../../metadata/tokens';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import type { Overlay } from '../../values/overlay';
@@ -12,6 +13,14 @@ export interface EventHandler extends ModuleHandler {
   threadExited?(threadId: number): void;
   /** The thread has given this text to `Debugger.Log`. */
   logged?(threadId: number, text: string): void;
+  /** The same from the debugger's own hook in the program, which is no output. */
+  hookLogged?(thread: Thread, text: string): void;
+  /** The thread's innermost call runs a replaced body, and can go over to the latest at this offset. */
+  remapOffered?(thread: Thread, offset: IlOffset): void;
+  /** The frame's call is about to do so. */
+  remapping?(thread: Thread, frame: Frame): void;
+  /** It has. */
+  remapped?(thread: Thread): void;
   /** The runtime found no place in the compiled code for the breakpoint with this identity. */
   breakpointFailed?(identity: number): void;
   /** At once, and for the hits within a func-eval too. */
@@ -20,6 +29,8 @@ export interface EventHandler extends ModuleHandler {
   stopReasonFor?(events: ThreadEvents): StopReason | undefined;
   /** Whether another thread may run on during a func-eval. If not, `stopReasonFor` gets its events afterwards. */
   passes?(events: ThreadEvents): boolean;
+  /** Sources have changed on disk, and with them the lines that the client knows. The program may be running. */
+  filesSaved?(): void;
   stopped?(stop: Stop): void;
   funcEvalStarting?(): void;
   /** The program is about to run: on its own, for a step or for a func-eval. */

@@ -51,6 +51,13 @@ export class RunControl {
     return this.state.kind === 'stopped' ? this.state.stop : undefined;
   }
 
+  /** Those that stand where a breakpoint or a step has brought them, whether their stop is this one or still to come. */
+  get standingThreads(): Thread[] {
+    const { currentStop: stop, pump } = this;
+    const waiting = pump.pending.filter(({ exceptions }) => exceptions.length === 0).map(({ thread }) => thread);
+    return [...new Set([...(stop?.isPlaced(stop.thread) ? [stop.thread] : []), ...waiting])];
+  }
+
   /** Fails unless the program is stopped. */
   get stop(): Stop {
     if (this.state.kind === 'stopped') return this.state.stop;
@@ -134,7 +141,7 @@ export class RunControl {
 
   /** Handles what another thread reports during a func-eval, if that is sure to be no stop. Otherwise it waits. */
   passesDuringFuncEval(events: ThreadEvents): boolean {
-    if (events.steps.length > 0 || events.calledBreak) return false;
+    if (events.steps.length > 0 || events.calledBreak || events.isRemapped) return false;
     return attempt(() => this.handlers.every((handler) => handler.passes?.(events) ?? true)) ?? false;
   }
 

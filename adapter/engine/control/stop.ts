@@ -51,8 +51,7 @@ export class Stop implements Disposable {
   /** The id of a frame that is on a stack. */
   idOf(frame: Frame): number {
     const key = `${frame.threadId}:${frame.depth}`;
-    const position = framePosition(frame, (overlay) => this.pseudoVariables(frame, overlay));
-    const id = this.frameIds.get(key) ?? this.add({ frame, position });
+    const id = this.frameIds.get(key) ?? this.add(this.entryOf(frame));
     this.frameIds.set(key, id);
     return id;
   }
@@ -86,6 +85,16 @@ export class Stop implements Disposable {
     for (const key of this.frameIds.keys()) if (key.startsWith(`${thread.id}:`)) this.frameIds.delete(key);
   }
 
+  /** To be called after an edit. Each frame keeps its id, in whichever code it now runs. */
+  renewFrames(): void {
+    this.threadMoves++;
+    for (const id of this.frameIds.values()) {
+      const { threadId = 0, depth = 0 } = this.frames.get(id)?.frame ?? {};
+      const frame = this.target.threads.get(threadId)?.frame(depth);
+      if (frame?.kind === 'managed') this.frames.set(id, this.entryOf(frame));
+    }
+  }
+
   /** Has variables listed anew, as symbols that have just come give them names. */
   forgetScopes(): void {
     for (const entry of this.frames.values()) entry.scope = undefined;
@@ -107,6 +116,10 @@ export class Stop implements Disposable {
     const frame = frames.find(isOwnCode) ?? frames.find(({ statement }) => statement) ?? frames[0];
     if (!frame) throw noManagedFrame(this.threadId);
     return this.idOf(frame);
+  }
+
+  private entryOf(frame: Frame): FrameEntry {
+    return { frame, position: framePosition(frame, (overlay) => this.pseudoVariables(frame, overlay)) };
   }
 
   private add(entry: FrameEntry): number {

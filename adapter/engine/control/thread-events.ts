@@ -22,6 +22,8 @@ export class ThreadEvents implements Disposable {
   readonly steps: { stepper: number; reason: StepReason }[] = [];
   readonly exceptions: ExceptionNotice[] = [];
   calledBreak = false;
+  /** Its innermost call has come to a new place, and gone over to its method's new code there. */
+  isRemapped = false;
   /** Kept so that the identities above cannot pass to new objects. */
   private readonly callbacks: Callback[] = [];
 
@@ -32,6 +34,7 @@ export class ThreadEvents implements Disposable {
     this.callbacks.push(callback);
     if (callback.kind === 'breakpoint') this.breakpoints.push(callback.breakpoint.identity);
     if (callback.kind === 'break') this.calledBreak = true;
+    if (callback.kind === 'remapped') this.isRemapped = true;
     if (callback.kind === 'stepComplete')
       this.steps.push({ stepper: callback.stepper.identity, reason: callback.reason });
     if (callback.kind !== 'exception') return;

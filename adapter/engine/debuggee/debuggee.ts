@@ -70,4 +70,8 @@ export class Debuggee extends Inspection {
   join(handler: EventHandler): void {
     this.handlers.push(handler);
   }
+
+  tell(hook: (handler: EventHandler) => void): void {
+    this.handlers.forEach(hook);
+  }
 }

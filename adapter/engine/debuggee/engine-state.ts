@@ -6,6 +6,7 @@ import { Roslyn } from '../../expressions/roslyn/roslyn';
 import type { RuntimeEndpoint } from '../../platform/runtimes';
 import type { Target } from '../../target/target';
 import type { Stop } from '../control/stop';
+import type { HotReload } from '../hot-reload/hot-reload';
 import type { Emit } from '../messages/events';
 import type { EngineSettings } from '../messages/settings';
 import { Debuggee } from './debuggee';
@@ -17,6 +18,8 @@ export class EngineState {
   readonly roslyn = new Roslyn(() => this.liveIfStarted?.target.modules.named('System.Private.CoreLib')[0]?.path);
   /** From the moment that one is asked for. */
   isForDump = false;
+  /** Present from the end of a project's build, unless edits are not to reach it. */
+  hotReload: HotReload | undefined;
   liveIfStarted: Debuggee | undefined;
   dumpIfOpen: DumpedProgram | undefined;
   private readonly waiting: ((debuggee: Debuggee | DumpedProgram) => void)[] = [];

@@ -30,7 +30,7 @@ function resolved(target: Target, { moduleIdentity, token, address, endsThrow }:
   const module = target.modules.find(moduleIdentity);
   const definition = module && attempt(() => module.metadata.method(token as Token));
   if (!module || !definition) return [];
-  const points = sequencePoints(module, definition.token);
+  const points = sequencePoints(module, definition);
   const offset = attempt(() => {
     if (points.length === 0) return undefined;
     // ICorDebug knows only a method's latest code, and of a generic one only what it has seen run.

@@ -25,7 +25,8 @@ export class OtherThreads {
   constructor(
     private readonly parts: { target: Target; control: RunControl },
     private readonly pump: CallbackPump,
-    private readonly caller: Thread,
+    /** Nothing where it is the runtime's or the debugger's own work that runs. */
+    private readonly caller: Thread | undefined,
     /** The one that the program is stopped at. */
     private readonly stopped: Thread | undefined,
   ) {}
@@ -82,7 +83,8 @@ export class OtherThreads {
 
   private mayGoOn(events: ThreadEvents): boolean {
     const { target, control } = this.parts;
-    const isPartOfCall = !this.busy.has(events.thread) && waitsForWorkOf(target, this.caller, events.thread);
+    const isPartOfCall =
+      !!this.caller && !this.busy.has(events.thread) && waitsForWorkOf(target, this.caller, events.thread);
     const mayGoOn = !isCrash(events) && (isPartOfCall || control.passesDuringFuncEval(events));
     if (!mayGoOn) this.waiting.add(events);
     return mayGoOn;

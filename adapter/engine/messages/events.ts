@@ -1,4 +1,5 @@
 import type { LogLevel } from '../../symbols/report';
+import type { ChangesReport } from './changes';
 
 export interface StopReason {
   kind:
@@ -70,6 +71,7 @@ export type EngineEvent =
   | { kind: 'invalidated'; areas: ('threads' | 'stacks' | 'variables')[] }
   | { kind: 'module'; change: 'new' | 'changed' | 'removed'; module: ModuleView }
   | { kind: 'source'; file: SourceFile }
+  | { kind: 'changes'; report: ChangesReport }
   | { kind: 'log'; level: LogLevel; message: string }
   /** `trace` is what the program gave to `Debug.WriteLine`; `notice` is the debugger speaking. */
   | { kind: 'output'; source: 'trace' | 'logpoint' | 'notice'; text: string; range?: SourceRange }

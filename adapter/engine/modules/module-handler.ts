@@ -6,6 +6,8 @@ export interface ModuleHandler {
   moduleLoading?(module: Module): void;
   moduleLoaded?(module: Module): void;
   moduleUnloading?(module: Module): void;
+  /** Hot Reload has given it new code, or its code new lines. */
+  moduleEdited?(module: Module): void;
   /** A search for the symbols of a loaded module has ended. Unless it found them, the program may be running. */
   symbolsChanged?(module: Module): void;
   /** Whether it could do more with the symbols of this module, which are then fetched sooner. */

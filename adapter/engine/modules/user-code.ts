@@ -21,7 +21,7 @@ function hasAttribute(module: Module, method: MethodDef, name: string): boolean 
   // The compiler marks each method that starts an async state machine; that says nothing about the body.
   const startedBy = machine && !(name === stepThrough && machine.kind === 'async') ? [machine.kickoff] : [];
   const properties = method.isSpecialName
-    ? method.owner.properties.filter(({ getter, setter }) => getter === method || setter === method)
+    ? method.owner.properties.filter(({ getter, setter }) => [getter, setter].includes(method.latest))
     : [];
   const owners = [method, ...startedBy, ...properties, ...typesAround(method.owner)];
   return owners.some(({ token }) => metadata.attribute(token, name) !== undefined);
@@ -56,7 +56,7 @@ export class UserCode implements ModuleHandler {
 
   /** Whether it has statements that a step may stop at. */
   isShown(module: Module, method: MethodDef): boolean {
-    return sequencePoints(module, method.token).some((point) => !point.hidden) && this.admitsSteps(module, method);
+    return sequencePoints(module, method).some((point) => !point.hidden) && this.admitsSteps(module, method);
   }
 
   /** Whether no attribute asks to keep out of it. The runtime ignores those attributes. */
@@ -102,6 +102,12 @@ export class UserCode implements ModuleHandler {
   }
 
   symbolsChanged(module: Module): void {
+    this.updateStatus(module);
+  }
+
+  /** A method that is new, or has a new body, must get the status too. */
+  moduleEdited(module: Module): void {
+    this.withStatus.delete(module);
     this.updateStatus(module);
   }
 

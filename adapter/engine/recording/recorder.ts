@@ -1,6 +1,7 @@
 // Records the calls in the user's code with breakpoints that never stop.
 import { disposeAll } from '../../cordebug/com';
 import { attempt } from '../../errors/failure';
+import { hotReloadNotes } from '../../errors/hot-reload';
 import { recordingNotes } from '../../errors/recording';
 import type { IlOffset } from '../../metadata/tokens';
 import { platform } from '../../platform';
@@ -37,7 +38,7 @@ function isWrittenCatch({ module, definition, offset }: NonNullable<ExceptionNot
   );
   const isInside = (at: number): boolean =>
     handler !== undefined && handler.handlerStart <= at && at < handler.handlerEnd;
-  return sequencePoints(module, definition.token).some((point) => !point.hidden && isInside(point.offset));
+  return sequencePoints(module, definition).some((point) => !point.hidden && isInside(point.offset));
 }
 
 export class Recorder implements EventHandler, CallListener {
@@ -56,6 +57,7 @@ export class Recorder implements EventHandler, CallListener {
   private exceptionReports: Disposable | undefined;
   private callCount = 0;
   private hasEnded = false;
+  private isCutByEdit = false;
 
   constructor(
     private readonly parts: RecordingParts,
@@ -74,6 +76,7 @@ export class Recorder implements EventHandler, CallListener {
       unmatched.length > 0 && recordingNotes.unmatched(unmatched),
       this.overused.size > 0 && recordingNotes.unwatched([...this.overused], this.maxCalls),
       this.callCount >= limits.inAll && recordingNotes.full(limits.inAll),
+      this.isCutByEdit && hotReloadNotes.recordingCut,
     ].filter((note) => note !== false);
     return { ...reportOf(this.roots, [...this.called], verdicts), callCount: this.callCount, leftOut };
   }
@@ -88,6 +91,11 @@ export class Recorder implements EventHandler, CallListener {
 
   symbolsChanged(module: Module): void {
     this.moduleLoaded(module);
+  }
+
+  moduleEdited(): void {
+    this.isCutByEdit ||= !this.hasEnded;
+    this.detaching();
   }
 
   moduleUnloading(module: Module): void {

@@ -50,7 +50,7 @@ export class Selection {
 
   private choose(module: Module, body: MethodDef): Chosen | undefined {
     const { userCode, sources, target } = this.parts;
-    const point = sequencePoints(module, body.token).find(({ hidden }) => !hidden);
+    const point = sequencePoints(module, body).find(({ hidden }) => !hidden);
     if (!point || !userCode.isShown(module, body)) return undefined;
     // The accessors of an automatic property have nothing to tell.
     if (body.isSpecialName && module.metadata.attribute(body.token, generated)) return undefined;

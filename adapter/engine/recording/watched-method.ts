@@ -89,7 +89,7 @@ export class WatchedMethod implements Disposable {
 
   private findStatements(): WatchedStatement[] {
     const { module, body } = this.chosen;
-    const points = sequencePoints(module, body.token).filter(({ hidden }) => !hidden);
+    const points = sequencePoints(module, body).filter(({ hidden }) => !hidden);
     // In `=> x`, the one statement looks like a brace.
     return points
       .filter((point) => points.length === 1 || !isBrace(point))

@@ -1,3 +1,4 @@
+import { hotReloadNotes } from '../../errors/hot-reload';
 import type { SequencePoint } from '../../metadata/portable-pdb';
 import { sequencePoints, statementAt } from '../../target/sequence-points';
 import type { Method } from '../../target/types/type';
@@ -30,7 +31,7 @@ const methodOf = (row: MethodRow): Method => (row.kind === 'running' ? row.frame
 const statementOf = (row: MethodRow): SequencePoint | undefined =>
   row.kind === 'running'
     ? row.frame.statement
-    : statementAt(sequencePoints(row.call.method.module, row.call.method.body.token), row.offset);
+    : statementAt(sequencePoints(row.call.method.module, row.call.method.body), row.offset);
 
 /** Gives rows their names, their places, and ids that hold for one stop. */
 export class FrameViews {
@@ -54,9 +55,12 @@ export class FrameViews {
     const range = statement && this.parts.sources.rangeOf(method.module, statement);
     const at = { method, line: range?.line, scope: () => this.stop.scope(id) };
     const { offset } = row.kind === 'running' ? row.frame : row;
+    const name = frameName(this.parts.target.types, at, format);
+    // The disassembly has only each method's latest body.
+    if (method.definition.version !== undefined) return { id, name: `${name} ${hotReloadNotes.oldCode}`, range };
     return {
       id,
-      name: frameName(this.parts.target.types, at, format),
+      name,
       range,
       file: range ? undefined : this.parts.decompiler.offer(method.module, method.definition),
       codeAddress: codeAddress(method.module, method.definition.token, offset),

@@ -40,6 +40,10 @@ export class AsyncStep implements Disposable {
     return this.watch?.method.module === module;
   }
 
+  moduleEdited(module: Module): void {
+    if (this.concerns(module)) this.watch?.renew?.();
+  }
+
   /** Starts to follow the async call that the frame runs, if it runs one, in place of any other. */
   follow(frame: Frame): AsyncWatch | undefined {
     const method = asyncMethodOf(frame);

@@ -1,4 +1,5 @@
 import { Failure } from '../../errors/failure';
+import { jumpInOldCode } from '../../errors/hot-reload';
 import { jumpOutsideMethod } from '../../errors/run-control';
 import type { SequencePoint } from '../../metadata/portable-pdb';
 import type { Frame } from '../../target/frame';
@@ -13,6 +14,7 @@ export function jumpDestination(
   line: number,
   column?: number,
 ): SequencePoint {
+  if (frame.definition.version !== undefined) throw jumpInOldCode();
   const statements = statementsOfFile(parts, frame.module, file) ?? [];
   if (typeof statements === 'string') throw new Failure('user', statements);
   const own = statementsAt(statements, line, column).find(({ method }) => method === frame.definition.token);

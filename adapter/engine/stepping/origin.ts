@@ -37,7 +37,7 @@ export class Origin {
   }
 
   isCallOf(frame: Frame): boolean {
-    if (this.hasEnded || frame.module !== this.module || frame.definition !== this.definition) return false;
+    if (this.hasEnded || frame.module !== this.module || frame.definition.token !== this.definition.token) return false;
     return frame.stackAddress === this.stackAddress || (this.isInHandler && frame.stackAddress > this.stackAddress);
   }
 

@@ -47,6 +47,8 @@ export class Step implements Moves, Disposable {
   /** The frames in which it has run a statement, or hidden code. */
   private readonly crossed = new Set<Address>();
   private tracedLegs = 0;
+  /** While a call that the step can end in goes over to new code, where the runtime's steppers do not follow. */
+  private remap: { thread: Thread; isOrigin: boolean } | undefined;
 
   constructor(
     private readonly parts: SteppingParts,
@@ -81,9 +83,22 @@ export class Step implements Moves, Disposable {
     else if (frame.native().isChild) this.beforeCatch(this.catchAheadOf(thread));
   }
 
+  remapping(thread: Thread, frame: Frame): void {
+    const { origin } = this.filter;
+    if (this.leg?.runsOn(thread) && !origin?.precedes(frame))
+      this.remap = { thread, isOrigin: !!origin?.isCallOf(frame) };
+  }
+
+  moduleEdited(module: Module): void {
+    this.async.moduleEdited(module);
+  }
+
   stopReasonFor(events: ThreadEvents): Outcome {
-    const { leg } = this;
-    const reason = leg?.endIn(events);
+    const { leg, remap } = this;
+    const landed = events.isRemapped && remap?.thread === events.thread ? events.thread.top : undefined;
+    if (landed) this.remap = undefined;
+    if (landed && remap?.isOrigin) this.filter.origin = new Origin(landed);
+    const reason = landed ? 'normal' : leg?.endIn(events);
     if (!leg || !reason) return undefined;
     this.endLeg();
     return leg.onEnd(events.thread, reason);

@@ -84,6 +84,14 @@ export class Stepping implements EventHandler {
     return (isStepped && this.last?.returnValues.variables(frame, overlay)) || [];
   }
 
+  remapping(thread: Thread, frame: Frame): void {
+    this.current?.step.remapping(thread, frame);
+  }
+
+  moduleEdited(module: Module): void {
+    this.current?.step.moduleEdited(module);
+  }
+
   moduleUnloading(module: Module): void {
     if (this.current?.step.concerns(module)) this.cancel();
   }

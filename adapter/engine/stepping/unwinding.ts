@@ -8,7 +8,7 @@ import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Dispatch } from '../async/model';
 import { calleeOfStub, dispatchOf, isDispatcher } from '../async/models';
-import type { BreakpointOwner, BoundBreakpoints } from '../control/bound-breakpoints';
+import { type BoundBreakpoints, type BreakpointOwner, siteIn } from '../control/bound-breakpoints';
 import type { ThreadEvents, ExceptionNotice } from '../control/thread-events';
 
 /** The handler to which a thread is about to unwind. */
@@ -61,9 +61,7 @@ export function watchFinallyBlocks(
     frames.flatMap(({ module, definition }) =>
       handlersOf(module, definition)
         .filter(({ kind }) => kind === 'finally')
-        .map(({ handlerStart }) =>
-          boundBreakpoints.bind({ module, method: definition.token, offset: handlerStart }, owner),
-        ),
+        .map(({ handlerStart }) => boundBreakpoints.bind(siteIn(module, definition, handlerStart), owner)),
     ),
   );
 }

@@ -21,7 +21,7 @@ const linq = new Set(
   ToList Union Where Zip`.split(/\s+/),
 );
 
-const finders = new WeakMap<Module, (name: string) => MethodDef[]>();
+const finders = new WeakMap<Module['image'], (name: string) => MethodDef[]>();
 
 function extensionsNamed(module: Module, name: string): MethodDef[] {
   // The accessor of an extension property or indexer is not marked itself.
@@ -29,9 +29,9 @@ function extensionsNamed(module: Module, name: string): MethodDef[] {
     isStatic &&
     module.metadata.attribute(own.startsWith('get_') ? owner.token : token, extensionAttribute) !== undefined;
   const find =
-    finders.get(module) ??
+    finders.get(module.image) ??
     memo((wanted: string) => attempt(() => module.metadata.methodsNamed(wanted).filter(isExtension)) ?? []);
-  finders.set(module, find);
+  finders.set(module.image, find);
   return find(name);
 }
 

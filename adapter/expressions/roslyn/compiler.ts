@@ -113,6 +113,11 @@ export class Compiler {
     }
   }
 
+  /** To be called after an edit, which can change what any text means. */
+  forget(): void {
+    this.outcomes.clear();
+  }
+
   /** `text` is all that comes before the name. */
   complete(text: string, scope: Scope): Promise<Completion[]> {
     requireCompilable(text);

@@ -56,7 +56,7 @@ export class FrameView {
     const { method, offset } = scope.position;
     const { module, definition } = method;
     const written = (stateMachineOfType(module, definition.owner)?.kickoff ?? definition).name;
-    const document = statementAt(sequencePoints(module, definition.token), offset)?.document;
+    const document = statementAt(sequencePoints(module, definition), offset)?.document;
     this.references = new References(scope.target, module);
     this.names = {
       home: declaredName(module),

@@ -101,9 +101,9 @@ export class References {
    */
   private assemblyOf(module: Module, received: Set<string>): LoadedAssembly {
     const name = declaredName(module);
-    if (!seesInternals(this.home, module) && module.path && fs.existsSync(module.path))
+    if (!module.edits && !seesInternals(this.home, module) && module.path && fs.existsSync(module.path))
       return { name, path: module.path };
-    const id = String(module.id);
+    const id = `${module.id}.${module.edits?.generation ?? ''}`;
     const metadata = received.has(id) ? undefined : module.image.metadataBytes().toString('base64');
     received.add(id);
     return { name, id, metadata };

@@ -144,6 +144,11 @@ export const launchKeys = {
     either(text, nothing),
     'The profile to use; `null` or `""` for none. The default is the first that `dotnet run` would take.',
   ),
+  hotReload: key(
+    oneOf('onResume', 'onSave', 'manual', 'off'),
+    'When saved edits to `project` reach the program: before a continue or a step, as they are saved, when asked, or never.',
+    'onResume',
+  ),
   stopAtEntry: key(flag, 'Stop at the first statement.', false),
   console: key(
     oneOf('internalConsole', 'integratedTerminal', 'externalTerminal'),

@@ -13,6 +13,17 @@ export interface BuiltProject {
   targetFrameworks: TargetFramework[];
 }
 
+/** What Hot Reload needs of a project that has just been built. */
+export interface ProjectBuild {
+  mode: LaunchConfiguration['hotReload'];
+  /** The SDK's `dotnet`, the project or the single file, and the options that it was built with. */
+  command: [dotnet: string, project: string, ...options: string[]];
+  sdkFolder: string;
+  assembly: string;
+  /** NuGet's list of what the project refers to. */
+  assetsFile: string;
+}
+
 export const isTrue = (property: string): boolean => property.toLowerCase() === 'true';
 
 /**
@@ -22,8 +33,8 @@ export const isTrue = (property: string): boolean => property.toLowerCase() === 
 export async function buildProject(
   file: string,
   moreProperties: string[],
-  { configuration, targetFramework }: LaunchConfiguration,
-  { launchers, startBuild }: LaunchContext,
+  { configuration, targetFramework, hotReload: mode }: LaunchConfiguration,
+  { launchers, startBuild, keepBuild }: LaunchContext,
   build = true,
 ): Promise<BuiltProject> {
   // MSBuild would take these for further properties, an option, or a file of options.
@@ -42,9 +53,18 @@ export async function buildProject(
     if (framework) options.push('--framework', framework);
 
     if (build) await msbuild.build(options);
+    const command: ProjectBuild['command'] = [before.DOTNET_HOST_PATH || dotnet, file, ...options];
+    const keep = ({
+      MSBuildToolsPath: sdkFolder,
+      TargetPath: assembly,
+      ProjectAssetsFile: assetsFile,
+    }: Properties): void => keepBuild?.({ mode, command, sdkFolder, assembly, assetsFile });
+    // Where the first answer tells enough, the sources are read while MSBuild gives the second.
+    if (before.TargetPath) keep(before);
     // Packages set properties too, so the first answer is outdated. The target came with SDK 9.
     if (Number.parseInt(before.NETCoreSdkVersion) >= 9) options.push('-target:ComputeRunArguments');
     const properties = await msbuild.properties(options, moreProperties);
+    if (properties.TargetPath !== before.TargetPath) keep(properties);
     succeeded = true;
     const targetFrameworks = describeFrameworks(frameworksOf(before));
     return { file, isTestProject: isTrue(properties.IsTestProject), properties, targetFrameworks };

@@ -15,6 +15,7 @@ const propertyNames = [
   'DOTNET_HOST_PATH',
   'NETCoreSdkVersion',
   'ProjectDepsFilePath',
+  'ProjectAssetsFile',
   'IsTestProject',
   'IsTestingPlatformApplication',
   'EnableNUnitRunner',

@@ -26,9 +26,14 @@ function findNested(outer: Definition | undefined, name: string): Definition | u
 }
 
 export class Definitions {
-  private readonly references = new WeakMap<Module, Map<Token, Definition>>();
+  private references = new WeakMap<Module, Map<Token, Definition>>();
 
   constructor(private readonly modules: Modules) {}
+
+  /** To be called when an edit has given a module new definitions. */
+  forget(): void {
+    this.references = new WeakMap();
+  }
 
   /** For a TypeDef or a TypeRef. Nothing where the defining assembly is not available. */
   of(module: Module, token: Token, depth = 0): Definition | undefined {

@@ -1,8 +1,10 @@
 import type { CorProcess } from '../../cordebug/process';
 import type { TypeId } from '../../cordebug/type';
 import { attempt } from '../../errors/failure';
+import { addedField, addedToGeneric } from '../../errors/hot-reload';
+import { HResult, isRefusal } from '../../errors/runtime';
 import { typeNotLoaded } from '../../errors/values';
-import { ObjectLayout, pointerSize } from '../memory';
+import { type Address, ObjectLayout, pointerSize } from '../memory';
 import { holdsReferences, inlineLength, instanceFields, isComposite } from './fields';
 import { typeName } from './names';
 import { isSequential, placeFields, roundUp } from './placement';
@@ -25,6 +27,7 @@ const isVector = (type: NamedType): boolean => type.isCore && type.fullName === 
 /** Where fields lie and how large values are. The runtime is asked once for each type that it has loaded. */
 export class Layouts {
   private readonly offsets = new WeakMap<NamedType, ReadonlyMap<number, number>>();
+  private readonly ownFields = new WeakMap<NamedType, Field[]>();
   private readonly sizes = new WeakMap<Type, number>();
   private readonly objectSizes = new WeakMap<NamedType, number>();
   /** For a struct that is loaded only as the field of another type, the id that it has there. */
@@ -41,8 +44,27 @@ export class Layouts {
     if (field.owner.isValueType && !isComposite(field.owner)) return 0;
     if (field.owner.nullableOf) return field.name === 'hasValue' ? 0 : this.alignmentOf(field.type);
     const offset = this.offsetsIn(field.owner).get(field.definition.token);
-    if (offset === undefined) throw typeNotLoaded(typeName(field.owner));
-    return offset;
+    if (offset !== undefined) return offset;
+    throw this.isAdded(field) ? addedField(field.name) : typeNotLoaded(typeName(field.owner));
+  }
+
+  /** Whether an edit has added this instance field after the runtime had laid out its class. It then has no offset. */
+  isAdded(field: Field): boolean {
+    return field.owner.module.edits !== undefined && !this.laidOut(field.owner).includes(field);
+  }
+
+  /** Nothing until the program has used this object's field. */
+  addressOfAdded(object: Address, { owner, definition }: Field): Address | undefined {
+    if (owner.args.length > 0) throw addedToGeneric(definition.name);
+    try {
+      using native = this.process.objectAt(object);
+      using declaring = owner.module.native.class(owner.definition.token);
+      using value = native.field(declaring, definition.token);
+      return value.address;
+    } catch (error) {
+      if (isRefusal(error, HResult.addedFieldUnused)) return undefined;
+      throw error;
+    }
   }
 
   /** The size of a variable of this type. */
@@ -106,8 +128,21 @@ export class Layouts {
     return this.process.objectSize(id) - 2 * pointerSize;
   }
 
+  /** The instance fields that lie in its objects. Those that edits have added since come last in metadata. */
+  private laidOut(type: NamedType): Field[] {
+    let fields = this.ownFields.get(type);
+    if (fields) return fields;
+    const id =
+      type.module.edits && !type.isValueType
+        ? (this.runtime.idOf(type) ?? this.runtime.idOf(this.shared(type)))
+        : undefined;
+    fields = instanceFields(type).slice(0, id === undefined ? undefined : this.process.fieldCount(id));
+    this.ownFields.set(type, fields);
+    return fields;
+  }
+
   private endOfFields(type: NamedType): number {
-    return Math.max(0, ...instanceFields(type).map((field) => this.offsetOf(field) + this.sizeOf(field.type)));
+    return Math.max(0, ...this.laidOut(type).map((field) => this.offsetOf(field) + this.sizeOf(field.type)));
   }
 
   /** What the fields of a class and its bases take. */
@@ -126,9 +161,9 @@ export class Layouts {
   }
 
   private offsetsByRule(type: NamedType): ReadonlyMap<number, number> {
-    if (type.isValueType) return placeFields(type, 0, 0, this);
+    if (type.isValueType) return placeFields(type, instanceFields(type), 0, 0, this);
     if (type.definition.baseType !== undefined && !type.base) throw typeNotLoaded(typeName(type));
-    return placeFields(type, ObjectLayout.boxedValue, this.dataSize(type.base), this);
+    return placeFields(type, this.laidOut(type), ObjectLayout.boxedValue, this.dataSize(type.base), this);
   }
 
   private offsetsInRuntime(type: NamedType): ReadonlyMap<number, number> | undefined {

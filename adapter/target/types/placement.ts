@@ -53,11 +53,11 @@ function placeFreely(placement: Placement, fields: Field[], measures: Measures):
 /** The offset of each field by its token, where `header` bytes and then `inherited` bytes come before the first. */
 export function placeFields(
   type: NamedType,
+  fields: Field[],
   header: number,
   inherited: number,
   measures: Measures,
 ): Map<number, number> {
-  const fields = instanceFields(type);
   const placement = new Placement(measures, inherited);
   if (type.definition.layoutKind === 'explicit') {
     for (const { definition } of fields)

@@ -108,7 +108,19 @@ export class Types implements TypeResolver {
     }
   }
 
-  /** Lets go of the types of a module that has unloaded. */
+  /** The same type by the definitions of today, for one that has been kept across an edit. */
+  current(type: Type): Type {
+    if (type.kind === 'array') return this.array(this.current(type.element), type.rank, type.isVector);
+    if (type.kind !== 'named') return type;
+    const { module, definition, args } = type;
+    return this.named(
+      module,
+      module.metadata.typeDef(definition.token),
+      args.map((arg) => this.current(arg)),
+    );
+  }
+
+  /** Lets go of the types of a module that has unloaded, or been edited. */
   forget(module: Module): void {
     const mentions = (type: Type): boolean => {
       if (type.kind === 'named') return type.module === module || type.args.some(mentions);

@@ -45,7 +45,7 @@ function programHasSymbols({ path: file = '', image }: Module): boolean {
 }
 
 function placeOf({ method: { module, definition }, address }: TracedCall): string {
-  const points = module.pdb && programHasSymbols(module) ? sequencePoints(module, definition.token) : [];
+  const points = module.pdb && programHasSymbols(module) ? sequencePoints(module, definition) : [];
   if (points.length === 0) return '';
   using method = module.native.function(definition.token);
   // Of a generic method, ICorDebug knows only code that it has seen on a stack.

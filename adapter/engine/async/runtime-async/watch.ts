@@ -8,6 +8,7 @@ import { platform } from '../../../platform';
 import type { Frame } from '../../../target/frame';
 import type { Address } from '../../../target/memory';
 import type { Thread } from '../../../target/thread';
+import { siteIn } from '../../control/bound-breakpoints';
 import type { StopReason } from '../../messages/events';
 import type { AsyncCall, AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch, WatchParts } from '../model';
 import { Continuation, type KeptContinuation } from './continuation';
@@ -88,7 +89,7 @@ export class ContinuationWatch implements AsyncWatch {
     onHit: (thread: Thread) => StopReason | undefined,
   ): void {
     const { boundBreakpoints, exceptionReports } = this.parts;
-    const site = { module: this.method.module, method: this.method.body.token, offset };
+    const site = siteIn(this.method.module, this.method.body, offset);
     const old = this.resources;
     this.resources = [...new Set(nativeOffsets)].map((at) => boundBreakpoints.bindNative(site, code, at, { onHit }));
     if (!meetsExceptions) this.resources.push(exceptionReports.demandAll());

@@ -57,7 +57,12 @@ class MachineMethod implements AsyncMethod {
   }
 
   get awaits(): readonly IlOffset[] {
-    return this.module.debugInfo.asyncInfo(this.body.token)?.awaits.map(({ yieldOffset }) => yieldOffset) ?? [];
+    return (
+      this.module
+        .debugInfoOf(this.body)
+        .asyncInfo(this.body.token)
+        ?.awaits.map(({ yieldOffset }) => yieldOffset) ?? []
+    );
   }
 
   callIn(target: Target, frame: Frame): MachineCall | undefined {
@@ -81,19 +86,22 @@ class MachineMethod implements AsyncMethod {
   }
 
   resultOf({ name, offset }: CallSite): AwaitResult | undefined {
-    const point = pointCovering(sequencePoints(this.module, this.body.token), offset);
+    const point = pointCovering(sequencePoints(this.module, this.body), offset);
     return name === 'GetResult' && point?.hidden ? { kind: 'returned' } : undefined;
   }
 
   includes({ definition }: Frame): boolean {
-    return definition === this.declared || startsMachine(definition);
+    return definition.latest === this.declared || startsMachine(definition);
   }
 
   /** That of an iterator is the method that asks for its next item. */
   entryOf(thread: Thread, frame: Frame): Frame | undefined {
     for (const below of thread.callersOf(frame)) {
       const { definition, module } = below;
-      if (definition === this.declared || (definition.owner === this.body.owner && definition !== this.body))
+      if (
+        definition.latest === this.declared ||
+        (definition.owner === this.body.owner && definition.token !== this.body.token)
+      )
         return below;
       if (module === this.module || !/^(Start|MoveNext)$/.test(definition.name)) break;
     }
@@ -142,19 +150,24 @@ class MachineMethod implements AsyncMethod {
   }
 }
 
-const methods = new WeakMap<StateMachine, MachineMethod>();
+const methods = new WeakMap<MethodDef, MachineMethod>();
 
-function methodOfType({ module, definition }: Pick<NamedType, 'module' | 'definition'>): MachineMethod | undefined {
+/** `running` is a method of the type that a frame runs, which may be an earlier version of its `MoveNext`. */
+function methodOfType(
+  { module, definition }: Pick<NamedType, 'module' | 'definition'>,
+  running?: MethodDef,
+): MachineMethod | undefined {
   const machine = stateMachineOfType(module, definition);
   if (!machine || machine.kind === 'iterator') return undefined;
-  if (!methods.has(machine)) methods.set(machine, new MachineMethod(module, machine));
-  return methods.get(machine);
+  const moveNext = running?.latest === machine.moveNext ? running : machine.moveNext;
+  if (!methods.has(moveNext)) methods.set(moveNext, new MachineMethod(module, { ...machine, moveNext }));
+  return methods.get(moveNext);
 }
 
-function asCall(target: Target, value: Value): MachineCall | undefined {
+function asCall(target: Target, value: Value, running?: MethodDef): MachineCall | undefined {
   const machine = value.actual;
   const type = machine.isNull ? undefined : namedPart(machine.type);
-  const method = type && methodOfType(type);
+  const method = type && methodOfType(type, running);
   return method && new MachineCall(target, method, machine, type);
 }
 
@@ -163,13 +176,13 @@ function receiverAsCall(target: Target, frame: Frame): MachineCall | undefined {
   return attempt(() => {
     const receiver = receiverOf(new Overlay(target), frame);
     // Following it now makes it fail now, if it is going to.
-    return receiver?.place.location && asCall(target, receiver);
+    return receiver?.place.location && asCall(target, receiver, frame.definition);
   });
 }
 
 export const stateMachines: AsyncModel = {
   methodOf(module, body) {
-    const method = methodOfType({ module, definition: body.owner });
+    const method = methodOfType({ module, definition: body.owner }, body);
     return method?.body === body ? method : undefined;
   },
 

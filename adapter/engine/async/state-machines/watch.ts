@@ -6,6 +6,7 @@ import type { Frame } from '../../../target/frame';
 import { handlersOf, instructionsOf } from '../../../target/instructions';
 import type { Module } from '../../../target/module';
 import type { Thread } from '../../../target/thread';
+import { siteIn } from '../../control/bound-breakpoints';
 import type { StopReason } from '../../messages/events';
 import type { AsyncEvent, AsyncMethod, AsyncReport, AsyncWatch, WatchParts } from '../model';
 import type { CallIdentity } from './call-identity';
@@ -26,8 +27,18 @@ export function completions(module: Module, moveNext: MethodDef): [IlOffset, Asy
 }
 
 /** The symbols list where a state machine suspends and resumes. */
+function sitesIn(module: Module, moveNext: MethodDef): Map<IlOffset, AsyncEvent> {
+  const awaits = module.debugInfoOf(moveNext).asyncInfo(moveNext.token)?.awaits ?? [];
+  return new Map([
+    ...awaits.map(({ yieldOffset }) => [yieldOffset, 'yields'] as const),
+    ...awaits.map(({ resumeOffset }) => [resumeOffset, 'resumes'] as const),
+    ...completions(module, moveNext),
+  ]);
+}
+
 export class MachineWatch implements AsyncWatch {
-  private readonly sites: Map<IlOffset, AsyncEvent>;
+  private body: MethodDef;
+  private sites: Map<IlOffset, AsyncEvent>;
   private breakpoints: Disposable[] = [];
   /** The thread that runs the call, while one does. */
   private threadId: number | undefined;
@@ -38,13 +49,8 @@ export class MachineWatch implements AsyncWatch {
     private readonly identity: CallIdentity,
     private readonly report: AsyncReport,
   ) {
-    const { module, body: moveNext } = method;
-    const awaits = module.debugInfo.asyncInfo(moveNext.token)?.awaits ?? [];
-    this.sites = new Map([
-      ...awaits.map(({ yieldOffset }) => [yieldOffset, 'yields'] as const),
-      ...awaits.map(({ resumeOffset }) => [resumeOffset, 'resumes'] as const),
-      ...completions(module, moveNext),
-    ]);
+    this.body = method.body;
+    this.sites = sitesIn(method.module, method.body);
   }
 
   isRunBy(frame: Frame): boolean | undefined {
@@ -69,8 +75,17 @@ export class MachineWatch implements AsyncWatch {
   }
 
   whileSuspended(): (() => void) | undefined {
-    this.bind(undefined);
+    this.threadId = undefined;
+    this.renew();
     return this.identity.awaitsBox ? () => this.identity.settle() : undefined;
+  }
+
+  renew(): void {
+    if (this.threadId !== undefined) return;
+    const { module } = this.method;
+    const latest = module.metadata.method(this.body.token);
+    if (latest !== this.body) [this.body, this.sites] = [latest, sitesIn(module, latest)];
+    this.bind(undefined);
   }
 
   [Symbol.dispose](): void {
@@ -84,10 +99,9 @@ export class MachineWatch implements AsyncWatch {
     this.breakpoints = [...this.sites]
       .filter(([, event]) => (event === 'resumes') === (threadId === undefined))
       .map(([offset, event]) =>
-        this.parts.boundBreakpoints.bind(
-          { module: this.method.module, method: this.method.body.token, offset },
-          { onHit: (thread) => this.onHit(event, thread) },
-        ),
+        this.parts.boundBreakpoints.bind(siteIn(this.method.module, this.body, offset), {
+          onHit: (thread) => this.onHit(event, thread),
+        }),
       );
     disposeAll(old);
   }

@@ -85,6 +85,10 @@ export class CompiledCode implements EventHandler {
     return namesDeclared ? this.captured.lend(context, action) : action();
   }
 
+  moduleEdited(): void {
+    this.compiler.forget();
+  }
+
   detaching(): void {
     this.console[Symbol.dispose]();
     this.captured[Symbol.dispose]();

@@ -63,7 +63,10 @@ export class ConsoleVariables implements Disposable {
   }
 
   variables(overlay: Overlay): Variable[] {
-    return [...this.declared.values()].map((declared) => this.variableOf(declared, overlay));
+    return [...this.declared.values()].map((declared) => {
+      const { value, ...variable } = this.variableOf(declared, overlay);
+      return { ...variable, value: value.at(overlay.target.types.current(value.type), value.place, value.tupleNames) };
+    });
   }
 
   /** Takes over what a line has declared, and gives the last variable. `holders` may be the interpreter's. */

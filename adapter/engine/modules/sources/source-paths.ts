@@ -11,6 +11,7 @@ import type { SymbolStores } from '../../../symbols/stores';
 import type { Module } from '../../../target/module';
 import type { SourceFile, SourceRange } from '../../messages/events';
 import type { EngineSettings } from '../../messages/settings';
+import type { EditableTexts } from './editable-texts';
 import { ServedSources } from './served-sources';
 
 const isWindowsPath = (file: string): boolean => /^([A-Za-z]:[\\/]|[A-Za-z]:$|\\\\)/.test(file);
@@ -50,6 +51,8 @@ interface DocumentMatch {
 
 export class SourcePaths {
   readonly served = new ServedSources();
+  /** Present where Hot Reload follows the files. */
+  editable: EditableTexts | undefined;
   private readonly map: { from: string[]; ignoreCase: boolean; to: string }[];
   private readonly located = new WeakMap<Document, SourceFile>();
   /** The files that the client has named, as it spelled them, by their canonical paths. */
@@ -84,13 +87,17 @@ export class SourcePaths {
     return file;
   }
 
-  rangeOf(module: Module, { document, line, column, endLine, endColumn }: SequencePoint): SourceRange {
-    return { ...this.fileOf(module, document), line, column, endLine, endColumn };
+  /** In the file as it is saved, where that has edits which the program has not been given. */
+  rangeOf(module: Module, point: SequencePoint): SourceRange {
+    const file = this.fileOf(module, point.document);
+    const lines = file.reference === undefined ? this.editable?.get(point.document.path)?.linesToSaved : undefined;
+    const { line, column, endLine, endColumn } = lines?.span(point) ?? point;
+    return { ...file, line, column, endLine, endColumn };
   }
 
   /** The documents of a module that are this file. One file can be several, if it was compiled under two spellings. */
   match(module: Module, file: string): DocumentMatch[] {
-    const documents = attempt(() => module.pdb?.documents) ?? [];
+    const documents = attempt(() => module.pdb && module.debugInfo.documents) ?? [];
     const served = this.served.documentsAt(file, documents);
     if (served) return served.map((document) => ({ document, isChanged: false }));
     const real = canonical(file);

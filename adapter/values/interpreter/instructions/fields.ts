@@ -1,6 +1,7 @@
 import { offsetAddress } from '../../../target/memory';
 import type { Step } from '../routine';
 import { longOf, asAddress, asStruct } from '../slots';
+import { accessAdded } from './added-fields';
 import type { Linkers, Site } from './site';
 
 const offsetAt = ({ target, field }: Site): number => target.layouts.offsetOf(field);
@@ -50,9 +51,9 @@ function storeStatic(site: Site): Step {
 }
 
 export const fields: Linkers = {
-  ldfld: loadField,
-  stfld: storeField,
-  ldflda: loadFieldAddress,
+  ldfld: (site) => accessAdded(site, 'load') ?? loadField(site),
+  stfld: (site) => accessAdded(site, 'store') ?? storeField(site),
+  ldflda: (site) => accessAdded(site, 'address') ?? loadFieldAddress(site),
   ldsfld: loadStatic,
   stsfld: storeStatic,
   ldsflda:

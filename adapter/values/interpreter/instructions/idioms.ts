@@ -58,5 +58,5 @@ export function fieldBehind(site: Site, callee: Routine): Site | undefined {
   const { code } = callee;
   const isPlain = code?.instructions.map(({ name }) => name).join() === 'ldarg.0,ldfld,ret';
   const load = isPlain ? site.within(callee, code, 1) : undefined;
-  return load?.field.type === method.returnType ? load : undefined;
+  return load?.field.type === method.returnType && !site.target.layouts.isAdded(load.field) ? load : undefined;
 }
