@@ -8,7 +8,7 @@ const tests = orElse(
   args.filter((argument) => !isRuntime(argument)),
   [
     'test/debugger/{display,stacks,evaluator}/*.test.ts',
-    ...['evaluation', 'hoisted', 'hovers', 'names', 'optimized', 'statics'].map(
+    ...['compiled/frames', 'evaluation', 'hoisted', 'hovers', 'names', 'optimized', 'statics'].map(
       (name) => `test/debugger/${name}.test.ts`,
     ),
   ],

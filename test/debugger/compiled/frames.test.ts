@@ -1,7 +1,7 @@
 // Each expression of the fixture is compiled into it, and evaluated by the debugger a few lines further on.
 import assert from 'node:assert/strict';
 import { quoteString } from '../../../adapter/values/text/literals';
-import { debugOnce, type Program } from '../../support';
+import { debugOnce, isOn, type Program } from '../../support';
 
 const FRAMES = ['top-level', 'static', 'instance', 'generic', 'async', 'lambda'];
 
@@ -27,6 +27,8 @@ async function shown(program: Program, expression: string, context: string): Pro
   return program.evaluate(expression, { context }).then(({ type, result }) => `${type} ${result}`, String);
 }
 
+const runsCode = !isOn('dump');
+
 /** A query provider has its expression tree compiled to machine code. */
 const needsProgram = ({ expression }: Case): boolean => expression.includes('AsQueryable()');
 
@@ -45,8 +47,8 @@ async function disagreements(program: Program, each: Case): Promise<string[]> {
     [await shown(program, expression, context), await shown(program, `Report.Kept[${index}].Value`, 'watch')].map(
       withoutTupleNames,
     ),
-    [await shown(program, counted, 'watch'), description],
   ];
+  if (runsCode) pairs.push([await shown(program, counted, 'watch'), description]);
   const interpreted = await shown(program, counted, 'hover');
   if (needsProgram(each)) assert.match(interpreted, /it needs the runtime/);
   else pairs.push([interpreted, description]);
@@ -60,12 +62,12 @@ describe('an expression and the same compiled into the program', () => {
     it(`are worth the same, interpreted and run, in the ${frame} frame`, async () => {
       await program().continueTo(frame);
       await program().waitForOutput(new RegExp(`^${frame}\t.*\n\n`, 'm'));
-      const cases = casesOf(program()).filter((each) => each.frame === frame);
+      const cases = casesOf(program()).filter((each) => each.frame === frame && (runsCode || !needsProgram(each)));
       const found: string[] = [];
       const runsBefore = Number(await program().valueOf('Report.Runs'));
       for (const each of cases) found.push(...(await disagreements(program(), each)));
       assert.equal(found.length, 0, found.join('\n'));
-      assert.equal(Number(await program().valueOf('Report.Runs')) - runsBefore, cases.length);
+      assert.equal(Number(await program().valueOf('Report.Runs')) - runsBefore, runsCode ? cases.length : 0);
     });
   }
 
