@@ -34,7 +34,7 @@ export class SymbolStores {
    */
   readonly mayOpen = (file: string): boolean => {
     if (!this.options.isUntrusted || !platform.paths.isRemote?.(file)) return true;
-    const { foldCase } = platform.paths;
+    const foldCase = (name: string): string => platform.paths.foldCase(name);
     return this.options.folders.some((folder) =>
       foldCase(path.resolve(file)).startsWith(foldCase(path.join(folder, path.sep))),
     );
