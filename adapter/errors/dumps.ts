@@ -63,6 +63,12 @@ export const dumpNamesShare = (assembly: string): Failure =>
     `The dump names ${assembly} on another computer, and the runtime's debugging library would connect to that. If you trust it, add its folder to ${searchPaths}.`,
   );
 
+export const otherSourceThanDumped = (file: string): Failure =>
+  new Failure(
+    'user',
+    `${file} is not the text that the program in the dump was built from. Check out that version, or set "requireExactSource": false.`,
+  );
+
 export const noThreadsInDump = (file: string): Failure =>
   new Failure('environment', `The dump ${file} has no managed threads.`);
 

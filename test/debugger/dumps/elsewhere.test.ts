@@ -5,7 +5,16 @@ import { elfFormat } from '../../../adapter/dumps/elf';
 import { idOfFile } from '../../../adapter/dumps/files';
 import { peFormat } from '../../../adapter/dumps/pe';
 import { platform } from '../../../adapter/platform';
-import { compile, type Fixture, isOn, type Program, runtimeDirectory, skipOn, temporaryDirectory } from '../../support';
+import {
+  compile,
+  type Fixture,
+  isOn,
+  type Program,
+  runtimeDirectory,
+  sharpstep,
+  skipOn,
+  temporaryDirectory,
+} from '../../support';
 import { executable, runtimeRoot } from '../../support/dotnet';
 import { crashDump, dumpType, needsDumps, openDump } from '../../support/dumps';
 import { buildTill, debugTill, symbolVariables } from '../../support/symbols';
@@ -61,6 +70,15 @@ describe('a dump from another machine', () => {
     const program = await openDump(dump, fixture, withApp(), { adapter: { cwd } });
     await assertComplete(program);
     assert.equal(program.topFrame.source?.path, fixture.sources[0]);
+  });
+
+  it('shows no file that is not the source that was compiled', async () => {
+    const folder = temporaryDirectory();
+    fs.writeFileSync(path.join(folder, 'Crash.cs'), 'secret\n'.repeat(100));
+    const flags = ['--search-path', fixture.directory, '--source-map', `/src/dumps=${folder}`];
+    const { stdout } = await sharpstep(['dump', dump, ...flags], { cwd: folder });
+    assert.ok(stdout.includes(`in Crash.cs:${fixture.marker('throw').line}\n`), stdout);
+    assert.doesNotMatch(stdout, /secret/);
   });
 
   it('takes no other build for its assembly, and says which it lacks', async function () {

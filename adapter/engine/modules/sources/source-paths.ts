@@ -2,6 +2,7 @@
 // a made-up root such as `/_/`. The editor names the same file its own way.
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { otherSourceThanDumped } from '../../../errors/dumps';
 import { attempt } from '../../../errors/failure';
 import type { Document, SequencePoint } from '../../../metadata/portable-pdb';
 import { platform } from '../../../platform';
@@ -120,11 +121,21 @@ export class SourcePaths {
 
   private locate(module: Module, document: Document): SourceFile | undefined {
     const mapped = this.mapped(document);
-    const file = existsSync(mapped)
-      ? mapped
-      : this.search(document, [module.path, ...this.spellings.values(), ...this.hints]);
+    const isThere = existsSync(mapped);
+    // A dump is older than the files at hand, and could name any file at all for a front end to print.
+    const mustFit = this.stores.options.isUntrusted && this.settings.requireExactSource;
+    const isPassedOver = isThere && mustFit && compareWithFile(document, mapped) !== 'same';
+    const file =
+      isThere && !isPassedOver
+        ? mapped
+        : this.search(document, [module.path, ...this.spellings.values(), ...this.hints]);
     const text = this.textInPlaceOf(file, module, document);
     if (text) return this.served.offer(module, document, text);
+    if (isPassedOver && file === undefined)
+      return this.served.offer(module, document, {
+        origin: 'not the compiled file',
+        read: () => Promise.reject(otherSourceThanDumped(mapped)),
+      });
     return file === undefined ? undefined : { path: this.spellings.get(canonical(file)) ?? path.normalize(file) };
   }
 
