@@ -27,11 +27,12 @@ export class ProgramMemory implements Memory {
     if (size <= 0 || offset + size > pageSize) return this.readDirectly(address, size);
     const start = address - offset;
     let page = this.pages.get(start);
+    // Work that has filled the cache is reading scattered objects, and would not come back to their pages.
+    if (!page && this.pages.size === mostPages) return this.readDirectly(address, size);
     if (!page) {
       page = Buffer.allocUnsafeSlow(pageSize);
       // A minidump can have a part of a page.
       if (this.readInto(start as Address, page) < pageSize) return this.readDirectly(address, size);
-      if (this.pages.size === mostPages) this.pages.clear();
       this.pages.set(start, page);
     }
     return page.subarray(offset, offset + size);

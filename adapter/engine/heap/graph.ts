@@ -9,6 +9,7 @@ import type { Type } from '../../target/types/type';
 
 const pageSize = 4096;
 const pagesKept = 8192;
+const pagesAhead = 16;
 
 /** Where the objects of one type have their references. */
 export interface Layout {
@@ -30,6 +31,7 @@ export class ObjectGraph {
   private readonly halves = new Int32Array(this.pages.buffer);
   private readonly pageNumbers = new Float64Array(pagesKept).fill(-1);
   private readonly layouts = new Map<number, Layout>();
+  private lastLoaded = -1;
   private latest: Layout | undefined;
 
   /** `types` has those of all objects, so that a word which is no reference leads nowhere. */
@@ -97,11 +99,19 @@ export class ObjectGraph {
   }
 
   private load(page: number, slot: number): void {
-    const bytes = this.pages.subarray(slot * pageSize, (slot + 1) * pageSize);
+    const isOnward = page > this.lastLoaded && page <= this.lastLoaded + pagesAhead / 4;
+    const count = Math.min(isOnward ? pagesAhead : 1, pagesKept - slot);
+    const bytes = this.pages.subarray(slot * pageSize, (slot + count) * pageSize);
     const address = (page * pageSize) as Address;
-    const read = address > 0 && Number.isSafeInteger(address) ? this.target.host.readMemory(address, bytes) : 0;
-    if (read < pageSize) bytes.fill(0, Math.max(0, read));
-    this.pageNumbers[slot] = page;
+    const read = (into: Buffer): number =>
+      address > 0 && Number.isSafeInteger(address) ? this.target.host.readMemory(address, into) : 0;
+    // Some systems give nothing of a range that ends in a hole.
+    const isWhole = read(bytes) === bytes.length;
+    const first = bytes.subarray(0, pageSize);
+    if (!isWhole && (count === 1 || read(first) < pageSize)) first.fill(0);
+    for (let ahead = 0; ahead < count; ahead++)
+      this.pageNumbers[slot + ahead] = isWhole || ahead === 0 ? page + ahead : -1;
+    this.lastLoaded = page + count - 1;
   }
 
   private readLayout(id: TypeId): Layout {

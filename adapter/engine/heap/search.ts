@@ -16,7 +16,8 @@ export interface Finding {
   readonly count: number;
 }
 
-const Limit = { routes: 100_000, sortedTogether: 2 ** 20, worthSorting: 4096, betweenReports: 2 ** 15 };
+const Limit = { routes: 100_000, sortedTogether: 2 ** 23, worthSorting: 4096, betweenReports: 2 ** 15 };
+const [buckets, bucketSize] = [2 ** 16, 2 ** 16];
 const chunkSize = 2 ** 22;
 
 /** A bit for each word, in those parts of the address space that have any. */
@@ -184,9 +185,17 @@ export class Search {
       for (let index = start; index < end; index++) visit(index);
       return;
     }
-    const keys = new Float64Array(end - start);
-    for (let at = 0; at < keys.length; at++)
-      keys[at] = Math.floor((this.objects[start + at] ?? 0) / 2 ** 16) * Limit.sortedTogether + at;
-    for (const key of keys.sort()) visit(start + (key & (Limit.sortedTogether - 1)));
+    // One pass of a radix sort. It need only bring neighbours together.
+    const bucketOf = (index: number): number => ((this.objects[index] ?? 0) / bucketSize) & (buckets - 1);
+    const starts = new Int32Array(buckets + 1);
+    for (let index = start; index < end; index++) starts[bucketOf(index) + 1] = (starts[bucketOf(index) + 1] ?? 0) + 1;
+    for (let bucket = 1; bucket < buckets; bucket++) starts[bucket] = (starts[bucket] ?? 0) + (starts[bucket - 1] ?? 0);
+    const sorted = new Int32Array(end - start);
+    for (let index = start; index < end; index++) {
+      const at = starts[bucketOf(index)] ?? 0;
+      sorted[at] = index;
+      starts[bucketOf(index)] = at + 1;
+    }
+    sorted.forEach((index) => visit(index));
   }
 }

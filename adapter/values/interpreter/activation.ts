@@ -14,9 +14,10 @@ export type Started = Slot | undefined | Activation;
 
 /** An interpreted stack frame. */
 export class Activation {
-  /** It has room to spare, as an array that grows is slow. */
-  stack = new Array<Slot>(8);
-  height = 0;
+  /** Its own part starts at `base`. What lies below is its callers'. */
+  stack: Slot[];
+  base: number;
+  height: number;
   /** The index of the instruction after the one that is running. */
   next = 0;
   result: Slot | undefined = undefined;
@@ -36,6 +37,8 @@ export class Activation {
     readonly caller: Activation | undefined,
   ) {
     this.depth = (caller?.depth ?? 0) + 1;
+    this.stack = caller?.stack ?? [];
+    this.height = this.base = caller?.height ?? 0;
     this.variables = new Array<Slot | undefined>(args.length + code.localCount);
     for (let index = 0; index < args.length; index++) this.variables[index] = args[index];
   }
@@ -56,7 +59,7 @@ export class Activation {
   }
 
   pop(): Slot {
-    const slot = this.height > 0 ? this.stack[--this.height] : undefined;
+    const slot = this.height > this.base ? this.stack[--this.height] : undefined;
     if (slot === undefined) throw invalidCode();
     return slot;
   }

@@ -14,7 +14,7 @@ import { methodBehind } from '../reflection-objects';
 import { DynamicMethod, isDynamicMethod } from './dynamic-method';
 import type { Machine } from './machine';
 import { Routine } from './routine';
-import { longOf, type Slot } from './slots';
+import { asAddress, longOf, type Slot } from './slots';
 
 const routinesByBlock = new WeakMap<Block, Routine>();
 
@@ -24,11 +24,18 @@ export function interpretedMethodAt({ blocks }: Overlay, pointer: Address): Meth
   return block && routinesByBlock.get(block)?.method;
 }
 
+/** What a delegate for one method calls. An open one has no receiver. */
+interface Binding {
+  readonly routine: Routine;
+  readonly receiver: Slot | undefined;
+}
+
+const mostBindings = 1024;
+
 export class Delegates {
   private knownFields: ReturnType<typeof delegateFields> | undefined;
   private readonly pointers = new Map<Routine, Address>();
-  /** Of the program's delegates. */
-  private readonly routines = new Map<Address, Routine>();
+  private readonly bindings = new Map<Address, Binding>();
 
   constructor(private readonly machine: Machine) {}
 
@@ -83,42 +90,49 @@ export class Delegates {
     return codeOf(left) !== 0 && codeOf(left) === codeOf(right);
   }
 
-  invoke(delegate: Address, args: readonly Slot[]): Started {
+  /** `args` start with the delegate, and are taken over. */
+  invoke(args: Slot[]): Started {
+    const delegate = asAddress(args[0] ?? 0);
+    const known = this.bindings.get(delegate);
+    if (known) return this.start(known, args);
     const { objects, heap, types } = this.machine;
     const fields = (this.knownFields ??= delegateFields(types));
     const list = objects.field(delegate, fields.list);
-    if (list === 0 || objects.typeOf(list).kind !== 'array') return this.startOne(delegate, args);
+    if (list === 0 || objects.typeOf(list).kind !== 'array') return this.start(this.bindingOf(delegate), args);
     const count = objects.field(delegate, fields.count);
     let result: Slot | undefined;
     for (let index = 0; index < count; index++) {
-      result = this.machine.finish(this.startOne(heap.loadAddress(objects.elements(list), index * pointerSize), args));
+      const binding = this.bindingOf(heap.loadAddress(objects.elements(list), index * pointerSize));
+      result = this.machine.finish(this.start(binding, [...args]));
     }
     return result;
   }
 
-  private startOne(delegate: Address, args: readonly Slot[]): Started {
-    const { objects, overlay } = this.machine;
-    const pointer = objects.field(delegate, '_methodPtr');
-    const isOpen = objects.field(delegate, '_methodPtrAux') !== 0;
-    const target = isOpen ? undefined : objects.field(delegate, '_target');
-    const routine = overlay.owns(pointer) ? this.routineAt(pointer) : this.routineOf(delegate, target);
-    if (routine.argumentCount !== args.length + (isOpen ? 0 : 1)) throw needsRuntime(`a delegate to ${routine.name}`);
-    if (target === undefined) {
-      const isDispatched = routine.isVirtual && !routine.method.owner.isValueType;
-      return isDispatched ? this.machine.startVirtual(routine, [...args]) : this.machine.start(routine, [...args]);
-    }
-    const { owner, definition } = routine.method;
-    const isBoxed = owner.isValueType && !definition.isStatic;
-    return this.machine.start(routine, [longOf(target + (isBoxed ? ObjectLayout.boxedValue : 0)), ...args]);
+  private start({ routine, receiver }: Binding, args: Slot[]): Started {
+    if (receiver === undefined) args.shift();
+    else args[0] = receiver;
+    if (routine.argumentCount !== args.length) throw needsRuntime(`a delegate to ${routine.name}`);
+    const isDispatched = receiver === undefined && routine.isVirtual && !routine.method.owner.isValueType;
+    return isDispatched ? this.machine.startVirtual(routine, args) : this.machine.start(routine, args);
   }
 
-  private routineOf(delegate: Address, target: Address | undefined): Routine {
-    let routine = this.routines.get(delegate);
-    if (!routine) {
-      const find = (): Routine => Routine.of(this.recorded(delegate) ?? this.inProgram(delegate, target));
-      this.routines.set(delegate, (routine = this.machine.overlay.blocks.once(`delegate ${delegate}`, find)));
-    }
-    return routine;
+  private bindingOf(delegate: Address): Binding {
+    const { objects, overlay } = this.machine;
+    const pointer = objects.field(delegate, '_methodPtr');
+    const target = objects.field(delegate, '_methodPtrAux') === 0 ? objects.field(delegate, '_target') : undefined;
+    const routine = overlay.owns(pointer)
+      ? this.routineAt(pointer)
+      : overlay.blocks.once(`delegate ${delegate}`, () =>
+          Routine.of(this.recorded(delegate) ?? this.inProgram(delegate, target)),
+        );
+    const { owner, definition } = routine.method;
+    const isBoxed = owner.isValueType && !definition.isStatic;
+    const receiver = target === undefined ? undefined : longOf(target + (isBoxed ? ObjectLayout.boxedValue : 0));
+    const binding = { routine, receiver };
+    // A query may make a delegate for each item.
+    if (this.bindings.size === mostBindings) this.bindings.clear();
+    this.bindings.set(delegate, binding);
+    return binding;
   }
 
   /** A delegate that reflection has made, or has been asked about, keeps the object for its method. */

@@ -88,7 +88,7 @@ function unwind(activation: Activation, region: Region, { exception, catcher }: 
     if (!contains(handler.guarded, at) || !contains(region, handler.block.start)) continue;
     if (catcher?.activation === activation && catcher.handler === handler) {
       (activation.caught ??= new Map()).set(handler, exception);
-      activation.height = 0;
+      activation.height = activation.base;
       activation.push(BigInt(exception));
       activation.next = handler.block.start;
       return true;
@@ -99,8 +99,9 @@ function unwind(activation: Activation, region: Region, { exception, catcher }: 
 }
 
 function passesFilter(activation: Activation, filter: Region, exception: Address): boolean {
-  const { stack, height, next } = activation;
+  const { stack, base, height, next } = activation;
   activation.stack = [BigInt(exception)];
+  activation.base = 0;
   activation.height = 1;
   try {
     execute(activation, filter);
@@ -110,6 +111,7 @@ function passesFilter(activation: Activation, filter: Region, exception: Address
     throw error;
   } finally {
     activation.stack = stack;
+    activation.base = base;
     activation.height = height;
     activation.next = next;
   }

@@ -17,7 +17,7 @@ function leave({ code, index, destination }: Site): Step {
     .filter(({ kind, guarded }) => kind === 'finally' && contains(guarded, index) && !contains(guarded, destination))
     .map(({ block }) => block);
   return (activation) => {
-    activation.height = 0;
+    activation.height = activation.base;
     for (const block of finallyBlocks) execute(activation, block);
     activation.next = destination;
   };

@@ -57,7 +57,7 @@ for (const [type, ofType] of tables.flatMap((table) => Object.entries(table))) {
 /** The runtime supplies the methods of every delegate type. */
 const delegateMethods: Intrinsics[string] = {
   '.ctor': (call) => call.machine.delegates.bind(call.address(0), call.address(1), call.address(2)),
-  Invoke: (call) => call.machine.delegates.invoke(call.address(0), call.args.slice(1)),
+  Invoke: (call) => call.machine.delegates.invoke(call.args),
 };
 
 const isHardwareQuery = ({ owner, definition }: Method): boolean =>
