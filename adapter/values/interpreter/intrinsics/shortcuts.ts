@@ -2,6 +2,7 @@
 // plain case, and leaves the rest, and whatever throws, to the IL.
 import { type Address, ObjectLayout, offsetAddress, pointerSize } from '../../../target/memory';
 import { namedPart } from '../../../target/types/type';
+import type { Routine } from '../routine';
 import { asLong, asStruct, longOf, type Slot } from '../slots';
 import { addressAt, int32, word } from '../storage';
 import type { Call, Intrinsic, Intrinsics } from './call';
@@ -70,10 +71,35 @@ const indexOfText: Intrinsic = (call) => {
   return textAt(0).indexOf(textAt(2));
 };
 
-const rotateLeft: Intrinsic = (call) => {
-  const result = call.routine.method.definition.signature.returnType;
-  if (result.kind !== 'primitive' || result.name !== 'uint') return call.interpret();
-  return (call.number(0) << call.number(1)) | (call.number(0) >>> -call.number(1));
+const rotated = (value: number, count: number): number => (value << count) | (value >>> -count);
+
+/** Marvin32. The data is padded with a byte 0x80 and then zeros, and the last word is mixed in twice. */
+function marvin(data: Buffer, low: number, high: number): number {
+  const rest = data.length % 4;
+  for (let at = 0; at <= data.length - rest + 4; at += 4) {
+    if (at + 4 <= data.length) low = (low + data.readInt32LE(at)) | 0;
+    else if (at <= data.length) low = (low + (rest ? data.readUIntLE(at, rest) : 0) + (0x80 << (8 * rest))) | 0;
+    high ^= low;
+    low = (rotated(low, 20) + high) | 0;
+    high = rotated(high, 9) ^ low;
+    low = (rotated(low, 27) + high) | 0;
+    high = rotated(high, 19);
+  }
+  return low ^ high;
+}
+
+/** The algorithm is the runtime's own business, so its IL has the first word. */
+const agreesWithIl = new WeakMap<Routine, boolean>();
+
+/** The hash code of a string. The overload takes the data, its size in bytes, and the halves of the seed. */
+const hashOfText: Intrinsic = (call) => {
+  const agrees = agreesWithIl.get(call.routine);
+  if (call.args.length !== 4 || agrees === false) return call.interpret();
+  const hash = marvin(call.machine.heap.read(call.address(0), call.number(1)), call.number(2), call.number(3));
+  if (agrees) return hash;
+  const real = call.interpret();
+  agreesWithIl.set(call.routine, real === hash);
+  return real;
 };
 
 const spanMethods = { get_Item: spanItem, Slice: slice };
@@ -88,5 +114,5 @@ export const shortcuts: Intrinsics = {
     TryUInt64ToDecStr: tryFormatDigits,
     UInt32ToDecStr_NoSmallNumberCheck: digitsOf,
   },
-  'System.Numerics.BitOperations': { RotateLeft: rotateLeft },
+  'System.Marvin': { ComputeHash32: hashOfText },
 };
