@@ -175,11 +175,15 @@ export class Heap {
 
     // A variable that is in scope would otherwise hide what holds the object for good.
     const graph = new ObjectGraph(target, census.types);
-    const { roots, dependents } = lastingRoots(target, graph);
+    const { roots, dependents, tables } = lastingRoots(target, graph);
     const search = new Search({ graph, dependents, objectCount: census.count }, goal);
     const findings = [
       ...search.from(roots, most, progress.phase(35, 65)),
-      ...search.from(stacks.roots, most, progress.phase(65, 90)),
+      ...search.from(
+        stacks.roots.filter((root) => !tables.has(root.object)),
+        most,
+        progress.phase(65, 90),
+      ),
     ].sort((left, right) => right.count - left.count || left.objects.length - right.objects.length);
 
     const rowContext = rowContextAt(at);

@@ -63,6 +63,8 @@ export class StackRoots {
 export interface LastingRoots {
   readonly roots: Root[];
   readonly dependents: Map<number, number[]>;
+  /** The arrays that hold statics. Code that uses one static has a pointer into such an array, and holds nothing by it. */
+  readonly tables: ReadonlySet<number>;
 }
 
 /** Those that outlast the calls in progress, the statics first. */
@@ -72,6 +74,7 @@ export function lastingRoots(target: Target, graph: ObjectGraph): LastingRoots {
   const table = types.array(types.primitive('object'));
   const [statics, others]: [Root[], Root[]] = [[], []];
   const dependents = new Map<number, number[]>();
+  const tables = new Set<number>();
 
   const addHandle = ({ address, kind, dependent }: Handle): void => {
     const object = graph.wordAt(address);
@@ -81,6 +84,7 @@ export function lastingRoots(target: Target, graph: ObjectGraph): LastingRoots {
       const known = dependents.get(object) ?? [];
       if (dependent !== 0) dependents.set(object, known).get(object)?.push(dependent);
     } else if (layout.type === table && pinned.some(({ start, end }) => start <= object && object < end)) {
+      tables.add(object);
       graph.forEachReference(object, layout, (referent, offset) => {
         const slot = offsetAddress(object as Address, offset);
         statics.push({ kind: 'static', object: referent, group: slot, slot });
@@ -92,8 +96,9 @@ export function lastingRoots(target: Target, graph: ObjectGraph): LastingRoots {
   // Up to .NET 8 handles hold the thread statics.
   for (const { address, id } of profile.assumes('collectibleThreadStatics') ? runtimeThreads(target) : []) {
     const object = threadStaticsTable(address, (at, size) => (size ? graph.intAt(at) >>> 0 : graph.wordAt(at)));
-    if (object && graph.layoutOf(object))
-      others.push({ kind: 'threadStatics', object, group: 'thread statics', threadId: id });
+    if (!object || !graph.layoutOf(object)) continue;
+    tables.add(object);
+    others.push({ kind: 'threadStatics', object, group: 'thread statics', threadId: id });
   }
-  return { roots: [...statics, ...others], dependents };
+  return { roots: [...statics, ...others], dependents, tables };
 }

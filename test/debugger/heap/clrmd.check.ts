@@ -57,7 +57,9 @@ describe("the heap of a web app's dump", () => {
       }));
     }
     const expected = await countedByClrMd(dump);
-    const { client } = await openDump(dump, site);
+    // ClrMD does not know the array in which a thread of .NET 9 or later has its statics.
+    const env = { SHARPSTEP_ASSUMPTIONS_OFF: 'collectibleThreadStatics' };
+    const { client } = await openDump(dump, site, {}, { adapter: { env } });
     const { types, count, bytes } = await client.request('sharpstep/heap', {});
     const sum = (amounts: number[]): number => amounts.reduce((all, each) => all + each, 0);
     assert.deepEqual(
