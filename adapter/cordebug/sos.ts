@@ -73,7 +73,8 @@ export interface Handle {
   dependent: number;
 }
 
-const handleKinds: Record<number, Handle['kind']> = { 3: 'pinned', 6: 'dependent', 7: 'pinned' };
+/** By the collector's number for each. One that is counted by references is strong only at times, and is not among them. */
+export const handleKinds: Record<number, Handle['kind']> = { 2: 'strong', 3: 'pinned', 6: 'dependent', 7: 'pinned' };
 
 export interface StackReference {
   object: number;

@@ -7,6 +7,7 @@ import { attempt } from '../errors/failure';
 import { isRefusal, memoryFailures, RuntimeRefusal } from '../errors/runtime';
 import { codeOf } from '../errors/symbols';
 import { statOf } from '../launch/files';
+import type { Address } from '../platform/memory';
 import { targetName } from '../platform/shipped';
 import { FileSource } from '../symbols/file-source';
 import type { SymbolStores } from '../symbols/stores';
@@ -45,6 +46,7 @@ export function explained<T>(file: DumpFile, action: () => T): T {
 /** A dump with its runtime's debugging library at work on it, and with the files that could be found for it. */
 export class OpenedDump {
   readonly process: CorProcess;
+  readonly runtimeBase: Address;
   /** Of this machine, by the base address of each assembly. */
   readonly assemblyFiles = new Map<number, string>();
   private readonly files: ProgramFiles;
@@ -72,6 +74,7 @@ export class OpenedDump {
     stores: SymbolStores,
   ) {
     this.files = new ProgramFiles(dump, stores, libraryFolder);
+    this.runtimeBase = image.base;
     this.files.supplyRuntime(image);
     explainRefusals((result) => this.explain(result));
     this.process = openVirtualProcess(libraryFolder, {

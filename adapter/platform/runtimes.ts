@@ -73,6 +73,8 @@ export interface Runtimes {
   removeLeftovers(process: SystemProcess, temporaryFolder: string): void;
   /** The initialised data of the runtime's module, as it lies in the program's memory. */
   dataSections(read: ReadMemory, base: Address): DataSection[];
+  /** The same for the variables that start as zero. */
+  zeroedSections(read: ReadMemory, base: Address): DataSection[];
 
   /** Loads mscordbi into this process, ready for any endpoint given. The result gives an export's address, or throws. */
   loadDebuggingLibrary(file: string, endpoint?: RuntimeEndpoint): (name: string) => number;

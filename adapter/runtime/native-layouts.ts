@@ -85,6 +85,13 @@ export const nativeLayouts = {
     },
     without: 'Paths from roots are not found.',
   },
+  handleTables: {
+    what: "the collector's tables of handles",
+    versions: knownVersions,
+    check:
+      'The list must have a table that the debugging library has read, and each table and its segments must point at each other.',
+    without: 'Under the server GC, some statics and handles may not be found as roots.',
+  },
   objectHeader: {
     what: 'the hash code or lock in the word before an object',
     versions: knownVersions,

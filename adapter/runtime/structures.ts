@@ -47,6 +47,20 @@ export const MethodTable = {
 } as const;
 /** The collector's map of a type's references ends where the method table begins. These are distances back from there. */
 export const ReferenceMap = { count: 8, firstRun: 24, runSize: 16 } as const;
+/** Handles lie in blocks of one kind, and the blocks in segments. A segment's header ends with lists for each kind. */
+export const HandleSegment = {
+  size: 0x10000,
+  blocks: 120,
+  blockSize: 512,
+  firstBlock: 0x1000,
+  kindOfBlock: 1560,
+  dataOfBlock: 1680,
+  listsOfKinds: 1920,
+  bytesOfKind: 6,
+  countsOfKinds: [12, 13, 14],
+} as const;
+/** It leads to a list of buckets, the first of which leads to a list of tables. */
+export const HandleTableMap = { size: 24, capacity: 16, firstCapacity: 10 } as const;
 export const EEClass = { methodTable: 16 } as const;
 /** A type without a method table. Its handle is its address with a tag. */
 export const TypeDesc = { tag: 2 } as const;

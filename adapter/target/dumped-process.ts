@@ -38,6 +38,7 @@ export function dumpedProcess(opened: OpenedDump): ProcessHost {
     mainThreadId: dump.mainThreadId,
     process,
     readMemory: dump.memory.read,
+    runtimeBase: opened.runtimeBase,
     // The library lists them in no order.
     threads: () => process.threads().sort((one, other) => rankOf(one.id) - rankOf(other.id)),
     modules: () => process.modules().map(({ com }) => new DumpedModule(com, opened)),

@@ -16,6 +16,7 @@ export function liveProcess(endpoint: RuntimeEndpoint, callbacks: CallbackQueue)
     mainThreadId: processes.mainThreadOf(pid),
     process,
     readMemory,
+    runtimeBase,
     threads: () => process.threads(),
     modules: () => process.modules(),
     processName: () => processes.nameOf(pid),

@@ -15,6 +15,8 @@ export interface ProcessHost {
   readonly mainThreadId: number;
   readonly process: CorProcess;
   readonly readMemory: ReadMemory;
+  /** Where the runtime's own module is loaded. */
+  readonly runtimeBase: Address;
   /** The caller releases them. A live program must be synchronized, as for `modules`. */
   threads(): CorThread[];
   modules(): CorModule[];

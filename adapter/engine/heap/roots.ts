@@ -3,6 +3,7 @@ import { heapRegions } from '../../cordebug/heap';
 import { type Handle, sosOf, type StackReference } from '../../cordebug/sos';
 import { threadStaticsTable } from '../../cordebug/thread-local-data';
 import { attempt } from '../../errors/failure';
+import { allHandles } from '../../target/handle-tables';
 import { type Address, offsetAddress } from '../../target/memory';
 import { runtimeThreads } from '../../target/runtime-threads';
 import type { Target } from '../../target/target';
@@ -91,7 +92,7 @@ export function lastingRoots(target: Target, graph: ObjectGraph): LastingRoots {
       });
     } else others.push({ kind: 'handle', object, group: `${kind} ${layout.id}`, isPinned: kind === 'pinned' });
   };
-  for (const handle of sosOf(process).handles()) addHandle(handle);
+  for (const handle of allHandles(target)) addHandle(handle);
 
   // Up to .NET 8 handles hold the thread statics.
   for (const { address, id } of profile.assumes('collectibleThreadStatics') ? runtimeThreads(target) : []) {

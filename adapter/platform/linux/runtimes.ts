@@ -33,6 +33,7 @@ export const runtimes: Runtimes = {
   debuggerPortOf,
   removeLeftovers,
   dataSections: (read, base) => staticsOf(read, base, 'initialised'),
+  zeroedSections: (read, base) => staticsOf(read, base, 'zeroed'),
   loadDebuggingLibrary,
   findDataAccess,
 };

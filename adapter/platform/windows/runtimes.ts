@@ -28,6 +28,7 @@ export const runtimes: Runtimes = {
   // Named pipes and events go with their process.
   removeLeftovers: () => undefined,
   dataSections,
+  zeroedSections: dataSections,
   loadDebuggingLibrary: (file) => openDebuggingLibrary(file).exported,
   beforeDetach,
   findDataAccess,

@@ -46,7 +46,7 @@ async function countedByClrMd(dump: string) {
 }
 
 describe("the heap of a web app's dump", () => {
-  it('has the objects that ClrMD finds, and roots lead to the same', async function () {
+  it('has the objects that ClrMD finds, and roots lead to all that its roots do', async function () {
     skipOn(this, 'win32', 'minidumps are refused');
     const site = await compile('bench/Site', { aspNet: true });
     let dump = process.env.SHARPSTEP_TEST_DUMP;
@@ -57,9 +57,7 @@ describe("the heap of a web app's dump", () => {
       }));
     }
     const expected = await countedByClrMd(dump);
-    // ClrMD does not know the array in which a thread of .NET 9 or later has its statics.
-    const env = { SHARPSTEP_ASSUMPTIONS_OFF: 'collectibleThreadStatics' };
-    const { client } = await openDump(dump, site, {}, { adapter: { env } });
+    const { client } = await openDump(dump, site);
     const { types, count, bytes } = await client.request('sharpstep/heap', {});
     const sum = (amounts: number[]): number => amounts.reduce((all, each) => all + each, 0);
     assert.deepEqual(
@@ -84,15 +82,17 @@ describe("the heap of a web app's dump", () => {
     assert.deepEqual(unmatched.map(amountOf), []);
 
     const commonest = alike.toSorted((left, right) => right.count - left.count).slice(0, 12);
-    const reached = [];
-    for (const { name } of commonest) {
+    // ClrMD lacks some roots: the thread statics of .NET 9 and later, and under the server GC the handles of some processors.
+    const slack = process.env.SHARPSTEP_TEST_DUMP === undefined ? 0.05 : 1;
+    for (const { name, reached: least } of commonest) {
       const { count: all, unreachable } = await client.request('sharpstep/roots', { type: name, count: 1 });
-      reached.push(`${name} ${all - unreachable}`);
+      const more = all - unreachable - least;
+      assert.ok(
+        more >= 0 && more <= slack * all,
+        `Roots lead to ${all - unreachable} of ${name}, and for ClrMD to ${least}.`,
+      );
+      if (more > 0) console.log(`      roots lead to ${more} more of the ${all} of ${name}`);
     }
-    assert.deepEqual(
-      reached,
-      commonest.map(({ name, reached: wanted }) => `${name} ${wanted}`),
-    );
     console.log(`      ${count} objects of ${types.length} types, ${bytes} bytes; ${alike.length} types by name`);
   });
 });

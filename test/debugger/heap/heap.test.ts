@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import type { RootsArguments } from '../../../adapter/client/protocol';
-import { debugOnce, type Program, skipOn, temporaryDirectory } from '../../support';
+import { debug, debugOnce, type Program, skipOn, temporaryDirectory } from '../../support';
 import { openDump } from '../../support/dumps';
 
 /** By the class of the fixture that is held so. */
@@ -46,7 +46,6 @@ async function assertPaths(program: Program): Promise<void> {
       wrong.push(`${type}: ${unreachable} of ${count}, ${texts.join('; ')}`);
   }
   assert.deepEqual(wrong, []);
-  assert.deepEqual(await rootsIn(program, { type: 'Held.Garbage' }), { count: 1, unreachable: 1, paths: [] });
 }
 
 describe('the heap', () => {
@@ -86,6 +85,10 @@ describe('the heap', () => {
   });
 
   it("gives the paths from roots in the program's own names", () => assertPaths(program()));
+
+  it('has no path to what only a weak reference leads to', async () => {
+    assert.deepEqual(await rootsIn(program(), { type: 'Held.Garbage' }), { count: 1, unreachable: 1, paths: [] });
+  });
 
   it('groups the objects that are held in one way, the most first', async () => {
     const { paths, count } = await rootsIn(program(), { type: 'Order' });
@@ -191,5 +194,15 @@ describe('the heap', () => {
     const { count, countChange, bytesChange } = await typeIn(program(), 'Order');
     assert.deepEqual([count, countChange, bytesChange], [106, 100, 3200]);
     assert.equal((await typeIn(program(), 'Order')).countChange, 0);
+  });
+});
+
+describe('the heap of the server GC', () => {
+  it('has the same paths, whichever processor its handles were made on', async () => {
+    const env = { DOTNET_gcServer: '1', DOTNET_GCDynamicAdaptationMode: '1' };
+    const program = await debug('heap/Hoard', { breakAt: 'full', launch: { env } });
+    await assertPaths(program);
+    const { assumptions } = await program.client.request('sharpstep/assumptions', {});
+    assert.notEqual(assumptions.find(({ name }) => name === 'handleTables')?.state, 'failed its check');
   });
 });
