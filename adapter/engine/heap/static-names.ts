@@ -1,6 +1,8 @@
 // The runtime keeps statics in arrays, and does not say whose a slot is. So static fields are located, the user's first,
 // until one lies there.
 import { attempt } from '../../errors/failure';
+import type { TypeDef } from '../../metadata/definitions';
+import { lazy } from '../../metadata/memo';
 import type { Frame } from '../../target/frame';
 import { type Address, ObjectLayout } from '../../target/memory';
 import type { Module } from '../../target/module';
@@ -10,7 +12,7 @@ import { allInterfaces } from '../../target/types/assignability';
 import { isFramework } from '../../target/types/definitions';
 import { holdsReferences } from '../../target/types/fields';
 import { argumentFor, partsOf } from '../../target/types/inference';
-import { type Field, isReferenceType, type NamedType, namedPart, type Type } from '../../target/types/type';
+import { type Field, isReferenceType, namedPart, type Type } from '../../target/types/type';
 import type { Report } from './census';
 
 export interface StaticField {
@@ -22,6 +24,24 @@ export interface StaticField {
 const mayHoldObjects = ({ definition: { isStatic, isLiteral, rva }, type }: Field): boolean =>
   isStatic && !isLiteral && rva === undefined && (type.kind === 'opaque' || holdsReferences(type));
 
+function instantiationsAmong(types: readonly Type[]): Map<TypeDef, (readonly Type[])[]> {
+  const found = new Map<TypeDef, (readonly Type[])[]>();
+  for (const type of types) {
+    if (type.kind !== 'named' || type.args.length === 0) continue;
+    const known = found.get(type.definition) ?? [];
+    found.set(type.definition, known);
+    known.push(type.args);
+  }
+  return found;
+}
+
+function likelyArguments(types: readonly Type[]): Type[] {
+  const within = (type: Type): Type[] => [type, ...partsOf(type).flatMap(within)];
+  const isLikely = (type: Type): boolean =>
+    type.kind === 'named' && type.args.length === 0 && (!isFramework(type.module) || !!type.primitive);
+  return [...new Set(types.flatMap(within))].filter(isLikely);
+}
+
 export class StaticNames {
   /** By the address of the reference, or of a struct's data in its box. */
   private readonly located = new Map<number, StaticField>();
@@ -29,6 +49,8 @@ export class StaticNames {
   /** Those of generic types, whose instantiations the runtime does not list. */
   private readonly generic: Field[] = [];
   private readonly ofThreads: Field[] = [];
+  private readonly instantiations = lazy(() => instantiationsAmong(this.heapTypes));
+  private readonly mentioned = lazy(() => likelyArguments(this.heapTypes));
   private knownFrames: Frame[] | undefined;
 
   /** `heapTypes` are those that have objects. */
@@ -45,15 +67,19 @@ export class StaticNames {
   find(slot: Address, object: Address, mayBeOfThread: boolean): StaticField | undefined {
     const known = (): StaticField | undefined =>
       this.located.get(slot) ?? this.located.get(object + ObjectLayout.boxedValue);
-    for (let tried = 0; ;) {
+    for (;;) {
       if (mayBeOfThread) for (const field of this.ofThreads.splice(0)) this.locateOnThreads(field);
-      for (; tried < this.generic.length && !known(); tried++)
-        this.tryInstantiations(this.generic[tried], object, mayBeOfThread);
       const module = known() ? undefined : this.unread.pop();
-      if (!module) return known();
+      if (!module) break;
       this.report(1);
       attempt(() => this.read(module));
     }
+    for (const field of this.generic) {
+      if (known()) break;
+      this.report(1);
+      this.tryInstantiations(field, object, mayBeOfThread);
+    }
+    return known();
   }
 
   private read(module: Module): void {
@@ -81,10 +107,10 @@ export class StaticNames {
     for (const frame of this.knownFrames) this.locate(field, frame);
   }
 
-  private tryInstantiations(open: Field | undefined, object: Address, mayBeOfThread: boolean): void {
+  private tryInstantiations(open: Field, object: Address, mayBeOfThread: boolean): void {
     const { types, runtimeTypes, memory } = this.target;
     const actual = attempt(() => memory.typeAt(object));
-    if (!open || !actual || isThreadStatic(open) !== mayBeOfThread) return;
+    if (!actual || isThreadStatic(open) !== mayBeOfThread) return;
     for (const args of this.guessArguments(open, actual)) {
       const owner = types.named(open.owner.module, open.owner.definition, args);
       const field = owner.fields.find(({ definition }) => definition === open.definition);
@@ -106,8 +132,7 @@ export class StaticNames {
     const implied = alike.map((each) =>
       owner.definition.genericParameters.map(({ name }) => argumentFor(name, declared, each)),
     );
-    const isInstantiation = (type: Type): type is NamedType => namedPart(type)?.definition === owner.definition;
-    const instantiated = this.heapTypes.filter(isInstantiation).map(({ args }) => args);
+    const instantiated = this.instantiations().get(owner.definition) ?? [];
     // `Cache<Order>.Entries` need not mention `Order`. For the user's types, all that the heap knows of are tried.
     const others = isFramework(owner.module) ? [] : this.mentioned();
     const completed = implied.flatMap((args) => {
@@ -115,11 +140,5 @@ export class StaticNames {
       return others.map((other) => args.map((arg) => arg ?? other));
     });
     return [...instantiated, ...completed];
-  }
-
-  private mentioned(): Type[] {
-    const within = (type: Type): Type[] => [type, ...partsOf(type).flatMap(within)];
-    const isLikely = (type: Type): boolean => type.kind === 'named' && (!isFramework(type.module) || !!type.primitive);
-    return [...new Set(this.heapTypes.flatMap(within))].filter(isLikely);
   }
 }
