@@ -36,7 +36,11 @@ function membersAt(owner: Value, offset: number): Member[] {
   const { type, layout } = owner;
   if (type.kind !== 'named') return [];
   for (const field of type.lineage.flatMap(instanceFields)) {
-    const [start, size] = [layout.offsetOf(field), attempt(() => layout.sizeOf(field.type)) ?? 0];
+    // A field that an edit has added lies outside the object.
+    const [start, size] = [
+      attempt(() => layout.offsetOf(field)) ?? Infinity,
+      attempt(() => layout.sizeOf(field.type)) ?? 0,
+    ];
     if (offset < start || offset >= start + size * (inlineLength(type) ?? 1)) continue;
     const inner = isComposite(field.type) ? membersAt(owner.fieldOf(field), (offset - start) % size) : [];
     return [{ field, owner }, ...inner];
