@@ -4,8 +4,9 @@ import { isRuntime, orElse, runMocha, runtimeVariables } from './lib/mocha.mjs';
 import { fail } from './lib/project.mjs';
 
 const args = process.argv.slice(2);
+const isChoice = (argument) => argument === 'sdk' || isRuntime(argument);
 const tests = orElse(
-  args.filter((argument) => !isRuntime(argument)),
+  args.filter((argument) => !isChoice(argument)),
   [
     'test/debugger/{display,stacks,evaluator}/*.test.ts',
     ...['compiled/frames', 'evaluation', 'hoisted', 'hovers', 'names', 'optimized', 'statics'].map(
@@ -14,7 +15,7 @@ const tests = orElse(
   ],
 );
 
-const failed = orElse(args.filter(isRuntime), ['sdk']).filter((runtime) => {
+const failed = orElse(args.filter(isChoice), ['sdk']).filter((runtime) => {
   const env = runtime === 'sdk' ? {} : runtimeVariables(runtime, dotnetRootOf);
   console.error(`Testing against dumps on ${runtime === 'sdk' ? "the SDK's runtime" : `.NET ${runtime}`}...`);
   return runMocha(tests, { ...env, SHARPSTEP_TEST_DUMP: '1' }) !== 0;

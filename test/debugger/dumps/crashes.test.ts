@@ -163,7 +163,7 @@ describe('a dump', () => {
   });
 
   it('is saved at a stop, opens there, and leaves the program unharmed', async () => {
-    const live = await debug(fixture, { breakAt: ['charge-async', 'throw'], launch: { args: ['main'] } });
+    const live = await debug(fixture, { breakAt: ['check-out', 'throw'], launch: { args: ['throw'] } });
     const file = path.join(temporaryDirectory(), '100%p.dmp');
     const saved = await live.client.request('sharpstep/saveDump', { path: file, type: dumpType });
     const dumped = await openDump(saved.path, fixture);

@@ -136,11 +136,16 @@ describe('a dump from another machine', () => {
     assert.equal(binaries(), before);
   });
 
-  it('says that it is cut short', async () => {
-    const half = path.join(temporaryDirectory(), 'half.dmp');
-    fs.copyFileSync(dump, half);
-    fs.truncateSync(half, Math.floor(fs.statSync(dump).size / 4));
-    await assert.rejects(openDump(half, fixture), /half.dmp is cut short: it has [\d.]+ MB of [\d.]+ MB/);
+  it('says that it is cut short, and opens if enough is left', async () => {
+    const cut = path.join(temporaryDirectory(), 'cut.dmp');
+    fs.copyFileSync(dump, cut);
+    fs.truncateSync(cut, fs.statSync(dump).size - 8);
+    const program = await openDump(cut, fixture, withApp());
+    assert.match(notesOf(program), /^The dump is cut short: it has [\d.]+ MB of [\d.]+ MB/);
+    assert.equal(await program.valueOf('left'), '4');
+    await program.end();
+    fs.truncateSync(cut, 200_000);
+    await assert.rejects(openDump(cut, fixture), /cut.dmp is cut short: it has 200000 bytes of [\d.]+ MB/);
   });
 
   it('leads Source Link to loopback only when that is allowed', async () => {
