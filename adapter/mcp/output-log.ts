@@ -1,4 +1,4 @@
-import { maskSecrets, privateKeyStart } from '../wire/secrets';
+import { hidden, maskSecrets, privateKeyStart } from '../wire/secrets';
 
 const keptLength = 4_000_000;
 const longestSecret = 16_000;
@@ -54,7 +54,8 @@ export class OutputLog {
 
   /** A page may start or end anywhere, so masking cannot wait until one is read. */
   private addMasked(piece: string): void {
-    const text = this.unsettled + piece;
+    // The adapter masks each piece by itself, and so only the start of a secret that two pieces share.
+    const text = this.unsettled + (this.unsettled.endsWith(hidden) ? piece.replace(/^[^\s;&"']+/, '') : piece);
     const key = text.lastIndexOf('-----BEGIN ');
     const isInKey = key >= 0 && privateKeyStart.test(text.slice(key)) && !text.includes('-----END ', key);
     const open = isInKey ? key : text.lastIndexOf('\n') + 1;

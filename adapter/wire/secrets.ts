@@ -41,7 +41,7 @@ const named = [
 const keyEdge = String.raw`-----(?:BEGIN|END) [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----`;
 export const privateKeyStart = new RegExp(keyEdge.replace('(?:BEGIN|END)', 'BEGIN'));
 /** Up to its end, or as far as its lines go where the text was cut. */
-const privateKey = String.raw`(${privateKeyStart.source})([^]{0,16000}?(?=${keyEdge})|(?:(?:\s|\\[rn]){0,40}[A-Za-z\d+/=]{16,})+(?:(?:\\[rn])+[A-Za-z\d+/=]+)?)`;
+const privateKey = String.raw`(${privateKeyStart.source})([^]{0,16000}?(?=${keyEdge})|(?:(?:\s|\\[rn]){0,40}(?:[A-Za-z\d+/=]{16,}|\[hidden\]))+(?:(?:\\[rn])+[A-Za-z\d+/=]+)?)`;
 
 let patterns: { shapes: RegExp; named: RegExp[]; privateKey: RegExp } | undefined;
 

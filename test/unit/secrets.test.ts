@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { OutputLog } from '../../adapter/mcp/output-log';
 import { maskSecrets, maskValue, namesSecret } from '../../adapter/wire/secrets';
 
 // Made from parts, so that no scanner takes this file for a leak.
@@ -41,6 +42,16 @@ describe('masking', () => {
       assert.equal(maskSecrets(text), expected);
       assert.equal(maskSecrets(expected), expected);
     }
+  });
+
+  it('hides one that comes in pieces of output, at every moment', () => {
+    const log = new OutputLog(true);
+    const pieces = ['Host=db;Pass', 'word=swor', 'dfish;Port=1\n', `${edge('BEGIN')}\n${filler(64)}\n`, `${filler(64)}\n`];
+    for (const piece of [...pieces, `${edge('END')}\nok\n`]) {
+      log.add(maskSecrets(piece));
+      assert.doesNotMatch(log.from(0, 1000).text, /swor[^d]|fish|aB3/);
+    }
+    assert.match(log.from(0, 1000).text, /^Host=db;Password=\[hidden\];Port=1\n.*ok\n$/s);
   });
 
   it('leaves code and prose', () => {
