@@ -88,11 +88,11 @@ function rankAmong(siblings: Node[], base: number): void {
   }
 }
 
-/** Failing tests come first, the shortest first. Beside them, one passing test is enough to compare with. */
+/** Failing tests come first, the shortest first, and then those that have not ended. Beside them, one passing test is enough to compare with. */
 function rankRoots(roots: Node[]): Node[] {
   rankAmong(roots, 0);
   const having = (verdict: string | undefined): Node[] => roots.filter(({ call }) => call.test === verdict);
-  const [failed, passed] = [having('failed').sort((one, other) => one.size - other.size), having('passed')];
+  const [failed, passed] = [[...having('failed').sort((one, other) => one.size - other.size), ...having('unfinished')], having('passed')];
   if (failed.length === 0) return roots;
   // The rows of one theory tend to fail alike.
   const firsts = failed.filter((node) => failed.find(({ call }) => call.method === node.call.method) === node);
@@ -101,7 +101,7 @@ function rankRoots(roots: Node[]): Node[] {
   for (const node of passed) node.rank = passed.length === 1 ? mostFailedTests : Infinity;
   for (const node of having(undefined))
     node.rank = failed.length + passed.length > 2 && !node.leadsOn ? Infinity : node.rank + mostFailedTests;
-  return [...inOrder, ...roots.filter(({ call }) => call.test !== 'failed')];
+  return [...inOrder, ...roots.filter((node) => !failed.includes(node))];
 }
 
 function render(roots: Node[], isShown: (node: Node) => boolean): CallTree {

@@ -27,7 +27,7 @@ export interface RecordedCall {
   unfinished?: 'running' | 'unwatched';
   /** How many times in a row the very same happened, if more than once. */
   times?: number;
-  test?: 'passed' | 'failed';
+  test?: 'passed' | 'failed' | 'unfinished';
 }
 
 /** Lines of one method, which the same numbers of tests have run. */

@@ -7,7 +7,6 @@ import type { IlOffset } from '../../metadata/tokens';
 import { platform } from '../../platform';
 import type { Registers } from '../../platform/processor';
 import type { Frame } from '../../target/frame';
-import { isGeneratedType } from '../../target/generated-names';
 import { handlersOf } from '../../target/instructions';
 import type { Module } from '../../target/module';
 import { sequencePoints } from '../../target/sequence-points';
@@ -125,7 +124,7 @@ export class Recorder implements EventHandler, CallListener {
 
   ownerOf(thread: Thread): Owner {
     const innermost = this.stacks.of(thread).findLast(({ call }) => call.owner?.state !== 'ended');
-    return innermost ? innermost.call.owner : this.onlyTest;
+    return innermost ? innermost.call.owner : this.testFor();
   }
 
   entered(method: WatchedMethod, thread: Thread): void {
@@ -164,19 +163,21 @@ export class Recorder implements EventHandler, CallListener {
     this.machines.delete(call);
   }
 
-  /** Work that starts on another thread has no caller there. */
-  private get onlyTest(): Call | undefined {
+  /** Work that starts on another thread has no caller there. It is the only running test's, or that of the one it is written in. */
+  private testFor(writtenIn?: string): Call | undefined {
     for (const test of this.tests) if (test.state !== 'running') this.tests.delete(test);
-    return this.tests.size === 1 ? [...this.tests][0] : undefined;
+    const running = [...this.tests];
+    const fitting = running.length === 1 ? running : running.filter(({ method }) => method.chosen.testName === writtenIn);
+    return fitting.length === 1 ? fitting[0] : undefined;
   }
 
   /** Nothing if the method has been called too often. */
   private newCall(method: WatchedMethod, caller: Call | undefined): Call | undefined {
-    const { testName, isInTestClass, body } = method.chosen;
+    const { testName, isInTestClass, writtenIn, body } = method.chosen;
     const isTest = testName !== undefined && caller?.owner?.state !== 'running';
     // A test class is made and set up before its test starts, perhaps while another test runs.
-    const isSetUp = isInTestClass && !isGeneratedType(body.owner) && !body.name.startsWith('<');
-    const parent = isTest ? undefined : (caller ?? (isSetUp ? undefined : this.onlyTest));
+    const isSetUp = isInTestClass && writtenIn === undefined;
+    const parent = isTest ? undefined : (caller ?? (isSetUp ? undefined : this.testFor(writtenIn)));
     const call = new Call(method, isTest ? 'itself' : body.name === '.cctor' ? undefined : parent?.owner);
     if (isTest) {
       this.tests.add(call);

@@ -2,7 +2,7 @@
 import { attempt } from '../../errors/failure';
 import type { MethodDef, TypeDef } from '../../metadata/definitions';
 import { platform } from '../../platform';
-import { type StateMachine, stateMachineOfType, userType } from '../../target/generated-names';
+import { memberName, type StateMachine, stateMachineOfType, userType } from '../../target/generated-names';
 import { methodName } from '../../target/method-names';
 import type { Module } from '../../target/module';
 import { sequencePoints } from '../../target/sequence-points';
@@ -19,6 +19,8 @@ export interface Chosen {
   /** For a test, its name as runners have it. */
   testName: string | undefined;
   isInTestClass: boolean;
+  /** For a lambda or a local function, the method that it is written in, named as a test would be. */
+  writtenIn: string | undefined;
   /** A test is watched even if it is not included, to tell whose calls the others are. */
   isIncluded: boolean;
 }
@@ -68,6 +70,7 @@ export class Selection {
     const isTest = isTestMethod(module, declared);
     if (!isIncluded && !isTest) return undefined;
     const name = methodName(method, 'bare');
+    const { member, inner } = memberName(declared.name);
     return {
       module,
       body,
@@ -80,6 +83,7 @@ export class Selection {
             : name,
       testName: isTest ? withoutArity(`${declared.owner.fullName}.${declared.name}`) : undefined,
       isInTestClass: this.hasTests(module, userType(body.owner)),
+      writtenIn: inner && withoutArity(`${userType(body.owner).fullName}.${member}`),
       isIncluded,
     };
   }

@@ -5,7 +5,7 @@ import type { BoundBreakpoints, Site } from '../control/bound-breakpoints';
 import type { Owner } from './call';
 
 /** A loop in one test hits a breakpoint that another, running beside it, may never reach. That one then goes untold. */
-const mostIdleHits = 200;
+const firstPatience = 64;
 
 export const isBrace = ({ line, column, endLine, endColumn }: SequencePoint): boolean =>
   line === endLine && endColumn === column + 1;
@@ -18,6 +18,8 @@ export class WatchedStatement implements Disposable {
   private readonly awaited = new Set<Owner>();
   private breakpoint: Disposable | undefined;
   private idleHits = 0;
+  /** How many of those it takes. It shrinks, as each test that starts beside the loop would pay again. */
+  private patience = firstPatience;
 
   constructor(
     private readonly site: Site,
@@ -44,7 +46,8 @@ export class WatchedStatement implements Disposable {
     if (this.ranBy.has(owner)) this.idleHits++;
     this.ranBy.add(owner);
     for (const other of this.awaited) if (other === owner || other?.state === 'ended') this.awaited.delete(other);
-    if (this.awaited.size > 0 && this.idleHits < mostIdleHits) return;
+    if (this.awaited.size > 0 && this.idleHits < this.patience) return;
+    if (this.awaited.size > 0) this.patience /= 2;
     for (const other of this.awaited) this.unsureOf.add(other);
     this[Symbol.dispose]();
   }
