@@ -46,8 +46,11 @@ function write(declared: Value, view: View, depth: number): string {
     };
     return `[${listed(items.count, itemAt, `${ellipsis} ${items.count} in all`)}]`;
   }
-  if (text !== `{${typeName(value.type)}}`) return text;
-  return (type && depth === 0 ? fieldsText(value, type, view, depth) : undefined) ?? withoutNamespaces(text);
+  if (type?.ancestor('System.Delegate')) return text.replace(/\(.*/s, '').split('.').slice(-3).join('.');
+  // A `ToString` of a library's often gives no more than that of `object`.
+  const isNameAlone = text === `{${typeName(value.type)}}` || (type !== undefined && text.startsWith(`{${type.fullName}[`));
+  if (!isNameAlone) return text;
+  return (type && depth === 0 ? fieldsText(value, type, view, depth) : undefined) ?? `{${withoutNamespaces(typeName(value.type))}}`;
 }
 
 export const briefText = (value: () => Value, view: View): string =>

@@ -55,7 +55,7 @@ describe('an agent with a web app', () => {
     return { agent, stopIn };
   }
 
-  it('is shown no credential, and can still compare one', async () => {
+  it('is shown no credential, can still compare one, and is told when a step leaves its handler', async () => {
     const { agent, stopIn } = await launch();
     const { stop } = await stopIn('orders');
     const expressions = [
@@ -81,6 +81,10 @@ describe('an agent with a web app', () => {
       values.map(({ value = '' }) => value),
       ['36', 'true'],
     );
+
+    let step = stop;
+    while (step.state === 'stopped') step = await agent.call('debug_step_over', { timeoutMs: 600_000 });
+    assert.match(step.description, /has returned from your code/);
   });
 
   it('is shown them with --show-secrets, is told of a step that is lost, and restarts the app', async () => {

@@ -236,6 +236,15 @@ describe('the MCP tools', () => {
       );
     });
 
+    it('goes on when it outlasts its call, and the same call takes it up', async () => {
+      agent = await Agent.connect({ flags: ['--call-limit', '0.001'] });
+      const args = { program: invoice.dll, points: [at(invoice, 'add')], timeoutMs: 1 };
+      let answer = await agent.call('debug_trace', args);
+      assert.equal(answer.state, 'building');
+      while (/very same call/.test(answer.more)) answer = await agent.call('debug_trace', args);
+      assert.equal(answer.sessionId, 1);
+    });
+
     it('passes the hits for which there is no room, and ends a program that outlasts its time', async () => {
       const waiting = await compile('Waiting');
       const points = [{ ...at(waiting, 'tick'), expressions: ['ticks', `"${'wide '.repeat(30)}"`] }];

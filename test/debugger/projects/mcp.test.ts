@@ -25,7 +25,8 @@ static class Vat
     public static int Add(int net)
     {
         var tax = net / 100 * 20;
-        return net + tax;
+        if (net % 100 == 0) return net + tax;
+        return net + tax + net % 100 / 100;
     }
 }`;
 
@@ -59,7 +60,11 @@ describe('an agent with a project', () => {
     assert.equal(cutShort.failed, 1);
     assert.match(cutShort.unfinished, /cut short/);
 
-    const { failures } = (await agent.call('debug_trace', { projectPath, filter: 'Rounds', points })).tests;
+    const recorded = await agent.call('debug_record', { projectPath, filter: 'Rounds', timeoutMs: 600_000 });
+    assert.match(recorded.onlyFailing.join(), /^Vat.Add at .*UnitTest1.cs:23 \(run by 2 failing\)$/);
+    const failing = recorded.calls.indexOf('[failed] VatTests.Rounds(net: 150, gross: 180) threw EqualException');
+    assert.equal(recorded.calls[failing + 1], '  Vat.Add(net: 150) → 170');
+    const { failures } = recorded.tests;
     assert.deepEqual([failures.length, failures[0].name, failures[0].failedRows], [1, 'VatTests.Rounds', 2]);
     assert.match(failures[0].at, /UnitTest1.cs:14$/);
   });
