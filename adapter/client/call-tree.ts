@@ -51,7 +51,7 @@ function nodesOf({ calls, onlyFailing, mostlyFailing }: Recording): { roots: Nod
   const roots: Node[] = [];
   const open: Node[] = [];
   const all = calls.map((call) => {
-    const node = { call, children: [], size: 0, rank: 0, isSuspect: suspects.has(call.method), leadsOn: false };
+    const node: Node = { call, children: [], size: 0, rank: 0, isSuspect: suspects.has(call.method), leadsOn: false };
     (open[call.depth - 1]?.children ?? roots).push(node);
     return (open[call.depth] = node);
   });
@@ -92,7 +92,10 @@ function rankAmong(siblings: Node[], base: number): void {
 function rankRoots(roots: Node[]): Node[] {
   rankAmong(roots, 0);
   const having = (verdict: string | undefined): Node[] => roots.filter(({ call }) => call.test === verdict);
-  const [failed, passed] = [[...having('failed').sort((one, other) => one.size - other.size), ...having('unfinished')], having('passed')];
+  const [failed, passed] = [
+    [...having('failed').sort((one, other) => one.size - other.size), ...having('unfinished')],
+    having('passed'),
+  ];
   if (failed.length === 0) return roots;
   // The rows of one theory tend to fail alike.
   const firsts = failed.filter((node) => failed.find(({ call }) => call.method === node.call.method) === node);

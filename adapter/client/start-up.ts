@@ -34,13 +34,13 @@ export async function initialize(client: DapClient, args: Partial<ClientTraits>)
     capabilities: capabilities ?? {},
     async start(request, configuration, configure) {
       // DAP lets the response come before `initialized` or after `configurationDone`, and a refusal at any time.
-      const started = client.request(request, configuration);
+      const started: Promise<Requests['attach']['body']> = client.request(request, configuration);
       const adapterGone = client.closed.then(() => undefined);
       const configured = Promise.race([ready, adapterGone])
         .then(configure)
         .then(() => client.request('configurationDone', {}));
-      const [answer] = await Promise.all([started, configured]);
-      return (answer as Requests['attach']['body'])?.otherClients;
+      await Promise.all([started, configured]);
+      return (await started)?.otherClients;
     },
   };
 }

@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/no-deprecated -- The newest revision still has logging, and older clients need the rest. */
 import {
   type CallToolRequest,
   type CallToolResult,

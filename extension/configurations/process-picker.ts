@@ -11,7 +11,12 @@ export async function pickProcess(adapter: Command): Promise<number | undefined>
   );
   if (processes.length === 0) throw noProcessToPick();
   const picked = await vscode.window.showQuickPick(
-    processes.map(({ pid, name, commandLine, isShared }) => ({ label: name, description: isShared ? `${pid}, being debugged: join that session` : `${pid}`, detail: commandLine, pid })),
+    processes.map(({ pid, name, commandLine, isShared }) => ({
+      label: name,
+      description: isShared ? `${pid}, being debugged: join that session` : `${pid}`,
+      detail: commandLine,
+      pid,
+    })),
     { placeHolder: 'Select the process to attach to', matchOnDescription: true, matchOnDetail: true },
   );
   return picked?.pid;

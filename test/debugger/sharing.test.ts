@@ -6,8 +6,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { initialize } from '../../adapter/client/start-up';
 import { afterTest, compile, debug, eventually, isRunning, runtimeEnvironment, start } from '../support';
+import { needsAid } from '../support/aids';
 import { leftoversOf, refusalOf } from '../support/launching';
-import { isOn, skipOn } from '../support/platforms';
+import { isOn } from '../support/platforms';
 import { Program } from '../support/program';
 
 const editor = { clientName: 'The editor' };
@@ -99,12 +100,13 @@ describe('a shared session', () => {
   });
 
   it('can be one that was attached, and leaves no socket when its adapter is killed', async function () {
-    skipOn(this, 'qemu', 'it has no guard');
+    needsAid(this, 'guard');
     const fixture = await compile('mcp/Parrot');
     const own = spawn('dotnet', [fixture.dll], { env: { ...process.env, ...runtimeEnvironment } });
     afterTest(() => void own.kill());
     await once(own.stdout, 'data');
     const host = await join({ fixture, pid: own.pid }, ['echo'], 'The editor');
+    await host.waitForEvent('breakpoint', ({ breakpoint }) => breakpoint.verified);
     own.stdin.write('hello\n');
     await host.nextStop();
     const guest = await join(host);

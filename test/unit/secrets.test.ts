@@ -46,7 +46,13 @@ describe('masking', () => {
 
   it('hides one that comes in pieces of output, at every moment', () => {
     const log = new OutputLog(true);
-    const pieces = ['Host=db;Pass', 'word=swor', 'dfish;Port=1\n', `${edge('BEGIN')}\n${filler(64)}\n`, `${filler(64)}\n`];
+    const pieces = [
+      'Host=db;Pass',
+      'word=swor',
+      'dfish;Port=1\n',
+      `${edge('BEGIN')}\n${filler(64)}\n`,
+      `${filler(64)}\n`,
+    ];
     for (const piece of [...pieces, `${edge('END')}\nok\n`]) {
       log.add(maskSecrets(piece));
       assert.doesNotMatch(log.from(0, 1000).text, /swor[^d]|fish|aB3/);

@@ -48,9 +48,13 @@ function write(declared: Value, view: View, depth: number): string {
   }
   if (type?.ancestor('System.Delegate')) return text.replace(/\(.*/s, '').split('.').slice(-3).join('.');
   // A `ToString` of a library's often gives no more than that of `object`.
-  const isNameAlone = text === `{${typeName(value.type)}}` || (type !== undefined && text.startsWith(`{${type.fullName}[`));
+  const isNameAlone =
+    text === `{${typeName(value.type)}}` || (type !== undefined && text.startsWith(`{${type.fullName}[`));
   if (!isNameAlone) return text;
-  return (type && depth === 0 ? fieldsText(value, type, view, depth) : undefined) ?? `{${withoutNamespaces(typeName(value.type))}}`;
+  return (
+    (type && depth === 0 ? fieldsText(value, type, view, depth) : undefined) ??
+    `{${withoutNamespaces(typeName(value.type))}}`
+  );
 }
 
 export const briefText = (value: () => Value, view: View): string =>

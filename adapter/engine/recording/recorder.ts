@@ -167,7 +167,8 @@ export class Recorder implements EventHandler, CallListener {
   private testFor(writtenIn?: string): Call | undefined {
     for (const test of this.tests) if (test.state !== 'running') this.tests.delete(test);
     const running = [...this.tests];
-    const fitting = running.length === 1 ? running : running.filter(({ method }) => method.chosen.testName === writtenIn);
+    const fitting =
+      running.length === 1 ? running : running.filter(({ method }) => method.chosen.testName === writtenIn);
     return fitting.length === 1 ? fitting[0] : undefined;
   }
 

@@ -15,10 +15,10 @@ function failedAmong(tests: Call[], verdicts: Verdicts): Set<Call> {
   const hasThrown = ({ threw, isFailure }: Call): boolean => threw !== undefined && isFailure;
   const throwing = new Set(tests.filter(hasThrown).map(({ method }) => method));
   const failed = tests.filter((test) => {
-      const verdict = byName.get(test.method.chosen.testName ?? '');
-      if (verdict === 'passed') return false;
-      return hasThrown(test) || (verdict === 'failed' && !throwing.has(test.method));
-    });
+    const verdict = byName.get(test.method.chosen.testName ?? '');
+    if (verdict === 'passed') return false;
+    return hasThrown(test) || (verdict === 'failed' && !throwing.has(test.method));
+  });
   // Where none has failed, one that hangs is what is being looked for.
   return new Set(failed.length > 0 ? failed : tests.filter(({ state }) => state === 'running'));
 }
@@ -38,7 +38,14 @@ function rowOf(call: Call, depth: number, failed: Set<Call>): RecordedCall {
     caught: call.caught.length > 0 ? call.caught : undefined,
     // An iterator need not be read to its end.
     unfinished: call.state === 'ended' || (isIterator && call.state === 'running') ? undefined : call.state,
-    test: call.owner !== call ? undefined : call.state === 'running' ? 'unfinished' : failed.has(call) ? 'failed' : 'passed',
+    test:
+      call.owner !== call
+        ? undefined
+        : call.state === 'running'
+          ? 'unfinished'
+          : failed.has(call)
+            ? 'failed'
+            : 'passed',
   };
 }
 

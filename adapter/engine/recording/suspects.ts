@@ -11,7 +11,8 @@ function countsOf({ ranBy, unsureOf }: WatchedStatement, failed: Set<Call>): { f
   const isFailed = (owner: Call | undefined): boolean => owner !== undefined && failed.has(owner);
   return {
     failing: [...ranBy].filter(isFailed).length,
-    passing: [...new Set([...ranBy, ...unsureOf])].filter((owner) => !isFailed(owner) && owner?.state !== 'running').length,
+    passing: [...new Set([...ranBy, ...unsureOf])].filter((owner) => !isFailed(owner) && owner?.state !== 'running')
+      .length,
   };
 }
 
