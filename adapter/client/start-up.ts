@@ -34,7 +34,7 @@ export async function initialize(client: DapClient, args: Partial<ClientTraits>)
     capabilities: capabilities ?? {},
     async start(request, configuration, configure) {
       // DAP lets the response come before `initialized` or after `configurationDone`, and a refusal at any time.
-      const started: Promise<Requests['attach']['body']> = client.request(request, configuration);
+      const started = client.request(request, configuration) as Promise<Requests['attach']['body']>;
       const adapterGone = client.closed.then(() => undefined);
       const configured = Promise.race([ready, adapterGone])
         .then(configure)

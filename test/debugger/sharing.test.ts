@@ -6,7 +6,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { initialize } from '../../adapter/client/start-up';
 import { afterTest, compile, debug, eventually, isRunning, runtimeEnvironment, start } from '../support';
-import { needsAid } from '../support/aids';
+import { needsGuard } from '../support/aids';
 import { leftoversOf, refusalOf } from '../support/launching';
 import { isOn } from '../support/platforms';
 import { Program } from '../support/program';
@@ -100,7 +100,7 @@ describe('a shared session', () => {
   });
 
   it('can be one that was attached, and leaves no socket when its adapter is killed', async function () {
-    needsAid(this, 'guard');
+    needsGuard(this);
     const fixture = await compile('mcp/Parrot');
     const own = spawn('dotnet', [fixture.dll], { env: { ...process.env, ...runtimeEnvironment } });
     afterTest(() => void own.kill());
