@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import { lazy } from '../../adapter/metadata/memo';
 import { compile, type Program, runtimeEnvironment } from '../support';
 import { crashDump, openDump } from '../support/dumps';
+import { editWorkloads } from './edits';
 import { heapWorkloads, queryWorkloads } from './heap';
 import { type Adapter, launch, medianTime, named, nextEvent, peakMegabytes, stopAt, time } from './trial';
 
@@ -205,6 +206,7 @@ export const workloads: Workload[] = [
       });
     },
   },
+  ...editWorkloads,
   ...queryWorkloads,
   ...heapWorkloads(3_000_000),
 ];

@@ -11,6 +11,7 @@ import { findMarker, readMarkers } from '../support/markers';
 import { repositoryRoot, temporaryDirectory } from '../support/paths';
 import { descendantsOf, eventually, kill } from '../support/processes';
 import { testProjects } from '../support/test-projects';
+import { hotReload } from './browser/hot-reload';
 import { testingView } from './browser/testing';
 import { chromium, findCodeServer } from './tools';
 import { WebEditor } from './web-editor';
@@ -137,6 +138,7 @@ describe('the VS Code extension', function () {
       await page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
     });
 
+    hotReload(() => window!);
     testingView(() => window!);
   });
 });

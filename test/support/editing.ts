@@ -76,7 +76,7 @@ export class EditableProject implements Project {
     return start(this, {
       ...options,
       launch: { project: this.pathOf(project), ...options.launch, env },
-      adapter: { env: { ...toolEnvironment, ...options.adapter?.env } },
+      adapter: { ...options.adapter, env: { ...toolEnvironment, ...options.adapter?.env } },
     });
   }
 }
@@ -89,4 +89,14 @@ export async function applied(program: Program): Promise<ChangesReport> {
   const report = await applyChanges(program);
   assert.equal(report.status, 'applied', JSON.stringify(report.diagnostics) + program.client.stderr);
   return report;
+}
+
+/** The keys with which a web app takes any free port on loopback. */
+export const webLaunch = { args: ['--urls', 'http://127.0.0.1:0'] };
+
+/** Waits until such an app listens, and gives a function for the text of its pages. */
+export async function pagesOf(program: Program): Promise<(route: string) => Promise<string>> {
+  const url = () => /listening on: (\S+)\s/.exec(program.output.stdout)?.[1];
+  await program.waitUntil('the web app', () => url() !== undefined);
+  return async (route) => (await fetch(`${url()}${route}`)).text();
 }

@@ -113,8 +113,8 @@ export class CallbackPump {
     if (thread && callback.kind === 'breakpoint') {
       for (const handler of this.handlers) handler.breakpointHit?.(thread, callback.breakpoint.identity);
     }
-    if (thread && callback.kind === 'remapped') for (const handler of this.handlers) handler.remapped?.(thread);
-    if (thread && !this.funcEvals.has(thread)) {
+    const isQuiet = thread && callback.kind === 'remapped' && this.handlers.some((each) => each.remapped?.(thread));
+    if (thread && !isQuiet && !this.funcEvals.has(thread)) {
       let events = this.pending.find((waiting) => waiting.thread === thread);
       if (!events) this.pending.push((events = new ThreadEvents(thread)));
       events.add(callback, this.target.modules);

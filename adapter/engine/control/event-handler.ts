@@ -19,8 +19,8 @@ export interface EventHandler extends ModuleHandler {
   remapOffered?(thread: Thread, offset: IlOffset): void;
   /** The frame's call is about to do so. */
   remapping?(thread: Thread, frame: Frame): void;
-  /** It has. */
-  remapped?(thread: Thread): void;
+  /** It has. True if its arrival at that statement is known already. */
+  remapped?(thread: Thread): boolean;
   /** The runtime found no place in the compiled code for the breakpoint with this identity. */
   breakpointFailed?(identity: number): void;
   /** At once, and for the hits within a func-eval too. */

@@ -138,6 +138,7 @@ export class ProgramEditor {
       for (const [method, each] of ways)
         remapper.add(module, method, module.edits?.latestVersionOf(method) ?? firstVersion, each);
     }
+    remapper.noteLingering(({ module, definition }) => !!plan.ways.get(module)?.has(definition.token));
     const refusal = modules.apply(edit, framesIn(parts, modules.loaded));
     for (const module of modules.loaded) parts.tell((handler) => handler.moduleEdited?.(module));
     remapper.remapStanding(parts.control.standingThreads);

@@ -20,12 +20,17 @@ const offersBeforeNotice = 2000;
 export const frameLabel = ({ target }: HotReloadParts, frame: Frame): string =>
   methodName(writtenMethod(target.types, frame.method), 'short');
 
+const placeOf = ({ module, definition, offset }: Frame): string =>
+  [module.id, definition.token, definition.version, offset].join();
+
 /** Moves the calls that run replaced bodies over to the latest. */
 export class Remapper implements EventHandler {
   /** For each version of a method that a call was in when it was replaced, the ways into the next. */
   private readonly ways = new WeakMap<Module, Map<string, Continuations>>();
-  private readonly standing = new Map<Thread, IlOffset>();
-  private readonly underWay = new Set<Thread>();
+  /** The threads that will be made an offer before they run any code. A quiet one's arrival there is told otherwise. */
+  private readonly standing = new Map<Thread, { offset: IlOffset; isQuiet: boolean }>();
+  /** Those that have been given an offset, with the place that they leave. */
+  private readonly underWay = new Map<Thread, { from: string; isQuiet: boolean }>();
   private answered: Thread | undefined;
   private declined = 0;
 
@@ -51,23 +56,42 @@ export class Remapper implements EventHandler {
 
   remapOffered(thread: Thread, offset: IlOffset): void {
     const frame = thread.top;
-    const isStanding = this.standing.get(thread) === offset;
+    const mark = this.standing.get(thread);
+    const isStanding = mark?.offset === offset;
     this.standing.delete(thread);
     const to = frame?.definition.version === undefined ? undefined : this.continuation(frame, offset, isStanding);
     if (!frame || to === undefined) return this.decline(thread, frame);
     this.parts.tell((handler) => handler.remapping?.(thread, frame));
     frame.native().remap(to);
-    this.underWay.add(thread);
+    this.underWay.set(thread, { from: placeOf(frame), isQuiet: isStanding && mark.isQuiet });
   }
 
-  remapped(thread: Thread): void {
+  remapped(thread: Thread): boolean {
+    const isQuiet = this.underWay.get(thread)?.isQuiet ?? false;
     this.underWay.delete(thread);
     this.answered = thread;
+    return isQuiet;
   }
 
   /** A thread that has been given an offset takes it for one in whichever body is the latest when it goes on. */
   finishAll(): void {
-    for (const thread of [...this.underWay]) this.runAlone(thread, true);
+    for (const [thread, { from }] of [...this.underWay]) {
+      // The runtime reports the end of a remap for whichever thread comes to the new place first.
+      if (thread.top && placeOf(thread.top) === from) this.runAlone(thread, true);
+    }
+  }
+
+  /**
+   * To be called before an edit. A thread that was resumed at a breakpoint may not have run since, as another stopped the
+   * program first. Its remap is no second hit. One that has just come to a breakpoint reports that before its offer.
+   */
+  noteLingering(replaces: (frame: Frame) => boolean): void {
+    for (const thread of this.parts.target.threads.values()) {
+      const frame = thread.top;
+      if (!frame || frame.definition.version !== undefined || !replaces(frame)) continue;
+      if (frame.mapping === 'exact' && frame.offset === frame.statement?.offset)
+        this.standing.set(thread, { offset: frame.offset, isQuiet: true });
+    }
   }
 
   /**
@@ -81,7 +105,7 @@ export class Remapper implements EventHandler {
         continue;
       // It offers nothing in a handler, or in the middle of an expression. It allows no jump from there either.
       if (frame.native().isChild || !attempt(() => (frame.native().checkJump(frame.offset), true))) continue;
-      this.standing.set(thread, frame.offset);
+      this.standing.set(thread, { offset: frame.offset, isQuiet: false });
       this.runAlone(thread, thread !== this.parts.control.currentStop?.thread);
     }
   }

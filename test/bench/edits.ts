@@ -1,0 +1,32 @@
+// Hot Reload in a web project with two libraries. The clock runs from the save to the answer of the new code.
+import assert from 'node:assert/strict';
+import { applied, EditableProject, pagesOf, webLaunch } from '../support/editing';
+import { type Adapter, medianTime, time } from './trial';
+import type { Workload } from './workloads';
+
+/** Gives a function that makes the next edit. */
+async function runningSite({ options }: Adapter): Promise<() => Promise<void>> {
+  const project = new EditableProject('Site');
+  const program = await project.start('Web', { launch: webLaunch, adapter: options });
+  const get = await pagesOf(program);
+  assert.equal(await get('/product'), '{"price":120}');
+  let tax = 20;
+  return async () => {
+    project.edit('Taxes/Taxes.cs', `+ ${tax};`, `+ ${++tax};`);
+    await applied(program);
+    assert.equal(await get('/product'), `{"price":${100 + tax}}`);
+  };
+}
+
+export const editWorkloads: Workload[] = [
+  { name: 'Hot Reload: the first edit', unit: 'ms', measure: (adapter) => runningSite(adapter).then(time) },
+  {
+    name: 'Hot Reload: a later edit',
+    unit: 'ms',
+    async measure(adapter) {
+      const edit = await runningSite(adapter);
+      await edit();
+      return medianTime(9, edit);
+    },
+  },
+];
