@@ -12,7 +12,9 @@ internal sealed class DesignTimeBuild(string[] command, string scratch)
 {
     private static readonly string[] Options =
     [
-        "--no-restore", "--disable-build-servers", "-maxCpuCount:1", "-verbosity:quiet", "-target:SharpstepCompilerInputs",
+        "--no-restore", "--disable-build-servers", "-verbosity:quiet", "-target:SharpstepCompilerInputs",
+        // With -maxCpuCount, the SDK would take a single file for a project.
+        "-p:BuildInParallel=false",
         "-p:DesignTimeBuild=true", "-p:BuildProjectReferences=false", "-p:SkipCompilerExecution=true", "-p:ProvideCommandLineArgs=true",
         // An output that never exists, so that an assembly which is up to date still gets its arguments.
         "-p:NonExistentFile=__NonExistentSubDir__/__NonExistentFile__",

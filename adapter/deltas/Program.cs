@@ -22,6 +22,8 @@ var firstInputs = Task.Run(build.Run);
 var compiler = Task.Run(() => features is null
     ? throw new RefusalException("The SDK has no dotnet-watch, whose Edit and Continue service makes the changes.")
     : new DeltaCompiler(sdk, scratch.FullName, build));
+// If it fails, so will the real edit, which says why.
+_ = Task.Run(() => WarmUp.Run(scratch.FullName));
 DeltaCompiler Compiler() => compiler.GetAwaiter().GetResult();
 
 var hook = new HookStarter();

@@ -18,6 +18,18 @@ async function runningSite({ options }: Adapter): Promise<() => Promise<void>> {
   };
 }
 
+const stepping = (hotReload: string): Workload => ({
+  name: `Hot Reload: a step with no edit, ${hotReload}`,
+  unit: 'ms',
+  async measure({ options }) {
+    const project = new EditableProject('Rounds');
+    project.write('Rounds/Program.cs', 'for (var turn = 0; ; turn++)\n    GC.KeepAlive(turn); // @turning');
+    const program = await project.start('Rounds', { breakAt: 'turning', launch: { hotReload }, adapter: options });
+    await program.nextStop();
+    return medianTime(200, () => program.stepOver());
+  },
+});
+
 export const editWorkloads: Workload[] = [
   { name: 'Hot Reload: the first edit', unit: 'ms', measure: (adapter) => runningSite(adapter).then(time) },
   {
@@ -29,4 +41,6 @@ export const editWorkloads: Workload[] = [
       return medianTime(9, edit);
     },
   },
+  stepping('onResume'),
+  stepping('off'),
 ];

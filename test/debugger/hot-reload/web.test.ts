@@ -34,13 +34,6 @@ describe('Hot Reload in a running web app', () => {
     assert.equal(await get('/product'), '{"price":125,"rate":25}');
   });
 
-  it('runs source generators again', async () => {
-    assert.equal(await get('/code'), 'abc');
-    project.edit('Catalog/Catalog.cs', '[a-z]+', '[0-9]+');
-    await applied(program);
-    assert.equal(await get('/code'), '123');
-  });
-
   it("gives a controller's new action its route", async () => {
     assert.equal(await get('/orders'), 'no orders');
     project.edit(
@@ -84,5 +77,12 @@ describe('Hot Reload in a running web app', () => {
     }
     assert.deepEqual(visits.sort(), [3, 4, 5, 6, 7, 8]);
     assert.deepEqual((await answers).map((answer) => Number(/^Welcome (\d)!+$/.exec(answer)?.[1])).sort(), visits);
+  });
+
+  it('runs source generators again', async () => {
+    assert.equal(await get('/code'), 'abc');
+    project.edit('Catalog/Catalog.cs', '[a-z]+', '[0-9]+');
+    await applied(program);
+    assert.equal(await get('/code'), '123');
   });
 });

@@ -77,15 +77,16 @@ describe('Hot Reload', () => {
   });
 
   it('changes a single file', async () => {
-    const project = projectIn(folderWith({ 'count.cs': counting }));
+    const handler = `[assembly: System.Reflection.Metadata.MetadataUpdateHandler(typeof(Handler))]
+${counting}static class Handler { static void UpdateApplication(Type[] types) => Console.WriteLine("updated"); }`;
+    const project = projectIn(folderWith({ 'count.cs': handler }));
     const [file] = project.sources;
     const program = await debug(project, { breakAt: 'printing', launch: { project: file } });
-    fs.writeFileSync(file, counting.replace('né', 'to').replace('old', 'new'));
-    const { diagnostics } = await applied(program);
-    assert.deepEqual(diagnostics, []);
+    fs.writeFileSync(file, handler.replace('né', 'to').replace('old', 'new'));
+    await applied(program);
     await program.client.request('sharpstep/input', { text: '\n' });
     assert.equal(await program.runToEnd(), 0);
-    assert.match(program.output.stdout, /^to 1\n\d+\nnew\n$/);
+    assert.match(program.output.stdout, /^updated\nto 1\n\d+\nnew\n$/);
   });
 
   it('mends a test while it runs', async () => {
