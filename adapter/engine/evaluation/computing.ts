@@ -35,9 +35,7 @@ interface Computed<T> {
 export function interpretOnly<T>(context: FuncEvalContext, work: (scope: Scope) => T): T {
   const { scope } = context;
   using effort = new Effort(context, 'utmost');
-  return work(
-    scope.withInvoker(createInterpreter(scope.overlay, scope.position.frame, { allowance: effort.allowance })),
-  );
+  return work(scope.withInvoker(createInterpreter(scope.overlay, scope.position.frame, effort)));
 }
 
 /**

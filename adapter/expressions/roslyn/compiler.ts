@@ -91,7 +91,10 @@ export class Compiler {
     };
     for (;;) {
       const outcome = this.outcomeOf(request, frame, scope, isCancelled);
-      if ('refusal' in outcome) throw outcome.refusal;
+      if ('refusal' in outcome) {
+        frame.requireValues();
+        throw outcome.refusal;
+      }
       if ('compiled' in outcome) {
         const { id, image, compiled } = outcome;
         const variables = compiled.variables.map((name) => frame.valueOf(name));

@@ -81,6 +81,11 @@ export class FrameView {
     return variable.value;
   }
 
+  /** Fails for a variable that the place has and the frame has not. That says more than the error which it leads to. */
+  requireValues(): void {
+    for (const name of this.values.keys()) this.valueOf(name);
+  }
+
   /** Those that were not wanted too. */
   declaredVariables(): { type: Type; value: Value }[] {
     return [...this.values.values(), ...this.scope.variables].flatMap(

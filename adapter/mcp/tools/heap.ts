@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { cut, firstWithin, nextPage } from '../answer';
+import { firstWithin, nextPage } from '../answer';
 import type { Sessions } from '../sessions';
 import { listOf, type Tool, tool } from '../tool';
 import { sessionId, text, whole } from './parameters';
 
 const typesInPage = 25;
-const longestValue = 200;
 
 export function heapTools(sessions: Sessions): Tool[] {
   return [
@@ -45,11 +44,7 @@ export function heapTools(sessions: Sessions): Tool[] {
         const { paths, ...counts } = await session.withProgress(call, () =>
           client.request('sharpstep/roots', { type, expression }, call.signal),
         );
-        const rows = paths.map(({ text: path, count, steps }) => ({
-          path,
-          count,
-          example: cut(steps.at(-1)?.value ?? '', longestValue),
-        }));
+        const rows = paths.map(({ text: path, count }) => ({ path, count }));
         return { ...counts, paths: firstWithin(rows) };
       },
     }),

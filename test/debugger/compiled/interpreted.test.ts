@@ -51,6 +51,16 @@ describe('compiled expressions after a pause', () => {
     }
   });
 
+  it('mean in a hover what they do at its place', async () => {
+    const { path: file, line, column } = program().fixture.marker('query');
+    const hover = async (expression: string, method: string) => {
+      const request = { expression, source: { path: file }, line, column, frameId: await frameIn(method) };
+      return (await program().client.request('evaluate', { ...request, context: 'hover' })).result;
+    };
+    assert.equal(await hover('items.Where(item => item % 2 == 1).Sum()', 'Mill.Sleep'), '4');
+    await assert.rejects(hover('items.Where(item => item % 2 == 1).Sum()', '.Hold'), /'items' at that place/);
+  });
+
   it('work in generic and awaiting frames', async () => {
     const generic = 'typeof(T).Name + typeof(TKey).Name + contents.Count(each => index.Values.Contains<T>(each))';
     assert.equal(await shown(generic, 'hover', '.Hold'), '"OrderString1"');

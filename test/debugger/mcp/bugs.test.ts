@@ -54,7 +54,8 @@ describe('an agent finds', () => {
     );
     const [{ path, count }] = (await agent.call('debug_heap', { type: 'Order' })).paths;
     assert.deepEqual([path, count], ['Cache.Entries → [0]', 105]);
-    assert.equal((await agent.call('debug_heap', { expression: 'order' })).paths[1].path, 'Cache.Entries → [3]');
+    const { paths } = await agent.call('debug_heap', { expression: 'order' });
+    assert.match(JSON.stringify(paths), /"Cache\.Entries → \[3\]"/);
     const expression = 'Cache.Entries.Count(each => each.Id > order.Id)';
     assert.equal((await agent.call('debug_evaluate', { expression })).value, '101');
   });

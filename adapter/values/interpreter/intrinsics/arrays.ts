@@ -4,7 +4,7 @@ import { isReferenceType } from '../../../target/types/type';
 import type { Dimension } from '../../value';
 import type { Machine } from '../machine';
 import { asStruct, type Slot } from '../slots';
-import { type Call, doNothing, type Intrinsic, type Intrinsics } from './call';
+import { type Call, type Intrinsic, type Intrinsics } from './call';
 import { elementTypeCode } from './element-types';
 
 const isLong = (call: Call): boolean => typeof call.slot(-1) === 'bigint';
@@ -105,12 +105,30 @@ const createSpan: Intrinsic = (call) => {
 
 const allocate: Intrinsic = (call) => BigInt(call.machine.objects.vector(call.genericArgument, call.number(0)));
 
+/** The array that was last given back. Interpolation rents one for each string, and nothing here collects garbage. */
+const returned = new WeakMap<Machine, Address>();
+
+const giveBack: Intrinsic = (call) => {
+  const isToBeCleared = call.number(2) !== 0;
+  if (!isToBeCleared && call.machine.overlay.blocks.find(call.address(1))?.writer === call.machine.overlay)
+    returned.set(call.machine, call.address(1));
+};
+
 /** The shared pool's arrays are the program's, so one of the size that it would give is made instead. */
 const rent: Intrinsic = (call) => {
   const wanted = call.number(1);
   if (wanted <= 0)
     return wanted === 0 ? BigInt(call.machine.objects.vector(call.genericArgument, 0)) : call.interpret();
-  return BigInt(call.machine.objects.vector(call.genericArgument, Math.max(16, 2 ** Math.ceil(Math.log2(wanted)))));
+  const { machine } = call;
+  const length = Math.max(16, 2 ** Math.ceil(Math.log2(wanted)));
+  const spare = returned.get(machine);
+  const fits =
+    spare &&
+    machine.objects.arrayType(spare).element === call.genericArgument &&
+    machine.objects.length(spare) === length;
+  if (!fits) return BigInt(machine.objects.vector(call.genericArgument, length));
+  returned.delete(machine);
+  return BigInt(spare);
 };
 
 export const arrays: Intrinsics = {
@@ -141,5 +159,5 @@ export const arrays: Intrinsics = {
     },
   },
   'System.GC': { AllocateUninitializedArray: allocate, AllocateArray: allocate },
-  'System.Buffers.SharedArrayPool`1': { Rent: rent, Return: doNothing },
+  'System.Buffers.SharedArrayPool`1': { Rent: rent, Return: giveBack },
 };
