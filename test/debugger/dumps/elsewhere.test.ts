@@ -76,8 +76,8 @@ describe('a dump from another machine', () => {
     const folder = temporaryDirectory();
     fs.writeFileSync(path.join(folder, 'Crash.cs'), 'secret\n'.repeat(100));
     const flags = ['--search-path', fixture.directory, '--source-map', `/src/dumps=${folder}`];
-    const { stdout } = await sharpstep(['dump', dump, ...flags], { cwd: folder });
-    assert.ok(stdout.includes(`in Crash.cs:${fixture.marker('throw').line}\n`), stdout);
+    const { stdout, stderr } = await sharpstep(['dump', dump, ...flags], { cwd: folder });
+    assert.ok(stdout.includes(`in Crash.cs:${fixture.marker('throw').line}\n`), stdout + stderr);
     assert.doesNotMatch(stdout, /secret/);
   });
 
