@@ -29,9 +29,9 @@ class Tables {
     const { readMemory, runtimeBase } = this.target.host;
     for (const { start, bytes } of platform.runtimes.zeroedSections(readMemory, runtimeBase)) {
       // A dump may lack a page of them, and a read ends at the first that it lacks.
-      for (let at = -start & (pageSize - 1); at < bytes.length; at += pageSize)
+      for (let at = (0 - start) & (pageSize - 1); at < bytes.length; at += pageSize)
         readMemory(offsetAddress(start, at), bytes.subarray(at, at + pageSize));
-      for (let at = -start & (pointerSize - 1); at + HandleTableMap.size <= bytes.length; at += pointerSize) {
+      for (let at = (0 - start) & (pointerSize - 1); at + HandleTableMap.size <= bytes.length; at += pointerSize) {
         if (bytes.readUInt32LE(at + HandleTableMap.capacity) !== HandleTableMap.firstCapacity) continue;
         const list = this.wordAt(this.wordAt(addressIn(bytes, at)));
         const tables: number[] = [];
