@@ -86,6 +86,12 @@ export const dumpSilent = (seconds: number): Failure =>
 export const dumpNotSaved = (file: string, reason: string): Failure =>
   new Failure('environment', `The dump ${file} could not be written: ${reason}`);
 
+export const dumpOfEditedProgram = (): Failure =>
+  new Failure(
+    'user',
+    'Hot Reload has changed the program, and a dump would show it with the lines and names of its build. Restart it first.',
+  );
+
 export const dumpElsewhere = (file: string): Failure =>
   new Failure(
     'environment',

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { recordStop } from '../../dumps/saved-stop';
-import { dumpElsewhere } from '../../errors/dumps';
+import { dumpElsewhere, dumpOfEditedProgram } from '../../errors/dumps';
 import { programEnded } from '../../errors/run-control';
 import { type DumpType, writeDump } from '../../launch/attach/diagnostics';
 import { isFile } from '../../launch/files';
@@ -29,6 +29,7 @@ export function dumpsApi(state: EngineState): DumpsApi {
       const { control, target } = state.live;
       const [stop, found] = [control.currentStop, platform.processes.find(target.host.pid)];
       if (!found || control.hasEnded) throw programEnded();
+      if ([...target.modules].some(({ edits }) => edits)) throw dumpOfEditedProgram();
       // A single-file program can write no other.
       const usual = linkedRuntimeIn(platform.processes.executableImageOf(found.pid)) ? 'full' : 'heap';
       await writeDump(platform.runtimes.debuggerPortOf(found).diagnosticsAddress, path, type ?? usual);
