@@ -40,9 +40,8 @@ std::vector<Process> ownChildren() {
 
 void removeRuntimeFiles(const Process& process, const std::string& temporaryFolder) {
   std::string key = std::to_string(process.id) + "-" + std::to_string(process.startTime);
-  for (const auto& name :
-       {"clr-debug-pipe-" + key + "-in", "clr-debug-pipe-" + key + "-out", "dotnet-diagnostic-" + key + "-socket",
-        "sharpstep-" + key + "-socket"}) {
+  for (const auto& name : {"clr-debug-pipe-" + key + "-in", "clr-debug-pipe-" + key + "-out",
+                           "dotnet-diagnostic-" + key + "-socket", "sharpstep-" + key + "-socket"}) {
     unlink((temporaryFolder + "/" + name).c_str());
   }
 }
