@@ -25,7 +25,7 @@ void runWithEngine(async (engine): Promise<Entry[]> => {
   assert.notDeepEqual(prologues, []);
   let place: Entry['place'] = 'body';
   const stopAt = (offset: number, kind: Entry['place']) =>
-    state.debuggee.boundBreakpoints.bindNative({ module, method: token, offset: 0 as IlOffset }, code, offset, {
+    state.live.boundBreakpoints.bindNative({ module, method: token, offset: 0 as IlOffset }, code, offset, {
       onHit() {
         place = kind;
         return { kind: 'pause' };
@@ -39,7 +39,7 @@ void runWithEngine(async (engine): Promise<Entry[]> => {
   const entries: Entry[] = [];
   // Each round of the program enters a filter and a catch block.
   while (entries.length < 4) {
-    const { id } = await engine.stopAfter(() => api.continue());
+    const { id } = await engine.stopAfter(() => api.continue({}));
     const rows = api.variables({ reference: api.locals({ frameId: id }) ?? 0 });
     entries.push({ place, locals: Object.fromEntries(rows.map(({ name, text }) => [name, text])) });
   }

@@ -47,6 +47,6 @@ void runWithEngine(async (engine): Promise<number> => {
     for (const action of round % 2 ? actions : actions.reverse()) await action();
     assert.equal(await valueOf('round'), String(round));
     if ((await valueOf('asked == Methods.Length')) === 'true') return holders;
-    frame = await engine.stopAfter(() => api.continue());
+    frame = await engine.stopAfter(() => api.continue({}));
   }
 });
