@@ -35,8 +35,8 @@ export const noSessionToDump = (): Failure => new Failure('user', 'Start debuggi
 export const changeNotices = {
   applied: '$(flame) The changes are applied.',
   unchanged: 'There are no changes to apply.',
-  failed: (why: string) => `The changes do not compile, and the program runs its old code. ${why}`,
-  restartNeeded: (why: string) => `The program must restart to run the changes. ${why}`,
+  failed: (why: string): string => `The changes do not compile, and the program runs its old code. ${why}`,
+  restartNeeded: (why: string): string => `The program must restart to run the changes. ${why}`,
   restart: 'Restart',
   showProblems: 'Show Problems',
 };

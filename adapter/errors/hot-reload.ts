@@ -31,34 +31,36 @@ export const compilerEnded = (how: string): Failure =>
 
 /** Why an edit needs a restart, beside the compiler's own reasons. */
 export const obstacles = {
-  unavailable: (why: string) => `Hot Reload is not available. ${why}`,
-  notEditable: (module: string) => `${module} is not a Debug build, so its code cannot be changed as it runs.`,
-  rebuilt: (module: string) => `${module} has been built again since the program started.`,
-  refused: (module: string, why: string) => `The runtime could not change ${module}. ${why}`,
-  lateInstantiation: (type: string) =>
+  unavailable: (why: string): string => `Hot Reload is not available. ${why}`,
+  notEditable: (module: string): string => `${module} is not a Debug build, so its code cannot be changed as it runs.`,
+  rebuilt: (module: string): string => `${module} has been built again since the program started.`,
+  refused: (module: string, why: string): string => `The runtime could not change ${module}. ${why}`,
+  lateInstantiation: (type: string): string =>
     `The runtime can add a method or a lambda to the generic code of ${type.replace(/`\d+$/, '')} only once the program has used that with all its type arguments.`,
-  stackalloc: (method: string) => `${method} is running and uses stackalloc, so it cannot go on in new code.`,
-  lostPlace: (method: string) => `${method} is running, and the new code has no clear place for it to go on at.`,
-  lostVariable: (method: string, variable: string | undefined) =>
+  stackalloc: (method: string): string => `${method} is running and uses stackalloc, so it cannot go on in new code.`,
+  lostPlace: (method: string): string =>
+    `${method} is running, and the new code has no clear place for it to go on at.`,
+  lostVariable: (method: string, variable: string | undefined): string =>
     `${method} is running, and ${variable ?? 'a variable'} would lose its value, as its type or the lambdas that capture it have changed.`,
 };
 
 export const hotReloadNotes = {
   progress: 'Applying code changes',
-  applied: (files: string[]) => `Applied the changes to ${nameList(files)}.`,
+  applied: (files: string[]): string => `Applied the changes to ${nameList(files)}.`,
   failed: 'The changes do not compile, so the program goes on with its old code.',
   restartNeeded:
     'The changes cannot be applied to the running program, which goes on with its old code. Restart it to run them.',
-  unset: (variable: string, method: string) =>
+  unset: (variable: string, method: string): string =>
     `${method} is past the place where it sets the new variable ${variable}, which has its default value until that runs.`,
-  handlerThrew: (handler: string, exception: string) => `The update handler ${handler} threw ${exception}`,
-  handlersNotRun: (why: string) =>
+  handlerThrew: (handler: string, exception: string): string => `The update handler ${handler} threw ${exception}`,
+  handlersNotRun: (why: string): string =>
     `The update handlers could not be run, so ASP.NET Core and serializers may not see the changes. The program's diagnostic port gave: ${why}`,
-  slowOldCode: (method: string) =>
+  slowOldCode: (method: string): string =>
     `${method} is still running its old code, which the runtime runs very slowly. It gets the new code at its next call.`,
   recordingCut: 'Nothing after the first edit that Hot Reload applied was recorded.',
   oldCode: '[old code]',
-  notApplied: (file: string) => `This line of ${file} is new, and the change has not been applied to the program.`,
+  notApplied: (file: string): string =>
+    `This line of ${file} is new, and the change has not been applied to the program.`,
   underWatch:
     'This program runs under `dotnet watch`, which cannot apply edits while a debugger is attached. Launch it with "project" instead, for Sharpstep\'s own Hot Reload, or use `dotnet watch --no-hot-reload`, which restarts it.',
 };

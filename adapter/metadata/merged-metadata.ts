@@ -5,7 +5,7 @@
 // tells to which type or method each new member belongs.
 import { tokensInDelta } from './delta';
 import { type Rows, writeMetadata } from './metadata-writer';
-import { type ColumnType, schema } from './schema';
+import { schema } from './schema';
 import { Streams } from './streams';
 import type { TableRows } from './table-rows';
 import { readTables, type Tables } from './tables';
@@ -25,7 +25,7 @@ const tableNames = Object.keys(Table) as TableName[];
 const heapNames = ['#Strings', '#Blob', '#US'] as const;
 const deletedName = Buffer.from('<deleted>\0');
 
-const columnsOf = (name: TableName): string[] => Object.keys(schema[name] as Record<string, ColumnType>);
+const columnsOf = (name: TableName): string[] => Object.keys(schema[name]);
 const tableIn = (tables: Tables, name: TableName) => tables[name] as TableRows<'Module'>;
 
 function rowsOf(tables: Tables, name: TableName): number[][] {

@@ -15,8 +15,17 @@ import type { Problem } from './protocol';
 
 /** In milliseconds. An editor may empty a file before it writes it, and saves several files one by one. */
 const settling = 60;
-const progressId = 'hot-reload';
 const mostLinesTold = 10;
+
+const progress = {
+  start: { kind: 'progress', id: 'hot-reload', title: hotReloadNotes.progress },
+  end: { kind: 'progress', id: 'hot-reload', done: true },
+} as const;
+
+interface Live {
+  parts: HotReloadParts;
+  editor: ProgramEditor;
+}
 
 const diagnosticOf = ({ severity, code, message, path: file, span }: Problem): ChangeDiagnostic => {
   const { line, column, endLine, endColumn } = span ?? (file ? { line: 1, column: 1, endLine: 1, endColumn: 1 } : {});
@@ -38,7 +47,7 @@ function linesOf({ status, diagnostics, files }: ChangesReport): string[] {
 export class HotReload {
   private readonly projects: BuiltProjects;
   private readonly files: ProjectFiles;
-  private live: { parts: HotReloadParts; editor: ProgramEditor } | undefined;
+  private live: Live | undefined;
   private compiler: DeltaCompiler | undefined;
   /** The files that the user has looked at. An edit to one is seen even where the system reports none. */
   private readonly inView = new Set<EditableText>();
@@ -84,8 +93,13 @@ export class HotReload {
     for (const text of this.inView) this.files.look(text);
     if (this.settled === this.files.revision) return;
     const { editor } = this.live;
-    using _ = this.progress();
-    this.conclude(this.files.revision, false, () => editor.apply(this.startCompiler(), isCancelled), isCancelled);
+    const apply = (): Outcome => editor.apply(this.startCompiler(), isCancelled);
+    this.emit(progress.start);
+    try {
+      this.conclude(this.files.revision, false, apply, isCancelled);
+    } finally {
+      this.emit(progress.end);
+    }
   }
 
   /** One at a time. */
@@ -96,21 +110,30 @@ export class HotReload {
   }
 
   private async applyInTurn(isAsked: boolean, isCancelled: () => boolean): Promise<ChangesReport> {
-    if (!this.live || this.live.parts.control.kind === 'starting') throw notStarted();
-    const { parts, editor } = this.live;
-    if (parts.control.hasEnded) throw programEnded();
+    const { editor } = this.requireLive();
     if (isAsked) this.files.scan();
     const { revision } = this.files;
-    using _ = this.unapplied.length > 0 ? this.progress() : undefined;
-    const rehearsing = this.unapplied.length > 0 ? (async () => editor.rehearse(this.startCompiler()))() : undefined;
-    // What is wrong with the compiler shows again below.
-    const rehearsal = await rehearsing?.catch(() => undefined);
-    if (parts.control.hasEnded) throw programEnded();
-    const apply = (): Outcome =>
-      parts.control.whileSynchronized(() => editor.apply(this.startCompiler(), isCancelled, rehearsal));
-    const report = this.conclude(revision, isAsked, apply, isCancelled);
-    if (this.compiler) await editor.handlers.finish(this.compiler);
-    return report;
+    const hasWork = this.unapplied.length > 0;
+    if (hasWork) this.emit(progress.start);
+    try {
+      const rehearsing = hasWork ? (async () => editor.rehearse(this.startCompiler()))() : undefined;
+      // What is wrong with the compiler shows again below.
+      const rehearsal = await rehearsing?.catch(() => undefined);
+      const { control } = this.requireLive().parts;
+      const apply = (): Outcome =>
+        control.whileSynchronized(() => editor.apply(this.startCompiler(), isCancelled, rehearsal));
+      const report = this.conclude(revision, isAsked, apply, isCancelled);
+      if (this.compiler) await editor.handlers.finish(this.compiler);
+      return report;
+    } finally {
+      if (hasWork) this.emit(progress.end);
+    }
+  }
+
+  private requireLive(): Live {
+    if (!this.live || this.live.parts.control.kind === 'starting') throw notStarted();
+    if (this.live.parts.control.hasEnded) throw programEnded();
+    return this.live;
   }
 
   private get unapplied(): EditableText[] {
@@ -163,10 +186,5 @@ export class HotReload {
 
   private startCompiler(): DeltaCompiler {
     return (this.compiler ??= new DeltaCompiler(this.build, this.projects, this.files.texts));
-  }
-
-  private progress(): Disposable {
-    this.emit({ kind: 'progress', id: progressId, title: hotReloadNotes.progress });
-    return { [Symbol.dispose]: () => this.emit({ kind: 'progress', id: progressId, done: true }) };
   }
 }

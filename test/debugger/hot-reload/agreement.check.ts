@@ -35,6 +35,8 @@ describe('a program that is edited again and again', function () {
       source.change();
       project.write('Rounds/Program.cs', source.text);
       const [expected] = await Promise.all([printedByFreshBuild(source.text), applied(program)]);
+      // The last stop's line is one of the old text, so it tells nothing.
+      await program.continue();
       await program.continueTo('computed');
 
       const shown = [];
