@@ -42,7 +42,7 @@ internal sealed class DeltaCompiler(string sdk, string scratch, DesignTimeBuild 
         {
             return Emitted.RestartNeeded(problems);
         }
-        emitted = StaleCalls.Touch(committed, edited);
+        emitted = StaleOffsets.Touch(committed, StaleCalls.Touch(committed, edited));
         var (diagnostics, updates) = session.Emit(emitted, request.Capabilities, request.ActiveStatements);
         stale = [.. diagnostics.Where(each => StaleCodes.Contains(each.Id)).Select(each => ProblemOf(each) with { Severity = "error" })];
         if (stale.Length > 0)

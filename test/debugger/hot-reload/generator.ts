@@ -96,7 +96,7 @@ class Model
 `;
   }
 
-  /** Makes one to three changes, of which the first always changes the code. */
+  /** Makes one to three changes, of which the last always changes the code. */
   change(): void {
     const changes = [
       () => this.addMember(this.pick(Object.keys(kinds) as Member['kind'][])),
@@ -108,8 +108,9 @@ class Model
     const others = [
       () => (this.blankLines = this.blankLines.map(() => this.below(4))),
       () => (this.locals = this.locals.filter(() => this.below(3) > 0)),
-      () => this.removeMember(),
     ];
+    // Roslyn would take a member that goes and one that comes for the same, renamed.
+    if (this.below(8) === 0 && this.removeMember()) return;
     for (let more = this.below(3); more > 0; more--) this.pick([...changes, ...others, ...others])();
     this.pick(changes)();
   }
@@ -139,12 +140,12 @@ class Model
     this.locals.splice(this.below(this.locals.length + 1), 0, { name: `v${this.names++}`, value });
   }
 
-  /** A type cannot go without a restart. */
-  private removeMember(): void {
+  /** A type or a field cannot go without a restart. */
+  private removeMember(): boolean {
     const uses = [...this.members.map(({ body }) => body), ...this.locals.map(({ value }) => value)].join();
     const index = this.members.findIndex(
-      ({ name, kind }) => kind !== 'type' && !new RegExp(`\\b${name}\\b`).test(uses),
+      ({ name, kind }) => kind !== 'type' && kind !== 'field' && !new RegExp(`\\b${name}\\b`).test(uses),
     );
-    if (index >= 0 && this.members.length > 1) this.members.splice(index, 1);
+    return index >= 0 && this.members.splice(index, 1).length > 0;
   }
 }

@@ -26,6 +26,14 @@ describe('Hot Reload in a running web app', () => {
     assert.equal(await get('/hello'), 'Welcome 2');
   });
 
+  it('still knows that lambda after a comment has moved it', async () => {
+    project.edit('Web/Program.cs', 'var visits', '// Counts\nvar visits');
+    await applied(program);
+    project.edit('Web/Program.cs', 'Increment(ref visits)', 'Add(ref visits, 10)');
+    await applied(program);
+    assert.equal(await get('/hello'), 'Welcome 12');
+  });
+
   it('changes two libraries at once, and has the serializer see a new property', async () => {
     assert.equal(await get('/product'), '{"price":120}');
     project.edit('Taxes/Taxes.cs', '+ 20;', '+ Rate;\n    public static int Rate => 25;');
@@ -75,8 +83,8 @@ describe('Hot Reload in a running web app', () => {
       await applied(program);
       await program.resume();
     }
-    assert.deepEqual(visits.sort(), [3, 4, 5, 6, 7, 8]);
-    assert.deepEqual((await answers).map((answer) => Number(/^Welcome (\d)!+$/.exec(answer)?.[1])).sort(), visits);
+    assert.deepEqual(visits.sort(), [22, 32, 42, 52, 62, 72]);
+    assert.deepEqual((await answers).map((answer) => Number(/^Welcome (\d+)!+$/.exec(answer)?.[1])).sort(), visits);
   });
 
   it('runs source generators again', async () => {
