@@ -10,7 +10,7 @@ export function hotReload(editor: () => { page: Page; host: string }): void {
     const { page, host } = editor();
     const project = new EditableProject('Site');
     const url = `http://127.0.0.1:${await freePort()}`;
-    const launch = { project: '${workspaceFolder}/Web', args: ['--urls', url] };
+    const launch = { project: '${workspaceFolder}/Web', args: ['--urls', url, '--Logging:LogLevel:Default=None'] };
     const configurations = [{ type: 'sharpstep', request: 'launch', name: 'Web', ...launch }];
     project.write('.vscode/launch.json', JSON.stringify({ configurations }));
     const workbench = await Workbench.open(page, host, project.directory);
@@ -18,11 +18,16 @@ export function hotReload(editor: () => { page: Page; host: string }): void {
     await workbench.trustFolder();
     assert.ok(await eventually(async () => (await workbench.commandsNamed('Sharpstep:')).length > 0));
     await workbench.runCommand('Debug: Start Debugging');
+    await page.locator('.debug-toolbar').waitFor();
+    await workbench.runCommand('Focus on Debug Console View');
 
     const visitor = await page.context().browser()!.newPage();
-    const answer = () => visitor.goto(`${url}/hello`).then((response) => response?.text(), String);
-    const answers = (text: string) => eventually(async () => (await answer()) === text, 3 * patienceMs);
-    assert.ok(await answers('Hello 1'));
+    const answer = async () => (await visitor.goto(`${url}/hello`))?.text();
+    // Not with the browser, which asks again by itself for a page that has failed.
+    const product = () => fetch(`${url}/product`).then((response) => response.text(), String);
+    const serves = (text: string) => eventually(async () => (await product()) === text, 3 * patienceMs);
+    assert.ok(await serves('{"price":120}'));
+    assert.equal(await answer(), 'Hello 1');
 
     /** The button saves the file too. */
     async function typeAndApply(file: string, line: number, text: string): Promise<void> {
@@ -31,7 +36,7 @@ export function hotReload(editor: () => { page: Page; host: string }): void {
       await page.locator('.debug-toolbar .codicon-flame').dispatchEvent('click');
     }
     await typeAndApply('Program.cs', project.marker('greeting').line, 'if (visit > 0) return "Welcome " + visit;');
-    await page.locator('.statusbar', { hasText: 'Applied' }).waitFor();
+    await page.locator('.repl .monaco-list-row', { hasText: 'Applied the changes' }).waitFor();
     assert.equal(await answer(), 'Welcome 2');
 
     await typeAndApply('Catalog.cs', 5, 'public virtual int Stock => 0;');
@@ -40,7 +45,8 @@ export function hotReload(editor: () => { page: Page; host: string }): void {
     await workbench.runCommand('Problems: Focus on Problems View');
     await page.locator('.markers-panel .monaco-list-row', { hasText: /Hot Reload/ }).waitFor();
     await button('Restart').dispatchEvent('click');
-    assert.ok(await answers('Welcome 1'));
+    assert.ok(await serves('{"stock":0,"price":120}'));
+    assert.equal(await answer(), 'Welcome 1');
     await visitor.close();
     await workbench.runCommand('Debug: Stop');
     await page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
