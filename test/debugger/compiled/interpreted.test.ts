@@ -16,7 +16,9 @@ function pausedInSleep(options?: DebugOptions['compile'], env = {}) {
     await program().waitForOutput('asleep');
     const isAsleep = async (paused: Program): Promise<boolean> => {
       await paused.pause();
-      return paused.topFrame.name.includes('Thread.Sleep') || paused.resume().then(() => false);
+      // From .NET 11 on, the wait itself is managed code.
+      const frames = await paused.stack();
+      return frames.some(({ name }) => name.includes('Thread.Sleep')) || paused.resume().then(() => false);
     };
     assert.ok(await eventually(() => isAsleep(program())));
   });
