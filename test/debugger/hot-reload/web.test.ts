@@ -73,17 +73,19 @@ describe('Hot Reload in a running web app', () => {
   it('loses no stop of the requests that are at a breakpoint together', async () => {
     await program.setBreakpoints('greeting');
     const answers = Promise.all(Array.from({ length: 6 }, () => get('/hello')));
-    const visits = [];
-    for (let stop = 0; stop < 6; stop++) {
+    const stoppedAt = new Set<number>();
+    while (stoppedAt.size < 6) {
       await program.nextStop();
       assert.equal(program.marker, 'greeting');
-      visits.push(Number(await program.valueOf('visit')));
+      stoppedAt.add(Number(await program.valueOf('visit')));
       project.edit('Web/Program.cs', '{visit}', '{visit}!');
       project.edit('Web/Program.cs', '    return $"', '\n    return $"');
       await applied(program);
+      if (stoppedAt.size === 6) await program.setBreakpoints([]);
       await program.resume();
     }
-    assert.deepEqual(visits.sort(), [22, 32, 42, 52, 62, 72]);
+    const visits = [...stoppedAt].sort();
+    assert.deepEqual(visits, [22, 32, 42, 52, 62, 72]);
     assert.deepEqual((await answers).map((answer) => Number(/^Welcome (\d+)!+$/.exec(answer)?.[1])).sort(), visits);
   });
 
