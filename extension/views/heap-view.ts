@@ -4,8 +4,11 @@ import type { HeapAmount, HeapType, HeapTypes, RootPath, RootsArguments } from '
 import { activeSession } from '../names';
 import { valueFormat } from '../session/formats';
 import { request, type Follower, type Sessions } from '../session/sessions';
+import { askForFilter } from './filter-box';
 import { icon, SessionView, type Row } from './session-view';
 import { rowsUnder, variableRow } from './variable-rows';
+
+const filterPrompt = 'Filter the types by a part of their full names.';
 
 interface State {
   /** Present while the program is stopped. */
@@ -109,7 +112,9 @@ export class HeapView extends SessionView<State> {
     super(viewId, sessions);
     this.subscriptions.push(
       vscode.commands.registerCommand('sharpstep.countHeap', () => this.count()),
-      vscode.commands.registerCommand('sharpstep.filterHeap', () => this.askForFilter()),
+      vscode.commands.registerCommand('sharpstep.filterHeap', () =>
+        askForFilter(filterPrompt, this.filter, (text) => this.setFilter(text)),
+      ),
       vscode.commands.registerCommand('sharpstep.findRoots', (asked: Asked) => this.findRoots(asked)),
     );
   }
@@ -180,15 +185,5 @@ export class HeapView extends SessionView<State> {
     stop.held = { ...rootsRow(session, `What holds ${evaluateName ?? name}`, query), collapsibleState: Expanded };
     this.refresh();
     await vscode.commands.executeCommand(`${viewId}.focus`);
-  }
-
-  private askForFilter(): void {
-    const box = vscode.window.createInputBox();
-    box.prompt = 'Filter the types by a part of their full names.';
-    box.value = this.filter;
-    box.onDidChangeValue((value) => this.setFilter(value));
-    box.onDidAccept(() => box.hide());
-    box.onDidHide(() => void box.dispose());
-    box.show();
   }
 }

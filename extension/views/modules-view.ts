@@ -4,7 +4,10 @@ import * as vscode from 'vscode';
 import type { Place } from '../../adapter/client/protocol';
 import { activeSession } from '../names';
 import { request, type Follower, type Sessions } from '../session/sessions';
+import { askForFilter } from './filter-box';
 import { icon, SessionView, type Row } from './session-view';
+
+const filterPrompt = 'Filter the modules by name, or by status: loaded, downloading, not found, failed.';
 
 type Modules = Map<Dap.Module['id'], Dap.Module>;
 
@@ -28,7 +31,9 @@ export class ModulesView extends SessionView<Modules> {
   constructor(sessions: Sessions) {
     super('sharpstep.modules', sessions);
     this.subscriptions.push(
-      vscode.commands.registerCommand('sharpstep.filterModules', () => this.askForFilter()),
+      vscode.commands.registerCommand('sharpstep.filterModules', () =>
+        askForFilter(filterPrompt, this.filter, (text) => this.setFilter(text)),
+      ),
       vscode.commands.registerCommand('sharpstep.clearModuleFilter', () => this.setFilter('')),
       vscode.commands.registerCommand('sharpstep.loadSymbols', (row: ModuleRow) => this.loadSymbols(row.moduleId)),
       vscode.commands.registerCommand('sharpstep.loadAllSymbols', () => this.loadSymbols(undefined)),
@@ -64,16 +69,6 @@ export class ModulesView extends SessionView<Modules> {
       .map((module) => moduleRow(module, session));
     this.view.description = this.filter ? `"${this.filter}": ${rows.length} of ${modules.size}` : `${modules.size}`;
     return rows;
-  }
-
-  private askForFilter(): void {
-    const box = vscode.window.createInputBox();
-    box.prompt = 'Filter the modules by name, or by status: loaded, downloading, not found, failed.';
-    box.value = this.filter;
-    box.onDidChangeValue((value) => this.setFilter(value));
-    box.onDidAccept(() => box.hide());
-    box.onDidHide(() => void box.dispose());
-    box.show();
   }
 
   private async loadSymbols(moduleId: Dap.Module['id'] | undefined): Promise<void> {

@@ -26,3 +26,10 @@ export async function runCleanups(cleanups: Cleanup[]): Promise<void> {
   }
   if (errors.length > 0) throw errors[0];
 }
+
+/** Sets up once for the tests of a `describe` block. The cleanups that it asks for run after the last of them. */
+export function setUpOnce(setUp: () => Promise<unknown>): void {
+  let cleanups: Cleanup[] = [];
+  before(() => setUp().finally(() => (cleanups = takeCleanups())));
+  after(() => runCleanups(cleanups));
+}

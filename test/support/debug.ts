@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import type { AdapterOptions } from '../../adapter/client/dap-client';
 import type { ClientTraits, Configuration } from '../../adapter/client/protocol';
 import { initialize } from '../../adapter/client/start-up';
-import { type Cleanup, runCleanups, takeCleanups } from './cleanup';
+import { setUpOnce } from './cleanup';
 import { compile, type CompileOptions, type Fixture } from './fixtures';
 import { type BreakpointSpec, Program } from './program';
 
@@ -44,15 +44,9 @@ export async function debug(fixture: string | Fixture, options?: DebugOptions): 
 /** Shares one stop among the tests of a `describe` block, which must leave the program where it is. */
 export function debugOnce(fixture: string | (() => Promise<Fixture>), options?: DebugOptions): () => Program {
   let program: Program | undefined;
-  let cleanups: Cleanup[] = [];
-  before(async () => {
-    try {
-      program = await debug(typeof fixture === 'string' ? fixture : await fixture(), options);
-    } finally {
-      cleanups = takeCleanups();
-    }
+  setUpOnce(async () => {
+    program = await debug(typeof fixture === 'string' ? fixture : await fixture(), options);
   });
-  after(() => runCleanups(cleanups));
   return () => program ?? assert.fail('The shared program can be used only inside a test.');
 }
 

@@ -38,3 +38,13 @@ export class WebServer {
     return this.requests.filter(({ path }) => path.includes(part));
   }
 }
+
+/** For a test that downloads in its own process. No proxy of the developer's may come between. */
+export async function serveDirectly(body: string): Promise<WebServer> {
+  const { env } = process;
+  process.env = { ...env, no_proxy: '*' };
+  afterTest(() => (process.env = env));
+  const server = await new WebServer().start();
+  server.otherwise = withBody(body);
+  return server;
+}

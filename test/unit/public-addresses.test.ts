@@ -3,8 +3,7 @@ import { paths } from '../../adapter/platform/windows/paths';
 import { isPublicAddress, notPublicCode, publicLookup } from '../../adapter/symbols/http/public-addresses';
 import { transfer } from '../../adapter/symbols/http/transfer';
 import type { UrlRules } from '../../adapter/symbols/wildcard';
-import { afterTest } from '../support/cleanup';
-import { WebServer, withBody, withStatus } from '../support/web-server';
+import { serveDirectly, WebServer, withStatus } from '../support/web-server';
 
 // These are only classified. The tests below connect to nothing but their own servers.
 describe('an address', () => {
@@ -37,13 +36,7 @@ describe('a path on Windows', () => {
 
 describe('a URL from a dump', () => {
   let server: WebServer;
-  beforeEach(async () => {
-    const { env } = process;
-    process.env = { ...env, no_proxy: '*' };
-    afterTest(() => (process.env = env));
-    server = await new WebServer().start();
-    server.otherwise = withBody('text');
-  });
+  beforeEach(async () => (server = await serveDirectly('text')));
 
   const get = async (url: string, rules: UrlRules = {}) => {
     const order = { url, headers: {}, privateHeaders: {}, rules, seconds: 3600, megabytes: 1, isUntrusted: true };

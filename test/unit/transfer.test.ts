@@ -1,19 +1,11 @@
 import assert from 'node:assert/strict';
 import type { Socket } from 'node:net';
 import { transfer } from '../../adapter/symbols/http/transfer';
-import { afterTest } from '../support/cleanup';
-import { WebServer, withBody } from '../support/web-server';
+import { serveDirectly, type WebServer } from '../support/web-server';
 
 describe('a download', () => {
   let server: WebServer;
-  beforeEach(async () => {
-    // No proxy of the developer's may come between.
-    const { env } = process;
-    process.env = { ...env, no_proxy: '*' };
-    afterTest(() => (process.env = env));
-    server = await new WebServer().start();
-    server.otherwise = withBody('whole');
-  });
+  beforeEach(async () => (server = await serveDirectly('whole')));
 
   const get = async (file: string, onProgress = (): unknown => undefined) => {
     const order = { url: server.url + file, headers: {}, privateHeaders: {}, rules: {}, seconds: 3600, megabytes: 1 };

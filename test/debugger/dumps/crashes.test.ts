@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { compile, debug, type Fixture, type Program, sharpstep, skipOn, temporaryDirectory } from '../../support';
 import { Agent } from '../../support/agent';
-import { type Cleanup, runCleanups, takeCleanups } from '../../support/cleanup';
+import { setUpOnce } from '../../support/cleanup';
 import { crashDump, dumpType, needsDumps, openDump } from '../../support/dumps';
 
 describe('a dump', () => {
@@ -17,12 +17,10 @@ describe('a dump', () => {
   describe('of an unhandled exception', () => {
     let program: Program;
     let file: string;
-    let cleanups: Cleanup[] = [];
-    before(async () => {
+    setUpOnce(async () => {
       file = await crashDump(['dotnet', fixture.dll, 'throw'], dumpType, { SHOP_NAME: 'Corner=shop' });
-      program = await openDump(file, fixture).finally(() => (cleanups = takeCleanups()));
+      program = await openDump(file, fixture);
     });
-    after(() => runCleanups(cleanups));
 
     it('stops at the throw, with the exception and its cause', async () => {
       const { reason, description, text } = program.stopped;

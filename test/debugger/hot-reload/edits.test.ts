@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { type Cleanup, runCleanups, takeCleanups } from '../../support/cleanup';
+import { setUpOnce } from '../../support/cleanup';
 import { applied, applyChanges, EditableProject } from '../../support/editing';
 import { eventually, isRunning } from '../../support/processes';
 import type { BreakpointSpec, Program } from '../../support/program';
@@ -7,16 +7,10 @@ import type { BreakpointSpec, Program } from '../../support/program';
 describe('Hot Reload', () => {
   let project: EditableProject;
   let program: Program;
-  let cleanups: Cleanup[] = [];
-  before(async () => {
-    try {
-      project = new EditableProject('Shop');
-      program = await project.start('App', { client: { supportsInvalidatedEvent: true } });
-    } finally {
-      cleanups = takeCleanups();
-    }
+  setUpOnce(async () => {
+    project = new EditableProject('Shop');
+    program = await project.start('App', { client: { supportsInvalidatedEvent: true } });
   });
-  after(() => runCleanups(cleanups));
 
   const resultsOf = (scene: string) => [...program.output.stdout.matchAll(new RegExp(`^${scene}: (.*)\n`, 'gm'))];
 

@@ -1,23 +1,17 @@
 import assert from 'node:assert/strict';
 import { eventually, type Program } from '../../support';
-import { type Cleanup, runCleanups, takeCleanups } from '../../support/cleanup';
+import { setUpOnce } from '../../support/cleanup';
 import { applied, EditableProject, pagesOf, webLaunch } from '../../support/editing';
 
 describe('Hot Reload in a running web app', () => {
   let project: EditableProject;
   let program: Program;
   let get: (route: string) => Promise<string>;
-  let cleanups: Cleanup[] = [];
-  before(async () => {
-    try {
-      project = new EditableProject('Site');
-      program = await project.start('Web', { launch: { ...webLaunch, hotReload: 'manual' } });
-      get = await pagesOf(program);
-    } finally {
-      cleanups = takeCleanups();
-    }
+  setUpOnce(async () => {
+    project = new EditableProject('Site');
+    program = await project.start('Web', { launch: { ...webLaunch, hotReload: 'manual' } });
+    get = await pagesOf(program);
   });
-  after(() => runCleanups(cleanups));
 
   it("changes a route's lambda, which keeps what it has captured", async () => {
     assert.equal(await get('/hello'), 'Hello 1');
