@@ -30,6 +30,7 @@ const floors = [
     'debuggee',
     'hot-reload',
     'recording',
+    'data-breakpoints',
     'stepping',
     'exceptions',
     'breakpoints',

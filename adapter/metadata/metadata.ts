@@ -9,6 +9,7 @@ import {
   decodeMethodSignature,
   decodeTypeSignature,
   type MemberSignature,
+  type MethodSignature,
   type PrimitiveName,
   type TypeSignature,
 } from './signatures';
@@ -151,6 +152,15 @@ export class Metadata {
 
   methodsNamed(name: string): MethodDef[] {
     return this.tables.MethodDef.withString('name', name).map(this.definitions.method);
+  }
+
+  memberRefsNamed(name: string): Token[] {
+    return this.tables.MemberRef.withString('name', name);
+  }
+
+  /** Of what a `calli` calls. */
+  callSignature(token: Token): MethodSignature {
+    return decodeMethodSignature(this.tables.StandAloneSig.blob(token, 'signature'));
   }
 
   /** Among the types that are not nested. */

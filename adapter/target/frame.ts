@@ -43,6 +43,8 @@ export class Frame {
   readonly mapping: Mapping;
   /** The memory's epoch when the frame was found. */
   readonly epoch: number;
+  /** Whether its statement is one that it may already have left. */
+  isShownBehind = false;
   private knownSourceOffset: IlOffset | undefined;
   private knownMethod: Method | undefined;
 
@@ -81,6 +83,12 @@ export class Frame {
     return (this.knownSourceOffset ??= this.depth > 0 && startsStatement() ? this.callOffset : this.offset);
   }
 
+  /** Has it shown in the statement at this offset, which it has just run. */
+  showAt(offset: IlOffset): void {
+    this.knownSourceOffset = offset;
+    this.isShownBehind = true;
+  }
+
   /**
    * At or before the call that the frame is in. A caller stands at its return address, which can belong to the code after
    * the call: Release IL has no `nop` there, and a struct can be returned straight into its variable.
@@ -95,7 +103,7 @@ export class Frame {
   }
 
   get statement(): SequencePoint | undefined {
-    if (this.mapping === 'epilogue') return this.points.findLast((point) => !point.hidden);
+    if (this.mapping === 'epilogue' && !this.isShownBehind) return this.points.findLast((point) => !point.hidden);
     return statementAt(this.points, this.sourceOffset);
   }
 

@@ -4,6 +4,7 @@ import type { CorStackWalk, CorThread } from '../cordebug/thread';
 import { attempt } from '../errors/failure';
 import { frameGone } from '../errors/values';
 import type { MethodDef } from '../metadata/definitions';
+import type { IlOffset } from '../metadata/tokens';
 import { Frame, type FrameWorld, identify, type StackEntry } from './frame';
 import type { Address } from './memory';
 import type { Module } from './module';
@@ -29,6 +30,7 @@ export class Thread implements Disposable {
   private moves = 0;
   /** Frames deeper than this belong to a func-eval that could not be aborted. */
   private innermost: Address | undefined;
+  private behind: { method: MethodDef; offset: IlOffset } | undefined;
 
   constructor(
     private readonly world: FrameWorld,
@@ -55,6 +57,8 @@ export class Thread implements Disposable {
       found.kind === 'emitted'
         ? found
         : new Frame(this.world, this.id, depth, found.module, found.definition, () => this.requireNative(depth, moves));
+    if (depth === 0 && entry.kind === 'managed' && entry.definition === this.behind?.method)
+      entry.showAt(this.behind.offset);
     this.entries.set(depth, entry);
     return entry;
   }
@@ -105,6 +109,16 @@ export class Thread implements Disposable {
   /** Hides the frames that are deeper than the one at this address. Without an address, shows all again. */
   hideFramesWithin(stackAddress: Address | undefined): void {
     this.innermost = stackAddress;
+  }
+
+  /** Shows its innermost frame in a statement that it has just run, until the result is disposed of. */
+  showBehind(method: MethodDef, offset: IlOffset): Disposable {
+    const show = (behind: typeof this.behind): void => {
+      this.behind = behind;
+      this.entries.delete(0);
+    };
+    show({ method, offset });
+    return { [Symbol.dispose]: () => show(undefined) };
   }
 
   forgetStack(): void {

@@ -2,6 +2,7 @@
 // runs, so after that the path is followed again.
 import { noAddress, nullReference, outsideValue } from '../errors/values';
 import { type Address, addressIn, type Location, type Memory, offsetAddress, pointerSize } from '../target/memory';
+import type { Field } from '../target/types/type';
 
 export class Place {
   private cached: Location | undefined;
@@ -13,6 +14,8 @@ export class Place {
     private readonly find: () => Location,
     /** The last reference on the path, if there is one. It is to an object, or else a `ref` or a pointer. */
     readonly holder?: { readonly place: Place; readonly isObject: boolean },
+    /** The static field that it is, or lies in. */
+    readonly inStatic?: Field,
   ) {}
 
   /** A copy that is not in memory: a constant, or a result. */
@@ -59,7 +62,7 @@ export class Place {
       if ('address' in location) return { address: offsetAddress(location.address, distance) };
       return { bytes: location.bytes.subarray(distance) };
     };
-    return new Place(this.memory, find, this.holder);
+    return new Place(this.memory, find, this.holder, this.inStatic);
   }
 
   /** The place that the reference or pointer stored here leads to. */

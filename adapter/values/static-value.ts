@@ -1,8 +1,9 @@
 import type { Frame } from '../target/frame';
 import type { Field } from '../target/types/type';
 import type { Overlay } from './overlay';
+import { Place } from './place';
 import { namesInField } from './tuple-names';
-import type { Value } from './value';
+import { Value } from './value';
 
 const decimalAttribute = 'System.Runtime.CompilerServices.DecimalConstantAttribute';
 
@@ -20,5 +21,6 @@ export function staticValue(overlay: Overlay, field: Field, frame: Frame | undef
   if (constant) return overlay.constant(field.type, constant);
   const decimal = field.definition.isReadOnly ? decimalConstant(field) : undefined;
   if (decimal) return overlay.holding(field.type, decimal);
-  return overlay.root(field.type, () => overlay.target.statics.locate(field, frame), namesInField(field, undefined));
+  const place = new Place(overlay, () => overlay.target.statics.locate(field, frame), undefined, field);
+  return new Value(overlay, field.type, place, namesInField(field, undefined));
 }

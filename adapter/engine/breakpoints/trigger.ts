@@ -7,7 +7,7 @@ import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import { typeName } from '../../target/types/names';
 import { scalarName, type Value } from '../../values/value';
-import { createScope, framePosition } from '../control/scopes';
+import { createScope, framePosition, type PositionSource } from '../control/scopes';
 import type { EvaluationContext, EvaluationParts } from '../evaluation/context';
 import { evaluate, requireAnswer } from '../evaluation/evaluate';
 import { policies, type Policy } from '../evaluation/policy';
@@ -26,6 +26,12 @@ export interface TriggerOptions {
   logMessage?: string;
   /** If false, the condition and the message run no code in the program. */
   allowSideEffects?: boolean;
+}
+
+/** Where a condition is evaluated, if not in the thread's innermost frame with its own variables. */
+export interface HitPosition {
+  frame: Frame;
+  position: PositionSource;
 }
 
 /** The expressions of which the user has been told that they have no effect. */
@@ -81,8 +87,8 @@ export class Trigger {
     return texts.flat().some((text) => this.parse(text).syntax instanceof Failure);
   }
 
-  fire(parts: TriggerParts, thread: Thread, stop: StopReason): StopReason | undefined {
-    const outcome = this.outcomeOf(parts, thread);
+  fire(parts: TriggerParts, thread: Thread, stop: StopReason, at?: HitPosition): StopReason | undefined {
+    const outcome = this.outcomeOf(parts, thread, at);
     this.record(parts, outcome);
     if (outcome.kind === 'failed') return { ...stop, description: outcome.description, text: outcome.description };
     return outcome.kind === 'stop' ? stop : undefined;
@@ -97,10 +103,11 @@ export class Trigger {
   }
 
   /** The stack is not touched unless a condition or a message needs it, as that is most of what a hit costs. */
-  private outcomeOf(parts: TriggerParts, thread: Thread): Outcome {
-    const frame = this.condition !== undefined || this.message ? parts.target.hitFrames.of(thread) : undefined;
+  private outcomeOf(parts: TriggerParts, thread: Thread, at?: HitPosition): Outcome {
+    const frame =
+      this.condition !== undefined || this.message ? (at?.frame ?? parts.target.hitFrames.of(thread)) : undefined;
     using results = disposableList<Disposable>([]);
-    const scope = frame && parts.compiled.withDeclared(createScope(parts.target, framePosition(frame)));
+    const scope = frame && parts.compiled.withDeclared(createScope(parts.target, at?.position ?? framePosition(frame)));
     const context = scope && { parts, scope, thread, own: (result: Disposable) => results.push(result) };
     if (this.condition !== undefined && context) {
       try {

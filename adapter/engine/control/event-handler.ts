@@ -25,6 +25,11 @@ export interface EventHandler extends ModuleHandler {
   breakpointFailed?(identity: number): void;
   /** At once, and for the hits within a func-eval too. */
   breakpointHit?(thread: Thread, identity: number): void;
+  /**
+   * For what the thread did just before it came to the place of these events. If that is a stop, the events wait until it
+   * is over, and are then shown to every handler, this one included.
+   */
+  earlierReasonFor?(events: ThreadEvents): StopReason | undefined;
   /** Every handler sees every thread's events. The first reason that one of them gives is the reason of the stop. */
   stopReasonFor?(events: ThreadEvents): StopReason | undefined;
   /** Whether another thread may run on during a func-eval. If not, `stopReasonFor` gets its events afterwards. */

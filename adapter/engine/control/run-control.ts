@@ -17,7 +17,8 @@ type RunState =
   /** The runtime has no thread yet, or no core library. A pause that is asked for now waits for both. */
   | { kind: 'starting'; pauseWanted: boolean }
   | { kind: 'running' }
-  | { kind: 'stopped'; stop: Stop }
+  /** `later` is what the stop's thread has reported beyond the cause of the stop. */
+  | { kind: 'stopped'; stop: Stop; later?: ThreadEvents }
   /** A func-eval runs, during a stop or for a breakpoint's condition or log message. */
   | { kind: 'evaluating' }
   | { kind: 'ended' };
@@ -74,7 +75,12 @@ export class RunControl {
   }
 
   resume(): void {
-    this.stop[Symbol.dispose]();
+    const { stop, pump } = this;
+    // A thread that has been moved into new code meanwhile has reported its place anew.
+    const isOutdated = pump.pending.some(({ thread }) => thread === stop.thread);
+    const later = this.state.kind === 'stopped' && !isOutdated ? this.state.later?.move() : undefined;
+    if (later) pump.pending.unshift(later);
+    stop[Symbol.dispose]();
     this.state = { kind: 'running' };
     this.runOn(() => this.advance());
   }
@@ -194,8 +200,9 @@ export class RunControl {
     while (this.isFree() && this.pump.isSynchronized && this.pump.pending.length > 0) {
       this.pump.unblock();
       using events = this.pump.pending.shift();
-      const reason = events && this.stopReasonFor(events);
-      if (reason && this.isFree()) this.enter(events.thread, reason);
+      const earlier = events && this.firstReason(events, 'earlierReasonFor');
+      const reason = earlier ?? (events && this.firstReason(events, 'stopReasonFor'));
+      if (events && reason && this.isFree()) this.enter(events.thread, reason, earlier && events.move());
     }
     if (this.pump.hasEnded) this.state = { kind: 'ended' };
     if (!this.isFree()) return;
@@ -213,11 +220,11 @@ export class RunControl {
     return !this.pump.hasEnded && (this.state.kind === 'running' || this.state.kind === 'starting');
   }
 
-  private stopReasonFor(events: ThreadEvents): StopReason | undefined {
+  private firstReason(events: ThreadEvents, hook: 'earlierReasonFor' | 'stopReasonFor'): StopReason | undefined {
     if (this.target.threads.get(events.thread.id) !== events.thread) return undefined;
     const reasons = this.handlers.map((handler): StopReason | undefined => {
       try {
-        return handler.stopReasonFor?.(events);
+        return handler[hook]?.(events);
       } catch (error) {
         if (this.target.host.isEndToBlame(error)) throw error;
         // Better a stop that explains itself than a step that runs away.
@@ -227,15 +234,15 @@ export class RunControl {
     return reasons.find((reason) => reason !== undefined);
   }
 
-  private enter(thread: Thread, reason: StopReason): void {
+  private enter(thread: Thread, reason: StopReason, later?: ThreadEvents): void {
     const stop = new Stop(this.target, thread, reason, (frame, overlay) =>
       this.handlers.flatMap((handler) => handler.pseudoVariables?.(frame, overlay) ?? []),
     );
-    this.state = { kind: 'stopped', stop };
+    this.state = { kind: 'stopped', stop, later: later && stop.own(later) };
     try {
       for (const handler of this.handlers) handler.stopped?.(stop);
     } finally {
-      this.emit({ kind: 'stopped', threadId: thread.id, reason });
+      this.emit({ kind: 'stopped', threadId: thread.id, reason: stop.reason });
     }
   }
 

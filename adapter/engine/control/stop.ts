@@ -35,7 +35,7 @@ export class Stop implements Disposable {
   constructor(
     readonly target: Target,
     readonly thread: Thread,
-    readonly reason: StopReason,
+    public reason: StopReason,
     private readonly pseudoVariables: (frame: Frame, overlay: Overlay) => Variable[] = () => [],
   ) {}
 

@@ -48,6 +48,11 @@ export class ThreadEvents implements Disposable {
     this.exceptions.push({ stage, site });
   }
 
+  /** The same events, of which the receiver disposes instead. */
+  move(): ThreadEvents {
+    return Object.assign(new ThreadEvents(this.thread), this, { callbacks: this.callbacks.splice(0) });
+  }
+
   [Symbol.dispose](): void {
     this.callbacks.splice(0).forEach(release);
   }

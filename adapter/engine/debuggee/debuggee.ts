@@ -32,6 +32,7 @@ export class Debuggee extends Inspection {
   readonly boundBreakpoints = new BoundBreakpoints();
   readonly symbolLoader: SymbolLoader;
   readonly operandCopies: OperandCopies;
+  readonly turns = new Turns(this);
   readonly exceptionReports: ExceptionReports;
   readonly handlerExits: HandlerExits;
   readonly stepping: Stepping;
@@ -60,7 +61,7 @@ export class Debuggee extends Inspection {
     this.handlers.push(
       this.operandCopies,
       lingeringBreakpoints(this, pump),
-      new Turns(this),
+      this.turns,
       this.handlerExits,
       new ProgramExit(this),
     );

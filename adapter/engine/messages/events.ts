@@ -10,6 +10,7 @@ export interface StopReason {
     | 'breakpoint'
     | 'function breakpoint'
     | 'instruction breakpoint'
+    | 'data breakpoint'
     | 'break'
     | 'exception';
   /** A sentence on why, where the kind does not say it all. */

@@ -1,5 +1,6 @@
 import type { Frame } from '../../target/frame';
 import type { Module } from '../../target/module';
+import { pointCovering } from '../../target/sequence-points';
 import type { Thread } from '../../target/thread';
 import type { Overlay } from '../../values/overlay';
 import type { Variable } from '../../values/variables';
@@ -7,7 +8,7 @@ import type { EventHandler } from '../control/event-handler';
 import type { Stop } from '../control/stop';
 import type { ThreadEvents } from '../control/thread-events';
 import type { StopReason } from '../messages/events';
-import type { StepKind } from './moves';
+import { arrived, type StepKind } from './moves';
 import type { SteppingParts } from './parts';
 import { ReturnValues } from './return-values';
 import { Step, type StepUnit } from './step';
@@ -17,6 +18,12 @@ import { type ComingCatch, comingCatchOf } from './unwinding';
 /** A step that has left the user's code may still end, as in a finally block or a callback. It has this long for that. */
 const graceMs = 1000;
 
+/** Whether the frame is shown in the statement that it has just run, and stands at the start of the next. */
+function isAtNextStatement(frame: Frame | undefined): boolean {
+  const point = frame?.isShownBehind ? pointCovering(frame.points, frame.offset) : undefined;
+  return !!point && !point.hidden && point.offset === frame?.offset && frame.mapping === 'exact';
+}
+
 /** The one step in progress. Any stop ends it, on whichever thread. */
 export class Stepping implements EventHandler {
   private current: { step: Step; returnValues: ReturnValues } | undefined;
@@ -25,11 +32,15 @@ export class Stepping implements EventHandler {
   private comingCatch: ComingCatch | undefined;
   /** Each thread's last, for a step that begins in a finally block on the way there. */
   private lastCatches = new WeakMap<Thread, ComingCatch>();
+  /** A thread whose step needs no code to run. */
+  private arrivedThread: Thread | undefined;
   private leftTimer: NodeJS.Timeout | undefined;
 
   constructor(private readonly parts: SteppingParts) {}
 
   step(kind: StepKind, unit: StepUnit, thread: Thread, target?: StepInTarget): void {
+    this.arrivedThread = kind !== 'out' && !target && isAtNextStatement(thread.top) ? thread : undefined;
+    if (this.arrivedThread) return this.parts.control.resume();
     this.parts.userCode.setNeeded('step', true);
     const returnValues = new ReturnValues(this.parts);
     const step = new Step(
@@ -63,6 +74,7 @@ export class Stepping implements EventHandler {
   }
 
   stopReasonFor(events: ThreadEvents): StopReason | undefined {
+    if (events.thread === this.arrivedThread) return arrived;
     this.comingCatch = comingCatchOf(events);
     if (this.comingCatch) this.lastCatches.set(events.thread, this.comingCatch);
     this.current?.step.beforeCatch(this.comingCatch);
@@ -72,6 +84,7 @@ export class Stepping implements EventHandler {
   stopped(stop: Stop): void {
     clearTimeout(this.leftTimer);
     const { current } = this;
+    this.arrivedThread = undefined;
     this.current = undefined;
     if (stop.reason.kind !== 'exception') this.comingCatch = undefined;
     current?.step[Symbol.dispose]();

@@ -35,7 +35,7 @@ export function readProperty(site: Site, getter: Method, receiver: Receiver | un
   return { ...operand, origin: { kind: 'call', method: getter, receiver, args: [] } };
 }
 
-function returnedField(getter: Method): Field | undefined {
+export function returnedField(getter: Method): Field | undefined {
   if (!returnedTokens.has(getter.definition)) returnedTokens.set(getter.definition, returnedToken(getter));
   const token = returnedTokens.get(getter.definition);
   if (token === undefined) return undefined;

@@ -26,6 +26,11 @@ export class Turns implements EventHandler {
 
   constructor(private readonly parts: ControlParts) {}
 
+  /** Whether the thread waits for its turn, and so must stay frozen. */
+  holds(thread: Thread): boolean {
+    return this.frozen.has(thread);
+  }
+
   breakpointHit(thread: Thread): void {
     const { target } = this.parts;
     if (!target.profile.assumes('sharedInstructionCopy')) return;
