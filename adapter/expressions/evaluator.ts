@@ -3,7 +3,9 @@ import { noTypeOfItsOwn } from '../errors/expressions';
 import type { Scope } from '../values/scope';
 import type { Value } from '../values/value';
 import { Binder } from './binding/binder';
+import { ifStaticallyBound, readAnew } from './binding/operand';
 import type { Expression } from './syntax/expression';
+import type { Syntax } from './syntax/tree';
 
 export { type FormatSpecifier, parseExpression, parseTyped, type Typed } from './syntax/expression';
 
@@ -16,4 +18,10 @@ export function evaluateExpression({ syntax }: Expression, scope: Scope, isState
   const operand = isStatement ? binder.bindStatement(syntax) : binder.bind(syntax);
   if (operand.untyped?.kind === 'default') throw noTypeOfItsOwn(operand.text);
   return operand.read();
+}
+
+/** For an expression that is evaluated many times in one scope. Nothing where its meaning depends on the values in it. */
+export function bindExpression(syntax: Syntax, scope: Scope): (() => Value) | undefined {
+  const operand = ifStaticallyBound(() => Binder.at(scope).bind(syntax));
+  return operand && !operand.untyped ? () => readAnew(operand) : undefined;
 }

@@ -6,14 +6,16 @@ import { attempt } from '../errors/failure';
 import { frameGone } from '../errors/values';
 import { isFastPathOn } from '../platform/fast-paths';
 import { Frame, type FrameWorld } from './frame';
-import type { Slot } from './frame-slots';
+import { isGeneric, type Slot } from './frame-slots';
 import { type Address, type Location, offsetAddress } from './memory';
 import type { Thread } from './thread';
-import type { Type } from './types/type';
+import type { Method, Type } from './types/type';
 
 interface Site extends Pick<Frame, 'module' | 'definition' | 'offset' | 'mapping'> {
   /** From the frame pointer, of the variables that have been asked for so far. */
   distances: Record<Slot['kind'], (number | undefined)[]>;
+  /** See `recurring`. */
+  frames: WeakMap<Thread, HitFrame>;
 }
 
 const largestFrame = 2 ** 20;
@@ -22,8 +24,8 @@ class HitFrame extends Frame {
   constructor(
     world: FrameWorld,
     thread: Thread,
-    private readonly site: Site,
-    private readonly framePointer: Address,
+    readonly site: Site,
+    public framePointer: Address,
   ) {
     const native: Frame['native'] = () => {
       if (!thread.top) throw frameGone();
@@ -43,6 +45,9 @@ class HitFrame extends Frame {
   }
 }
 
+const isSameMethod = (one: Method, other: Method): boolean =>
+  one.owner === other.owner && one.methodArgs.every((type, index) => type === other.methodArgs[index]);
+
 export class HitFrames {
   /** By the address of the instruction. */
   private readonly sites = new Map<Address, Site>();
@@ -60,6 +65,22 @@ export class HitFrames {
     return site ? new HitFrame(this.world, thread, site, registers.framePointer) : thread.top;
   }
 
+  /**
+   * For a frame that `of` has just given: one object for all this thread's hits of the instruction, which stands for the
+   * latest. Places that were found through it are then those of that hit, as the program has run in between.
+   */
+  recurring(thread: Thread, frame: Frame): Frame | undefined {
+    if (!(frame instanceof HitFrame)) return undefined;
+    const { frames } = frame.site;
+    const earlier = frames.get(thread);
+    // One compiled body serves all instantiations over classes.
+    const method = isGeneric(frame.definition) ? frame.method : undefined;
+    const fits = earlier && (!method || isSameMethod(earlier.method, method));
+    if (fits) earlier.framePointer = frame.framePointer;
+    else frames.set(thread, frame);
+    return fits ? earlier : frame;
+  }
+
   /** To be called when a module unloads, as other code may come to lie where its was. */
   forget(): void {
     this.sites.clear();
@@ -68,7 +89,7 @@ export class HitFrames {
   private learn(instruction: Address, { top }: Thread): Site | undefined {
     if (!top?.hasFixedHomes || top.mapping !== 'exact') return undefined;
     const { module, definition, offset, mapping } = top;
-    const site = { module, definition, offset, mapping, distances: { argument: [], local: [] } };
+    const site = { module, definition, offset, mapping, distances: { argument: [], local: [] }, frames: new WeakMap() };
     this.sites.set(instruction, site);
     return site;
   }

@@ -72,6 +72,8 @@ class VariableList {
   private readonly byName = new Map<string, Variable>();
   private readonly declarations: Declarations;
   private closures = 0;
+  /** Whether a closure was still to be made, and its variables are missing. */
+  lacksClosure = false;
 
   constructor(
     private readonly overlay: Overlay,
@@ -115,7 +117,9 @@ class VariableList {
     const closure = holder.type.kind === 'byref' ? holder.dereference() : holder;
     const type = namedPart(closure.type);
     // A closure is made when its scope is entered. One that cannot be read still names its variables.
-    if (!type || attempt(() => closure.isNull) || ++this.closures > deepestClosure) return;
+    const isUnmade = type && attempt(() => closure.isNull);
+    if (isUnmade) this.lacksClosure = true;
+    if (!type || isUnmade || ++this.closures > deepestClosure) return;
     for (const { field, role } of fieldsByRole(type)) {
       if (role.kind !== 'variable' || this.declarations.isMeant(field.definition)) this.addField(role, closure, field);
     }
@@ -238,8 +242,7 @@ function addArguments(list: VariableList, overlay: Overlay, frame: VariableHomes
   }
 }
 
-/** `this`, the arguments, and the locals that are in scope. */
-export function variablesOf(overlay: Overlay, frame: VariableHomes): Variable[] {
+function listOf(overlay: Overlay, frame: VariableHomes): VariableList {
   const list = new VariableList(overlay, frame.method, frame.sourceOffset);
   const receiver = receiverOf(overlay, frame);
   if (receiver) list.addReceiver(receiver);
@@ -258,7 +261,18 @@ export function variablesOf(overlay: Overlay, frame: VariableHomes): Variable[] 
   }
   list.addConstants();
   list.addMemberFields(frame instanceof Frame ? frame : undefined);
-  return list.all;
+  return list;
+}
+
+/** `this`, the arguments, and the locals that are in scope. */
+export const variablesOf = (overlay: Overlay, frame: VariableHomes): Variable[] => listOf(overlay, frame).all;
+
+/** The same, unless another call of the method could have other names or types at this place. */
+export function lastingVariablesOf(overlay: Overlay, frame: VariableHomes): Variable[] | undefined {
+  const { method } = frame;
+  const declared = [...method.definition.signature.parameters, ...(method.body?.locals ?? [])];
+  const list = declared.every((type) => isComplete(method.resolve(type))) ? listOf(overlay, frame) : undefined;
+  return list?.lacksClosure ? undefined : list?.all;
 }
 
 /** The declared arguments and all locals, which needs no symbols. */

@@ -3,6 +3,7 @@ import { breakpointNotes, conditionNotBool } from '../../errors/breakpoints';
 import { callNotes, CallUnderWay } from '../../errors/calls';
 import { asFailure, attempt, Failure } from '../../errors/failure';
 import { parseTyped, type Typed } from '../../expressions/evaluator';
+import { lazy } from '../../metadata/memo';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import { typeName } from '../../target/types/names';
@@ -10,6 +11,7 @@ import { scalarName, type Value } from '../../values/value';
 import { createScope, framePosition, type PositionSource } from '../control/scopes';
 import type { EvaluationContext, EvaluationParts } from '../evaluation/context';
 import { evaluate, requireAnswer } from '../evaluation/evaluate';
+import { KeptBindings } from '../evaluation/kept-bindings';
 import { policies, type Policy } from '../evaluation/policy';
 import type { EngineEvent, StopReason } from '../messages/events';
 import type { ModuleParts } from '../modules/parts';
@@ -36,6 +38,27 @@ export interface HitPosition {
 
 /** The expressions of which the user has been told that they have no effect. */
 const reported = new WeakSet<Typed>();
+
+/** One hit, as far as expressions need it. */
+interface Hit {
+  readonly frame: Frame;
+  readonly thread: Thread;
+  readonly kept: KeptBindings | undefined;
+  readonly context: () => EvaluationContext;
+}
+
+function hitOf(parts: TriggerParts, thread: Thread, results: Disposable[], at?: HitPosition): Hit | undefined {
+  const { target, compiled } = parts;
+  const frame = at?.frame ?? target.hitFrames.of(thread);
+  if (!frame) return undefined;
+  const kept = at ? undefined : KeptBindings.at(target, thread, frame);
+  const context = lazy(() => {
+    const scope = compiled.withDeclared(createScope(target, at?.position ?? framePosition(frame)));
+    return { parts, scope, thread, own: (result: Disposable) => results.push(result) };
+  });
+  // The console's variables come and go, and hide the members of their names.
+  return { frame, thread, context, kept: kept && compiled.withDeclared(kept.scope) === kept.scope ? kept : undefined };
+}
 
 function valueOf(typed: Typed, policy: Policy, context: EvaluationContext): Value {
   const { value, lostEffect } = requireAnswer(evaluate(typed, policy, context));
@@ -104,14 +127,11 @@ export class Trigger {
 
   /** The stack is not touched unless a condition or a message needs it, as that is most of what a hit costs. */
   private outcomeOf(parts: TriggerParts, thread: Thread, at?: HitPosition): Outcome {
-    const frame =
-      this.condition !== undefined || this.message ? (at?.frame ?? parts.target.hitFrames.of(thread)) : undefined;
     using results = disposableList<Disposable>([]);
-    const scope = frame && parts.compiled.withDeclared(createScope(parts.target, at?.position ?? framePosition(frame)));
-    const context = scope && { parts, scope, thread, own: (result: Disposable) => results.push(result) };
-    if (this.condition !== undefined && context) {
+    const hit = this.condition !== undefined || this.message ? hitOf(parts, thread, results, at) : undefined;
+    if (this.condition !== undefined && hit) {
       try {
-        if (!this.holds(this.condition, parts, context)) return { kind: 'false' };
+        if (!this.holds(this.condition, parts, hit)) return { kind: 'false' };
       } catch (error) {
         return {
           kind: 'failed',
@@ -120,8 +140,8 @@ export class Trigger {
       }
     }
     if (this.acceptsCount?.(this.hits + 1) === false) return { kind: 'counted' };
-    if (!this.message || !frame || !context) return { kind: 'stop' };
-    return { kind: 'logged', line: this.lineOf(this.message, parts, frame, context) };
+    if (!this.message || !hit) return { kind: 'stop' };
+    return { kind: 'logged', line: this.lineOf(this.message, parts, hit) };
   }
 
   private record(parts: TriggerParts, outcome: Outcome): void {
@@ -130,21 +150,24 @@ export class Trigger {
     if (outcome.kind === 'logged') parts.emit(outcome.line);
   }
 
-  private holds(condition: string, parts: TriggerParts, context: EvaluationContext): boolean {
-    const policy = { ...policies.condition(parts.target.types.primitive('bool')), ...this.limits };
-    const result = valueOf(this.parse(condition), policy, context);
+  private holds(condition: string, parts: TriggerParts, { kept, context }: Hit): boolean {
+    const typed = this.parse(condition);
+    const policy = (): Policy => ({ ...policies.condition(parts.target.types.primitive('bool')), ...this.limits });
+    const result = kept?.valueOf(typed) ?? valueOf(typed, policy(), context());
     if (scalarName(result.type) !== 'bool') throw conditionNotBool(typeName(result.type));
     return result.scalar() === true;
   }
 
-  private lineOf(message: LogPart[], parts: TriggerParts, frame: Frame, context: EvaluationContext): EngineEvent {
-    const { thread, scope } = context;
+  private lineOf(message: LogPart[], parts: TriggerParts, { frame, thread, kept, context }: Hit): EngineEvent {
     const texts = message.map((part) => {
       if (part.kind === 'text') return part.text;
       try {
         if (part.kind === 'token') return tokenText(part.name, parts, thread, frame, this.hits + 1);
         const expression = this.parse(part.text);
-        return textOf(valueOf(expression, { ...policies.logpoint, ...this.limits }, context), scope, expression.format);
+        const known = kept?.valueOf(expression);
+        if (kept && known) return textOf(known, kept.scope, expression.format);
+        const value = valueOf(expression, { ...policies.logpoint, ...this.limits }, context());
+        return textOf(value, context().scope, expression.format);
       } catch (error) {
         if (error instanceof CallUnderWay) throw error;
         return `<error: ${asFailure(error).message}>`;

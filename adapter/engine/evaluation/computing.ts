@@ -73,6 +73,9 @@ export function compute<T>(
   }
 }
 
+/** The scope of `compute`'s first try for a value. Whatever fails in it has done nothing to the program. */
+export const effectFree = (scope: Scope): Scope => scope.withInvoker(new EffectFreeInterpreter(scope, {}));
+
 interface EffectRules {
   /** Whether even the writes of what only looks count. */
   readonly isStrict?: boolean;

@@ -37,14 +37,43 @@ export interface Site {
   readonly isStatement?: boolean;
 }
 
-/** An operand that is read at most once. */
-export function lazily(text: string, type: Type, read: () => Value, isConstant = false): Operand {
+let evaluation = 0;
+let lastEvaluation = 0;
+let variableReads = 0;
+
+/** Reads an operand that may have been read before, in a new evaluation. That can lie within a func-eval of another. */
+export function readAnew(operand: Operand): Value {
+  const outer = evaluation;
+  evaluation = ++lastEvaluation;
+  try {
+    return operand.read();
+  } finally {
+    evaluation = outer;
+  }
+}
+
+/** What `bind` gives, unless it has looked at a value that is not constant, and so might bind otherwise another time. */
+export function ifStaticallyBound(bind: () => Operand): Operand | undefined {
+  const before = variableReads;
+  const operand = bind();
+  return variableReads === before ? operand : undefined;
+}
+
+/** An operand that is read at most once in an evaluation. */
+export function lazily(text: string, type: Type, compute: () => Value, isConstant = false): Operand {
   let value: Value | undefined;
-  return { text, type, isConstant, read: () => (value ??= read()) };
+  let readIn = 0;
+  const read = (): Value => {
+    if (!isConstant) variableReads++;
+    if (!value || (readIn !== evaluation && !isConstant)) value = compute();
+    readIn = evaluation;
+    return value;
+  };
+  return { text, type, isConstant, read };
 }
 
 export function known(text: string, value: Value, isConstant = false): Operand {
-  return { text, type: value.type, isConstant, read: () => value };
+  return lazily(text, value.type, () => value, isConstant);
 }
 
 export function constant({ scope, text }: Site, literal: Primitive | string): Operand {

@@ -8,6 +8,9 @@ const messages = {
   finally: '{before} {code}',
   pass: '{wide.A} {wide.D} {counter}',
   generic: '{item}',
+  'runtime-type': '{shape.Size + 1} {shape.Corners * 2}',
+  'shared-body': '{items.Count} {$"{items is Array}"} {typeof(T).Name}',
+  branches: '{square?.Size ?? -1} {$"{square is { Size: > 1 }}"} {"is " + (square == null ? "none" : "one")}',
   lambda: '{seed} {next}',
   await: '{seed} {kept}',
 };
@@ -22,7 +25,7 @@ describe('variables at repeated hits', () => {
         adapter: { env: { SHARPSTEP_FAST_PATHS_OFF: off } },
       });
       assert.equal(await program.runToEnd(), 0);
-      assert.equal(marked(program.output.stdout).length, 54);
+      assert.equal(marked(program.output.stdout).length, 70);
       assert.deepEqual(marked(program.output.console), marked(program.output.stdout));
     });
   }
