@@ -54,7 +54,15 @@ set_target_properties(addon PROPERTIES OUTPUT_NAME sharpstep PREFIX "" SUFFIX ".
 target_include_directories(addon SYSTEM PRIVATE ${NODE_ADDON_API_DIR} ${NODE_API_HEADERS_DIR})
 target_compile_definitions(addon PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS)
 
-# Each system has a folder for its part of the addon, and one for its launcher.
+# Each system has a folder for its part of the addon, one for its launcher, and one for its part of the gate.
 string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
 include(addon/${system}/sources.cmake)
 add_subdirectory(launcher/${system})
+
+add_library(gate MODULE gate/gate.cpp gate/${system}/wait.cpp)
+set_target_properties(gate PROPERTIES OUTPUT_NAME sharpstep-gate PREFIX "")
+if(SHARPSTEP_SANITIZE)
+  # It is loaded into programs, which have no sanitizer's runtime.
+  target_compile_options(gate PRIVATE -fno-sanitize=all)
+  target_link_options(gate PRIVATE -fno-sanitize=all)
+endif()

@@ -153,6 +153,7 @@ export interface Requests {
 /** The requests that the adapter sends to its client. */
 export interface ReverseRequests {
   runInTerminal: Exchange<Dap.RunInTerminalRequestArguments, Dap.RunInTerminalResponse>;
+  startDebugging: Exchange<Dap.StartDebuggingRequestArguments, { body?: undefined }>;
 }
 
 export type ReverseRequestHandlers = {

@@ -70,6 +70,7 @@ export function sendEngineEvent(connection: Connection, event: EngineEvent): voi
       if (connection.client.supportsInvalidatedEvent) connection.send('invalidated', { areas: event.areas });
       return;
     case 'module':
+      connection.program.onModule?.(event.module.name);
       return connection.send('module', { reason: event.change, module: event.module });
     case 'source':
       return connection.send('loadedSource', { reason: 'new', source: coordinates.source(event.file) });

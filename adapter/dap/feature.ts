@@ -39,6 +39,8 @@ export interface ProgramState {
   stopHandler?: (reason: StopReason) => void;
   /** Present where the console shows the program's own output beside what it writes to the debugger. */
   logEchoes?: LogEchoes;
+  /** Is told the file name of each module that loads. */
+  onModule?: (name: string) => void;
   /** The code of the system's exception, once the program has one that nothing handles. */
   crashCode?: number;
 }

@@ -21,6 +21,8 @@ interface LifecycleApi {
   /** Takes away the breakpoints and filters of a client that has left. */
   forgetClient(args: { clientId: number }): void;
   connect(args: RuntimeEndpoint & { settings: EngineSettings }): void;
+  /** Answers once the runtime has taken note of its debugger. One that waits at its start-up handshake has not. */
+  attached(): Promise<void>;
   /** False where a stuck func-eval is in the way. */
   detach(): Promise<boolean> | boolean;
   /** For after a `detach` that did not succeed. */
@@ -44,10 +46,12 @@ export type Engine = LifecycleApi &
   ReturnType<typeof completionsApi>;
 
 export function createEngine(state: EngineState): Engine {
+  const attached = new Promise<void>((resolve) => state.onStart((debuggee) => debuggee.join({ attached: resolve })));
   return {
     ping: () => undefined,
     forgetClient: ({ clientId }) => state.forgetClient(clientId),
     connect: (args) => state.connect(args, args.settings),
+    attached: () => attached,
     detach: () => state.liveIfStarted?.control.detach() ?? true,
     detachWhenFree: () => state.liveIfStarted?.control.detachWhenFree(),
     ...assumptionsApi(state),

@@ -1,3 +1,4 @@
+import type { Environment } from './environment';
 import type { OutputListener } from './launcher/launcher';
 import type { Launchers } from './launcher/launchers';
 import type { ProjectBuild } from './projects/build';
@@ -24,6 +25,8 @@ export interface LaunchContext {
   readonly startBuild: (project: string) => BuildLog;
   /** Present where edits are to reach the program. */
   readonly keepBuild?: (build: ProjectBuild) => void;
+  /** Present where the program's children are debugged too: what its environment needs for that. */
+  readonly childVariables?: (env: Environment) => Environment;
   /** The same for the text of a test's result, which a client that shows results by itself can leave out. */
   readonly sayOfTest: (line: string) => void;
   readonly testEvent: <Name extends keyof TestEvents>(name: Name, body: TestEvents[Name]) => void;

@@ -36,7 +36,7 @@ export async function startProcess(
   { noDebug, terminateChildProcesses }: LaunchConfiguration,
   context: LaunchContext,
 ): Promise<ProcessToDebug<Ending>> {
-  const { launchers, openTerminal } = context;
+  const { launchers, openTerminal, childVariables } = context;
   const launcher = openTerminal
     ? await launcherInTerminal(launchers, (command) =>
         openTerminal({ argv: command, cwd, title: path.parse(program).name }),
@@ -54,7 +54,7 @@ export async function startProcess(
   const command = {
     argv,
     cwd,
-    env: { ...env, ...Object.fromEntries(lent) },
+    env: { ...env, ...Object.fromEntries(lent), ...childVariables?.(env) },
     holdRuntime: !noDebug,
     endDescendants: terminateChildProcesses || isWrapper,
   };
@@ -66,7 +66,9 @@ export async function startProcess(
   const ending = noDebug ? undefined : await runtimeOrEnding(launcher, program);
   if (ending && isWrapper) throw wrapperEnded(program, describeEnding(ending));
   if (ending) throw endedBeforeRuntime(program, describeEnding(ending), hostErrors.slice(0, keptErrorLength));
-  for (const [name] of lent) settings?.takeBack(pid, name);
+  // Children that are debugged need the same settings.
+  if (!childVariables) for (const [name] of lent) settings?.takeBack(pid, name);
+  else if (!command.endDescendants) launcher.stay();
 
   return {
     name: program,

@@ -1,4 +1,5 @@
 import type { Aids } from './aids';
+import type { GateTransport } from './gate';
 import type { LauncherTransport } from './launcher';
 import type { OwnProcess } from './own-process';
 import type { Paths } from './paths';
@@ -16,6 +17,7 @@ export interface Platform {
   readonly ownProcess: OwnProcess;
   readonly runtimes: Runtimes;
   readonly launcher: LauncherTransport;
+  readonly gate: GateTransport;
   readonly sharing: Sharing;
   readonly processor: Processor;
   readonly callingConvention: CallingConvention;

@@ -8,9 +8,19 @@ export interface SystemProcess {
   argv: string[];
 }
 
+/** Where a process comes from. */
+export interface Lineage {
+  startTime: string;
+  parent: number;
+  /** The leader of its process group, on a system that has those. An orphan keeps it. */
+  group?: number;
+}
+
 /** Other processes. One can end at any moment, so none of these methods throws for that. */
 export interface Processes {
   all(): SystemProcess[];
+  /** The id of every process, with a way to read where it comes from. */
+  lineages(): Map<number, () => Lineage | undefined>;
   /** Nothing if it has ended, even if its parent has yet to notice. */
   find(pid: number): SystemProcess | undefined;
   isRunning(process: SystemProcess): boolean;

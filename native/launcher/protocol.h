@@ -19,6 +19,7 @@ enum class Order : char {
   Flush = 'F',
   Kill = 'K',
   Release = 'R',  // The program is to outlive the channel.
+  Stay = 'S',     // Once the program has ended, serves the streams that its children have inherited, until Kill.
 };
 
 enum class Report : char {

@@ -15,6 +15,11 @@ export function say(connection: Connection, line: string): void {
   connection.send('output', { category: 'console', output: `${line}\n` });
 }
 
+/** For a program whose own output the client shows too. */
+export function showLogsOnce(connection: Connection): void {
+  connection.program.logEchoes = new LogEchoes((output) => connection.send('output', { category: 'console', output }));
+}
+
 /** Connects a launch to the client's console and terminal. */
 export function launchContext(
   connection: Connection,
@@ -24,10 +29,7 @@ export function launchContext(
   const openTerminal = terminalFor(connection, configuration);
   const log = openOutputLog(configuration);
   if (openTerminal && log) say(connection, outputLogWarning);
-  if (!openTerminal && configuration.logging.programOutput && !configuration.noDebug)
-    connection.program.logEchoes = new LogEchoes((output) =>
-      connection.send('output', { category: 'console', output }),
-    );
+  if (!openTerminal && configuration.logging.programOutput && !configuration.noDebug) showLogsOnce(connection);
   return {
     launchers,
     openTerminal,

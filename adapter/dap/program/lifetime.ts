@@ -16,6 +16,7 @@ import { describeEnding, type Ending } from '../../launch/ending';
 import type { ProcessToDebug } from '../../launch/process-to-debug';
 import { platform } from '../../platform';
 import type { Guard } from '../../platform/aids';
+import type { Children } from '../children/children';
 import { isDeputy } from '../deputy/deputy';
 import type { Connection } from '../feature';
 import { engineSettings } from './engine-settings';
@@ -30,7 +31,8 @@ const shutdownSeconds = 5;
 
 /** A started program and the events that the client gets for it, from `process` to `terminated`. */
 export class ProgramLifetime {
-  private state: 'running' | 'killed' | 'over' = 'running';
+  /** `exited` is while the session stays for the program's children. */
+  private state: 'running' | 'exited' | 'killed' | 'over' = 'running';
   private isConfigured = false;
   private readonly over = new Deferred();
   private guard: Guard | undefined;
@@ -40,6 +42,7 @@ export class ProgramLifetime {
     readonly toDebug: ProcessToDebug,
     private readonly configuration: DebuggingConfiguration & { noDebug?: boolean; stopAtEntry?: boolean },
     readonly startMethod: 'launch' | 'attach',
+    private readonly children: Children | undefined,
   ) {}
 
   async connect(): Promise<void> {
@@ -74,11 +77,19 @@ export class ProgramLifetime {
       this.toDebug.go();
       // While the runtime starts, this costs nothing.
       this.connection.share(this.toDebug, this.configuration.share && !this.configuration.noDebug);
+      if (this.state === 'running') this.children?.follow(this.toDebug);
     });
     const ending = await this.toDebug.ended;
     if (this.state === 'running' && !this.configuration.noDebug) await this.connection.engine.drained();
     const { crashCode } = this.connection.program;
-    this.conclude(ending && crashCode !== undefined ? platform.launcher.endingOfCrash(ending, crashCode) : ending);
+    const own = ending && crashCode !== undefined ? platform.launcher.endingOfCrash(ending, crashCode) : ending;
+    const childrenDone = this.state === 'running' ? this.children?.outlive() : undefined;
+    if (!childrenDone) return this.conclude(own);
+    this.connection.program.logEchoes?.flush();
+    if (own) this.reportEnding(own);
+    this.state = 'exited';
+    await childrenDone;
+    this.conclude(undefined);
   }
 
   /** Lets a running program shut down gracefully. Resolves when it has, or when it is to be killed after all. */
@@ -105,6 +116,7 @@ export class ProgramLifetime {
 
   /** Never waits on the engine, whose thread may be stuck in the runtime's library. */
   async kill(): Promise<void> {
+    if (this.state === 'exited') this.conclude(undefined);
     if (this.state !== 'running') return;
     this.state = 'killed';
     await this.toDebug.kill();
@@ -113,6 +125,8 @@ export class ProgramLifetime {
 
   /** Leaves the program running on its own. */
   async detach(): Promise<void> {
+    this.children?.close();
+    if (this.state === 'exited') this.conclude(undefined);
     if (this.state !== 'running') return;
     try {
       this.toDebug.go();
@@ -161,13 +175,14 @@ export class ProgramLifetime {
   }
 
   private type(line: string, write: (input: string) => void): boolean {
-    if (this.state !== 'running') return false;
+    if (this.state !== 'running' && this.state !== 'exited') return false;
     write(`${line}\n`);
     return true;
   }
 
   private conclude(ending: Ending | undefined): void {
     if (this.state === 'over') return;
+    this.children?.close();
     this.connection.program.logEchoes?.flush();
     if (ending) this.reportEnding(ending);
     this.state = 'over';

@@ -27,6 +27,7 @@ function* kindsIn(text: string): Generator<string> {
 export class LogEchoes {
   /** By level and category. */
   private readonly isEchoed = new Map<string, boolean>();
+  private readonly listeners = new Set<(kind: string) => void>();
   private held: { kind: string; text: string }[] = [];
   private timer: NodeJS.Timeout | undefined;
   /** A heading can be split between two pieces of output. */
@@ -38,8 +39,22 @@ export class LogEchoes {
   notePrinted(output: string): void {
     const text = this.tail + output;
     this.tail = text.slice(-longestHeading);
-    for (const kind of kindsIn(text)) this.isEchoed.set(kind, true);
-    this.held = this.held.filter(({ kind }) => !this.isEchoed.get(kind));
+    for (const kind of kindsIn(text)) this.noteEchoed(kind);
+  }
+
+  /** The console gets the entries of this level and category. */
+  noteEchoed(kind: string): void {
+    if (this.isEchoed.get(kind)) return;
+    this.isEchoed.set(kind, true);
+    this.held = this.held.filter((entry) => entry.kind !== kind);
+    for (const listener of this.listeners) listener(kind);
+  }
+
+  /** For the session of a child that shares the console. `listener` gets each kind, past or to come, until the result is called. */
+  onEchoed(listener: (kind: string) => void): () => void {
+    for (const [kind, isEchoed] of this.isEchoed) if (isEchoed) listener(kind);
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
   }
 
   /** What the program has written to the debugger. */

@@ -9,6 +9,9 @@ import { examineInstallation } from '../../launch/installation';
 import { launch } from '../../launch/launch';
 import { Launchers } from '../../launch/launcher/launchers';
 import { requireSupportedPlatform } from '../../platform';
+import { childrenOf } from '../children/children';
+import { readChildConfiguration } from '../children/configuration';
+import { ParentLink } from '../children/parent-link';
 import type { Connection, Feature, RequestContext } from '../feature';
 import { DumpLifetime } from '../program/dump-lifetime';
 import { launchContext, say } from '../program/launch-context';
@@ -76,13 +79,16 @@ class Lifecycle {
       const configuration = readLaunchConfiguration(args, (warning) => say(this.connection, warning));
       logTraffic(this.connection, configuration.logging);
       const context = launchContext(this.connection, configuration, launchers);
+      const children = childrenOf(this.connection, args, configuration, true);
+      launchers.whenClosing(() => children?.close());
       const toDebug = await launch(configuration, {
         ...context,
+        childVariables: children?.variablesFor,
         keepBuild: buildKeeper(this.connection, configuration),
       });
       // The entry point of a test host is the runner's, not the user's.
       const stopAtEntry = configuration.stopAtEntry && !configuration.test;
-      return new ProgramLifetime(this.connection, toDebug, { ...configuration, stopAtEntry }, 'launch');
+      return new ProgramLifetime(this.connection, toDebug, { ...configuration, stopAtEntry }, 'launch', children);
     });
   }
 
@@ -92,7 +98,12 @@ class Lifecycle {
       logTraffic(this.connection, configuration.logging);
       const { dumpPath } = configuration;
       if (dumpPath !== undefined) return new DumpLifetime(this.connection, dumpPath, configuration, launchers);
-      return new ProgramLifetime(this.connection, await attach(configuration, launchers), configuration, 'attach');
+      const child = readChildConfiguration(args);
+      const parent = child && new ParentLink(this.connection, child.pid, child.parent);
+      const children = child ? undefined : childrenOf(this.connection, args, configuration, false);
+      launchers.whenClosing(() => (parent ?? children)?.close());
+      const found = await attach(configuration, launchers);
+      return new ProgramLifetime(this.connection, parent?.held(found) ?? found, configuration, 'attach', children);
     });
   }
 

@@ -134,7 +134,9 @@ export class CallbackPump {
     const { target, handlers } = this;
     switch (callback.kind) {
       case 'processStarted':
-        return target.live.controller.enableLogMessages(true);
+        target.live.controller.enableLogMessages(true);
+        for (const handler of handlers) handler.attached?.();
+        return;
       case 'moduleLoaded': {
         const module = target.modules.add(new CorModule(callback.module.com.share()));
         if (!module) return;

@@ -10,6 +10,8 @@ import type { ThreadEvents } from './thread-events';
 
 /** A part of the engine that follows what the program does. The program is synchronized during each method. */
 export interface EventHandler extends ModuleHandler {
+  /** The runtime has taken note of its debugger. This comes first. */
+  attached?(): void;
   threadExited?(threadId: number): void;
   /** The thread has given this text to `Debugger.Log`. */
   logged?(threadId: number, text: string): void;

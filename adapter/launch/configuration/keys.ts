@@ -92,6 +92,11 @@ export const debuggingKeys = {
   suppressJITOptimizations: key(flag, 'Compile optimised modules without optimisation as they load.', false),
   firstChanceExceptions: key(flag, 'Stop wherever an exception is thrown, whatever filters the editor sets.', false),
   share: key(flag, 'Let your agents and other editors join this session, by attaching to its program.', true),
+  autoAttachChildProcesses: key(
+    flag,
+    'Debug each .NET process that the program starts, in a session of its own.',
+    false,
+  ),
   sourceFileMap: key(mapOf(text), 'Maps a folder or file of the build to a local one.', {}),
   logging,
   expressionEvaluationOptions,

@@ -16,9 +16,12 @@ export class Launcher {
   private readonly start = new Deferred<number>();
   private readonly ready = new Deferred();
   private readonly end = new Deferred<Ending>();
+  private readonly hangUp = new Deferred();
   private readonly flushes: (() => void)[] = [];
   private readonly decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
   private onOutput: OutputListener | undefined;
+  private hasEnded = false;
+  private stays = false;
   private closed = false;
   private isLeaving = false;
   private pid: number | undefined;
@@ -33,6 +36,8 @@ export class Launcher {
   readonly runtimeReady = this.ready.promise;
   /** Resolves after the last output, when nothing of the process is left. */
   readonly ended = this.end.promise;
+  /** Resolves when the launcher has no more to do. That is at the same time, unless it stays. */
+  readonly done = this.hangUp.promise;
 
   constructor(private readonly channel: Duplex) {
     const frames = new FrameReader();
@@ -42,7 +47,10 @@ export class Launcher {
     // A write to a launcher that has just ended fails; `close` follows and tells the rest.
     channel.on('error', () => undefined);
     // A launcher that is killed cannot report, but its child dies with it.
-    channel.on('close', () => this.finish(platform.launcher.endingWithLauncher));
+    channel.on('close', () => {
+      this.stays = false;
+      this.finish(platform.launcher.endingWithLauncher);
+    });
   }
 
   /** A launcher that relays the streams of its process. */
@@ -63,6 +71,12 @@ export class Launcher {
   async hold(pid: number): Promise<void> {
     this.send(orders.hold, String(pid));
     await this.start.promise;
+  }
+
+  /** Has the launcher go on serving the streams when its process has ended, as children may have inherited them. */
+  stay(): void {
+    this.stays = true;
+    this.send(orders.stay);
   }
 
   go(): void {
@@ -88,12 +102,12 @@ export class Launcher {
   }
 
   askToEnd(): void {
-    if (!this.closed && this.pid) platform.processes.askToEnd(this.pid);
+    if (!this.hasEnded && this.pid) platform.processes.askToEnd(this.pid);
   }
 
   async kill(): Promise<void> {
     this.sendLast(orders.kill);
-    await this.ended;
+    await this.done;
   }
 
   /** Lets the process outlive the adapter. Its output is dropped from then on. */
@@ -146,6 +160,8 @@ export class Launcher {
   }
 
   private finish(ending: Ending): void {
+    this.hasEnded = true;
+    if (this.stays) return this.end.resolve(ending);
     if (this.closed) return;
     this.closed = true;
     this.print('stdout', this.decoders.stdout.end());
@@ -153,5 +169,6 @@ export class Launcher {
     for (const flushed of this.flushes.splice(0)) flushed();
     for (const awaited of [this.environment, this.start]) awaited.reject(launcherFailed('the launcher ended early'));
     this.end.resolve(ending);
+    this.hangUp.resolve();
   }
 }

@@ -17,7 +17,7 @@ export class Launchers {
 
   adopt(launcher: Launcher): Launcher {
     this.running.add(launcher);
-    void launcher.ended.then(() => this.running.delete(launcher));
+    void launcher.done.then(() => this.running.delete(launcher));
     if (this.signal.aborted) void launcher.kill();
     return launcher;
   }

@@ -1,7 +1,16 @@
 /** The frames of the launcher's control channel. native/launcher/protocol.h is the other half, and describes them. */
 import type { Environment } from '../environment';
 
-export const orders = { launch: 'L', hold: 'H', go: 'G', input: 'I', flush: 'F', kill: 'K', release: 'R' } as const;
+export const orders = {
+  launch: 'L',
+  hold: 'H',
+  go: 'G',
+  input: 'I',
+  flush: 'F',
+  kill: 'K',
+  release: 'R',
+  stay: 'S',
+} as const;
 
 export const reports = {
   environment: 'V',

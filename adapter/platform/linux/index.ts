@@ -7,6 +7,7 @@ import { x64 } from '../x64';
 import { systemV } from '../x64/system-v';
 import { aids } from './aids';
 import { patcherOf } from './code-patches';
+import { gate } from './gate';
 import { launcher } from './launcher';
 import { ownProcess } from './own-process';
 import { paths } from './paths';
@@ -25,6 +26,7 @@ const linux = {
   ownProcess,
   runtimes,
   launcher,
+  gate,
   sharing,
 };
 

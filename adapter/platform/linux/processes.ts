@@ -5,6 +5,7 @@ import { stackFloor } from './stacks';
 
 export const processes: Processes = {
   all: procfs.allProcesses,
+  lineages: procfs.lineages,
   find: procfs.findProcess,
   isRunning: procfs.isRunning,
   hasDied: procfs.hasDied,

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { constants } from 'node:os';
 import path from 'node:path';
-import type { SystemProcess } from '../processes';
+import type { Lineage, SystemProcess } from '../processes';
 
 function unlessUnreadable<T>(read: () => T): T | undefined {
   try {
@@ -62,9 +62,17 @@ export function findProcess(pid: number): SystemProcess | undefined {
 
 export const hasDied = (pid: number): boolean => !/^[1-9]/.test(readText(pid, 'statm') ?? '');
 
-export function allProcesses(): SystemProcess[] {
-  return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? (findProcess(Number(name)) ?? []) : []));
+const allIds = (): number[] => readdirSync('/proc').map(Number).filter(Number.isInteger);
+
+export const allProcesses = (): SystemProcess[] => allIds().flatMap((pid) => findProcess(pid) ?? []);
+
+function lineageOf(pid: number): Lineage | undefined {
+  const { 1: parent, 2: group, 19: startTime } = statFields(pid, 'stat');
+  return startTime === undefined ? undefined : { startTime, parent: Number(parent), group: Number(group) };
 }
+
+export const lineages = (): Map<number, () => Lineage | undefined> =>
+  new Map(allIds().map((pid) => [pid, () => lineageOf(pid)]));
 
 export const isRunning = ({ pid, startTime }: SystemProcess): boolean => findProcess(pid)?.startTime === startTime;
 

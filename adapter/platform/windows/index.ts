@@ -3,6 +3,7 @@ import type { Platform } from '../platform';
 import { x64 } from '../x64';
 import { microsoftX64 } from '../x64/microsoft';
 import { aids } from './aids';
+import { gate } from './gate';
 import { launcher } from './launcher';
 import { ownProcess } from './own-process';
 import { paths } from './paths';
@@ -17,6 +18,7 @@ export const windowsX64: Platform = {
   ownProcess,
   runtimes,
   launcher,
+  gate,
   sharing,
   processor: x64,
   callingConvention: microsoftX64,

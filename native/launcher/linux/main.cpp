@@ -43,13 +43,13 @@ std::string ownEnvironment() {
 
 int launch(Channel& channel, const Command& command, bool inTerminal) {
   TerminalModes modes;
-  int status = Supervisor(channel, command, inTerminal).run();
-  if (WIFSIGNALED(status)) {
-    channel.send(Report::Signalled, std::to_string(WTERMSIG(status)));
-    return 128 + WTERMSIG(status);
-  }
-  channel.send(Report::Exited, std::to_string(WEXITSTATUS(status)));
-  return WEXITSTATUS(status);
+  Supervisor supervisor(channel, command, inTerminal);
+  const int status = supervisor.run();
+  const bool isSignalled = WIFSIGNALED(status);
+  const int number = isSignalled ? WTERMSIG(status) : WEXITSTATUS(status);
+  channel.send(isSignalled ? Report::Signalled : Report::Exited, std::to_string(number));
+  supervisor.stay();
+  return isSignalled ? 128 + number : number;
 }
 
 // For an attach: the process is not ours, so any next order, and the adapter's end too, only lets its runtime go on.

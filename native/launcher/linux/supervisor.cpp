@@ -38,8 +38,20 @@ int Supervisor::run() {
   while (!status) status = serveOnce();
 
   child_.finish();
+  gate_.reset();
   flush();
   return *status;
+}
+
+void Supervisor::stay() {
+  if (!stays_) return;
+  while (stays_) serveOnce();
+  flush();
+}
+
+void Supervisor::kill() {
+  child_.kill();
+  stays_ = false;
 }
 
 std::optional<int> Supervisor::serveOnce() {
@@ -66,7 +78,7 @@ std::optional<int> Supervisor::serveOnce() {
     if (channel_.receive()) {
       obeyOrders();
     } else if (!released_) {
-      child_.kill();
+      kill();
     }
   }
   return signals.revents ? handleSignal() : std::nullopt;
@@ -87,10 +99,14 @@ void Supervisor::obeyOrders() {
         channel_.send(Report::Flushed);
         break;
       case Order::Kill:
-        child_.kill();
+        kill();
         break;
       case Order::Release:
         released_ = true;
+        stays_ = false;
+        break;
+      case Order::Stay:
+        stays_ = true;
         break;
       case Order::Launch:
       case Order::Hold:
@@ -106,7 +122,7 @@ std::optional<int> Supervisor::handleSignal() {
 
   // The terminal sends Ctrl+C and Ctrl+\ to the program as well, and what they mean is for the program to say.
   bool fromKeyboard = inTerminal_ && (signal.ssi_signo == SIGINT || signal.ssi_signo == SIGQUIT);
-  if (!fromKeyboard) child_.kill();
+  if (!fromKeyboard) kill();
   return std::nullopt;
 }
 

@@ -16,11 +16,14 @@ class Supervisor {
 
   // Returns the program's wait status, once its output is relayed and nothing of it is left.
   int run();
+  // After `run`: goes on relaying for the program's children, if that was ordered.
+  void stay();
 
  private:
   std::optional<int> serveOnce();
   void obeyOrders();
   std::optional<int> handleSignal();
+  void kill();
   void feedInput();
   size_t relay(Descriptor& stream, Report report);
   void flush();
@@ -33,6 +36,7 @@ class Supervisor {
   std::string pendingInput_;
   bool inputEnded_ = false;
   bool released_ = false;
+  bool stays_ = false;
 };
 
 }  // namespace launcher

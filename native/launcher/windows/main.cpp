@@ -66,8 +66,10 @@ int launch(Channel& channel, const Command& command, bool inTerminal) {
     SetConsoleCP(CP_UTF8);
     SetConsoleOutputCP(CP_UTF8);
   }
-  const auto code = static_cast<int>(Supervisor(channel, command, inTerminal).run());
+  Supervisor supervisor(channel, command, inTerminal);
+  const auto code = static_cast<int>(supervisor.run());
   channel.send(Report::Exited, std::to_string(code));
+  supervisor.stay();
   return code;
 }
 

@@ -32,7 +32,7 @@ DWORD Supervisor::run() {
   channel_.send(Report::Started,
                 std::to_string(GetProcessId(child_.process())) + " " + std::to_string(GetCurrentProcessId()));
   obeyOrders();
-  while (serveOnce()) continue;
+  while (serveOnce(child_.process())) continue;
 
   DWORD code = STILL_ACTIVE;
   GetExitCodeProcess(child_.process(), &code);
@@ -41,17 +41,25 @@ DWORD Supervisor::run() {
   return killed_ && code == STILL_ACTIVE ? Child::killedCode : code;
 }
 
-bool Supervisor::serveOnce() {
+void Supervisor::stay() {
+  if (!stays_) return;
+  gate_.reset();
+  while (stays_) serveOnce(nullptr);
+  flush();
+}
+
+bool Supervisor::serveOnce(HANDLE process) {
   const HANDLE arrival = gate_ ? gate_->arrival() : nullptr;
-  std::vector<HANDLE> watched{child_.process(),   arrival,           channel_.readable(), input_.written(),
-                              errors_.readable(), output_.readable()};
+  std::vector<HANDLE> watched{process,           arrival, channel_.readable(), input_.written(), errors_.readable(),
+                              output_.readable()};
   std::erase(watched, nullptr);
   const DWORD count = static_cast<DWORD>(watched.size());
   const DWORD outcome = WaitForMultipleObjects(count, watched.data(), FALSE, killed_ ? killLimit : INFINITE);
   if (outcome == WAIT_FAILED) fail("wait for the program");
-  if (outcome == WAIT_TIMEOUT || outcome == WAIT_OBJECT_0) return false;
+  if (outcome == WAIT_TIMEOUT) return false;
 
   const HANDLE signalled = watched[outcome - WAIT_OBJECT_0];
+  if (signalled == process) return false;
   if (signalled == arrival) {
     gate_->acknowledgeArrival();
     channel_.send(Report::RuntimeReady);
@@ -91,6 +99,10 @@ void Supervisor::obeyOrders() {
       case Order::Release:
         child_.release();
         released_ = true;
+        stays_ = false;
+        break;
+      case Order::Stay:
+        stays_ = true;
         break;
       case Order::Launch:
       case Order::Hold:
@@ -103,6 +115,7 @@ void Supervisor::obeyOrders() {
 void Supervisor::kill() {
   child_.kill();
   killed_ = true;
+  stays_ = false;
 }
 
 size_t Supervisor::relay(PipeReader& stream, Report report) {

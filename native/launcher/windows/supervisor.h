@@ -15,10 +15,12 @@ class Supervisor {
 
   // Gives the exit code.
   DWORD run();
+  // After `run`: goes on relaying for the program's children, if that was ordered.
+  void stay();
 
  private:
-  // False once the program has ended.
-  bool serveOnce();
+  // False once `process` has ended. It may be null.
+  bool serveOnce(HANDLE process);
   void obeyOrders();
   void kill();
   size_t relay(PipeReader& stream, Report report);
@@ -32,6 +34,7 @@ class Supervisor {
   std::optional<StartupGate> gate_;
   bool released_ = false;
   bool killed_ = false;
+  bool stays_ = false;
 };
 
 }  // namespace launcher
