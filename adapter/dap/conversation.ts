@@ -5,7 +5,7 @@ import type { Writable } from 'node:stream';
 import { type Blame, reported } from '../errors/failure';
 import { clientRefused, unknownRequest } from '../errors/protocol';
 import { sharingNotes } from '../errors/sharing';
-import { frame } from '../wire/framing';
+import { frameInPieces } from '../wire/framing';
 import { checkedArguments } from './arguments';
 import type { EngineConnection } from './engine-connection';
 import type { ClientTraits, Connection, Feature, ProgramState, RequestContext, TrafficListener } from './feature';
@@ -48,7 +48,7 @@ export class Conversation extends ProtocolServer implements Connection {
     output.on('error', () => session.leave(this));
     this.onDidSendMessage((message) => {
       if (!this.isOpen) return;
-      output.write(frame(message));
+      for (const piece of frameInPieces(message)) output.write(piece);
       this.trafficListener?.('sent', message as DebugProtocol.ProtocolMessage);
     });
   }

@@ -1,3 +1,5 @@
+import { firstWhere } from '../metadata/search';
+
 export interface Range {
   start: number;
   size: number;
@@ -28,12 +30,6 @@ export class Ranges<Item extends Range> {
   private countUpTo(address: number): number {
     if (!this.isSorted) this.items.sort((one, other) => one.start - other.start);
     this.isSorted = true;
-    let [low, high] = [0, this.items.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((this.items[middle]?.start ?? Infinity) <= address) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return firstWhere(this.items.length, (index) => (this.items[index]?.start ?? Infinity) > address);
   }
 }

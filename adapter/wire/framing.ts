@@ -9,6 +9,28 @@ export function frame(message: object): string {
   return `Content-Length: ${Buffer.byteLength(json)}${headerEnd}${json}`;
 }
 
+/** A string that is encoded already, as pieces of what JSON has between the quotes. */
+export class EncodedText {
+  constructor(readonly pieces: readonly Uint8Array[]) {}
+
+  toJSON(): string {
+    return JSON.parse(`"${Buffer.concat(this.pieces).toString()}"`) as string;
+  }
+}
+
+/** As `frame`, but a body's `result` that is an `EncodedText` is not copied. */
+export function frameInPieces(message: object): (string | Uint8Array)[] {
+  const { body } = message as { body?: { result?: unknown } };
+  if (!(body?.result instanceof EncodedText)) return [frame(message)];
+  const { result, ...others } = body;
+  // These are the last properties, so the text goes between the last two quotes.
+  const envelope = Object.fromEntries(Object.entries(message).filter(([key]) => key !== 'body'));
+  const json = JSON.stringify({ ...envelope, body: { ...others, result: '' } });
+  const end = json.lastIndexOf('"');
+  const length = result.pieces.reduce((sum, piece) => sum + piece.length, Buffer.byteLength(json));
+  return [`Content-Length: ${length}${headerEnd}${json.slice(0, end)}`, ...result.pieces, json.slice(end)];
+}
+
 /** What came in place of a message. After `too large`, nothing more can be read. */
 export class Unreadable {
   readonly excerpt: string;

@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { compile, type Fixture, temporaryDirectory } from '../support';
+import { compile, type Fixture, type Program, temporaryDirectory } from '../support';
 import { heapWorkloads } from './heap';
-import { type Adapter, launch, nextEvent, stopAt, time } from './trial';
-import { allStacks, type Workload } from './workloads';
+import { type Adapter, launch, named, nextEvent, peakMegabytes, stopAt, time } from './trial';
+import { allStacks, memoryOverSteps, type Workload } from './workloads';
 
 const work = () => compile('bench/Work');
 
@@ -25,17 +25,53 @@ async function generated(methods: number, statementsEach: number): Promise<Fixtu
   return compile('Large', { sourceDirectory });
 }
 
+/** A program that stops before it calls a method of this many statements, the first of which is on line 3. */
+async function longMethod(lines: number): Promise<Fixture> {
+  const sourceDirectory = temporaryDirectory();
+  const body = Array.from({ length: lines }, (_, index) => `sum += ${index};\n`).join('');
+  const text = `Add(0); // @start\nstatic void Add(long sum) {\n${body}}\n`;
+  fs.writeFileSync(path.join(sourceDirectory, 'Long.cs'), text);
+  return compile('Long', { sourceDirectory });
+}
+
+type Measure<Input> = (adapter: Adapter, input: Input, size: number) => Promise<number>;
+
+/** Two rows for each size: the time that `act` takes at a stop, and the adapter's peak memory by then. */
+function timeAndMemory(
+  name: string,
+  usual: number,
+  mode: string,
+  act: (program: Program, size: number) => Promise<void>,
+) {
+  const measure =
+    (figure: (program: Program, elapsed: number) => number): Measure<Fixture> =>
+    async (adapter, fixture, size) => {
+      const program = await stopAt(adapter, fixture, mode, [mode, size]);
+      return figure(program, await time(() => act(program, size)));
+    };
+  return [
+    ...atSizes(
+      name,
+      usual,
+      work,
+      measure((_, elapsed) => elapsed),
+    ),
+    ...atSizes(`${name}, peak memory`, usual, work, measure(peakMegabytes), 'MB'),
+  ];
+}
+
 function atSizes<Input>(
   name: string,
   usual: number,
   prepare: (size: number) => Promise<Input>,
-  measure: (adapter: Adapter, input: Input, size: number) => Promise<number>,
+  measure: Measure<Input>,
+  unit: Workload['unit'] = 'ms',
 ): Workload[] {
   return [usual, 10 * usual].map((size) => {
     let input: Promise<Input> | undefined;
     return {
       name: name.replace('#', size.toLocaleString('en')),
-      unit: 'ms',
+      unit,
       measure: async (adapter) => measure(adapter, await (input ??= prepare(size)), size),
     };
   });
@@ -63,6 +99,39 @@ export const growth: Workload[] = [
           program.events('breakpoint').filter(({ breakpoint }) => breakpoint.verified).length > 100 * parts.length,
         );
       }),
+  ),
+  ...atSizes('A breakpoint on every tenth of # lines in a method', 2000, longMethod, async (adapter, fixture, size) => {
+    const program = await stopAt(adapter, fixture, 'start');
+    const breakpoints = Array.from({ length: size / 10 }, (_, index) => ({ line: 3 + 10 * index }));
+    return time(async () => {
+      const source = { path: fixture.marker('start').path };
+      const answer = await program.client.request('setBreakpoints', { source, breakpoints });
+      assert.deepEqual(
+        answer.breakpoints.map(({ line, verified }) => verified && line),
+        breakpoints.map(({ line }) => line),
+      );
+      await program.continue();
+      assert.equal(program.line, 3);
+    });
+  }),
+  ...timeAndMemory('The last page of a ConcurrentDictionary of #', 500_000, 'table', async (program, size) => {
+    const table = named(await program.localVariables(), 'table') ?? assert.fail('The table is not among the locals.');
+    const rows = await program.expand(table, { filter: 'indexed', start: size - 100, count: 100 });
+    assert.equal(
+      new Set(rows.filter(({ name, value }) => name === `[${-Number(value)}]`).map(({ name }) => name)).size,
+      100,
+    );
+  }),
+  ...timeAndMemory('Copying a string of # characters', 5_000_000, 'text', async (program, size) => {
+    const { result } = await program.evaluate('text', { context: 'clipboard' });
+    assert.ok(result === `"${'x'.repeat(size)}"`);
+  }),
+  ...atSizes(
+    'Peak memory over # steps with viewing',
+    500,
+    work,
+    (adapter, _, size) => memoryOverSteps(adapter, size),
+    'MB',
   ),
   ...atSizes('The stacks of # threads', 200, work, async (adapter, fixture, size) => {
     const program = await stopAt(adapter, fixture, 'threads', ['threads', size]);

@@ -79,6 +79,15 @@ async function inLoop(adapter: Adapter): Promise<Program> {
   return program;
 }
 
+export async function memoryOverSteps(adapter: Adapter, steps: number): Promise<number> {
+  const program = await inLoop(adapter);
+  for (let step = 0; step < steps; step++) {
+    const frameId = await stepAndLook(program);
+    await program.client.request('evaluate', { expression: 'order.Total', context: 'watch', frameId });
+  }
+  return peakMegabytes(program);
+}
+
 /** An adapter that does not page lists is timed for the first items that it gives, or for the list's inner array. */
 async function readPage(program: Program): Promise<void> {
   const page = { start: 900_000, count: 100 };
@@ -184,14 +193,7 @@ export const workloads: Workload[] = [
   {
     name: 'Peak memory, stepping and viewing',
     unit: 'MB',
-    async measure(adapter) {
-      const program = await inLoop(adapter);
-      for (let step = 0; step < 200; step++) {
-        const frameId = await stepAndLook(program);
-        await program.client.request('evaluate', { expression: 'order.Total', context: 'watch', frameId });
-      }
-      return peakMegabytes(program);
-    },
+    measure: (adapter) => memoryOverSteps(adapter, 200),
   },
   {
     name: 'Start to the recording of 2,000 calls',

@@ -3,6 +3,7 @@ import type { ShownRow } from '../../engine/variables/shown-row';
 import type { Watch } from '../../engine/variables/watch';
 import { notAnAddress } from '../../errors/display';
 import { braced } from '../../values/text/braces';
+import { EncodedText } from '../../wire/framing';
 import { Coordinates } from '../coordinates';
 import type { Connection, Feature } from '../feature';
 
@@ -10,6 +11,8 @@ export interface ValueFormat extends Dap.ValueFormat {
   /** For a client that writes `name = value`: gives `{Count = 3}` for `Count = 3`. */
   braces?: boolean;
 }
+
+type Evaluation = Omit<Dap.EvaluateResponse['body'], 'result'> & { result: string | EncodedText };
 
 export const textOf = ({ text, isString }: ShownRow, format: ValueFormat | undefined): string =>
   format?.braces && !isString ? braced(text) : text;
@@ -84,7 +87,7 @@ export function variables(connection: Connection): Feature {
         };
       },
 
-      async evaluate(args: Dap.EvaluateArguments, { onCancel, progressId }): Promise<Dap.EvaluateResponse['body']> {
+      async evaluate(args: Dap.EvaluateArguments, { onCancel, progressId }): Promise<Evaluation> {
         const { expression, frameId, format } = args;
         const purpose = purposeOf(args.context);
         const place = args.context === 'hover' ? placeOf(args, new Coordinates(connection.client)) : undefined;
@@ -99,7 +102,10 @@ export function variables(connection: Connection): Feature {
           { expression, frameId, purpose, hex: format?.hex, place, progressId },
           onCancel,
         );
-        return { result: textOf(row, format), ...valueDetails(row) };
+        const long = row.encodedText && new EncodedText(row.encodedText);
+        // Secrets are looked for in plain text.
+        const result = (connection.client.hidesSecrets ? long?.toJSON() : long) ?? textOf(row, format);
+        return { result, ...valueDetails(row) };
       },
 
       async readMemory(args: Dap.ReadMemoryArguments): Promise<Dap.ReadMemoryResponse['body']> {

@@ -1,6 +1,22 @@
 // From a position in a source file to the statements that it means.
+import { firstWhere } from '../../metadata/search';
 import type { Token } from '../../metadata/tokens';
 import { comparePoints, endOf, type Point, type Statement } from '../../target/sequence-points';
+
+/** For each statement of a list, the last line that it or an earlier one reaches. */
+const reaches = new WeakMap<Statement[], number[]>();
+
+/** Those that can bear on a line: from the first that reaches a line of one that covers it, to the next line with code. */
+function statementsNear(statements: Statement[], line: number): Statement[] {
+  let last = 0;
+  const reach = reaches.get(statements) ?? statements.map(({ point }) => (last = Math.max(last, point.endLine)));
+  reaches.set(statements, reach);
+  const lineOf = (index: number): number => statements[index]?.point.line ?? Infinity;
+  const firstReaching = (wanted: number): number => firstWhere(reach.length, (index) => (reach[index] ?? 0) >= wanted);
+  const nextLine = lineOf(firstWhere(statements.length, (index) => lineOf(index) >= line));
+  const end = firstWhere(statements.length, (index) => lineOf(index) > nextLine);
+  return statements.slice(firstReaching(Math.min(line, lineOf(firstReaching(line)))), end);
+}
 
 /** A lambda's lines are also covered by the statement around it; the one that starts latest is the innermost. */
 function atColumn(statements: Statement[], position: Point): Statement | undefined {
@@ -36,7 +52,8 @@ function membersOn(statements: Statement[], line: number): Statement[] {
  * The statement at a position or the next one after it, once for each method that it was compiled into. Without a
  * column, also the first of each other member on that line.
  */
-export function statementsAt(statements: Statement[], line: number, column?: number): Statement[] {
+export function statementsAt(all: Statement[], line: number, column?: number): Statement[] {
+  const statements = statementsNear(all, line);
   const chosen =
     (column === undefined ? undefined : atColumn(statements, { line, column })) ?? atLine(statements, line);
   if (!chosen) return [];

@@ -13,6 +13,7 @@ import type { Decompiler } from '../modules/decompiling/decompiler';
 import { isDecompiledPath } from '../modules/decompiling/documents';
 import { mayHaveFile, mayHaveMethod } from '../modules/likely-contents';
 import type { ModuleParts } from '../modules/parts';
+import type { BindingPass } from './binding-pass';
 import { type AskedLine, bindInEditedFile } from './edited-lines';
 import { FunctionName } from './function-name';
 import { statementsAt } from './lines';
@@ -26,7 +27,7 @@ export interface LocatorParts extends ModuleParts {
 export interface Locator {
   readonly stopKind: 'breakpoint' | 'function breakpoint' | 'instruction breakpoint';
   /** Its sites in a module, or the reason why a module that has its file gives none. */
-  bindIn(module: Module, parts: LocatorParts): Binding[] | string;
+  bindIn(module: Module, parts: LocatorParts, pass: BindingPass): Binding[] | string;
   /** Whether a module that has no symbols yet is likely to have a site. */
   suggests(module: Module): boolean;
   /** Why no module has any. */
@@ -61,10 +62,10 @@ export function lineLocator(file: string, asked: AskedLine): Locator {
   const name = path.basename(file);
   return {
     stopKind: 'breakpoint',
-    bindIn(module, parts) {
-      const edited = bindInEditedFile(parts, module, file, asked);
+    bindIn(module, parts, pass) {
+      const edited = bindInEditedFile(parts, module, file, asked, pass);
       if (edited) return edited;
-      const statements = statementsOfFile(parts, module, file);
+      const statements = pass.once(module, `built ${file}`, () => statementsOfFile(parts, module, file));
       if (!Array.isArray(statements)) return statements ?? [];
       const found = statementsAt(statements, line, column);
       if (found.length === 0) return breakpointNotes.noCode(name, line);

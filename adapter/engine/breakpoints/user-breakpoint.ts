@@ -7,6 +7,7 @@ import type { Site } from '../control/bound-breakpoints';
 import type { ControlParts } from '../control/parts';
 import type { BreakpointStatus } from '../messages/events';
 import { codeAddress } from '../modules/code-address';
+import type { BindingPass } from './binding-pass';
 import type { Locator, LocatorParts } from './locators';
 import { mapReturnAt, mayBePassedBy } from './runtime-async';
 import type { Trigger, TriggerParts } from './trigger';
@@ -50,9 +51,9 @@ export class UserBreakpoint implements Disposable {
     return { id, state: 'pending', message: parts ? this.locator.whyPending(parts) : breakpointNotes.notStarted };
   }
 
-  bindIn(module: Module, parts: BreakpointParts): void {
+  bindIn(module: Module, parts: BreakpointParts, pass: BindingPass): void {
     try {
-      const bindings = this.locator.bindIn(module, parts);
+      const bindings = this.locator.bindIn(module, parts, pass);
       if (typeof bindings === 'string') this.refusals.set(module, bindings);
       else for (const { site, point } of bindings) this.bind(parts, site, point);
     } catch (error) {
@@ -61,10 +62,10 @@ export class UserBreakpoint implements Disposable {
   }
 
   /** A site that stays is never without its breakpoint, so that a hit of it which waits is not lost. */
-  rebindIn(module: Module, parts: BreakpointParts): void {
+  rebindIn(module: Module, parts: BreakpointParts, pass: BindingPass): void {
     const old = new Set(this.bound.filter(({ site }) => site.module === module));
     this.refusals.delete(module);
-    this.bindIn(module, parts);
+    this.bindIn(module, parts, pass);
     this.remove((bound) => old.has(bound));
   }
 

@@ -4,6 +4,7 @@ import type { Roslyn } from '../../expressions/roslyn/roslyn';
 import type { Module } from '../../target/module';
 import type { EventHandler } from '../control/event-handler';
 import type { BreakpointStatus, Emit } from '../messages/events';
+import { BindingPass } from './binding-pass';
 import type { Locator } from './locators';
 import { Trigger, type TriggerOptions } from './trigger';
 import { type BreakpointParts, UserBreakpoint } from './user-breakpoint';
@@ -42,12 +43,13 @@ export class UserBreakpoints implements EventHandler {
     const old = this.groups.get(group) ?? [];
     const entries: Entry[] = [];
     const apply = (): BreakpointStatus[] => {
+      const pass = new BindingPass();
       const statuses = requests.map((request): BreakpointStatus => {
         try {
           const text = JSON.stringify(request);
           const index = old.findIndex((entry) => entry.request === text);
           const breakpoint =
-            (index >= 0 && old.splice(index, 1)[0]?.breakpoint) || this.create(locatorFor(request), request);
+            (index >= 0 && old.splice(index, 1)[0]?.breakpoint) || this.create(locatorFor(request), request, pass);
           const status = breakpoint.status(parts);
           entries.push({ request: text, breakpoint, told: JSON.stringify(status) });
           return status;
@@ -73,15 +75,17 @@ export class UserBreakpoints implements EventHandler {
   }
 
   moduleLoaded(module: Module): void {
-    for (const { breakpoint } of this.entries) this.bind(breakpoint, module);
+    const pass = new BindingPass();
+    for (const { breakpoint } of this.entries) if (this.parts) breakpoint.bindIn(module, this.parts, pass);
     // The framework's modules are many, and tell a waiting breakpoint nothing new.
     if (module.pdb || !module.image.isReadyToRun || !module.isOptimized) this.report();
   }
 
   symbolsChanged(module: Module): void {
+    const pass = new BindingPass();
     // A function breakpoint that has bound without symbols now has a line.
     for (const { breakpoint } of module.pdb ? this.entries : [])
-      if (this.parts) breakpoint.rebindIn(module, this.parts);
+      if (this.parts) breakpoint.rebindIn(module, this.parts, pass);
     this.report();
   }
 
@@ -106,17 +110,14 @@ export class UserBreakpoints implements EventHandler {
     return [...this.groups.values()].flat();
   }
 
-  private create(locator: Locator, options: TriggerOptions): UserBreakpoint {
+  private create(locator: Locator, options: TriggerOptions, pass: BindingPass): UserBreakpoint {
     const trigger = new Trigger(options);
     if (trigger.needsCompiler) void this.roslyn.warmUp();
     const breakpoint = new UserBreakpoint(++this.lastId, locator, trigger, () => this.report());
     const { parts } = this;
-    if (parts && !parts.control.hasEnded) for (const module of parts.target.modules) breakpoint.bindIn(module, parts);
+    if (parts && !parts.control.hasEnded)
+      for (const module of parts.target.modules) breakpoint.bindIn(module, parts, pass);
     return breakpoint;
-  }
-
-  private bind(breakpoint: UserBreakpoint, module: Module): void {
-    if (this.parts) breakpoint.bindIn(module, this.parts);
   }
 
   private report(): void {

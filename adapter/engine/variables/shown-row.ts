@@ -2,6 +2,8 @@
 export interface ShownRow {
   name: string;
   text: string;
+  /** In place of a `text` that is cut: all of it, as the UTF-8 of a JSON string less its quotes, in shared memory. */
+  encodedText?: Uint8Array[];
   type?: string;
   /** An expression that gives the same value. */
   evaluateName?: string;

@@ -5,6 +5,7 @@ import { parseTyped, type Typed } from '../../expressions/evaluator';
 import type { Point } from '../../target/sequence-points';
 import { namedPart } from '../../target/types/type';
 import { type Row, storedRow } from '../../values/display/row';
+import { stringPieces } from '../../values/display/scalar-text';
 import type { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
 import type { Answer } from '../evaluation/answer';
@@ -81,9 +82,23 @@ function rowOf(at: StopRequest, watch: Watch, { format: specifiers }: Typed, { v
     return inspector.read(resultsRow(expression, { sequence: value, path }, view, isPassive ? undefined : funcEval));
   }
   const holding = (result: Value): Row => storedRow(expression, result, path);
-  return inspector.read(holding(value), again && (() => holding(again())), {
-    raw,
-    unquoted,
-    whole: purpose === 'clipboard',
-  });
+  const long = purpose === 'clipboard' ? longString(value) : undefined;
+  const whole = purpose === 'clipboard' && !long;
+  const row = inspector.read(holding(value), again && (() => holding(again())), { raw, unquoted, whole });
+  return long ? { ...row, encodedText: Array.from(stringPieces(long, { unquoted }), encoded) } : row;
+}
+
+/** A text is copied half a dozen times on its way to the client, which for one of this length takes too much memory. */
+const longStringLength = 2 ** 20;
+
+function longString({ actual }: Value): Value | undefined {
+  const isString = namedPart(actual.type)?.primitive === 'string' && !actual.isNull;
+  return isString && actual.length >= longStringLength ? actual : undefined;
+}
+
+function encoded(text: string): Uint8Array {
+  const json = JSON.stringify(text).slice(1, -1);
+  const bytes = Buffer.from(new SharedArrayBuffer(Buffer.byteLength(json)));
+  bytes.write(json);
+  return bytes;
 }

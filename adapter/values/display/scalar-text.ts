@@ -76,12 +76,31 @@ export interface Characters {
 
 const longestString = { alone: 4096, inside: 100, whole: 2 ** 26 };
 
+const withoutHalfPair = (text: string): string => text.replace(/[\ud800-\udbff]$/, '');
+
+const pieceLength = 2 ** 16;
+
+/** What `stringText` gives for a whole string, in pieces that are short enough to be collected young. */
+export function* stringPieces(string: Value, format: Format): Generator<string> {
+  const { length } = string;
+  const end = Math.min(length, longestString.whole);
+  const quote = format.unquoted ? '' : '"';
+  yield quote;
+  for (let start = 0; start < end;) {
+    const read = string.text(Math.min(pieceLength, end - start), start);
+    const piece = start + read.length < length ? withoutHalfPair(read) : read;
+    yield format.unquoted ? piece : quoteString(piece).slice(1, -1);
+    start += start + read.length < end ? piece.length : read.length;
+  }
+  yield length > end ? `${ellipsis}${quote} (${length} characters)` : quote;
+}
+
 /** A cut string ends in `…` and, unless it is part of another value's text, its length. */
 export function stringText(characters: Characters, format: Format, isInside = false): string {
   const limit = format.whole ? longestString.whole : isInside ? longestString.inside : longestString.alone;
   const { length } = characters;
   const read = characters.text(limit);
-  const text = length > limit ? read.replace(/[\ud800-\udbff]$/, '') + ellipsis : read;
+  const text = length > limit ? withoutHalfPair(read) + ellipsis : read;
   const shown = format.unquoted ? text : quoteString(text);
   return length > limit && !isInside ? `${shown} (${length} characters)` : shown;
 }

@@ -1,10 +1,12 @@
 // The concurrent collections. All threads are stopped, so no lock is needed to read them.
-import { addressIn, pointerSize } from '../../../target/memory';
+import { type Address, addressIn, pointerSize } from '../../../target/memory';
 import type { Value } from '../../value';
 import { slice, wholeArray } from './arrays';
 import { type Collection, entries, fieldOfEach, joined, type Readings, requireValid, reversed } from './collection';
 import { wrapper } from './generic';
 import { Nodes } from './walks';
+
+const bucketsInChunk = 4096;
 
 const everyItem = (items: Collection): Value[] =>
   Array.from({ length: items.count }, (_, index) => items.at(index).value);
@@ -22,12 +24,18 @@ function dictionary(owner: Value): Collection {
   const firstBucket = buckets.element(0);
   requireValid(owner, firstBucket.bytes().length === pointerSize);
   const nodes = new Nodes(firstBucket.field('_node'));
-  const items = nodes.items(count, function* () {
+  const items = nodes.inChunks(count, Math.ceil(buckets.length / bucketsInChunk), (chunk) => {
     const next = nodes.link('_next');
-    const heads = buckets.elements.read(buckets.length * pointerSize);
+    const start = chunk * bucketsInChunk;
+    const length = Math.min(bucketsInChunk, buckets.length - start);
+    const heads = buckets.elements.read(length * pointerSize, start * pointerSize);
+    const found: Address[] = [];
     for (let offset = 0; offset < heads.length; offset += pointerSize) {
-      for (let node = addressIn(heads, offset); node !== 0; node = next(node)) yield node;
+      // Each lock's holder may have added a node that it has not counted yet.
+      for (let node = addressIn(heads, offset); node !== 0; node = next(node))
+        requireValid(owner, found.push(node) <= count + counts.length);
     }
+    return found;
   });
   return entries(items, '_key', '_value');
 }

@@ -72,12 +72,43 @@ export class Nodes {
   /** The nodes that a walk comes to. With one that starts at the end, the nearer of the two is taken. */
   items(count: number, forwards: () => Iterator<Address>, backwards?: () => Iterator<Address>): Collection {
     const { first } = this;
-    requireValid(first, count >= 0);
-    if (count === 0) return noItems;
     const fromStart = remembered(first, forwards);
     const fromEnd = backwards && remembered(first, backwards);
-    const find = (index: number): Address =>
-      fromEnd && index > count / 2 ? fromEnd(count - 1 - index) : fromStart(index);
+    return this.foundBy(count, (index) =>
+      fromEnd && index > count / 2 ? fromEnd(count - 1 - index) : fromStart(index),
+    );
+  }
+
+  /** For nodes that come in chunks, each of which can be read alone. Of those passed, only their number is kept. */
+  inChunks(count: number, chunks: number, nodesOf: (chunk: number) => Address[]): Collection {
+    const { first } = this;
+    const { memory } = first.place;
+    let latest: { epoch: number; chunk: number; nodes: Address[] } | undefined;
+    const read = (chunk: number): Address[] => {
+      if (latest?.epoch !== memory.epoch || latest.chunk !== chunk)
+        latest = { epoch: memory.epoch, chunk, nodes: nodesOf(chunk) };
+      return latest.nodes;
+    };
+    const totals = (order: (step: number) => number): ((step: number) => number) =>
+      remembered(first, function* () {
+        for (let step = 0, total = 0; step < chunks; step++) yield (total += read(order(step)).length);
+      });
+    const mirrored = (step: number): number => chunks - 1 - step;
+    const [fromStart, fromEnd] = [totals((step) => step), totals(mirrored)];
+    return this.foundBy(count, (index) => {
+      const isFromEnd = chunks > 1 && index > count / 2;
+      const [totalAt, distance] = isFromEnd ? [fromEnd, count - 1 - index] : [fromStart, index];
+      let step = 0;
+      while (totalAt(step) <= distance) step++;
+      const beyond = totalAt(step) - distance;
+      return (isFromEnd ? read(mirrored(step)).at(beyond - 1) : read(step).at(-beyond)) as Address;
+    });
+  }
+
+  private foundBy(count: number, find: (index: number) => Address): Collection {
+    const { first } = this;
+    requireValid(first, count >= 0);
+    if (count === 0) return noItems;
     return {
       count,
       at(index) {
