@@ -25,8 +25,10 @@ export class AdapterCommands implements vscode.DebugAdapterDescriptorFactory {
     return { ...(pipe ? { ...pipeCommand(pipe), env: pipe.pipeEnv ?? {} } : this.bundled('dap')), cwd };
   }
 
-  createDebugAdapterDescriptor({ configuration, workspaceFolder }: vscode.DebugSession): vscode.DebugAdapterDescriptor {
-    const { command, args, ...options } = this.adapterFor(configuration, workspaceFolder);
+  createDebugAdapterDescriptor(session: vscode.DebugSession): vscode.DebugAdapterDescriptor {
+    // The session of a child process has no folder, and the relative paths that it inherits are from its parent's.
+    const folder = session.workspaceFolder ?? session.parentSession?.workspaceFolder;
+    const { command, args, ...options } = this.adapterFor(session.configuration, folder);
     return new vscode.DebugAdapterExecutable(command, args, options);
   }
 }

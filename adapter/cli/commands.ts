@@ -67,6 +67,7 @@ export async function runCommand(args: string[], adapter: Adapter): Promise<void
     .option('--max-calls <count>', 'with --calls: how often each method is watched (default: 500)', positiveNumber)
     .option('--print <expression>', 'what to print in place of the locals; may be repeated', collect)
     .option('--test [filter]', "run the project's tests, or those that fit a filter of `dotnet test`")
+    .option('--children', 'trace the .NET processes that the program starts too')
     .option('--stack', 'print the call stack too')
     .option('--json', "print one JSON object a line, and send the program's output to standard error")
     .addHelpText('after', traceExamples)

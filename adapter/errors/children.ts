@@ -1,5 +1,9 @@
 const key = '"autoAttachChildProcesses"';
 
+/** The command line has a flag for the key. */
+export const forTrace = (line: string): string =>
+  line.replace(`set ${key}: true.`, `add --children, which sets ${key}.`);
+
 /** What the console of a program's session is told of its children. `child` is as `Worker (4711)`. */
 export const childNotes = {
   keyIsOff: (child: string): string =>

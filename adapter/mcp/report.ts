@@ -18,6 +18,22 @@ interface Local {
   changed?: true;
 }
 
+export interface SessionRow {
+  sessionId: number;
+  name: string;
+  processId?: number;
+  parentSessionId?: number;
+  state: string;
+}
+
+export const sessionRow = ({ id, plan, processId, state, isStarting }: Session): SessionRow => ({
+  sessionId: id,
+  name: plan.name,
+  processId,
+  parentSessionId: plan.family?.root.id,
+  state: isStarting && !plan.family ? 'building' : state.kind,
+});
+
 export const reportShape = {
   sessionId: z.int(),
   state: z.enum(['stopped', 'running', 'exited', 'detached', 'building']),
@@ -36,12 +52,15 @@ export type Report = Partial<z.output<z.ZodObject<typeof reportShape>>> & {
   threadId?: number;
   tests?: TestSummary;
   listening?: string[];
+  /** In a program with child processes: which one this is of, and the others that are being debugged. */
+  process?: string;
+  otherSessions?: SessionRow[];
   sharedWith?: string[];
   breakpoints?: BreakpointReport[];
   more?: string;
 };
 
-const lengths = { value: 300, locals: 2600, output: 1200, breakpoints: 1500 };
+const lengths = { value: 300, locals: 2600, output: 1200, breakpoints: 1500, sessions: 1500 };
 const framesShown = 5;
 
 /** The locals of each session's last report, to tell which ones a step has changed. */
@@ -104,14 +123,35 @@ export function newOutput({ output }: Session, call: Call): Pick<Report, 'output
   return { output: text || undefined, more: offset > unread ? more : undefined };
 }
 
+/** A child has its own breakpoints, and the program's own are its children's too. */
+export const breakpointsOf = ({ plan, family, breakpoints }: Session): BreakpointReport[] =>
+  plan.family ? breakpoints.reports : family.breakpoints;
+
+function familyReport(session: Session): Pick<Report, 'process' | 'otherSessions' | 'more'> {
+  const others = session.family.live.filter((member) => member !== session).map(sessionRow);
+  const stopped = others.filter(({ state }) => state === 'stopped');
+  const rows = firstWithin([...new Set([...stopped, ...others])], lengths.sessions);
+  return {
+    process: session.plan.family && session.plan.name,
+    otherSessions: rows.length > 0 ? rows : undefined,
+    more: moreOf(
+      stopped.length > 0 && 'Each stopped session waits for a debug_continue with its sessionId.',
+      rows.length < others.length && `debug_status lists all ${others.length + 1} sessions.`,
+    ),
+  };
+}
+
 async function stateReport(session: Session): Promise<Report> {
-  const { state, exitCode, isDetached, breakpoints, stepNote } = session;
-  if (session.isStarting && session.isLive)
+  const { state, exitCode, isDetached, stepNote } = session;
+  if (session.isStarting && session.isLive && !session.plan.family)
     return { state: 'building', more: 'Still building. Call debug_continue to wait on.' };
   if (state.kind === 'stopped') return stopReport(session, state);
   // If no stop came, the agent needs to know which breakpoints were not reached, and why.
   const missed = firstWithin(
-    breakpoints.reports.filter(({ stops, logMessage, verified }) => !stops && !(logMessage && verified)),
+    // Most of a child's are meant for other processes.
+    (session.plan.family ? [] : breakpointsOf(session)).filter(
+      ({ stops, logMessage, verified }) => !stops && !(logMessage && verified),
+    ),
     lengths.breakpoints,
   );
   const common = { breakpoints: missed.length > 0 ? missed : undefined };
@@ -141,21 +181,24 @@ export async function report(session: Session, call: Call): Promise<Report> {
   const { more, ...details } = described;
   if (!call.signal.aborted) {
     session.seen = state;
+    session.family.focus = session;
     session.awaitsAddress &&= !listening;
     if (stepNote) session.stepNote = undefined;
   }
   const written = newOutput(session, call);
+  const { more: ofFamily, ...family } = familyReport(session);
   return {
     sessionId: session.id,
+    ...family,
     ...details,
     listening: listening ? addresses : undefined,
     tests: session.tests.summary(state.kind === 'ended'),
     output: written.output,
-    more: moreOf(more, written.more),
+    more: moreOf(more, ofFamily, written.more),
   };
 }
 
-export async function waitAndReport(session: Session, timeoutMs: number, call: Call): Promise<Report> {
-  await session.waitWhileRunning(timeoutMs, call);
-  return report(session, call);
+/** The report can be of a child or a parent that has stopped. See `Family.waitFor`. */
+export async function waitAndReport(session: Session, timeoutMs: number, call: Call, headStartMs = 0): Promise<Report> {
+  return report(await session.family.waitFor(session, timeoutMs, call, headStartMs), call);
 }

@@ -1,11 +1,18 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
-import { EventEmitter, once } from 'node:events';
 import { DapClient } from '../client/dap-client';
-import type { Configuration, DapEvent, Events, Recording, RecordingOptions } from '../client/protocol';
+import type {
+  Configuration,
+  DapEvent,
+  Events,
+  Recording,
+  RecordingOptions,
+  ReverseRequestHandlers,
+} from '../client/protocol';
 import { initialize } from '../client/start-up';
 import { badExceptionFilter, sessionEnded, stillBuilding, stillRunning } from '../errors/mcp';
 import { Breakpoints, type WantedBreakpoint } from './breakpoints';
-import { OutputLog } from './output-log';
+import { Family } from './family';
+import type { OutputLog } from './output-log';
 import { TestResults } from './test-summary';
 import type { Call } from './tool';
 
@@ -26,6 +33,8 @@ export interface Plan {
   /** Whether the first wait ends when the program listens for requests. */
   untilListening?: boolean;
   record?: RecordingOptions;
+  /** Of a child process: that of the program which it descends from. */
+  family?: Family;
 }
 
 /** What xUnit says at every run. */
@@ -39,6 +48,7 @@ export type Move = 'continue' | 'next' | 'stepIn' | 'stepOut';
 /** One debugged program: its `sharpstep dap` process, and the state that it has reported. */
 export class Session {
   readonly client: DapClient;
+  readonly family: Family;
   readonly breakpoints: Breakpoints;
   readonly output: OutputLog;
   readonly modules = new Map<number | string, Dap.Module>();
@@ -63,7 +73,6 @@ export class Session {
    * reported.
    */
   seen: State | undefined;
-  private readonly changes = new EventEmitter().setMaxListeners(0);
   private isBuilding = false;
   /** It is fetched just before the adapter ends. */
   private recording: Promise<Recording> | undefined;
@@ -76,10 +85,13 @@ export class Session {
     script: string,
     readonly plan: Plan,
     readonly hidesSecrets: boolean,
+    startDebugging: ReverseRequestHandlers['startDebugging'],
   ) {
-    this.output = new OutputLog(hidesSecrets);
+    this.family = plan.family ?? new Family(this);
+    plan.family?.members.push(this);
+    this.output = this.family.output;
     this.awaitsAddress = plan.untilListening ?? false;
-    this.client = new DapClient({ script });
+    this.client = new DapClient({ script, reverseRequests: { startDebugging } });
     this.breakpoints = new Breakpoints(this.client, plan.sourceFolders);
     this.client.onEvent((event) => this.note(event));
     void this.client.closed.then(() => {
@@ -92,6 +104,18 @@ export class Session {
     return this.state.kind !== 'ended';
   }
 
+  /** It has stopped or ended, or there is word of a step or an address. */
+  get hasNews(): boolean {
+    return (
+      this.state.kind !== 'running' || this.stepNote !== undefined || (this.awaitsAddress && this.addresses.length > 0)
+    );
+  }
+
+  /** Those that a setting of this one is meant for. A child's is its own. */
+  get withChildren(): Session[] {
+    return this.plan.family ? [this] : [this, ...this.family.live.filter((member) => member !== this)];
+  }
+
   /** Cancelling ends the program, or the build if that is still running. */
   async start(call: Call): Promise<void> {
     const { request, configuration, breakpoints, exceptions } = this.plan;
@@ -102,6 +126,7 @@ export class Session {
         clientID: 'sharpstep-mcp',
         clientName: call.clientName ? `An agent (${call.clientName})` : 'An agent',
         supportsProgressReporting: true,
+        supportsStartDebuggingRequest: true,
         avoidsSideEffects: true,
         hidesSecrets: this.hidesSecrets,
       });
@@ -120,6 +145,11 @@ export class Session {
     } finally {
       call.signal.removeEventListener('abort', cancel);
     }
+  }
+
+  /** A child can end at any moment, which fails nothing. */
+  async forChildren(action: (child: Session) => Promise<void>): Promise<void> {
+    await Promise.allSettled(this.withChildren.slice(1).map(action));
   }
 
   async setExceptionFilters({ filters, condition }: ExceptionFilters): Promise<void> {
@@ -156,16 +186,6 @@ export class Session {
     }
   }
 
-  /** Until the program stops or ends, there is news of a step or an address, the time is up or the call is cancelled. */
-  async waitWhileRunning(timeoutMs: number, { signal }: Call): Promise<void> {
-    const hasNews = this.stepNote !== undefined || (this.awaitsAddress && this.addresses.length > 0);
-    if (this.state.kind !== 'running' || hasNews) return;
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), timeoutMs);
-    await once(this.changes, 'change', { signal: AbortSignal.any([signal, patience.signal]) }).catch(() => undefined);
-    clearTimeout(timer);
-  }
-
   async withProgress<T>(call: Call, work: () => Promise<T>): Promise<T> {
     const stopListening = this.client.onEvent(({ event, body }) => {
       if (event === 'progressStart') call.progress(body.title);
@@ -181,7 +201,9 @@ export class Session {
     if (this.plan.record && !this.isStarting && !this.closing)
       this.recording = this.client.request('sharpstep/recording', {});
     const close = (): Promise<unknown> => this.client.close({ terminateDebuggee });
+    const children = isFirst ? this.forChildren((child) => child.end(terminateDebuggee)) : undefined;
     await (this.closing ??= this.recording ? this.recording.then(close, close) : close());
+    await children;
     if (isFirst && this.client.leftTo) this.isDetached = true;
   }
 
@@ -217,12 +239,12 @@ export class Session {
         return;
       case 'sharpstep/listening':
         this.addresses.push(body.url);
-        return void (this.awaitsAddress && this.changes.emit('change'));
+        return void (this.awaitsAddress && this.family.noteChange());
       case 'sharpstep/stepLeft':
         // Another client's step is none of the agent's concern.
         if (this.state !== this.ownMove) return;
         this.stepNote = body.description;
-        return void this.changes.emit('change');
+        return void this.family.noteChange();
       case 'continued':
         return void (this.state.kind === 'stopped' && (this.state = { kind: 'running' }));
       case 'process':
@@ -246,6 +268,6 @@ export class Session {
     if (!this.isLive) return;
     this.state = state;
     this.stepNote = undefined;
-    this.changes.emit('change');
+    this.family.noteChange();
   }
 }

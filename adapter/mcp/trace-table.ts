@@ -9,6 +9,8 @@ import type { Call } from './tool';
 
 export interface TraceRow {
   at: string;
+  /** The child process, if it is one. */
+  process?: string;
   values: Record<string, string>;
 }
 
@@ -38,12 +40,8 @@ export class TraceTable {
 
   /** Until the program ends, the time is up or the call is cancelled. */
   async fill(session: Session, timeoutMs: number, call: Call): Promise<void> {
-    const deadline = Date.now() + timeoutMs;
-    while (session.isLive && !call.signal.aborted && Date.now() < deadline) {
-      const { state } = session;
-      if (state.kind === 'stopped') await this.takeAndContinue(session, state);
-      else await session.waitWhileRunning(deadline - Date.now(), call);
-    }
+    for await (const [member, stopped] of session.family.stops(timeoutMs, call))
+      await this.takeAndContinue(member, stopped);
   }
 
   private async takeAndContinue(session: Session, stopped: Stopped): Promise<void> {
@@ -62,6 +60,7 @@ export class TraceTable {
       if (stop.description) values.unshift(['<error>', forAgent(stop.description)]);
       await this.add(session, {
         at: `${path.basename(frame.source?.path ?? '')}:${frame.line}`,
+        process: session.plan.family && session.plan.name,
         values: Object.fromEntries(values),
       });
     }
@@ -70,7 +69,8 @@ export class TraceTable {
 
   private async add(session: Session, row: TraceRow): Promise<void> {
     this.isFull = (this.used += sizeOf(row)) > tableLength && this.rows.length > 0;
-    if (this.isFull) await session.breakpoints.remove([...this.captures.keys()]);
-    else this.rows.push(row);
+    if (!this.isFull) return void this.rows.push(row);
+    const points = [...this.captures.keys()];
+    await Promise.allSettled(session.family.live.map(({ breakpoints }) => breakpoints.remove(points)));
   }
 }

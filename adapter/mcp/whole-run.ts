@@ -51,6 +51,7 @@ export async function runToEnd(
     hasEnded = !session.isLive;
     await session.end();
     session.seen = session.state;
+    await Promise.all(session.family.members.map((member) => member.end()));
     sessions.list(session);
   }
   const { output, more } = newOutput(session, call);

@@ -5,11 +5,11 @@ import { describePlace } from './places';
 const lineWidth = 100;
 const indentation = '  ';
 
-export function asText({ frame, sourceLine, values, stack, crash }: Hit): string {
+export function asText({ frame, sourceLine, values, stack, crash }: Hit, child?: string): string {
   const where = frame?.place ? describePlace(frame.place) : frame?.name;
   const lines = [
     ...(crash ? [[crash.isUnhandled && 'Unhandled exception', crash.exception].filter(Boolean).join(': ')] : []),
-    [where, sourceLine].filter(Boolean).join(indentation),
+    [child && `[${child}]`, where, sourceLine].filter(Boolean).join(indentation),
     ...values.flatMap((value) => valueLines(value, indentation)),
     ...(stack ?? []).map((each) => indentation + frameLine(each)),
   ];
@@ -17,12 +17,13 @@ export function asText({ frame, sourceLine, values, stack, crash }: Hit): string
   return `\n${lines.join('\n')}\n`;
 }
 
-export function asJson({ threadId, frame, sourceLine, values, stack, crash }: Hit): string {
+export function asJson({ threadId, frame, sourceLine, values, stack, crash }: Hit, child?: string): string {
   const record = {
     event: crash ? 'exception' : 'hit',
     exception: crash?.exception,
     ...(frame && frameRecord(frame)),
     source: sourceLine,
+    process: child,
     thread: threadId,
     values: Object.fromEntries(values.map((value) => [value.name, onOneLine(value)])),
     stack: stack?.map(frameRecord),

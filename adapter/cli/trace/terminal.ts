@@ -54,6 +54,10 @@ export class Terminal {
     return new Promise((resolve) => process.stdout.write(plainText(text), () => resolve()));
   }
 
+  warn(message: string): void {
+    this.remark(`sharpstep: ${message}\n`);
+  }
+
   remark(text: string): void {
     process.stderr.write(plainText(text));
   }

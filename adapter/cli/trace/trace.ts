@@ -1,20 +1,15 @@
 import { DapClient } from '../../client/dap-client';
-import type { Configuration, Events, RecordingOptions } from '../../client/protocol';
-import { initialize } from '../../client/start-up';
+import type { Configuration } from '../../client/protocol';
 import { findTarget } from '../../client/target';
 import { endedWithoutExit } from '../../errors/cli';
-import { Refusal } from '../../errors/client';
-import { recordingText } from './calls';
-import { asJson, asText } from './format';
-import { readCrash, readHit, type Wanted } from './hit';
+import { asFailure } from '../../errors/failure';
 import { findPlace } from './places';
 import { Terminal } from './terminal';
+import { type Printing, TracedProcess } from './traced-process';
 import { Tracepoints } from './tracepoints';
 
-export interface TraceOptions extends Wanted, RecordingOptions {
-  at?: string[];
-  calls?: boolean;
-  json?: boolean;
+export interface TraceOptions extends Printing {
+  children?: boolean;
   /** A filter, or `true` for all tests. */
   test?: string | true;
 }
@@ -32,21 +27,25 @@ export async function trace(script: string, name: string, args: string[], option
 }
 
 class Trace {
-  private readonly client: DapClient;
   private readonly terminal: Terminal;
-  private finishing: Promise<unknown> | undefined;
+  private readonly program: TracedProcess;
+  /** Each with the end of its trace. */
+  private readonly children = new Map<TracedProcess, Promise<unknown>>();
 
   constructor(
-    script: string,
+    private readonly script: string,
     private readonly tracepoints: Tracepoints,
     private readonly options: TraceOptions,
   ) {
     this.terminal = new Terminal(options.json === true, () => void this.finish());
-    this.client = new DapClient({ script, reverseRequests: { runInTerminal: (args) => this.terminal.run(args) } });
-    // A build reports while the launch is still pending.
-    this.client.onEvent(({ event, body }) => {
-      if (event === 'output') this.terminal.remark(body.output);
+    const client = new DapClient({
+      script,
+      reverseRequests: {
+        runInTerminal: (args) => this.terminal.run(args),
+        startDebugging: ({ configuration }) => this.startChild(configuration),
+      },
     });
+    this.program = new TracedProcess(client, this.terminal, tracepoints, options);
   }
 
   async run(launchKeys: Configuration): Promise<number> {
@@ -59,75 +58,44 @@ class Trace {
     }
   }
 
-  /** After Ctrl+C too, the calls so far are printed. */
   private finish(): Promise<unknown> {
-    return (this.finishing ??= this.printCalls().finally(() => this.client.close()));
+    return Promise.all([this.program, ...this.children.keys()].map((traced) => traced.finish()));
   }
 
-  private async printCalls(): Promise<void> {
-    if (!this.options.calls || this.terminal.hasLostReader) return;
-    // There is none if the program never started, which is reported in its own words.
-    const recording = await this.client.request('sharpstep/recording', {}).catch(() => undefined);
-    if (recording)
-      await this.terminal.print(this.options.json ? `${JSON.stringify(recording)}\n` : recordingText(recording));
-  }
-
-  private async launch(launchKeys: Configuration): Promise<void> {
-    const adapter = await initialize(this.client, { clientID: 'sharpstep-trace', supportsRunInTerminalRequest: true });
-    const configuration = {
+  private async follow(launchKeys: Configuration): Promise<number> {
+    await this.program.start('launch', {
       ...launchKeys,
       share: false,
       console: 'integratedTerminal',
       logging: { processExit: false },
-    };
-    await adapter.start('launch', configuration, async () => {
-      await this.tracepoints.set(this.client);
-      const { calls, include, maxCalls, at } = this.options;
-      if (calls) await this.client.request('sharpstep/record', { include, maxCalls });
-      // Without the filter, a crash under an async Main would show only where the runtime rethrows it. A tree shows that anyway.
-      await this.client.request('setExceptionBreakpoints', { filters: at ? ['user-unhandled'] : [] });
+      autoAttachChildProcesses: this.options.children,
     });
-  }
-
-  private async follow(launchKeys: Configuration): Promise<number> {
-    const events = this.client.events();
-    await this.launch(launchKeys);
-    let exitCode: number | undefined;
-    for await (const { event, body } of events) {
-      if (event === 'breakpoint') this.tracepoints.noteChange(body.breakpoint);
-      else if (event === 'stopped') await this.reportAndContinue(body);
-      else if (event === 'exited') exitCode = body.exitCode;
-      else if (event === 'terminated') break;
-    }
+    const exitCode = await this.program.follow();
+    await Promise.all(this.children.values());
     // Also after Ctrl+C, which is how a server ends.
-    if (!this.terminal.hasLostReader) for (const reason of this.tracepoints.explainSilence()) this.warn(reason);
-    if (exitCode === undefined) throw this.client.failure ?? endedWithoutExit();
+    if (!this.terminal.hasLostReader)
+      for (const reason of this.tracepoints.explainSilence()) this.terminal.warn(reason);
+    if (exitCode === undefined) throw this.program.client.failure ?? endedWithoutExit();
     return exitCode;
   }
 
-  private async reportAndContinue(stop: Events['stopped']): Promise<void> {
-    const { threadId = 0, reason } = stop;
-    const format = this.options.json ? asJson : asText;
-    this.tracepoints.noteHit(stop.hitBreakpointIds);
-    await this.bearingRefusal(async () => {
-      if (reason === 'exception') await this.terminal.print(format(await readCrash(this.client, threadId, stop)));
-      else if (stop.hitBreakpointIds?.length)
-        await this.terminal.print(format(await readHit(this.client, threadId, this.options)));
-    });
-    await this.bearingRefusal(() => this.client.request('continue', { threadId }));
-  }
-
-  /** The program can be killed while it is stopped. Its exit code is then still to come. */
-  private async bearingRefusal(action: () => Promise<unknown>): Promise<void> {
-    try {
-      await action();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (this.terminal.interruption === undefined) this.warn(error.message);
-    }
-  }
-
-  private warn(message: string): void {
-    this.terminal.remark(`sharpstep: ${message}\n`);
+  private async startChild(configuration: Configuration): Promise<undefined> {
+    if (this.terminal.interruption !== undefined) return;
+    const client = new DapClient({ script: this.script });
+    const child = new TracedProcess(client, this.terminal, this.tracepoints, this.options, String(configuration.name));
+    const started = child.start('attach', configuration);
+    // A failure to start is the answer to the program's adapter, which tells of it.
+    const followed = started.then(
+      () => child.follow(),
+      () => undefined,
+    );
+    const ended = followed
+      .catch((error: unknown) => void (this.terminal.interruption ?? this.terminal.warn(asFailure(error).message)))
+      .then(() => child.finish());
+    this.children.set(
+      child,
+      ended.then(() => this.children.delete(child)),
+    );
+    await started;
   }
 }

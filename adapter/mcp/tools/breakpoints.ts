@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { findSource } from '../../client/find-source';
 import { unknownBreakpoint } from '../../errors/mcp';
 import { aheadReport, isSamePlace, type WantedBreakpoint } from '../breakpoints';
+import { breakpointsOf } from '../report';
 import type { Sessions } from '../sessions';
 import { type Tool, tool } from '../tool';
 import { breakpoint, breakpointOf, place, positive, sessionId, whereOf } from './parameters';
@@ -21,8 +22,11 @@ export function breakpointTools(sessions: Sessions): Tool[] {
         const session = sessions.pickLive(args.sessionId);
         const wanted = sessions.newBreakpoint(breakpointOf(args));
         if (session) {
-          await session.breakpoints.add([wanted]);
-          return { ...session.breakpoints.reports.find(({ id }) => id === wanted.id) };
+          await Promise.all([
+            session.breakpoints.add([wanted]),
+            session.forChildren(({ breakpoints }) => breakpoints.add([wanted])),
+          ]);
+          return { ...breakpointsOf(session).find(({ id }) => id === wanted.id) };
         }
         // Only a full path can be checked before it is known which project is meant.
         if ('line' in wanted.where) findSource(wanted.where.sourceFile, []);
@@ -40,13 +44,14 @@ export function breakpointTools(sessions: Sessions): Tool[] {
         const live =
           (args.id !== undefined || args.all) && args.sessionId === undefined
             ? sessions.live
-            : [sessions.pickLive(args.sessionId)];
+            : (sessions.pickLive(args.sessionId)?.withChildren ?? []);
         const where = args.id === undefined && !args.all ? whereOf(args) : undefined;
         const isMeant = (one: WantedBreakpoint): boolean =>
           where ? isSamePlace(one.where, where) : (args.all ?? false) || one.id === args.id;
         const removed = new Set(sessions.ahead.filter(isMeant).map(({ id }) => id));
-        const open = live.filter((session) => session !== undefined);
-        for (const { breakpoints, isLive } of open.length > 0 ? open : sessions.all.slice(-1)) {
+        for (const { breakpoints, isLive } of live.length > 0
+          ? live
+          : sessions.all.slice(-1).map(({ family }) => family.root)) {
           const ids = where ? breakpoints.idsAt(where) : breakpoints.wanted.filter(isMeant).map(({ id }) => id);
           for (const id of ids) removed.add(id);
           if (isLive) await breakpoints.remove(ids);
@@ -69,6 +74,7 @@ export function breakpointTools(sessions: Sessions): Tool[] {
         const session = sessions.pickLive(id);
         if (session) await session.setExceptionFilters({ filters, condition });
         else sessions.nextExceptions = { filters, condition };
+        await session?.forChildren((child) => child.setExceptionFilters({ filters, condition }));
         return { filters, condition };
       },
     }),

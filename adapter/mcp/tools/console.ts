@@ -41,7 +41,8 @@ export function consoleTools(sessions: Sessions): Tool[] {
       },
       output: reportShape,
       async run({ text, eof, ...args }, call) {
-        const session = sessions.pick(args.sessionId).requireLive();
+        // Children inherit the program's input.
+        const session = sessions.pick(args.sessionId).family.root.requireLive();
         const line = text === undefined && eof ? '' : (text ?? '').replace(/\n?$/, '\n');
         await session.client.request('sharpstep/input', { text: line, end: eof });
         return waitAndReport(session, args.timeoutMs, call);

@@ -15,11 +15,7 @@ const lengths = { all: 8300, suspects: 900, lines: 900, leastCalls: 2500 };
 
 /** Only a crash or `Debugger.Break` stops the program. */
 async function passStops(session: Session, timeoutMs: number, call: Call): Promise<void> {
-  const deadline = Date.now() + timeoutMs;
-  while (session.isLive && !call.signal.aborted && Date.now() < deadline) {
-    if (session.state.kind === 'stopped') await session.move('continue');
-    else await session.waitWhileRunning(deadline - Date.now(), call);
-  }
+  for await (const [member] of session.family.stops(timeoutMs, call)) await member.move('continue');
 }
 
 function suspectsOf(groups: SuspectLines[]): string[] | undefined {

@@ -7,6 +7,9 @@ import { sessionId, threadId, timeoutMs } from './parameters';
 
 type Action = (session: Session, threadId?: number) => Promise<void>;
 
+/** How long a step or a pause has to end, before a stop in another process is reported in its place. */
+const headStartMs = 3000;
+
 /** Moving on from a stop that the agent has not been shown would lose it. */
 async function missedStop(session: Session, call: Call): Promise<Report | undefined> {
   if (session.state.kind === 'running' || session.seen === session.state) return undefined;
@@ -41,7 +44,7 @@ export function runningTools(sessions: Sessions): Tool[] {
         const missed = await missedStop(session, call);
         if (missed) return missed;
         await act(session, args.threadId);
-        return waitAndReport(session, args.timeoutMs, call);
+        return waitAndReport(session, args.timeoutMs, call, act === resume ? 0 : headStartMs);
       },
     });
 

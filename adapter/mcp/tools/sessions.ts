@@ -4,7 +4,7 @@ import type { ListedProcess } from '../../client/protocol';
 import { cannotRestart } from '../../errors/mcp';
 import { cut, firstWithin, moreOf } from '../answer';
 import { aheadReport, type BreakpointReport } from '../breakpoints';
-import { report, type Report, reportShape, waitAndReport } from '../report';
+import { breakpointsOf, report, type Report, reportShape, sessionRow, waitAndReport } from '../report';
 import type { ExceptionFilters, Plan, Session } from '../session';
 import type { Sessions } from '../sessions';
 import { atMost, timeLeft } from '../slow-calls';
@@ -52,7 +52,7 @@ export function sessionTools(sessions: Sessions): Tool[] {
     return {
       ...answer,
       sharedWith: session.joined,
-      breakpoints: firstWithin(session.breakpoints.reports, breakpointsLength),
+      breakpoints: firstWithin(breakpointsOf(session), breakpointsLength),
     };
   }
 
@@ -127,7 +127,7 @@ export function sessionTools(sessions: Sessions): Tool[] {
       input: { sessionId, timeoutMs },
       output: reportShape,
       async run(args, call) {
-        const old = sessions.pick(args.sessionId);
+        const old = sessions.pick(args.sessionId).family.root;
         if (old.plan.request !== 'launch') throw cannotRestart();
         // First, as it may have a port or its own files open.
         await old.end(true);
@@ -189,7 +189,7 @@ export function sessionTools(sessions: Sessions): Tool[] {
       input: { sessionId, terminate: z.boolean().optional() },
       output: { state: reportShape.state },
       async run(args, call) {
-        const session = sessions.pick(args.sessionId);
+        const session = sessions.pickWhole(args.sessionId);
         await session.end(args.terminate);
         return { ...(await report(session, call)), sharedWith: session.client.leftTo, breakpoints: undefined };
       },
@@ -203,21 +203,17 @@ export function sessionTools(sessions: Sessions): Tool[] {
       input: { sessionId },
       output: { ...reportShape, sessions: listOf<object>(), breakpoints: listOf<BreakpointReport>() },
       async run(args, call) {
-        const isClear = args.sessionId !== undefined || (sessions.all.length > 0 && sessions.live.length < 2);
+        const isClear = args.sessionId !== undefined || (sessions.all.length > 0 && sessions.families.length < 2);
         const session = isClear ? sessions.pick(args.sessionId) : undefined;
-        const breakpoints = session?.isLive ? session.breakpoints.reports : sessions.ahead.map(aheadReport);
+        const breakpoints = session?.isLive ? breakpointsOf(session) : sessions.ahead.map(aheadReport);
         const current = session && (await report(session, call));
         const others = (await processesFor(sessions, true)).filter(({ pid }) => !sessions.processIds.includes(pid));
         return {
           ...current,
           joinable: others.length > 0 ? firstWithin(others.map(processRow), breakpointsLength) : undefined,
           more: moreOf(current?.more, others.length > 0 && howToJoin),
-          sessions: sessions.live.map(({ id, plan, processId, state, isStarting }) => ({
-            sessionId: id,
-            name: plan.name,
-            processId,
-            state: isStarting ? 'building' : state.kind,
-          })),
+          sessions: sessions.live.map(sessionRow),
+          otherSessions: undefined,
           breakpoints,
         };
       },

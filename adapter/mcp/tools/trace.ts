@@ -40,7 +40,7 @@ export function traceTools(sessions: Sessions): Tool[] {
         const { session, report } = await runToEnd(sessions, { ...plan, breakpoints: points }, call, (started) =>
           table.fill(started, args.timeoutMs, call),
         );
-        const missed = session.breakpoints.reports.filter(({ stops }) => !stops);
+        const missed = session.family.breakpoints.filter(({ stops }) => !stops);
         const { uncaught } = table;
         const start = uncaught?.exception?.message?.slice(0, 200) ?? '';
         const isAmongFailures = start !== '' && report.tests?.failures?.some(({ message }) => message?.includes(start));
