@@ -84,6 +84,7 @@ export interface Requests {
   completions: Exchange<Dap.CompletionsArguments, Dap.CompletionsResponse>;
   configurationDone: Exchange<Dap.ConfigurationDoneArguments, Dap.ConfigurationDoneResponse>;
   continue: Exchange<Dap.ContinueArguments, Dap.ContinueResponse>;
+  dataBreakpointInfo: Exchange<Dap.DataBreakpointInfoArguments, Dap.DataBreakpointInfoResponse>;
   disassemble: Exchange<Dap.DisassembleArguments, Dap.DisassembleResponse>;
   disconnect: Exchange<Dap.DisconnectArguments, { body?: OtherClients }>;
   evaluate: Exchange<Dap.EvaluateArguments & { format?: ValueFormat }, Dap.EvaluateResponse>;
@@ -99,6 +100,7 @@ export interface Requests {
   readMemory: Exchange<Dap.ReadMemoryArguments, Dap.ReadMemoryResponse>;
   scopes: Exchange<Dap.ScopesArguments, Dap.ScopesResponse>;
   setBreakpoints: Exchange<Dap.SetBreakpointsArguments, Dap.SetBreakpointsResponse>;
+  setDataBreakpoints: Exchange<Dap.SetDataBreakpointsArguments, Dap.SetDataBreakpointsResponse>;
   setExceptionBreakpoints: Exchange<Dap.SetExceptionBreakpointsArguments, Dap.SetExceptionBreakpointsResponse>;
   setExpression: Exchange<Dap.SetExpressionArguments, Dap.SetExpressionResponse>;
   setFunctionBreakpoints: Exchange<Dap.SetFunctionBreakpointsArguments, Dap.SetFunctionBreakpointsResponse>;

@@ -2,6 +2,7 @@ import type { RuntimeEndpoint } from '../platform/runtimes';
 import { assumptionsApi } from './api/assumptions';
 import { breakpointsApi } from './api/breakpoints';
 import { completionsApi } from './api/completions';
+import { dataBreakpointsApi } from './api/data-breakpoints';
 import { disassemblyApi } from './api/disassembly';
 import { dumpsApi } from './api/dumps';
 import { exceptionsApi } from './api/exceptions';
@@ -33,6 +34,7 @@ interface LifecycleApi {
 export type Engine = LifecycleApi &
   ReturnType<typeof assumptionsApi> &
   ReturnType<typeof breakpointsApi> &
+  ReturnType<typeof dataBreakpointsApi> &
   ReturnType<typeof steppingApi> &
   ReturnType<typeof stacksApi> &
   ReturnType<typeof recordingApi> &
@@ -56,6 +58,7 @@ export function createEngine(state: EngineState): Engine {
     detachWhenFree: () => state.liveIfStarted?.control.detachWhenFree(),
     ...assumptionsApi(state),
     ...breakpointsApi(state),
+    ...dataBreakpointsApi(state),
     ...steppingApi(state),
     ...stacksApi(state),
     ...recordingApi(state),

@@ -9,7 +9,7 @@ const endings = /^(ret|throw|rethrow|endfinally|endfilter)$/;
 export const isJump = ({ name }: Instruction): boolean => jumps.test(name);
 export const isBranch = ({ name }: Instruction): boolean => /^(brtrue|brfalse|beq|bne|bge|bgt|ble|blt)\b/.test(name);
 
-function successors(instruction: Instruction): number[] {
+export function successors(instruction: Instruction): number[] {
   const { name, operand, next, targets = [] } = instruction;
   if (isJump(instruction)) return [operand];
   if (isBranch(instruction)) return [operand, next];

@@ -18,6 +18,7 @@ export function breakpoints(connection: Connection): Feature {
       supportsLogPoints: true,
       supportsFunctionBreakpoints: true,
       supportsInstructionBreakpoints: true,
+      supportsDataBreakpoints: true,
       supportsBreakpointLocationsRequest: true,
     },
     requests: {
@@ -61,6 +62,29 @@ export function breakpoints(connection: Connection): Feature {
           breakpoints: (args.breakpoints ?? []).map((breakpoint) => ({
             address: breakpoint.instructionReference ?? '',
             offset: breakpoint.offset ?? 0,
+            ...triggerOf(breakpoint),
+          })),
+        });
+        return { breakpoints: statuses.map((status) => coordinates.breakpoint(breakpointIds.claim(status))) };
+      },
+
+      async dataBreakpointInfo(
+        args: DebugProtocol.DataBreakpointInfoArguments,
+        { onCancel },
+      ): Promise<DebugProtocol.DataBreakpointInfoResponse['body']> {
+        const { name, variablesReference, frameId, asAddress: isAddress } = args;
+        const reference = variablesReference || undefined;
+        const info = await engine.call('dataBreakpointInfo', { name, reference, frameId, isAddress }, onCancel);
+        return 'refusal' in info ? { dataId: null, description: info.refusal } : { ...info, accessTypes: ['write'] };
+      },
+
+      async setDataBreakpoints(args: { breakpoints?: Partial<DebugProtocol.DataBreakpoint>[] }) {
+        const coordinates = new Coordinates(connection.client);
+        const statuses = await engine.call('setDataBreakpoints', {
+          clientId,
+          breakpoints: (args.breakpoints ?? []).map((breakpoint) => ({
+            dataId: breakpoint.dataId ?? '',
+            accessType: breakpoint.accessType,
             ...triggerOf(breakpoint),
           })),
         });

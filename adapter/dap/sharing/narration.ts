@@ -33,6 +33,8 @@ const deeds: Record<string, string | ((args: Arguments) => string | false | unde
   setExpression: ({ expression, value }) => `sets: ${expression} = ${value}`,
   setBreakpoints: (args) => breakpointsText(`in ${path.win32.basename(args.source?.path ?? 'a file')}`, args),
   setFunctionBreakpoints: (args) => breakpointsText('on functions', args),
+  setDataBreakpoints: ({ breakpoints = [] }) =>
+    breakpoints.length > 0 && `has ${breakpoints.length === 1 ? 'a data breakpoint' : 'data breakpoints'}.`,
   'sharpstep/saveDump': 'saves a dump.',
   'sharpstep/record': 'records the calls of the program, which slows it down.',
   'sharpstep/applyChanges': 'applies the saved edits.',

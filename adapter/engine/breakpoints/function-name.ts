@@ -20,7 +20,7 @@ function splitList(text: string): string[] {
   return items.map((item) => item.trim()).filter((item) => item !== '');
 }
 
-function withoutGenerics(text: string): string {
+export function withoutGenerics(text: string): string {
   const shorter = text.replace(/<[^<>]*>|`\d+/g, '');
   return shorter === text ? text : withoutGenerics(shorter);
 }

@@ -1,6 +1,7 @@
 import type { Roslyn } from '../../expressions/roslyn/roslyn';
 import type { SymbolStores } from '../../symbols/stores';
 import type { Target } from '../../target/target';
+import type { Value } from '../../values/value';
 import type { Stop } from '../control/stop';
 import { CompiledCode } from '../evaluation/compiled/compiled-code';
 import type { Emit } from '../messages/events';
@@ -29,6 +30,7 @@ export class Inspection {
   readonly sources: SourcePaths;
   readonly decompiler: Decompiler;
   readonly compiled: CompiledCode;
+  hasDataBreakpoint?: (value: Value) => boolean;
 
   constructor({ target, symbolStores, settings, emit, roslyn, currentStop }: InspectionInputs) {
     this.target = target;

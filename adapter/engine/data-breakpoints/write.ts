@@ -1,0 +1,175 @@
+import { disposeAll } from '../../cordebug/com';
+import { attempt } from '../../errors/failure';
+import type { MethodDef } from '../../metadata/definitions';
+import type { IlOffset } from '../../metadata/tokens';
+import { integer } from '../../platform/processor';
+import type { Frame } from '../../target/frame';
+import type { Address } from '../../target/memory';
+import type { Module } from '../../target/module';
+import type { Thread } from '../../target/thread';
+import type { ThreadEvents } from '../control/thread-events';
+import { Leg } from '../stepping/leg';
+import type { Cell, Change } from './cell';
+import { destinationsOf } from './destinations';
+import type { DataParts } from './parts';
+import type { Watch } from './watch';
+import type { WriteSite } from './write-sites';
+
+const generatedAttribute = 'System.Runtime.CompilerServices.CompilerGeneratedAttribute';
+const mostRegisters = 32;
+
+/** A statement in one call. */
+interface Place {
+  readonly module: Module;
+  readonly method: MethodDef;
+  readonly offset: IlOffset;
+  readonly stackAddress: Address;
+}
+
+const placeOf = ({ module, definition, stackAddress }: Frame, offset: IlOffset): Place => ({
+  module,
+  method: definition,
+  offset,
+  stackAddress,
+});
+
+/** Of an automatic property or an event. */
+const isGeneratedAccessor = ({ module, definition }: Frame): boolean =>
+  /(^|\.)(set|add|remove)_/.test(definition.name) && !!module.metadata.attribute(definition.token, generatedAttribute);
+
+/** One thread on its way through a write site, which the runtime's stepper takes it across. */
+export class Write implements Disposable {
+  readonly cells = new Map<Cell, Watch>();
+  /** What it is known to have done, and has not been told yet. */
+  readonly changes: { change: Change; watch: Watch }[] = [];
+  /** The statement to which its changes are put down. */
+  place: Place;
+  /** Whether it calls code that may wait for another thread. */
+  readonly mayBlock: boolean;
+  private readonly range: { start: IlOffset; end: number };
+  /** Those that learn their object from the registers, as the IL does not tell it. */
+  private readonly tracing: Watch[] = [];
+  /** The statement goes on after a store, with no boundary at which a stepper would end. */
+  private readonly isUnbounded: boolean;
+  private storesLeft: number;
+  private isReturning = false;
+  private leg: Leg | undefined;
+
+  constructor(
+    private readonly parts: DataParts,
+    readonly thread: Thread,
+    frame: Frame,
+    sites: ReadonlyMap<Watch, WriteSite>,
+  ) {
+    const stores = [...sites.values()].flatMap((site) => site.stores);
+    this.range = { start: frame.offset, end: Math.max(...stores.map(({ next }) => next)) };
+    this.place = placeOf(frame, Math.min(...stores.map(({ offset }) => offset)) as IlOffset);
+    this.isUnbounded = stores.some(({ isLast }) => !isLast);
+    this.mayBlock = this.isUnbounded || stores.some(({ mayBlock }) => mayBlock);
+    this.storesLeft = stores.length;
+    for (const [watch, site] of sites) {
+      const destinations = destinationsOf(parts.target, frame, site);
+      const isTraced = !destinations && watch.cells.isOpenEnded;
+      if (isTraced) this.tracing.push(watch);
+      // A call can have the address from a span, and then no register has it.
+      if (!isTraced || site.stores.some(({ isCall }) => isCall))
+        for (const cell of destinations?.map((each) => watch.cells.at(each)) ?? watch.cells.all) this.add(cell, watch);
+    }
+  }
+
+  get isNeeded(): boolean {
+    return this.cells.size > 0 || this.tracing.length > 0;
+  }
+
+  /** Between two legs it runs nothing. */
+  get isUnderWay(): boolean {
+    return this.leg !== undefined;
+  }
+
+  isIn({ definition, stackAddress }: Frame): boolean {
+    return definition.token === this.place.method.token && stackAddress === this.place.stackAddress;
+  }
+
+  /** The runtime can lose a stepper whose frame is unwound. */
+  get isLost(): boolean {
+    return !this.thread.findFrame((frame) => this.isIn(frame));
+  }
+
+  /** Gives the cells that the next instruction may write to, and that were not known yet. */
+  trace(): Cell[] {
+    if (this.tracing.length === 0 || this.isReturning) return [];
+    const known = new Set(this.cells.keys());
+    const registers = this.parts.target.process.registersOf(this.thread.id);
+    for (let index = 0; index < mostRegisters && registers.bytesOf(integer(index)); index++) {
+      const address = registers.addressIn(integer(index));
+      for (const watch of Number.isSafeInteger(address) ? this.tracing : [])
+        this.add(watch.cells.at({ address, isObject: true }) ?? watch.cells.at({ address, isObject: false }), watch);
+    }
+    return [...this.cells.keys()].filter((cell) => !known.has(cell));
+  }
+
+  /** Has the thread go on when the program does. */
+  step(frame: Frame): void {
+    this.leg = new Leg(this.parts, () => undefined);
+    const stepper = this.leg.addStepper(frame, 'plain');
+    if (this.isReturning) stepper.stepOut();
+    else stepper.stepThrough(this.isUnbounded || this.tracing.length > 0 ? [] : [this.range], false);
+  }
+
+  /** Whether the thread has come to the end of a leg. It may also meet a breakpoint on another branch of the statement. */
+  arrives(events: ThreadEvents): boolean {
+    const top = events.breakpoints.length > 0 && !this.isReturning ? this.thread.top : undefined;
+    if (!this.leg?.endIn(events) && !(top && this.isIn(top) && !this.isWithin(top))) return false;
+    this.endLeg();
+    return true;
+  }
+
+  /** Whether it stands before a store that is still to come. */
+  get goesOn(): boolean {
+    const { top } = this.thread;
+    return !this.isReturning && this.storesLeft > 0 && !!top && this.isIn(top) && this.isWithin(top);
+  }
+
+  /** A struct is copied piece by piece, and is compared only when that is over. */
+  isWhole(cell: Cell): boolean {
+    return !this.goesOn || this.parts.target.layouts.sizeOf(cell.path[0].type) <= 8;
+  }
+
+  noteChange(change: Change, watch: Watch): void {
+    this.changes.push({ change, watch });
+    this.storesLeft--;
+  }
+
+  /** Goes on to the caller if the user did not write this method, and did write that. Tells whether it does. */
+  returnToCaller(): boolean {
+    const { top } = this.thread;
+    if (this.isReturning || !top || !this.isIn(top) || !isGeneratedAccessor(top)) return false;
+    const caller = this.thread.frame(1);
+    if (caller?.kind !== 'managed' || !caller.module.pdb || !caller.statement) return false;
+    this.place = placeOf(caller, caller.sourceOffset);
+    return (this.isReturning = true);
+  }
+
+  [Symbol.dispose](): void {
+    this.endLeg();
+    disposeAll(this.changes.splice(0).map(({ change }) => change));
+    for (const cell of this.cells.keys()) cell.writes--;
+    this.cells.clear();
+  }
+
+  private isWithin({ offset, mapping }: Frame): boolean {
+    const { start, end } = this.range;
+    return offset === start || (mapping !== 'exact' && start < offset && offset < end);
+  }
+
+  private add(cell: Cell | undefined, watch: Watch): void {
+    if (!cell || this.cells.has(cell)) return;
+    cell.writes++;
+    this.cells.set(cell, watch);
+  }
+
+  private endLeg(): void {
+    attempt(() => this.leg?.[Symbol.dispose]());
+    this.leg = undefined;
+  }
+}

@@ -1,0 +1,205 @@
+// Tells who has changed a watched variable. A thread that comes to a write site waits there, frozen, until no other is in
+// one. The value is read, the thread is stepped across the site, and the value is read again. So a difference is that
+// thread's doing, and one that is found at any other time was not caught.
+import { attempt } from '../../errors/failure';
+import type { Frame } from '../../target/frame';
+import { methodName, writtenMethod } from '../../target/method-names';
+import type { Module } from '../../target/module';
+import type { Thread } from '../../target/thread';
+import type { ThreadEvents } from '../control/thread-events';
+import type { StopReason } from '../messages/events';
+import type { Cell } from './cell';
+import type { DataParts } from './parts';
+import type { Watch } from './watch';
+import { Write } from './write';
+
+/**
+ * In milliseconds: for how long a write keeps the others waiting. It may itself be waiting for one of them, in a call or
+ * for a static constructor.
+ */
+const Turn = { look: 25, asleepInCall: 100, asleep: 1500, longest: 5000 };
+
+export class Writes {
+  /** In the order in which they came. */
+  private readonly waiting = new Set<Thread>();
+  private readonly frozen = new Set<Thread>();
+  /** Those that go over to new code, where the runtime passes over the breakpoint at which they land. */
+  private readonly remapped = new Set<Thread>();
+  /** In the order in which they began. */
+  private underWay: Write[] = [];
+  private turn: { write: Write; looks: number; asleep: number } | undefined;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly parts: DataParts,
+    private readonly watches: () => Watch[],
+  ) {}
+
+  /** For a thread that may stand in a write site. */
+  admit(thread: Thread): void {
+    this.waiting.add(thread);
+  }
+
+  /** To be called before the program runs on its own. */
+  resuming(): void {
+    for (const thread of this.remapped)
+      if (thread.top?.definition.version === undefined && this.remapped.delete(thread)) this.admit(thread);
+    if (this.waiting.size === 0 && this.underWay.length === 0 && this.frozen.size === 0) return;
+    this.parts.control.unblock();
+    for (const write of this.underWay) if (!write.isUnderWay) this.proceed(write);
+    for (const thread of this.waiting) {
+      const { top } = thread;
+      if (top && this.underWay.some((write) => write.thread === thread && write.isIn(top))) this.waiting.delete(thread);
+      // It has come to another site within a call, where it is as any other thread.
+      else if (this.turn?.write.thread === thread) this.turn = undefined;
+    }
+    for (const thread of this.waiting) {
+      if (this.turn) break;
+      this.waiting.delete(thread);
+      this.begin(thread);
+    }
+    this.freezeWaiting();
+  }
+
+  /** The stop that a write of this thread's leads to, and what must last as long as that. */
+  arrived(events: ThreadEvents): { reasons: StopReason[]; display: Disposable | undefined } | undefined {
+    const write = this.underWay.findLast((each) => each.thread === events.thread && each.arrives(events));
+    if (!write) return undefined;
+    for (const [cell, watch] of write.cells) if (write.isWhole(cell)) this.settle(cell, watch, write);
+    if (write.changes.length > 0 && write.returnToCaller()) return undefined;
+    const { goesOn, thread, place } = write;
+    try {
+      if (write.changes.length === 0) return undefined;
+      const isThere = !!thread.top && write.isIn(thread.top);
+      const display = isThere ? thread.showBehind(place.method, place.offset) : undefined;
+      const { types } = this.parts.target;
+      const name = isThere
+        ? undefined
+        : methodName(writtenMethod(types, types.method(place.module, place.method)), 'short');
+      const reasons = write.changes.splice(0).flatMap(({ change, watch }) => {
+        using own = change;
+        // A condition may have run code, after which the frame has to be found again.
+        const [frame] = thread.frames();
+        return (frame && !own.cell.isDisposed && watch.listener.caught(own, thread, frame, name)) || [];
+      });
+      return { reasons, display };
+    } finally {
+      if (!goesOn) this.end(write);
+    }
+  }
+
+  /** Finds what has changed unseen. */
+  settleAll(): void {
+    for (const write of this.underWay) if (write.isLost) this.end(write);
+    for (const watch of this.watches()) for (const cell of watch.cells.all) attempt(() => this.settle(cell, watch));
+  }
+
+  /** The runtime's steppers do not follow a call into new code. */
+  remapping(thread: Thread, frame: Frame): void {
+    for (const write of this.underWay) if (write.thread === thread && write.isIn(frame)) this.end(write);
+    this.waiting.delete(thread);
+    this.remapped.add(thread);
+  }
+
+  /** For a thread that the user has moved. */
+  restart(thread: Thread): void {
+    const { top } = thread;
+    for (const write of this.underWay) if (write.thread === thread && top && write.isIn(top)) this.end(write);
+  }
+
+  threadExited(threadId: number): void {
+    for (const write of this.underWay) if (write.thread.id === threadId) this.end(write);
+    for (const threads of [this.waiting, this.frozen, this.remapped])
+      for (const thread of threads) if (thread.id === threadId) threads.delete(thread);
+  }
+
+  moduleUnloading(module: Module): void {
+    for (const write of this.underWay) if (write.place.module === module) this.end(write);
+  }
+
+  /** For a stop, and for a func-eval, which freezes and thaws the threads by itself. */
+  pause(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    for (const thread of this.frozen) this.thaw(thread);
+  }
+
+  endAll(): void {
+    for (const write of this.underWay) this.end(write);
+    this.waiting.clear();
+    this.pause();
+  }
+
+  private begin(thread: Thread): void {
+    const frame = thread.top;
+    const sites = this.watches().flatMap((watch) => {
+      const site = frame && watch.sites.at(frame);
+      return site ? [[watch, site] as const] : [];
+    });
+    if (!frame || sites.length === 0) return;
+    const write = new Write(this.parts, thread, frame, new Map(sites));
+    if (!write.isNeeded) return write[Symbol.dispose]();
+    for (const [cell, watch] of write.cells) this.settle(cell, watch);
+    this.underWay = [...this.underWay, write];
+    this.turn = { write, looks: 0, asleep: 0 };
+    this.proceed(write);
+  }
+
+  private proceed(write: Write): void {
+    const { top } = write.thread;
+    for (const cell of write.trace()) this.settle(cell, write.cells.get(cell), undefined, write);
+    if (!top || attempt(() => (write.step(top), true)) === undefined) this.end(write);
+  }
+
+  private end(write: Write): void {
+    for (const { change, watch } of write.changes) watch.listener.missed(change);
+    write[Symbol.dispose]();
+    this.underWay = this.underWay.filter((each) => each !== write);
+    if (this.turn?.write === write) this.turn = undefined;
+  }
+
+  /** Puts a change down to the write that has made it. `arrived` has just run, and `innocent` has yet to. */
+  private settle(cell: Cell, watch: Watch | undefined, arrived?: Write, innocent?: Write): void {
+    const change = watch && cell.takeChange();
+    if (!change) return;
+    const suspects = this.underWay.filter((write) => write !== innocent && write.cells.has(cell));
+    const holder = suspects.find((write) => write === this.turn?.write);
+    const hasHolderArrived = !!holder && this.parts.control.standingThreads.includes(holder.thread);
+    const isOneThread = suspects.every(({ thread }) => thread === suspects[0]?.thread);
+    const author = (hasHolderArrived ? holder : arrived) ?? holder ?? (isOneThread ? suspects.at(-1) : undefined);
+    if (author) return author.noteChange(change, watch);
+    using own = change;
+    watch.listener.missed(own);
+  }
+
+  private freezeWaiting(): void {
+    for (const thread of this.frozen) if (!this.waiting.has(thread)) this.thaw(thread);
+    for (const thread of this.waiting) {
+      // `Turns` may have thawed it since.
+      this.parts.target.setFrozen(thread, true);
+      this.frozen.add(thread);
+    }
+    if (this.waiting.size > 0 && !this.timer) this.lookLater();
+  }
+
+  private thaw(thread: Thread): void {
+    if (!this.parts.turns.holds(thread)) this.parts.target.setFrozen(thread, false);
+    this.frozen.delete(thread);
+  }
+
+  private lookLater(): void {
+    this.timer = setTimeout(() => this.look(), Turn.look);
+  }
+
+  private look(): void {
+    const { turn, parts } = this;
+    this.timer = undefined;
+    if (!turn || this.waiting.size === 0 || parts.control.kind !== 'running') return;
+    turn.looks++;
+    turn.asleep = attempt(() => parts.target.live.isAsleep(turn.write.thread.id)) ? turn.asleep + 1 : 0;
+    const mostAsleep = turn.write.mayBlock ? Turn.asleepInCall : Turn.asleep;
+    if (turn.asleep * Turn.look < mostAsleep && turn.looks * Turn.look < Turn.longest) return this.lookLater();
+    this.turn = undefined;
+    parts.control.interrupt();
+  }
+}
