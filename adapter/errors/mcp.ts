@@ -33,6 +33,8 @@ export const sessionEnded = (exitCode: number | undefined): Failure =>
       'Call debug_output to read what it wrote, or debug_restart to run again one that you launched.',
   );
 
+export const notWatchable = (reason: string): Failure => mistake(`${reason} Call debug_set_breakpoint again.`);
+
 export const unknownBreakpoint = (which: string): Failure =>
   mistake(`There is no breakpoint ${which}. Call debug_status to list them.`);
 

@@ -1,5 +1,6 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { DapClient } from '../client/dap-client';
 import { isSamePath } from '../client/files';
 import { findSource } from '../client/find-source';
@@ -12,13 +13,16 @@ interface Trigger {
   allowSideEffects?: boolean;
 }
 
-export type Where = { sourceFile: string; line: number; column?: number } | { functionName: string };
+export type Where =
+  { sourceFile: string; line: number; column?: number } | { functionName: string } | { expression: string };
 
 /** A breakpoint as the agent asked for it. Its id is the MCP server's own, and stays the same from launch to launch. */
 export interface WantedBreakpoint {
   id: number;
   where: Where;
   trigger: Trigger;
+  /** What the debugger has made of an `expression`. Unless it persists, it stands for an object of one run. */
+  data?: { dataId: string; canPersist?: boolean };
 }
 
 export interface BreakpointReport extends Trigger {
@@ -26,6 +30,7 @@ export interface BreakpointReport extends Trigger {
   sourceFile?: string;
   line?: number;
   functionName?: string;
+  expression?: string;
   verified: boolean;
   /** Why it is not bound, or may not hit. */
   message?: string;
@@ -47,12 +52,9 @@ interface Entry extends WantedBreakpoint {
 }
 
 export const isSamePlace = (one: Where, other: Where): boolean =>
-  'functionName' in one
-    ? 'functionName' in other && one.functionName === other.functionName
-    : 'line' in other &&
-      isSamePath(one.sourceFile, other.sourceFile) &&
-      one.line === other.line &&
-      one.column === other.column;
+  'line' in one && 'line' in other
+    ? isSamePath(one.sourceFile, other.sourceFile) && one.line === other.line && one.column === other.column
+    : isDeepStrictEqual(one, other);
 
 const fileOf = ({ where }: WantedBreakpoint): string | undefined => ('line' in where ? where.sourceFile : undefined);
 
@@ -64,7 +66,7 @@ function follow(entry: Entry, status: Dap.Breakpoint): void {
   entry.status = status;
 }
 
-/** The breakpoints of one run. DAP replaces those of a file, or of all functions, at once. */
+/** The breakpoints of one run. DAP replaces those of a file, of all functions, or of all data at once. */
 export class Breakpoints {
   private entries: Entry[] = [];
 
@@ -80,7 +82,7 @@ export class Breakpoints {
   }
 
   get wanted(): WantedBreakpoint[] {
-    return this.entries.map(({ id, where, trigger }) => ({ id, where, trigger }));
+    return this.entries.map(({ id, where, trigger, data }) => ({ id, where, trigger, data }));
   }
 
   get reports(): BreakpointReport[] {
@@ -108,7 +110,10 @@ export class Breakpoints {
   async add(wanted: WantedBreakpoint[]): Promise<void> {
     const located = wanted.map((one) => ({ ...one, where: this.locate(one.where), stops: 0 }));
     for (const entry of located) {
-      this.entries = [...this.entries.filter(({ where }) => !isSamePlace(where, entry.where)), entry];
+      // At another stop, the same expression can mean another object.
+      const isReplaced = ({ where, data }: Entry): boolean =>
+        isSamePlace(where, entry.where) && (!data || !entry.data || data.dataId === entry.data.dataId);
+      this.entries = [...this.entries.filter((old) => !isReplaced(old)), entry];
     }
     await this.send(located);
   }
@@ -137,13 +142,32 @@ export class Breakpoints {
   }
 
   private named(adapterIds: (number | undefined)[]): Entry[] {
-    return this.entries.filter(({ status }) => status && adapterIds.includes(status.id));
+    return this.entries.filter(({ status }) => status?.id !== undefined && adapterIds.includes(status.id));
+  }
+
+  private async sendData(): Promise<void> {
+    for (const entry of this.entries) {
+      if (!('expression' in entry.where) || entry.data || entry.status) continue;
+      const { dataId, canPersist, description } = await this.client.request('dataBreakpointInfo', {
+        name: entry.where.expression,
+      });
+      if (dataId === null) entry.status = { verified: false, message: description };
+      else entry.data = { dataId, canPersist };
+    }
+    const group = this.entries.filter(({ data }) => data);
+    const { breakpoints } = await this.client.request('setDataBreakpoints', {
+      breakpoints: group.map(({ data, trigger }) => ({ dataId: data?.dataId ?? '', ...trigger })),
+    });
+    group.forEach((entry, index) => (entry.status = breakpoints[index]));
   }
 
   private async send(changed: WantedBreakpoint[]): Promise<void> {
-    for (const file of new Set(changed.map(fileOf))) {
+    if (changed.some(({ where }) => 'expression' in where)) await this.sendData();
+    for (const file of new Set(changed.filter(({ where }) => !('expression' in where)).map(fileOf))) {
       const group = this.entries.filter(({ where }) =>
-        'line' in where ? file !== undefined && isSamePath(where.sourceFile, file) : file === undefined,
+        'line' in where
+          ? file !== undefined && isSamePath(where.sourceFile, file)
+          : file === undefined && 'functionName' in where,
       );
       const lines = group.flatMap(({ where, trigger }) =>
         'line' in where ? [{ line: where.line, column: where.column, ...trigger }] : [],

@@ -7,7 +7,7 @@ import type { Call } from './tool';
 const hasUnseenStop = ({ state, seen }: Session): boolean => state.kind === 'stopped' && seen !== state;
 
 /** What lies in code holds in every process. What watches an object does not. */
-export const isForEveryProcess = ({ where }: WantedBreakpoint): boolean => 'line' in where || 'functionName' in where;
+export const isForEveryProcess = ({ data }: WantedBreakpoint): boolean => !data || !!data.canPersist;
 
 /** The session of a program and those of its child processes, which share their output, their breakpoints and each wait. */
 export class Family {

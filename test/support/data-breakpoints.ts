@@ -18,7 +18,7 @@ export async function watch(program: Program, ...specs: DataSpec[]): Promise<Dap
     wanted.push({ dataId: dataId ?? assert.fail(description), ...options });
   }
   const { breakpoints } = await program.client.request('setDataBreakpoints', { breakpoints: wanted });
-  for (const { verified, message } of breakpoints) assert.ok(verified, message);
+  for (const { reason, message } of breakpoints) assert.notEqual(reason, 'failed', message);
   return breakpoints;
 }
 

@@ -19,8 +19,15 @@ export const textOf = ({ text, isString }: ShownRow, format: ValueFormat | undef
 
 const addressText = (address: number): string => `0x${address.toString(16).padStart(16, '0')}`;
 
-function hintOf({ kind, isLazy, isStatic, isReadOnly, isString }: ShownRow): Dap.VariablePresentationHint {
-  const attributes = Object.entries({ static: isStatic, readOnly: isReadOnly, rawString: isString })
+function hintOf({
+  kind,
+  isLazy,
+  isStatic,
+  isReadOnly,
+  isString,
+  hasDataBreakpoint,
+}: ShownRow): Dap.VariablePresentationHint {
+  const attributes = Object.entries({ static: isStatic, readOnly: isReadOnly, rawString: isString, hasDataBreakpoint })
     .filter(([, applies]) => applies)
     .map(([attribute]) => attribute);
   return { kind, attributes: attributes.length > 0 ? attributes : undefined, lazy: isLazy };

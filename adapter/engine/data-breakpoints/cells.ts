@@ -5,6 +5,7 @@ import { attempt } from '../../errors/failure';
 import { type Address, offsetAddress, pointerSize } from '../../target/memory';
 import type { Target } from '../../target/target';
 import { type Field, namedPart, type NamedType, type Type } from '../../target/types/type';
+import type { Value } from '../../values/value';
 import { Cell, type FieldPath } from './cell';
 import type { Destination } from './destinations';
 import { WeakObject } from './weak-object';
@@ -14,6 +15,7 @@ export interface Cells extends Disposable {
   readonly all: readonly Cell[];
   /** Whether there may be more than those, so that a write must be traced to its object. */
   readonly isOpenEnded: boolean;
+  includes(value: Value): boolean;
   isAimedAt(destination: Destination): boolean;
   /** The one that a write there may change. */
   at(destination: Destination): Cell | undefined;
@@ -26,6 +28,7 @@ export function oneCell(target: Target, path: FieldPath, holder: WeakObject | un
   return {
     all: [cell],
     isOpenEnded: false,
+    includes: ({ type, place }) => type === cell.known.type && place.address === cell.address,
     isAimedAt,
     at: (destination) => (isAimedAt(destination) ? cell : undefined),
     [Symbol.dispose]: () => cell[Symbol.dispose](),
@@ -61,6 +64,12 @@ export class Instances implements Cells {
       () => undefined,
     );
     for (const object of found) attempt(() => this.add(object));
+  }
+
+  includes({ type, place }: Value): boolean {
+    const object = place.holder?.isObject ? place.holder.place.readAddress() : undefined;
+    const field = object && this.fieldAt(object);
+    return !!object && !!field && field.type === type && place.address === object + this.target.layouts.offsetOf(field);
   }
 
   isAimedAt(destination: Destination): boolean {

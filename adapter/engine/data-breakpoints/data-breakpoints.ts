@@ -103,14 +103,8 @@ export class DataBreakpoints implements EventHandler {
   }
 
   /** Whether the value is in a place that has a data breakpoint. */
-  isWatched({ place, type }: Value): boolean {
-    const address = this.entries.length > 0 ? attempt(() => place.address) : undefined;
-    return (
-      address !== undefined &&
-      this.watches.some(({ cells }) =>
-        attempt(() => cells.all.some((cell) => cell.address === address && cell.known.type === type)),
-      )
-    );
+  isWatched(value: Value): boolean {
+    return this.watches.some(({ cells }) => attempt(() => cells.includes(value)));
   }
 
   earlierReasonFor(events: ThreadEvents): StopReason | undefined {

@@ -20,6 +20,7 @@ type Again = (viewer: Viewer) => Row | undefined;
 export class Inspector {
   readonly viewer: Viewer;
   private readonly references: References;
+  private readonly parts: StopRequest['parts'];
 
   constructor(
     { parts, stop, request }: StopRequest,
@@ -32,6 +33,7 @@ export class Inspector {
     const invoker = isImplicit ? withImplicitFuncEval(scope.invoker, funcEval) : scope.invoker;
     this.viewer = { view: viewOf(scope.withInvoker(invoker), format), funcEval, request };
     this.references = References.of(stop);
+    this.parts = parts;
   }
 
   list(reference: number, page: Page): ShownRow[] {
@@ -95,9 +97,10 @@ export class Inspector {
   }
 
   private register(row: Row, { open, ...shown }: Outcome): ShownRow {
-    const { name, path } = row;
+    const { name, path, source } = row;
     return {
       ...shown,
+      hasDataBreakpoint: (source.kind === 'stored' && this.parts.hasDataBreakpoint?.(source.value)) || undefined,
       name,
       evaluateName: path?.text,
       reference: open ? this.references.add(open, this.rowContext, row) : 0,

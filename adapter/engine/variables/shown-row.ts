@@ -18,4 +18,5 @@ export interface ShownRow {
   isStatic?: boolean;
   isReadOnly?: boolean;
   isString?: boolean;
+  hasDataBreakpoint?: boolean;
 }

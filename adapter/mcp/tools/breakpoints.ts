@@ -1,11 +1,21 @@
 import { z } from 'zod';
 import { findSource } from '../../client/find-source';
-import { unknownBreakpoint } from '../../errors/mcp';
+import { notWatchable, unknownBreakpoint } from '../../errors/mcp';
 import { aheadReport, isSamePlace, type WantedBreakpoint } from '../breakpoints';
+import { defaultFrameId } from '../frames';
 import { breakpointsOf } from '../report';
+import type { Session } from '../session';
 import type { Sessions } from '../sessions';
 import { type Tool, tool } from '../tool';
-import { breakpoint, breakpointOf, place, positive, sessionId, whereOf } from './parameters';
+import { breakpoint, breakpointOf, place, positive, sessionId, whereOf, whole } from './parameters';
+
+/** By default in the frame that the stop is shown in. */
+async function dataOf({ client, state }: Session, name: string, asked?: number): Promise<WantedBreakpoint['data']> {
+  const frameId = asked ?? (state.kind === 'stopped' ? await defaultFrameId(client, state.threadId) : undefined);
+  const { dataId, canPersist, description } = await client.request('dataBreakpointInfo', { name, frameId });
+  if (dataId === null) throw notWatchable(description);
+  return { dataId, canPersist };
+}
 
 export function breakpointTools(sessions: Sessions): Tool[] {
   return [
@@ -13,14 +23,24 @@ export function breakpointTools(sessions: Sessions): Tool[] {
       name: 'debug_set_breakpoint',
       description:
         'Set a breakpoint by sourceFile (a path or unique name) and line, or by functionName (Type.Method). ' +
+        'With expression (order.Total, or Order.Total for a static or every instance) it stops where that field changes; see $old, $new. ' +
         'condition is C#; hitCondition is 5, >5 or %5; logMessage, with {expression}, logs instead of stopping. ' +
         'Neither runs code in the program without allowSideEffects. One that is set before a launch holds for all later launches.',
       advice: 'Call debug_set_breakpoint again.',
-      input: { ...breakpoint.shape, sessionId },
+      input: { ...breakpoint.shape, frameId: whole.optional(), sessionId },
       output: { id: positive, verified: z.boolean(), message: z.string() },
       async run(args) {
         const session = sessions.pickLive(args.sessionId);
         const wanted = sessions.newBreakpoint(breakpointOf(args));
+        if (session && args.expression !== undefined) {
+          // An expression is meant for the process that is being looked at.
+          const current = sessions.pick(args.sessionId);
+          wanted.data = await dataOf(current, args.expression, args.frameId);
+          if (!wanted.data?.canPersist) {
+            await current.breakpoints.add([wanted]);
+            return { ...current.breakpoints.reports.find(({ id }) => id === wanted.id) };
+          }
+        }
         if (session) {
           await Promise.all([
             session.breakpoints.add([wanted]),

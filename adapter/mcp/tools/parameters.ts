@@ -17,6 +17,7 @@ export const place = {
   line: positive.optional(),
   column: positive.optional(),
   functionName: text.optional(),
+  expression: text.optional(),
 };
 
 export const counting = {
@@ -39,7 +40,11 @@ export const surroundings = {
 
 export const launchKeys = z.record(z.string(), z.unknown()).optional().describe('Other launch.json keys');
 
-export function whereOf({ sourceFile, line, column, functionName }: z.output<z.ZodObject<typeof place>>): Where {
+export function whereOf(asked: z.output<z.ZodObject<typeof place>>): Where {
+  const { sourceFile, line, column, functionName, expression } = asked;
+  if (expression !== undefined && (sourceFile ?? line ?? functionName) !== undefined)
+    throw needsOneOf('a place', 'expression');
+  if (expression !== undefined) return { expression };
   if (functionName !== undefined && sourceFile === undefined && line === undefined) return { functionName };
   if (functionName === undefined && sourceFile !== undefined && line !== undefined) return { sourceFile, line, column };
   throw needsOneOf('sourceFile and line', 'functionName');

@@ -14,10 +14,21 @@ describe('data breakpoints', () => {
     const { variablesReference } = await program.variable('item');
     const ask = (name: string) => program.client.request('dataBreakpointInfo', { variablesReference, name });
     const infos = [await ask('Count'), await ask('Label')];
-    assert.deepEqual({ ...infos[0], dataId: '' }, { dataId: '', description: 'item.Count', accessTypes: ['write'], canPersist: false });
+    assert.deepEqual(
+      { ...infos[0], dataId: '' },
+      { dataId: '', description: 'item.Count', accessTypes: ['write'], canPersist: false },
+    );
     const { breakpoints } = await program.client.request('setDataBreakpoints', {
       breakpoints: infos.map(({ dataId }) => ({ dataId: dataId ?? '', accessType: 'write' })),
     });
+
+    const marked = (await program.childVariables('item')).filter(({ presentationHint }) =>
+      presentationHint?.attributes?.includes('hasDataBreakpoint'),
+    );
+    assert.deepEqual(
+      marked.map(({ name }) => name),
+      ['Count', 'Label'],
+    );
 
     assert.deepEqual((await program.continue()).hitBreakpointIds, [breakpoints[0].id]);
     assert.equal(where(program), 'first data breakpoint');
@@ -54,8 +65,15 @@ describe('data breakpoints', () => {
       { name: 'item.Count', condition: 'Count % 2 == 0 && round > 2', hitCondition: '2' },
       { name: 'Item.Count', condition: 'new[] { 3 }.Any(each => each == $new) && Label == "a"' },
     );
-    await program.client.request('setExpression', { expression: 'item.Count', value: '8', frameId: program.topFrame.id });
-    const seen = await changes(program, () => `${program.marker} ${program.stopped.description?.replace(/ in .*/, '.')}`);
+    await program.client.request('setExpression', {
+      expression: 'item.Count',
+      value: '8',
+      frameId: program.topFrame.id,
+    });
+    const seen = await changes(
+      program,
+      () => `${program.marker} ${program.stopped.description?.replace(/ in .*/, '.')}`,
+    );
     assert.deepEqual(seen, [
       'loop item.Count changed from 8 to 1.',
       'loop Item.Count changed from 2 to 3.',
@@ -82,7 +100,10 @@ describe('data breakpoints', () => {
     await program.continue();
     assert.equal(where(program), 'subscribe breakpoint');
     assert.match(program.output.console, /The object of kept\.Self has been collected/);
-    assert.equal(program.events('breakpoint').findLast(({ breakpoint }) => breakpoint.id === id)?.breakpoint.verified, false);
+    assert.equal(
+      program.events('breakpoint').findLast(({ breakpoint }) => breakpoint.id === id)?.breakpoint.verified,
+      false,
+    );
 
     await watch(program, 'item.Changed', 'item.Tags.Count', 'item.Count');
     await program.continue();
@@ -131,7 +152,10 @@ describe('data breakpoints', () => {
       const { breakpoints } = await program().client.request('setDataBreakpoints', {
         breakpoints: [{ dataId, accessType: 'read' }, { dataId: 'variable:1' }],
       });
-      assert.deepEqual(breakpoints.map(({ verified }) => verified), [false, false]);
+      assert.deepEqual(
+        breakpoints.map(({ verified }) => verified),
+        [false, false],
+      );
       assert.match(breakpoints.map(({ message }) => message).join(), /not at a read.*another run/);
     });
   });

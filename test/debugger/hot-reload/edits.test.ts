@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { setUpOnce } from '../../support/cleanup';
+import { changes, watch } from '../../support/data-breakpoints';
 import { applied, applyChanges, EditableProject } from '../../support/editing';
 import { eventually, isRunning } from '../../support/processes';
 import type { BreakpointSpec, Program } from '../../support/program';
@@ -38,6 +39,24 @@ describe('Hot Reload', () => {
   it('has nothing to do while nothing is edited', async () => {
     assert.equal(await run('Calls'), '3');
     assert.deepEqual(await applyChanges(program), { status: 'unchanged', diagnostics: [], files: [] });
+  });
+
+  it('has a data breakpoint stop at the writes that an edit adds', async () => {
+    const result = await begin('Watched', ['watched', 'touch']);
+    await watch(program, 'watched.count');
+    project.edit('App/Watched.cs', 'count = 1;', 'count = 2;');
+    project.edit('App/Watched.cs', '        return', '        watched.count += 10; // @in-caller\n        return');
+    await applied(program);
+    const note = () => `${program.marker} ${program.stopped.description}`;
+    assert.deepEqual(await changes(program, note), ['watched watched.count changed from 0 to 2.']);
+    project.edit('App/Watched.cs', '// @touch', '// @touch\n        count++; // @in-callee');
+    await applied(program);
+    await program.continue();
+    assert.equal(note(), 'in-callee watched.count changed from 2 to 3.');
+    await program.continue();
+    assert.equal(note(), 'in-caller watched.count changed from 3 to 13.');
+    await watch(program);
+    assert.equal(await finish(result), '13');
   });
 
   it('lets the stopped method and its caller go on in their new code, with their locals', async () => {
