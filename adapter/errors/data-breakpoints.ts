@@ -10,7 +10,9 @@ export const cannotWatch = {
   element: (name: string): Failure =>
     refusal(`${name} is in an array or a buffer, which cannot be watched. ${instead}`),
   throughRef: (name: string): Failure =>
-    refusal(`${name} is reached through a ref or a pointer. Watch the field that this leads to, by way of its object.`),
+    refusal(
+      `${name} is reached through a ref or a pointer that leads into no object. Watch a field by way of its object or its type.`,
+    ),
   boxed: (name: string): Failure => refusal(`${name} is in a boxed struct. Watch a field of a class, or a static.`),
   computed: (name: string): Failure => refusal(`${name} is computed, not stored. Watch a field that it is made from.`),
   constant: (name: string): Failure => refusal(`${name} is a constant, which never changes.`),
@@ -42,10 +44,12 @@ export const dataNotes = {
   unloaded: (name: string): string => `The assembly of ${name} has been unloaded, so its data breakpoint has ended.`,
   collectedValue: 'an object that has since been collected',
   changed: (name: string, from: string, to: string, object: string | undefined): string =>
-    `${name} changed from ${from} to ${from === to ? 'another ' : ''}${to}${object === undefined ? '' : ` in ${object}`}`,
-  caught: (change: string, place: string | undefined): string => `${change}${place ? `, in ${place}` : ''}.`,
+    `${name} changed from ${from} to ${to}${from === to ? ' (which only looks the same)' : ''}${object === undefined ? '' : ` in ${object}`}`,
+  caught: (change: string, method: string | undefined, rivals: readonly number[]): string =>
+    `${change}${method ? `, in ${method}` : ''}.` +
+    (rivals.length > 0 ? ` A call on thread ${rivals.join(' or ')} may have made this change instead.` : ''),
   missed: (change: string): string =>
     `${change} before this stop. The write could not be caught: it was made by reflection, or by emitted, unsafe, native or inlined code.`,
   moreMissed: (count: number): string => `${count} more changes could not be caught.`,
-  evaluated: (change: string): string => `${change}, by code that the debugger ran during the stop.`,
+  evaluated: (change: string): string => `${change}, by code that ran for an evaluation.`,
 };

@@ -24,7 +24,7 @@ export interface Store {
   readonly next: IlOffset;
   /** The address goes to a method whose own stores are not watched. */
   readonly isCall: boolean;
-  /** Whether it is such a call, or one comes between a start and it. */
+  /** Whether it is a call that may wait for another thread, or one comes between a start and it. */
   readonly mayBlock: boolean;
   /** Whether a boundary comes right after it. */
   readonly isLast: boolean;
@@ -42,7 +42,7 @@ export interface Surroundings {
   /** Whether a value of the field's or token's type can hold an address, as a `ref` or a span can. */
   canCarry(token: Token): boolean;
   /** `positions` are those of the arguments that hold the address, where `this` is 0. */
-  call(method: Token, positions: number[], instruction: Instruction): { mayWrite: boolean; givesAddress: boolean };
+  call(method: Token, positions: number[], instruction: Instruction): { mayWrite: boolean; givesAddress: boolean; isAtomic?: boolean };
   keptIn(field: Token): void;
   returned(): void;
 }
@@ -196,7 +196,7 @@ export class AddressFlow {
     const role = name.endsWith('fld') ? this.around.roleOf(token) : undefined;
     const isThroughAddress = first.isAddress && name !== 'stsfld' && role !== 'beside';
     if (role === 'watched' || isThroughAddress)
-      this.note(instruction, false, name === 'stsfld' ? undefined : first.source);
+      this.note(instruction, 'store', name === 'stsfld' ? undefined : first.source);
     if (givesAddress && name.endsWith('fld')) this.around.keptIn(token);
     if (givesAddress && first.variable) this.carriers.add(first.variable);
     this.state.changed = [...this.state.changed, 'heap'];
@@ -215,8 +215,8 @@ export class AddressFlow {
     const args = stack.splice(stack.length - parameters.length - Number(hasThis && name !== 'newobj'));
     if (name === 'newobj') args.unshift({});
     const positions = args.flatMap(({ isAddress }, index) => (isAddress ? index : []));
-    const { mayWrite, givesAddress } = this.around.call(token, positions, instruction);
-    if (mayWrite) this.note(instruction, true, positions.length === 1 ? args[positions[0] ?? 0]?.source : undefined);
+    const { mayWrite, givesAddress, isAtomic } = this.around.call(token, positions, instruction);
+    if (mayWrite) this.note(instruction, isAtomic ? 'atomic' : 'call', positions.length === 1 ? args[positions[0] ?? 0]?.source : undefined);
     const isVoid = returnType.kind === 'primitive' && returnType.name === 'void';
     // A struct is constructed in place.
     if (givesAddress && isVoid && args[0]?.variable) this.carriers.add(args[0].variable);
@@ -225,9 +225,10 @@ export class AddressFlow {
     if (name === 'newobj' || !isVoid) this.state.stack.push({ isAddress: givesAddress });
   }
 
-  private note({ offset, next }: Instruction, isCall: boolean, source: Source | undefined): void {
+  private note({ offset, next }: Instruction, kind: 'store' | 'atomic' | 'call', source: Source | undefined): void {
+    const isCall = kind !== 'store';
     const { stack, starts, emptyAt, changed } = this.state;
-    const mayBlock = isCall || changed.includes('call') || (this.isOptimized && starts.join() !== emptyAt.join());
+    const mayBlock = kind === 'call' || changed.includes('call') || (this.isOptimized && starts.join() !== emptyAt.join());
     const isLast = isCall || stack.length === 0;
     this.stores.push({
       offset,

@@ -2,7 +2,6 @@ import { disposeAll } from '../../cordebug/com';
 import { breakpointNotes } from '../../errors/breakpoints';
 import { dataNotes } from '../../errors/data-breakpoints';
 import { asFailure, attempt } from '../../errors/failure';
-import type { Frame } from '../../target/frame';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import type { NamedType } from '../../target/types/type';
@@ -15,13 +14,11 @@ import { changeText, conditionVariables } from './change-view';
 import type { Subject } from './data-ids';
 import { MemberName } from './member-name';
 import type { DataParts } from './parts';
-import { type ChangeListener, Watch } from './watch';
+import { type Author, type ChangeListener, Watch } from './watch';
 
 /** Who hears of all data breakpoints. */
 export interface Reporter {
   approached(thread: Thread): void;
-  /** The change is lent for the call. */
-  stopsAt(change: Change): void;
   missed(describe: () => string): void;
 }
 
@@ -122,18 +119,12 @@ export class DataBreakpoint implements Disposable {
   private listener(parts: DataParts): ChangeListener {
     return {
       approached: (thread) => this.reporter.approached(thread),
-      caught: (change, thread, frame, place) => this.fire(parts, change, thread, frame, place),
+      caught: (change, author) => this.fire(parts, change, author),
       missed: (change) => this.reporter.missed(() => this.describe(parts, change)),
     };
   }
 
-  private fire(
-    parts: DataParts,
-    change: Change,
-    thread: Thread,
-    frame: Frame,
-    place: string | undefined,
-  ): StopReason | undefined {
+  private fire(parts: DataParts, change: Change, { thread, frame, method, rivals }: Author): StopReason | undefined {
     // In `Order.Total`, `Order` is a type.
     const text = this.subject instanceof MemberName ? this.subject.text.replace(/^.*\./s, '') : this.subject.text;
     const position: PositionSource = (overlay) => {
@@ -147,8 +138,7 @@ export class DataBreakpoint implements Disposable {
       { frame, position },
     );
     if (!reason) return undefined;
-    this.reporter.stopsAt(change);
-    const told = dataNotes.caught(this.describe(parts, change), place);
+    const told = dataNotes.caught(this.describe(parts, change), method, rivals);
     parts.emit({ kind: 'output', source: 'notice', text: `${told}\n` });
     return { ...reason, description: reason.description ? `${told} ${reason.description}` : told };
   }

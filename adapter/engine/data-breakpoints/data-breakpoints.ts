@@ -1,4 +1,4 @@
-import { disposableList, disposeAll } from '../../cordebug/com';
+import { disposeAll } from '../../cordebug/com';
 import { cannotWatch, dataNotes } from '../../errors/data-breakpoints';
 import { asFailure, attempt } from '../../errors/failure';
 import type { Frame } from '../../target/frame';
@@ -48,8 +48,8 @@ export class DataBreakpoints implements EventHandler {
   /** Breakpoints can be set before there is a program. */
   private live: { parts: DataParts; writes: Writes } | undefined;
   private missed = { texts: [] as string[], count: 0 };
-  /** The change that the coming or present stop is for. */
-  private shown: (Disposable & { change: Change }) | undefined;
+  /** The changes that the coming or present stop is for. */
+  private shown: Change[] = [];
   private display: Disposable | undefined;
   private stoppedThreadId: number | undefined;
   private hasEvaluationHit = false;
@@ -57,10 +57,6 @@ export class DataBreakpoints implements EventHandler {
 
   private readonly reporter: Reporter = {
     approached: (thread) => this.live?.writes.admit(thread),
-    stopsAt: (change) => {
-      this.shown?.[Symbol.dispose]();
-      this.shown = Object.assign(disposableList([change.from.share(), change.to.share()]), { change });
-    },
     missed: (describe) => void (++this.missed.count <= mostTold && this.missed.texts.push(describe())),
   };
 
@@ -108,9 +104,11 @@ export class DataBreakpoints implements EventHandler {
   }
 
   earlierReasonFor(events: ThreadEvents): StopReason | undefined {
-    const { reasons = [], display } = this.live?.writes.arrived(events) ?? {};
-    if (reasons.length === 0) return void display?.[Symbol.dispose]();
+    const { stops = [], display } = this.live?.writes.arrived(events) ?? {};
+    if (stops.length === 0) return undefined;
+    this.shown = stops.map(({ change }) => change);
     this.display = display;
+    const reasons = stops.map(({ reason }) => reason);
     const description = [...new Set(reasons.map((reason) => reason.description))].join(' ');
     const breakpointIds = [...new Set(reasons.flatMap((reason) => reason.breakpointIds ?? []))];
     return { kind: 'data breakpoint', description, text: description, breakpointIds };
@@ -126,15 +124,13 @@ export class DataBreakpoints implements EventHandler {
     live.writes.pause();
     if (stop.reason.kind === 'goto') live.writes.restart(stop.thread);
     const notes = this.review();
-    // Its objects may be gone by the time that it has changed unseen.
-    for (const { cells } of this.watches)
-      for (const { known } of cells.isOpenEnded ? [] : cells.all) sampleText(live.parts, known);
     if (notes.length > 0 && stop.reason.kind !== 'exception')
       stop.reason = { ...stop.reason, description: [stop.reason.description ?? [], notes].flat().join(' ') };
   }
 
   pseudoVariables(frame: Frame, overlay: Overlay): Variable[] {
-    return this.shown && frame.threadId === this.stoppedThreadId ? changeVariables(overlay, this.shown.change) : [];
+    const change = frame.threadId === this.stoppedThreadId ? this.shown.at(-1) : undefined;
+    return change ? changeVariables(overlay, change) : [];
   }
 
   breakpointHit(): void {
@@ -198,16 +194,20 @@ export class DataBreakpoints implements EventHandler {
   }
 
   /** What has changed during a stop is the user's own doing. */
-  private stopEnding({ thread }: Stop): void {
+  private stopEnding({ thread, threadMoves }: Stop): void {
     const { live, hasEvaluationHit } = this;
-    this.shown?.[Symbol.dispose]();
-    this.shown = undefined;
+    disposeAll(this.shown.splice(0));
     this.hasEvaluationHit = false;
     if (!live || live.parts.control.hasEnded || this.entries.length === 0) return;
     for (const { breakpoint } of this.entries) {
-      for (const cell of breakpoint.watches.flatMap(({ cells }) => cells.all)) {
+      for (const [watch, cell] of breakpoint.watches.flatMap((each) =>
+        each.cells.all.map((own) => [each, own] as const),
+      )) {
         using change = cell.takeChange();
-        if (change && hasEvaluationHit) this.tell(dataNotes.evaluated(breakpoint.describe(live.parts, change)));
+        if (change && (hasEvaluationHit || threadMoves > 0))
+          this.tell(dataNotes.evaluated(breakpoint.describe(live.parts, change)));
+        // Its objects may be gone by the time that it has changed unseen.
+        if (cell.known.hasObjects && !watch.cells.isOpenEnded) sampleText(live.parts, cell.known);
       }
     }
     this.admitIfInSite(thread);

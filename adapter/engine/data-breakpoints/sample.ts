@@ -48,6 +48,11 @@ export class Sample implements Disposable {
     }
   }
 
+  /** Whether it refers to any but strings, of which it keeps the characters. */
+  get hasObjects(): boolean {
+    return [...this.references.values()].some(({ text }) => text === undefined);
+  }
+
   /** An object that has moved is the same, and so is a string with the same characters. */
   equals(bytes: Buffer): boolean {
     const own = Buffer.from(this.bytes);

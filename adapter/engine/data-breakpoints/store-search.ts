@@ -236,6 +236,7 @@ export class StoreSearch {
     if (isFollowed) this.giveAddress(method.module, method.definition, positions);
     // Such as the indexer of a span, or `Unsafe.As`.
     const isConversion = returnsRef && !!method && isFramework(method.module);
-    return { mayWrite: !isFollowed && !isConversion, givesAddress };
+    const isAtomic = /^System\.Threading\.(Interlocked|Volatile)$/.test(method?.owner.fullName ?? '');
+    return { mayWrite: !isFollowed && !isConversion, givesAddress, isAtomic };
   }
 }

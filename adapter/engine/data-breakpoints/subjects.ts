@@ -1,20 +1,23 @@
 // What can be watched, from a value or from a name.
+import { heapRegions } from '../../cordebug/heap';
 import { cannotWatch } from '../../errors/data-breakpoints';
 import { attempt } from '../../errors/failure';
 import { returnedField } from '../../expressions/binding/getters';
 import type { Destination } from '../../expressions/assignment';
-import type { Address } from '../../target/memory';
+import { type Address, offsetAddress, pointerSize } from '../../target/memory';
 import type { Target } from '../../target/target';
 import { isThreadStatic } from '../../target/statics';
 import { resolveVirtual } from '../../target/types/dispatch';
 import { instanceFields, isComposite } from '../../target/types/fields';
 import type { Layouts } from '../../target/types/layouts';
-import { type Field, type Method, namedPart, type Type } from '../../target/types/type';
+import { type Field, isReferenceType, type Method, namedPart, type Type } from '../../target/types/type';
 import { isBlockAddress } from '../../values/blocks';
 import type { Scope } from '../../values/scope';
 import { decimalConstant } from '../../values/static-value';
 import type { Value } from '../../values/value';
 import type { FieldPath } from './cell';
+
+export const generatedAttribute = 'System.Runtime.CompilerServices.CompilerGeneratedAttribute';
 
 /** One variable: in the object at this address, or else static. */
 export interface Variable {
@@ -25,7 +28,10 @@ export interface Variable {
 /** The field that a property is stored in: the compiler's, or the one that its getter does nothing but return. */
 export function storageOf(getter: Method): Field | undefined {
   const name = getter.definition.name.replace(/(^|\.)get_/, '$1');
-  return getter.owner.fields.find((field) => field.name === `<${name}>k__BackingField`) ?? returnedField(getter);
+  const isGenerated = getter.module.metadata.attribute(getter.definition.token, generatedAttribute) !== undefined;
+  // Those of C#, of F# and of Visual Basic.
+  const names = [`<${name}>k__BackingField`, `${name}@`, ...(isGenerated ? [`_${name}`] : [])];
+  return getter.owner.fields.find((field) => names.includes(field.name)) ?? returnedField(getter);
 }
 
 export function requireWatchable({ layouts }: Target, field: Field, name: string): void {
@@ -50,6 +56,25 @@ function pathAmong(layouts: Layouts, fields: Field[], offset: number, type: Type
     .find(Boolean);
 }
 
+/** In bytes: how far into its object a `ref` is traced back. */
+const widestObject = 4096;
+
+/** The object that has a field of this type at the address. No field holds the id of a type, as an object's first word does. */
+function objectAround({ process, memory, layouts }: Target, address: Address, type: Type): Address | undefined {
+  const region = heapRegions(process).find(({ start, end }) => start <= address && address < end);
+  const reach = region ? Math.min(widestObject, address - region.start) : 0;
+  for (let distance = (address % pointerSize) + pointerSize; distance <= reach; distance += pointerSize) {
+    const object = offsetAddress(address, -distance);
+    const owner = attempt(() => memory.typeAt(object));
+    if (!owner) continue;
+    const fields = namedPart(owner)?.lineage.flatMap(instanceFields) ?? [];
+    const [outer] = (isReferenceType(owner) && pathAmong(layouts, fields, distance, type)) || [];
+    // An optimized async method is moved into that box, and no store to its variables names the box.
+    return outer && outer.name !== 'StateMachine' ? object : undefined;
+  }
+  return undefined;
+}
+
 export function variableAt(scope: Scope, { place, type }: Value, name: string): Variable {
   const { target } = scope;
   const { holder, inStatic } = place;
@@ -64,8 +89,8 @@ export function variableAt(scope: Scope, { place, type }: Value, name: string): 
     const address = attempt(() => place.address);
     throw address === undefined || isBlockAddress(address) ? cannotWatch.computed(name) : cannotWatch.local(name);
   }
-  if (!holder.isObject) throw cannotWatch.throughRef(name);
-  const object = holder.place.referent().address;
+  const object = holder.isObject ? holder.place.referent().address : objectAround(target, place.address, type);
+  if (object === undefined) throw cannotWatch.throughRef(name);
   if (isBlockAddress(object)) throw cannotWatch.computed(name);
   const owner = namedPart(target.memory.typeAt(object));
   if (owner?.isValueType) throw cannotWatch.boxed(name);

@@ -9,11 +9,25 @@ import { destinationsOf } from './destinations';
 import type { DataParts } from './parts';
 import { type WriteSite, WriteSites } from './write-sites';
 
+/** Who has made a change. */
+export interface Author {
+  readonly thread: Thread;
+  /** In the statement that wrote, unless the thread has left that. `method` then names where it was. */
+  readonly frame: Frame;
+  readonly method: string | undefined;
+  /** The ids of other threads that may have made it instead. */
+  readonly rivals: readonly number[];
+}
+
+export interface DataStop {
+  readonly reason: StopReason;
+  readonly change: Change;
+}
+
 export interface ChangeListener {
   /** The thread has come to code that may write to one of the cells. */
   approached(thread: Thread): void;
-  /** `frame` is in the statement that wrote, unless that is only named by `place`. */
-  caught(change: Change, thread: Thread, frame: Frame, place: string | undefined): StopReason | undefined;
+  caught(change: Change, author: Author): StopReason | undefined;
   missed(change: Change): void;
 }
 

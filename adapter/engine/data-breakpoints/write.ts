@@ -5,6 +5,7 @@ import type { IlOffset } from '../../metadata/tokens';
 import { integer } from '../../platform/processor';
 import type { Frame } from '../../target/frame';
 import type { Address } from '../../target/memory';
+import { methodName, writtenMethod } from '../../target/method-names';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import type { ThreadEvents } from '../control/thread-events';
@@ -12,10 +13,10 @@ import { Leg } from '../stepping/leg';
 import type { Cell, Change } from './cell';
 import { destinationsOf } from './destinations';
 import type { DataParts } from './parts';
-import type { Watch } from './watch';
+import { generatedAttribute } from './subjects';
+import type { DataStop, Watch } from './watch';
 import type { WriteSite } from './write-sites';
 
-const generatedAttribute = 'System.Runtime.CompilerServices.CompilerGeneratedAttribute';
 const mostRegisters = 32;
 
 /** A statement in one call. */
@@ -41,11 +42,13 @@ const isGeneratedAccessor = ({ module, definition }: Frame): boolean =>
 export class Write implements Disposable {
   readonly cells = new Map<Cell, Watch>();
   /** What it is known to have done, and has not been told yet. */
-  readonly changes: { change: Change; watch: Watch }[] = [];
+  readonly changes: { change: Change; watch: Watch; rivals: number[] }[] = [];
+  readonly stops: DataStop[] = [];
   /** The statement to which its changes are put down. */
   place: Place;
   /** Whether it calls code that may wait for another thread. */
   readonly mayBlock: boolean;
+  readonly sites: WriteSite[];
   private readonly range: { start: IlOffset; end: number };
   /** Those that learn their object from the registers, as the IL does not tell it. */
   private readonly tracing: Watch[] = [];
@@ -61,7 +64,8 @@ export class Write implements Disposable {
     frame: Frame,
     sites: ReadonlyMap<Watch, WriteSite>,
   ) {
-    const stores = [...sites.values()].flatMap((site) => site.stores);
+    this.sites = [...sites.values()];
+    const stores = this.sites.flatMap((site) => site.stores);
     this.range = { start: frame.offset, end: Math.max(...stores.map(({ next }) => next)) };
     this.place = placeOf(frame, Math.min(...stores.map(({ offset }) => offset)) as IlOffset);
     this.isUnbounded = stores.some(({ isLast }) => !isLast);
@@ -116,10 +120,15 @@ export class Write implements Disposable {
     else stepper.stepThrough(this.isUnbounded || this.tracing.length > 0 ? [] : [this.range], false);
   }
 
-  /** Whether the thread has come to the end of a leg. It may also meet a breakpoint on another branch of the statement. */
+  /**
+   * Whether the thread has come to the end of a leg. It may also meet a breakpoint on another branch of the statement,
+   * or at this site once more, if an exception has cost it its stepper.
+   */
   arrives(events: ThreadEvents): boolean {
     const top = events.breakpoints.length > 0 && !this.isReturning ? this.thread.top : undefined;
-    if (!this.leg?.endIn(events) && !(top && this.isIn(top) && !this.isWithin(top))) return false;
+    const isAtBoundary = !!top && this.isIn(top) && (top.mapping === 'exact' || !this.isWithin(top));
+    if (!this.leg?.endIn(events) && !isAtBoundary) return false;
+    if (isAtBoundary) this.storesLeft = 0;
     this.endLeg();
     return true;
   }
@@ -135,26 +144,56 @@ export class Write implements Disposable {
     return !this.goesOn || this.parts.target.layouts.sizeOf(cell.path[0].type) <= 8;
   }
 
-  noteChange(change: Change, watch: Watch): void {
-    this.changes.push({ change, watch });
+  noteChange(change: Change, watch: Watch, rivals: number[]): void {
+    this.changes.push({ change, watch, rivals });
     this.storesLeft--;
   }
 
-  /** Goes on to the caller if the user did not write this method, and did write that. Tells whether it does. */
+  /** Has the breakpoints decide which of its changes are `stops`. */
+  judgeChanges(): void {
+    const { thread, place } = this;
+    const { types } = this.parts.target;
+    using display = this.changes.length > 0 ? this.show() : undefined;
+    for (const { change, watch, rivals } of this.changes.splice(0)) {
+      // A condition may have run code, after which the frame has to be found again.
+      const frame = this.callerOfAccessor ?? thread.findFrame(() => true);
+      const method = display
+        ? undefined
+        : methodName(writtenMethod(types, types.method(place.module, place.method)), 'short');
+      const reason =
+        frame && !change.cell.isDisposed && watch.listener.caught(change, { thread, frame, method, rivals });
+      if (reason) this.stops.push({ reason, change });
+      else change[Symbol.dispose]();
+    }
+  }
+
+  /** Has the thread shown in the statement that wrote, if it is still in that call. */
+  show(): Disposable | undefined {
+    const { thread, place } = this;
+    return thread.top && this.isIn(thread.top) ? thread.showBehind(place.method, place.offset) : undefined;
+  }
+
+  /** Tells whether it goes on to the statement that has called a setter. */
   returnToCaller(): boolean {
-    const { top } = this.thread;
-    if (this.isReturning || !top || !this.isIn(top) || !isGeneratedAccessor(top)) return false;
-    const caller = this.thread.frame(1);
-    if (caller?.kind !== 'managed' || !caller.module.pdb || !caller.statement) return false;
+    const caller = this.callerOfAccessor;
+    if (!caller) return false;
     this.place = placeOf(caller, caller.sourceOffset);
     return (this.isReturning = true);
   }
 
   [Symbol.dispose](): void {
     this.endLeg();
-    disposeAll(this.changes.splice(0).map(({ change }) => change));
+    disposeAll([...this.changes.splice(0), ...this.stops.splice(0)].map(({ change }) => change));
     for (const cell of this.cells.keys()) cell.writes--;
     this.cells.clear();
+  }
+
+  /** Nothing unless the user did not write this method, and did write that. */
+  private get callerOfAccessor(): Frame | undefined {
+    const { top } = this.thread;
+    const caller =
+      !this.isReturning && top && this.isIn(top) && isGeneratedAccessor(top) ? this.thread.frame(1) : undefined;
+    return caller?.kind === 'managed' && caller.module.pdb && caller.statement ? caller : undefined;
   }
 
   private isWithin({ offset, mapping }: Frame): boolean {

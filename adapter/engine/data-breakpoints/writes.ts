@@ -3,21 +3,20 @@
 // thread's doing, and one that is found at any other time was not caught.
 import { attempt } from '../../errors/failure';
 import type { Frame } from '../../target/frame';
-import { methodName, writtenMethod } from '../../target/method-names';
 import type { Module } from '../../target/module';
 import type { Thread } from '../../target/thread';
 import type { ThreadEvents } from '../control/thread-events';
-import type { StopReason } from '../messages/events';
 import type { Cell } from './cell';
 import type { DataParts } from './parts';
-import type { Watch } from './watch';
+import type { DataStop, Watch } from './watch';
 import { Write } from './write';
+import type { WriteSite } from './write-sites';
 
 /**
  * In milliseconds: for how long a write keeps the others waiting. It may itself be waiting for one of them, in a call or
- * for a static constructor.
+ * for a static constructor. Time in which its thread only waits for a processor does not count.
  */
-const Turn = { look: 25, asleepInCall: 100, asleep: 1500, longest: 5000 };
+const Turn = { look: 10, inCall: 250, inStore: 2000 };
 
 export class Writes {
   /** In the order in which they came. */
@@ -27,7 +26,9 @@ export class Writes {
   private readonly remapped = new Set<Thread>();
   /** In the order in which they began. */
   private underWay: Write[] = [];
-  private turn: { write: Write; looks: number; asleep: number } | undefined;
+  private turn: { write: Write; asleep: number; busy: number; processorTime: number } | undefined;
+  /** Those that have outlasted a turn before, as a call that takes a lock does again and again. */
+  private readonly blocking = new WeakSet<WriteSite>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -61,31 +62,18 @@ export class Writes {
     this.freezeWaiting();
   }
 
-  /** The stop that a write of this thread's leads to, and what must last as long as that. */
-  arrived(events: ThreadEvents): { reasons: StopReason[]; display: Disposable | undefined } | undefined {
+  /** The stops that a write of this thread's leads to. They are the receiver's to dispose of, and so is `display`. */
+  arrived(events: ThreadEvents): { stops: DataStop[]; display: Disposable | undefined } | undefined {
     const write = this.underWay.findLast((each) => each.thread === events.thread && each.arrives(events));
     if (!write) return undefined;
     for (const [cell, watch] of write.cells) if (write.isWhole(cell)) this.settle(cell, watch, write);
-    if (write.changes.length > 0 && write.returnToCaller()) return undefined;
-    const { goesOn, thread, place } = write;
-    try {
-      if (write.changes.length === 0) return undefined;
-      const isThere = !!thread.top && write.isIn(thread.top);
-      const display = isThere ? thread.showBehind(place.method, place.offset) : undefined;
-      const { types } = this.parts.target;
-      const name = isThere
-        ? undefined
-        : methodName(writtenMethod(types, types.method(place.module, place.method)), 'short');
-      const reasons = write.changes.splice(0).flatMap(({ change, watch }) => {
-        using own = change;
-        // A condition may have run code, after which the frame has to be found again.
-        const [frame] = thread.frames();
-        return (frame && !own.cell.isDisposed && watch.listener.caught(own, thread, frame, name)) || [];
-      });
-      return { reasons, display };
-    } finally {
-      if (!goesOn) this.end(write);
-    }
+    const { goesOn } = write;
+    write.judgeChanges();
+    if (write.stops.length > 0 && write.returnToCaller()) return undefined;
+    const stops = write.stops.splice(0);
+    const display = stops.length > 0 ? write.show() : undefined;
+    if (!goesOn) this.end(write);
+    return stops.length > 0 ? { stops, display } : undefined;
   }
 
   /** Finds what has changed unseen. */
@@ -141,7 +129,7 @@ export class Writes {
     if (!write.isNeeded) return write[Symbol.dispose]();
     for (const [cell, watch] of write.cells) this.settle(cell, watch);
     this.underWay = [...this.underWay, write];
-    this.turn = { write, looks: 0, asleep: 0 };
+    this.turn = { write, asleep: 0, busy: 0, processorTime: Infinity };
     this.proceed(write);
   }
 
@@ -165,9 +153,16 @@ export class Writes {
     const suspects = this.underWay.filter((write) => write !== innocent && write.cells.has(cell));
     const holder = suspects.find((write) => write === this.turn?.write);
     const hasHolderArrived = !!holder && this.parts.control.standingThreads.includes(holder.thread);
-    const isOneThread = suspects.every(({ thread }) => thread === suspects[0]?.thread);
-    const author = (hasHolderArrived ? holder : arrived) ?? holder ?? (isOneThread ? suspects.at(-1) : undefined);
-    if (author) return author.noteChange(change, watch);
+    const author = (hasHolderArrived ? holder : arrived) ?? holder ?? suspects.at(-1);
+    // Calls that have been let run side by side cannot be told apart.
+    const rivals =
+      author === holder && !holder?.mayBlock ? [] : suspects.filter(({ thread }) => thread !== author?.thread);
+    if (author)
+      return author.noteChange(
+        change,
+        watch,
+        rivals.map(({ thread }) => thread.id),
+      );
     using own = change;
     watch.listener.missed(own);
   }
@@ -195,10 +190,15 @@ export class Writes {
     const { turn, parts } = this;
     this.timer = undefined;
     if (!turn || this.waiting.size === 0 || parts.control.kind !== 'running') return;
-    turn.looks++;
-    turn.asleep = attempt(() => parts.target.live.isAsleep(turn.write.thread.id)) ? turn.asleep + 1 : 0;
-    const mostAsleep = turn.write.mayBlock ? Turn.asleepInCall : Turn.asleep;
-    if (turn.asleep * Turn.look < mostAsleep && turn.looks * Turn.look < Turn.longest) return this.lookLater();
+    const { live } = parts.target;
+    const { thread, mayBlock, sites } = turn.write;
+    const processorTime = live.processorTime(thread.id);
+    turn.asleep = live.isAsleep(thread.id) ? turn.asleep + Turn.look : 0;
+    turn.busy += processorTime > turn.processorTime ? Turn.look : 0;
+    turn.processorTime = processorTime;
+    const inCall = sites.some((site) => this.blocking.has(site)) ? Turn.look : Turn.inCall;
+    if (Math.max(turn.asleep, turn.busy) < (mayBlock ? inCall : Turn.inStore)) return this.lookLater();
+    for (const site of sites) this.blocking.add(site);
     this.turn = undefined;
     parts.control.interrupt();
   }

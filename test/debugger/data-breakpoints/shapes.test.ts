@@ -11,17 +11,17 @@ describe('a data breakpoint', () => {
       compile: { references: [ledger] },
       launch: { args: [plugin.dll] },
     });
-    const fields = ['Held', 'Price', 'Maybe', 'Wide', 'size', 'Box.Value'].map((name) => `shapes.${name}`);
+    const fields = ['Price', 'Maybe', 'Wide', 'size', 'Box.Value'].map((name) => `shapes.${name}`);
     const later = ['Ledger.dll!Ledger.Total', 'Ledger.dll!Ledger.Version', 'Plugin!Plugin.Runs'];
-    await watch(program, ...fields, 'flag', 'range.Name', 'range.Low', 'Box<int>.Value', ...later);
+    await watch(program, 'place', ...fields, 'flag', 'range.Name', 'range.Low', 'Box<int>.Value', ...later);
     program.fixture.markers.push(...plugin.markers.filter(({ path }) => path.endsWith('Plugin.cs')));
     const seen = await changes(
       program,
       () => `${program.marker} ${program.stopped.description?.replace(/ in .*/, '.')}`,
     );
     assert.deepEqual(seen, [
-      'held shapes.Held changed from 0 to 1.',
-      'passed-on shapes.Held changed from 1 to 2.',
+      'held place changed from 0 to 1.',
+      'passed-on place changed from 1 to 2.',
       'volatile Program.flag changed from 0 to 1.',
       'static-inner range.Name changed from null to "r".',
       'static-whole range.Low changed from 0 to 2.',
@@ -33,7 +33,7 @@ describe('a data breakpoint', () => {
       'box-string shapes.Box.Value changed from null to "text".',
       'box-int Box<int>.Value changed from 0 to 5.',
       'fill Box<int>.Value changed from 5 to 6.',
-      'pointer shapes.Held changed from 2 to 3.',
+      'pointer place changed from 2 to 3.',
       'initialiser Ledger.dll!Ledger.Version changed from 0 to 3.',
       'library-set Ledger.dll!Ledger.Total changed from 0 to 3.',
       'plugin Ledger.dll!Ledger.Total changed from 3 to 103.',

@@ -90,7 +90,7 @@ describe('data breakpoints', () => {
       'waker item.Count changed from 7 to 70.',
       'sleeper item.Lazy changed from null to "late".',
     ]);
-    assert.match(program.output.console, /item\.Count changed from 6 to 7, by code that the debugger ran/);
+    assert.match(program.output.console, /item\.Count changed from 6 to 7, by code that ran for an evaluation/);
     assert.doesNotMatch(program.output.console, /could not be caught/);
   });
 
