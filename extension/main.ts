@@ -8,6 +8,7 @@ import { registerMcpServer } from './mcp-server';
 import { debugType, settings } from './names';
 import { openBrowsers } from './session/browser';
 import { showBuildProblems } from './session/build-problems';
+import { tieChildSessions } from './session/children';
 import { labelExternalCode } from './session/external-code';
 import { askForFormats } from './session/formats';
 import { registerHotReload } from './session/hot-reload';
@@ -42,6 +43,7 @@ export function activate(context: vscode.ExtensionContext): Views {
   own(registerMcpServer(commands));
   const problems = own(showBuildProblems(sessions));
   own(registerHotReload(sessions));
+  own(tieChildSessions(sessions));
   own(openBrowsers(sessions));
   own(labelExternalCode(sessions));
   own(askForFormats(sessions));

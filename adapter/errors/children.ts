@@ -1,13 +1,15 @@
 const key = '"autoAttachChildProcesses"';
 
-/** The command line has a flag for the key. */
-export const forTrace = (line: string): string =>
-  line.replace(`set ${key}: true.`, `add --children, which sets ${key}.`);
+const hint = `To debug such children too, set ${key}: true.`;
+
+/** The front ends that have no launch.json give the key in their own ways. */
+export const hintForTrace = (line: string): string =>
+  line.replace(hint, `To trace such children too, add --children, which sets ${key}.`);
+export const hintForAgent = (line: string): string => line.replace(hint, hint.replace(/\.$/, ' in launchKeys.'));
 
 /** What the console of a program's session is told of its children. `child` is as `Worker (4711)`. */
 export const childNotes = {
-  keyIsOff: (child: string): string =>
-    `The program has started another .NET process, ${child}. To debug such children too, set ${key}: true.`,
+  keyIsOff: (child: string): string => `The program has started another .NET process, ${child}. ${hint}`,
   clientLacksRequest: (child: string): string =>
     `The child process ${child} is not debugged: ${key} needs an editor that supports startDebugging. Attach to it instead.`,
   refused: (child: string, reason: string): string => `The child process ${child} runs without a debugger. ${reason}`,
@@ -22,5 +24,5 @@ export const childNotes = {
     (isLaunched
       ? 'To hold it, let it inherit SHARPSTEP_CHILD_GATE and the two CORECLR_…NOTIFICATION_PROFILERS variables.'
       : 'To hold it, launch the program instead of attaching.'),
-  staying: 'This session stays for the output of its child processes.',
+  staying: 'This session stays until its child processes have ended.',
 };

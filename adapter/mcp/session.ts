@@ -9,6 +9,7 @@ import type {
   ReverseRequestHandlers,
 } from '../client/protocol';
 import { initialize } from '../client/start-up';
+import { hintForAgent } from '../errors/children';
 import { badExceptionFilter, sessionEnded, stillBuilding, stillRunning } from '../errors/mcp';
 import { Breakpoints, type WantedBreakpoint } from './breakpoints';
 import { Family } from './family';
@@ -222,7 +223,7 @@ export class Session {
       case 'output':
         // A build that fails has its errors in the launch's refusal; one that succeeds has nothing to say.
         if (!this.isBuilding && !(body.data as { isTestResult?: true } | undefined)?.isTestResult)
-          this.output.add(body.output.replace(runnerChatter, ''));
+          this.output.add(hintForAgent(body.output.replace(runnerChatter, '')));
         return;
       case 'progressStart':
       case 'progressEnd':

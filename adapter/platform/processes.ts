@@ -21,6 +21,8 @@ export interface Processes {
   all(): SystemProcess[];
   /** The id of every process, with a way to read where it comes from. */
   lineages(): Map<number, () => Lineage | undefined>;
+  /** Whether an id can pass to another process within moments. A lineage must then be cheap to read. */
+  readonly reusesIds: boolean;
   /** Nothing if it has ended, even if its parent has yet to notice. */
   find(pid: number): SystemProcess | undefined;
   isRunning(process: SystemProcess): boolean;

@@ -7,7 +7,7 @@ import { repositoryRoot, temporaryDirectory } from '../support';
 import { skip } from '../support/platforms';
 
 const glibc = /^(libc|libm|libgcc_s|ld-linux-[\w-]+)\.so/;
-const linux = { launcher: 'launcher', imports: /NEEDED +(\S+)/g, allowed: glibc };
+const linux = { launcher: 'launcher', gate: 'sharpstep-gate.so', imports: /NEEDED +(\S+)/g, allowed: glibc };
 
 /** `machine` is what the PE header of a precompiled assembly states. On Linux .NET mixes 0x7b79 into that. */
 const platforms = [
@@ -25,6 +25,7 @@ const platforms = [
     format: 'pei-x86-64',
     machine: 0x8664,
     launcher: 'launcher.exe',
+    gate: 'sharpstep-gate.dll',
     imports: /DLL Name: (\S+)/g,
     // Those of Windows itself. An addon that imported from node.exe would not load in VS Code's executable.
     allowed: /^(kernel32|msvcrt|advapi32|ntdll|ws2_32|iphlpapi|psapi|shell32|user32)\.dll$/i,
@@ -34,7 +35,7 @@ const platforms = [
 const output = (command: string, ...args: string[]): string =>
   execFileSync(command, args, { cwd: repositoryRoot, encoding: 'utf8', maxBuffer: 2 ** 26 });
 
-for (const { target, tools, format, machine, launcher, imports, allowed } of platforms) {
+for (const { target, tools, format, machine, launcher, gate, imports, allowed } of platforms) {
   describe(`the packages for ${target}`, function () {
     this.timeout(600_000);
     let folder: string;
@@ -63,7 +64,7 @@ for (const { target, tools, format, machine, launcher, imports, allowed } of pla
       assert.equal(image.readUInt16LE(image.readUInt32LE(0x3c) + 4), machine);
     });
 
-    for (const part of ['sharpstep.node', launcher]) {
+    for (const part of ['sharpstep.node', launcher, gate]) {
       it(`hold a ${part} that needs no more of the system than the manual says`, () => {
         const headers = output(`${tools}-objdump`, '--private-headers', packed('dist', 'native', target, part));
         const all = (pattern: RegExp) => [...headers.matchAll(pattern)].map(([, found]) => found);

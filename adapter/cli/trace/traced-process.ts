@@ -1,7 +1,7 @@
 import type { DapClient } from '../../client/dap-client';
 import type { Configuration, DapEvent, Events, RecordingOptions } from '../../client/protocol';
 import { initialize } from '../../client/start-up';
-import { forTrace } from '../../errors/children';
+import { hintForTrace } from '../../errors/children';
 import { Refusal } from '../../errors/client';
 import { recordingText } from './calls';
 import { asJson, asText } from './format';
@@ -32,7 +32,7 @@ export class TracedProcess {
     this.events = client.events();
     // A build reports while the launch is still pending.
     client.onEvent(({ event, body }) => {
-      if (event === 'output') terminal.remark(forTrace(body.output));
+      if (event === 'output') terminal.remark(hintForTrace(body.output));
     });
   }
 

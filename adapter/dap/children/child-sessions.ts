@@ -53,13 +53,14 @@ export class ChildSessions {
   follow(program: ProcessToDebug): void {
     this.program = program;
     const hasMarked = (pid: number): boolean => this.gate.isInEnvironmentOf(pid);
-    this.descendants = new Descendants({ pid: program.pid, leadsGroup: this.isLaunched, hasMarked });
+    // Only a group that the launcher has made for the program holds no stranger.
+    const group = this.isLaunched ? program.pid : undefined;
+    this.descendants = new Descendants({ pid: program.pid, group, hasMarked });
     this.descendants.follow(program.temporaryFolder, longestPauseMs, () => this.catchUp());
   }
 
   outlive(): Promise<void> | undefined {
-    // What an attached program's children print does not pass through here.
-    return this.isLaunched && this.remaining() !== 'none' ? this.awaitChildren() : undefined;
+    return !this.isClosed && this.remaining() !== 'none' ? this.awaitChildren() : undefined;
   }
 
   close(): void {
@@ -69,7 +70,8 @@ export class ChildSessions {
   }
 
   private admit(pid: number, hold: LineChannel): void {
-    const child = pid === this.program?.pid ? undefined : processes.find(pid);
+    // The program comes here too. Before it runs, only a script that wraps it can have children.
+    const child = this.program && pid !== this.program.pid ? processes.find(pid) : undefined;
     if (child && this.takeOn(child)) this.offer(child, hold);
     else hold.close();
   }
@@ -124,6 +126,8 @@ export class ChildSessions {
   }
 
   private async awaitChildren(): Promise<void> {
+    // What the program's end is reported with comes first.
+    await delay(0);
     let hasSaid = false;
     for (let deadline = Date.now() + successorMs; !this.isClosed && Date.now() < deadline; await delay(pollMs)) {
       const remaining = this.remaining();

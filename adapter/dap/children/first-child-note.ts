@@ -26,8 +26,10 @@ export class FirstChildNote {
     private readonly isLaunched: boolean,
   ) {}
 
-  follow({ pid, temporaryFolder }: ProcessToDebug): void {
-    const descendants = new Descendants({ pid, leadsGroup: this.isLaunched });
+  follow({ pid, temporaryFolder, write }: ProcessToDebug): void {
+    // In a terminal the program shares its group. To take a stranger for its child costs no more than this note.
+    const group = write ? pid : processes.lineages().get(pid)?.()?.group;
+    const descendants = new Descendants({ pid, group });
     const begin = (): void => {
       if (this.descendants || this.isOver) return;
       this.descendants = descendants;

@@ -9,7 +9,7 @@ import { examineInstallation } from '../../launch/installation';
 import { launch } from '../../launch/launch';
 import { Launchers } from '../../launch/launcher/launchers';
 import { requireSupportedPlatform } from '../../platform';
-import { childrenOf } from '../children/children';
+import { type Children, childrenOf } from '../children/children';
 import { readChildConfiguration } from '../children/configuration';
 import { ParentLink } from '../children/parent-link';
 import type { Connection, Feature, RequestContext } from '../feature';
@@ -69,6 +69,7 @@ class Lifecycle {
   /** Present from the moment that a start is asked for. */
   private launchers: Launchers | undefined;
   private lifetime: Lifetime | undefined;
+  private children: Children | undefined;
   private terminating: Promise<void> | undefined;
   private ending: Promise<void> | undefined;
 
@@ -79,7 +80,7 @@ class Lifecycle {
       const configuration = readLaunchConfiguration(args, (warning) => say(this.connection, warning));
       logTraffic(this.connection, configuration.logging);
       const context = launchContext(this.connection, configuration, launchers);
-      const children = childrenOf(this.connection, args, configuration, true);
+      const children = (this.children = childrenOf(this.connection, args, configuration, true));
       launchers.whenClosing(() => children?.close());
       const toDebug = await launch(configuration, {
         ...context,
@@ -100,7 +101,7 @@ class Lifecycle {
       if (dumpPath !== undefined) return new DumpLifetime(this.connection, dumpPath, configuration, launchers);
       const child = readChildConfiguration(args);
       const parent = child && new ParentLink(this.connection, child.pid, child.parent);
-      const children = child ? undefined : childrenOf(this.connection, args, configuration, false);
+      const children = (this.children = child ? undefined : childrenOf(this.connection, args, configuration, false));
       launchers.whenClosing(() => (parent ?? children)?.close());
       const found = await attach(configuration, launchers);
       return new ProgramLifetime(this.connection, parent?.held(found) ?? found, configuration, 'attach', children);
@@ -117,6 +118,8 @@ class Lifecycle {
   /** Gives a running program the chance to shut down, which `end` cuts short. */
   terminate(): Promise<void> {
     if (!this.lifetime || this.isEnding) return this.end(true);
+    // The session ends with the program now, whatever children that leaves.
+    this.children?.close();
     return (this.terminating ??= this.lifetime.askToEnd().then(() => this.end(true)));
   }
 

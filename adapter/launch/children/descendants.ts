@@ -8,13 +8,13 @@ const shortestPauseMs = 50;
 
 export interface Ancestor {
   pid: number;
-  /** Whether the processes of its group are all its own. */
-  leadsGroup: boolean;
+  /** The process group whose orphans are taken for its own. */
+  group?: number;
   /** Tells an orphan that has left that group too. */
   hasMarked?: (pid: number) => boolean;
 }
 
-/** The processes that a program has started, at any depth. Each process of the system is looked into only once. */
+/** The processes that a program has started, at any depth. */
 export class Descendants {
   private readonly startTime: bigint | undefined;
   private readonly members = new Map<number, bigint>();
@@ -30,6 +30,12 @@ export class Descendants {
 
   list(): SystemProcess[] {
     const table = processes.lineages();
+    if (processes.reusesIds) {
+      this.strangers.clear();
+      for (const [pid, startTime] of this.members) {
+        if (BigInt(table.get(pid)?.()?.startTime ?? startTime) !== startTime) this.members.delete(pid);
+      }
+    }
     for (const pid of table.keys()) this.isMember(pid, table);
     // Only now, as one that has just ended can have left a child. Later its id may be another's.
     for (const known of [this.members, this.strangers]) {
@@ -72,11 +78,11 @@ export class Descendants {
     if (!lineage || this.startTime === undefined || BigInt(lineage.startTime) < this.startTime) return false;
     const startTime = BigInt(lineage.startTime);
     const { parent, group } = lineage;
-    const { leadsGroup, hasMarked } = this.ancestor;
+    const { hasMarked } = this.ancestor;
     const isMember =
       // On Windows the id of a parent that has ended stays, and can pass to a younger process.
       (this.isMember(parent, table) && startTime >= (this.members.get(parent) ?? 0)) ||
-      (leadsGroup && group === this.ancestor.pid) ||
+      (group !== undefined && group === this.ancestor.group && table.get(parent)?.()?.group !== group) ||
       (hasMarked?.(pid) ?? false);
     if (isMember) this.members.set(pid, startTime);
     return isMember;

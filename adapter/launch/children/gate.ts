@@ -68,7 +68,7 @@ export class Gate {
     const isEnabled = /[1-9a-f]/i.test(variable(env, profilerSwitch) ?? '');
     const withOwn = (name: string): [string, string] => {
       const others = isEnabled ? (variable(env, name) ?? '').split(';') : [];
-      // Before .NET 10 an entry counts only if a semicolon ends it.
+      // Some runtimes skip an entry that no semicolon ends.
       const entries = [own, ...others.filter((entry) => entry && !entry.endsWith(classId))];
       return [name, entries.map((entry) => `${entry};`).join('')];
     };

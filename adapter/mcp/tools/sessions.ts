@@ -83,7 +83,8 @@ export function sessionTools(sessions: Sessions): Tool[] {
       description:
         'Start a .NET program and wait for its first stop. program is a dll or executable; projectPath is a project, ' +
         'its folder or a .cs file, and is built first. It stops by itself at an exception that its code does not catch. ' +
-        'untilListening returns as soon as a web app is ready, with its address.',
+        'untilListening returns as soon as a web app is ready, with its address. ' +
+        'autoAttachChildProcesses in launchKeys debugs its child processes too.',
       advice: 'Mend that, and call debug_launch again.',
       input: {
         program: text.optional(),

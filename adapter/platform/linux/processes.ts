@@ -6,6 +6,7 @@ import { stackFloor } from './stacks';
 export const processes: Processes = {
   all: procfs.allProcesses,
   lineages: procfs.lineages,
+  reusesIds: false,
   find: procfs.findProcess,
   isRunning: procfs.isRunning,
   hasDied: procfs.hasDied,

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Lineage, Processes, SystemProcess } from '../processes';
+import type { Processes, SystemProcess } from '../processes';
 import { comesFromThisUser } from './connections';
 import { stackFloor } from './memory';
 import { argumentsOf, environmentOf } from './process-parameters';
@@ -43,11 +43,6 @@ function visibleProcess(pid: number): SystemProcess | undefined {
   return { pid, startTime, argv: argv.length > 0 ? argv : [executableOf(pid) ?? ''] };
 }
 
-function lineageOf(pid: number, parent: number): Lineage | undefined {
-  const startTime = startTimeOf(pid);
-  return startTime === undefined ? undefined : { startTime, parent };
-}
-
 /**
  * As the system does at a shutdown, this runs the console's control handlers on a new thread. To send Ctrl+C instead
  * would reach every process on that console. The routine has the same address in all processes.
@@ -61,7 +56,9 @@ function askToEnd(pid: number): void {
 
 export const processes: Processes = {
   all: () => processTable().flatMap(({ pid }) => visibleProcess(pid) ?? []),
-  lineages: () => new Map(processTable().map(({ pid, parentPid }) => [pid, () => lineageOf(pid, parentPid)])),
+  lineages: () =>
+    new Map(processTable().map(({ pid, parentPid: parent, startTime }) => [pid, () => ({ startTime, parent })])),
+  reusesIds: true,
   find: (pid) => visibleProcess(pid) ?? hiddenProcess(pid),
   isRunning: ({ pid, startTime }) => (startTimeOf(pid) ?? hiddenProcess(pid)?.startTime) === startTime,
   hasDied: (pid) => startTimeOf(pid) === undefined,

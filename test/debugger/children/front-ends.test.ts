@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { compile, type Fixture, sharpstep } from '../../support';
+import { CommandRun, compile, eventually, type Fixture, sharpstep } from '../../support';
 import { Agent, at } from '../../support/agent';
 
 describe('child processes', () => {
@@ -52,14 +52,30 @@ describe('child processes', () => {
     assert.match(answer.output, /^last works$/m);
   });
 
-  it('are traced with --children, which the run names otherwise', async () => {
-    const { path, line } = family.marker('work');
-    const trace = (...flags: string[]) =>
-      sharpstep(['trace', family.dll, '--at', `${path}:${line}`, '--print', 'name', ...flags, '--', 'restart', '1']);
-    const [traced, plain] = await Promise.all([trace('--children'), trace()]);
-    assert.match(traced.stdout, /^\n\[Family \(\d+\)\] {2}Family\.cs:\d+ .*\n {2}name = "last"\nlast works\n$/);
-    assert.doesNotMatch(traced.stderr, /sharpstep:/);
-    assert.equal(traced.process.exitCode, 7);
-    assert.match(plain.stderr, /add --children/);
+  const place = () => `${family.marker('work').path}:${family.marker('work').line}`;
+
+  it('are traced with --children', async () => {
+    const run = await sharpstep([
+      'trace',
+      family.dll,
+      '--at',
+      place(),
+      '--print',
+      'name',
+      '--children',
+      '--',
+      'restart',
+      '1',
+    ]);
+    assert.match(run.stdout, /^\n\[Family \(\d+\)\] {2}Family\.cs:\d+ .*\n {2}name = "last"\nlast works\n$/);
+    assert.doesNotMatch(run.stderr, /sharpstep:/);
+    assert.equal(run.process.exitCode, 7);
+  });
+
+  it('are named by a trace without the flag, even if the program ends at once', async () => {
+    const run = new CommandRun(['trace', family.dll, '--at', place(), '--', 'leave']);
+    const isNamed = await eventually(() => run.stderr.includes('add --children'));
+    run.process.stdin.end();
+    assert.ok(isNamed, run.stderr);
   });
 });

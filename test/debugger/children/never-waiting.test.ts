@@ -23,11 +23,13 @@ async function launchWriter(...[options, answer]: [Parameters<typeof Family.laun
 
 describe('a child process is not left waiting', () => {
   it('if the client lacks startDebugging', async () => {
-    const { parent, asked } = await Family.launch(['variables', 'series'], {
+    const { parent, asked } = await Family.launch(['variables', 'readers'], {
       client: { supportsStartDebuggingRequest: false },
     });
+    await parent.waitForOutput('startDebugging');
+    await parent.client.request('sharpstep/input', { end: true });
     assert.equal(await parent.runToEnd(), 0);
-    assert.equal(parent.output.stdout, 'one works\ntwo works\n');
+    assert.equal(parent.output.stdout, '');
     assert.match(
       parent.output.console,
       /^The child process Family \(\d+\) is not debugged: .* startDebugging\b.*\nThe program/,

@@ -6,6 +6,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { afterTest } from '../../support/cleanup';
+import { isRunning } from '../../support/processes';
 import { breakAt, execute, extension, folder, inFolder, lineOf, open, Recording } from './editor';
 import { replaceFunction, replaceText, until, uriOf, willPick } from './editor';
 
@@ -73,6 +74,29 @@ describe('a session', () => {
     await execute('workbench.action.debug.continue');
     await recording.ended();
     assert.match(recording.output, /exited with code 0/);
+  });
+
+  it("follows a program into its child, whose session ends with the program's", async () => {
+    breakAt(program, 'resumed');
+    const recording = new Recording();
+    const launch = { project: inFolder('Shop'), args: ['again'], autoAttachChildProcesses: true, justMyCode: true };
+    await vscode.debug.startDebugging(folder, { name: 'Twice', type: 'sharpstep', request: 'launch', ...launch });
+    await recording.stoppedLine();
+    const parent = recording.session!;
+    await execute('workbench.action.debug.continue');
+
+    const child = await until('a stop in the child', () => {
+      const item = vscode.debug.activeStackItem;
+      return item instanceof vscode.DebugStackFrame && item.session !== parent ? item.session : undefined;
+    });
+    assert.equal(await recording.stoppedLine(), lineOf(program, 'resumed'));
+    assert.match(child.name, /^Shop \(\d+\)$/);
+    assert.equal(child.parentSession, parent);
+    assert.equal(child.configuration.justMyCode, true);
+    assert.equal(recording.output.match(/3 orders wait/g)?.length, 2);
+
+    await vscode.debug.stopDebugging(parent);
+    await until('the child to run to its end', () => !isRunning(child.configuration.processId));
   });
 
   it("opens the page of a web program's profile, and a pause leads to the call that hangs", async () => {
