@@ -8,6 +8,7 @@ import { buildDeltas } from './lib/deltas.mjs';
 import { buildNative } from './lib/native.mjs';
 import { writeNotices } from './lib/notices.mjs';
 import { inRoot, root } from './lib/project.mjs';
+import { buildRecorder } from './lib/recorder.mjs';
 import { buildRoslyn } from './lib/roslyn.mjs';
 import { hostTarget, requireTarget } from './lib/targets.mjs';
 
@@ -64,6 +65,7 @@ buildNative({
 copyParser();
 buildRoslyn(target, path.join(dist, 'roslyn', target));
 buildDeltas(path.join(dist, 'deltas'));
+buildRecorder(path.join(dist, 'recorder'));
 fs.cpSync(inRoot('adapter', 'cli', 'doctor', 'probe'), path.join(dist, 'probe'), { recursive: true });
 try {
   await Promise.all([

@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { deltasProject } from './lib/deltas.mjs';
 import { fail, inRoot, run, runTool } from './lib/project.mjs';
+import { recorderProject } from './lib/recorder.mjs';
 import { roslynProject } from './lib/roslyn.mjs';
 
 /** For a tool that npm does not install. */
@@ -37,10 +38,11 @@ const checks = {
   'the manifest': () => runTool('tsx', 'tsx', ['scripts/manifest.ts', '--check']),
   'clang-format': checkNativeFormat,
   actionlint: () => runIfInstalled('actionlint', []),
-  "C#'s analysers": () => checkHelper(roslynProject) || checkHelper(deltasProject),
+  "C#'s analysers": () => checkHelper(roslynProject) || checkHelper(deltasProject) || checkHelper(recorderProject),
   'dotnet format': () =>
     run('dotnet', ['format', roslynProject, '--verify-no-changes']) ||
-    run('dotnet', ['format', 'whitespace', deltasProject, '--folder', '--verify-no-changes']),
+    run('dotnet', ['format', 'whitespace', deltasProject, '--folder', '--verify-no-changes']) ||
+    run('dotnet', ['format', 'whitespace', recorderProject, '--folder', '--verify-no-changes']),
 };
 
 const failed = Object.keys(checks).filter((name) => {

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { Failure } from './failure';
 
 const listed = (items: string[]): string => items.map((item) => `\n  ${item}`).join('');
@@ -71,4 +72,12 @@ export function argumentsReplacedWarning(project: string): string {
 
 export function profileArgumentsUnusedWarning(profile: string): string {
   return `As under "dotnet run", the profile "${profile}" gives no arguments to a project that has its own or lacks an app host. "args" does.`;
+}
+
+export function alwaysBuiltNote(project: string, input: string): string {
+  return `${path.basename(project)} is built at every launch, as the inputs of ${input} are unknown.`;
+}
+
+export function buildUnrecordedWarning(project: string, cause: string): string {
+  return `The next launch will build ${path.basename(project)} again, as this build could not be recorded: ${cause}`;
 }

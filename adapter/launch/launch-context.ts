@@ -2,6 +2,7 @@ import type { Environment } from './environment';
 import type { OutputListener } from './launcher/launcher';
 import type { Launchers } from './launcher/launchers';
 import type { ProjectBuild } from './projects/build';
+import type { BuiltAssembly } from './projects/build-messages';
 import type { TestEvents } from './tests/test-report';
 
 /** Tells the user of one build. */
@@ -23,6 +24,8 @@ export interface LaunchContext {
   /** Writes a line of the debugger's own to the console. */
   readonly say: (line: string, tone?: 'quiet') => void;
   readonly startBuild: (project: string) => BuildLog;
+  /** In place of a build, where nothing has changed since the one that made these. */
+  readonly skipBuild: (project: string, assemblies: BuiltAssembly[]) => void;
   /** Present where edits are to reach the program. */
   readonly keepBuild?: (build: ProjectBuild) => void;
   /** Present where the program's children are debugged too: what its environment needs for that. */

@@ -20,7 +20,7 @@ Command Command::parse(std::string_view payload) {
   if (count == 0 || count > fields.size() - fixedFields) throw std::runtime_error("the launch order is malformed");
   auto arguments = fields.begin() + fixedFields;
   auto environment = arguments + count;
-  return {fields[0] == "1", fields[1] == "1",         fields[2],
+  return {fields[0] == "1", fields[1] != "0",         fields[1] == "2",           fields[2],
           fields[3],        {arguments, environment}, {environment, fields.end()}};
 }
 

@@ -42,12 +42,14 @@ struct Frame {
 struct Command {
   bool holdRuntime;
   bool endDescendants;
+  bool leavesServers;  // With `endDescendants`: they end only if the process is killed.
   std::string workingFolder;
   std::string temporaryFolder;
   std::vector<std::string> arguments;  // The first is the executable's path.
   std::vector<std::string> environment;
 
-  // A list of the fields above in their order, with the flags as 0 or 1 and a count before the arguments.
+  // A list of the fields above in their order, with a count before the arguments. The flags are 0 or 1, and the second
+  // is 2 for the third.
   static Command parse(std::string_view payload);
 };
 

@@ -6,10 +6,11 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { platform } from '../../adapter/platform';
 import { compilerDirectory as roslyn, executable, sdkRoot } from './dotnet';
 import { temporaryDirectory } from './paths';
 import { isOn } from './platforms';
-import { eventually, isRunning } from './processes';
+import { eventually, findProcess, isRunning, kill } from './processes';
 
 const muxer = path.join(sdkRoot, executable('dotnet'));
 const environment = () => ({ ...process.env, DOTNET_ROOT: sdkRoot, DOTNET_EnableDiagnostics: '0' });
@@ -44,14 +45,24 @@ async function listeningServer(): Promise<string> {
   return pipeName;
 }
 
-export function endCompilerServer(): void {
-  if (!server) return;
-  server.process.kill('SIGKILL');
+function endServer(pid: number | undefined, pipeName: string): void {
+  const running = pid === undefined ? undefined : findProcess(pid);
+  if (running) kill([running]);
   // On Windows the analyzers that it has loaded cannot be removed until it has ended.
-  while (isOn('win32') && isRunning(Number(server.process.pid)));
-  fs.rmSync(socketOf(server.pipeName), { force: true });
+  while (running && isOn('win32') && isRunning(running));
+  fs.rmSync(socketOf(pipeName), { force: true });
+}
+
+export function endCompilerServer(): void {
+  if (server) endServer(server.process.pid, server.pipeName);
   server = undefined;
 }
+
+/** The compiler server that MSBuild has started with this `SharedCompilationId`. */
+export const serverOfBuilds = (pipeName: string): number | undefined =>
+  platform.processes.all().find(({ argv }) => argv.includes(`-pipename:${pipeName}`))?.pid;
+
+export const endServerOfBuilds = (pipeName: string): void => endServer(serverOfBuilds(pipeName), pipeName);
 
 const quoted = (argument: string) =>
   /\s/.test(argument) && !argument.includes('"') ? argument.replace(/^(\/\w+:)?(.*?)(\\*)$/s, '$1"$2"$3') : argument;

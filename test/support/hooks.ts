@@ -1,9 +1,10 @@
 import './shipped-parts';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { runCleanups, takeCleanups } from './cleanup';
-import { endCompilerServer } from './compiler';
+import { endCompilerServer, endServerOfBuilds } from './compiler';
 import { skipIfItNeedsLiveProgram } from './dump-mode';
 import { isOn } from './platforms';
 
@@ -15,10 +16,14 @@ process.env.SHARPSTEP_SYMBOL_CACHE = path.join(privateTemp, 'symbols');
 // MSBuild takes these for properties. No test is about either, and both add to each build of a project.
 process.env.NuGetAudit = 'false';
 process.env.RunAnalyzers = 'false';
+// A launch leaves its build servers running. The compiler's is this process's own, so that it can be ended.
+process.env.MSBUILDDISABLENODEREUSE = '1';
+const compilerOfBuilds = (process.env.SharedCompilationId = `sharpstep-${randomUUID()}`);
 
 // Not in `afterAll`, which a parallel run calls after every file: a warm compiler is ten times as fast.
 process.on('exit', () => {
   endCompilerServer();
+  endServerOfBuilds(compilerOfBuilds);
   fs.rmSync(privateTemp, { recursive: true, force: true, maxRetries: 5 });
 });
 process.once('SIGTERM', () => process.exit(128 + os.constants.signals.SIGTERM));

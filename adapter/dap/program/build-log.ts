@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { BuildLog } from '../../launch/launch-context';
-import { buildReport } from '../../launch/projects/build-messages';
+import { type BuildReport, buildReport, type BuiltAssembly } from '../../launch/projects/build-messages';
 import type { Connection } from '../feature';
 import { quiet } from './console-lines';
 
@@ -36,4 +36,10 @@ export function startBuildLog(connection: Connection, project: string, isVerbose
       progress('progressEnd');
     },
   };
+}
+
+export function logSkippedBuild(connection: Connection, project: string, assemblies: BuiltAssembly[]): void {
+  const output = `${quiet(connection, `${path.basename(project)} is up to date.`)}\n`;
+  connection.send('output', { category: 'console', output });
+  connection.send('sharpstep/build', { project, succeeded: true, messages: [], assemblies } satisfies BuildReport);
 }

@@ -7,7 +7,7 @@ import type { LaunchConfiguration } from '../../launch/configuration/keys';
 import type { LaunchContext, OpenTerminal } from '../../launch/launch-context';
 import type { Launchers } from '../../launch/launcher/launchers';
 import type { Connection } from '../feature';
-import { startBuildLog } from './build-log';
+import { logSkippedBuild, startBuildLog } from './build-log';
 import { quiet } from './console-lines';
 import { LogEchoes } from './log-echoes';
 
@@ -35,6 +35,7 @@ export function launchContext(
     openTerminal,
     say: (line, tone) => say(connection, tone === 'quiet' ? quiet(connection, line) : line),
     startBuild: (project) => startBuildLog(connection, project, configuration.logging.buildOutput),
+    skipBuild: (project, assemblies) => logSkippedBuild(connection, project, assemblies),
     sayOfTest: (line) =>
       connection.send('output', { category: 'console', output: `${line}\n`, data: { isTestResult: true } }),
     testEvent: (name, body) => connection.send(name, body),

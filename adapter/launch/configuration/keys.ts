@@ -115,6 +115,7 @@ export const launchKeys = {
   project: key(text, 'A project, a solution or its filter, a folder or a single `.cs` file, to build and then launch.'),
   configuration: key(text, 'The configuration in which `project` is built.', 'Debug'),
   targetFramework: key(text, 'Which target framework of `project` to run. The default is the newest.'),
+  alwaysBuild: key(flag, 'Build `project` even if nothing has changed.', false),
   test: key(
     record({
       filter: key(text, 'Which tests to run, in the syntax of `dotnet test --filter`. The default is all.'),

@@ -38,6 +38,8 @@ export interface Command {
   holdRuntime: boolean;
   /** When the process ends, end all that it started. */
   endDescendants: boolean;
+  /** With `endDescendants`: end them only if the process is killed. */
+  leavesServers?: boolean;
 }
 
 const headerSize = 5;
@@ -51,7 +53,10 @@ export function encodeFrame(kind: string, text = ''): Buffer {
 
 export function encodeCommand(command: Command, temporaryFolder: string): string {
   const variables = Object.entries(command.env).map(([name, value]) => `${name}=${value}`);
-  const flags = [command.holdRuntime, command.endDescendants].map(Number);
+  const flags = [
+    Number(command.holdRuntime),
+    command.endDescendants && command.leavesServers ? 2 : Number(command.endDescendants),
+  ];
   const fields = [...flags, command.cwd, temporaryFolder, command.argv.length, ...command.argv, ...variables];
   return fields.map((field) => `${field}\0`).join('');
 }

@@ -29,7 +29,7 @@ export interface BuildReport {
 }
 
 /** A file that runs alone is built as a project of its name, with or without its extension. */
-const nameOf = (project: string): string => path.basename(project).replace(/(\.cs)?(\.\w*proj)?$/i, '');
+export const nameOf = (project: string): string => path.basename(project).replace(/(\.cs)?(\.\w*proj)?$/i, '');
 
 // ORIGIN(LINE,COLUMN): error CODE: TEXT [PROJECT::PROPERTIES], of which only the origin and the text must be there.
 const format =

@@ -1,10 +1,10 @@
 import { wrongType } from '../../errors/configuration';
-import { programUnsupported } from '../../errors/launch';
 import type { LaunchConfiguration } from '../configuration/keys';
 import { findDotnet } from '../dotnet';
 import type { LaunchContext } from '../launch-context';
-import { chooseFramework, describeFrameworks, type TargetFramework } from './frameworks';
-import { MSBuild, type Properties } from './msbuild';
+import { Builder } from './builder';
+import { describeFrameworks, type TargetFramework } from './frameworks';
+import type { Properties } from './msbuild';
 
 export interface BuiltProject {
   file: string;
@@ -27,59 +27,30 @@ export interface ProjectBuild {
 export const isTrue = (property: string): boolean => property.toLowerCase() === 'true';
 
 /**
- * Builds one target framework of a project, and asks MSBuild how the result is run, and for the values of
- * `moreProperties`. Without `build`, it only asks.
+ * Builds one target framework of a project unless that is up to date, and tells how the result is run, and the values
+ * of `moreProperties`. Without `build`, it only tells.
  */
 export async function buildProject(
   file: string,
   moreProperties: string[],
-  { configuration, targetFramework, hotReload: mode }: LaunchConfiguration,
-  { launchers, startBuild, keepBuild }: LaunchContext,
+  launch: LaunchConfiguration,
+  context: LaunchContext,
   build = true,
 ): Promise<BuiltProject> {
+  const { configuration, hotReload: mode } = launch;
   // MSBuild would take these for further properties, an option, or a file of options.
   if (/^[-@/]|[;,%"\p{Cc}]/u.test(configuration))
     throw wrongType('configuration', 'a name such as "Release"', configuration);
   const dotnet = findDotnet();
-  const log = build ? startBuild(file) : undefined;
-  const msbuild = new MSBuild(dotnet, file, launchers, (line) => log?.add(line));
-  let succeeded = false;
-  try {
-    const options = ['--configuration', configuration];
-    const before = await msbuild.properties(options);
-    const framework = frameworkToPass(file, before, targetFramework);
-    if (framework ? /^net\d+$/i.test(framework) : before.TargetFrameworkIdentifier === '.NETFramework')
-      throw programUnsupported(file, 'a .NET Framework project');
-    if (framework) options.push('--framework', framework);
-
-    if (build) await msbuild.build(options);
-    const command: ProjectBuild['command'] = [before.DOTNET_HOST_PATH || dotnet, file, ...options];
-    const keep = ({
-      MSBuildToolsPath: sdkFolder,
-      TargetPath: assembly,
-      ProjectAssetsFile: assetsFile,
-    }: Properties): void => keepBuild?.({ mode, command, sdkFolder, assembly, assetsFile });
-    // Where the first answer tells enough, the sources are read while MSBuild gives the second.
-    if (before.TargetPath) keep(before);
-    // Packages set properties too, so the first answer is outdated. The target came with SDK 9.
-    if (Number.parseInt(before.NETCoreSdkVersion) >= 9) options.push('-target:ComputeRunArguments');
-    const properties = await msbuild.properties(options, moreProperties);
-    if (properties.TargetPath !== before.TargetPath) keep(properties);
-    succeeded = true;
-    const targetFrameworks = describeFrameworks(frameworksOf(before));
-    return { file, isTestProject: isTrue(properties.IsTestProject), properties, targetFrameworks };
-  } finally {
-    log?.end(succeeded);
-  }
-}
-
-const frameworksOf = ({ TargetFramework, TargetFrameworks }: Properties): string[] =>
-  (TargetFramework || TargetFrameworks).split(/[;\s]+/).filter(Boolean);
-
-/** Nothing, for a project that has a single one. */
-function frameworkToPass(file: string, properties: Properties, chosen: string | undefined): string | undefined {
-  const [single, targeted] = [properties.TargetFramework, frameworksOf(properties)];
-  if (targeted.length === 0 || (single && !chosen)) return undefined;
-  const framework = chooseFramework(file, targeted, chosen);
-  return single ? undefined : framework;
+  const builder = new Builder(dotnet, file, moreProperties, launch, context);
+  const { plan, properties } = await (build ? builder.build() : builder.ask());
+  context.keepBuild?.({
+    mode,
+    command: [properties.DOTNET_HOST_PATH || dotnet, file, ...plan.options],
+    sdkFolder: properties.MSBuildToolsPath,
+    assembly: properties.TargetPath,
+    assetsFile: properties.ProjectAssetsFile,
+  });
+  const targetFrameworks = describeFrameworks(plan.frameworks);
+  return { file, isTestProject: isTrue(properties.IsTestProject), properties, targetFrameworks };
 }

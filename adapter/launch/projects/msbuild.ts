@@ -1,10 +1,12 @@
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { buildFailed, projectUnreadable } from '../../errors/projects';
+import type { EnvironmentChanges } from '../environment';
 import type { Launchers } from '../launcher/launchers';
 import { Lines } from '../lines';
 import { runTool } from '../tool';
 
-const propertyNames = [
+export const propertyNames = [
   'TargetFramework',
   'TargetFrameworks',
   'TargetFrameworkIdentifier',
@@ -25,6 +27,7 @@ const propertyNames = [
   'VSTestSetting',
   'VSTestTestCaseFilter',
   'MSBuildToolsPath',
+  'MSBuildProjectDefaultTargets',
 ] as const;
 
 export type Properties = Record<(typeof propertyNames)[number], string>;
@@ -45,25 +48,34 @@ export class MSBuild {
 
   /** Evaluates the project, and runs no target but one that `options` name. */
   async properties(options: string[], more: string[] = []): Promise<Properties> {
-    const names = new Map([...more, ...propertyNames].map((name) => [name.toLowerCase(), name]));
-    const { succeeded, lines } = await this.run([
-      ...options,
-      '--no-restore',
-      `-getProperty:${[...names.values()].join()}`,
-    ]);
+    const { succeeded, lines } = await this.run([...options, '--no-restore', askingFor(more)]);
     const json = lines.slice(lines.indexOf('{'), lines.lastIndexOf('}') + 1).join('\n');
-    if (succeeded && json) return (JSON.parse(json) as { Properties: Properties }).Properties;
+    if (succeeded && json) return propertiesIn(json);
     for (const line of lines) this.onLine(line);
     throw projectUnreadable(this.project, errorsIn(lines));
   }
 
-  async build(options: string[]): Promise<void> {
-    // A build server would outlive the debugger.
-    const { succeeded, lines } = await this.run([...options, '--disable-build-servers'], this.onLine);
+  async build(options: string[], variables?: EnvironmentChanges): Promise<void> {
+    const { succeeded, lines } = await this.run(options, this.onLine, variables);
     if (!succeeded) throw buildFailed(this.project, errorsIn(lines));
   }
 
-  private async run(args: string[], onLine?: (line: string) => void): Promise<{ succeeded: boolean; lines: string[] }> {
+  /** Gives the properties as the build has left them. With no file for them, MSBuild would print nothing else. */
+  async buildAndAsk(
+    options: string[],
+    more: string[],
+    file: string,
+    variables?: EnvironmentChanges,
+  ): Promise<Properties> {
+    await this.build([...options, askingFor(more), `-getResultOutputFile:"${file}"`], variables);
+    return propertiesIn(readFileSync(file, 'utf8'));
+  }
+
+  private async run(
+    args: string[],
+    onLine?: (line: string) => void,
+    variables?: EnvironmentChanges,
+  ): Promise<{ succeeded: boolean; lines: string[] }> {
     const lines: string[] = [];
     const output = new Lines((line) => {
       lines.push(line);
@@ -72,13 +84,21 @@ export class MSBuild {
     const tool = {
       argv: [this.dotnet, 'build', this.project, ...args],
       cwd: path.dirname(this.project),
-      env: plainOutput,
+      env: { ...plainOutput, ...variables },
+      leavesServers: true,
     };
     const { exitCode } = await runTool(this.launchers, tool, (_, text) => output.add(text));
     output.end();
     return { succeeded: exitCode === 0, lines };
   }
 }
+
+function askingFor(more: string[]): string {
+  const names = new Map([...more, ...propertyNames].map((name) => [name.toLowerCase(), name]));
+  return `-getProperty:${[...names.values()].join()}`;
+}
+
+const propertiesIn = (json: string): Properties => (JSON.parse(json) as { Properties: Properties }).Properties;
 
 /** MSBuild prints each error twice, with its project behind it. The word "error" is the same in every language. */
 function errorsIn(lines: string[]): string {

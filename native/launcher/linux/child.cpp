@@ -110,14 +110,15 @@ std::optional<int> Child::reap() {
   return std::nullopt;
 }
 
-void Child::kill() const {
+void Child::kill() {
+  killed_ = true;
   if (running_) ::kill(process_.id, SIGKILL);
 }
 
 void Child::finish() {
   if (std::exchange(running_, false)) TEMP_FAILURE_RETRY(waitpid(process_.id, nullptr, 0));
   removeRuntimeFiles(process_, command_.temporaryFolder);
-  if (command_.endDescendants) endDescendants();
+  if (command_.endDescendants && (killed_ || !command_.leavesServers)) endDescendants();
 }
 
 void Child::endDescendants() const {

@@ -20,7 +20,7 @@ class Child {
   void execute();
   // Collects whatever has ended, adopted orphans too. Gives the wait status if the program is among them.
   std::optional<int> reap();
-  void kill() const;
+  void kill();
   // Waits for the program's end, and clears up after it.
   void finish();
 
@@ -34,6 +34,7 @@ class Child {
   const Command& command_;
   Process process_{};
   bool running_ = true;
+  bool killed_ = false;
   Descriptor hold_;
   Descriptor execError_;
 };

@@ -52,7 +52,7 @@ class InheritedHandles {
 }  // namespace
 
 Child::Child(const Command& command, bool ownStreams)
-    : job_(checked(CreateJobObjectW(nullptr, nullptr), "create a job")) {
+    : leavesServers_(command.leavesServers), job_(checked(CreateJobObjectW(nullptr, nullptr), "create a job")) {
   limitJob(JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
            (command.endDescendants ? JOB_OBJECT_LIMIT_BREAKAWAY_OK : JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK));
 
@@ -98,11 +98,15 @@ void Child::limitJob(DWORD flags) const {
 
 void Child::execute() const { ResumeThread(thread_.get()); }
 
-void Child::kill() const { TerminateProcess(process_.get(), killedCode); }
+void Child::kill() {
+  leavesServers_ = false;
+  TerminateProcess(process_.get(), killedCode);
+}
 
 void Child::release() const { limitJob(JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK); }
 
 void Child::finish() const {
+  if (leavesServers_) return release();
   TerminateJobObject(job_.get(), killedCode);
   for (int waited = 0; waited < descendantsLimit; waited += pollInterval) {
     JOBOBJECT_BASIC_ACCOUNTING_INFORMATION job{};

@@ -14,7 +14,7 @@ class Child {
 
   HANDLE process() const { return process_.get(); }
   void execute() const;
-  void kill() const;
+  void kill();
   // Lets it, and all that it has started, outlive the launcher.
   void release() const;
   // For when it has ended. Waits until those that end with it have too.
@@ -29,6 +29,7 @@ class Child {
  private:
   void limitJob(DWORD flags) const;
 
+  bool leavesServers_;
   Handle job_;
   Handle process_;
   Handle thread_;

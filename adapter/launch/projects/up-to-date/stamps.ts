@@ -1,0 +1,36 @@
+import { readdirSync, type Stats } from 'node:fs';
+import { statOf } from '../../files';
+
+/** Tells one state of a file from another. A program can set the time of the last write, but not that of the last change. */
+export type Stamp = [size: number, modifiedMs: number, changedMs: number, inode: number] | 'missing' | 'unsettled';
+
+export function stampOf(file: string): Stamp {
+  const stats = statOf(file);
+  return stats?.isFile() ? [stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino] : 'missing';
+}
+
+export const isSameStamp = (one: Stamp, other: Stamp): boolean => String(one) === String(other);
+
+/** A file system's clock lags by a tick, and some keep only every other second. */
+export function hasChangedSince({ ctimeMs, mtimeMs }: Stats, startMs: number): boolean {
+  const tickMs = ctimeMs % 10 === 0 && mtimeMs % 1000 === 0 ? 2000 : 20;
+  return ctimeMs + tickMs >= startMs;
+}
+
+export type Kind = 'file' | 'folder' | '';
+
+export function kindOf(path: string): Kind {
+  const stats = statOf(path);
+  return stats ? (stats.isDirectory() ? 'folder' : 'file') : '';
+}
+
+/** For the file system's errors, and those of damaged data. */
+export function unlessFailing<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+export const namesIn = (folder: string): string[] => unlessFailing(() => readdirSync(folder)) ?? [];
