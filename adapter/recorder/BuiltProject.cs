@@ -13,11 +13,8 @@ internal sealed class BuiltProject(string file, IEnumerable? globalProperties)
 
     public Dictionary<string, string> GlobalProperties { get; } = PropertiesIn(globalProperties);
 
-    public HashSet<string> StartedTargets { get; } = new(StringComparer.OrdinalIgnoreCase);
-
-    public HashSet<string> SkippedTargets { get; } = new(StringComparer.OrdinalIgnoreCase);
-
-    public HashSet<string> Tasks { get; } = new(StringComparer.OrdinalIgnoreCase);
+    /// <summary>Some are only asked for their frameworks, or for the path of an assembly that must be there already.</summary>
+    public bool IsBuilt { get; set; }
 
     public bool IsRestore => GlobalProperties.ContainsKey("MSBuildRestoreSessionId");
 
@@ -29,13 +26,6 @@ internal sealed class BuiltProject(string file, IEnumerable? globalProperties)
             var properties = GlobalProperties.Select(property => $"{property.Key}={property.Value}").Order(StringComparer.Ordinal);
             return Convert.ToHexString(SHA256.HashData(Encoding.UTF8.GetBytes(string.Join('\0', properties.Prepend(File)))));
         }
-    }
-
-    public void AddWorkOf(BuiltProject other)
-    {
-        StartedTargets.UnionWith(other.StartedTargets);
-        SkippedTargets.UnionWith(other.SkippedTargets);
-        Tasks.UnionWith(other.Tasks);
     }
 
     /// <summary>Their form depends on whether they came from another process.</summary>

@@ -6,7 +6,7 @@ using Microsoft.Build.Execution;
 namespace Sharpstep.Recorder;
 
 /// <summary>Finds a step of the build that may read something which no evaluation shows.</summary>
-internal sealed partial class CustomSteps(BuiltProject built, Project project)
+internal sealed partial class CustomSteps(ProjectWork work, Project project)
 {
     /// <summary>The SDK's own targets use these for build events and for what is registered with Windows.</summary>
     private static readonly string[] OpenEndedTasks = ["Exec", "ResolveComReference", "LC"];
@@ -30,15 +30,15 @@ internal sealed partial class CustomSteps(BuiltProject built, Project project)
         var triggered = project.GetPropertyValue("TargetsTriggeredByCompilation").Split(';', StringSplitOptions.TrimEntries);
         foreach (var target in project.Targets.Values.Where(target => !IsKnown(target.FullPath)))
         {
-            var isStarted = built.StartedTargets.Contains(target.Name) || triggered.Contains(target.Name, StringComparer.OrdinalIgnoreCase);
-            var mayStart = built.SkippedTargets.Contains(target.Name) && LooksAround(target.Condition, target);
+            var isStarted = work.StartedTargets.Contains(target.Name) || triggered.Contains(target.Name, StringComparer.OrdinalIgnoreCase);
+            var mayStart = work.SkippedTargets.Contains(target.Name) && LooksAround(target.Condition, target);
             if ((isStarted || mayStart) && !OnlyRearranges(target)) return $"the target {target.Name} of {Path.GetFileName(target.FullPath)}";
         }
-        if (OpenEndedTasks.FirstOrDefault(built.Tasks.Contains) is { } task) return $"the task {task}";
+        if (OpenEndedTasks.FirstOrDefault(work.Tasks.Contains) is { } task) return $"the task {task}";
         foreach (var file in files.Where(file => !IsKnown(file.FullPath)))
         {
             var name = Path.GetFileName(file.FullPath);
-            if (file.UsingTasks.FirstOrDefault(own => built.Tasks.Contains(own.TaskName.Split('.')[^1])) is { } custom)
+            if (file.UsingTasks.FirstOrDefault(own => work.Tasks.Contains(own.TaskName.Split('.')[^1])) is { } custom)
                 return $"the task {custom.TaskName} of {name}";
             if (ProjectTexts.UnpredictableCallIn(file.FullPath) is { } call) return $"{call} in {name}";
         }

@@ -29,9 +29,10 @@ internal sealed class ProjectInputs
     private readonly WatchedFileSystem disk = new();
     private readonly HashSet<string> sources = [];
     private readonly HashSet<string> otherFiles = [];
+    private readonly HashSet<string> references = [];
     private readonly List<(string Source, string Name)> copies = [];
 
-    public ProjectInputs(BuiltProject built, ProjectCollection collection, ProjectTexts texts)
+    public ProjectInputs(BuiltProject built, ProjectWork work, ProjectCollection collection, ProjectTexts texts)
     {
         (this.built, this.texts) = (built, texts);
         project = Project.FromFile(built.File, new ProjectOptions
@@ -40,14 +41,16 @@ internal sealed class ProjectInputs
             GlobalProperties = built.GlobalProperties.ToDictionary(each => each.Key, each => ProjectCollection.Escape(each.Value)),
             EvaluationContext = EvaluationContext.Create(EvaluationContext.SharingPolicy.Shared, disk),
         });
-        steps = new CustomSteps(built, project);
+        steps = new CustomSteps(work, project);
+        // The SDK's targets look here too, whether or not a wildcard does.
+        disk.List(project.DirectoryPath);
         foreach (var item in project.Items) Add(item);
         // Such as a key, an icon or a rule set.
         foreach (var property in project.Properties)
             if (!property.IsEnvironmentProperty && !property.IsReservedProperty) AddIfFile(property.EvaluatedValue);
     }
 
-    public void WriteTo(Utf8JsonWriter json, Removals removals)
+    public void WriteTo(Utf8JsonWriter json, FolderChanges changes)
     {
         var files = project.Imports.Select(import => import.ImportedProject).Prepend(project.Xml).Distinct().ToList();
         var imports = files.Select(file => WatchedFileSystem.Normalized(file.FullPath)).ToList();
@@ -59,11 +62,12 @@ internal sealed class ProjectInputs
         json.WriteString("assetsFile", PathIn("ProjectAssetsFile"));
         json.WriteString("sdkFolder", PathIn("MSBuildToolsPath"));
         json.WriteString("customStep", steps.Find(files));
-        json.WriteBoolean("hasLostFiles", HasLostFiles(removals));
+        json.WriteBoolean("isUnsettled", IsUnsettled(changes));
         json.WriteString("variables", string.Join(' ', imports.SelectMany(texts.NamesReadBy).Select(name => name.ToUpperInvariant()).Distinct().Order(StringComparer.Ordinal)));
         WriteList(json, "imports", imports);
         WriteList(json, "sources", sources);
         WriteList(json, "otherFiles", otherFiles.Except(sources).Except(imports));
+        WriteList(json, "references", references);
         WriteList(json, "copied", copies.Select(copy => copy.Source));
         WriteList(json, "copyNames", copies.Select(copy => copy.Name));
         json.WriteStartObject("probes");
@@ -114,17 +118,19 @@ internal sealed class ProjectInputs
     {
         var file = FullPath(reference);
         if (disk.Probe(file) != "file" || steps.IsOfSdk(file)) return;
+        references.Add(file);
         var neighbours = Directory.EnumerateFiles(disk.List(Path.GetDirectoryName(file)!));
         otherFiles.UnionWith(neighbours.Where(each => Path.GetExtension(each).ToUpperInvariant() is ".DLL" or ".EXE" or ".PDB" or ".XML"));
     }
 
-    /// <summary>If so, this description is not of what was built.</summary>
-    private bool HasLostFiles(Removals removals)
+    /// <summary>Whether this description may be of other files than were built.</summary>
+    private bool IsUnsettled(FolderChanges changes)
     {
         var written = WrittenFolders.SelectMany(name => project.GetPropertyValue(name).Split(';', StringSplitOptions.RemoveEmptyEntries)).Select(FullPath).ToList();
-        bool IsInput(string path) => !written.Any(folder => path.StartsWith(folder, StringComparison.Ordinal));
-        return disk.Folders.Keys.Where(IsInput).Any(removals.MayHaveLostEntries)
-            || disk.Probes.Any(probe => probe.Value == "" && IsInput(probe.Key) && removals.MayHaveGone(probe.Key));
+        static bool IsIn(string folder, string path) => $"{path}{Path.DirectorySeparatorChar}".StartsWith(folder + Path.DirectorySeparatorChar, StringComparison.Ordinal);
+        bool IsInput(string path) => !written.Any(folder => IsIn(folder, path));
+        return disk.Folders.Keys.Where(IsInput).Any(changes.MayHaveLostEntries)
+            || disk.Probes.Any(probe => IsInput(probe.Key) && !written.Any(folder => IsIn(probe.Key, folder)) && changes.MayHaveComeOrGone(probe.Key, probe.Value != ""));
     }
 
     private string PathIn(string property) => project.GetPropertyValue(property) is { Length: > 0 } path ? FullPath(path) : "";

@@ -10,9 +10,12 @@ namespace Sharpstep.Recorder;
 /// </summary>
 public sealed class Recorder : ILogger
 {
+    private const string BuildTarget = "CoreBuild";
+
     private readonly Dictionary<int, BuiltProject> byEvaluation = [];
     private readonly Dictionary<int, BuiltProject> byContext = [];
-    private readonly Removals removals = new();
+    private readonly Dictionary<string, ProjectWork> work = [];
+    private readonly FolderChanges changes = new();
     private bool hasSucceeded;
 
     public LoggerVerbosity Verbosity { get; set; } = LoggerVerbosity.Quiet;
@@ -25,7 +28,7 @@ public sealed class Recorder : ILogger
         (eventSource as IEventSource4)?.IncludeEvaluationPropertiesAndItems();
         eventSource.StatusEventRaised += (_, status) =>
         {
-            if (status is ProjectEvaluationStartedEventArgs { ProjectFile: { } next }) removals.NoteFoldersAbove(next);
+            if (status is ProjectEvaluationStartedEventArgs { ProjectFile: { } next }) changes.NoteFoldersAbove(next);
             if (status is ProjectEvaluationFinishedEventArgs { BuildEventContext: { } context, ProjectFile: { } file } evaluation)
                 byEvaluation[context.EvaluationId] = new BuiltProject(file, evaluation.GlobalProperties);
         };
@@ -35,11 +38,16 @@ public sealed class Recorder : ILogger
             // A project whose results are at hand is not evaluated again.
             if (byEvaluation.TryGetValue(context.EvaluationId, out var project)) byContext[context.ProjectContextId] = project;
         };
-        eventSource.TargetStarted += (_, target) => ProjectOf(target)?.StartedTargets.Add(target.TargetName);
-        eventSource.TaskStarted += (_, task) => ProjectOf(task)?.Tasks.Add(task.TaskName);
+        eventSource.TargetStarted += (_, target) =>
+        {
+            WorkIn(target.ProjectFile).StartedTargets.Add(target.TargetName);
+            if (target is { TargetName: BuildTarget, BuildEventContext: { } context } && byContext.TryGetValue(context.ProjectContextId, out var project))
+                project.IsBuilt = true;
+        };
+        eventSource.TaskStarted += (_, task) => WorkIn(task.ProjectFile).Tasks.Add(task.TaskName);
         eventSource.MessageRaised += (_, message) =>
         {
-            if (message is TargetSkippedEventArgs { TargetName: { } name }) ProjectOf(message)?.SkippedTargets.Add(name);
+            if (message is TargetSkippedEventArgs { TargetName: { } name }) WorkIn(message.ProjectFile).SkippedTargets.Add(name);
         };
         eventSource.BuildFinished += (_, finished) => hasSucceeded = finished.Succeeded;
     }
@@ -61,27 +69,29 @@ public sealed class Recorder : ILogger
         }
     }
 
-    private BuiltProject? ProjectOf(BuildEventArgs raised) =>
-        raised.BuildEventContext is { } context ? byContext.GetValueOrDefault(context.ProjectContextId) : null;
+    private ProjectWork WorkIn(string? file) => work.TryGetValue(file ??= "", out var found) ? found : work[file] = new();
+
+    /// <summary>WPF compiles a copy of the project, which it then removes.</summary>
+    private static bool IsTemporary(string file) => file.Contains("_wpftmp.", StringComparison.Ordinal);
 
     private void Describe(HashSet<string> known, Utf8JsonWriter json)
     {
         using var collection = new ProjectCollection();
         var files = new ProjectTexts();
-        // WPF compiles a copy of the project, which it then removes.
-        var projects = byEvaluation.Values.Where(project => !project.File.Contains("_wpftmp.", StringComparison.Ordinal)).ToList();
+        var projects = byEvaluation.Values.Where(project => !project.IsRestore && !IsTemporary(project.File)).ToList();
+        foreach (var (file, done) in work)
+            if (done.StartedTargets.Contains(BuildTarget) && !IsTemporary(file) && !projects.Any(project => project.IsBuilt && project.File == file))
+                throw new InvalidOperationException($"MSBuild did not tell how it evaluated {file}.");
         json.WriteStartArray();
-        foreach (var instances in projects.Where(project => !project.IsRestore).GroupBy(project => project.Key))
+        foreach (var instances in projects.GroupBy(project => project.Key))
         {
             var project = instances.First();
             json.WriteStartObject();
             json.WriteString("key", project.Key);
             if (!known.Contains(project.Key))
             {
-                // Some are only asked for their frameworks, or for the path of an assembly that must be there already.
-                json.WriteBoolean("isBuilt", instances.Any(each => each.StartedTargets.Contains("CoreBuild")));
-                foreach (var other in projects.Where(other => other != project && other.File == project.File)) project.AddWorkOf(other);
-                new ProjectInputs(project, collection, files).WriteTo(json, removals);
+                json.WriteBoolean("isBuilt", instances.Any(each => each.IsBuilt));
+                new ProjectInputs(project, WorkIn(project.File), collection, files).WriteTo(json, changes);
             }
             json.WriteEndObject();
         }

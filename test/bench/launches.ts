@@ -52,7 +52,11 @@ class Shop {
     const project = projectIn(path.join(this.folder, name));
     const adapter = { ...options, env: { ...options.env, ...asForUsers } };
     const started = performance.now();
-    const program = await debug(project, { breakAt: 'first', launch: { project: project.directory, ...keys }, adapter });
+    const program = await debug(project, {
+      breakAt: 'first',
+      launch: { project: project.directory, ...keys },
+      adapter,
+    });
     const elapsed = performance.now() - started;
     assert.equal(await program.valueOf('Prices.Of("tea")'), String(this.price));
     await program.end();
@@ -62,7 +66,10 @@ class Shop {
   /** To the first line that the program prints. */
   async run(): Promise<number> {
     const started = performance.now();
-    const run = spawn('dotnet', ['run', '--urls', 'http://127.0.0.1:0'], { cwd: path.join(this.folder, 'Web'), env: env() });
+    const run = spawn('dotnet', ['run', '--urls', 'http://127.0.0.1:0'], {
+      cwd: path.join(this.folder, 'Web'),
+      env: env(),
+    });
     const ended = once(run, 'exit');
     for await (const line of createInterface(run.stdout)) {
       if (!line.startsWith('price')) continue;
@@ -91,14 +98,23 @@ class Shop {
     const started = performance.now();
     const program = await debug(project, { launch: { project: project.directory, test }, adapter });
     const elapsed = performance.now() - started;
-    assert.deepEqual(program.events('sharpstep/testResult').map(({ outcome }) => outcome), ['passed']);
+    assert.deepEqual(
+      program.events('sharpstep/testResult').map(({ outcome }) => outcome),
+      ['passed'],
+    );
     await program.end();
     return elapsed;
   }
 
   private edit(file: string, before: RegExp, after: string): void {
     const full = path.join(this.folder, file);
-    fs.writeFileSync(full, fs.readFileSync(full, 'utf8').replace(/^\uFEFF/, '').replace(before, after));
+    fs.writeFileSync(
+      full,
+      fs
+        .readFileSync(full, 'utf8')
+        .replace(/^\uFEFF/, '')
+        .replace(before, after),
+    );
   }
 }
 
@@ -106,7 +122,12 @@ const oneTest = 'FullyQualifiedName=PriceTests.Known';
 const [own, ofSdk] = [lazy(() => Shop.create()), lazy(() => Shop.create())];
 
 /** The first turn of each side is not counted: it builds the project, and starts the compiler's server. */
-function row(name: string, withEdit: boolean, launch: (shop: Shop, adapter: Adapter) => Promise<number>, command: (shop: Shop) => Promise<number>): Workload {
+function row(
+  name: string,
+  withEdit: boolean,
+  launch: (shop: Shop, adapter: Adapter) => Promise<number>,
+  command: (shop: Shop) => Promise<number>,
+): Workload {
   const warm = new Set<Shop>();
   const measure = async (shop: Shop, work: () => Promise<number>): Promise<number> => {
     if (!warm.has(shop)) await work();
@@ -130,7 +151,10 @@ function row(name: string, withEdit: boolean, launch: (shop: Shop, adapter: Adap
 }
 
 const web = [(shop: Shop, adapter: Adapter) => shop.debug(adapter, 'Web'), (shop: Shop) => shop.run()] as const;
-const test = [(shop: Shop, adapter: Adapter) => shop.debugTest(adapter, { names: ['PriceTests.Known'] }), (shop: Shop) => shop.test()] as const;
+const test = [
+  (shop: Shop, adapter: Adapter) => shop.debugTest(adapter, { names: ['PriceTests.Known'] }),
+  (shop: Shop) => shop.test(),
+] as const;
 
 export const launchWorkloads: Workload[] = [
   row('F5 to the first stop, nothing changed', false, ...web),

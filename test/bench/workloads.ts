@@ -6,6 +6,7 @@ import { compile, type Program, runtimeEnvironment } from '../support';
 import { crashDump, openDump } from '../support/dumps';
 import { editWorkloads } from './edits';
 import { heapWorkloads, queryWorkloads } from './heap';
+import { launchWorkloads } from './launches';
 import { type Adapter, launch, medianTime, named, nextEvent, peakMegabytes, stopAt, time } from './trial';
 
 export interface Workload {
@@ -208,6 +209,7 @@ export const workloads: Workload[] = [
       });
     },
   },
+  ...launchWorkloads,
   ...editWorkloads,
   ...queryWorkloads,
   ...heapWorkloads(3_000_000),

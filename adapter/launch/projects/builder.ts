@@ -7,7 +7,7 @@ import type { LaunchConfiguration } from '../configuration/keys';
 import type { EnvironmentChanges } from '../environment';
 import type { BuildLog, LaunchContext } from '../launch-context';
 import { type BuildPlan, planBuild } from './build-plan';
-import { MSBuild, type Properties, propertyNames } from './msbuild';
+import { isSingleFile, MSBuild, type Properties, propertyNames } from './msbuild';
 import { BuildRecord } from './up-to-date/build-record';
 import { type Description, hasRecorder, Recorder } from './up-to-date/recorder';
 import { Store } from './up-to-date/store';
@@ -37,12 +37,8 @@ export class Builder {
     private readonly context: LaunchContext,
   ) {
     this.msbuild = new MSBuild(dotnet, file, context.launchers, (line) => this.log?.add(line));
-    this.store = !this.isSingleFile && hasRecorder() ? Store.open() : undefined;
-  }
-
-  /** Its project exists only inside the SDK's process, where the recorder cannot evaluate it. */
-  private get isSingleFile(): boolean {
-    return /\.cs$/i.test(this.file);
+    // A single file's project exists only inside the SDK's process, where the recorder cannot evaluate it.
+    this.store = !isSingleFile(file) && hasRecorder() ? Store.open() : undefined;
   }
 
   private get trustsRecord(): boolean {
@@ -100,7 +96,7 @@ export class Builder {
 
   private async buildUnrecorded(folder: string): Promise<Answer> {
     const plan = await planBuild(this.msbuild, this.file, this.launch);
-    return { plan, properties: await this.run(plan, folder, this.isSingleFile ? [alwaysCompiling] : []) };
+    return { plan, properties: await this.run(plan, folder, isSingleFile(this.file) ? [alwaysCompiling] : []) };
   }
 
   private async buildRecorded(record: BuildRecord<Answer>, folder: string): Promise<Answer> {

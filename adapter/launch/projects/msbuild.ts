@@ -36,6 +36,8 @@ export type Properties = Record<(typeof propertyNames)[number], string>;
 const plainOutput = { MSBUILDTERMINALLOGGER: 'off', DOTNET_NOLOGO: '1' };
 const shownLines = 20;
 
+export const isSingleFile = (project: string): boolean => /\.cs$/i.test(project);
+
 /** Runs MSBuild on one project. It runs in the project's folder, where global.json chooses its version. */
 export class MSBuild {
   constructor(
@@ -67,7 +69,9 @@ export class MSBuild {
     file: string,
     variables?: EnvironmentChanges,
   ): Promise<Properties> {
-    await this.build([...options, askingFor(more), `-getResultOutputFile:"${file}"`], variables);
+    // MSBuild would split a path at a comma. For a single file the SDK reads the option, and keeps any quotes.
+    const option = `-getResultOutputFile:${isSingleFile(this.project) ? file : `"${file}"`}`;
+    await this.build([...options, askingFor(more), option], variables);
     return propertiesIn(readFileSync(file, 'utf8'));
   }
 

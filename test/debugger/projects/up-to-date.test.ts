@@ -298,6 +298,15 @@ describe('launching a project that has been built', () => {
     });
   });
 
+  rarely('makes a copy again that lies outside the project', async () => {
+    await withFile('imports/out.props', projectWith('<OutputPath>../out</OutputPath>'), async () => {
+      const { facts } = await project.run();
+      const [framework] = fs.readdirSync(project.pathOf('out'));
+      project.write(`out/${framework}/Lib.dll`, 'spoilt');
+      await project.buildsOnce(facts);
+    });
+  });
+
   rarely('gets a referenced assembly, and a package, that is replaced under the same name', async () => {
     const make = async (value: number, ...command: string[]) => {
       project.write('Part/Part.csproj', '<Project Sdk="Microsoft.NET.Sdk" />');

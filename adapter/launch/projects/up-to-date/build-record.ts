@@ -95,8 +95,9 @@ export class BuildRecord<Answer extends object> {
       for (const [input, stamp] of changes.stamps) this.stampsBefore.set(input, stamp);
     const last = this.projects.map((project) => this.sharedRecordOf(project.state.description) ?? project);
     for (const description of this.descriptions) this.examined.add(sharedName(description));
-    const outdated = last.flatMap(({ state, changes }) => outdatedOutputs(state, changes, this.descriptions));
-    this.isSound = removeOutputs(outdated);
+    const all = this.projects.map(({ state }) => state);
+    const outdated = last.flatMap(({ state, changes }) => outdatedOutputs(state, changes, all));
+    this.isSound = removeOutputs(outdated, all);
     return { mayUseServers: !last.some(({ changes }) => changes.ofAssemblies) };
   }
 
@@ -107,15 +108,16 @@ export class BuildRecord<Answer extends object> {
   complete(descriptions: Description[], answer: Answer): boolean {
     const { dotnet, startMs, stampsBefore, store } = this;
     const outputs = new Set(descriptions.flatMap(listedOutputs));
-    const build: Build = { dotnet, startMs, stampsBefore, outputs };
+    const assemblies = descriptions.flatMap(({ assembly, references }) => [assembly, ...references]).filter(Boolean);
+    const build: Build = { dotnet, startMs, stampsBefore, outputs, assemblies };
     const reused = new Set(this.descriptions);
     const projects = descriptions.map((description) => stateAfter(build, description, !reused.has(description)));
 
     const unexamined = projects.filter(({ description }) => !this.examined.has(sharedName(description)));
-    const outdated = unexamined.flatMap((state) => this.keptOutdated(state, descriptions));
+    const outdated = unexamined.flatMap((state) => this.keptOutdated(state, projects));
     for (const { description } of unexamined) this.examined.add(sharedName(description));
     if (outdated.length > 0) {
-      this.isSound &&= removeOutputs(outdated);
+      this.isSound = removeOutputs(outdated, projects) && this.isSound;
       return false;
     }
     // The older record stays, and has the next launch try again.
@@ -128,7 +130,7 @@ export class BuildRecord<Answer extends object> {
     return true;
   }
 
-  private keptOutdated(state: ProjectState, all: Description[]): string[] {
+  private keptOutdated(state: ProjectState, all: ProjectState[]): string[] {
     const shared = this.sharedRecordOf(state.description);
     if (!shared) return outdatedWithoutRecord(state, this.startMs, all);
     const isKept = (output: string): boolean => {

@@ -7,7 +7,7 @@ import path from 'node:path';
 import { statOf } from '../../files';
 import { type Changes, isIn, type ProjectState } from './project-state';
 import type { Description } from './recorder';
-import { stampOf } from './stamps';
+import { isCopy, stampOf } from './stamps';
 import { listedOutputs } from './tool-inputs';
 
 const compiledFile = /\.(dll|exe|pdb|so|dylib)$/i;
@@ -29,8 +29,8 @@ const allGenerated = (project: Description): string[] =>
   );
 
 /** Content is also copied for each project that refers to its own. */
-function copiesOf({ copied, copyNames }: Description, all: Description[]): { source: string; copy: string }[] {
-  return all.flatMap((user) => {
+function copiesOf({ copied, copyNames }: Description, all: ProjectState[]): { source: string; copy: string }[] {
+  return all.flatMap(({ description: user }) => {
     const outputs = new Set(user.isBuilt ? listedOutputs(user) : []);
     return copied
       .map((source, index) => ({ source, copy: path.join(user.outputFolder, copyNames[index] ?? '') }))
@@ -39,10 +39,14 @@ function copiesOf({ copied, copyNames }: Description, all: Description[]): { sou
 }
 
 /** The copies of a referenced assembly are taken for good if their size and date are its own. */
-const copiedAssemblies = (all: Description[]): string[] =>
-  all.flatMap((user) => (user.isBuilt ? allGenerated(user).filter((output) => isIn(user.outputFolder, output)) : []));
+const copiedAssemblies = (all: ProjectState[]): string[] =>
+  all.flatMap(({ description: user, outputs }) =>
+    Object.keys(outputs).filter(
+      (output) => user.isBuilt && isIn(user.outputFolder, output) && compiledFile.test(output),
+    ),
+  );
 
-export function outdatedOutputs(state: ProjectState, changes: Changes, all: Description[]): string[] {
+export function outdatedOutputs(state: ProjectState, changes: Changes, all: ProjectState[]): string[] {
   const { description: project } = state;
   if (!project.isBuilt) return [];
   const altered = changes.alteredOutputs.filter((output) => isGenerated(project, output));
@@ -51,10 +55,8 @@ export function outdatedOutputs(state: ProjectState, changes: Changes, all: Desc
   if (!changes.isHidden && !changes.ofEvaluation) return outdated;
 
   const untouched = copiesOf(project, all).filter(({ source, copy }) => {
-    const [original, stamp] = [state.inputs[source]?.[1], stampOf(copy)];
-    if (!Array.isArray(stamp)) return false;
-    if (!Array.isArray(original)) return isUnwritten(copy);
-    return stamp[0] === original[0] && Math.abs(stamp[1] - original[1]) < 1;
+    const original = state.inputs[source]?.[1];
+    return Array.isArray(original) ? isCopy(stampOf(copy), original) : isUnwritten(copy);
   });
   return [...outdated, ...untouched.map(({ copy }) => copy), ...(changes.ofAssemblies ? copiedAssemblies(all) : [])];
 }
@@ -66,7 +68,7 @@ function isUnwritten(file: string): boolean {
 }
 
 /** For a project with no record, after a build that has kept older outputs: a file's own times show that it was put back. */
-export function outdatedWithoutRecord(state: ProjectState, startMs: number, all: Description[]): string[] {
+export function outdatedWithoutRecord(state: ProjectState, startMs: number, all: ProjectState[]): string[] {
   const { description: project } = state;
   if (!project.isBuilt) return [];
   const changedMs = (file: string): number => statOf(file)?.ctimeMs ?? Infinity;
@@ -83,7 +85,15 @@ export function outdatedWithoutRecord(state: ProjectState, startMs: number, all:
 }
 
 /** False if one stays, as on Windows a running program's files do. */
-export function removeOutputs(outputs: string[]): boolean {
+export function removeOutputs(outputs: string[], all: ProjectState[]): boolean {
+  // These can lie in an output folder, and this build would not make them again.
+  const given = new Set(
+    all.flatMap(({ description: { references, sources, isBuilt, assembly } }) => [
+      ...references,
+      ...sources,
+      isBuilt ? '' : assembly,
+    ]),
+  );
   const stays = (output: string): boolean => {
     try {
       rmSync(output, { force: true });
@@ -92,5 +102,5 @@ export function removeOutputs(outputs: string[]): boolean {
       return true;
     }
   };
-  return outputs.filter(stays).length === 0;
+  return outputs.filter((output) => !given.has(output) && stays(output)).length === 0;
 }

@@ -4,7 +4,7 @@ import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { statOf } from '../../files';
 import type { Description } from './recorder';
-import { hasChangedSince, isSameStamp, kindOf, namesIn, stampOf, type Stamp } from './stamps';
+import { hasChangedSince, isCopy, isSameStamp, kindOf, namesIn, stampOf, type Stamp } from './stamps';
 import * as tools from './tool-inputs';
 import { digestOfToolVariables, digestOfVariables } from './variables';
 
@@ -53,6 +53,8 @@ export interface Build {
   startMs: number;
   /** The files that all its projects have written. */
   outputs: ReadonlySet<string>;
+  /** The assemblies of all its projects, and those that they refer to by their paths. */
+  assemblies: string[];
   /** The inputs that were known before it started. */
   stampsBefore: ReadonlyMap<string, Stamp>;
 }
@@ -97,7 +99,8 @@ export function stateAfter(build: Build, description: Description, isNewDescript
 
   const isScratch = (output: string): boolean => isIn(intermediateFolder, output) && scratchFile.test(output);
   const written = tools.listedOutputs(description).filter((output) => !isScratch(output));
-  const outputs = Object.fromEntries(written.map((output) => [output, stampOf(output)]));
+  const copies = copiesIn(description.outputFolder, [...build.assemblies, ...packages.files]);
+  const outputs = Object.fromEntries([...written, ...copies].map((output) => [output, stampOf(output)]));
   const installed = tools.installationFolders(description, realpathSync(build.dotnet));
   const responseFile = tools.openEndedResponseFile(description);
   const folders = Object.entries(description.folders).map(([folder, names]) => [
@@ -122,6 +125,16 @@ export function stateAfter(build: Build, description: Description, isNewDescript
       (packages.floating && `the floating version of ${packages.floating}`) ??
       (responseFile && `the options in ${responseFile}`),
   };
+}
+
+/** The SDK lists the copy of a reference among the outputs only if it lies under the project's folder. */
+function copiesIn(folder: string, originals: string[]): string[] {
+  const all = new Set(originals.flatMap((file) => [file, file.replace(/\.dll$/, '.pdb')]));
+  const names = new Set(folder ? namesIn(folder) : []);
+  return [...all].flatMap((original) => {
+    const copy = path.join(folder, path.basename(original));
+    return names.has(path.basename(copy)) && !all.has(copy) && isCopy(stampOf(copy), stampOf(original)) ? copy : [];
+  });
 }
 
 /** The build may have read a file that changed meanwhile in either form. */
@@ -175,7 +188,7 @@ export function changesSince(state: ProjectState, dotnet: string): Changes {
   }
 
   const hasOtherSurroundings =
-    description.hasLostFiles ||
+    description.isUnsettled ||
     state.variables !== variablesOf(description, salt) ||
     Object.entries(description.probes).some(([probed, kind]) => kindOf(probed) !== kind) ||
     Object.entries(state.installation).some(([folder, names]) => String(namesIn(folder)) !== String(names));

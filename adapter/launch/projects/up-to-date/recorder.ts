@@ -17,13 +17,15 @@ export interface Description {
   sdkFolder: string;
   /** A step whose inputs are unknown. */
   customStep: string | null;
-  /** Whether a file may have gone while the build ran. */
-  hasLostFiles: boolean;
+  /** Whether a file may have come or gone while the build ran. */
+  isUnsettled: boolean;
   /** The properties that it reads, any of which the environment can set: in upper case, with spaces between. */
   variables: string;
   imports: string[];
   sources: string[];
   otherFiles: string[];
+  /** The assemblies that it refers to by their paths. */
+  references: string[];
   /** Content, and the name of each under an output folder. */
   copied: string[];
   copyNames: string[];

@@ -11,6 +11,10 @@ export function stampOf(file: string): Stamp {
 
 export const isSameStamp = (one: Stamp, other: Stamp): boolean => String(one) === String(other);
 
+/** MSBuild gives a copy the date of its original. */
+export const isCopy = (copy: Stamp, original: Stamp): boolean =>
+  Array.isArray(copy) && Array.isArray(original) && copy[0] === original[0] && Math.abs(copy[1] - original[1]) < 1;
+
 /** A file system's clock lags by a tick, and some keep only every other second. */
 export function hasChangedSince({ ctimeMs, mtimeMs }: Stats, startMs: number): boolean {
   const tickMs = ctimeMs % 10 === 0 && mtimeMs % 1000 === 0 ? 2000 : 20;

@@ -1,8 +1,10 @@
 namespace Sharpstep.Recorder;
 
-/// <summary>Tells whether a file has gone while the build ran. One that has come or changed shows that by its own times.</summary>
-internal sealed class Removals
+/// <summary>Tells whether a file or a folder has come or gone while the build ran, which the times of the sources do not show.</summary>
+internal sealed class FolderChanges
 {
+    private static readonly StringComparer Names = OperatingSystem.IsWindows() ? StringComparer.OrdinalIgnoreCase : StringComparer.Ordinal;
+
     private readonly DateTime start = DateTime.UtcNow;
     private readonly Dictionary<string, string[]> earlier = [];
 
@@ -25,10 +27,10 @@ internal sealed class Removals
             ? entries.Except(Directory.EnumerateFileSystemEntries(folder)).Any()
             : HasChanged(folder);
 
-    public bool MayHaveGone(string path) =>
+    public bool MayHaveComeOrGone(string path, bool isThere) =>
         Path.GetDirectoryName(path) is { } folder && (earlier.TryGetValue(folder, out var entries)
-            ? entries.Contains(path)
-            : Directory.Exists(folder) ? HasChanged(folder) : MayHaveGone(folder));
+            ? entries.Contains(path, Names) != isThere
+            : Directory.Exists(folder) ? HasChanged(folder) : MayHaveComeOrGone(folder, false));
 
     private bool HasChanged(string folder)
     {
