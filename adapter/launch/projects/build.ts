@@ -11,6 +11,8 @@ export interface BuiltProject {
   isTestProject: boolean;
   properties: Properties;
   targetFrameworks: TargetFramework[];
+  /** Tells one build from another, where they are recorded. */
+  buildId?: string;
 }
 
 /** What Hot Reload needs of a project that has just been built. */
@@ -43,7 +45,7 @@ export async function buildProject(
     throw wrongType('configuration', 'a name such as "Release"', configuration);
   const dotnet = findDotnet();
   const builder = new Builder(dotnet, file, moreProperties, launch, context);
-  const { plan, properties } = await (build ? builder.build() : builder.ask());
+  const { plan, properties, buildId } = await (build ? builder.build() : builder.ask());
   context.keepBuild?.({
     mode,
     command: [properties.DOTNET_HOST_PATH || dotnet, file, ...plan.options],
@@ -52,5 +54,5 @@ export async function buildProject(
     assetsFile: properties.ProjectAssetsFile,
   });
   const targetFrameworks = describeFrameworks(plan.frameworks);
-  return { file, isTestProject: isTrue(properties.IsTestProject), properties, targetFrameworks };
+  return { file, isTestProject: isTrue(properties.IsTestProject), properties, targetFrameworks, buildId };
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -17,6 +18,8 @@ import { takeTurn } from './up-to-date/turns';
 interface Answer {
   plan: BuildPlan;
   properties: Properties;
+  /** The same for as long as the build is up to date. */
+  buildId?: string;
 }
 
 /** An output that never exists, so that the compiler runs whatever the dates of the files are. */
@@ -48,7 +51,8 @@ export class Builder {
   /** Builds nothing. */
   async ask(): Promise<Answer> {
     const record = this.store && this.readRecord(this.store);
-    if (record?.answer && !record.unknownInput && this.trustsRecord) return record.answer;
+    if (record?.answer && !record.unknownInput && this.trustsRecord)
+      return record.isUpToDate ? record.answer : { ...record.answer, buildId: undefined };
     const plan = await planBuild(this.msbuild, this.file, this.launch);
     return { plan, properties: await this.askProperties(plan) };
   }
@@ -108,7 +112,7 @@ export class Builder {
     const { mayUseServers } = record.prepare();
     const options = [...(recorder ? [recorder.option] : []), ...(mayUseServers ? [] : ['--disable-build-servers'])];
     const properties = await this.run(plan, folder, options, recorder?.variables, recorder ? undefined : last);
-    const answer = { plan, properties };
+    const answer = { plan, properties, buildId: randomUUID() };
 
     let descriptions: Description[] | undefined;
     const complete = (): boolean => {

@@ -4,20 +4,21 @@ import { within } from '../deferred';
 import { statOf } from '../files';
 import type { ProcessToDebug } from '../process-to-debug';
 import { choose, choosesTests } from './choice';
-import type { TestAssembly, TestCase, TestList } from './test-case';
+import { Listing } from './listing';
+import type { TestAssembly, TestList } from './test-case';
 import { TestMethods } from './test-methods';
 import { TestProject } from './test-project';
 import { TestReport } from './test-report';
-import type { Runner, TestRequest } from './test-run';
+import type { TestRequest } from './test-run';
 
 /** Starts the tests of a built project. The debuggee is their host, and its ending is the whole run's. */
 export async function launchTests(request: TestRequest): Promise<ProcessToDebug> {
   const { built, test, context } = request;
-  const { runner, report, filter, methods, echoesOutput } = prepare(request);
+  const { runner, report, filter, listing, echoesOutput } = prepare(request);
   // Where all tests are to run anyway, the run tells more of what is wrong than a listing that has failed.
-  const listing = choosesTests(test) ? { tests: await list(runner, methods) } : undefined;
+  const needed = choosesTests(test) ? { tests: await listing.toChooseFrom() } : undefined;
   const { tests, problem }: Pick<TestList, 'tests' | 'problem'> =
-    listing ?? (test.list && !request.filter ? await tryToList(runner, methods) : {});
+    needed ?? (test.list && !request.filter ? await tryToList(listing) : {});
   const choice = tests && choose(tests, test);
   const chosen = (choice?.tests ?? tests)?.map(({ id }) => id);
   context.testEvent('sharpstep/testPlan', { ...assemblyOf(request), tests, problem, chosen, echoesOutput });
@@ -38,8 +39,7 @@ export async function launchTests(request: TestRequest): Promise<ProcessToDebug>
 /** Has the runner of a built project list its tests. */
 export async function listTests(request: TestRequest): Promise<TestList> {
   if (!new TestProject(request.built).hasRunner) return { ...assemblyOf(request), isTestProject: false, tests: [] };
-  const { runner, methods } = prepare(request);
-  return { ...assemblyOf(request), ...(await tryToList(runner, methods)) };
+  return { ...assemblyOf(request), ...(await tryToList(prepare(request).listing)) };
 }
 
 function prepare(request: TestRequest) {
@@ -48,16 +48,13 @@ function prepare(request: TestRequest) {
   const methods = new TestMethods(request.built.properties.TargetPath);
   const report = new TestReport(request.context, methods);
   const { settings, isNUnit, echoesOutput } = project;
-  const runner = project.runner({ ...request, filter, settings, report, isNUnit });
-  return { runner, report, filter, methods, echoesOutput };
+  const run = { ...request, filter, settings, report, isNUnit };
+  const runner = project.runner(run);
+  return { runner, report, filter, listing: new Listing(run, runner, methods), echoesOutput };
 }
 
-async function list(runner: Runner, methods: TestMethods): Promise<TestCase[]> {
-  return (await runner.list()).map((test) => methods.describe(test));
-}
-
-function tryToList(runner: Runner, methods: TestMethods): Promise<Pick<TestList, 'tests' | 'problem'>> {
-  return list(runner, methods).then(
+function tryToList(listing: Listing): Promise<Pick<TestList, 'tests' | 'problem'>> {
+  return listing.all().then(
     (tests) => ({ tests }),
     (error: unknown) => ({ problem: asFailure(error).message }),
   );

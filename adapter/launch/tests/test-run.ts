@@ -43,6 +43,8 @@ export interface RunningTests {
 }
 
 export interface Runner {
+  /** What `list` has found and `start` needs, as plain data. It can be put back in place of a listing. */
+  listed: unknown;
   /** The tests that `dotnet test --list-tests` has. This runs the code that makes their rows, in a process of its own. */
   list(): Promise<RunnerTest[]>;
   /** A choice is among those that `list` has given. Without one, all run that the filter allows. */

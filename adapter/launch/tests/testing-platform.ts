@@ -39,7 +39,7 @@ export class TestingPlatform implements Runner {
   /** Those of `--settings`. */
   private readonly ownSettings: RunSettings | undefined;
   /** NUnit's, by id. */
-  private readonly fullNames = new Map<string, string>();
+  private fullNames = new Map<string, string>();
 
   /** `hasFilterOption` says that the framework takes VSTest's syntax itself. */
   constructor(
@@ -57,6 +57,14 @@ export class TestingPlatform implements Runner {
     if (request.isNUnit || Object.keys(this.ownSettings?.env ?? {}).length > 0) options.take('settings');
     this.filter = hasFilterOption ? allOf(...options.take('filter').map(parseFilter), request.filter) : undefined;
     this.allowed = takeSelection(options);
+  }
+
+  get listed(): [string, string][] {
+    return [...this.fullNames];
+  }
+
+  set listed(fullNames: [string, string][]) {
+    this.fullNames = new Map(fullNames);
   }
 
   async list(): Promise<RunnerTest[]> {

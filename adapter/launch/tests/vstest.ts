@@ -34,7 +34,7 @@ type Request = [type: string, payload: object];
 type Send = (type: string, payload: unknown) => void;
 
 export class VSTest implements Runner {
-  private readonly listed: wire.TestCase[] = [];
+  listed: wire.TestCase[] = [];
 
   constructor(private readonly run: TestRun) {}
 

@@ -27,7 +27,7 @@ const idOf = ({ ID, DisplayName }: ListedTest): string => ID ?? DisplayName;
 const methodOf = ({ Class, Method }: ListedTest): string => `${Class}.${Method}`;
 
 export class Xunit3 implements Runner {
-  private listed: ListedTest[] | undefined;
+  listed: ListedTest[] | undefined;
 
   constructor(private readonly run: TestRun) {}
 
