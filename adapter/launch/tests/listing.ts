@@ -30,7 +30,11 @@ export class Listing {
   ) {
     const { buildId, properties } = run.built;
     // These can leave tests out, by files that no build reads.
-    const options = [properties.TestingPlatformCommandLineArguments, properties.RunArguments.includes('@'), launchArguments(run).length];
+    const options = [
+      properties.TestingPlatformCommandLineArguments,
+      properties.RunArguments.includes('@'),
+      launchArguments(run).length,
+    ];
     const isNarrowed = [run.filter, run.settings, ...options].some(Boolean);
     this.store = buildId && !isNarrowed && hasRecorder() ? Store.open() : undefined;
     this.name = `tests of ${properties.TargetPath}`;

@@ -131,6 +131,17 @@ for (const [framework, { failed, none }] of Object.entries(exitCodes)) {
         [...everywhere, ...ofOpenClasses, 'One mug. No more', row?.name].sort(),
       );
       assert.equal(results.find(({ method }) => method === 'Inherited')?.declaringClass, 'Shapes.Base');
+
+      // Some rows differ in each process, so the same list shows that none was made for this run.
+      const one = await start(project, { launch: keys({ names: ['Shapes.Methods.Plain'] }, true) });
+      assert.equal(await one.runToEnd(), 0);
+      assert.match(one.output.console, /is up to date/);
+      assert.deepEqual(
+        one.events('sharpstep/testResult').map(({ method }) => method),
+        ['Plain'],
+      );
+      assert.deepEqual(one.events('sharpstep/testPlan')[0].tests, program.events('sharpstep/testPlan')[0].tests);
+
       if (!runsAllRows && !comparedByDefault.includes(framework)) return;
       const steady = (all: string[]) => all.map((name) => name.replace(/(?<=Changing).*/, '')).sort();
       const { tests = [] } = program.events('sharpstep/testPlan')[0];
