@@ -66,7 +66,7 @@ module.exports = {
       comment: 'Only the entry points lie at the top of the engine, and a new folder needs a place among the floors.',
       severity: 'error',
       from: {},
-      to: { path: inFolders('engine'), pathNot: [onFloors(...floors), '^adapter/engine/(worker|engine)\\.ts$'] },
+      to: { path: inFolders('engine'), pathNot: [onFloors(...floors), '^adapter/engine/(worker|outbox|engine)\\.ts$'] },
     },
     {
       name: 'entry-point',

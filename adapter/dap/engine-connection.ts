@@ -1,7 +1,8 @@
 import type { Engine } from '../engine/engine';
 import type { EngineEvent } from '../engine/messages/events';
-import type { RequestMessage, EngineThread, WorkerMessage } from '../engine/messages/requests';
+import type { RequestMessage, EngineThread, OutputFollowing, WorkerMessage } from '../engine/messages/requests';
 import { asFailure, Failure } from '../errors/failure';
+import { LoggedLines } from './logged-lines';
 import { settleWithin } from './time-limit';
 import { Watchdog } from './watchdog';
 
@@ -16,6 +17,7 @@ const drainLimit = 1000;
 /** The main thread's end of the engine. Calls are answered in the order they were made. */
 export class EngineConnection {
   readonly watchdog: Watchdog;
+  readonly lines: LoggedLines;
   private readonly waiting = new Map<
     number,
     { method: keyof Engine; resolve(result: unknown): void; reject(failure: Failure): void }
@@ -29,9 +31,11 @@ export class EngineConnection {
   /** Each event is delivered once the delivery of the one before is over. */
   constructor(
     private readonly thread: EngineThread,
-    private readonly deliver: (event: EngineEvent) => Promise<void>,
+    private readonly deliver: (event: EngineEvent, followsOutput?: boolean) => Promise<void>,
+    sendLines: (lines: EngineEvent[]) => void,
     onCrash: (failure: Failure) => void,
   ) {
+    this.lines = new LoggedLines(thread.lines, sendLines);
     this.watchdog = new Watchdog(
       thread.shared.nativeCalls,
       (stall) => this.abandonAll(stall),
@@ -58,6 +62,11 @@ export class EngineConnection {
       this.waiting.set(message.id, { method, resolve, reject });
       this.thread.worker.postMessage(message);
     });
+  }
+
+  /** Lets the engine see when the program's output need not be waited for. */
+  followOutput(following: OutputFollowing): void {
+    this.thread.lines.postMessage(following);
   }
 
   /** Cancels the call that the engine is running, and all that are queued. */
@@ -93,16 +102,17 @@ export class EngineConnection {
   }
 
   private acknowledge(): void {
-    Atomics.store(this.thread.shared.delivered, 0, 1);
+    Atomics.add(this.thread.shared.delivered, 0, 1);
     Atomics.notify(this.thread.shared.delivered, 0);
   }
 
   private receive(message: WorkerMessage): void {
+    this.lines.flush();
     if (message.kind === 'event') {
-      const { event, isAwaited } = message;
+      const { event, isAwaited, followsOutput } = message;
       if (event.kind === 'stopped') this.stoppedThread = event.threadId;
       this.delivered = this.delivered
-        .then(() => this.deliver(event))
+        .then(() => this.deliver(event, followsOutput))
         .catch(console.error)
         .then(() => (isAwaited ? this.acknowledge() : undefined));
       return;

@@ -61,7 +61,12 @@ export class Session {
   ) {
     this.engine = new EngineConnection(
       thread,
-      (event) => this.forward(event),
+      (event, followsOutput) => this.forward(event, followsOutput),
+      (lines) => {
+        this.first.output.cork();
+        for (const line of lines) sendEngineEvent(this.first, line);
+        this.first.output.uncork();
+      },
       (failure) => {
         this.announce('output', { category: 'important', output: `${failure.message}\n` });
         this.announce('terminated');
@@ -82,6 +87,7 @@ export class Session {
   /** Tells every client of an event that is about the program. False for any other. */
   announce(event: string, body?: object): boolean {
     if (!ofProgram.test(event)) return false;
+    this.engine.lines.flush();
     this.history.add(event, body);
     if (event === 'terminated') this.endSharing();
     for (const client of this.admitted) client.sendToClient(event, body);
@@ -212,8 +218,8 @@ export class Session {
     sendEngineEvent(client, { ...event, reason: { ...event.reason, description } });
   }
 
-  private async forward(event: EngineEvent): Promise<void> {
-    if (event.kind === 'stopped' || event.kind === 'output') {
+  private async forward(event: EngineEvent, followsOutput = false): Promise<void> {
+    if (!followsOutput && (event.kind === 'stopped' || event.kind === 'output')) {
       await Promise.allSettled(this.barriers.map((barrier) => barrier()));
     }
     const { program } = this;

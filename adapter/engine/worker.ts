@@ -1,45 +1,36 @@
 // The engine's thread. Almost any call into ICorDebug can block, and here that holds up nothing but the engine.
-import { parentPort, workerData } from 'node:worker_threads';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { countCallsIn } from '../cordebug/com';
 import { EngineState } from './debuggee/engine-state';
 import { createEngine } from './engine';
 import type { EngineEvent } from './messages/events';
-import type { EngineRequest, RequestMessage, SharedState, WorkerMessage } from './messages/requests';
+import type { EngineRequest, RequestMessage, WorkerData } from './messages/requests';
+import { Outbox } from './outbox';
 
 type Method = (args: unknown, request: EngineRequest) => unknown;
 
-const { taken, nativeCalls, cancelled, delivered } = workerData as SharedState;
+const ends = workerData as WorkerData;
+const { taken, nativeCalls, cancelled } = ends.shared;
 countCallsIn(nativeCalls);
 
-const post = (message: WorkerMessage): void => parentPort?.postMessage(message);
+const port = parentPort as MessagePort;
+const outbox = new Outbox(port, ends);
 
 /** While a request runs, the events that it causes: a client must have the answer before the stop that follows it. */
 let heldBack: EngineEvent[] | undefined;
 
-const deliveryLimit = 1000;
-
-/**
- * The program is synchronized meanwhile, so a logged line comes out exactly between the program's own, and cannot pile
- * up.
- */
-function postAndWait(event: EngineEvent): void {
-  Atomics.store(delivered, 0, 0);
-  post({ kind: 'event', event, isAwaited: true });
-  Atomics.wait(delivered, 0, 0, deliveryLimit);
-}
-
 const state = new EngineState((event) => {
-  if (event.kind === 'output' && event.source !== 'notice') postAndWait(event);
+  if (event.kind === 'output' && event.source !== 'notice') outbox.log(event);
   else if (heldBack && event.kind !== 'progress') heldBack.push(event);
-  else post({ kind: 'event', event });
+  else outbox.announce(event);
 });
 const engine = createEngine(state) as unknown as Record<string, Method>;
 
 function answer({ id, method, args }: RequestMessage): void {
-  const succeed = (result: unknown): void => post({ kind: 'result', id, result });
+  const succeed = (result: unknown): void => outbox.post({ kind: 'result', id, result });
   const fail = (error: unknown): void => {
     const { blame, message } = state.failureOf(error);
-    post({ kind: 'failure', id, blame, message });
+    outbox.post({ kind: 'failure', id, blame, message });
   };
   try {
     state.liveIfStarted?.control.unblock();
@@ -58,8 +49,8 @@ function take(call: RequestMessage): void {
   const events: EngineEvent[] = (heldBack = []);
   answer(call);
   heldBack = undefined;
-  for (const event of events) post({ kind: 'event', event });
+  for (const event of events) outbox.announce(event);
 }
 
 // Not at once: a file that was saved just before a request must have been noticed when that runs.
-parentPort?.on('message', (call: RequestMessage) => setImmediate(take, call));
+port.on('message', (call: RequestMessage) => setImmediate(take, call));

@@ -1,3 +1,4 @@
+import type { OutputGauge } from '../platform/launcher';
 import type { Ending } from './ending';
 
 /** The process to debug, however it came to be: launched, attached to, or started for a test runner. */
@@ -15,6 +16,8 @@ export interface ProcessToDebug<End = Ending | undefined> {
   go(): void;
   /** Resolves when all that it has printed so far has been passed on. */
   flush(): Promise<void>;
+  /** Tells when `flush` has nothing to do. `none` is for a process whose output does not pass through the adapter. */
+  readonly outputGauge?: OutputGauge | 'none';
   /** As the system does when it shuts down. The program may take its time, or refuse. */
   askToEnd(): void;
   kill(): Promise<void>;

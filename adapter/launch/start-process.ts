@@ -79,6 +79,7 @@ export async function startProcess(
     write: openTerminal ? undefined : (input) => launcher.write(input),
     go: () => launcher.go(),
     flush: () => (openTerminal ? Promise.resolve() : launcher.flush()),
+    outputGauge: openTerminal ? 'none' : launcher.gauge,
     askToEnd: () => launcher.askToEnd(),
     kill: () => launcher.kill(),
     release: () => launchers.release(launcher),

@@ -51,6 +51,7 @@ abstract class Definition {
 export class TypeDef extends Definition {
   #name?: string;
   #fullName?: string;
+  #nesting?: readonly Token[];
   #fields?: readonly FieldDef[];
   #methods?: readonly MethodDef[];
   #properties?: readonly PropertyDef[];
@@ -100,7 +101,7 @@ export class TypeDef extends Definition {
   }
 
   get enclosing(): TypeDef | undefined {
-    const [, outer] = nestingOf(this.tables, this.token);
+    const [, outer] = (this.#nesting ??= nestingOf(this.tables, this.token));
     return outer === undefined ? undefined : this.module.typeDef(outer);
   }
 

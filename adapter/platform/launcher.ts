@@ -16,11 +16,22 @@ export interface Rendezvous {
   close(): void;
 }
 
+/** Lets another thread tell whether any output of a launcher's process is on its way to the client. */
+export interface OutputGauge {
+  launcherPid: number;
+  /** What the launcher has reported for this purpose. */
+  descriptors: number[];
+  /** In shared memory: how many of the launcher's frames of output have been passed on. */
+  passedOn: Int32Array;
+}
+
 /** How the adapter starts the native launcher and reaches it. The messages themselves are the same on every system. */
 export interface LauncherTransport {
   readonly executable: string;
   /** Starts a launcher as a child, and gives the channel to it. */
   spawn(onError: (error: Error) => void): Duplex;
+  /** Gives a test of whether all that the process has written has been passed on. Nothing where that cannot be told. */
+  readGauge?(gauge: OutputGauge): (() => boolean) | undefined;
   openRendezvous(): Promise<Rendezvous>;
   /** Has the launcher with this id go on if job control has suspended it, so that it reads its channel. */
   wake(pid: number): void;

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { Worker } from 'node:worker_threads';
-import type { EngineThread } from '../engine/messages/requests';
+import { MessageChannel, Worker } from 'node:worker_threads';
+import type { EngineThread, WorkerData } from '../engine/messages/requests';
 
 /** The more room V8 has, the longer it keeps garbage. Large data, such as PDBs, is in buffers, which these do not limit. */
 const heapLimits = { maxYoungGenerationSizeMb: 3, maxOldGenerationSizeMb: 1024 };
@@ -12,6 +12,15 @@ const words = (count: number): Int32Array => new Int32Array(new SharedArrayBuffe
 
 export function startEngine(): EngineThread {
   const shared = { taken: words(1), nativeCalls: words(1), cancelled: words(1024), delivered: words(1) };
-  const worker = new Worker(path.join(__dirname, 'engine-thread.js'), { resourceLimits, workerData: shared });
-  return { worker, shared };
+  const { port1: lines, port2 } = new MessageChannel();
+  const worker = new Worker(path.join(__dirname, 'engine-thread.js'), {
+    resourceLimits,
+    workerData: { shared, lines: port2 } satisfies WorkerData,
+    transferList: [port2],
+    // Otherwise Node sets up this thread's streams first, and the worker starts milliseconds later.
+    stdout: true,
+    stderr: true,
+  });
+  worker.stderr.on('data', (text: Buffer) => process.stderr.write(text));
+  return { worker, shared, lines };
 }

@@ -2,6 +2,7 @@
 // `System.Threading.Lock`.
 import { monitorOwner, monitorWaitOf } from '../cordebug/monitors';
 import { sosOf } from '../cordebug/sos';
+import { TypeStatics } from '../cordebug/type-statics';
 import { attempt } from '../errors/failure';
 import { locksUnknown } from '../errors/values';
 import type { Frame } from './frame';
@@ -25,6 +26,7 @@ export interface LockWait {
 }
 
 const lockType = 'System.Threading.Lock';
+const noteName = 'System.Threading.ThreadBlockingInfo';
 
 /** Of an object, or of a struct's data. */
 function fieldAt(target: Target, type: NamedType, base: Address, name: string): Buffer {
@@ -72,16 +74,33 @@ function mayWaitForLock({ modules }: Target, thread: Thread): boolean {
   return false;
 }
 
-/** Before a thread blocks, it puts a `ThreadBlockingInfo` on its stack, and points a thread static at that. */
-function waitForLock(target: Target, thread: Thread): LockWait | undefined {
-  if (!mayWaitForLock(target, thread)) return undefined;
-  const { memory, types, statics } = target;
+type FindNote = (thread: Thread) => Address | undefined;
+
+/**
+ * Before a thread blocks, it puts a `ThreadBlockingInfo` on its stack, and points a thread static at that. This finds
+ * the static, with no walk of the stack. Nothing while no thread has ever blocked so, and the type is not loaded.
+ */
+function noteFinder(target: Target): FindNote | undefined {
+  const { process, memory, types, runtimeTypes } = target;
+  const type = target.modules.hasCore && types.definitions.named(noteName) && types.core(noteName);
+  const id = type ? runtimeTypes.idOf(type) : undefined;
+  const latest = type && id && hasLayout(type, 'lockWaits') && knownField(type, 't_first');
+  if (!latest || !id) return undefined;
+  const statics = new TypeStatics(process, (address, size) => memory.read(address, size));
+  const listed = new Map(runtimeThreads(target).map((each) => [each.id, each]));
+  return (thread) => {
+    const own = listed.get(thread.id);
+    return own && statics.threadStatic(id, latest.definition.token, own)?.address;
+  };
+}
+
+function waitForLock(target: Target, thread: Thread, findNote: FindNote): LockWait | undefined {
+  const { memory, types } = target;
   const follow = (address: Address): Address => addressIn(memory.read(address, pointerSize));
-  const noteType = types.core('System.Threading.ThreadBlockingInfo');
-  const latest = hasLayout(noteType, 'lockWaits') ? knownField(noteType, 't_first') : undefined;
-  const place = latest && statics.storage(latest, thread.top);
-  const note = place && 'address' in place ? follow(place.address) : undefined;
-  if (!note) return undefined;
+  const place = findNote(thread);
+  const note = place && follow(place);
+  if (!note || !mayWaitForLock(target, thread)) return undefined;
+  const noteType = types.core(noteName);
   const lock = follow(addressIn(fieldAt(target, noteType, note, '_objectPtr')));
   // In `Monitor.Wait` it is a condition: the thread waits for a pulse, and not for the holder.
   if (memory.typeAt(lock) !== types.core(lockType)) return undefined;
@@ -97,5 +116,14 @@ function waitForMonitor(target: Target, thread: Thread): LockWait | undefined {
   return { lock: object, holder: attempt(() => holderOfMonitor(target, object)), hasTimeout };
 }
 
-export const lockWaitOf = (target: Target, thread: Thread): LockWait | undefined =>
-  attempt(() => waitForMonitor(target, thread)) ?? attempt(() => waitForLock(target, thread));
+export function lockWaits(target: Target): Map<Thread, LockWait> {
+  const findNote = attempt(() => noteFinder(target));
+  const waits = new Map<Thread, LockWait>();
+  for (const thread of target.threads.values()) {
+    const wait =
+      attempt(() => waitForMonitor(target, thread)) ??
+      (findNote && attempt(() => waitForLock(target, thread, findNote)));
+    if (wait) waits.set(thread, wait);
+  }
+  return waits;
+}

@@ -36,6 +36,7 @@ export class ParentLink {
       // The runtime tells of nothing that happens before it has taken note of its debugger.
       go: () => void this.connection.engine.call('attached').then(go, go),
       flush: () => (this.parent.showsOutput ? this.flush() : Promise.resolve()),
+      outputGauge: this.parent.showsOutput ? undefined : 'none',
     };
   }
 

@@ -66,6 +66,7 @@ export class ProgramLifetime {
     }
     if (this.state === 'over') return;
     connection.beforeStop(() => toDebug.flush());
+    if (toDebug.outputGauge) connection.engine.followOutput(toDebug.outputGauge);
     connection.program.consoleInput = write && ((line) => this.type(line, write));
     connection.send('process', { name, systemProcessId: pid, isLocalProcess: true, startMethod });
   }

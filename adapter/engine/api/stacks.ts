@@ -10,7 +10,7 @@ import type { FrameView } from '../stacks/frame-views';
 import { type BlockedThread, blockedThreads } from '../stacks/locks';
 import { SearchProgress } from '../stacks/search-progress';
 import { type StackFormat, type StackPage, Stacks } from '../stacks/stacks';
-import { threadName } from '../stacks/thread-name';
+import { threadNamer } from '../stacks/thread-name';
 
 interface Tasks {
   suspendedCalls: number;
@@ -47,11 +47,14 @@ export function stacksApi(state: EngineState): StacksApi {
       if (!target || control?.hasEnded) return [];
       // While the program runs, a wait would be over before anybody read of it.
       const blocked = !control || control.kind === 'stopped' ? blockedThreads(target) : [];
-      const list = (): { id: number; name: string }[] =>
-        [...target.threads.values()].map((thread) => {
-          const wait = blocked.find(({ threadId }) => threadId === thread.id);
-          return { id: thread.id, name: threadName(target, thread) + (wait ? ` (${wait.description})` : '') };
-        });
+      const waits = new Map(blocked.map(({ threadId, description }) => [threadId, ` (${description})`]));
+      const list = (): { id: number; name: string }[] => {
+        const nameOf = threadNamer(target);
+        return [...target.threads.values()].map((thread) => ({
+          id: thread.id,
+          name: nameOf(thread) + (waits.get(thread.id) ?? ''),
+        }));
+      };
       return control ? control.whileSynchronized(list) : list();
     },
 

@@ -1,6 +1,7 @@
 // What passes between the main thread and the engine's worker.
-import type { Worker } from 'node:worker_threads';
+import type { MessagePort, Worker } from 'node:worker_threads';
 import type { Blame } from '../../errors/failure';
+import type { OutputGauge } from '../../platform/launcher';
 import type { EngineEvent } from './events';
 
 /** Memory that both threads see. */
@@ -11,14 +12,21 @@ export interface SharedState {
   nativeCalls: Int32Array;
   /** Holds the id of a cancelled request, at that id modulo its length: a busy worker reads no messages. */
   cancelled: Int32Array;
-  /** Set to 1 when an event that the worker waits for has been delivered. */
+  /** How many of the events that the worker waits for have been delivered. */
   delivered: Int32Array;
 }
 
 export interface EngineThread {
   worker: Worker;
   shared: SharedState;
+  /** Brings the logged lines that the worker does not wait for, and takes an `OutputFollowing` to it. */
+  lines: MessagePort;
 }
+
+/** What the worker starts with: the other end of `lines`. */
+export type WorkerData = Omit<EngineThread, 'worker'>;
+
+export type OutputFollowing = OutputGauge | 'none';
 
 export interface RequestMessage {
   id: number;
@@ -29,7 +37,8 @@ export interface RequestMessage {
 export type WorkerMessage =
   | { kind: 'result'; id: number; result: unknown }
   | { kind: 'failure'; id: number; blame: Blame; message: string }
-  | { kind: 'event'; event: EngineEvent; isAwaited?: boolean };
+  /** `followsOutput` says that the client has all that the program has printed. */
+  | { kind: 'event'; event: EngineEvent; isAwaited?: boolean; followsOutput?: boolean };
 
 /** What an engine method is given beside its arguments. */
 export interface EngineRequest {

@@ -1,5 +1,6 @@
 import { attempt } from '../../errors/failure';
 import type { MethodDef, TypeDef } from '../../metadata/definitions';
+import { memo } from '../../metadata/memo';
 import { stateMachineOfType } from '../../target/generated-names';
 import type { Module } from '../../target/module';
 import type { Modules } from '../../target/modules';
@@ -14,8 +15,17 @@ const nonUserCode = 'System.Diagnostics.DebuggerNonUserCodeAttribute';
 
 const typesAround = (type: TypeDef | undefined): TypeDef[] => (type ? [type, ...typesAround(type.enclosing)] : []);
 
-/** On the method, on its property, or on a type around it. */
+/** An edit gives a module new definitions. */
+const knownAttributes = new WeakMap<MethodDef, (name: string) => boolean>();
+
 function hasAttribute(module: Module, method: MethodDef, name: string): boolean {
+  let has = knownAttributes.get(method);
+  if (!has) knownAttributes.set(method, (has = memo((wanted: string) => findAttribute(module, method, wanted))));
+  return has(name);
+}
+
+/** On the method, on its property, or on a type around it. */
+function findAttribute(module: Module, method: MethodDef, name: string): boolean {
   const { metadata } = module;
   const machine = stateMachineOfType(module, method.owner);
   // The compiler marks each method that starts an async state machine; that says nothing about the body.

@@ -1,5 +1,7 @@
 import { hotReloadNotes } from '../../errors/hot-reload';
+import type { MethodDef } from '../../metadata/definitions';
 import type { SequencePoint } from '../../metadata/portable-pdb';
+import { isGeneric } from '../../target/frame-slots';
 import { sequencePoints, statementAt } from '../../target/sequence-points';
 import type { Method } from '../../target/types/type';
 import type { Stop } from '../control/stop';
@@ -36,6 +38,8 @@ const statementOf = (row: MethodRow): SequencePoint | undefined =>
 /** Gives rows their names, their places, and ids that hold for one stop. */
 export class FrameViews {
   private readonly ids = new WeakMap<Row, number>();
+  /** By the format, as text. */
+  private readonly names = new Map<MethodDef, Map<string, string>>();
 
   constructor(
     private readonly parts: StackParts,
@@ -55,7 +59,7 @@ export class FrameViews {
     const range = statement && this.parts.sources.rangeOf(method.module, statement);
     const at = { method, line: range?.line, scope: () => this.stop.scope(id) };
     const { offset } = row.kind === 'running' ? row.frame : row;
-    const name = frameName(this.parts.target.types, at, format);
+    const name = this.nameOf(at, format);
     // The disassembly has only each method's latest body.
     if (method.definition.version !== undefined) return { id, name: `${name} ${hotReloadNotes.oldCode}`, range };
     return {
@@ -75,6 +79,18 @@ export class FrameViews {
     const id = this.ids.get(row) ?? (row.kind === 'awaiting' ? this.register(row) : this.stop.register());
     this.ids.set(row, id);
     return id;
+  }
+
+  /** The frames of many threads, or of a recursion, are mostly of the same few methods. */
+  private nameOf(at: Parameters<typeof frameName>[1], format: NameFormat): string {
+    const { definition } = at.method;
+    const find = (): string => frameName(this.parts.target.types, at, format);
+    if (format.line || format.parameters?.values || isGeneric(definition)) return find();
+    const key = JSON.stringify(format);
+    const names = this.names.get(definition) ?? new Map<string, string>();
+    const name = names.get(key) ?? find();
+    this.names.set(definition, names.set(key, name));
+    return name;
   }
 
   private register({ call, offset }: AwaitingRow): number {

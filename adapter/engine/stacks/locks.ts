@@ -1,6 +1,6 @@
 // Which threads wait for a lock, who holds it, and where that comes full circle.
 import { attempt } from '../../errors/failure';
-import { type LockWait, lockWaitOf } from '../../target/locks';
+import { type LockWait, lockWaits } from '../../target/locks';
 import { objectsByLock } from '../../target/sync-blocks';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
@@ -33,11 +33,7 @@ function isInCircle(waits: ReadonlyMap<Thread, LockWait>, start: Thread): boolea
 }
 
 export function blockedThreads(target: Target): BlockedThread[] {
-  const waits = new Map<Thread, LockWait>();
-  for (const thread of target.threads.values()) {
-    const wait = lockWaitOf(target, thread);
-    if (wait) waits.set(thread, wait);
-  }
+  const waits = lockWaits(target);
   const hasMonitors = waits.size > 0 && target.profile.has('managedMonitors');
   const lockedObjects = hasMonitors ? attempt(() => objectsByLock(target)) : undefined;
   return [...waits].map(([thread, wait]) => {

@@ -1,16 +1,28 @@
 import { attempt } from '../../errors/failure';
-import { locate } from '../../target/roots';
+import { addressIn, offsetAddress, pointerSize } from '../../target/memory';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
+import { knownField } from '../../target/types/private-fields';
 import { Overlay } from '../../values/overlay';
 
-/** The program must be synchronized. A thread that the runtime started for itself may have no managed object. */
-export function threadName(target: Target, thread: Thread): string {
-  const given = attempt(() => {
-    if (!target.modules.hasCore) return undefined;
-    const object = new Overlay(target).root(target.types.primitive('object'), () => locate(thread.native.object()));
-    const name = object.findField('_name');
-    return name && !name.isNull ? name.text() : undefined;
+/** For many threads at once, while the program stays synchronized. */
+export function threadNamer(target: Target): (thread: Thread) => string {
+  const { modules, types, layouts, memory, host } = target;
+  const offset = attempt(() => {
+    const field = modules.hasCore ? knownField(types.core('System.Threading.Thread'), '_name') : undefined;
+    return field && layouts.offsetOf(field);
   });
-  return given || (thread.id === target.host.mainThreadId ? 'Main Thread' : `Thread ${thread.id}`);
+  const givenTo = (thread: Thread): string | undefined => {
+    using reference = thread.native.object();
+    // A thread that the runtime started for itself may have no managed object.
+    const object = reference.referent;
+    const name = object && offset && addressIn(memory.read(offsetAddress(object, offset), pointerSize));
+    return name ? new Overlay(target).reference(types.primitive('string'), name).text() : undefined;
+  };
+  return (thread) =>
+    (offset && attempt(() => givenTo(thread))) ||
+    (thread.id === host.mainThreadId ? 'Main Thread' : `Thread ${thread.id}`);
 }
+
+/** The program must be synchronized. */
+export const threadName = (target: Target, thread: Thread): string => threadNamer(target)(thread);

@@ -36,6 +36,7 @@ export async function attach(configuration: AttachConfiguration, launchers: Laun
     ended,
     go: () => gate?.go(),
     flush: () => Promise.resolve(),
+    outputGauge: 'none',
     release: () => Promise.resolve(),
     askToEnd() {
       if (processes.isRunning(target)) processes.askToEnd(target.pid);

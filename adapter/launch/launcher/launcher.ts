@@ -2,6 +2,7 @@ import type { Duplex } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { launcherFailed } from '../../errors/launch';
 import { platform } from '../../platform';
+import type { OutputGauge } from '../../platform/launcher';
 import { Deferred } from '../deferred';
 import type { Ending } from '../ending';
 import { parseEnvironment, type Environment } from '../environment';
@@ -19,6 +20,7 @@ export class Launcher {
   private readonly hangUp = new Deferred();
   private readonly flushes: (() => void)[] = [];
   private readonly decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
+  private readonly passedOn = new Int32Array(new SharedArrayBuffer(4));
   private onOutput: OutputListener | undefined;
   private hasEnded = false;
   private stays = false;
@@ -27,6 +29,8 @@ export class Launcher {
   private pid: number | undefined;
   private ownPid: number | undefined;
 
+  /** Present once its process has started. */
+  gauge: OutputGauge | undefined;
   /** The environment of the terminal, for a launcher that runs in one. */
   readonly terminalEnvironment = this.environment.promise;
   /**
@@ -133,7 +137,8 @@ export class Launcher {
       case reports.environment:
         return this.environment.resolve(parseEnvironment(payload.toString()));
       case reports.started: {
-        const [pid = 0, ownPid] = payload.toString().split(' ').map(Number);
+        const [pid = 0, ownPid, ...descriptors] = payload.toString().split(' ').map(Number);
+        if (ownPid) this.gauge = { launcherPid: ownPid, descriptors, passedOn: this.passedOn };
         this.pid = pid;
         this.ownPid = ownPid;
         return this.start.resolve(pid);
@@ -141,9 +146,9 @@ export class Launcher {
       case reports.runtimeReady:
         return this.ready.resolve();
       case reports.stdout:
-        return this.print('stdout', this.decoders.stdout.write(payload));
+        return this.passOn('stdout', payload);
       case reports.stderr:
-        return this.print('stderr', this.decoders.stderr.write(payload));
+        return this.passOn('stderr', payload);
       case reports.flushed:
         return this.flushes.shift()?.();
       case reports.exited:
@@ -153,6 +158,11 @@ export class Launcher {
       case reports.error:
         return this.start.reject(launcherFailed(payload.toString()));
     }
+  }
+
+  private passOn(stream: Stream, bytes: Buffer): void {
+    this.print(stream, this.decoders[stream].write(bytes));
+    Atomics.add(this.passedOn, 0, 1);
   }
 
   private print(stream: Stream, text: string): void {

@@ -6,6 +6,7 @@ import type { Duplex } from 'node:stream';
 import { childProcess } from '../child-processes';
 import type { Ending, LauncherTransport } from '../launcher';
 import { shipped } from '../shipped';
+import { readGauge } from './output-gauge';
 import { isSuspended, signal } from './procfs';
 
 const executable = shipped('native', 'launcher');
@@ -33,6 +34,7 @@ export const launcher: LauncherTransport = {
     const child = childProcess().spawn(executable, { stdio: ['ignore', 'ignore', 'ignore', 'pipe'], env: {} });
     return child.on('error', onError).stdio[3] as Duplex;
   },
+  readGauge,
   async openRendezvous() {
     // Only this user can enter a folder that `mkdtemp` has made.
     const folder = mkdtempSync(path.join(canHoldSocket(tmpdir()) ? path.resolve(tmpdir()) : '/tmp', 'sharpstep-'));

@@ -2,7 +2,7 @@ import { NativeLibrary } from '../native-library';
 import { cRuntime, type OwnProcess } from '../own-process';
 import { probeOwnMemory } from './memory';
 
-const libc = NativeLibrary.exportsOf('libc.so.6');
+export const libc = NativeLibrary.exportsOf('libc.so.6');
 
 export const ownProcess: OwnProcess = {
   ...cRuntime('libm.so.6'),

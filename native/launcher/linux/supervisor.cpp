@@ -2,8 +2,10 @@
 
 #include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/signalfd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 
@@ -31,7 +33,13 @@ Supervisor::Supervisor(Channel& channel, const Command& command, bool inTerminal
 
 int Supervisor::run() {
   child_.execute();
-  channel_.send(Report::Started, std::to_string(child_.process().id) + " " + std::to_string(getpid()));
+  if (!inTerminal_) gauge_ = Descriptor(memfd_create("relays", MFD_CLOEXEC));
+  if (ftruncate(gauge_.get(), sizeof relayCount_) < 0) gauge_.close();
+  std::string ids = std::to_string(child_.process().id) + " " + std::to_string(getpid());
+  for (const Descriptor* file : {&gauge_, &child_.output, &child_.errors}) {
+    if (gauge_) ids.append(" ").append(std::to_string(file->get()));
+  }
+  channel_.send(Report::Started, ids);
   obeyOrders();
 
   std::optional<int> status;
@@ -137,11 +145,11 @@ void Supervisor::feedInput() {
 
 size_t Supervisor::relay(Descriptor& stream, Report report) {
   std::array<char, 65536> buffer;
-  ssize_t count = TEMP_FAILURE_RETRY(read(stream.get(), buffer.data(), buffer.size()));
-  if (count <= 0) {
-    stream.close();
-    return 0;
-  }
+  // Before the read, so that bytes which have left the pipe are never uncounted.
+  relayCount_++;
+  if (gauge_) checked(pwrite(gauge_.get(), &relayCount_, sizeof relayCount_, 0), "count the output");
+  const ssize_t count = std::max(ssize_t{0}, TEMP_FAILURE_RETRY(read(stream.get(), buffer.data(), buffer.size())));
+  if (count == 0) stream.close();
   channel_.send(report, {buffer.data(), static_cast<size_t>(count)});
   return count;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -32,6 +33,9 @@ class Supervisor {
   bool inTerminal_;
   Descriptor signals_;
   Child child_;
+  // Holds `relayCount_`, so that the adapter can tell without asking whether any output is on its way.
+  Descriptor gauge_;
+  std::uint32_t relayCount_ = 0;
   std::optional<StartupGate> gate_;
   std::string pendingInput_;
   bool inputEnded_ = false;
