@@ -3,6 +3,7 @@ import path from 'node:path';
 import { attempt } from '../errors/failure';
 import { platform } from '../platform';
 import { addon } from '../platform/addon';
+import { isFastPathOn } from '../platform/fast-paths';
 import type { Address, ReadMemory } from '../platform/memory';
 import { profileOf } from '../platform/profile';
 import type { RuntimeEndpoint } from '../platform/runtimes';
@@ -28,6 +29,7 @@ export function connect(endpoint: RuntimeEndpoint, callbacks: CallbackQueue): Co
   const { pid } = endpoint;
   const { base, libraryFolder } = runtimes.find(pid);
   const exported = runtimes.loadDebuggingLibrary(path.join(libraryFolder, runtimes.libraries.debugging), endpoint);
+  if (isFastPathOn('heaps')) platform.ownProcess.returnFreedMemory?.();
   const profile = profileOf(libraryFolder, () => contractsInMemory(readMemory, base));
   if (profile.assumes('libraryFaults')) aids.faultHandler?.(pid);
   aids.patchedImports?.(profile);

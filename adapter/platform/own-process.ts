@@ -6,6 +6,8 @@ import { NativeLibrary } from './native-library';
 export interface OwnProcess {
   /** Ends it at once. `process.exit` waits for the workers, and one that is inside a native call never ends. */
   exitNow(code: number): never;
+  /** Has the C library give memory back to the system as it is freed, where it would not by itself. */
+  returnFreedMemory?(): void;
   /** Its standard output, as a stream whose writes never block the thread. */
   openOutput(): Writable;
   /** Reads what may not be there, without a fault: it gives zeros where there is no memory. */

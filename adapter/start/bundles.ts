@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Script } from 'node:vm';
 import { CodeCache } from './code-cache';
+import { underStartingFlags } from './small-heaps';
 
 type Wrapped = (module: { exports: unknown }, require: NodeJS.Require, filename: string, dirname: string) => void;
 
@@ -33,7 +34,7 @@ export function loadBundle(name: string): unknown {
   // Node keeps a long Latin-1 string outside the heap, and decodes it the fastest.
   const script = new Script(source.toString(isAscii(source) ? 'latin1' : 'utf8'), { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) {
-    for (const delay of savingDelays) setTimeout(() => cache.write(script.createCachedData()), delay).unref();
+    for (const delay of savingDelays) setTimeout(() => cache.write(underStartingFlags(() => script.createCachedData())), delay).unref();
   }
   const module = { exports: {} };
   (script.runInThisContext() as Wrapped)(module, require, filename, __dirname);

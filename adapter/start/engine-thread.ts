@@ -1,3 +1,5 @@
 import { loadBundle } from './bundles';
+import { keepHeapSmall } from './small-heaps';
 
 loadBundle('engine');
+keepHeapSmall();

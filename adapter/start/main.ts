@@ -2,11 +2,13 @@
 import type * as Commands from '../cli/commands';
 import type * as Dap from '../dap/serve';
 import { loadBundle } from './bundles';
+import { keepHeapSmall } from './small-heaps';
 import { startEngine } from './start-engine';
 
 function serveDap(): void {
   // The engine takes the longest to be ready, so it goes first.
   const engine = startEngine();
+  engine.worker.once('message', keepHeapSmall);
   (loadBundle('dap') as typeof Dap).serveDap(engine);
 }
 
