@@ -19,6 +19,14 @@ const dist = sanitize ? inRoot('build', 'sanitized', 'dist') : inRoot('dist');
 /** The files that dist/ is made of, as far as they may come from packages. */
 const inputs = ['node_modules/node-addon-api/napi.h'];
 
+/** For what each start reads, and keeps in memory. Names stay, for the stack traces of faults. */
+const loadedAtStart = {
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  supported: { 'dynamic-import': false },
+};
+
 async function bundle(entry, output, options = {}) {
   const { metafile } = await esbuild.build({
     absWorkingDir: root,
@@ -74,7 +82,7 @@ try {
       banner: { js: `#!/usr/bin/env node${sanitize ? '\ndelete process.env.LD_PRELOAD;' : ''}` },
     }),
     bundle('adapter/start/engine-thread.ts', 'engine-thread.js'),
-    bundle('adapter/dap/serve.ts', 'dap.js', { supported: { 'dynamic-import': false } }),
+    bundle('adapter/dap/serve.ts', 'dap.js', loadedAtStart),
     bundle('adapter/cli/commands.ts', 'commands.js', {
       plugins: [serversApart],
       supported: { 'dynamic-import': false },
@@ -85,7 +93,7 @@ try {
       alias: { 'web-tree-sitter': inRoot('node_modules', 'web-tree-sitter', 'web-tree-sitter.cjs') },
     }),
     bundle('extension/main.ts', 'extension.js', { external: ['vscode'] }),
-    bundle('adapter/engine/worker.ts', 'engine.js', { supported: { 'dynamic-import': false } }),
+    bundle('adapter/engine/worker.ts', 'engine.js', loadedAtStart),
     bundle('adapter/platform/linux/guard/main.ts', 'guard.js'),
     bundle('adapter/dap/deputy/start.ts', 'start-deputy.js'),
     bundle('adapter/expressions/roslyn/relay.ts', 'roslyn-relay.js'),

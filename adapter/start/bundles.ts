@@ -34,7 +34,8 @@ export function loadBundle(name: string): unknown {
   // Node keeps a long Latin-1 string outside the heap, and decodes it the fastest.
   const script = new Script(source.toString(isAscii(source) ? 'latin1' : 'utf8'), { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) {
-    for (const delay of savingDelays) setTimeout(() => cache.write(underStartingFlags(() => script.createCachedData())), delay).unref();
+    for (const delay of savingDelays)
+      setTimeout(() => cache.write(underStartingFlags(() => script.createCachedData())), delay).unref();
   }
   const module = { exports: {} };
   (script.runInThisContext() as Wrapped)(module, require, filename, __dirname);

@@ -11,7 +11,9 @@ const flags = [
   ['--max-inlined-bytecode-size-absolute=4600', '--max-inlined-bytecode-size-absolute=400'],
   // Node 20 has no tier between the baseline compiler and that one, and spends as long on optimizing the code of a step
   // as on running it.
-  ...(process.versions.node.startsWith('20.') ? [['--interrupt-budget=67584', '--interrupt-budget=600000'] as const] : []),
+  ...(process.versions.node.startsWith('20.')
+    ? [['--interrupt-budget=67584', '--interrupt-budget=600000'] as const]
+    : []),
   ['--no-expose-gc', '--expose-gc'],
 ] as const;
 

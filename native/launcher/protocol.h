@@ -24,7 +24,9 @@ enum class Order : char {
 
 enum class Report : char {
   Environment = 'V',  // The launcher's own, which in a terminal is not the adapter's.
-  Started = 'P',      // The process's id. After Launch, then a space and the launcher's own.
+  // The process's id. After Launch, then the launcher's own and, where Linux's relays the output, three of its
+  // descriptors: a count of the Stdout and Stderr frames, and the two pipes. Spaces lie between them.
+  Started = 'P',
   RuntimeReady = 'R',
   Stdout = '1',
   Stderr = '2',
