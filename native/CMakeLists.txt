@@ -61,6 +61,7 @@ add_subdirectory(launcher/${system})
 
 add_library(gate MODULE gate/gate.cpp gate/${system}/wait.cpp)
 set_target_properties(gate PROPERTIES OUTPUT_NAME sharpstep-gate PREFIX "")
+target_compile_definitions(gate PRIVATE _CRT_SECURE_NO_WARNINGS)
 if(SHARPSTEP_SANITIZE)
   # It is loaded into programs, which have no sanitizer's runtime.
   target_compile_options(gate PRIVATE -fno-sanitize=all)

@@ -26,12 +26,13 @@ export interface SessionRow {
   state: string;
 }
 
-export const sessionRow = ({ id, plan, processId, state, isStarting }: Session): SessionRow => ({
+export const sessionRow = ({ id, plan, processId, state, isStarting, exitCode }: Session): SessionRow => ({
   sessionId: id,
   name: plan.name,
   processId,
   parentSessionId: plan.family?.root.id,
-  state: isStarting && !plan.family ? 'building' : state.kind,
+  // The session of a program that has exited stays for its children.
+  state: isStarting && !plan.family ? 'building' : exitCode === undefined ? state.kind : 'exited',
 });
 
 export const reportShape = {
@@ -168,10 +169,13 @@ async function stateReport(session: Session): Promise<Report> {
 
 /** What the agent is shown here is not shown again, unless it has cancelled the call. */
 export async function report(session: Session, call: Call): Promise<Report> {
-  const { state, startFailure, addresses, stepNote } = session;
+  const { state, startFailure, stepNote } = session;
+  // Whichever process listens, it says so in the program's output.
+  const { root } = session.family;
+  const { addresses } = root;
   session.startFailure = undefined;
   if (startFailure !== undefined) throw asFailure(startFailure);
-  const listening = session.isLive && addresses.length > 0 && (session.awaitsAddress || state.kind === 'running');
+  const listening = session.isLive && addresses.length > 0 && (root.awaitsAddress || state.kind === 'running');
   const described = await stateReport(session).catch((error: unknown) => {
     // Another client has moved the program meanwhile.
     if (session.state !== state) return undefined;
@@ -182,7 +186,7 @@ export async function report(session: Session, call: Call): Promise<Report> {
   if (!call.signal.aborted) {
     session.seen = state;
     session.family.focus = session;
-    session.awaitsAddress &&= !listening;
+    root.awaitsAddress &&= !listening;
     if (stepNote) session.stepNote = undefined;
   }
   const written = newOutput(session, call);

@@ -107,9 +107,8 @@ export class Session {
 
   /** It has stopped or ended, or there is word of a step or an address. */
   get hasNews(): boolean {
-    return (
-      this.state.kind !== 'running' || this.stepNote !== undefined || (this.awaitsAddress && this.addresses.length > 0)
-    );
+    const { awaitsAddress, addresses } = this.family.root;
+    return this.state.kind !== 'running' || this.stepNote !== undefined || (awaitsAddress && addresses.length > 0);
   }
 
   /** Those that a setting of this one is meant for. A child's is its own. */

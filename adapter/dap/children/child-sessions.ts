@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { childNotes } from '../../errors/children';
 import { Descendants } from '../../launch/children/descendants';
-import { Gate, isLedToGate, type LineChannel } from '../../launch/children/gate';
+import { Gate, type LineChannel } from '../../launch/children/gate';
 import { labelOf, roleOf } from '../../launch/children/tools';
 import { debuggerTurnedOffBy, type Environment } from '../../launch/environment';
 import type { ProcessToDebug } from '../../launch/process-to-debug';
@@ -17,8 +17,8 @@ const { processes, runtimes } = platform;
 
 const longestPauseMs = 250;
 const pollMs = 50;
-/** A runtime has its pipes a moment before it comes to the gate. One that takes longer has profilers turned off. */
-const arrivalMs = 3000;
+/** A runtime has its pipes a moment before it comes to the gate. One that takes this long has failed to get there. */
+const arrivalMs = 10_000;
 /** How long a shell or a script has, once the program has ended, to start the next .NET process. */
 const successorMs = 5000;
 
@@ -89,7 +89,8 @@ export class ChildSessions {
       if (this.known.has(identity) || runtimes.debuggerPortOf(child).state !== 'open') continue;
       const since = this.expected.get(identity) ?? Date.now();
       this.expected.set(identity, since);
-      if (Date.now() - since < arrivalMs && isLedToGate(child.pid)) continue;
+      const route = this.gate.routeOf(child.pid);
+      if (route === 'elsewhere' || (route === 'here' && Date.now() - since < arrivalMs)) continue;
       if (!this.takeOn(child)) continue;
       say(this.connection, childNotes.late(labelOf(child), this.isLaunched));
       this.offer(child, undefined);

@@ -14,35 +14,29 @@ export interface Ancestor {
   hasMarked?: (pid: number) => boolean;
 }
 
-/** The processes that a program has started, at any depth. */
+/** The processes that a program has started, at any depth. Each process of the system is looked into only once. */
 export class Descendants {
   private readonly startTime: bigint | undefined;
-  private readonly members = new Map<number, bigint>();
-  private readonly strangers = new Set<number>();
+  private readonly known = new Map<number, { startTime: bigint; isMember: boolean }>();
   private timer: NodeJS.Timeout | undefined;
   private watcher: FSWatcher | undefined;
 
   constructor(private readonly ancestor: Ancestor) {
     const found = processes.find(ancestor.pid);
     this.startTime = found && BigInt(found.startTime);
-    if (this.startTime !== undefined) this.members.set(ancestor.pid, this.startTime);
+    if (this.startTime !== undefined) this.known.set(ancestor.pid, { startTime: this.startTime, isMember: true });
   }
 
   list(): SystemProcess[] {
     const table = processes.lineages();
-    if (processes.reusesIds) {
-      this.strangers.clear();
-      for (const [pid, startTime] of this.members) {
-        if (BigInt(table.get(pid)?.()?.startTime ?? startTime) !== startTime) this.members.delete(pid);
-      }
+    for (const [pid, { startTime }] of processes.reusesIds ? this.known : []) {
+      if (BigInt(table.get(pid)?.()?.startTime ?? startTime) !== startTime) this.known.delete(pid);
     }
     for (const pid of table.keys()) this.isMember(pid, table);
     // Only now, as one that has just ended can have left a child. Later its id may be another's.
-    for (const known of [this.members, this.strangers]) {
-      for (const pid of known.keys()) if (!table.has(pid)) known.delete(pid);
-    }
-    return [...this.members].flatMap(([pid, startTime]) => {
-      const found = pid === this.ancestor.pid ? undefined : processes.find(pid);
+    for (const pid of this.known.keys()) if (!table.has(pid)) this.known.delete(pid);
+    return [...this.known].flatMap(([pid, { startTime, isMember }]) => {
+      const found = isMember && pid !== this.ancestor.pid ? processes.find(pid) : undefined;
       return found?.startTime === String(startTime) ? found : [];
     });
   }
@@ -72,19 +66,17 @@ export class Descendants {
   }
 
   private isMember(pid: number, table: ReadonlyMap<number, () => Lineage | undefined>): boolean {
-    if (this.members.has(pid) || this.strangers.has(pid)) return this.members.has(pid);
-    this.strangers.add(pid);
-    const lineage = table.get(pid)?.();
-    if (!lineage || this.startTime === undefined || BigInt(lineage.startTime) < this.startTime) return false;
-    const startTime = BigInt(lineage.startTime);
+    const known = this.known.get(pid);
+    const lineage = known ? undefined : table.get(pid)?.();
+    if (!lineage) return known?.isMember ?? false;
+    const entry = { startTime: BigInt(lineage.startTime), isMember: false };
+    this.known.set(pid, entry);
+    if (this.startTime === undefined || entry.startTime < this.startTime) return false;
     const { parent, group } = lineage;
-    const { hasMarked } = this.ancestor;
-    const isMember =
+    return (entry.isMember =
       // On Windows the id of a parent that has ended stays, and can pass to a younger process.
-      (this.isMember(parent, table) && startTime >= (this.members.get(parent) ?? 0)) ||
+      (this.isMember(parent, table) && entry.startTime >= (this.known.get(parent)?.startTime ?? 0)) ||
       (group !== undefined && group === this.ancestor.group && table.get(parent)?.()?.group !== group) ||
-      (hasMarked?.(pid) ?? false);
-    if (isMember) this.members.set(pid, startTime);
-    return isMember;
+      (this.ancestor.hasMarked?.(pid) ?? false));
   }
 }

@@ -85,6 +85,15 @@ export class Gate {
     return platform.processes.environmentOf(pid)?.get(gateVariable) === this.mark;
   }
 
+  /** Where the environment of a process leads it. Another gate is that of an adapter which the program has started. */
+  routeOf(pid: number): 'here' | 'elsewhere' | 'nowhere' {
+    const env = platform.processes.environmentOf(pid);
+    if (!env?.has(gateVariable)) return 'nowhere';
+    if (env.get(gateVariable) !== this.mark) return 'elsewhere';
+    const isLoaded = env.get(profilerList)?.includes(classId) && env.get(profilerSwitch) === '1';
+    return isLoaded && env.get('DOTNET_EnableDiagnostics_Profiler') !== '0' ? 'here' : 'nowhere';
+  }
+
   /** Lets all go. */
   close(): void {
     this.server.close();
@@ -112,12 +121,6 @@ export class Gate {
       this.listener.onChild(Number(pid), channel);
     };
   }
-}
-
-/** Whether the process has all that leads to a gate. That may be another adapter's, which the program has started. */
-export function isLedToGate(pid: number): boolean {
-  const env = platform.processes.environmentOf(pid);
-  return !!env?.has(gateVariable) && !!env.get(profilerList)?.includes(classId);
 }
 
 /** For the adapter of the child with this id. */

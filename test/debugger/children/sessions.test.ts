@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import path from 'node:path';
+import { executable, sdkDirectory, sdkRoot } from '../../support/dotnet';
 import { Family } from '../../support/family';
 
 describe('child processes', () => {
@@ -11,6 +13,18 @@ describe('child processes', () => {
     assert.doesNotMatch(family.parent.output.console, /stays|seconds/);
     await child.stepOver();
     assert.equal(child.marker, 'worked');
+  });
+
+  it("leaves the SDK's tools alone", async () => {
+    const compiler = [
+      path.join(sdkRoot, executable('dotnet')),
+      'exec',
+      path.join(sdkDirectory, 'Roslyn/bincore/csc.dll'),
+    ];
+    const { parent, asked } = await Family.launch(['run', ...compiler, '-version']);
+    assert.equal(await parent.runToEnd(), 0);
+    assert.match(parent.output.stdout, /^\d+\.\d+/);
+    assert.deepEqual(asked, []);
   });
 
   it('attaches late to a child whose environment was cleared, and says so', async () => {
