@@ -77,6 +77,7 @@ export class Conversation extends ProtocolServer implements Connection {
   sendToClient(event: string, body?: object): void {
     if (event === 'terminated' && this.hasTerminated) return;
     this.hasTerminated ||= event === 'terminated';
+    if (event === 'stopped') this.secrets?.noteStop(body ?? {});
     this.sendEvent(new Event(event, this.secrets ? this.secrets.inAny(body) : body));
   }
 

@@ -1,10 +1,16 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
-import { maskAll, maskValue, namesSecret } from '../wire/secrets';
+import { maskAll, maskValue, namesSecret, tellsSecretChange } from '../wire/secrets';
 
 /** Keeps credentials from a client that has asked for that, such as one whose reader is on another machine. */
 export class SecretFilter {
   /** The references of values that are credentials, and so are all their parts. */
   private readonly secretParents = new Set<number>();
+  /** Whether the program is stopped at a change of a credential, which `$old` and `$new` then hold. */
+  private isChangeSecret = false;
+
+  noteStop({ description = '' }: Partial<Dap.StoppedEvent['body']>): void {
+    this.isChangeSecret = tellsSecretChange(description);
+  }
 
   inAny<T>(data: T): T {
     return maskAll(data);
@@ -32,7 +38,8 @@ export class SecretFilter {
   }
 
   private inRow(row: Dap.Variable, isKnownSecret: boolean): Dap.Variable {
-    if (!isKnownSecret && !namesSecret(row.name, row.value)) return row;
+    const isChanged = this.isChangeSecret && /^\s*\$(old|new)\s*$/.test(row.name);
+    if (!isKnownSecret && !isChanged && !namesSecret(row.name, row.value)) return row;
     if (row.variablesReference > 0) this.secretParents.add(row.variablesReference);
     return { ...row, value: maskValue(row.value, row.type) };
   }

@@ -45,6 +45,18 @@ const privateKey = String.raw`(${privateKeyStart.source})([^]{0,16000}?(?=${keyE
 
 let patterns: { shapes: RegExp; named: RegExp[]; privateKey: RegExp } | undefined;
 
+const changedValue = String.raw`"(?:[^"\\]|\\.){0,400}"|[^\s"]{1,400}?(?=\.?(?:\s|$))`;
+const change = new RegExp(` changed from (${changedValue}) to (${changedValue})`, 'g');
+
+/** What a data breakpoint says of a variable that is named as a credential. */
+const maskChanges = (text: string): string =>
+  text.replace(change, (whole, from: string, to: string, start: number) =>
+    namesSecret(text.slice(0, start), to) ? ` changed from ${maskValue(from)} to ${maskValue(to)}` : whole,
+  );
+
+export const tellsSecretChange = (text: string): boolean =>
+  text.split(' changed from ').slice(0, -1).some((before) => namesSecret(before));
+
 /** The text keeps its lines. */
 export function maskSecrets(text: string): string {
   patterns ??= {
@@ -52,7 +64,7 @@ export function maskSecrets(text: string): string {
     named: named.map((source) => new RegExp(source, 'gi')),
     privateKey: new RegExp(privateKey, 'g'),
   };
-  const withoutKeys = text.replace(
+  const withoutKeys = maskChanges(text).replace(
     patterns.privateKey,
     (_, start: string, key: string) => start + key.replace(/[^\r\n]+/g, hidden),
   );

@@ -28,7 +28,7 @@ export function oneCell(target: Target, path: FieldPath, holder: WeakObject | un
   return {
     all: [cell],
     isOpenEnded: false,
-    includes: ({ type, place }) => type === cell.known.type && place.address === cell.address,
+    includes: ({ type, place }) => type === target.types.current(cell.known.type) && place.address === cell.address,
     isAimedAt,
     at: (destination) => (isAimedAt(destination) ? cell : undefined),
     [Symbol.dispose]: () => cell[Symbol.dispose](),

@@ -36,7 +36,10 @@ function textOf({ target, settings }: ModuleParts, find: (overlay: Overlay) => V
     const value = find(scope.overlay);
     return value && valueText(value, viewOf(scope, configuredFormat(settings)));
   });
-  return text && text.length > longestValue ? `${text.slice(0, longestValue)}…` : text;
+  if (!text || text.length <= longestValue) return text;
+  // A string that is left open would not be recognised as one, where credentials are masked.
+  const start = text.slice(0, longestValue);
+  return start.replace(/\\./g, '').split('"').length % 2 === 0 ? `${start}…"` : `${start}…`;
 }
 
 export function sampleText(parts: ModuleParts, sample: Sample): string {

@@ -72,6 +72,7 @@ export class DataBreakpoints implements EventHandler {
     const live = this.live?.parts.control.hasEnded ? undefined : this.live;
     if (old.length === 0 && requests.length === 0) return [];
     const apply = (): BreakpointStatus[] => {
+      const known = new Set(this.watches);
       const statuses = requests.map((request): BreakpointStatus => {
         try {
           const text = JSON.stringify(request);
@@ -88,8 +89,12 @@ export class DataBreakpoints implements EventHandler {
       this.entries = this.entries.filter((entry) => !old.includes(entry));
       if (live) disposeAll(old.map(({ breakpoint }) => breakpoint));
       if (this.entries.length === 0) live?.writes.endAll();
-      // A thread that stands at a new breakpoint does not hit it.
-      else for (const thread of live?.parts.target.threads.values() ?? []) this.admitIfInSite(thread);
+      const added = this.watches.filter((watch) => !known.has(watch));
+      // A thread that stands at a new breakpoint does not hit it, and nor does one that has passed it.
+      for (const thread of live && added.length > 0 ? live.parts.target.threads.values() : []) {
+        attempt(() => live?.writes.admitCallers(thread, added));
+        this.admitIfInSite(thread);
+      }
       return statuses;
     };
     const statuses = live ? live.parts.control.whileSynchronized(apply) : apply();

@@ -44,10 +44,9 @@ export class WriteSites implements Disposable {
   }
 
   /** The one that the frame is in, or about to enter. */
-  at({ module, definition, offset }: Frame): WriteSite | undefined {
-    return this.writers
-      .get(keyOf(module, definition))
-      ?.sites.findLast(({ start, end }) => start <= offset && offset < end);
+  at(frame: Frame): WriteSite | undefined {
+    const sites = this.writers.get(keyOf(frame.module, frame.definition))?.sites ?? [];
+    return sites.findLast(({ start, end }) => start <= frame.callOffset && frame.callOffset < end);
   }
 
   moduleLoaded(module: Module): void {

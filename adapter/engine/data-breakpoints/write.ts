@@ -1,5 +1,6 @@
 import { disposeAll } from '../../cordebug/com';
 import { attempt } from '../../errors/failure';
+import { frameGone } from '../../errors/values';
 import type { MethodDef } from '../../metadata/definitions';
 import type { IlOffset } from '../../metadata/tokens';
 import { integer } from '../../platform/processor';
@@ -66,7 +67,7 @@ export class Write implements Disposable {
   ) {
     this.sites = [...sites.values()];
     const stores = this.sites.flatMap((site) => site.stores);
-    this.range = { start: frame.offset, end: Math.max(...stores.map(({ next }) => next)) };
+    this.range = { start: Math.max(...this.sites.map(({ start }) => start)) as IlOffset, end: Math.max(...stores.map(({ next }) => next)) };
     this.place = placeOf(frame, Math.min(...stores.map(({ offset }) => offset)) as IlOffset);
     this.isUnbounded = stores.some(({ isLast }) => !isLast);
     this.mayBlock = this.isUnbounded || stores.some(({ mayBlock }) => mayBlock);
@@ -94,9 +95,15 @@ export class Write implements Disposable {
     return definition.token === this.place.method.token && stackAddress === this.place.stackAddress;
   }
 
-  /** The runtime can lose a stepper whose frame is unwound. */
-  get isLost(): boolean {
-    return !this.thread.findFrame((frame) => this.isIn(frame));
+  /** Nothing once an exception has unwound it, which can cost the runtime's stepper too. */
+  get frame(): Frame | undefined {
+    return this.thread.findFrame((frame) => this.isIn(frame));
+  }
+
+  /** Whether it is in a call that comes before its store. */
+  get hasYetToStore(): boolean {
+    const isPlain = this.sites.every(({ stores }) => stores.every(({ isCall, isLast }) => !isCall && isLast));
+    return this.mayBlock && isPlain && !this.isReturning && !!this.frame?.depth;
   }
 
   /** Gives the cells that the next instruction may write to, and that were not known yet. */
@@ -113,7 +120,9 @@ export class Write implements Disposable {
   }
 
   /** Has the thread go on when the program does. */
-  step(frame: Frame): void {
+  step(): void {
+    const frame = this.isReturning ? this.thread.top : this.frame;
+    if (!frame) throw frameGone();
     this.leg = new Leg(this.parts, () => undefined);
     const stepper = this.leg.addStepper(frame, 'plain');
     if (this.isReturning) stepper.stepOut();

@@ -41,6 +41,12 @@ export class Writes {
     this.waiting.add(thread);
   }
 
+  /** For new watches: takes up the statements that are in a call, and have no breakpoint between that and their store. */
+  admitCallers(thread: Thread, watches: Watch[]): void {
+    for (const frame of [...thread.frames(1)].reverse())
+      this.begin(thread, frame, watches.filter(({ sites }) => sites.at(frame)?.stores.some(({ mayBlock }) => mayBlock)));
+  }
+
   /** To be called before the program runs on its own. */
   resuming(): void {
     for (const thread of this.remapped)
@@ -57,7 +63,10 @@ export class Writes {
     for (const thread of this.waiting) {
       if (this.turn) break;
       this.waiting.delete(thread);
-      this.begin(thread);
+      const write = thread.top && this.begin(thread, thread.top, this.watches());
+      if (!write) continue;
+      this.turn = { write, asleep: 0, busy: 0, processorTime: Infinity };
+      this.proceed(write);
     }
     this.freezeWaiting();
   }
@@ -78,7 +87,7 @@ export class Writes {
 
   /** Finds what has changed unseen. */
   settleAll(): void {
-    for (const write of this.underWay) if (write.isLost) this.end(write);
+    for (const write of this.underWay) if (!write.frame) this.end(write);
     for (const watch of this.watches()) for (const cell of watch.cells.all) attempt(() => this.settle(cell, watch));
   }
 
@@ -118,25 +127,22 @@ export class Writes {
     this.pause();
   }
 
-  private begin(thread: Thread): void {
-    const frame = thread.top;
-    const sites = this.watches().flatMap((watch) => {
-      const site = frame && watch.sites.at(frame);
+  private begin(thread: Thread, frame: Frame, watches: Watch[]): Write | undefined {
+    const sites = watches.flatMap((watch) => {
+      const site = watch.sites.at(frame);
       return site ? [[watch, site] as const] : [];
     });
-    if (!frame || sites.length === 0) return;
+    if (sites.length === 0) return undefined;
     const write = new Write(this.parts, thread, frame, new Map(sites));
-    if (!write.isNeeded) return write[Symbol.dispose]();
+    if (!write.isNeeded) return void write[Symbol.dispose]();
     for (const [cell, watch] of write.cells) this.settle(cell, watch);
     this.underWay = [...this.underWay, write];
-    this.turn = { write, asleep: 0, busy: 0, processorTime: Infinity };
-    this.proceed(write);
+    return write;
   }
 
   private proceed(write: Write): void {
-    const { top } = write.thread;
     for (const cell of write.trace()) this.settle(cell, write.cells.get(cell), undefined, write);
-    if (!top || attempt(() => (write.step(top), true)) === undefined) this.end(write);
+    if (attempt(() => (write.step(), true)) === undefined) this.end(write);
   }
 
   private end(write: Write): void {
@@ -150,7 +156,7 @@ export class Writes {
   private settle(cell: Cell, watch: Watch | undefined, arrived?: Write, innocent?: Write): void {
     const change = watch && cell.takeChange();
     if (!change) return;
-    const suspects = this.underWay.filter((write) => write !== innocent && write.cells.has(cell));
+    const suspects = this.underWay.filter((write) => write !== innocent && write.cells.has(cell) && (write === arrived || !write.hasYetToStore));
     const holder = suspects.find((write) => write === this.turn?.write);
     const hasHolderArrived = !!holder && this.parts.control.standingThreads.includes(holder.thread);
     const author = (hasHolderArrived ? holder : arrived) ?? holder ?? suspects.at(-1);

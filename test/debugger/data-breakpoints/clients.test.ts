@@ -23,6 +23,11 @@ describe('data breakpoints', () => {
     assert.deepEqual((await agent.call('debug_remove_breakpoint', { expression: 'item.Count' })).removed, [set.id]);
     assert.match((await agent.call('debug_continue')).description, /^Item\.Label changed from null to "a" in /);
     await agent.call('debug_remove_breakpoint', { id: ahead.id });
+    await agent.call('debug_set_breakpoint', { expression: 'item.Password' });
+    const secret = await agent.call('debug_continue');
+    assert.equal(secret.description, 'item.Password changed from "[hidden]" to "[hidden]".');
+    const shown = [secret.locals, secret.output, await agent.call('debug_evaluate', { expression: '$old' })];
+    assert.doesNotMatch(JSON.stringify(shown), /sesame|opened/);
     assert.equal((await agent.call('debug_continue')).state, 'exited');
   });
 

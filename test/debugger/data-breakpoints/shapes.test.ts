@@ -11,7 +11,7 @@ describe('a data breakpoint', () => {
       compile: { references: [ledger] },
       launch: { args: [plugin.dll] },
     });
-    const fields = ['Price', 'Maybe', 'Wide', 'size', 'Box.Value'].map((name) => `shapes.${name}`);
+    const fields = ['Note', 'Price', 'Maybe', 'Wide', 'size', 'Box.Value'].map((name) => `shapes.${name}`);
     const later = ['Ledger.dll!Ledger.Total', 'Ledger.dll!Ledger.Version', 'Plugin!Plugin.Runs'];
     await watch(program, 'place', ...fields, 'flag', 'range.Name', 'range.Low', 'Box<int>.Value', ...later);
     program.fixture.markers.push(...plugin.markers.filter(({ path }) => path.endsWith('Plugin.cs')));
@@ -22,6 +22,7 @@ describe('a data breakpoint', () => {
     assert.deepEqual(seen, [
       'held place changed from 0 to 1.',
       'passed-on place changed from 1 to 2.',
+      'under-way shapes.Note changed from null to "held".',
       'volatile Program.flag changed from 0 to 1.',
       'static-inner range.Name changed from null to "r".',
       'static-whole range.Low changed from 0 to 2.',
