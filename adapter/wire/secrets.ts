@@ -55,7 +55,10 @@ const maskChanges = (text: string): string =>
   );
 
 export const tellsSecretChange = (text: string): boolean =>
-  text.split(' changed from ').slice(0, -1).some((before) => namesSecret(before));
+  text
+    .split(' changed from ')
+    .slice(0, -1)
+    .some((before) => namesSecret(before));
 
 /** The text keeps its lines. */
 export function maskSecrets(text: string): string {

@@ -42,7 +42,11 @@ export interface Surroundings {
   /** Whether a value of the field's or token's type can hold an address, as a `ref` or a span can. */
   canCarry(token: Token): boolean;
   /** `positions` are those of the arguments that hold the address, where `this` is 0. */
-  call(method: Token, positions: number[], instruction: Instruction): { mayWrite: boolean; givesAddress: boolean; isAtomic?: boolean };
+  call(
+    method: Token,
+    positions: number[],
+    instruction: Instruction,
+  ): { mayWrite: boolean; givesAddress: boolean; isAtomic?: boolean };
   keptIn(field: Token): void;
   returned(): void;
 }
@@ -216,7 +220,12 @@ export class AddressFlow {
     if (name === 'newobj') args.unshift({});
     const positions = args.flatMap(({ isAddress }, index) => (isAddress ? index : []));
     const { mayWrite, givesAddress, isAtomic } = this.around.call(token, positions, instruction);
-    if (mayWrite) this.note(instruction, isAtomic ? 'atomic' : 'call', positions.length === 1 ? args[positions[0] ?? 0]?.source : undefined);
+    if (mayWrite)
+      this.note(
+        instruction,
+        isAtomic ? 'atomic' : 'call',
+        positions.length === 1 ? args[positions[0] ?? 0]?.source : undefined,
+      );
     const isVoid = returnType.kind === 'primitive' && returnType.name === 'void';
     // A struct is constructed in place.
     if (givesAddress && isVoid && args[0]?.variable) this.carriers.add(args[0].variable);
@@ -228,7 +237,8 @@ export class AddressFlow {
   private note({ offset, next }: Instruction, kind: 'store' | 'atomic' | 'call', source: Source | undefined): void {
     const isCall = kind !== 'store';
     const { stack, starts, emptyAt, changed } = this.state;
-    const mayBlock = kind === 'call' || changed.includes('call') || (this.isOptimized && starts.join() !== emptyAt.join());
+    const mayBlock =
+      kind === 'call' || changed.includes('call') || (this.isOptimized && starts.join() !== emptyAt.join());
     const isLast = isCall || stack.length === 0;
     this.stores.push({
       offset,

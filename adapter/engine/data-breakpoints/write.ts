@@ -67,7 +67,10 @@ export class Write implements Disposable {
   ) {
     this.sites = [...sites.values()];
     const stores = this.sites.flatMap((site) => site.stores);
-    this.range = { start: Math.max(...this.sites.map(({ start }) => start)) as IlOffset, end: Math.max(...stores.map(({ next }) => next)) };
+    this.range = {
+      start: Math.max(...this.sites.map(({ start }) => start)) as IlOffset,
+      end: Math.max(...stores.map(({ next }) => next)),
+    };
     this.place = placeOf(frame, Math.min(...stores.map(({ offset }) => offset)) as IlOffset);
     this.isUnbounded = stores.some(({ isLast }) => !isLast);
     this.mayBlock = this.isUnbounded || stores.some(({ mayBlock }) => mayBlock);

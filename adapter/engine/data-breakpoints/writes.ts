@@ -44,7 +44,11 @@ export class Writes {
   /** For new watches: takes up the statements that are in a call, and have no breakpoint between that and their store. */
   admitCallers(thread: Thread, watches: Watch[]): void {
     for (const frame of [...thread.frames(1)].reverse())
-      this.begin(thread, frame, watches.filter(({ sites }) => sites.at(frame)?.stores.some(({ mayBlock }) => mayBlock)));
+      this.begin(
+        thread,
+        frame,
+        watches.filter(({ sites }) => sites.at(frame)?.stores.some(({ mayBlock }) => mayBlock)),
+      );
   }
 
   /** To be called before the program runs on its own. */
@@ -156,7 +160,9 @@ export class Writes {
   private settle(cell: Cell, watch: Watch | undefined, arrived?: Write, innocent?: Write): void {
     const change = watch && cell.takeChange();
     if (!change) return;
-    const suspects = this.underWay.filter((write) => write !== innocent && write.cells.has(cell) && (write === arrived || !write.hasYetToStore));
+    const suspects = this.underWay.filter(
+      (write) => write !== innocent && write.cells.has(cell) && (write === arrived || !write.hasYetToStore),
+    );
     const holder = suspects.find((write) => write === this.turn?.write);
     const hasHolderArrived = !!holder && this.parts.control.standingThreads.includes(holder.thread);
     const author = (hasHolderArrived ? holder : arrived) ?? holder ?? suspects.at(-1);

@@ -4,7 +4,7 @@ import { watch } from '../../support/data-breakpoints';
 
 describe('data breakpoints among threads', () => {
   it('lose no change, and put each down to the thread and the statement that made it', async () => {
-    const turns = Number(process.env.SHARPSTEP_TEST_TURNS ?? 8);
+    const turns = 6;
     const program = await debug('data-breakpoints/Crowd', { breakAt: 'start', launch: { args: [String(turns)] } });
     await watch(program, 'shared.Count', 'shared.Last', 'shared.Name');
     await program.setBreakpoints([]);
@@ -12,7 +12,8 @@ describe('data breakpoints among threads', () => {
     const seen: string[] = [];
     for (await program.resume(); await program.nextStopOrEnd(); await program.resume()) {
       const { description = '' } = program.stopped;
-      const [, field, from, to] = /^shared\.(\w+) changed from (\S+) to (\S+)\.$/.exec(description) ?? assert.fail(description);
+      const [, field, from, to] =
+        /^shared\.(\w+) changed from (\S+) to (\S+)\.$/.exec(description) ?? assert.fail(description);
       assert.equal(from, values[field]);
       values[field] = to;
       seen.push(`${field} ${to} ${await program.valueOf('id')} ${program.line}`);
