@@ -1,7 +1,15 @@
 import { type Com, CorObject, interfaceId } from './com';
 
 const stepper2 = interfaceId('C5B6E9C3-E7D1-4a8e-873B-7F047F0706F7');
-const Slot = { deactivate: 4, setInterceptMask: 5, setUnmappedStopMask: 6, step: 7, stepRange: 8, stepOut: 9 };
+const Slot = {
+  deactivate: 4,
+  setInterceptMask: 5,
+  setUnmappedStopMask: 6,
+  step: 7,
+  stepRange: 8,
+  stepOut: 9,
+  setRangeIl: 10,
+};
 const Stepper2Slot = { setJmc: 3 };
 
 /** CorDebugStepReason, in its order. */
@@ -45,6 +53,12 @@ export class CorStepper extends CorObject {
     const words = Uint32Array.from(ranges.flatMap((range) => [range.start, range.end]));
     if (ranges.length === 0) this.com.call(Slot.step, Number(intoCalls));
     else this.com.call(Slot.stepRange, Number(intoCalls), words, ranges.length);
+  }
+
+  /** The same for a range of the compiled code, and into calls. */
+  stepThroughNative(range: IlRange): void {
+    this.com.call(Slot.setRangeIl, 0);
+    this.stepThrough([range], true);
   }
 
   stepOut(): void {

@@ -31,6 +31,10 @@ export class TypeStatics {
     return flags & Flag.failed ? 'failed' : flags & Flag.initialised ? 'finished' : 'unfinished';
   }
 
+  isCollectible(type: TypeId): boolean {
+    return this.sos.isCollectible(type);
+  }
+
   /** Whether ICorDebug can be asked for the thread statics of a type that is not generic. */
   isSafeForRuntime(type: TypeId): boolean {
     return !this.profile.has('staticsByType') || !this.sos.isCollectible(type);

@@ -8,6 +8,9 @@ export const badFunctionName = (text: string): Failure =>
 
 export const conditionNotBool = (type: string): Failure => new Failure('user', `It is of type ${type}, not bool.`);
 
+/** Why a condition cannot be tested inside the program, as the end of a sentence. */
+export const outsideOnly = (reason: string): Failure => new Failure('program', reason);
+
 /** The `message` of a breakpoint. */
 export const breakpointNotes = {
   notStarted: 'The breakpoint binds when its module loads.',
@@ -28,6 +31,11 @@ export const breakpointNotes = {
   compiledAway: (module: string): string =>
     `The compiled code of ${module} has no place for this breakpoint. ` +
     'Use a Debug build, or set "suppressJITOptimizations": true.',
+  slow: (condition: string, reason: string): string =>
+    `The condition "${condition}" stops the program for each test, which is slow. It cannot run inside the program: ${reason}`.replace(
+      /\.?$/,
+      '.',
+    ),
   conditionFailed: (condition: string, reason: string): string =>
     `The breakpoint's condition "${condition}" could not be evaluated. ${reason}`,
 };

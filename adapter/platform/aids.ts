@@ -1,6 +1,7 @@
 // An aid makes the debugger faster or works round a fault of the runtime, by means that only some systems have. A port
 // starts with none. SHARPSTEP_AIDS_OFF takes them away, which shows on Linux how the debugger does without.
 import type { RuntimeProfile } from '../runtime/profile';
+import type { CodeAccess } from './hit-filter';
 import type { Icu } from './icu';
 import type { Address, ReadMemory } from './memory';
 import type { NativeLibrary } from './native-library';
@@ -15,6 +16,8 @@ export interface Aids {
   faultHandler: (pid: number | undefined) => void;
   /** Mends the runtime's machine code so that async versions can be debugged. Tells whether it could. */
   codePatches: (pid: number, runtimeBase: Address) => boolean;
+  /** Lets conditions be put into the program's code. Nothing where the system forbids that. */
+  codeAccess: (pid: number, runtimeBase: Address) => CodeAccess | undefined;
   /** Runs `stop`, and meanwhile interrupts those of the threads that are slow to reach a safe point. */
   interrupter: (pid: number, threadIds: Iterable<number>, stop: () => void) => void;
   lockProbe: (pid: number, read: ReadMemory, runtimeBase: Address, profile: RuntimeProfile) => LockProbe;

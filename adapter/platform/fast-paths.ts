@@ -1,5 +1,5 @@
 /** The shortcuts that must never change an answer. docs/performance.md describes each. */
-type FastPath = 'reads' | 'blocks' | 'homes' | 'bindings' | 'lines' | 'heaps' | 'code' | 'builds';
+type FastPath = 'reads' | 'blocks' | 'homes' | 'bindings' | 'conditions' | 'lines' | 'heaps' | 'code' | 'builds';
 
 const turnedOff = process.env.SHARPSTEP_FAST_PATHS_OFF?.split(',').map((name) => name.trim()) ?? [];
 

@@ -1,5 +1,6 @@
 import type { RuntimeProfile } from '../runtime/profile';
 import type { NativeArgument } from './addon';
+import type { FilterCompiler } from './hit-filter';
 import type { Address } from './memory';
 
 /** `index` is its number in machine code. */
@@ -112,6 +113,9 @@ export interface Processor {
     /** Where, from the copy's start, the runtime puts a copy of the fixed operand, and the most bytes that it has. */
     readonly operand: { offset: number; largest: number };
   };
+
+  /** Nothing where conditions can be tested only outside the program. */
+  readonly hitFilters?: FilterCompiler;
 
   /** The register that a number in the JIT's variable homes stands for. */
   jitRegister(number: number, profile: RuntimeProfile): Register;

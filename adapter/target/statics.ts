@@ -82,6 +82,16 @@ export class Statics {
     return location;
   }
 
+  /** For a number or a reference. Nothing where threads have their own, or the collector may move it. */
+  fixedAddress(field: Field, frame: Frame | undefined): Address | undefined {
+    const id = this.world.runtimeTypes.idOf(field.owner);
+    if (id === undefined || isThreadStatic(field) || this.runtime.isCollectible(id)) return undefined;
+    // One that an edit has added is in an object of its own.
+    if (field.owner.module.edits) return undefined;
+    const location = this.locate(field, frame);
+    return 'address' in location ? location.address : undefined;
+  }
+
   /** Nothing until the runtime has allocated the field. */
   storage(field: Field, frame: Frame | undefined): Location | undefined {
     if (!isAtHand(field.owner)) return undefined;

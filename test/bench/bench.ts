@@ -29,6 +29,7 @@ const peers = options.peer.map(peerOf);
 
 /** Nothing for an adapter that cannot do the work, or gives a wrong answer. */
 async function measureOnce(workload: Workload, adapter: Adapter): Promise<number | undefined> {
+  if (workload.isBeyondPeers && adapter !== sharpstep) return undefined;
   try {
     return await workload.measure(adapter);
   } catch (error) {

@@ -16,6 +16,8 @@ export interface Plan {
   args?: (string | number)[];
   breakAt?: BreakpointSpec[];
   filters?: string[];
+  /** Launch keys, which an adapter that does not know them passes over. */
+  keys?: object;
   /** More to set before the program runs. */
   configure?: (program: Program) => Promise<unknown>;
 }
@@ -24,7 +26,12 @@ export async function launch(adapter: Adapter, fixture: Fixture, plan: Plan): Pr
   const program = new Program(fixture, adapter.options);
   const started = await initialize(program.client, { adapterID: 'coreclr', clientID: 'sharpstep-bench' });
   program.capabilities = started.capabilities;
-  const configuration = { program: fixture.dll, args: plan.args?.map(String) ?? [], cwd: fixture.directory };
+  const configuration = {
+    program: fixture.dll,
+    args: plan.args?.map(String) ?? [],
+    cwd: fixture.directory,
+    ...plan.keys,
+  };
   await started.start('launch', { name: 'bench', type: 'coreclr', request: 'launch', ...configuration }, async () => {
     await program.setBreakpoints(plan.breakAt ?? []);
     await program.client.request('setExceptionBreakpoints', { filters: plan.filters ?? [] });
@@ -33,8 +40,8 @@ export async function launch(adapter: Adapter, fixture: Fixture, plan: Plan): Pr
   return program;
 }
 
-export async function stopAt(adapter: Adapter, fixture: Fixture, marker: string, args?: Plan['args']) {
-  const program = await launch(adapter, fixture, { args, breakAt: [marker] });
+export async function stopAt(adapter: Adapter, fixture: Fixture, marker: string, args?: Plan['args'], keys?: object) {
+  const program = await launch(adapter, fixture, { args, keys, breakAt: [marker] });
   await program.nextStop();
   assert.equal(program.marker, marker);
   return program;

@@ -15,9 +15,13 @@ export interface Workload {
   unit: 'a second' | 'ms' | 'MB';
   /** It throws if the adapter gives a wrong answer. */
   measure(adapter: Adapter): Promise<number>;
+  /** A peer would take hours. */
+  isBeyondPeers?: boolean;
   /** The same work with no debugger, where that means anything. */
   undebugged?(): Promise<number>;
 }
+
+type Check = (program: Program) => Promise<void>;
 
 const work = () => compile('bench/Work');
 const site = () => compile('bench/Site', { aspNet: true });
@@ -33,21 +37,34 @@ function runAlone(...args: string[]): string {
   return execFileSync('dotnet', args, { encoding: 'utf8', env: { ...process.env, ...runtimeEnvironment } });
 }
 
-async function hitRate(adapter: Adapter, trigger: object, check: (program: Program) => Promise<void>) {
-  const program = await stopAt(adapter, await work(), 'before-loop', ['loop', hits]);
+async function timeOfHits(adapter: Adapter, count: number, trigger: object, check: Check, keys?: object) {
+  const program = await stopAt(adapter, await work(), 'before-loop', ['loop', count], keys);
   await program.setBreakpoints([{ marker: 'in-loop', ...trigger }, 'after-loop']);
   const elapsed = await time(() => Promise.all([nextEvent(program, 'stopped'), program.resume()]));
   await program.nextStop();
   await check(program);
-  return (hits / elapsed) * 1000;
+  return elapsed;
 }
+
+/** Of hits that reach the debugger. */
+const hitRate = async (adapter: Adapter, trigger: object, check: Check) =>
+  (hits / (await timeOfHits(adapter, hits, trigger, check, { fastConditions: false }))) * 1000;
+
+const isLastOf = (count: number) => async (program: Program) =>
+  assert.equal(await program.valueOf('i'), `${count - 1}`);
+
+const tenMillion = (name: string, trigger: object): Workload => ({
+  name,
+  unit: 'ms',
+  isBeyondPeers: true,
+  measure: (adapter) => timeOfHits(adapter, 1e7, trigger, isLastOf(1e7)),
+});
 
 /** It holds for the last hit alone. */
 const condition = (name: string, text: string): Workload => ({
   name,
   unit: 'a second',
-  measure: (adapter) =>
-    hitRate(adapter, { condition: text }, async (program) => assert.equal(await program.valueOf('i'), `${hits - 1}`)),
+  measure: (adapter) => hitRate(adapter, { condition: text }, isLastOf(hits)),
 });
 
 function exceptions(name: string, mode: string, filters: string[]): Workload {
@@ -107,8 +124,11 @@ export async function allStacks(program: Program, parked: number): Promise<void>
 }
 
 export const workloads: Workload[] = [
-  condition('A false condition on a local', `i == ${hits - 1}`),
-  condition('A false condition on a property', `order.Total == ${3 * (hits - 1)}`),
+  tenMillion('Ten million false conditions on a local', { condition: 'i == 9999999' }),
+  tenMillion('Ten million false conditions on a property', { condition: 'order.Total == 29999997' }),
+  tenMillion('Ten million hits of a hit count', { hitCondition: '10000000' }),
+  condition('A false condition on a local, outside the program', `i == ${hits - 1}`),
+  condition('A false condition on a property, outside the program', `order.Total == ${3 * (hits - 1)}`),
   {
     name: 'Logpoints',
     unit: 'a second',

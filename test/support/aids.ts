@@ -1,5 +1,6 @@
 import { platform } from '../../adapter/platform';
 import type { Aids } from '../../adapter/platform/aids';
+import { isFastPathOn } from '../../adapter/platform/fast-paths';
 import { runtimeMajor } from './dotnet';
 import { skip, skipOn } from './platforms';
 
@@ -16,6 +17,12 @@ export const isGuarded = hasAid('guard') || platform.runtimes.endsWithDebugger;
 
 export function needsGuard(context: Mocha.Context): void {
   if (!isGuarded) needsAid(context, 'guard');
+}
+
+/** For a test with more hits than the debugger could answer. */
+export function needsFastConditions(context: Mocha.Context): void {
+  needsAid(context, 'codeAccess');
+  if (!isFastPathOn('conditions')) skip(context, 'needs the fast path "conditions"');
 }
 
 /** For a test that stops a thread in a loop without calls, which .NET 8 cannot do by itself on Linux. */

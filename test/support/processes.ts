@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { DapClient } from '../../adapter/client/dap-client';
 import { deputyVariable } from '../../adapter/dap/deputy/deputy';
 import { platform } from '../../adapter/platform';
 import { isAsleep, isBusy, isSuspended, threadIdsOf } from '../../adapter/platform/linux/procfs';
@@ -98,4 +99,11 @@ export async function assertEndedByLaunchers(processes: SeenProcess[]): Promise<
     [],
   );
   await assertAllEnd(processes);
+}
+
+/** Ends when its guard has detached in its place. */
+export async function killAdapter({ client }: { client: DapClient }): Promise<void> {
+  const guards = guardsOf(Number(client.adapter.pid));
+  client.adapter.kill('SIGKILL');
+  await assertAllEnd(guards);
 }

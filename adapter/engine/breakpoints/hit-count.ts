@@ -1,19 +1,19 @@
 import { badHitCount } from '../../errors/breakpoints';
 
-const tests: Record<string, (hits: number, count: number) => boolean> = {
-  '==': (hits, count) => hits === count,
-  '>': (hits, count) => hits > count,
-  '>=': (hits, count) => hits >= count,
-  '<': (hits, count) => hits < count,
-  '<=': (hits, count) => hits <= count,
-  '%': (hits, count) => hits % count === 0,
+const waits: Record<string, (hits: number, count: number) => number> = {
+  '==': (hits, count) => (hits < count ? count - hits - 1 : Infinity),
+  '>': (hits, count) => Math.max(0, count - hits),
+  '>=': (hits, count) => Math.max(0, count - hits - 1),
+  '<': (hits, count) => (hits + 1 < count ? 0 : Infinity),
+  '<=': (hits, count) => (hits < count ? 0 : Infinity),
+  '%': (hits, count) => count - (hits % count) - 1,
 };
 
-/** Tells from the number of hits so far, this one included, whether this one counts. */
-export function parseHitCount(text: string): (hits: number) => boolean {
+/** Tells from the number of hits so far how many more pass before one meets the hit count. */
+export function parseHitCount(text: string): (hits: number) => number {
   const [, operator = '', digits] = /^(==?|[<>]=?|%|)\s*(\d+)$/.exec(text.trim()) ?? [];
-  const test = tests[operator === '' || operator === '=' ? '==' : operator];
+  const wait = waits[operator === '' || operator === '=' ? '==' : operator];
   const count = Number(digits);
-  if (!test || digits === undefined || (operator === '%' && count === 0)) throw badHitCount(text);
-  return (hits) => test(hits, count);
+  if (!wait || digits === undefined || (operator === '%' && count === 0)) throw badHitCount(text);
+  return (hits) => wait(hits, count);
 }

@@ -8,6 +8,7 @@ import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import { typeName } from '../../target/types/names';
 import { scalarName, type Value } from '../../values/value';
+import type { PassingHits } from '../control/bound-breakpoints';
 import { createScope, framePosition, type PositionSource } from '../control/scopes';
 import type { EvaluationContext, EvaluationParts } from '../evaluation/context';
 import { evaluate, requireAnswer } from '../evaluation/evaluate';
@@ -87,8 +88,10 @@ type Outcome =
 
 /** What a hit leads to. It counts if the condition holds; one that the hit count accepts logs, or else stops. */
 export class Trigger {
+  /** Nothing where every hit stops or logs. */
+  readonly passing: PassingHits | undefined;
   private readonly condition: string | undefined;
-  private readonly acceptsCount: ((hits: number) => boolean) | undefined;
+  private readonly hitsToPass: ((hits: number) => number) | undefined;
   private readonly message: LogPart[] | undefined;
   private readonly parsed = new Map<string, Typed>();
   private readonly limits: Partial<Policy>;
@@ -97,8 +100,14 @@ export class Trigger {
   constructor({ condition, hitCondition, logMessage, allowSideEffects = true }: TriggerOptions) {
     this.limits = allowSideEffects ? {} : { effects: 'never' };
     this.condition = condition?.trim() || undefined;
-    this.acceptsCount = hitCondition?.trim() ? parseHitCount(hitCondition) : undefined;
+    this.hitsToPass = hitCondition?.trim() ? parseHitCount(hitCondition) : undefined;
     this.message = logMessage ? parseLogMessage(logMessage).map(withFormatApplied) : undefined;
+    const passing = {
+      condition: this.condition === undefined ? undefined : this.parse(this.condition),
+      allowance: () => this.hitsToPass?.(this.hits) ?? 0,
+      count: (hits: number) => (this.hits += hits),
+    };
+    this.passing = (passing.condition ?? this.hitsToPass) && passing;
   }
 
   /** As far as can be told before a hit. */
@@ -139,7 +148,7 @@ export class Trigger {
         };
       }
     }
-    if (this.acceptsCount?.(this.hits + 1) === false) return { kind: 'counted' };
+    if (this.hitsToPass?.(this.hits)) return { kind: 'counted' };
     if (!this.message || !hit) return { kind: 'stop' };
     return { kind: 'logged', line: this.lineOf(this.message, parts, hit) };
   }

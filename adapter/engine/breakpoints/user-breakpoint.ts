@@ -97,6 +97,7 @@ export class UserBreakpoint implements Disposable {
     const ownership = parts.boundBreakpoints.bind(site, {
       onHit: (thread) => this.trigger.fire(parts, thread, { kind: this.locator.stopKind, breakpointIds: [this.id] }),
       passes: (thread) => this.trigger.passes(parts, thread),
+      passing: this.trigger.passing,
       onFailure: () => {
         // That is of the old code, in which the calls that have begun go on.
         if (isRecompiled) return;

@@ -1,5 +1,6 @@
 import type { CorBreakpoint, CorCode } from '../../cordebug/code';
 import { codeGone } from '../../errors/hot-reload';
+import type { Typed } from '../../expressions/evaluator';
 import type { MethodDef } from '../../metadata/definitions';
 import type { IlOffset, Token } from '../../metadata/tokens';
 import { firstVersion } from '../../target/edits/module-edits';
@@ -27,6 +28,15 @@ export const siteIn = (module: Module, { token, version }: MethodDef, offset: Il
 const keyOf = ({ module, method, version, offset }: Site): string =>
   `${module.id}:${method}:${version ?? module.edits?.latestVersionOf(method) ?? firstVersion}:${offset}`;
 
+/** Which hits mean nothing to an owner, so that they need not reach the debugger. */
+export interface PassingHits {
+  /** Those for which this is false. */
+  readonly condition: Typed | undefined;
+  /** And this many of the next for which it is true, as long as they are counted. */
+  allowance(): number;
+  count(hits: number): void;
+}
+
 /** Whoever wants to know that a thread has come to a site: a breakpoint of the user's, a step, the entry stop. */
 export interface BreakpointOwner {
   onHit(thread: Thread): StopReason | undefined;
@@ -35,6 +45,7 @@ export interface BreakpointOwner {
    * gives what is left to do for it. Otherwise, or without this method, the thread waits for `onHit`.
    */
   passes?(thread: Thread): (() => void) | undefined;
+  readonly passing?: PassingHits;
   /** The compiled code has no place for the site. */
   onFailure?(site: Site): void;
 }
@@ -64,6 +75,8 @@ function merged(reasons: StopReason[]): StopReason | undefined {
 export class BoundBreakpoints implements EventHandler {
   /** Whether one that several threads use has been removed. See lingering.ts. */
   mayLinger = false;
+  /** How often an owner has come or gone. */
+  changes = 0;
   private readonly bySite = new Map<string, BoundBreakpoint>();
   private readonly byIdentity = new Map<number, BoundBreakpoint>();
 
@@ -104,6 +117,12 @@ export class BoundBreakpoints implements EventHandler {
     return true;
   }
 
+  /** Nothing where the place that the thread has come to has several. */
+  soleOwnerIn(events: ThreadEvents): BreakpointOwner | undefined {
+    const owners = events.isRemapped ? [] : this.hitIn(events).flatMap((bound) => [...bound.owners]);
+    return owners.length === 1 ? owners[0] : undefined;
+  }
+
   has(identity: number): boolean {
     return this.byIdentity.has(identity);
   }
@@ -134,8 +153,10 @@ export class BoundBreakpoints implements EventHandler {
     this.bySite.set(key, bound);
     this.byIdentity.set(bound.native.identity, bound);
     bound.owners.add(owner);
+    this.changes++;
     return {
       [Symbol.dispose]: () => {
+        this.changes++;
         if (bound.owners.delete(owner) && bound.owners.size === 0) this.remove(bound);
       },
     };
@@ -145,6 +166,7 @@ export class BoundBreakpoints implements EventHandler {
     this.bySite.delete(bound.key);
     this.byIdentity.delete(bound.native.identity);
     bound.owners.clear();
+    this.changes++;
     this.mayLinger ||= bound.hitBy === 'several';
     bound.native.deactivate();
     bound.native[Symbol.dispose]();

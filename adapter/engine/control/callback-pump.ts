@@ -66,8 +66,9 @@ export class CallbackPump {
     // A callback that the library has begun to deliver is in neither its queue nor ours.
     for (let waited = 0; waited < underWayLimit && isFree() && !controller.isRunning; waited++) this.take(1);
     if (isFree()) {
+      for (const handler of this.handlers) handler.synchronizing?.();
       controller.stop(this.target.threads.keys());
-      this.stopCount++;
+      this.countStop();
     }
     this.take();
     this.drain();
@@ -88,6 +89,7 @@ export class CallbackPump {
     const known = this.pending.length;
     if (this.isSynchronized) for (const handler of this.handlers) handler.resuming?.();
     if (this.pending.length > known) return false;
+    if (this.isSynchronized) for (const handler of this.handlers) handler.releasing?.();
     this.release();
     return true;
   }
@@ -103,12 +105,16 @@ export class CallbackPump {
     }
   }
 
+  private countStop(): void {
+    if (this.stopCount++ === 0) for (const handler of this.handlers) handler.synchronized?.();
+  }
+
   private accept(callback: Callback): void {
     if (callback.kind === 'processExited') {
       this.hasEnded = true;
       return;
     }
-    this.stopCount++;
+    this.countStop();
     const thread = 'thread' in callback && isOfThread(callback) ? this.target.threadOf(callback.thread) : undefined;
     if (thread && callback.kind === 'breakpoint') {
       for (const handler of this.handlers) handler.breakpointHit?.(thread, callback.breakpoint.identity);

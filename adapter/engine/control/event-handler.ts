@@ -42,6 +42,12 @@ export interface EventHandler extends ModuleHandler {
   funcEvalStarting?(): void;
   /** The program is about to run: on its own, for a step or for a func-eval. */
   resuming?(): void;
+  /** Every handler is ready, and `Continue` comes next. No thread may be moved, and no breakpoint be touched. */
+  releasing?(): void;
+  /** The program is running, and about to be stopped by the debugger. */
+  synchronizing?(): void;
+  /** It has stopped running, for whatever reason. This comes before anything else. */
+  synchronized?(): void;
   /** Such as `$exception`. */
   pseudoVariables?(frame: Frame, overlay: Overlay): Variable[];
   /** Takes back all that it has put into the program. */

@@ -6,6 +6,7 @@ import { SymbolStores } from '../../symbols/stores';
 import { liveProcess } from '../../target/live-process';
 import { Target } from '../../target/target';
 import { EntryStop } from '../breakpoints/entry-stop';
+import { FastConditions } from '../breakpoints/fast-conditions/fast-conditions';
 import { UserBreak } from '../breakpoints/user-break';
 import { BoundBreakpoints } from '../control/bound-breakpoints';
 import { CallbackPump } from '../control/callback-pump';
@@ -61,6 +62,7 @@ export class Debuggee extends Inspection {
     this.handlers.push(
       this.operandCopies,
       lingeringBreakpoints(this, pump),
+      new FastConditions(this, pump),
       this.turns,
       this.handlerExits,
       new ProgramExit(this),

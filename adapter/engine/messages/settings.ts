@@ -7,6 +7,7 @@ export interface EngineSettings extends SymbolKeys {
   justMyCode: boolean;
   requireExactSource: boolean;
   enableStepFiltering: boolean;
+  fastConditions: boolean;
   decompile: boolean;
   suppressJITOptimizations: boolean;
   firstChanceExceptions: boolean;

@@ -1,6 +1,7 @@
 import { disposeAll } from '../../cordebug/com';
 import type { CorStepper, StepperKind, StepReason } from '../../cordebug/stepper';
 import { unknownThread } from '../../errors/run-control';
+import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
 import type { Thread } from '../../target/thread';
 import type { ThreadEvents } from '../control/thread-events';
@@ -14,6 +15,8 @@ export class Leg implements Disposable {
   private readonly steppers: CorStepper[] = [];
   private readonly watches: Disposable[] = [];
   private thread: Thread | undefined;
+  /** The stack address of the innermost frame that a stepper started from. */
+  private innermost = Infinity;
 
   constructor(
     private readonly parts: Pick<SteppingParts, 'target' | 'operandCopies'>,
@@ -24,6 +27,7 @@ export class Leg implements Disposable {
     const thread = this.parts.target.threads.get(frame.threadId);
     if (!thread) throw unknownThread(frame.threadId);
     this.thread = thread;
+    this.innermost = Math.min(this.innermost, frame.stackAddress);
     const stepper = frame.native().createStepper(thread.native);
     this.steppers.push(stepper);
     stepper.configure(kind);
@@ -33,6 +37,13 @@ export class Leg implements Disposable {
 
   runsOn(thread: Thread): boolean {
     return thread === this.thread;
+  }
+
+  /** Whether a stepper is in this method, or may return to it. */
+  mayReturnTo(method: MethodDef): boolean {
+    const isMeant = (frame: Frame): boolean =>
+      frame.definition.token === method.token && frame.stackAddress >= this.innermost;
+    return this.thread?.findFrame(isMeant) !== undefined;
   }
 
   /** Nothing unless these events end it. */

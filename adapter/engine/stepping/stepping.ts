@@ -1,3 +1,4 @@
+import type { MethodDef } from '../../metadata/definitions';
 import type { Frame } from '../../target/frame';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
@@ -71,6 +72,15 @@ export class Stepping implements EventHandler {
 
   isInSteppedStatement(thread: Thread): boolean {
     return this.current?.step.isInOrigin(thread) ?? false;
+  }
+
+  /**
+   * Whether the runtime may put a breakpoint of its own at a statement while the program runs. In a method that a stepper
+   * enters, that is only behind the call by which the method announces itself.
+   */
+  mayPatch(method: MethodDef, isReturnAddress: boolean): boolean {
+    const leg = this.current?.step.leg;
+    return leg !== undefined && (isReturnAddress || leg.mayReturnTo(method));
   }
 
   stopReasonFor(events: ThreadEvents): StopReason | undefined {

@@ -16,7 +16,7 @@ import { cast, convert } from './conversions';
 import { index } from './indexing';
 import { declaredMethods, type Receiver } from './methods';
 import { isDelegate, type Meaning, memberOf, simpleName, variable } from './names';
-import { constant, defaultOf, lazily, type Operand, type Site, truth, untypedLiteral } from './operand';
+import { constant, defaultOf, lazily, type Operand, type Site, untypedLiteral } from './operand';
 import { binaryOperation, prefixOperation } from './operators';
 import { bindPattern, safeCast } from './patterns';
 import { dereference } from './pointers';
@@ -190,7 +190,8 @@ export class Binder {
       bind: (inner: Syntax) => this.bind(inner),
       declare: (name: string, operand: Operand) => this.around.declared.set(name, { ...operand, isConstant: false }),
     };
-    return truth(site, bindPattern(site, this.bind(syntax.operand), syntax.pattern).matches);
+    const { matches } = bindPattern(site, this.bind(syntax.operand), syntax.pattern);
+    return { ...matches, isConstant: false };
   }
 
   private nameOf(syntax: Syntax): string {

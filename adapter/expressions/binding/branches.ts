@@ -2,8 +2,9 @@
 import { noOperator, noTypeOfItsOwn, RuntimeLookupFailure } from '../../errors/expressions';
 import { isReferenceType, type Type } from '../../target/types/type';
 import { convert, implicitConversion } from './conversions';
+import { derived } from './derivation';
 import { peek } from './members';
-import { canBeNull, describeType, lazily, type Operand, type Site, truth, untypedLiteral } from './operand';
+import { canBeNull, describeType, lazily, type Operand, presence, type Site, truth, untypedLiteral } from './operand';
 import { isTrue, lifted, nullableOf, orNull, present, typeOfKind } from './simple-values';
 import { unwrapped } from './standard-conversions';
 
@@ -30,7 +31,9 @@ export function logical(site: Site, operator: '&&' | '||', left: Operand, bindRi
   if (!first || !second) throw noOperator(operator, [left, right].map(describeType));
   const decisive = operator === '||';
   const test = () => (isTrue(first.read()) === decisive ? decisive : isTrue(second.read()));
-  return truth(site, test, Boolean(first.isConstant && second.isConstant));
+  const [then, otherwise] = decisive ? [true, second] : [second, false];
+  const result = truth(site, test, Boolean(first.isConstant && second.isConstant));
+  return derived(result, { kind: 'choice', test: first, then, otherwise });
 }
 
 /** It has no type if neither branch converts to the other's. It may still be converted to a type that both do. */
@@ -46,7 +49,8 @@ export function conditional(
     const [whenTrue, whenFalse] = branches.map((branch) => implicitConversion(site, branch, type));
     if (!whenTrue || !whenFalse) return undefined;
     const isConstant = [test, whenTrue, whenFalse].every((part) => part.isConstant);
-    return lazily(site.text, type, () => (isTrue(test.read()) ? whenTrue : whenFalse).read(), isConstant);
+    const result = lazily(site.text, type, () => (isTrue(test.read()) ? whenTrue : whenFalse).read(), isConstant);
+    return derived(result, { kind: 'choice', test, then: whenTrue, otherwise: whenFalse });
   };
   const types = new Set(branches.filter((branch) => !branch.untyped).map(({ type }) => type));
   const candidates = [...types].flatMap((type) => as(type) ?? []);
@@ -68,7 +72,9 @@ export function coalesce(site: Site, left: Operand, bindRight: () => Operand): O
     canBeNull(left.type) && !left.untyped ? [value.type, left.type, ...(right.untyped ? [] : [right.type])] : [];
   for (const type of types) {
     const [first, second] = [value, right].map((side) => implicitConversion(site, side, type));
-    if (first && second) return lazily(site.text, type, () => (present(left.read()) ? first : second).read());
+    if (!first || !second) continue;
+    const result = lazily(site.text, type, () => (present(left.read()) ? first : second).read());
+    return derived(result, { kind: 'choice', test: presence(site, left), then: first, otherwise: second });
   }
   throw noOperator('??', [left, right].map(describeType));
 }
@@ -85,5 +91,6 @@ export function conditionalAccess(site: Site, target: Operand, bindAccess: (rece
     return { ...untypedLiteral(site, 'null'), isConstant: false };
   }
   const type = lifted(scope, access.type);
-  return lazily(text, type, () => orNull(scope, type, present(target.read()) && present(access.read())));
+  const result = lazily(text, type, () => orNull(scope, type, present(target.read()) && present(access.read())));
+  return derived(result, { kind: 'choice', test: presence(site, target), then: access });
 }

@@ -3,9 +3,10 @@ import { decodeInstructions } from '../../metadata/instructions';
 import type { MethodDef } from '../../metadata/definitions';
 import { Table, tableOf, type Token } from '../../metadata/tokens';
 import type { Field, Method } from '../../target/types/type';
+import { derived } from './derivation';
 import { invoke, readReceiver, type Receiver } from './methods';
-import { lazily, type Operand, type Site, truth } from './operand';
-import { isCoreType, isString, present } from './simple-values';
+import { lazily, type Operand, presence, type Site } from './operand';
+import { isCoreType, isString } from './simple-values';
 import { unwrapped } from './standard-conversions';
 
 const FINAL = 0x20;
@@ -20,11 +21,12 @@ export function readProperty(site: Site, getter: Method, receiver: Receiver | un
   const { scope, text } = site;
   const { owner, definition, returnType } = getter;
   if (owner.nullableOf && receiver) {
-    if (definition.name === 'get_HasValue') return truth(site, () => present(receiver.read()) !== undefined);
+    if (definition.name === 'get_HasValue') return presence(site, receiver);
     return unwrapped({ ...receiver, text });
   }
   if (definition.name === 'get_Length' && (isString(owner) || isCoreType(owner, 'System.Array'))) {
-    return lazily(text, returnType, () => scope.overlay.scalar(returnType, readReceiver(site, receiver).actual.length));
+    const read = () => scope.overlay.scalar(returnType, readReceiver(site, receiver).actual.length);
+    return derived(lazily(text, returnType, read), receiver && { kind: 'length', of: receiver });
   }
   const mayBeOverridden = definition.isVirtual && !(definition.flags & FINAL) && !receiver?.isBase;
   const field = mayBeOverridden ? undefined : returnedField(getter);

@@ -5,6 +5,7 @@ import type { ArrayType, Type } from '../../target/types/type';
 import type { Dimension } from '../../values/value';
 import { type Argument, call } from './calls';
 import { convert, implicitConversion } from './conversions';
+import { derived } from './derivation';
 import { hasExtension } from './extensions';
 import { dataMember, declaringTypes, getters, inEitherType } from './members';
 import { readReceiver, type Receiver } from './methods';
@@ -99,17 +100,22 @@ function arrayElement(site: Site, target: Operand, type: ArrayType, subscripts: 
     }, 0);
     return array.element(position);
   });
-  return { ...operand, origin: { kind: 'element', array: target } };
+  return {
+    ...operand,
+    origin: { kind: 'element', array: target },
+    derivation: { kind: 'element', of: target, indices },
+  };
 }
 
 function character(site: Site, target: Operand, subscript: Operand): Operand {
   const type = typeOfKind(site.scope, 'char');
   const index = convert(site, subscript, typeOfKind(site.scope, 'int'));
-  return lazily(site.text, type, () => {
+  const operand = lazily(site.text, type, () => {
     const string = readReceiver(site, target);
     const offset = offsetIn(site, { lowerBound: 0, length: string.length }, index);
     return site.scope.overlay.scalar(type, string.text(1, offset).charCodeAt(0));
   });
+  return derived(operand, { kind: 'element', of: target, indices: [index] });
 }
 
 /** An inline array or a fixed buffer: a struct whose one field repeats. */

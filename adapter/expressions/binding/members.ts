@@ -8,9 +8,10 @@ import { isTuple, tupleElements } from '../../target/types/names';
 import { type Field, isReferenceType, Method, namedPart, type NamedType, type Type } from '../../target/types/type';
 import type { Scope } from '../../values/scope';
 import { decimalConstant } from '../../values/static-value';
+import { derived } from './derivation';
 import { readProperty } from './getters';
 import { readReceiver, type Receiver, withoutRef } from './methods';
-import { known, lazily, type Operand, type Site } from './operand';
+import { elementNamesOf, known, lazily, type Operand, type Site } from './operand';
 import { enclosingTypes } from './type-lookup';
 import { TUPLE_FIELDS } from './type-syntax';
 
@@ -72,21 +73,24 @@ function readField(site: Site, field: Field, receiver: Operand | undefined): Ope
     const value = isStatic ? site.scope.readStatic(field) : readReceiver(site, receiver).fieldOf(field);
     return value.type.kind === 'byref' ? value.dereference() : value;
   };
-  return { ...lazily(site.text, withoutRef(field.type), read, isConstant), origin: { kind: 'field', field } };
+  const operand = lazily(site.text, withoutRef(field.type), read, isConstant);
+  return { ...operand, origin: { kind: 'field', field }, derivation: { kind: 'field', field, receiver } };
 }
 
 /** By its given name, or as `Item8` and beyond, which are fields of `Rest`. */
 export function tupleElement(site: Site, tuple: Operand, name: string): Operand | undefined {
   if (!isTuple(tuple.type)) return undefined;
   const position = /^Item([1-9]\d*)$/.exec(name)?.[1];
-  const index = position ? Number(position) - 1 : (peek(() => tuple.read()).tupleNames?.elements.indexOf(name) ?? -1);
+  const index = position ? Number(position) - 1 : (peek(() => elementNamesOf(tuple))?.indexOf(name) ?? -1);
   const type = tupleElements(tuple.type)[index];
   if (!type) return undefined;
-  return lazily(site.text, type, () => {
+  const field = index < TUPLE_FIELDS ? namedPart(tuple.type)?.findField(`Item${index + 1}`) : undefined;
+  const element = lazily(site.text, type, () => {
     let holder = tuple.read();
     for (let skipped = TUPLE_FIELDS; skipped <= index; skipped += TUPLE_FIELDS) holder = holder.field('Rest');
     return holder.field(`Item${(index % TUPLE_FIELDS) + 1}`);
   });
+  return derived(element, field && { kind: 'field', field, receiver: tuple });
 }
 
 /** What `find` finds in the receiver's static type, or else in its runtime type. */

@@ -9,6 +9,7 @@ import { typeName } from '../../target/types/names';
 import { isBaseLibrary } from '../../values/display/attributes';
 import type { Scope } from '../../values/scope';
 import type { MethodGroup } from './calls';
+import { derived } from './derivation';
 import { hasCustomExtension, hasExtension, hasExtensionProperty } from './extensions';
 import { dataMember, declaringTypes, inEitherType, tupleElement } from './members';
 import { declaredMethods, type Receiver } from './methods';
@@ -38,7 +39,7 @@ interface Use extends TypeName {
 
 export function variable({ scope, text }: Site, name: string): Operand | undefined {
   const found = scope.variable(name);
-  return found && known(text, found.value, found.isConstant);
+  return found && derived(known(text, found.value, found.isConstant), { kind: 'variable' });
 }
 
 export function isDelegate(type: Type): type is NamedType {

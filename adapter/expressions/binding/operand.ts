@@ -8,7 +8,8 @@ import { type Field, isReferenceType, type Method, type Type } from '../../targe
 import type { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
 import { type Arithmetic, ArithmeticFault, type Primitive } from '../primitives/primitive';
-import { storedKind, typeOfKind, valueOf } from './simple-values';
+import { type Derivation, derived } from './derivation';
+import { nullableOf, present, storedKind, typeOfKind, valueOf } from './simple-values';
 
 export interface Operand {
   /** As the user wrote it. */
@@ -25,6 +26,7 @@ export interface Operand {
     | { kind: 'call'; method: Method; receiver: (Operand & { isBase?: boolean }) | undefined; args: readonly Operand[] }
     | { kind: 'element'; array: Operand }
     | { kind: 'field'; field: Field };
+  readonly derivation?: Derivation;
   read(): Value;
 }
 
@@ -59,6 +61,14 @@ export function ifStaticallyBound(bind: () => Operand): Operand | undefined {
   return variableReads === before ? operand : undefined;
 }
 
+/** The names of a tuple's elements come with its value, but are the same for every value. */
+export function elementNamesOf(tuple: Operand): readonly (string | undefined)[] | undefined {
+  const before = variableReads;
+  const names = tuple.read().tupleNames?.elements;
+  variableReads = before;
+  return names;
+}
+
 /** An operand that is read at most once in an evaluation. */
 export function lazily(text: string, type: Type, compute: () => Value, isConstant = false): Operand {
   let value: Value | undefined;
@@ -86,6 +96,12 @@ export function truth({ scope, text }: Site, test: () => boolean, isConstant = f
   return lazily(text, type, () => scope.overlay.scalar(type, test()), isConstant);
 }
 
+/** Whether a reference or a nullable is not null. Any other value is not. */
+export function presence(site: Site, of: Operand): Operand {
+  const isThere = truth(site, () => present(of.read()) !== undefined, of.isConstant);
+  return derived(isThere, { kind: 'present', of });
+}
+
 /** Stands for any value of a type, in a question about types alone. */
 export function anyOf(type: Type): Operand {
   return lazily('', type, () => {
@@ -95,7 +111,8 @@ export function anyOf(type: Type): Operand {
 
 export function defaultOf({ scope: { overlay }, text }: Site, type: Type): Operand {
   const read = () => overlay.holding(type, Buffer.alloc(overlay.sizeOf(type)));
-  return lazily(text, type, read, isReferenceType(type) || storedKind(type) !== undefined);
+  const operand = lazily(text, type, read, isReferenceType(type) || storedKind(type) !== undefined);
+  return derived(operand, nullableOf(type) && { kind: 'absent' });
 }
 
 export function untypedLiteral(site: Site, kind: 'null' | 'default'): Operand {

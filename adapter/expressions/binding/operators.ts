@@ -8,6 +8,7 @@ import { isComparison, type PrefixOperator } from '../primitives/arithmetic';
 import { fits } from '../primitives/primitive';
 import type { BinaryOperator } from '../syntax/tree';
 import { convert, declaredOperators } from './conversions';
+import { derived } from './derivation';
 import { invoke, withoutRef } from './methods';
 import {
   calculated,
@@ -16,6 +17,7 @@ import {
   folded,
   known,
   type Operand,
+  presence,
   readInOrder,
   type Site,
   truth,
@@ -78,7 +80,7 @@ export function prefixOperation(site: Site, operator: PrefixOperator, operand: O
   const own = matching(declared(site, PREFIX_NAMES[operator], [operand]));
   const match = best(site, own.length > 0 ? own : matching(prefixOperators(site.scope, operator, operand)), [operand]);
   if (!match || operand.untyped) throw noOperator(operator, [describeType(operand)]);
-  return applied(site, match);
+  return applied(site, operator, match);
 }
 
 export function binaryOperation(site: Site, operator: BinaryOperator, left: Operand, right: Operand): Operand {
@@ -110,7 +112,9 @@ export function binaryOperation(site: Site, operator: BinaryOperator, left: Oper
     ];
   };
   const match = best(site, own.length > 0 ? own : predefined(), operands);
-  const operation = match ? applied(site, match) : isEquality(operator) && identity(site, operator, left, right);
+  const operation = match
+    ? applied(site, operator, match)
+    : isEquality(operator) && identity(site, operator, left, right);
   if (operation) return operation;
   if (isEquality(operator) && operands.every(({ type }) => isTuple(underlying(type)))) {
     throw needsCompiler('a comparison of tuples');
@@ -126,6 +130,7 @@ function declared(site: Site, name: string, operands: readonly Operand[]): Opera
     result: method.returnType,
     penalty: names.indexOf(method.definition.name),
     folds: false,
+    method,
     apply: (_, ...values) => {
       const args = values.map((value) => known(site.text, value));
       return invoke(site, method, undefined, args).read();
@@ -149,6 +154,7 @@ function lift({ scope }: Site, symbol: string, operator: Operator): Operator {
     parameters: operator.parameters.map((type) => lifted(scope, type)),
     result,
     penalty: operator.penalty,
+    method: operator.method,
     folds: false,
     apply: (how, ...nullables) => {
       const values = nullables.flatMap((nullable) => present(nullable) ?? []);
@@ -162,7 +168,16 @@ function lift({ scope }: Site, symbol: string, operator: Operator): Operator {
   };
 }
 
-function applied(site: Site, { overload, args }: Match<Operator>): Operand {
+function applied(site: Site, operator: BinaryOperator | PrefixOperator, match: Match<Operator>): Operand {
+  const { overload, args: operands } = match;
+  const isPlain = site.overflow !== 'checked';
+  return derived(
+    resultOf(site, match),
+    isPlain ? { kind: 'operator', operator, operands, method: overload.method } : undefined,
+  );
+}
+
+function resultOf(site: Site, { overload, args }: Match<Operator>): Operand {
   const calculate = (isConstant: boolean, overflow = site.overflow) =>
     calculated({ ...site, overflow }, overload.result, isConstant, (how) =>
       overload.apply(how, ...readInOrder(site, args)),
@@ -180,13 +195,17 @@ function applied(site: Site, { overload, args }: Match<Operator>): Operand {
 /** `==` where no operator applies: a test for null, or of whether two references are one object. */
 function identity(site: Site, operator: BinaryOperator, left: Operand, right: Operand): Operand | undefined {
   if ([left, right].some((operand) => operand.untyped && !isNullLiteral(operand))) return undefined;
-  const answer = (isSame: () => boolean) =>
-    truth(site, () => isSame() === (operator === '=='), left.isConstant && right.isConstant);
+  const answer = (test: Operand, meansSame: boolean): Operand => {
+    const then = meansSame === (operator === '==');
+    const result = truth(site, () => isTrue(test.read()) === then, left.isConstant && right.isConstant);
+    return derived(result, { kind: 'choice', test, then, otherwise: !then });
+  };
   const other = isNullLiteral(left) ? right : isNullLiteral(right) ? left : undefined;
-  if (other) return canBeNull(other.type) ? answer(() => !present(other.read())) : undefined;
+  if (other) return canBeNull(other.type) ? answer(presence(site, other), false) : undefined;
   if (!isReferenceType(left.type) || !isReferenceType(right.type)) return undefined;
   if (!mayBeInstance(site, left.type, right.type)) return undefined;
-  return answer(() => isSameObject(site, left.read(), right.read()));
+  const isSame = truth(site, () => isSameObject(site, left.read(), right.read()), left.isConstant && right.isConstant);
+  return answer(derived(isSame, { kind: 'sameObject', operands: [left, right] }), true);
 }
 
 function isSameObject({ scope: { overlay } }: Site, left: Value, right: Value): boolean {

@@ -7,10 +7,11 @@ import type { Value } from '../../values/value';
 import { compare, type Comparison } from '../primitives/arithmetic';
 import type { Pattern, Syntax } from '../syntax/tree';
 import { convert } from './conversions';
+import { derived } from './derivation';
 import { dataMember, inEitherType } from './members';
-import { canBeNull, describeType, lazily, type Operand, type Site } from './operand';
+import { canBeNull, describeType, lazily, type Operand, presence, type Site, truth } from './operand';
 import { haveSameText } from './predefined-operators';
-import { isString, orNull, present, primitiveOf, storedKind, underlying } from './simple-values';
+import { isString, isTrue, orNull, primitiveOf, storedKind, underlying } from './simple-values';
 import { instanceAs, mayBeInstance, standardExplicit } from './standard-conversions';
 import { bindType, findType } from './type-syntax';
 
@@ -20,7 +21,7 @@ interface PatternSite extends Site {
 }
 
 interface Test {
-  matches: () => boolean;
+  matches: Operand;
   /** The input, with the type that it is known to have once it matches. */
   narrowed: Operand;
 }
@@ -32,25 +33,34 @@ export function safeCast(site: Site, operand: Operand, type: Type): Operand {
   return lazily(site.text, type, () => orNull(site.scope, type, instanceAs(site, operand.read(), underlying(type))));
 }
 
+function choice(site: Site, test: Operand, then: Operand | boolean, otherwise: Operand | boolean): Operand {
+  const result = truth(site, () => {
+    const chosen = isTrue(test.read()) ? then : otherwise;
+    return typeof chosen === 'boolean' ? chosen : isTrue(chosen.read());
+  });
+  return derived(result, { kind: 'choice', test, then, otherwise });
+}
+
 export function bindPattern(site: PatternSite, input: Operand, pattern: Pattern): Test {
   if (pattern.kind !== 'var' && isUnion(underlying(input.type))) throw needsCompiler('a pattern on a union');
   switch (pattern.kind) {
     case 'not': {
       const { matches } = bindPattern(site, input, pattern.pattern);
-      return { matches: () => !matches(), narrowed: input };
+      return { matches: choice(site, matches, false, true), narrowed: input };
     }
     case 'and': {
       const left = bindPattern(site, input, pattern.left);
       const right = bindPattern(site, left.narrowed, pattern.right);
-      return { matches: () => left.matches() && right.matches(), narrowed: right.narrowed };
+      return { matches: choice(site, left.matches, right.matches, false), narrowed: right.narrowed };
     }
     case 'or': {
-      const sides = [pattern.left, pattern.right].map((side) => bindPattern(site, input, side));
-      return { matches: () => sides.some(({ matches }) => matches()), narrowed: input };
+      const left = bindPattern(site, input, pattern.left);
+      const right = bindPattern(site, input, pattern.right);
+      return { matches: choice(site, left.matches, true, right.matches), narrowed: input };
     }
     case 'var':
       if (pattern.variable) site.declare(pattern.variable, input);
-      return { matches: () => true, narrowed: input };
+      return { matches: truth(site, () => true, true), narrowed: input };
     case 'relational':
       return constantTest(site, input, pattern.operator, site.bind(pattern.value));
     case 'constantOrType': {
@@ -70,7 +80,12 @@ function typeTest(site: Site, input: Operand, wanted: Type): Test {
     if (!value) throw wrongKind(input.text, `of the type ${typeName(type)}`);
     return value;
   });
-  return { matches: () => instance() !== undefined, narrowed };
+  const matches = truth(site, () => instance() !== undefined);
+  if (type !== underlying(input.type)) return { matches, narrowed };
+  return {
+    matches: derived(matches, { kind: 'present', of: input }),
+    narrowed: derived(narrowed, { kind: 'unwrapped', of: input }),
+  };
 }
 
 function objectTest(site: PatternSite, input: Operand, pattern: Extract<Pattern, { kind: 'object' }>): Test {
@@ -84,14 +99,14 @@ function objectTest(site: PatternSite, input: Operand, pattern: Extract<Pattern,
     );
   });
   if (pattern.variable) site.declare(pattern.variable, narrowed);
-  return { matches: () => matches() && properties.every((property) => property.matches()), narrowed };
+  return { matches: properties.reduce((all, next) => choice(site, all, next.matches, false), matches), narrowed };
 }
 
 function constantTest(site: Site, input: Operand, operator: Comparison, written: Operand): Test {
   if (!written.isConstant) throw wrongKind(written.text, 'a constant or a type, as a pattern needs');
   if (operator === '==' && written.read().isNull) {
     convert(site, written, input.type);
-    return { matches: () => !present(input.read()), narrowed: input };
+    return { matches: choice(site, presence(site, input), false, true), narrowed: input };
   }
   // An `object` is tested for the constant's own type. For any other input, the constant takes the input's.
   const isBoxed = isReferenceType(input.type) && mayBeInstance(site, input.type, written.type);
@@ -101,7 +116,13 @@ function constantTest(site: Site, input: Operand, operator: Comparison, written:
     throw wrongKind(input.text, 'of a type that this pattern can test');
   }
   const { matches, narrowed } = typeTest(site, input, expected.type);
-  return { matches: () => matches() && holds(operator, narrowed.read(), expected.read()), narrowed };
+  // Unlike `==`, a pattern finds NaN equal to itself.
+  const isPlain = operator !== '==' || (kind !== 'float' && kind !== 'double');
+  const test = derived(
+    truth(site, () => holds(operator, narrowed.read(), expected.read())),
+    isPlain ? { kind: 'operator', operator, operands: [narrowed, expected] } : undefined,
+  );
+  return { matches: choice(site, matches, test, false), narrowed };
 }
 
 function holds(operator: Comparison, actual: Value, expected: Value): boolean {

@@ -1,5 +1,5 @@
 /** The operators that the language defines, as overloads. Promotion is nothing but choosing the best of them. */
-import type { Type } from '../../target/types/type';
+import type { Method, Type } from '../../target/types/type';
 import type { Scope } from '../../values/scope';
 import type { Value } from '../../values/value';
 import { applyPrefix, calculate, compare, isComparison, type PrefixOperator } from '../primitives/arithmetic';
@@ -14,6 +14,8 @@ export interface Operator extends Overload {
   readonly result: Type;
   /** Whether the compiler folds it when its operands are constants. */
   readonly folds: boolean;
+  /** For one that a type declares. */
+  readonly method?: Method;
   apply(how: Arithmetic, ...values: Value[]): Value;
 }
 

@@ -7,7 +7,8 @@ import { isReferenceType, type Type } from '../../target/types/type';
 import type { Value } from '../../values/value';
 import { castNumber, narrowsAsConstant, widens } from '../primitives/casts';
 import { isIntegerKind, isZero } from '../primitives/primitive';
-import { calculated, lazily, type Operand, type Site } from './operand';
+import { derived } from './derivation';
+import { calculated, lazily, type Operand, presence, type Site } from './operand';
 import {
   isEnum,
   nullableOf,
@@ -54,9 +55,10 @@ function convertsAsNumber(operand: Operand, target: Type): boolean {
 function numberConversion(site: Site, operand: Operand, target: Type): Operand | undefined {
   const [from, to] = [storedKind(operand.type), storedKind(target)];
   if (!from || !to || from === 'bool' || to === 'bool') return undefined;
-  return calculated(site, target, operand.isConstant ?? false, (how) =>
+  const converted = calculated(site, target, operand.isConstant ?? false, (how) =>
     valueOf(site.scope, target, castNumber(numberOf(operand.read()), to, how)),
   );
+  return derived(converted, site.overflow === 'checked' ? undefined : { kind: 'converted', of: operand });
 }
 
 function pointerConversion(site: Site, operand: Operand, target: Type): Operand | undefined {
@@ -72,18 +74,22 @@ function pointerConversion(site: Site, operand: Operand, target: Type): Operand 
 export function unwrapped(operand: Operand): Operand {
   const inner = nullableOf(operand.type);
   if (!inner) return operand;
-  return lazily(operand.text, inner, () => {
+  const held = lazily(operand.text, inner, () => {
     const value = present(operand.read());
     if (!value) throw throwsException(operand.text, 'InvalidOperationException', 'the nullable has no value');
     return value;
   });
+  return derived(held, { kind: 'unwrapped', of: operand });
 }
 
 /** Extends a conversion from `S` to `T` to where either is nullable. */
 function liftConversion(site: Site, operand: Operand, target: Type, convert: Conversion): Operand | undefined {
   const inner = convert(site, unwrapped(operand), underlying(target));
   if (!inner || !nullableOf(target)) return inner;
-  return lazily(operand.text, target, () => orNull(site.scope, target, present(operand.read()) && inner.read()));
+  const result = lazily(operand.text, target, () =>
+    orNull(site.scope, target, present(operand.read()) && inner.read()),
+  );
+  return derived(result, { kind: 'choice', test: presence(site, operand), then: inner });
 }
 
 /** The same bytes under another type. */
@@ -101,14 +107,15 @@ function upcast({ scope }: Site, operand: Operand, target: Type): Operand | unde
   const source = underlying(operand.type);
   const isUnloadedClass = source.kind === 'opaque' && source.shape === 'class' && typeName(target) === 'object';
   if (!isUnloadedClass && !isInstanceOf(scope.target.types, source, target)) return undefined;
-  if (isReferenceType(source)) return retyped(operand, target);
+  if (isReferenceType(source)) return derived(retyped(operand, target), { kind: 'converted', of: operand });
   if (isRefLike(source)) {
     return undefined;
   }
-  return lazily(operand.text, target, () => {
+  const boxed = lazily(operand.text, target, () => {
     const value = present(operand.read());
     return value ? seenAs(scope.overlay.box(value), target) : scope.overlay.null(target);
   });
+  return derived(boxed, { kind: 'boxed', of: operand });
 }
 
 /** Whether one object could be of both types, which is when the compiler lets a cast or `as` try. */

@@ -88,6 +88,7 @@ export const debuggingKeys = {
   justMyCode: key(flag, 'Stop and step only in modules that have symbols and are not optimised.', true),
   requireExactSource: key(flag, 'Set no breakpoint in a file that differs from the one compiled.', true),
   enableStepFiltering: key(flag, 'Step over properties and operators.', true),
+  fastConditions: key(flag, 'Test the condition and the hit count of a hot breakpoint inside the program.', true),
   decompile: key(flag, 'Show code that has no symbols as C#.', true),
   suppressJITOptimizations: key(flag, 'Compile optimised modules without optimisation as they load.', false),
   firstChanceExceptions: key(flag, 'Stop wherever an exception is thrown, whatever filters the editor sets.', false),

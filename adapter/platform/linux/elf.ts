@@ -1,8 +1,19 @@
+import type { Extent } from '../hit-filter';
 import { type Address, bytesAt, type ReadMemory, wordIn } from '../memory';
 import type { DataSection, ExecutableKind } from '../runtimes';
 
 const Header = { size: 64, machine: 18, segments: 32, segmentSize: 54, segmentCount: 56 };
-const Segment = { loadable: 1, flags: 4, executable: 1, writable: 2, address: 16, sizeInFile: 32, sizeInMemory: 40 };
+const Segment = {
+  loadable: 1,
+  flags: 4,
+  executable: 1,
+  writable: 2,
+  anyAccess: 7,
+  address: 16,
+  sizeInFile: 32,
+  sizeInMemory: 40,
+};
+const pageSize = 4096;
 const machines: Partial<Record<NodeJS.Architecture, number>> = { x64: 62, arm64: 183 };
 
 export function executableKind(image: Buffer): ExecutableKind | undefined {
@@ -32,6 +43,29 @@ export function codeOf(read: ReadMemory, base: Address): { start: Address; size:
   const [segment] = segmentsOf(read, base, Segment.executable);
   if (!segment) return undefined;
   return { start: (base + wordIn(segment, Segment.address)) as Address, size: wordIn(segment, Segment.sizeInMemory) };
+}
+
+/**
+ * What is left of the pages in which a loaded module's code starts and ends, and of that in which its data ends. A page
+ * that two segments share is not used.
+ */
+export function spareOf(read: ReadMemory, base: Address): { code: Extent[]; data: Extent[] } {
+  const extentsOf = (flag: number): { start: number; end: number }[] =>
+    segmentsOf(read, base, flag).map((segment) => {
+      const start = base + wordIn(segment, Segment.address);
+      return { start, end: start + wordIn(segment, Segment.sizeInMemory) };
+    });
+  const used = extentsOf(Segment.anyAccess);
+  const between = (start: number, end: number): Extent[] =>
+    used.some((each) => each.start < end && start < each.end) || start === end
+      ? []
+      : [{ start: start as Address, size: end - start }];
+  const before = ({ start }: { start: number }): Extent[] => between(Math.floor(start / pageSize) * pageSize, start);
+  const after = ({ end }: { end: number }): Extent[] => between(end, Math.ceil(end / pageSize) * pageSize);
+  const code = extentsOf(Segment.executable);
+  // The loader makes the first of two writable segments read-only.
+  const data = extentsOf(Segment.writable).slice(-1);
+  return { code: [...code.flatMap(before), ...code.flatMap(after)], data: data.flatMap(after) };
 }
 
 /** The static variables of the module that is loaded at `base`: its `.data`, or its `.bss`. */

@@ -6,6 +6,7 @@ import type { Platform } from '../platform';
 import { x64 } from '../x64';
 import { systemV } from '../x64/system-v';
 import { aids } from './aids';
+import { openCodeAccess } from './code-access';
 import { patcherOf } from './code-patches';
 import { gate } from './gate';
 import { launcher } from './launcher';
@@ -34,7 +35,7 @@ export const linuxX64: Platform = {
   ...linux,
   processor: x64,
   callingConvention: systemV,
-  aids: { ...aids, codePatches: patcherOf(linuxX64Patches) },
+  aids: { ...aids, codePatches: patcherOf(linuxX64Patches), codeAccess: openCodeAccess },
 };
 
 export const linuxArm64: Platform = {

@@ -97,6 +97,13 @@ export const executableImageOf = (pid: number): Buffer | undefined =>
 /** A path as the process sees it, which differs from ours where a service has a private /tmp. */
 export const seenFrom = (pid: number, file: string): string => path.join(`/proc/${pid}/root`, file);
 
+/** A path by which to open a file that the process has open, even one that has no name any more. */
+export function descriptorOf(pid: number, file: string): string | undefined {
+  const descriptors = unlessUnreadable(() => readdirSync(`/proc/${pid}/fd`)) ?? [];
+  const [only, ...others] = descriptors.filter((descriptor) => readLink(pid, `fd/${descriptor}`) === file);
+  return only !== undefined && others.length === 0 ? `/proc/${pid}/fd/${only}` : undefined;
+}
+
 export function openFilesOf(pid: number): string[] {
   const descriptors = unlessUnreadable(() => readdirSync(`/proc/${pid}/fd`)) ?? [];
   return descriptors.flatMap((descriptor) => readLink(pid, `fd/${descriptor}`) ?? []);

@@ -3,6 +3,7 @@ import { type Addon, addon } from '../addon';
 import type { Aids } from '../aids';
 import { isFastPathOn } from '../fast-paths';
 import { ControllerLockProbe } from '../lock-probe';
+import { openCodeAccess } from './code-access';
 import { codePatches } from './code-patches';
 import { libraries } from './find-runtime';
 import { openIcu } from './icu';
@@ -25,6 +26,7 @@ export const aids: Partial<Aids> = {
   directMemory: openMemory,
   patchedImports: patchImports,
   codePatches,
+  codeAccess: openCodeAccess,
   lockProbe: (...args) => new ControllerLockProbe(locks, ...args),
   icu: openIcu,
   nls: (pid) => (belongsToThisUser(pid) ? kernel32Exports : undefined),

@@ -23,7 +23,8 @@ export const kernel32 = library('kernel32.dll', [
   'GetThreadDescription', 'GetThreadTimes', 'IsWow64Process', 'K32EnumProcessModules', 'K32GetModuleFileNameExW',
   'LocalFree', 'OpenProcess', 'OpenThread', 'QueryFullProcessImageNameW', 'ReadProcessMemory', 'VirtualQueryEx',
   'VirtualProtect', 'WriteProcessMemory', 'lstrlenW', 'CreateFileW', 'GetNamedPipeServerProcessId', 'WaitNamedPipeW',
-]);
+  'FlushInstructionCache', 'GetProcessMitigationPolicy', 'VirtualAllocEx', 'VirtualProtectEx',
+], ['VirtualAllocEx']);
 export const ntdll = library('ntdll.dll', ['NtQueryInformationProcess', 'NtQuerySystemInformation']);
 export const advapi32 = library('advapi32.dll', [
   'OpenProcessToken',

@@ -1,6 +1,7 @@
 import type { ByVersion } from '../../runtime/profile';
 import { type Address, wordIn } from '../memory';
 import { integer, type Processor, vector } from '../processor';
+import { hitFilters } from './hit-filters';
 import { decode, decodeFirst, longestInstruction } from './instructions';
 import { effectsOf } from './prologue';
 import { framePointer, stackPointer, X64Registers } from './registers';
@@ -47,6 +48,8 @@ export const x64: Processor = {
     isCopyOf: (original, copy) => copy.filter((byte, index) => byte !== original[index]).length <= displacementSize,
     operand: { offset: longestInstruction, largest: largestVector },
   },
+
+  hitFilters,
 
   jitRegister(number, profile) {
     const { firstVector } = profile.pick(registerNumbers);

@@ -14,7 +14,26 @@ interface Opcode {
   next: number;
 }
 
-const Rex = { wide: 8, register: 4, base: 1 };
+/** A ModRM byte, and the SIB byte and the distance that may follow it. Registers lack the bits that REX adds. */
+interface ModRm {
+  mode: number;
+  register: number;
+  base: number;
+  hasIndex: boolean;
+  /** Whether the memory is named relative to the instruction's end. */
+  isFixed: boolean;
+  distanceAt: number;
+  distanceSize: number;
+}
+
+export interface Encoding {
+  start: number;
+  opcode: Opcode;
+  modRm?: ModRm;
+  next: number;
+}
+
+export const Rex = { wide: 8, register: 4, index: 2, base: 1 };
 const impliedPrefixes = [0, 0x66, 0xf3, 0xf2];
 const lock = 0xf0;
 const lea = 0x8d;
@@ -46,7 +65,7 @@ function opcodeAt(code: Buffer, start: number): Opcode {
       map: isShort ? 1 : first & 7,
       code: code.readUInt8(next - 1),
       prefix: impliedPrefixes[second & 3] ?? 0,
-      rex: (~first >> 5) & (isShort ? Rex.register : Rex.register | Rex.base),
+      rex: (~first >> 5) & (isShort ? Rex.register : Rex.register | Rex.index | Rex.base),
       isEvex: extension === 3,
       next,
     };
@@ -74,12 +93,11 @@ function immediateSize(operands: string, opcode: Opcode): number {
   return operands === 'b' || operands === 'B' ? 1 : 0;
 }
 
-function instructionAt(code: Buffer, start: number): MachineInstruction | undefined {
+function encodingAt(code: Buffer, start: number): Encoding | undefined {
   const opcode = opcodeAt(code, start);
   const operands = operandsByMap[opcode.map]?.[opcode.code] ?? '?';
   if (operands === '?') return undefined;
-  const plain = opcode.map === 0 ? opcode.code : undefined;
-  if (!'mBZ'.includes(operands)) return { next: opcode.next + immediateSize(operands, opcode), isCall: plain === 0xe8 };
+  if (!'mBZ'.includes(operands)) return { start, opcode, next: opcode.next + immediateSize(operands, opcode) };
 
   const modRm = code.readUInt8(opcode.next);
   const [mode, register, memory] = [modRm >> 6, (modRm >> 3) & 7, modRm & 7];
@@ -88,12 +106,19 @@ function instructionAt(code: Buffer, start: number): MachineInstruction | undefi
   const distanceAt = opcode.next + (hasIndex ? 2 : 1);
   const distanceSize = [base === 5 ? 4 : 0, 1, 4, 0][mode] ?? 0;
   // Of the instructions that share these opcodes, only `test` has an immediate.
-  const tested = register < 2 && (plain === 0xf6 ? 'B' : plain === 0xf7 && 'Z');
+  const tested = opcode.map === 0 && register < 2 && (opcode.code === 0xf6 ? 'B' : opcode.code === 0xf7 && 'Z');
   const next = distanceAt + distanceSize + immediateSize(tested || operands, opcode);
+  const isFixed = mode === 0 && memory === 5;
+  return { start, opcode, modRm: { mode, register, base, hasIndex, isFixed, distanceAt, distanceSize }, next };
+}
 
-  const isInFrame = (mode === 1 || mode === 2) && memory === 5 && !(opcode.rex & Rex.base);
+function instructionOf(code: Buffer, { opcode, modRm, next }: Encoding): MachineInstruction {
+  const plain = opcode.map === 0 ? opcode.code : undefined;
+  if (!modRm) return { next, isCall: plain === 0xe8 };
+  const { mode, register, base, hasIndex, isFixed, distanceAt, distanceSize } = modRm;
+  const isInFrame = (mode === 1 || mode === 2) && base === 5 && !hasIndex && !(opcode.rex & Rex.base);
   const stored = isInFrame ? storedBy(opcode) : undefined;
-  const fixedOperand = mode === 0 && memory === 5 && plain !== lea ? next + code.readInt32LE(distanceAt) : undefined;
+  const fixedOperand = isFixed && plain !== lea ? next + code.readInt32LE(distanceAt) : undefined;
   if (!stored) return { next, isCall: plain === 0xff && register === 2, fixedOperand };
   const { bank, size } = stored;
   // EVEX counts a short distance in operands.
@@ -102,17 +127,24 @@ function instructionAt(code: Buffer, start: number): MachineInstruction | undefi
   return { next, isCall: false, store: { register: { bank, index }, size, distance } };
 }
 
-export const decodeFirst = (code: Buffer): MachineInstruction | undefined => instructionAt(code, 0);
-
-export function decode(code: Buffer): MachineInstruction[] | undefined {
+/** Nothing unless all of it is understood. */
+export function encodingsIn(code: Buffer): Encoding[] | undefined {
   const padded = Buffer.concat([code, Buffer.alloc(longestInstruction)]);
-  const instructions: MachineInstruction[] = [];
+  const encodings: Encoding[] = [];
   let at = 0;
   while (at < code.length) {
-    const instruction = instructionAt(padded, at);
-    if (!instruction) return undefined;
-    instructions.push(instruction);
-    at = instruction.next;
+    const encoding = encodingAt(padded, at);
+    if (!encoding) return undefined;
+    encodings.push(encoding);
+    at = encoding.next;
   }
-  return at === code.length ? instructions : undefined;
+  return at === code.length ? encodings : undefined;
 }
+
+export function decodeFirst(code: Buffer): MachineInstruction | undefined {
+  const encoding = encodingAt(code, 0);
+  return encoding && instructionOf(code, encoding);
+}
+
+export const decode = (code: Buffer): MachineInstruction[] | undefined =>
+  encodingsIn(code)?.map((encoding) => instructionOf(code, encoding));

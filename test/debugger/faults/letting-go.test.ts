@@ -1,7 +1,7 @@
 // Threads are in the middle of passing a breakpoint, or of sending an event, whenever the debugger leaves, or the program ends.
 import assert from 'node:assert/strict';
 import { compile, eventually, isGuarded, needsGuard, type Program, start } from '../../support';
-import { assertAllEnd, guardsOf } from '../../support/processes';
+import { killAdapter } from '../../support/processes';
 import { attachTo, runUndebugged } from '../../support/undebugged';
 
 const rounds = Number(process.env.SHARPSTEP_TEST_ROUNDS ?? 3);
@@ -16,13 +16,6 @@ const passings = [
     { ...logpoint, marker: 'count', hitCondition: '40' },
   ],
 ];
-
-/** Ends when its guard has detached in its place. */
-async function killAdapter({ client }: Program): Promise<void> {
-  const guards = guardsOf(Number(client.adapter.pid));
-  client.adapter.kill('SIGKILL');
-  await assertAllEnd(guards);
-}
 
 describe('a busy program that is left', () => {
   async function eachRound(leave: (program: Program) => Promise<void>) {

@@ -10,36 +10,13 @@ import type { CallbackPump } from '../callback-pump';
 import type { EventHandler } from '../event-handler';
 import { whileAllFrozen } from '../frozen-threads';
 import type { ControlParts } from '../parts';
+import { stepOff } from '../step-off';
 import { isPassing } from './turns';
-
-/** A step into a call that blocks is never complete, but the thread has then left. */
-const Limit = { turnMs: 20, turns: 100 };
 
 /** Where the runtime has halted it, unless it is already on its way past a breakpoint. */
 function placeOf({ process }: Target, { id }: Thread): Address | undefined {
   const registers = attempt(() => process.registersOf(id));
   return registers?.isSingleStepping === false ? registers.instruction : undefined;
-}
-
-function stepOff(target: Target, pump: CallbackPump, thread: Thread, place: Address): void {
-  using stepper = thread.top?.native().createStepper(thread.native);
-  if (!stepper) return;
-  const hasLeft = (): boolean =>
-    pump.hasEnded || pump.pending.some((events) => events.thread === thread) || !isPassing(target, thread, place);
-  try {
-    stepper.configure('plain');
-    stepper.stepThrough([], true);
-    target.setFrozen(thread, false);
-    for (let turn = 0; turn < Limit.turns && !hasLeft(); turn++) {
-      pump.release();
-      pump.take(Limit.turnMs);
-      pump.synchronize();
-    }
-  } finally {
-    target.setFrozen(thread, true);
-    pump.unblock();
-    stepper.deactivate();
-  }
 }
 
 /** The program is synchronized before and after. What the threads report meanwhile waits in the pump's `pending`. */
@@ -52,7 +29,10 @@ export function clearRemovedBreakpoints(target: Target, pump: CallbackPump): voi
   const crowd = halted.filter((one) => halted.some((other) => other !== one && other.place === one.place));
   if (crowd.length === 0) return;
   whileAllFrozen(target, () => {
-    for (const { thread, place } of crowd) attempt(() => stepOff(target, pump, thread, place));
+    for (const { thread, place } of crowd) {
+      const isThere = (): boolean => isPassing(target, thread, place);
+      attempt(() => stepOff(target, pump, thread, isThere, (stepper) => stepper.stepThrough([], true)));
+    }
   });
 }
 

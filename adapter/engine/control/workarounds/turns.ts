@@ -7,6 +7,7 @@ import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
 import type { EventHandler } from '../event-handler';
 import type { ControlParts } from '../parts';
+import type { ThreadEvents } from '../thread-events';
 
 /** In milliseconds. If no callback has come by then, the program is synchronized to give the next thread its turn. */
 const Turn = { shortest: 1, longest: 64 };
@@ -37,6 +38,11 @@ export class Turns implements EventHandler {
     this.threadLeft(thread);
     const address = attempt(() => target.process.registersOf(thread.id).instruction);
     if (address !== undefined) this.queue.set(thread, address);
+  }
+
+  /** One that has been stepped off its breakpoint needs no turn. */
+  stopReasonFor({ thread, steps, breakpoints }: ThreadEvents): undefined {
+    if (steps.length > 0 && breakpoints.length === 0) this.threadLeft(thread);
   }
 
   resuming(): void {

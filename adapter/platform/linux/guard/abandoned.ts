@@ -3,6 +3,7 @@
 // removed. The detach comes once every thread has run and none has reported one.
 import { RuntimeProfile } from '../../../runtime/profile';
 import { Breakpoint, events } from '../../../runtime/structures';
+import { platform } from '../..';
 import type { LockProbe } from '../../aids';
 import { ControllerLockProbe } from '../../lock-probe';
 import type { Address } from '../../memory';
@@ -34,6 +35,16 @@ export function detachAbandoned(target: SystemProcess, pipes: Pipes): void {
   if (isRunning(target)) new AbandonedRuntime(target, pipes).detach();
 }
 
+/** The runtime would put back only the first of the bytes that the jump to a filter has replaced. */
+function removeHitFilters(pid: number): void {
+  const { base } = findRuntime(pid);
+  const access = platform.aids.codeAccess?.(pid, base);
+  for (const spare of access?.spareNear(base).code ?? []) {
+    const active = (access && platform.processor.hitFilters?.findActive(access.read, spare)) ?? [];
+    for (const { address, replaced } of active) access?.writerAt(address)?.(replaced);
+  }
+}
+
 /** The program is synchronized before and after each private method. */
 class AbandonedRuntime {
   private readonly profile: RuntimeProfile;
@@ -53,6 +64,7 @@ class AbandonedRuntime {
 
   detach(): void {
     this.synchronize();
+    removeHitFilters(this.target.pid);
     const remove = (): void => this.removeBusyBreakpoints();
     // Two threads must not pass one breakpoint at the same instant (engine/control/workarounds/turns.ts).
     if (this.profile.assumes('sharedInstructionCopy')) linuxAddon().onOneProcessor(this.target.pid, remove);
