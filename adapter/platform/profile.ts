@@ -11,6 +11,7 @@ const aidNeededBy: [AssumptionName, keyof Aids][] = [
   ['remappedBlock', 'patchedImports'],
   ['loopingThreads', 'interrupter'],
   ['asyncVersions', 'codePatches'],
+  ['leakedPipes', 'codePatches'],
   ['libraryFaults', 'faultHandler'],
   ['stuckOverflow', 'signals'],
 ];
@@ -29,6 +30,7 @@ export function profileOf(libraryFolder: string, readContracts: () => Contracts 
   for (const [name, aid] of aidNeededBy) {
     if (!platform.aids[aid]) profile.turnOff(name, aid in allAids ? 'turned off' : 'unavailable');
   }
+  if (!platform.runtimes.closeLeakedPipes) profile.turnOff('leakedPipes', 'unavailable');
   for (const name of [...needlessAssumptions, ...platform.runtimes.needlessAssumptions]) profile.waive(name);
   return profile;
 }
