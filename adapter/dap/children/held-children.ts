@@ -5,6 +5,8 @@ import type { SystemProcess } from '../../platform/processes';
 
 /** In seconds, by how far a child's session has come. */
 const patience = { asked: 10, answered: 15, connected: 20 };
+/** Sessions that start together share the processors. */
+const secondsForEachOther = 2;
 /** For one that the client has passed over, while it keeps starting the sessions of others. */
 const longestWait = 90;
 
@@ -74,7 +76,8 @@ export class HeldChildren {
 
   private tick(pid: number, child: HeldChild): void {
     child.seconds++;
-    if (++child.secondsInAll < longestWait && child.seconds < patience[child.stage]) return;
+    const limit = patience[child.stage] + secondsForEachOther * (this.children.size - 1);
+    if (++child.secondsInAll < longestWait && child.seconds < limit) return;
     this.isClientIdle ||= child.stage !== 'connected';
     this.say(childNotes.noSession(child.label, child.secondsInAll));
     this.children.delete(pid);
