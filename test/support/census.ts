@@ -36,12 +36,6 @@ export class Census extends EditableProject {
     return path.join(project, folder, 'Debug', framework, name);
   }
 
-  /** As from a backup. */
-  restore(file: string, text: string | Buffer): void {
-    this.write(file, text);
-    fs.utimesSync(this.pathOf(file), new Date(2001, 0), new Date(2001, 0));
-  }
-
   remove(file: string): void {
     fs.rmSync(this.pathOf(file), { recursive: true });
   }

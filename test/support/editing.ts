@@ -64,6 +64,12 @@ export class EditableProject implements Project {
     fs.writeFileSync(this.pathOf(file), text);
   }
 
+  /** As from a backup. */
+  restore(file: string, text: string | Buffer): void {
+    this.write(file, text);
+    fs.utimesSync(this.pathOf(file), new Date(2001, 0), new Date(2001, 0));
+  }
+
   /** Replaces a text that stands once in the file. */
   edit(file: string, before: string, after: string): void {
     const parts = this.read(file).split(before);

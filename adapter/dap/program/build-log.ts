@@ -4,14 +4,16 @@ import { type BuildReport, buildReport, type BuiltAssembly } from '../../launch/
 import type { Connection } from '../feature';
 import { quiet } from './console-lines';
 
+const reporterTo = (connection: Connection) => ({
+  progress: (event: string, body?: object): void => {
+    if (connection.client.supportsProgressReporting) connection.send(event, { progressId: 'build', ...body });
+  },
+  write: (output: string): void => connection.send('output', { category: 'console', output }),
+});
+
 /** A good build is one line in the console, which is begun when it starts. One that fails gets all that it printed. */
 export function startBuildLog(connection: Connection, project: string, isVerbose: boolean): BuildLog {
-  const { supportsProgressReporting } = connection.client;
-  const progress = (event: string, body?: object): void => {
-    if (supportsProgressReporting) connection.send(event, { progressId: 'build', ...body });
-  };
-  const write = (output: string): void => connection.send('output', { category: 'console', output });
-
+  const { progress, write } = reporterTo(connection);
   const title = `Building ${path.basename(project)}`;
   const started = performance.now();
   const lines: string[] = [];
@@ -38,8 +40,12 @@ export function startBuildLog(connection: Connection, project: string, isVerbose
   };
 }
 
+/** It too has progress, by which a client tells a build's lines from others. */
 export function logSkippedBuild(connection: Connection, project: string, assemblies: BuiltAssembly[]): void {
-  const output = `${quiet(connection, `${path.basename(project)} is up to date.`)}\n`;
-  connection.send('output', { category: 'console', output });
+  const { progress, write } = reporterTo(connection);
+  const title = `${path.basename(project)} is up to date`;
+  progress('progressStart', { title });
+  write(`${quiet(connection, `${title}.`)}\n`);
   connection.send('sharpstep/build', { project, succeeded: true, messages: [], assemblies } satisfies BuildReport);
+  progress('progressEnd');
 }

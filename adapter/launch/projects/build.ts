@@ -2,7 +2,6 @@ import { wrongType } from '../../errors/configuration';
 import type { LaunchConfiguration } from '../configuration/keys';
 import { findDotnet } from '../dotnet';
 import type { LaunchContext } from '../launch-context';
-import { Builder } from './builder';
 import { describeFrameworks, type TargetFramework } from './frameworks';
 import type { Properties } from './msbuild';
 
@@ -44,6 +43,8 @@ export async function buildProject(
   if (/^[-@/]|[;,%"\p{Cc}]/u.test(configuration))
     throw wrongType('configuration', 'a name such as "Release"', configuration);
   const dotnet = findDotnet();
+  // Loaded late, so that the launch of a built program does not wait for it.
+  const { Builder } = await import('./builder');
   const builder = new Builder(dotnet, file, moreProperties, launch, context);
   const { plan, properties, buildId } = await (build ? builder.build() : builder.ask());
   context.keepBuild?.({

@@ -3,11 +3,11 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { dotnet, eventually, isOn, skipOn, temporaryDirectory } from '../../support';
+import { dotnet, eventually, skipOn, temporaryDirectory } from '../../support';
 import { Census, classWith, projectWith } from '../../support/census';
 import { serverOfBuilds } from '../../support/compiler';
 import { sdkDirectory, sdkRoot } from '../../support/dotnet';
-import { applied } from '../../support/editing';
+import { applied, EditableProject, pagesOf, webLaunch } from '../../support/editing';
 import { initializedSession } from '../../support/launching';
 import { runsAllRows } from '../../support/projects';
 
@@ -169,7 +169,7 @@ describe('launching a project that has been built', () => {
 
   rarely('gets a file that a .resx links to', async () => {
     const link =
-      '<data name="Note" type="System.Resources.ResXFileRef, System.Windows.Forms"><value>..\\note.txt;System.String, mscorlib;utf-8</value></data>';
+      '<data name="Note" type="System.Resources.ResXFileRef, System.Windows.Forms"><value>..\\note.txt;System.String, mscorlib, Version=4.0.0.0;utf-8</value></data>';
     project.restore('note.txt', '1');
     await withFile('App/Texts.resx', `<root>${link}</root>`, async () => {
       await project.buildsOnce({ Note: '1' });
@@ -178,11 +178,11 @@ describe('launching a project that has been built', () => {
     });
   });
 
-  rarely('gets a new commit into the version', async () => {
+  rarely('gets a new commit into the version', async function () {
+    skipOn(this, 'wine', 'there is no git');
     const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
     const git = (...args: string[]) =>
       execFileSync('git', [...identity, ...args], { cwd: project.directory, encoding: 'utf8' }).trim();
-    if (isOn('wine')) return;
     await project.run();
     git('init', '--quiet');
     for (const message of ['one', 'two']) {
@@ -270,6 +270,13 @@ describe('launching a project that has been built', () => {
     project.restore('Lib/Lib.cs', classWith('Lib', 13));
     project.restore('Lib/data.content', '13');
     await project.buildsOnce({ Lib: '13', 'data.content': '13' });
+
+    // As if it had been edited while the compiler ran.
+    for (const record of project.records) fs.rmSync(record);
+    project.write('Lib/Lib.cs', classWith('Lib', 14));
+    const compiled = ['Lib.dll', 'Lib.pdb', 'refint/Lib.dll'].map((name) => project.built('Lib', 'obj', name));
+    for (const file of compiled) fs.utimesSync(project.pathOf(file), new Date(), new Date());
+    await project.buildsOnce({ Lib: '14' });
   });
 
   rarely('always builds where an evaluation reads what no record shows', async () => {
@@ -296,6 +303,43 @@ describe('launching a project that has been built', () => {
       await project.run();
       await withFile('wanted', '', () => assert.rejects(project.run(), /It ran/));
     });
+  });
+
+  rarely('gets what a generator makes, after a change of it or of its files', async () => {
+    const roslyn =
+      '<Reference Include="$(MSBuildToolsPath)/Roslyn/bincore/Microsoft.CodeAnalysis.dll" Private="false" />';
+    project.write('Maker/Maker.csproj', `<Project Sdk="Microsoft.NET.Sdk"><ItemGroup>${roslyn}</ItemGroup></Project>`);
+    const maker = (prefix: string) => `using Microsoft.CodeAnalysis;
+      [Generator] public class Maker : IIncrementalGenerator {
+        public void Initialize(IncrementalGeneratorInitializationContext context) =>
+          context.RegisterSourceOutput(context.AdditionalTextsProvider, (output, file) =>
+            output.AddSource("Made", $$"""class Made { public const string Value = "${prefix}{{file.GetText()}}"; }"""));
+      }`;
+    project.write('Maker/Maker.cs', maker('a'));
+    project.restore('made.txt', '1');
+    const items = `<ProjectReference Include="../Maker/Maker.csproj" OutputItemType="Analyzer" ReferenceOutputAssembly="false" />
+      <AdditionalFiles Include="../made.txt" />`;
+    await withFile('imports/maker.props', projectWith('', `<ItemGroup>${items}</ItemGroup>`), async () => {
+      await project.buildsOnce({ Made: 'a1' });
+      project.restore('made.txt', '2');
+      await project.buildsOnce({ Made: 'a2' });
+      project.restore('Maker/Maker.cs', maker('b'));
+      await project.buildsOnce({ Made: 'b2' });
+    });
+  });
+
+  rarely('builds after an SDK has been installed', async function () {
+    skipOn(this, 'win32', 'the installation is made of links');
+    const root = temporaryDirectory();
+    fs.copyFileSync(path.join(sdkRoot, 'dotnet'), path.join(root, 'dotnet'));
+    for (const name of ['host', 'shared', 'packs']) fs.symlinkSync(path.join(sdkRoot, name), path.join(root, name));
+    const install = (version: string) => fs.symlinkSync(sdkDirectory, path.join(root, 'sdk', version));
+    fs.mkdirSync(path.join(root, 'sdk'));
+    install(path.basename(sdkDirectory));
+    project.variables = { PATH: `${root}:${process.env.PATH}` };
+    await project.buildsOnce();
+    install(`${path.basename(sdkDirectory)}-preview`);
+    await project.buildsOnce();
   });
 
   rarely('makes a copy again that lies outside the project', async () => {
@@ -340,5 +384,25 @@ describe('launching a project that has been built', () => {
         assert.match((await project.run()).console, /the floating version of Part/);
       });
     });
+  });
+});
+
+describe('launching a web app that has been built', () => {
+  rarely('serves a Razor page and a static file that are restored to an older date', async () => {
+    const site = new EditableProject('Site');
+    site.edit('Web/Program.cs', 'app.Run', 'app.MapStaticAssets();\napp.Run');
+    const serves = async (text: string, isBuilt: boolean) => {
+      const program = await site.start('Web', { launch: { ...webLaunch, env: { DOTNET_ENVIRONMENT: 'Development' } } });
+      const get = await pagesOf(program);
+      assert.deepEqual([await get('/note'), await get('/note.txt')], [text, text.repeat(100)]);
+      assert.equal(/^Building/m.test(program.output.console), isBuilt);
+      await program.end();
+    };
+    for (const text of ['one', 'two']) {
+      const files = { 'Web/Pages/Note.cshtml': `@page\n${text}`, 'Web/wwwroot/note.txt': text.repeat(100) };
+      for (const [file, content] of Object.entries(files)) site.restore(file, content);
+      await serves(text, true);
+      await serves(text, false);
+    }
   });
 });

@@ -4,7 +4,7 @@ import { type BuiltAssembly, nameOf } from '../build-messages';
 import { outdatedOutputs, outdatedWithoutRecord, removeOutputs } from './outdated';
 import { type Build, type Changes, changesSince, type ProjectState, stateAfter } from './project-state';
 import type { Description } from './recorder';
-import { type Stamp, stampOf } from './stamps';
+import { folded, type Stamp, stampOf } from './stamps';
 import { seal, type Store, unseal } from './store';
 import { listedOutputs } from './tool-inputs';
 import { digestOfVariables } from './variables';
@@ -19,7 +19,7 @@ interface Saved {
 }
 
 /** Launches share libraries, so each output folder also has a record of its last build, whichever launch made that. */
-const sharedName = ({ file, assembly }: Description): string => JSON.stringify([file, assembly]);
+const sharedName = ({ file, assembly }: Description): string => folded(JSON.stringify([file, assembly]));
 
 const keyOf = ({ projects, salt, asked }: Omit<Saved, 'answer'>): Buffer =>
   digestOfVariables(salt, [asked, ...new Set(projects.map(({ description }) => description.variables))].join(' '));
@@ -93,8 +93,9 @@ export class BuildRecord<Answer extends object> {
     this.startMs = Date.now();
     for (const { changes } of this.projects)
       for (const [input, stamp] of changes.stamps) this.stampsBefore.set(input, stamp);
-    const last = this.projects.map((project) => this.sharedRecordOf(project.state.description) ?? project);
-    for (const description of this.descriptions) this.examined.add(sharedName(description));
+    const built = this.projects.filter(({ state }) => state.description.isBuilt);
+    const last = built.map((project) => this.sharedRecordOf(project.state.description) ?? project);
+    for (const { state } of built) this.examined.add(sharedName(state.description));
     const all = this.projects.map(({ state }) => state);
     const outdated = last.flatMap(({ state, changes }) => outdatedOutputs(state, changes, all));
     this.isSound = removeOutputs(outdated, all);
@@ -107,13 +108,15 @@ export class BuildRecord<Answer extends object> {
    */
   complete(descriptions: Description[], answer: Answer): boolean {
     const { dotnet, startMs, stampsBefore, store } = this;
-    const outputs = new Set(descriptions.flatMap(listedOutputs));
+    const outputs = new Set(descriptions.flatMap(listedOutputs).map(folded));
     const assemblies = descriptions.flatMap(({ assembly, references }) => [assembly, ...references]).filter(Boolean);
     const build: Build = { dotnet, startMs, stampsBefore, outputs, assemblies };
     const reused = new Set(this.descriptions);
     const projects = descriptions.map((description) => stateAfter(build, description, !reused.has(description)));
 
-    const unexamined = projects.filter(({ description }) => !this.examined.has(sharedName(description)));
+    const unexamined = projects.filter(
+      ({ description }) => description.isBuilt && !this.examined.has(sharedName(description)),
+    );
     const outdated = unexamined.flatMap((state) => this.keptOutdated(state, projects));
     for (const { description } of unexamined) this.examined.add(sharedName(description));
     if (outdated.length > 0) {

@@ -4,7 +4,7 @@ import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { statOf } from '../../files';
 import type { Description } from './recorder';
-import { hasChangedSince, isCopy, isSameStamp, kindOf, namesIn, stampOf, type Stamp } from './stamps';
+import { folded, hasChangedSince, isCopy, isIn, isSameStamp, kindOf, namesIn, stampOf, type Stamp } from './stamps';
 import * as tools from './tool-inputs';
 import { digestOfToolVariables, digestOfVariables } from './variables';
 
@@ -51,7 +51,7 @@ export interface Changes {
 export interface Build {
   dotnet: string;
   startMs: number;
-  /** The files that all its projects have written. */
+  /** The files that all its projects have written, folded. */
   outputs: ReadonlySet<string>;
   /** The assemblies of all its projects, and those that they refer to by their paths. */
   assemblies: string[];
@@ -62,8 +62,6 @@ export interface Build {
 /** An editor's design-time builds rewrite these, and no program reads them. */
 const scratchFile = /\.(cache|cache\.json|Up2Date|CopyComplete|cs|vb|fs|editorconfig|sourcelink\.json)$/i;
 const importFile = /\.(props|targets)$/i;
-
-export const isIn = (folder: string, file: string): boolean => folder !== '' && file.startsWith(folder + path.sep);
 
 /** A year can be part of a copyright. */
 const variablesOf = ({ variables }: Description, salt: string): string =>
@@ -77,7 +75,7 @@ export function stateAfter(build: Build, description: Description, isNewDescript
   const restoreFolder = assetsFile && path.dirname(assetsFile);
   const isRestored = (input: string): boolean =>
     input === assetsFile || /\.nuget\.g\.\w+$|[\\/]packages\.([^\\/]+\.)?lock\.json$/.test(input);
-  const isWritten = (input: string): boolean => build.outputs.has(input) || isIn(intermediateFolder, input);
+  const isWritten = (input: string): boolean => build.outputs.has(folded(input)) || isIn(intermediateFolder, input);
   // It is read at each launch.
   const otherFiles = description.otherFiles.filter((input) => !/[\\/]launchSettings\.json$/.test(input));
   const groups: [Role, string[]][] = [

@@ -1,4 +1,6 @@
 import { readdirSync, type Stats } from 'node:fs';
+import path from 'node:path';
+import { platform } from '../../../platform';
 import { statOf } from '../../files';
 
 /** Tells one state of a file from another. A program can set the time of the last write, but not that of the last change. */
@@ -23,8 +25,8 @@ export function hasChangedSince({ ctimeMs, mtimeMs }: Stats, startMs: number): b
 
 export type Kind = 'file' | 'folder' | '';
 
-export function kindOf(path: string): Kind {
-  const stats = statOf(path);
+export function kindOf(place: string): Kind {
+  const stats = statOf(place);
   return stats ? (stats.isDirectory() ? 'folder' : 'file') : '';
 }
 
@@ -38,3 +40,9 @@ export function unlessFailing<T>(action: () => T): T | undefined {
 }
 
 export const namesIn = (folder: string): string[] => unlessFailing(() => readdirSync(folder)) ?? [];
+
+/** On Windows an editor and a terminal spell the same drive differently. */
+export const folded = (file: string): string => platform.paths.foldCase(file);
+
+export const isIn = (folder: string, file: string): boolean =>
+  folder !== '' && folded(file).startsWith(folded(folder) + path.sep);

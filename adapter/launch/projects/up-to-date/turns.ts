@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { platform } from '../../../platform';
 import type { Launchers } from '../../launcher/launchers';
-import { namesIn, unlessFailing } from './stamps';
+import { folded, namesIn, unlessFailing } from './stamps';
 
 interface Claim {
   pid: number;
@@ -20,9 +20,10 @@ const startTimeOf = (pid: number): string | undefined => platform.processes.find
  */
 export async function takeTurn(
   folder: string,
-  projects: string[],
+  files: string[],
   launchers: Launchers,
 ): Promise<Disposable & { hasWaited: boolean }> {
+  const projects = files.map(folded);
   const own = path.join(folder, `${randomUUID()}.claim`);
   const claim: Claim = { pid: process.pid, startTime: startTimeOf(process.pid), projects };
   const withdraw = (file = own): void => unlessFailing(() => fs.rmSync(file));
