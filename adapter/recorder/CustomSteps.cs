@@ -27,11 +27,12 @@ internal sealed partial class CustomSteps(ProjectWork work, Project project)
     /// <summary>Its name in a sentence, such as "the task Exec".</summary>
     public string? Find(IEnumerable<ProjectRootElement> files)
     {
+        var reached = new Lazy<HashSet<string>>(ReachedTargets);
         var triggered = project.GetPropertyValue("TargetsTriggeredByCompilation").Split(';', StringSplitOptions.TrimEntries);
         foreach (var target in project.Targets.Values.Where(target => !IsKnown(target.FullPath)))
         {
             var isStarted = work.StartedTargets.Contains(target.Name) || triggered.Contains(target.Name, StringComparer.OrdinalIgnoreCase);
-            var mayStart = work.SkippedTargets.Contains(target.Name) && LooksAround(target.Condition, target);
+            var mayStart = LooksAround(target.Condition, target) && reached.Value.Contains(target.Name);
             if ((isStarted || mayStart) && !OnlyRearranges(target)) return $"the target {target.Name} of {Path.GetFileName(target.FullPath)}";
         }
         if (OpenEndedTasks.FirstOrDefault(work.Tasks.Contains) is { } task) return $"the task {task}";
@@ -43,6 +44,23 @@ internal sealed partial class CustomSteps(ProjectWork work, Project project)
             if (ProjectTexts.UnpredictableCallIn(file.FullPath) is { } call) return $"{call} in {name}";
         }
         return null;
+    }
+
+    /// <summary>Those that the build has come to, whether or not their condition let them start. MSBuild reports only the latter.</summary>
+    private HashSet<string> ReachedTargets()
+    {
+        string[] NamesIn(string list) => project.ExpandString(list).Split(';', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries);
+        var needed = project.Targets.Values.Where(target => work.StartedTargets.Contains(target.Name)).Select(target => target.DependsOnTargets);
+        var initial = project.Imports.Select(import => import.ImportedProject).Append(project.Xml).Select(file => file.InitialTargets);
+        var reached = needed.Concat(initial).SelectMany(NamesIn).Concat(work.StartedTargets).ToHashSet(StringComparer.OrdinalIgnoreCase);
+        var hooks = project.Targets.Values.Select(target => (target.Name, On: NamesIn($"{target.BeforeTargets};{target.AfterTargets}"))).ToList();
+        for (var count = 0; count != reached.Count;)
+        {
+            count = reached.Count;
+            foreach (var (name, on) in hooks)
+                if (on.Any(reached.Contains)) reached.Add(name);
+        }
+        return reached;
     }
 
     private bool IsKnown(string file) => IsOfSdk(file) || (PackageOf(file) is { } package && KnownPackage().IsMatch(package));
@@ -79,7 +97,8 @@ internal sealed partial class CustomSteps(ProjectWork work, Project project)
          | xunit(\.(core|runner\.visualstudio|v3(\..+)?))? | mstest(\..+)? | nunit(3testadapter)? | tunit(\.(core|engine|assertions))?
          | coverlet\.collector
          | microsoft\.(sourcelink\..+|build\.tasks\.git)
-         | microsoft\.net\.(illink\.tasks|compilers\.toolset) | microsoft\.codeanalysis\.(net)?analyzers
+         | microsoft\.net\.(illink\.tasks|compilers\.toolset)
+         | microsoft\.(codeanalysis\.\w*|(codequality|netcore|netframework)\.)analyzers
          | microsoft\.aspnetcore\.(app\.internal\.assets|mvc\.testing) )$
         """,
         RegexOptions.IgnoreCase | RegexOptions.IgnorePatternWhitespace)]

@@ -5,7 +5,5 @@ internal sealed class ProjectWork
 {
     public HashSet<string> StartedTargets { get; } = new(StringComparer.OrdinalIgnoreCase);
 
-    public HashSet<string> SkippedTargets { get; } = new(StringComparer.OrdinalIgnoreCase);
-
     public HashSet<string> Tasks { get; } = new(StringComparer.OrdinalIgnoreCase);
 }

@@ -45,10 +45,6 @@ public sealed class Recorder : ILogger
                 project.IsBuilt = true;
         };
         eventSource.TaskStarted += (_, task) => WorkIn(task.ProjectFile).Tasks.Add(task.TaskName);
-        eventSource.MessageRaised += (_, message) =>
-        {
-            if (message is TargetSkippedEventArgs { TargetName: { } name }) WorkIn(message.ProjectFile).SkippedTargets.Add(name);
-        };
         eventSource.BuildFinished += (_, finished) => hasSucceeded = finished.Succeeded;
     }
 

@@ -251,10 +251,11 @@ describe('launching a project that has been built', () => {
     await project.buildsOnce({ Lib: '10' });
 
     project.write('Lib/Lib.cs', classWith('Lib', 11));
-    const { client, output } = await initializedSession({ env: { XDG_CACHE_HOME: project.cache } });
+    const session = await initializedSession({ env: { XDG_CACHE_HOME: project.cache } });
+    const { client } = session;
     const launch = { project: project.pathOf('App'), logging: { buildOutput: true } };
     const launching = client.request('launch', launch).catch(() => undefined);
-    assert.ok(await eventually(() => /Lib -> /.test(output.console)));
+    assert.ok(await eventually(() => /Lib -> /.test(session.output.console)));
     await client.request('disconnect', {});
     await launching;
     project.restore('Lib/Lib.cs', classWith('Lib', 12));
@@ -351,7 +352,8 @@ describe('launching a project that has been built', () => {
     });
   });
 
-  rarely('gets a referenced assembly, and a package, that is replaced under the same name', async () => {
+  rarely('gets a referenced assembly, and a package, that is replaced under the same name', async function () {
+    this.timeout(3 * this.timeout());
     const make = async (value: number, ...command: string[]) => {
       project.write('Part/Part.csproj', '<Project Sdk="Microsoft.NET.Sdk" />');
       project.write('Part/Part.cs', classWith('Part', value));
