@@ -227,7 +227,7 @@ export class StoreSearch {
     const isVirtual = !!method?.definition.isVirtual && !method.owner.isValueType;
     if (isDelegate || isVirtual)
       this.giveAddressToAll(
-        isDelegate ? undefined : named?.name,
+        isDelegate ? undefined : named.name,
         signature.parameters.length,
         positions,
         signature.hasThis,

@@ -50,8 +50,9 @@ export class Watch implements Disposable {
 
   /** For after an edit. A site that stays is never without its breakpoint. */
   rebind(): void {
-    using _old = this.sites;
+    const old = this.sites;
     this.sites = this.findSites();
+    old[Symbol.dispose]();
   }
 
   [Symbol.dispose](): void {
