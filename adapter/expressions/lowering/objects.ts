@@ -74,7 +74,7 @@ export function hasText(lowering: Lowering, text: Item, wanted: string): Item {
 
 /** Whether `test` holds for any index from 0 to `last`. A collection waits meanwhile, so long texts are the debugger's. */
 function anyIndex(builder: Builder, last: Item, test: (index: Item) => Item): Item {
-  const longest = 2 ** 16;
+  const longest = 1024;
   const [index, next] = [builder.newVariable('long'), builder.newLabel()];
   builder.require(builder.compare('<', last, constantItem('int', longest)));
   builder.assign(index, constantItem('long', -1));

@@ -38,8 +38,11 @@ interface Filtered {
   filters: HitFilter[];
 }
 
-/** In milliseconds. .NET 8 cannot report anything while a thread loops without a call, as one does through a filter. */
-const longestLoop = 20;
+/**
+ * In milliseconds. The runtime cannot halt a thread while it is in a filter, and .NET 8 halts none that loops without a
+ * call. So that no collection or event waits long for such a thread, a hit is reported this often.
+ */
+const LongestRun = { usual: 100, withLoopingThreads: 20 };
 
 export class FastConditions implements EventHandler {
   private filtered: Filtered[] = [];
@@ -103,11 +106,10 @@ export class FastConditions implements EventHandler {
       counters.open(hits.allowance());
       for (const filter of filters) filter.arm();
     });
-    if (this.armed.length > 0 && this.parts.target.profile.assumes('loopingThreads'))
-      this.timer = setTimeout(() => this.synchronizing(), longestLoop);
+    const limit = this.parts.target.profile.assumes('loopingThreads') ? LongestRun.withLoopingThreads : LongestRun.usual;
+    if (this.armed.length > 0) this.timer = setTimeout(() => this.synchronizing(), limit);
   }
 
-  /** The runtime cannot halt a thread that is in a filter, and is slow to try again. */
   synchronizing(): void {
     this.eachArmed(({ counters }) => counters.close());
   }
