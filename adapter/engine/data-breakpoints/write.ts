@@ -98,9 +98,14 @@ export class Write implements Disposable {
     return definition.token === this.place.method.token && stackAddress === this.place.stackAddress;
   }
 
-  /** Nothing once an exception has unwound it, which can cost the runtime's stepper too. */
-  get frame(): Frame | undefined {
-    return this.thread.findFrame((frame) => this.isIn(frame));
+  /**
+   * Whether an exception has unwound its frame, which can cost the runtime's stepper too. A thread that is halted in the
+   * copy of the instruction under a breakpoint has no frames at all.
+   */
+  get isLost(): boolean {
+    const { thread, parts } = this;
+    const isStepping = attempt(() => parts.target.process.registersOf(thread.id).isSingleStepping);
+    return !isStepping && !this.frame && thread.frame(0) !== undefined;
   }
 
   /** Whether it is in a call that comes before its store. */
@@ -198,6 +203,10 @@ export class Write implements Disposable {
     disposeAll([...this.changes.splice(0), ...this.stops.splice(0)].map(({ change }) => change));
     for (const cell of this.cells.keys()) cell.writes--;
     this.cells.clear();
+  }
+
+  private get frame(): Frame | undefined {
+    return this.thread.findFrame((frame) => this.isIn(frame));
   }
 
   /** Nothing unless the user did not write this method, and did write that. */

@@ -91,7 +91,7 @@ export class Writes {
 
   /** Finds what has changed unseen. */
   settleAll(): void {
-    for (const write of this.underWay) if (!write.frame) this.end(write);
+    for (const write of this.underWay) if (write.isLost) this.end(write);
     for (const watch of this.watches()) for (const cell of watch.cells.all) attempt(() => this.settle(cell, watch));
   }
 
