@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { crc32 } from 'node:zlib';
 import { isFastPathOn } from '../platform/fast-paths';
 import { compiledCodeKind, isOwnFile, userCacheFolder } from '../platform/user-cache';
 
 const checksumSize = 4;
+
+/** Its module is not loaded before the engine's thread has been started. */
+const crc32 = (bytes: Buffer, start?: number): number => process.getBuiltinModule('node:zlib').crc32(bytes, start);
 
 /** What V8 has compiled of one bundle. Whatever goes wrong here costs only time. */
 export class CodeCache {
