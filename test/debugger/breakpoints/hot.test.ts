@@ -76,6 +76,13 @@ describe('a hot breakpoint', () => {
     assert.equal(program.output.stdout, '499999500000 499999500000\n');
   });
 
+  it('stays an ordinary one where its condition cannot run inside, and says why', async () => {
+    const breakAt = { marker: 'add', condition: 'checked(i + 1) == 4400' };
+    const program = await debug(await hot(), { launch: { args: ['steps'] }, breakAt });
+    assert.equal(await program.valueOf('i'), '4399');
+    assert.match(logged(program).join(), /^The condition "checked.*slow.*only the debugger computes 'i \+ 1'\.$/);
+  });
+
   const spinning = { marker: 'spin', hitCondition: '%2000000', logMessage: '>passed' };
   const spins = (program: Program, more = 2) => {
     const wanted = logged(program).length + more;
