@@ -137,6 +137,11 @@ export class Breakpoints {
     return this.entries.filter(isThere).map(({ id }) => id);
   }
 
+  /** Whether it has found its code here, and could not be set there. */
+  hasFailed(id: number): boolean {
+    return this.entries.some((entry) => entry.id === id && entry.status?.reason === 'failed');
+  }
+
   idsHitIn({ hitBreakpointIds = [] }: Dap.StoppedEvent['body']): number[] {
     return this.named(hitBreakpointIds).map(({ id }) => id);
   }

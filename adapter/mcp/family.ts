@@ -27,13 +27,15 @@ export class Family {
     return this.members.filter(({ isLive }) => isLive);
   }
 
-  /** A breakpoint has bound if it has in any of them. */
+  /** A breakpoint has bound if it has in any of them. If it has not, one that has loaded its code knows best why. */
   get breakpoints(): BreakpointReport[] {
     const all = this.members.flatMap(({ breakpoints }) => breakpoints.reports);
     return this.root.breakpoints.reports.map((own) => {
       const same = all.filter(({ id }) => id === own.id);
       const stops = same.reduce((sum, report) => sum + (report.stops ?? 0), 0);
-      return { ...(same.find(({ verified }) => verified) ?? own), stops: stops || undefined };
+      const failed = this.members.find(({ breakpoints }) => breakpoints.hasFailed(own.id))?.breakpoints.reports;
+      const telling = same.find(({ verified }) => verified) ?? failed?.find(({ id }) => id === own.id);
+      return { ...(telling ?? own), stops: stops || undefined };
     });
   }
 
