@@ -26,6 +26,7 @@ export function dataBreakpointsApi(state: EngineState): DataBreakpointsApi {
   state.onStart((debuggee) => {
     all.start(debuggee);
     debuggee.join(all);
+    debuggee.stepping.hasOtherSteppers = () => all.hasSteppers;
     debuggee.hasDataBreakpoint = (value) => all.isWatched(value);
   });
   state.onClientGone((clientId) => all.replace(clientId, []));

@@ -103,6 +103,10 @@ export class DataBreakpoints implements EventHandler {
     return statuses;
   }
 
+  get hasSteppers(): boolean {
+    return this.live?.writes.isIdle === false;
+  }
+
   /** Whether the value is in a place that has a data breakpoint. */
   isWatched(value: Value): boolean {
     return this.watches.some(({ cells }) => attempt(() => cells.includes(value)));

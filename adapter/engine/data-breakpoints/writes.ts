@@ -36,6 +36,10 @@ export class Writes {
     private readonly watches: () => Watch[],
   ) {}
 
+  get isIdle(): boolean {
+    return this.waiting.size === 0 && this.underWay.length === 0 && this.remapped.size === 0;
+  }
+
   /** For a thread that may stand in a write site. */
   admit(thread: Thread): void {
     this.waiting.add(thread);
@@ -55,7 +59,7 @@ export class Writes {
   resuming(): void {
     for (const thread of this.remapped)
       if (thread.top?.definition.version === undefined && this.remapped.delete(thread)) this.admit(thread);
-    if (this.waiting.size === 0 && this.underWay.length === 0 && this.frozen.size === 0) return;
+    if (this.isIdle && this.frozen.size === 0) return;
     this.parts.control.unblock();
     for (const write of this.underWay) if (!write.isUnderWay) this.proceed(write);
     for (const thread of this.waiting) {
@@ -128,6 +132,7 @@ export class Writes {
   endAll(): void {
     for (const write of this.underWay) this.end(write);
     this.waiting.clear();
+    this.remapped.clear();
     this.pause();
   }
 

@@ -27,6 +27,8 @@ function isAtNextStatement(frame: Frame | undefined): boolean {
 
 /** The one step in progress. Any stop ends it, on whichever thread. */
 export class Stepping implements EventHandler {
+  /** Whether the debugger steps a thread for its own ends when the program next runs, as across a watched write. */
+  hasOtherSteppers = (): boolean => false;
   private current: { step: Step; returnValues: ReturnValues } | undefined;
   private last: { threadId: number; returnValues: ReturnValues } | undefined;
   /** Of the last events, from which a step may begin. */
@@ -80,7 +82,7 @@ export class Stepping implements EventHandler {
    */
   mayPatch(method: MethodDef, isReturnAddress: boolean): boolean {
     const leg = this.current?.step.leg;
-    return leg !== undefined && (isReturnAddress || leg.mayReturnTo(method));
+    return this.hasOtherSteppers() || (leg !== undefined && (isReturnAddress || leg.mayReturnTo(method)));
   }
 
   stopReasonFor(events: ThreadEvents): StopReason | undefined {
