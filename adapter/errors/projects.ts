@@ -81,3 +81,5 @@ export function alwaysBuiltNote(project: string, input: string): string {
 export function buildUnrecordedWarning(project: string, cause: string): string {
   return `The next launch will build ${path.basename(project)} again, as this build could not be recorded: ${cause}`;
 }
+
+export const waitingForBuildNote = 'Waiting for another launch, which is building a part of this project.';

@@ -6,7 +6,7 @@ internal sealed class FolderChanges
     private static readonly StringComparer Names = OperatingSystem.IsWindows() ? StringComparer.OrdinalIgnoreCase : StringComparer.Ordinal;
 
     private readonly DateTime start = DateTime.UtcNow;
-    private readonly Dictionary<string, string[]> earlier = [];
+    private readonly Dictionary<string, string[]> earlier = new(Names);
 
     /// <summary>The build itself changes a project's folder, and other programs those above it, so their times tell nothing.</summary>
     public void NoteFoldersAbove(string file)
@@ -14,7 +14,7 @@ internal sealed class FolderChanges
         try
         {
             for (var folder = Path.GetDirectoryName(file); folder is not null && !earlier.ContainsKey(folder); folder = Path.GetDirectoryName(folder))
-                earlier[folder] = Directory.GetFileSystemEntries(folder);
+                if (Directory.Exists(folder)) earlier[folder] = Directory.GetFileSystemEntries(folder);
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {

@@ -62,7 +62,7 @@ internal sealed class ProjectInputs
         json.WriteString("assetsFile", PathIn("ProjectAssetsFile"));
         json.WriteString("sdkFolder", PathIn("MSBuildToolsPath"));
         json.WriteString("customStep", steps.Find(files));
-        json.WriteBoolean("isUnsettled", IsUnsettled(changes));
+        json.WriteString("unsettledPath", UnsettledPath(changes));
         json.WriteString("variables", string.Join(' ', imports.SelectMany(texts.NamesReadBy).Select(name => name.ToUpperInvariant()).Distinct().Order(StringComparer.Ordinal)));
         WriteList(json, "imports", imports);
         WriteList(json, "sources", sources);
@@ -123,14 +123,14 @@ internal sealed class ProjectInputs
         otherFiles.UnionWith(neighbours.Where(each => Path.GetExtension(each).ToUpperInvariant() is ".DLL" or ".EXE" or ".PDB" or ".XML"));
     }
 
-    /// <summary>Whether this description may be of other files than were built.</summary>
-    private bool IsUnsettled(FolderChanges changes)
+    /// <summary>One by which this description may be of other files than were built.</summary>
+    private string? UnsettledPath(FolderChanges changes)
     {
         var written = WrittenFolders.SelectMany(name => project.GetPropertyValue(name).Split(';', StringSplitOptions.RemoveEmptyEntries)).Select(FullPath).ToList();
         static bool IsIn(string folder, string path) => $"{path}{Path.DirectorySeparatorChar}".StartsWith(folder + Path.DirectorySeparatorChar, StringComparison.Ordinal);
         bool IsInput(string path) => !written.Any(folder => IsIn(folder, path));
-        return disk.Folders.Keys.Where(IsInput).Any(changes.MayHaveLostEntries)
-            || disk.Probes.Any(probe => IsInput(probe.Key) && !written.Any(folder => IsIn(probe.Key, folder)) && changes.MayHaveComeOrGone(probe.Key, probe.Value != ""));
+        return disk.Folders.Keys.Where(IsInput).FirstOrDefault(changes.MayHaveLostEntries)
+            ?? disk.Probes.FirstOrDefault(probe => IsInput(probe.Key) && !written.Any(folder => IsIn(probe.Key, folder)) && changes.MayHaveComeOrGone(probe.Key, probe.Value != "")).Key;
     }
 
     private string PathIn(string property) => project.GetPropertyValue(property) is { Length: > 0 } path ? FullPath(path) : "";

@@ -24,6 +24,8 @@ public sealed class Recorder : ILogger
 
     public void Initialize(IEventSource eventSource)
     {
+        // Each evaluation looks for the user's own imports here.
+        changes.NoteFoldersAbove(Path.Combine(Environment.GetFolderPath(Environment.SpecialFolder.LocalApplicationData), "Microsoft", "MSBuild"));
         // Only then do the global properties of a project in another process arrive.
         (eventSource as IEventSource4)?.IncludeEvaluationPropertiesAndItems();
         eventSource.StatusEventRaised += (_, status) =>

@@ -62,7 +62,7 @@ export class Builder {
     if (!store) return this.logged((folder) => this.buildUnrecorded(folder));
     const first = this.readRecord(store);
     if (this.maySkip(first)) return this.skip(first, first.answer);
-    using turn = await takeTurn(store.folder, [file, ...first.projectFiles], context.launchers);
+    using turn = await takeTurn(store.folder, [file, ...first.projectFiles], context);
     const record = turn.hasWaited ? this.readRecord(store) : first;
     if (this.maySkip(record)) return this.skip(record, record.answer);
     return await this.logged((folder) => this.buildRecorded(record, folder));

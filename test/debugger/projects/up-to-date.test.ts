@@ -97,8 +97,10 @@ describe('launching a project that has been built', () => {
 
   it('replaces what someone else has built with other properties', async () => {
     const shared = '-p:UseSharedCompilation=true';
+    project.write('Lib/data.content', 'passing');
     await dotnet(project.pathOf('App'), 'build', '--no-incremental', '-p:CENSUS_CHECKED=true', shared);
-    await project.buildsOnce({ overflow: 'wraps' });
+    project.restore('Lib/data.content', '5');
+    await project.buildsOnce({ overflow: 'wraps', 'data.content': '5' });
   });
 
   it('always builds with a custom target, and gets a file that changes during the build', async () => {

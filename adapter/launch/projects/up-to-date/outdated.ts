@@ -9,7 +9,7 @@ import { PortablePdb } from '../../../metadata/portable-pdb';
 import { statOf } from '../../files';
 import type { Changes, ProjectState } from './project-state';
 import type { Description } from './recorder';
-import { folded, isCopy, isIn, stampOf, unlessFailing } from './stamps';
+import { folded, isCopy, isIn, isSameStamp, stampOf, unlessFailing } from './stamps';
 import { listedOutputs } from './tool-inputs';
 
 const compiledFile = /\.(dll|exe|pdb|so|dylib)$/i;
@@ -62,8 +62,9 @@ export function outdatedOutputs(state: ProjectState, changes: Changes, all: Proj
   if (!changes.isHidden && !changes.ofEvaluation) return outdated;
 
   const untouched = copiesOf(project, all).filter(({ source, copy }) => {
-    const original = state.inputs[source]?.[1];
-    return Array.isArray(original) ? isCopy(stampOf(copy), original) : isUnwritten(copy);
+    const original = state.inputs[source]?.[1] ?? 'missing';
+    // Another build may have copied a version in between.
+    return isCopy(stampOf(copy), original) || (!isSameStamp(original, stampOf(source)) && isUnwritten(copy));
   });
   return [...outdated, ...untouched.map(({ copy }) => copy), ...(changes.ofAssemblies ? copiedAssemblies(all) : [])];
 }

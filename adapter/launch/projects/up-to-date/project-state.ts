@@ -186,7 +186,7 @@ export function changesSince(state: ProjectState, dotnet: string): Changes {
   }
 
   const hasOtherSurroundings =
-    description.isUnsettled ||
+    description.unsettledPath !== null ||
     state.variables !== variablesOf(description, salt) ||
     Object.entries(description.probes).some(([probed, kind]) => kindOf(probed) !== kind) ||
     Object.entries(state.installation).some(([folder, names]) => String(namesIn(folder)) !== String(names));

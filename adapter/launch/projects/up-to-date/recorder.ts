@@ -17,8 +17,8 @@ export interface Description {
   sdkFolder: string;
   /** A step whose inputs are unknown. */
   customStep: string | null;
-  /** Whether a file may have come or gone while the build ran. */
-  isUnsettled: boolean;
+  /** Where something may have come or gone while the build ran. */
+  unsettledPath: string | null;
   /** The properties that it reads, any of which the environment can set: in upper case, with spaces between. */
   variables: string;
   imports: string[];

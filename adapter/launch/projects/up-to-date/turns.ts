@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { waitingForBuildNote } from '../../../errors/projects';
 import { platform } from '../../../platform';
-import type { Launchers } from '../../launcher/launchers';
+import type { LaunchContext } from '../../launch-context';
 import { folded, namesIn, unlessFailing } from './stamps';
 
 interface Claim {
@@ -21,7 +22,7 @@ const startTimeOf = (pid: number): string | undefined => platform.processes.find
 export async function takeTurn(
   folder: string,
   files: string[],
-  launchers: Launchers,
+  { launchers, say }: Pick<LaunchContext, 'launchers' | 'say'>,
 ): Promise<Disposable & { hasWaited: boolean }> {
   const projects = files.map(folded);
   const own = path.join(folder, `${randomUUID()}.claim`);
@@ -41,6 +42,7 @@ export async function takeTurn(
     const claims = namesIn(folder).flatMap((name) => (name.endsWith('.claim') ? path.join(folder, name) : []));
     if (!claims.some((file) => file !== own && isRival(file))) return { hasWaited, [Symbol.dispose]: () => withdraw() };
     withdraw();
+    if (!hasWaited) say(waitingForBuildNote, 'quiet');
     await launchers.unlessClosing(delay(50 + Math.random() * 100));
   }
 }
