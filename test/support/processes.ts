@@ -62,8 +62,14 @@ function childrenOf(pid: number): SeenProcess[] {
     .flatMap((child) => findProcess(Number(child)) ?? []);
 }
 
+/** It is meant to outlive a build, and is below that build's launcher until the launcher has gone. */
+const isServerOfBuilds = ({ pid }: SeenProcess): boolean =>
+  platform.processes.find(pid)?.argv.includes(`-pipename:${process.env.SharedCompilationId}`) ?? false;
+
 export const descendantsOf = (pid: number): SeenProcess[] =>
-  childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child.pid)]);
+  childrenOf(pid)
+    .filter((child) => !isServerOfBuilds(child))
+    .flatMap((child) => [child, ...descendantsOf(child.pid)]);
 
 /** What leaves an attached program if this adapter is killed: a guard, or on Windows a deputy, which is no descendant. */
 export function guardsOf(adapter: number): SeenProcess[] {
