@@ -98,7 +98,7 @@ internal sealed partial class CustomSteps(ProjectWork work, Project project)
          | coverlet\.collector
          | microsoft\.(sourcelink\..+|build\.tasks\.git)
          | microsoft\.net\.(illink\.tasks|compilers\.toolset)
-         | microsoft\.(codeanalysis\.\w*|(codequality|netcore|netframework)\.)analyzers
+         | microsoft\.(codeanalysis\.\w*|(codequality|netcore|netframework)\.)analyzers?
          | microsoft\.aspnetcore\.(app\.internal\.assets|mvc\.testing) )$
         """,
         RegexOptions.IgnoreCase | RegexOptions.IgnorePatternWhitespace)]
