@@ -19,7 +19,7 @@ describe('data breakpoints', () => {
       { dataId: '', description: 'item.Count', accessTypes: ['write'], canPersist: false },
     );
     const { breakpoints } = await program.client.request('setDataBreakpoints', {
-      breakpoints: infos.map(({ dataId }) => ({ dataId: dataId ?? '', accessType: 'write' })),
+      breakpoints: infos.map(({ dataId }) => ({ dataId: dataId ?? '', accessType: 'write' as const })),
     });
 
     const marked = (await program.childVariables('item')).filter(({ presentationHint }) =>

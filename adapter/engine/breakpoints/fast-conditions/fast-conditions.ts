@@ -106,7 +106,9 @@ export class FastConditions implements EventHandler {
       counters.open(hits.allowance());
       for (const filter of filters) filter.arm();
     });
-    const limit = this.parts.target.profile.assumes('loopingThreads') ? LongestRun.withLoopingThreads : LongestRun.usual;
+    const limit = this.parts.target.profile.assumes('loopingThreads')
+      ? LongestRun.withLoopingThreads
+      : LongestRun.usual;
     if (this.armed.length > 0) this.timer = setTimeout(() => this.synchronizing(), limit);
   }
 

@@ -121,4 +121,11 @@ export const openEndedResponseFile = (project: Description): string | undefined 
 
 /** What the SDK has noted as written by the project's builds, for its `Clean`. */
 export const listedOutputs = ({ listOfOutputs, assembly }: Description): string[] =>
-  assembly ? [assembly, ...textOf(listOfOutputs).split(/\r?\n/).filter((line) => path.isAbsolute(line))] : [];
+  assembly
+    ? [
+        assembly,
+        ...textOf(listOfOutputs)
+          .split(/\r?\n/)
+          .filter((line) => path.isAbsolute(line)),
+      ]
+    : [];
