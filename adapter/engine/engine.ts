@@ -54,10 +54,7 @@ export function createEngine(state: EngineState): Engine {
     forgetClient: ({ clientId }) => state.forgetClient(clientId),
     connect: (args) => state.connect(args, args.settings),
     attached: () => attached,
-    detach() {
-      state.closePipesAfterwards();
-      return state.liveIfStarted?.control.detach() ?? true;
-    },
+    detach: () => state.liveIfStarted?.control.detach() ?? true,
     detachWhenFree: () => state.liveIfStarted?.control.detachWhenFree(),
     ...assumptionsApi(state),
     ...breakpointsApi(state),

@@ -11,7 +11,6 @@ const aidNeededBy: [AssumptionName, keyof Aids][] = [
   ['remappedBlock', 'patchedImports'],
   ['loopingThreads', 'interrupter'],
   ['asyncVersions', 'codePatches'],
-  ['leakedPipes', 'codePatches'],
   ['libraryFaults', 'faultHandler'],
   ['stuckOverflow', 'signals'],
 ];
@@ -30,7 +29,6 @@ export function profileOf(libraryFolder: string, readContracts: () => Contracts 
   for (const [name, aid] of aidNeededBy) {
     if (!platform.aids[aid]) profile.turnOff(name, aid in allAids ? 'turned off' : 'unavailable');
   }
-  if (!platform.runtimes.closeLeakedPipes) profile.turnOff('leakedPipes', 'unavailable');
   for (const name of [...needlessAssumptions, ...platform.runtimes.needlessAssumptions]) profile.waive(name);
   return profile;
 }

@@ -78,8 +78,6 @@ export interface Runtimes {
 
   /** Loads mscordbi into this process, ready for any endpoint given. The result gives an export's address, or throws. */
   loadDebuggingLibrary(file: string, endpoint?: RuntimeEndpoint): (name: string) => number;
-  /** Has a live runtime close its debugger's pipes after each session, and tells whether it could. */
-  readonly closeLeakedPipes?: (pid: number, runtimeBase: Address) => boolean;
   /** To be called just before ICorDebug is asked to detach. */
   beforeDetach?(): void;
   /** The data access library's object behind an ICorDebugProcess. Both are addresses in this process. */

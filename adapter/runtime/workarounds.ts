@@ -48,12 +48,6 @@ export const workarounds = {
     check: "The runtime's machine code must be as known in each place that is patched, and be found only there.",
     without: 'A breakpoint in such a method says that it may not hit, and a step can be lost there.',
   },
-  leakedPipes: {
-    what: "the runtime makes a debugger's pipes anew without closing the old",
-    versions: [8, 9, 10],
-    check: "The runtime's machine code must be as known where it makes the pipes, and be found only there.",
-    without: 'Each session leaves two descriptors open in a program that runs on.',
-  },
   unmappedReturns: {
     what: 'optimized runtime-async code has no place for a breakpoint on a `return`',
     versions: since(11),

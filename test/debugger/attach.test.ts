@@ -15,15 +15,12 @@ import {
   eventually,
   isOn,
   isRunning,
-  needsAid,
   Program,
   runtimeEnvironment,
-  runtimeMajor,
   skipOn,
   temporaryDirectory,
 } from '../support';
 import { initializedSession, leftoversOf, refusalOf } from '../support/launching';
-import { assertAllEnd, guardsOf } from '../support/processes';
 import { runUndebugged } from '../support/undebugged';
 
 function run(command: string, args: string[], env: NodeJS.ProcessEnv = {}) {
@@ -70,29 +67,6 @@ describe('attaching', () => {
       const stoppedAt = Number((await program.locals()).tick);
       await program.end();
       assert.ok(await eventually(() => ticks() > stoppedAt + 2));
-    }
-  });
-
-  it('leaves no descriptor open in the program, also when the adapter is killed', async function () {
-    skipOn(this, 'win32', 'only Linux lists them');
-    skipOn(this, 'arm64', 'the runtime is patched only on x64');
-    if (runtimeMajor >= 11) this.skip();
-    needsAid(this, 'codePatches');
-    needsAid(this, 'guard');
-    const { pid, ticks } = await runTicker();
-    const folder = `/proc/${pid}/fd`;
-    const isPipe = (name: string) => fs.statSync(path.join(folder, name), { throwIfNoEntry: false })?.isFIFO();
-    const pipes = () => fs.readdirSync(folder).filter(isPipe).length;
-    const before = pipes();
-    for (const isKilled of [false, true, false]) {
-      const program = await attach({ processId: pid });
-      assert.equal(pipes(), before + 2);
-      const guards = isKilled ? guardsOf(Number(program.client.adapter.pid)) : [];
-      if (isKilled) program.client.adapter.kill('SIGKILL');
-      else await program.end();
-      await assertAllEnd(guards);
-      const stoppedAt = ticks();
-      assert.ok(await eventually(() => ticks() > stoppedAt + 2 && pipes() === before));
     }
   });
 

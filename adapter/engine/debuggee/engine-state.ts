@@ -3,7 +3,6 @@ import { runtimeNewer } from '../../errors/installation';
 import { needsLiveProgram, notStarted, programEnded } from '../../errors/run-control';
 import { RuntimeRefusal } from '../../errors/runtime';
 import { Roslyn } from '../../expressions/roslyn/roslyn';
-import { platform } from '../../platform';
 import type { RuntimeEndpoint } from '../../platform/runtimes';
 import type { Target } from '../../target/target';
 import type { Stop } from '../control/stop';
@@ -80,15 +79,6 @@ export class EngineState {
 
   connect(process: RuntimeEndpoint, settings: EngineSettings): void {
     this.begin((this.liveIfStarted = new Debuggee(process, settings, this.emit, this.roslyn)));
-    // Now, as the adapter may be killed before it can detach.
-    if (settings.startMethod === 'attach') this.closePipesAfterwards();
-  }
-
-  /** For a program that will run on. */
-  closePipesAfterwards(): void {
-    const { profile, host } = this.liveIfStarted?.target ?? {};
-    if (!host) return;
-    profile?.confirms('leakedPipes', () => platform.runtimes.closeLeakedPipes?.(host.pid, host.runtimeBase) ?? false);
   }
 
   async openDump(file: string, settings: EngineSettings): Promise<DumpedProgram> {

@@ -1,8 +1,6 @@
-import { leakedPipePatches } from '../code-patches/leaked-pipes';
 import { openDebuggingLibrary } from '../debugging-library';
 import type { RuntimeEndpoint, Runtimes } from '../runtimes';
 import { linuxAddon } from './addon';
-import { patcherOf } from './code-patches';
 import { findDataAccess } from './data-access';
 import { debuggerPortOf, removeLeftovers } from './debugger-port';
 import { executableKind, staticsOf } from './elf';
@@ -37,6 +35,5 @@ export const runtimes: Runtimes = {
   dataSections: (read, base) => staticsOf(read, base, 'initialised'),
   zeroedSections: (read, base) => staticsOf(read, base, 'zeroed'),
   loadDebuggingLibrary,
-  closeLeakedPipes: process.arch === 'x64' ? patcherOf(leakedPipePatches) : undefined,
   findDataAccess,
 };

@@ -15,14 +15,7 @@ export const runtimes: Runtimes = {
   endsWithDebugger: true,
   hasComInterop: true,
   // These are about the pipes, signals and memory maps of the runtime's layer for Unix.
-  needlessAssumptions: [
-    'transport',
-    'remappedBlock',
-    'loopingThreads',
-    'libraryFaults',
-    'stuckOverflow',
-    'leakedPipes',
-  ],
+  needlessAssumptions: ['transport', 'remappedBlock', 'loopingThreads', 'libraryFaults', 'stuckOverflow'],
   // The first method whose code cannot reach a target with 32 bits is compiled again. .NET 10 and 11 crash as they bind a
   // breakpoint in the discarded body. Windows loads assemblies anywhere, so the JIT is told not to count on such reach.
   startupSettings: { variables: { DOTNET_JitEnableOptionalRelocs: '0' }, takeBack: removeVariable },
