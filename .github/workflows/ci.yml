@@ -29,6 +29,8 @@ jobs:
         with:
           init-shell: none
       - run: .ci/run
+        env:
+          SHARPSTEP_CI_MINUTES: 115
 
   hardware:
     name: The debugger's tests on ${{ matrix.runner }}
