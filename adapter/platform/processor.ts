@@ -79,6 +79,8 @@ export interface Processor {
   readRegisters(fill: (context: Buffer) => void): Registers;
   /** For a thread at a return address: whether it has come from the call, and not by a branch. */
   hasJustReturned(registers: Registers, read: Read): boolean;
+  /** For a whole compiled body. It is there where `hasJustReturned` can miss, as Windows writes below the stack pointer. */
+  mayBranchTo?(code: Buffer, offset: number): boolean;
   /** Whether `instruction` may be the return address of a call that the frame is in, or has just come back from. */
   mayBeInCall(registers: Registers, read: Read): boolean;
   /** The low end of a frame, from the range that ICorDebug gives for it. It is lower than that of the frame's caller. */

@@ -80,10 +80,15 @@ export class StructResult {
   }
 
   /** For a frame at the return offset, to which another branch may lead too. */
-  hasReturnedIn({ threadId }: Frame): boolean {
+  hasReturnedIn(frame: Frame): boolean {
     if (this.stores.length > 0) return true;
     const { process, memory } = this.target;
-    return processor.hasJustReturned(process.registersOf(threadId), (at, size) => memory.read(at, size));
+    if (processor.hasJustReturned(process.registersOf(frame.threadId), (at, size) => memory.read(at, size)))
+      return true;
+    using code = frame.native().nativeCode();
+    const body = Buffer.alloc(code.size);
+    process.readMemory(code.address, body);
+    return processor.mayBranchTo?.(body, this.returnOffset) === false;
   }
 
   /** For a frame at the return offset. What it gives finds the result for as long as that call lasts. */

@@ -46,6 +46,12 @@ function referenceOf(code: Buffer, instruction: Encoding): number | undefined {
   return isRelative ? next + code.readIntLE(opcode.next, next - opcode.next) : undefined;
 }
 
+/** A jump through a register may lead anywhere. */
+export const mayBranchTo = (code: Buffer, offset: number): boolean =>
+  encodingsIn(code)?.some(
+    (each) => referenceOf(code, each) === offset || (each.opcode.map === 0 && nameOf(each) === 'ff/4'),
+  ) ?? true;
+
 /** Nothing if they reach memory in any other way than by the frame, a fixed address, or a variable just loaded. */
 function followedBy(code: Buffer, instructions: Encoding[]): number[] | undefined {
   const followed: number[] = [];

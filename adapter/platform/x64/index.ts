@@ -1,6 +1,7 @@
 import type { ByVersion } from '../../runtime/profile';
 import { type Address, wordIn } from '../memory';
 import { integer, type Processor, vector } from '../processor';
+import { mayBranchTo } from './displaced';
 import { hitFilters } from './hit-filters';
 import { decode, decodeFirst, longestInstruction } from './instructions';
 import { effectsOf } from './prologue';
@@ -30,6 +31,7 @@ const isAtReturnAddress: Processor['hasJustReturned'] = ({ instruction, stackPoi
 export const x64: Processor = {
   readRegisters: (fill) => new X64Registers(fill),
   hasJustReturned: isAtReturnAddress,
+  mayBranchTo,
   mayBeInCall: isAtReturnAddress,
   frameAddress: (_, end) => end,
   endOfLocals: ({ framePointer }) => framePointer,
