@@ -54,8 +54,10 @@ export interface Signals {
 
 /** A second process, which detaches from the program if the adapter dies. */
 export interface Guard {
-  /** For when the program has been detached from. */
+  /** For when the program has ended. */
   dismiss(): void;
+  /** For when the program has been detached from. The guard then only clears up, once the adapter has ended. */
+  standDown(): void;
 }
 
 /** `turnedOff` is `all`, or names with commas between them. */

@@ -7,6 +7,8 @@
 //
 // adapter/launch/children/gate.ts is the other half. The library sends it one line, and waits for as long as bytes keep
 // coming.
+//
+// On Linux the library has a second errand, which adapter/platform/linux/guard/stale-pipes.ts explains.
 #pragma once
 
 namespace gate {
@@ -22,8 +24,13 @@ struct Adapter {
   char secret[65];
 };
 
+// The 16 bytes of the class id that asks for `closeStalePipes`.
+constexpr char closingClass[] = "sharpstep-closes";
+
 unsigned long ownPid();
 // Sends the line, and returns when the adapter hangs up, falls silent or cannot be reached.
 void waitAt(const Adapter& adapter, const char* line, int length);
+// Closes the runtime's ends of the pipes of debuggers that have gone.
+void closeStalePipes();
 
 }  // namespace gate

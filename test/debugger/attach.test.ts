@@ -15,18 +15,20 @@ import {
   eventually,
   isOn,
   isRunning,
+  needsAid,
   Program,
   runtimeEnvironment,
   skipOn,
   temporaryDirectory,
 } from '../support';
 import { initializedSession, leftoversOf, refusalOf } from '../support/launching';
+import { assertAllEnd, guardsOf } from '../support/processes';
 import { runUndebugged } from '../support/undebugged';
 
 function run(command: string, args: string[], env: NodeJS.ProcessEnv = {}) {
   const child = spawn(command, args, { env: { ...process.env, ...runtimeEnvironment, ...env } });
   afterTest(() => child.kill('SIGKILL'));
-  return { pid: Number(child.pid), printed: once(child.stdout, 'data') };
+  return { pid: Number(child.pid), printed: once(child.stdout, 'data'), errors: child.stderr };
 }
 
 /** It waits for its input. */
@@ -42,9 +44,9 @@ async function runTicker({ env = {}, name = `Ticker${process.pid}` } = {}) {
   }
   const file = path.join(folder, 'tick count');
   const ticks = () => (fs.existsSync(file) ? Number(fs.readFileSync(file, 'utf8')) : 0);
-  const { pid, printed } = run('dotnet', [path.join(folder, `${name}.dll`), 'tick', file], env);
+  const { pid, printed, errors } = run('dotnet', [path.join(folder, `${name}.dll`), 'tick', file], env);
   await printed;
-  return { pid, name, ticks };
+  return { pid, name, ticks, errors };
 }
 
 async function attach(configuration: Configuration, breakAt = 'tick'): Promise<Program> {
@@ -68,6 +70,28 @@ describe('attaching', () => {
       await program.end();
       assert.ok(await eventually(() => ticks() > stoppedAt + 2));
     }
+  });
+
+  it('leaves no descriptor, library or output in the program, also when the adapter is killed', async function () {
+    skipOn(this, 'win32', 'only Linux has pipes to its debugger');
+    needsAid(this, 'guard');
+    const { pid, ticks, errors } = await runTicker();
+    const folder = `/proc/${pid}/fd`;
+    const isPipe = (name: string) => fs.statSync(path.join(folder, name), { throwIfNoEntry: false })?.isFIFO();
+    const pipes = () => fs.readdirSync(folder).filter(isPipe).length;
+    const before = pipes();
+    for (const isKilled of [false, true, false]) {
+      const program = await attach({ processId: pid });
+      assert.equal(pipes(), before + 2);
+      const guards = guardsOf(Number(program.client.adapter.pid));
+      if (isKilled) program.client.adapter.kill('SIGKILL');
+      else await program.end();
+      await assertAllEnd(guards);
+      const stoppedAt = ticks();
+      assert.ok(await eventually(() => ticks() > stoppedAt + 2 && pipes() === before));
+    }
+    assert.ok(await eventually(() => !fs.readFileSync(`/proc/${pid}/maps`, 'utf8').includes('sharpstep-gate')));
+    assert.equal(errors.read(), null);
   });
 
   it('keeps the breakpoints that were set before the request', async () => {

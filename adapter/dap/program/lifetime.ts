@@ -144,7 +144,7 @@ export class ProgramLifetime {
     connection.engine.cancelAll();
     const detaching = within(detachSeconds, connection.engine.call('detach'), () => detachTimedOut(toDebug.name));
     const outcome = await detaching.catch(asFailure);
-    if (outcome === true) this.guard?.dismiss();
+    if (outcome === true) this.guard?.standDown();
     else if (isDeputy) connection.stayUntil(Promise.race([this.detachWhenFree(), toDebug.ended.then(() => undefined)]));
     else this.postGuard();
 

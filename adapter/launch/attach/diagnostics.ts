@@ -1,36 +1,16 @@
-// The runtime's diagnostics protocol. A message has a header with its size, a command set and a command.
+// What is asked of a runtime by its diagnostics protocol.
 import { resumeFailed } from '../../errors/attach';
 import { dumpNotSaved } from '../../errors/dumps';
+import { ask, Header, numbers, text } from '../../platform/diagnostics-protocol';
 
-const magic = Buffer.from('DOTNET_IPC_V1\0');
-const Header = { size: 20, length: 14, set: 16, command: 17 };
-const Command = { resumeRuntime: [4, 1], writeDump: [1, 3] } as const;
 const errorAnswer = 0xff;
 
 export const dumpTypes = ['mini', 'heap', 'triage', 'full'] as const;
 export type DumpType = (typeof dumpTypes)[number];
 
-const numbers = (...values: number[]): Buffer => Buffer.from(Uint32Array.from(values).buffer);
-
-/** Gives the answer, or as much of it as came before the runtime hung up. */
-async function ask(address: string, command: readonly [number, number], ...payload: Buffer[]): Promise<Buffer> {
-  const message = Buffer.concat([magic, Buffer.from([0, 0, ...command, 0, 0]), ...payload]);
-  message.writeUInt16LE(message.length, Header.length);
-  // The engine would otherwise load this at every start.
-  const socket = (await import('node:net')).connect(address);
-  socket.write(message);
-  let answer = Buffer.alloc(0);
-  for await (const chunk of socket) {
-    answer = Buffer.concat([answer, chunk as Buffer]);
-    // On Windows the end of the connection, which follows the answer, is an error.
-    if (answer.length >= Header.size && answer.length >= answer.readUInt16LE(Header.length)) break;
-  }
-  return answer;
-}
-
 /** Resumes a runtime that DOTNET_DefaultDiagnosticPortSuspend has suspended at start-up. */
 export async function resumeRuntime(pid: number, address: string): Promise<void> {
-  await ask(address, Command.resumeRuntime).catch((error: Error) => {
+  await ask(address, 'resumeRuntime').catch((error: Error) => {
     throw resumeFailed(pid, error.message);
   });
 }
@@ -38,9 +18,8 @@ export async function resumeRuntime(pid: number, address: string): Promise<void>
 /** The runtime's thread for this protocol is native, so it answers during a stop too. */
 export async function writeDump(address: string, file: string, type: DumpType): Promise<void> {
   // The runtime takes the name for a template, in which `%p` is the id of the process.
-  const name = Buffer.from(`${file.replaceAll('%', '%%')}\0`, 'utf16le');
-  const payload = [numbers(name.length / 2), name, numbers(dumpTypes.indexOf(type) + 1, 0)];
-  const answer = await ask(address, Command.writeDump, ...payload).catch((error: Error) => {
+  const payload = [text(file.replaceAll('%', '%%')), numbers(dumpTypes.indexOf(type) + 1, 0)];
+  const answer = await ask(address, 'writeDump', ...payload).catch((error: Error) => {
     throw dumpNotSaved(file, `the runtime's diagnostics port does not answer (${error.message}).`);
   });
   if (answer.length < Header.size + 4) throw dumpNotSaved(file, 'the program ended.');

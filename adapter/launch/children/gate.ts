@@ -10,7 +10,7 @@ import { Lines } from '../lines';
 const gateVariable = 'SHARPSTEP_CHILD_GATE';
 const profilerList = 'CORECLR_NOTIFICATION_PROFILERS';
 const profilerSwitch = 'CORECLR_ENABLE_NOTIFICATION_PROFILERS';
-/** The runtime wants one, and the library does not look at it. */
+/** The runtime wants one. */
 const classId = '{5ba7c1d0-6a7e-4c1d-9e55-73686172707e}';
 const heartbeatMs = 1000;
 const longestGreeting = 200;

@@ -43,7 +43,7 @@ export function debuggerPortOf(target: SystemProcess): DebuggerPort {
 
   const pipeFolder = folderWith(pipeIn);
   // Opening a pipe blocks until its other end is opened, so a runtime has this one open only while it has a debugger.
-  // It never closes the pipes of earlier ones, but those are listed with "(deleted)" behind them.
+  // Those of earlier ones may still be open too, but are listed with "(deleted)" behind them.
   if (pipeFolder) return port(openFilesOf(pid).some((file) => file.endsWith(pipeIn)) ? 'taken' : 'open', pipeFolder);
   const socketFolder = env.DOTNET_DefaultDiagnosticPortSuspend === '1' ? folderWith(socket) : undefined;
   return socketFolder ? port('awaitingResume', socketFolder) : port('absent');

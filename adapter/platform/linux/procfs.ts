@@ -97,14 +97,15 @@ export const executableImageOf = (pid: number): Buffer | undefined =>
 /** A path as the process sees it, which differs from ours where a service has a private /tmp. */
 export const seenFrom = (pid: number, file: string): string => path.join(`/proc/${pid}/root`, file);
 
-/** A path by which to open a file that the process has open, even one that has no name any more. */
-export function descriptorOf(pid: number, file: string): string | undefined {
-  const descriptors = unlessUnreadable(() => readdirSync(`/proc/${pid}/fd`)) ?? [];
-  const [only, ...others] = descriptors.filter((descriptor) => readLink(pid, `fd/${descriptor}`) === file);
-  return only !== undefined && others.length === 0 ? `/proc/${pid}/fd/${only}` : undefined;
+export function descriptorsOf(pid: number): [descriptor: number, file: string][] {
+  const names = unlessUnreadable(() => readdirSync(`/proc/${pid}/fd`)) ?? [];
+  return names.map((name) => [Number(name), readLink(pid, `fd/${name}`) ?? '']);
 }
 
-export function openFilesOf(pid: number): string[] {
-  const descriptors = unlessUnreadable(() => readdirSync(`/proc/${pid}/fd`)) ?? [];
-  return descriptors.flatMap((descriptor) => readLink(pid, `fd/${descriptor}`) ?? []);
+/** A path by which to open a file that the process has open, even one that has no name any more. */
+export function descriptorOf(pid: number, file: string): string | undefined {
+  const [only, ...others] = descriptorsOf(pid).filter(([, opened]) => opened === file);
+  return only && others.length === 0 ? `/proc/${pid}/fd/${only[0]}` : undefined;
 }
+
+export const openFilesOf = (pid: number): string[] => descriptorsOf(pid).flatMap(([, file]) => file || []);

@@ -37,7 +37,8 @@ export function postGuard({ pid, temporaryFolder }: RuntimeEndpoint, onUnknownRu
       },
     );
     guard.on('error', (error) => console.error(error));
-    return { dismiss: () => void guard.kill('SIGKILL') };
+    guard.stdin?.on('error', () => undefined);
+    return { dismiss: () => void guard.kill('SIGKILL'), standDown: () => void guard.stdin?.write('\n') };
   } catch {
     // The program has ended meanwhile.
     return undefined;
