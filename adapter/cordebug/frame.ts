@@ -50,6 +50,7 @@ export class CorFrame extends CorObject {
    * alive.
    */
   private readonly owner = this.com.tryAs(nativeFrame);
+  private knownAsChild: boolean | undefined;
 
   override [Symbol.dispose](): void {
     super[Symbol.dispose]();
@@ -89,8 +90,9 @@ export class CorFrame extends CorObject {
 
   /** A catch or finally block runs in a funclet's frame, which is the child of its method's frame further out. */
   get isChild(): boolean {
+    if (this.knownAsChild !== undefined) return this.knownAsChild;
     using native = this.com.as(nativeFrame2);
-    return native.flag(Native2Slot.isChild);
+    return (this.knownAsChild = native.flag(Native2Slot.isChild));
   }
 
   isChildOf(outer: CorFrame): boolean {

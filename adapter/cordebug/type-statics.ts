@@ -6,10 +6,16 @@ import type { Address } from '../platform/memory';
 import { collectibleThreadBases } from './thread-local-data';
 import { ModuleStatics } from './module-statics';
 import type { CorProcess } from './process';
-import { type ReadWord, type RuntimeThread, type Sos, sosOf, type StaticBases, wordSize } from './sos';
+import { type ReadWord, type RuntimeThread, type Sos, sosOf, wordSize } from './sos';
 import { ElementType, type TypeId } from './type';
 
 const Flag = { initialised: 1, failed: 2 };
+
+interface ThreadStatic {
+  /** For a struct, that of the reference to its box. */
+  address: Address;
+  isBoxed: boolean;
+}
 
 export class TypeStatics {
   private readonly sos: Sos;
@@ -49,24 +55,25 @@ export class TypeStatics {
     return base ? ((base + this.sos.field(type, token).offset) as Address) : undefined;
   }
 
-  /** Nothing until the thread has used the type's thread statics. For a struct, it is the reference to its box. */
-  threadStatic(type: TypeId, token: number, thread: RuntimeThread): { address: Address; isBoxed: boolean } | undefined {
+  /** Finds a thread's copy, which it has only once it has used the type's thread statics. */
+  threadStatic(type: TypeId, token: number): (thread: RuntimeThread) => ThreadStatic | undefined {
     const { kind, offset } = this.sos.field(type, token);
-    const bases = this.threadBases(type, thread.address);
     const isBoxed = kind === ElementType.valueType;
-    const base = isBoxed || kind === ElementType.class ? bases?.references : bases?.plain;
-    return base ? { address: (base + offset) as Address, isBoxed } : undefined;
+    const isCollectible = this.sos.isCollectible(type);
+    if (isCollectible && !this.profile.assumes('collectibleThreadStatics'))
+      throw threadStaticUnknown(this.profile.version);
+    return ({ address }) => {
+      const bases = isCollectible
+        ? collectibleThreadBases(type, address, this.read)
+        : this.source.threadStaticBases(type, address);
+      const base = isBoxed || kind === ElementType.class ? bases?.references : bases?.plain;
+      return base ? { address: (base + offset) as Address, isBoxed } : undefined;
+    };
   }
 
   private get source(): Sos | ModuleStatics {
     if (this.profile.has('staticsByType')) return this.sos;
     if (!this.profile.assumes('moduleStatics')) throw noDataAccess();
     return (this.knownByModule ??= new ModuleStatics(this.sos, this.read));
-  }
-
-  private threadBases(type: TypeId, thread: number): StaticBases | undefined {
-    if (!this.sos.isCollectible(type)) return this.source.threadStaticBases(type, thread);
-    if (!this.profile.assumes('collectibleThreadStatics')) throw threadStaticUnknown(this.profile.version);
-    return collectibleThreadBases(type, thread, this.read);
   }
 }

@@ -2,8 +2,9 @@
 export function memo<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>();
   return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
+    let value = known.get(key) as Value;
+    if (value === undefined && !known.has(key)) known.set(key, (value = compute(key)));
+    return value;
   };
 }
 

@@ -65,6 +65,7 @@ export class Metadata {
     this.definitions.tables = this.tables = readTables(streams);
     this.streams = streams;
     this.typesNamed = this.typeIndex();
+    this.attributesOf = this.attributeIndex();
   }
 
   get mvid(): string {
@@ -180,7 +181,7 @@ export class Metadata {
   }
 
   attributes(owner: Token): readonly CustomAttribute[] {
-    return this.tables.CustomAttribute.referringTo('parent', owner).map(this.attributeAt);
+    return this.attributesOf(owner);
   }
 
   attribute(owner: Token, fullName: string): CustomAttribute | undefined {
@@ -197,6 +198,12 @@ export class Metadata {
 
   private typeIndex(): (name: string) => TypeDef[] {
     return memo((name: string) => this.tables.TypeDef.withString('name', name).map(this.definitions.typeDef));
+  }
+
+  private attributesOf = this.attributeIndex();
+
+  private attributeIndex(): (owner: Token) => readonly CustomAttribute[] {
+    return memo((owner: Token) => this.tables.CustomAttribute.referringTo('parent', owner).map(this.attributeAt));
   }
 
   private readonly attributeAt = memo((row: Token) => {

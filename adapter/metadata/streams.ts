@@ -42,15 +42,12 @@ export class Streams {
     return offset === 0 ? '' : new ByteReader(this.strings, offset).terminatedString();
   }
 
-  /** A test for "the string at this offset is `text`" that decodes nothing, to search whole tables with. */
-  stringMatcher(text: string): (offset: number) => boolean {
-    const { strings } = this;
+  /** Every offset that gives this string. A compiler lets a string share the end of a longer one. */
+  offsetsOf(text: string): Set<number> {
     const wanted = Buffer.from(`${text}\0`);
-    return (offset) => {
-      let index = 0;
-      while (index < wanted.length && strings[offset + index] === wanted[index]) index++;
-      return index === wanted.length;
-    };
+    const offsets = new Set<number>();
+    for (let at = -1; (at = this.strings.indexOf(wanted, at + 1)) >= 0;) offsets.add(at);
+    return offsets;
   }
 
   blob(offset: number): Buffer {

@@ -28,6 +28,8 @@ export function tagBitsOf(targets: Reference): number {
 export class TableRows<Name extends TableName> {
   private readonly id: number;
   private readonly columns: Record<ColumnOf<Name>, Column>;
+  /** Until it is optimized, a read of a `Buffer` takes several calls. */
+  private readonly cells: DataView;
 
   constructor(
     private readonly name: Name,
@@ -36,6 +38,7 @@ export class TableRows<Name extends TableName> {
   ) {
     this.id = Table[name];
     this.columns = layout.columns;
+    this.cells = new DataView(layout.bytes.buffer, layout.bytes.byteOffset, layout.bytes.length);
   }
 
   get isEmpty(): boolean {
@@ -94,10 +97,10 @@ export class TableRows<Name extends TableName> {
   /** The rows whose `column` is a string equal to `text`. */
   withString(column: ColumnOf<Name>, text: string): Token[] {
     const cells = this.columns[column];
-    const matches = this.streams.stringMatcher(text);
+    const offsets = this.streams.offsetsOf(text);
     const found: Token[] = [];
-    for (let row = 1; row <= this.layout.count; row++) {
-      if (matches(this.cell(row, cells))) found.push(tokenOf(this.id, row));
+    for (let row = 1, last = offsets.size > 0 ? this.layout.count : 0; row <= last; row++) {
+      if (offsets.has(this.cell(row, cells))) found.push(tokenOf(this.id, row));
     }
     return found;
   }
@@ -141,8 +144,7 @@ export class TableRows<Name extends TableName> {
   }
 
   private cell(row: number, { offset, size }: Column): number {
-    const { bytes, rowSize } = this.layout;
-    const position = (row - 1) * rowSize + offset;
-    return size === 2 ? bytes.readUInt16LE(position) : bytes.readUInt32LE(position);
+    const position = (row - 1) * this.layout.rowSize + offset;
+    return size === 2 ? this.cells.getUint16(position, true) : this.cells.getUint32(position, true);
   }
 }

@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import path from 'node:path';
 import { addonUnusable } from '../errors/installation';
 import { shipped } from './shipped';
 
@@ -43,8 +43,11 @@ export interface Addon {
 let loaded: Addon | undefined;
 
 export function addon(): Addon {
+  if (loaded) return loaded;
   try {
-    return (loaded ??= createRequire(__filename)(shipped('native', 'sharpstep.node')) as Addon);
+    const library = { exports: {} };
+    process.dlopen(library, path.toNamespacedPath(shipped('native', 'sharpstep.node')));
+    return (loaded = library.exports as Addon);
   } catch (error) {
     throw addonUnusable((error as Error).message.replace(/\.?\r?\n.*/s, ''));
   }

@@ -4,10 +4,10 @@ import type { MethodSignature, TypeSignature } from '../metadata/signatures';
 import { type IlOffset, Table, tableOf, type Token } from '../metadata/tokens';
 import type { Frame } from './frame';
 import { isClosureType, memberName, userType } from './generated-names';
-import { instructionsOf } from './instructions';
+import { instructionsIn, instructionsOf } from './instructions';
 import { operatorName } from './method-names';
 import type { Module } from './module';
-import { pointCovering } from './sequence-points';
+import { indexAfter } from './sequence-points';
 import { typeName, withoutNamespaces } from './types/names';
 
 export interface CallSite {
@@ -35,10 +35,10 @@ export function callee(module: Pick<Module, 'metadata'>, token: Token): Omit<Cal
   return signature.kind === 'method' ? { name, owner: parent, signature: signature.method, methodArgs: [] } : undefined;
 }
 
-export function callsIn(module: Module, method: MethodDef, { start, end }: IlRange): CallSite[] {
-  return instructionsOf(module, method).flatMap(({ name, offset, operand }) => {
+export function callsIn(module: Module, method: MethodDef, range: IlRange): CallSite[] {
+  return instructionsIn(module, method, range).flatMap(({ name, offset, operand }) => {
     const isCall = name === 'call' || name === 'callvirt' || name === 'newobj';
-    const called = isCall && start <= offset && offset < end ? callee(module, operand as Token) : undefined;
+    const called = isCall ? callee(module, operand as Token) : undefined;
     return called ? [{ ...called, offset, token: operand as Token }] : [];
   });
 }
@@ -76,9 +76,8 @@ export function wholeRange({ module, definition, offset }: Frame): IlRange {
 /** The code of the sequence point that the frame is in. */
 export function currentRange(frame: Frame, offset = frame.offset): IlRange {
   const { points } = frame;
-  const next = points.find((point) => point.offset > offset);
-  const end = next?.offset ?? wholeRange(frame).end;
-  return { start: pointCovering(points, offset)?.offset ?? 0, end };
+  const next = indexAfter(points, offset);
+  return { start: points[next - 1]?.offset ?? 0, end: points[next]?.offset ?? wholeRange(frame).end };
 }
 
 export function currentInstruction({ module, definition, offset }: Frame): IlRange {

@@ -12,7 +12,7 @@ import type { Module } from './module';
 import type { Modules } from './modules';
 import type { OptimizedVariables } from './optimized-variables';
 import { locate } from './roots';
-import { sequencePoints, statementAt } from './sequence-points';
+import { pointCovering, sequencePoints, statementAt } from './sequence-points';
 import type { RuntimeTypes } from './types/runtime-types';
 import type { Method, Type } from './types/type';
 import type { Types } from './types/types';
@@ -79,7 +79,7 @@ export class Frame {
 
   /** An offset in the statement that is running, which decides the line and the scope. */
   get sourceOffset(): IlOffset {
-    const startsStatement = (): boolean => this.points.some(({ offset }) => offset === this.offset);
+    const startsStatement = (): boolean => pointCovering(this.points, this.offset)?.offset === this.offset;
     return (this.knownSourceOffset ??= this.depth > 0 && startsStatement() ? this.callOffset : this.offset);
   }
 

@@ -1,6 +1,8 @@
+import type { IlRange } from '../cordebug/stepper';
 import type { MethodDef } from '../metadata/definitions';
 import { decodeInstructions, type Instruction } from '../metadata/instructions';
 import type { ExceptionHandler } from '../metadata/method-body';
+import { firstWhere } from '../metadata/search';
 import type { Module } from './module';
 
 const decoded = new WeakMap<MethodDef, Instruction[]>();
@@ -12,6 +14,13 @@ export function instructionsOf(module: Module, method: MethodDef): Instruction[]
     decoded.set(method, (instructions = body ? decodeInstructions(body.il) : []));
   }
   return instructions;
+}
+
+/** Those that start in this range. */
+export function instructionsIn(module: Module, method: MethodDef, { start, end }: IlRange): Instruction[] {
+  const all = instructionsOf(module, method);
+  const indexAt = (offset: number): number => firstWhere(all.length, (index) => (all[index]?.offset ?? 0) >= offset);
+  return all.slice(indexAt(start), indexAt(end));
 }
 
 /** The method's exception clauses, innermost first. */

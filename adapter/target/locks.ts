@@ -87,10 +87,11 @@ function noteFinder(target: Target): FindNote | undefined {
   const latest = type && id && hasLayout(type, 'lockWaits') && knownField(type, 't_first');
   if (!latest || !id) return undefined;
   const statics = new TypeStatics(process, (address, size) => memory.read(address, size));
+  const copyOf = statics.threadStatic(id, latest.definition.token);
   const listed = new Map(runtimeThreads(target).map((each) => [each.id, each]));
   return (thread) => {
     const own = listed.get(thread.id);
-    return own && statics.threadStatic(id, latest.definition.token, own)?.address;
+    return own && copyOf(own)?.address;
   };
 }
 

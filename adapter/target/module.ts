@@ -51,6 +51,7 @@ export class Module implements Disposable {
   private readonly source: ByteSource;
   private readonly builtImage: PeImage;
   private editedSymbols: EditedSymbols | undefined;
+  private fileStem: string | undefined;
   private loadedAs: CorModule | undefined;
   private search: SymbolSearch | undefined;
   private optimized: boolean | undefined;
@@ -95,7 +96,8 @@ export class Module implements Disposable {
    * metadata.
    */
   get assemblyName(): string {
-    return this.path === undefined ? (this.metadata.assembly?.name ?? '') : path.parse(this.path).name;
+    if (this.path === undefined) return this.metadata.assembly?.name ?? '';
+    return (this.fileStem ??= path.parse(this.path).name);
   }
 
   /** Whether the debugger itself has made it. */

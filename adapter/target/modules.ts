@@ -11,6 +11,8 @@ const coreLibrary = 'System.Private.CoreLib';
 
 /** The modules that the program has loaded. Those of compiled expressions can be found, but are not listed. */
 export class Modules implements Iterable<Module> {
+  /** Grows whenever one loads or unloads. */
+  revision = 0;
   private readonly loaded = new Map<number, Module>();
   /** Made by Reflection.Emit. Their types are looked into, but their code is never stopped in. */
   private readonly emitted = new Map<number, Module>();
@@ -60,6 +62,7 @@ export class Modules implements Iterable<Module> {
   /** Takes ownership of `native`. Gives the module if it is to be listed. */
   add(native: CorModule): Module | undefined {
     const module = attempt(() => this.moduleFor(native));
+    this.revision++;
     if (!module) native[Symbol.dispose]();
     else (module.isEmitted ? this.emitted : this.loaded).set(native.identity, module);
     // The runtime finds a field that an edit has added only for code that could be edited itself.
@@ -77,6 +80,7 @@ export class Modules implements Iterable<Module> {
   /** The caller disposes of the module. */
   remove(identity: number): Module | undefined {
     const module = this.findAny(identity);
+    this.revision++;
     this.emitted.delete(identity);
     this.loaded.delete(identity);
     return module;

@@ -1,6 +1,7 @@
 import { attempt } from '../errors/failure';
 import type { MethodDef } from '../metadata/definitions';
 import type { Document, SequencePoint } from '../metadata/portable-pdb';
+import { firstWhere } from '../metadata/search';
 import type { IlOffset, Token } from '../metadata/tokens';
 import type { Module } from './module';
 
@@ -9,14 +10,20 @@ export function sequencePoints(module: Module, method: MethodDef): readonly Sequ
   return attempt(() => module.debugInfoOf(method).sequencePoints(method.token)) ?? [];
 }
 
+/** Of the first point that starts behind this offset. */
+export const indexAfter = (points: readonly SequencePoint[], offset: IlOffset): number =>
+  firstWhere(points.length, (index) => (points[index]?.offset ?? 0) > offset);
+
 /** The point whose code this offset is in, which may be hidden. */
 export function pointCovering(points: readonly SequencePoint[], offset: IlOffset): SequencePoint | undefined {
-  return points.findLast((point) => point.offset <= offset);
+  return points[indexAfter(points, offset) - 1];
 }
 
 /** The statement to show for this offset. Hidden code belongs to the statement before it. */
 export function statementAt(points: readonly SequencePoint[], offset: IlOffset): SequencePoint | undefined {
-  return points.findLast((point) => !point.hidden && point.offset <= offset) ?? points.find((point) => !point.hidden);
+  let index = indexAfter(points, offset) - 1;
+  while (points[index]?.hidden) index--;
+  return points[index] ?? points.find((point) => !point.hidden);
 }
 
 /** A range of source text. */

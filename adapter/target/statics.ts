@@ -161,7 +161,7 @@ export class Statics {
 
   private threadStatic(id: TypeId, { definition }: Field, { threadId }: Frame): Location | undefined {
     const thread = runtimeThreads(this.world).find((each) => each.id === threadId);
-    const found = thread && this.runtime.threadStatic(id, definition.token, thread);
+    const found = thread && this.runtime.threadStatic(id, definition.token)(thread);
     if (!found) return undefined;
     const { address, isBoxed } = found;
     return isBoxed ? inBox(addressIn(this.world.memory.read(address, pointerSize))) : { address };

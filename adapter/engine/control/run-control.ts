@@ -222,16 +222,19 @@ export class RunControl {
 
   private firstReason(events: ThreadEvents, hook: 'earlierReasonFor' | 'stopReasonFor'): StopReason | undefined {
     if (this.target.threads.get(events.thread.id) !== events.thread) return undefined;
-    const reasons = this.handlers.map((handler): StopReason | undefined => {
+    let first: StopReason | undefined;
+    for (const handler of this.handlers) {
       try {
-        return handler[hook]?.(events);
+        const reason = handler[hook]?.(events);
+        first ??= reason;
       } catch (error) {
         if (this.target.host.isEndToBlame(error)) throw error;
         // Better a stop that explains itself than a step that runs away.
-        return { kind: 'pause', description: reported(error).message };
+        const description = reported(error).message;
+        first ??= { kind: 'pause', description };
       }
-    });
-    return reasons.find((reason) => reason !== undefined);
+    }
+    return first;
   }
 
   private enter(thread: Thread, reason: StopReason, later?: ThreadEvents): void {

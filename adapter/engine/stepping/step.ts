@@ -8,7 +8,7 @@ import type { MethodDef } from '../../metadata/definitions';
 import { currentInstruction, currentRange, hasLoop, lambdasIn, wholeRange } from '../../target/call-sites';
 import type { Frame, StackEntry } from '../../target/frame';
 import { stateMachineStartedBy } from '../../target/generated-names';
-import { instructionsOf } from '../../target/instructions';
+import { instructionsIn } from '../../target/instructions';
 import type { Address } from '../../target/memory';
 import type { Module } from '../../target/module';
 import { pointCovering } from '../../target/sequence-points';
@@ -232,9 +232,7 @@ export class Step implements Moves, Disposable {
    */
   runThrough(frame: Frame, range: IlRange): Outcome {
     const exit = frame.native().isChild && this.parts.handlerExits.needCare ? /^(leave|endf)/ : /^ret$/;
-    const returns = instructionsOf(frame.module, frame.definition).some(
-      ({ name, offset }) => exit.test(name) && range.start <= offset && offset < range.end,
-    );
+    const returns = instructionsIn(frame.module, frame.definition, range).some(({ name }) => exit.test(name));
     const leg = this.startLeg();
     if (returns) leg.addStepper(frame, 'epilogue').stepThrough([range], false);
     if (!returns || this.kind === 'in')

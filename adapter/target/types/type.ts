@@ -76,6 +76,7 @@ export class NamedType implements GenericContext {
   /** The C# keyword for it, `string` and `object` included. */
   readonly primitive: PrimitiveName | undefined;
   private knownBase: NamedType | undefined;
+  private isRoot = false;
   private knownFields: readonly Field[] | undefined;
   private knownAsValueType: boolean | undefined;
 
@@ -101,8 +102,10 @@ export class NamedType implements GenericContext {
   }
 
   get base(): NamedType | undefined {
+    if (this.knownBase || this.isRoot) return this.knownBase;
     const token = this.definition.baseType;
-    if (this.knownBase || token === undefined) return this.knownBase;
+    this.isRoot = token === undefined;
+    if (token === undefined) return undefined;
     const base = namedPart(this.resolver.resolve(token, this));
     if (base && isComplete(base)) this.knownBase = base;
     return base;

@@ -64,15 +64,15 @@ function findAdvice(kind: Kind, type: NamedType, { modules }: Target): Advice | 
   return undefined;
 }
 
-/** Another assembly may have loaded whenever the program has run. */
-const known = new WeakMap<NamedType, { epoch: number } & Record<Kind, Advice | undefined>>();
+/** An assembly that loads later may have advice for it too. */
+const known = new WeakMap<NamedType, { revision: number } & Record<Kind, Advice | undefined>>();
 
 export function adviceFor(kind: Kind, type: NamedType, target: Target): Advice | undefined {
-  const { epoch } = target.memory;
+  const { revision } = target.modules;
   let advice = known.get(type);
-  if (advice?.epoch !== epoch) {
+  if (advice?.revision !== revision) {
     advice = {
-      epoch,
+      revision,
       DebuggerDisplay: findAdvice('DebuggerDisplay', type, target),
       DebuggerTypeProxy: findAdvice('DebuggerTypeProxy', type, target),
     };
