@@ -1,8 +1,11 @@
 import type { Engine } from '../engine/engine';
 import type { EngineEvent } from '../engine/messages/events';
+import { asQuestion, keyOf, type Question } from '../engine/messages/read-ahead';
 import type { RequestMessage, EngineThread, OutputFollowing, WorkerMessage } from '../engine/messages/requests';
 import { asFailure, Failure } from '../errors/failure';
+import { isFastPathOn } from '../platform/fast-paths';
 import { LoggedLines } from './logged-lines';
+import { ReadAhead } from './read-ahead';
 import { settleWithin } from './time-limit';
 import { Watchdog } from './watchdog';
 
@@ -12,16 +15,22 @@ export type OnCancel = (action: () => void) => void;
 type ArgumentsOf<Method extends keyof Engine> =
   Parameters<Engine[Method]> extends [] ? [] : [args: Parameters<Engine[Method]>[0], onCancel?: OnCancel];
 
+interface Call {
+  method: keyof Engine;
+  /** Present if it only looks. */
+  question: Question | undefined;
+  resolve(result: unknown): void;
+  reject(failure: Failure): void;
+}
+
 const drainLimit = 1000;
 
-/** The main thread's end of the engine. Calls are answered in the order they were made. */
+/** The main thread's end of the engine. Calls take effect in the order they were made. */
 export class EngineConnection {
   readonly watchdog: Watchdog;
   readonly lines: LoggedLines;
-  private readonly waiting = new Map<
-    number,
-    { method: keyof Engine; resolve(result: unknown): void; reject(failure: Failure): void }
-  >();
+  private readonly waiting = new Map<number, Call>();
+  private readonly ahead = new ReadAhead();
   private lastId = 0;
   private abandonedMove: number | undefined;
   private stoppedThread = 0;
@@ -56,11 +65,12 @@ export class EngineConnection {
   ): Promise<Awaited<ReturnType<Engine[Method]>>> {
     const obstacle = this.crash ?? this.watchdog.stall;
     if (obstacle) return Promise.reject(obstacle);
-    const message: RequestMessage = { id: ++this.lastId, method, args };
-    onCancel?.(() => this.cancel(message.id));
     return new Promise((resolve, reject) => {
-      this.waiting.set(message.id, { method, resolve, reject });
-      this.thread.worker.postMessage(message);
+      const call: Call = { method, question: asQuestion(method, args), resolve, reject };
+      const early = call.question && this.ahead.answers.take(call.question);
+      if (early) return this.succeed(call, early.result);
+      const id = this.post(call, args);
+      onCancel?.(() => this.cancel(id));
     });
   }
 
@@ -96,6 +106,33 @@ export class EngineConnection {
     return (this.delivered = this.delivered.then(action).catch(console.error));
   }
 
+  private post(call: Call, args: unknown): number {
+    const { method } = call;
+    const message: RequestMessage = { id: ++this.lastId, method, args };
+    if (method === 'step' && isFastPathOn('ahead')) message.expected = this.ahead.questions;
+    if (!call.question) {
+      Atomics.store(this.thread.shared.lastChange, 0, message.id);
+      this.ahead.answers.clear();
+    }
+    this.waiting.set(message.id, call);
+    this.thread.worker.postMessage(message);
+    return message.id;
+  }
+
+  private succeed(call: Call, result: unknown): void {
+    if (call.question) this.ahead.noteAnswer(call.question, result);
+    call.resolve(result);
+  }
+
+  /** The client may have been the quicker, and have asked already. */
+  private receiveEarly({ key, result, after }: Extract<WorkerMessage, { kind: 'early' }>): void {
+    if (Atomics.load(this.thread.shared.lastChange, 0) > after) return;
+    const [id = 0, call] = [...this.waiting].find(([, { question }]) => question && keyOf(question) === key) ?? [];
+    if (!call) return this.ahead.answers.add(key, result);
+    this.waiting.delete(id);
+    this.succeed(call, result);
+  }
+
   private cancel(id: number): void {
     const { cancelled } = this.thread.shared;
     Atomics.store(cancelled, id % cancelled.length, id);
@@ -108,8 +145,10 @@ export class EngineConnection {
 
   private receive(message: WorkerMessage): void {
     this.lines.flush();
+    if (message.kind === 'early') return this.receiveEarly(message);
     if (message.kind === 'event') {
       const { event, isAwaited, followsOutput } = message;
+      this.ahead.noteEvent(event);
       if (event.kind === 'stopped') this.stoppedThread = event.threadId;
       this.delivered = this.delivered
         .then(() => this.deliver(event, followsOutput))
@@ -122,7 +161,8 @@ export class EngineConnection {
     }
     const call = this.waiting.get(message.id);
     this.waiting.delete(message.id);
-    if (message.kind === 'result') call?.resolve(message.result);
-    else call?.reject(new Failure(message.blame, message.message));
+    if (!call) return;
+    if (message.kind === 'result') this.succeed(call, message.result);
+    else call.reject(new Failure(message.blame, message.message));
   }
 }

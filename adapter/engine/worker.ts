@@ -1,6 +1,7 @@
 // The engine's thread. Almost any call into ICorDebug can block, and here that holds up nothing but the engine.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { countCallsIn } from '../cordebug/com';
+import { AheadReader } from './api/ahead-reader';
 import { EngineState } from './debuggee/engine-state';
 import { createEngine } from './engine';
 import type { EngineEvent } from './messages/events';
@@ -23,18 +24,27 @@ const state = new EngineState((event) => {
   if (event.kind === 'output' && event.source !== 'notice') outbox.log(event);
   else if (heldBack && event.kind !== 'progress') heldBack.push(event);
   else outbox.announce(event);
+  reader.noteEvent(event);
 });
 const engine = createEngine(state) as unknown as Record<string, Method>;
 
-function answer({ id, method, args }: RequestMessage): void {
+function run(method: string, args: unknown, request: EngineRequest): unknown {
+  state.liveIfStarted?.control.unblock();
+  return engine[method]?.(args, request);
+}
+
+const reader = new AheadReader(state, ends.shared, run, (message) => outbox.post(message));
+
+function answer(call: RequestMessage): void {
+  const { id, method, args } = call;
   const succeed = (result: unknown): void => outbox.post({ kind: 'result', id, result });
   const fail = (error: unknown): void => {
     const { blame, message } = state.failureOf(error);
     outbox.post({ kind: 'failure', id, blame, message });
   };
   try {
-    state.liveIfStarted?.control.unblock();
-    const result = engine[method]?.(args, { isCancelled: () => Atomics.load(cancelled, id % cancelled.length) === id });
+    const isCancelled = (): boolean => Atomics.load(cancelled, id % cancelled.length) === id;
+    const { result } = reader.noteRequest(call) ?? { result: run(method, args, { isCancelled }) };
     if (result instanceof Promise) result.then(succeed, fail);
     else succeed(result);
   } catch (error) {

@@ -11,7 +11,13 @@ const resourceLimits = { ...heapLimits, stackSizeMb: 64 };
 const words = (count: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * count));
 
 export function startEngine(): EngineThread {
-  const shared = { taken: words(1), nativeCalls: words(1), cancelled: words(1024), delivered: words(1) };
+  const shared = {
+    taken: words(1),
+    nativeCalls: words(1),
+    cancelled: words(1024),
+    delivered: words(1),
+    lastChange: words(1),
+  };
   const { port1: lines, port2 } = new MessageChannel();
   const worker = new Worker(path.join(__dirname, 'engine-thread.js'), {
     resourceLimits,

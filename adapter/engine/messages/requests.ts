@@ -3,6 +3,7 @@ import type { MessagePort, Worker } from 'node:worker_threads';
 import type { Blame } from '../../errors/failure';
 import type { OutputGauge } from '../../platform/launcher';
 import type { EngineEvent } from './events';
+import type { Question } from './read-ahead';
 
 /** Memory that both threads see. */
 export interface SharedState {
@@ -14,6 +15,8 @@ export interface SharedState {
   cancelled: Int32Array;
   /** How many of the events that the worker waits for have been delivered. */
   delivered: Int32Array;
+  /** The id of the last request that does more than look. What is read ahead before it has run is of no use. */
+  lastChange: Int32Array;
 }
 
 export interface EngineThread {
@@ -32,11 +35,15 @@ export interface RequestMessage {
   id: number;
   method: string;
   args: unknown;
+  /** For a step: what to answer ahead where it ends. */
+  expected?: Question[];
 }
 
 export type WorkerMessage =
   | { kind: 'result'; id: number; result: unknown }
   | { kind: 'failure'; id: number; blame: Blame; message: string }
+  /** The answer to a question that is expected, as it is once the request `after` has run. */
+  | { kind: 'early'; key: string; result: unknown; after: number }
   /** `followsOutput` says that the client has all that the program has printed. */
   | { kind: 'event'; event: EngineEvent; isAwaited?: boolean; followsOutput?: boolean };
 
