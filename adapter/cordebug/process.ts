@@ -64,6 +64,13 @@ export class CorProcess extends CorObject {
     return this.com.number(Slot.readMemory, address, buffer.length, buffer);
   }
 
+  /** As the JIT has written it. */
+  codeAt(address: Address, size: number): Buffer {
+    const bytes = Buffer.alloc(size);
+    this.readMemory(address, bytes);
+    return bytes;
+  }
+
   /** With those that are still being loaded, for which no callback has come yet. */
   get assemblyCount(): number {
     using domains = disposableList(this.com.objects(Slot.appDomains));

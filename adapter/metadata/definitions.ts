@@ -21,7 +21,14 @@ export type { GenericParameter, Parameter };
 const TypeFlag = { sequential: 0x08, explicit: 0x10, interface: 0x20, abstract: 0x80, sealed: 0x100 } as const;
 const MemberFlag = { accessMask: 0x07, public: 0x06, static: 0x10 } as const;
 const FieldFlag = { readOnly: 0x20, literal: 0x40 } as const;
-const MethodFlag = { virtual: 0x40, newSlot: 0x100, abstract: 0x400, specialName: 0x800, pInvoke: 0x2000 } as const;
+const MethodFlag = {
+  final: 0x20,
+  virtual: 0x40,
+  newSlot: 0x100,
+  abstract: 0x400,
+  specialName: 0x800,
+  pInvoke: 0x2000,
+} as const;
 const asyncImplFlag = 0x2000;
 const Semantics = { setter: 0x01, getter: 0x02 } as const;
 
@@ -245,6 +252,10 @@ export class MethodDef extends Definition {
 
   get isVirtual(): boolean {
     return (this.flags & MethodFlag.virtual) !== 0;
+  }
+
+  get isOverridable(): boolean {
+    return this.isVirtual && (this.flags & MethodFlag.final) === 0;
   }
 
   get isAbstract(): boolean {

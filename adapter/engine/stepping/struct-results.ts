@@ -52,8 +52,7 @@ export class StructResult {
     const [start, end] = [stretches[first]?.start, stretches[last]?.end];
     if (start === undefined || end === undefined || end <= start) return undefined;
     if (stretches.slice(first, last).some(({ il }) => il !== from)) return undefined;
-    const bytes = Buffer.alloc(end - start);
-    target.process.readMemory(offsetAddress(code.address, start), bytes);
+    const bytes = target.process.codeAt(offsetAddress(code.address, start), end - start);
     const instructions = processor.decode(bytes) ?? [];
 
     // The JIT starts a new stretch after each call, except where another branch joins in.
@@ -86,8 +85,7 @@ export class StructResult {
     if (processor.hasJustReturned(process.registersOf(frame.threadId), (at, size) => memory.read(at, size)))
       return true;
     using code = frame.native().nativeCode();
-    const body = Buffer.alloc(code.size);
-    process.readMemory(code.address, body);
+    const body = process.codeAt(code.address, code.size);
     return processor.mayBranchTo?.(body, this.returnOffset) === false;
   }
 

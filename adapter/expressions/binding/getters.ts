@@ -9,8 +9,6 @@ import { lazily, type Operand, presence, type Site } from './operand';
 import { isCoreType, isString } from './simple-values';
 import { unwrapped } from './standard-conversions';
 
-const FINAL = 0x20;
-
 /** `return field;`, as a release build compiles it and as a debug build does. */
 const RETURNS_FIELD = /^(nop )?(ldarg\.0 ldfld|ldsfld) (stloc\.0 br\.s ldloc\.0 )?ret$/;
 const LONGEST_SUCH_BODY = 12;
@@ -28,7 +26,7 @@ export function readProperty(site: Site, getter: Method, receiver: Receiver | un
     const read = () => scope.overlay.scalar(returnType, readReceiver(site, receiver).actual.length);
     return derived(lazily(text, returnType, read), receiver && { kind: 'length', of: receiver });
   }
-  const mayBeOverridden = definition.isVirtual && !(definition.flags & FINAL) && !receiver?.isBase;
+  const mayBeOverridden = definition.isOverridable && !receiver?.isBase;
   const field = mayBeOverridden ? undefined : returnedField(getter);
   if (field?.type !== returnType) return invoke(site, getter, receiver, [], property);
   const operand = lazily(text, returnType, () =>

@@ -23,10 +23,9 @@ import {
 } from './objects';
 
 const deepestCall = 4;
-const FINAL = 0x20;
 
 export const mayBeOverridden = ({ definition, owner }: Method): boolean =>
-  definition.isVirtual && !(definition.flags & FINAL) && !owner.definition.isSealed;
+  definition.isOverridable && !owner.definition.isSealed;
 
 /** What the JIT compiles by itself, or the library with vectors. */
 function intrinsic(lowering: Lowering, method: Method, [first, second]: readonly Item[]): Item | undefined {

@@ -79,8 +79,7 @@ function planAt(
   using body = frame.native().nativeCode();
   const { address: start, size } = body;
   const offset = frame.native().nativeOffset;
-  const code = Buffer.alloc(size);
-  target.process.readMemory(start, code);
+  const code = target.process.codeAt(start, size);
   const plan = compiler.plan({ start, code, offset, mayForgeCalls: access.mayForgeCalls }, test);
 
   // The machine code does not show where a `switch` leads. It is in the order of the IL, though.

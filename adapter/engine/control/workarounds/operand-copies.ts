@@ -27,15 +27,11 @@ const { processor } = platform;
 const { longestInstruction, displacedInstruction } = processor;
 const { offset: operandOffset = 0, largest: largestOperand = 0 } = displacedInstruction?.operand ?? {};
 
-function codeAt({ process }: Target, address: Address, size: number): Buffer {
-  const bytes = Buffer.alloc(size);
-  process.readMemory(address, bytes);
-  return bytes;
-}
-
 /** The address that the instruction here reads or writes, if it is a fixed one. */
 function operandOf(target: Target, address: Address): Address | undefined {
-  const distance = attempt(() => displacedInstruction?.fixedOperandOf(codeAt(target, address, longestInstruction)));
+  const distance = attempt(() =>
+    displacedInstruction?.fixedOperandOf(target.process.codeAt(address, longestInstruction)),
+  );
   return distance === undefined ? undefined : offsetAddress(address, distance);
 }
 
@@ -104,8 +100,8 @@ class OperandCopy implements Disposable {
   }
 
   private isCopiedAt(copy: Address): boolean {
-    const original = codeAt(this.target, this.address, longestInstruction);
-    const bytes = attempt(() => codeAt(this.target, copy, longestInstruction));
+    const original = this.target.process.codeAt(this.address, longestInstruction);
+    const bytes = attempt(() => this.target.process.codeAt(copy, longestInstruction));
     return bytes !== undefined && displacedInstruction?.isCopyOf(original, bytes) === true;
   }
 }
@@ -202,7 +198,7 @@ export class OperandCopies implements EventHandler {
     const { address } = code;
     let offsets = this.afterCalls.get(address);
     if (!offsets) {
-      const instructions = attempt(() => processor.decode(codeAt(this.parts.target, address, code.size))) ?? [];
+      const instructions = attempt(() => processor.decode(this.parts.target.process.codeAt(address, code.size))) ?? [];
       // The stepper looks past a call that follows at once.
       const isMeant = (next?: MachineInstruction): boolean => next?.fixedOperand !== undefined && !next.isCall;
       offsets = instructions
