@@ -165,6 +165,11 @@ export class CallbackQueue {
     const call = this.receiver.take(patience);
     return call && methodOf(call.interface, call.method)[1](new Arguments(call.arguments));
   }
+
+  /** Waits for one without going to sleep. After true it must be taken, as there may be no `wake` for it. */
+  poll(patience: number): boolean {
+    return this.receiver.poll(patience);
+  }
 }
 
 export function release(callback: Callback): void {

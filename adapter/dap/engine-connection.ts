@@ -5,6 +5,7 @@ import type { RequestMessage, EngineThread, OutputFollowing, WorkerMessage } fro
 import { asFailure, Failure } from '../errors/failure';
 import { isFastPathOn } from '../platform/fast-paths';
 import { LoggedLines } from './logged-lines';
+import { Optimizing } from './optimizing';
 import { ReadAhead } from './read-ahead';
 import { settleWithin } from './time-limit';
 import { Watchdog } from './watchdog';
@@ -31,6 +32,7 @@ export class EngineConnection {
   readonly lines: LoggedLines;
   private readonly waiting = new Map<number, Call>();
   private readonly ahead = new ReadAhead();
+  private readonly optimizing: Optimizing;
   private lastId = 0;
   private abandonedMove: number | undefined;
   private stoppedThread = 0;
@@ -45,6 +47,7 @@ export class EngineConnection {
     onCrash: (failure: Failure) => void,
   ) {
     this.lines = new LoggedLines(thread.lines, sendLines);
+    this.optimizing = new Optimizing(thread.allowOptimizing, () => this.waiting.keys().next().value);
     this.watchdog = new Watchdog(
       thread.shared.nativeCalls,
       (stall) => this.abandonAll(stall),
@@ -116,6 +119,7 @@ export class EngineConnection {
     }
     this.waiting.set(message.id, call);
     this.thread.worker.postMessage(message);
+    this.optimizing.noteCall(method);
     return message.id;
   }
 

@@ -15,6 +15,8 @@ export interface Receiver {
   pointer: number;
   /** The oldest call not taken yet, waiting this many milliseconds for one. */
   take(patience: number): ReceivedCall | undefined;
+  /** Whether there is a call within this many milliseconds. It keeps the processor, and the call must then be taken. */
+  poll(patience: number): boolean;
 }
 
 /** What the addon has on every system. A system's folder declares what its own native sources add. */

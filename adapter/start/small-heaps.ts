@@ -4,6 +4,8 @@
 import { runInNewContext } from 'node:vm';
 import { isFastPathOn } from '../platform/fast-paths';
 
+const isNode20 = process.versions.node.startsWith('20.');
+
 /** Each as V8 has it, and as it is wanted. */
 const flags = [
   ['--semi-space-growth-factor=2', '--semi-space-growth-factor=1'],
@@ -11,14 +13,13 @@ const flags = [
   ['--max-inlined-bytecode-size-absolute=4600', '--max-inlined-bytecode-size-absolute=400'],
   // Node 20 has no tier between the baseline compiler and that one, and spends as long on optimizing the code of a step
   // as on running it.
-  ...(process.versions.node.startsWith('20.')
-    ? [['--interrupt-budget=67584', '--interrupt-budget=600000'] as const]
-    : []),
+  ...(isNode20 ? [['--interrupt-budget=67584', '--interrupt-budget=600000'] as const] : []),
   ['--no-expose-gc', '--expose-gc'],
 ] as const;
 
 const checkMs = 200;
 const mostGarbage = 2 * 2 ** 20;
+const idleShare = 0.1;
 /** A collection of a larger heap would be felt. There V8's own limits count for little beside what is live. */
 const largestSmallHeap = 24 * 2 ** 20;
 
@@ -29,8 +30,16 @@ function setFlags(column: 0 | 1): void {
   if (isFastPathOn('heaps')) for (const flag of flags) v8().setFlagsFromString(flag[column]);
 }
 
+export const leaveStartingFlags = (): void => setFlags(1);
+
+/** That compiler's own code and working memory are 4 MB, which is much for what it gains on a step. */
+export function allowOptimizing(isAllowed: boolean): void {
+  if (isNode20 && isFastPathOn('heaps')) v8().setFlagsFromString(isAllowed ? '--turbofan' : '--no-turbofan');
+}
+
 export function underStartingFlags<T>(action: () => T): T {
   setFlags(0);
+  allowOptimizing(true);
   try {
     return action();
   } finally {
@@ -47,12 +56,15 @@ const oldSize = (): number =>
 export function keepHeapSmall(): void {
   let collect: (() => void) | undefined;
   let live: number | undefined;
+  let use = performance.eventLoopUtilization();
   const check = (): void => {
+    const isIdle = performance.eventLoopUtilization(use).utilization < idleShare;
+    use = performance.eventLoopUtilization();
     if (!collect) setFlags(1);
     collect ??= runInNewContext('globalThis.gc') as typeof collect;
     const size = oldSize();
     live = Math.min(size, live ?? size - mostGarbage / 2);
-    if (size - live < mostGarbage || size > largestSmallHeap) return;
+    if (size - live < (isIdle ? mostGarbage / 2 : mostGarbage) || size > largestSmallHeap) return;
     collect?.();
     live = oldSize();
   };

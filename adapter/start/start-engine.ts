@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import type { EngineThread, WorkerData } from '../engine/messages/requests';
+import { allowOptimizing } from './small-heaps';
 
 /** The more room V8 has, the longer it keeps garbage. Large data, such as PDBs, is in buffers, which these do not limit. */
 const heapLimits = { maxYoungGenerationSizeMb: 3, maxOldGenerationSizeMb: 1024 };
@@ -28,5 +29,5 @@ export function startEngine(): EngineThread {
     stderr: true,
   });
   worker.stderr.on('data', (text: Buffer) => process.stderr.write(text));
-  return { worker, shared, lines };
+  return { worker, shared, lines, allowOptimizing };
 }

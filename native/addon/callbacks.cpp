@@ -10,6 +10,7 @@
 #include <deque>
 #include <mutex>
 #include <string>
+#include <thread>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -49,6 +50,7 @@ struct Receiver {
   std::deque<Call> calls;
   Napi::ThreadSafeFunction wake;
   bool listening = true;
+  bool polling = false;
 };
 
 HResult QueryInterface(Facet* self, const InterfaceId* id, Facet** result) {
@@ -82,7 +84,7 @@ HResult Enqueue(const Facet& facet, std::size_t method, const std::array<Word, k
   const std::lock_guard lock(receiver.mutex);
   receiver.calls.push_back(std::move(call));
   receiver.arrived.notify_one();
-  if (receiver.listening) receiver.wake.NonBlockingCall();
+  if (receiver.listening && !receiver.polling) receiver.wake.NonBlockingCall();
   return signature.ends_with('!') ? kFalse : 0;
 }
 
@@ -140,6 +142,18 @@ Napi::Value Take(Receiver& receiver, const Napi::CallbackInfo& info) {
   return ToObject(info.Env(), call);
 }
 
+// Waits for a call without going to sleep, and takes nothing. No wake follows for one that comes meanwhile.
+Napi::Value Poll(Receiver& receiver, const Napi::CallbackInfo& info) {
+  using Clock = std::chrono::steady_clock;
+  const auto end = Clock::now() + std::chrono::milliseconds(info[0].As<Napi::Number>().Int64Value());
+  for (;; std::this_thread::yield()) {
+    const std::unique_lock lock(receiver.mutex, std::try_to_lock);
+    if (!lock) continue;
+    receiver.polling = receiver.calls.empty() && Clock::now() < end;
+    if (!receiver.polling) return Napi::Boolean::New(info.Env(), !receiver.calls.empty());
+  }
+}
+
 Napi::Value CreateReceiver(const Napi::CallbackInfo& info) {
   const Napi::Env env = info.Env();
   const auto descriptions = info[0].As<Napi::Array>();
@@ -155,6 +169,7 @@ Napi::Value CreateReceiver(const Napi::CallbackInfo& info) {
   auto result = Napi::Object::New(env);
   result.Set("pointer", FromWord(env, reinterpret_cast<Word>(&receiver->facets.at(0))));
   result.Set("take", Napi::Function::New(env, [=](const Napi::CallbackInfo& call) { return Take(*receiver, call); }));
+  result.Set("poll", Napi::Function::New(env, [=](const Napi::CallbackInfo& call) { return Poll(*receiver, call); }));
   return result;
 }
 

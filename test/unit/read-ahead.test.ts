@@ -19,7 +19,7 @@ function connect() {
   const word = () => new Int32Array(new SharedArrayBuffer(4));
   const shared = { taken: word(), nativeCalls: word(), cancelled: word(), delivered: word(), lastChange: word() };
   const ignore = () => undefined;
-  const thread = { worker: worker as unknown as Worker, shared, lines };
+  const thread = { worker: worker as unknown as Worker, shared, lines, allowOptimizing: ignore };
   const engine = new EngineConnection(thread, () => Promise.resolve(), ignore, ignore);
   const tell = (message: WorkerMessage) => worker.emit('message', message);
   tell({ kind: 'event', event: { kind: 'stopped', threadId: 7, reason: { kind: 'step' } } });

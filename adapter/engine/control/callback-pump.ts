@@ -48,6 +48,11 @@ export class CallbackPump {
     return any;
   }
 
+  /** As `take`, but keeps the processor while it waits. */
+  poll(patience: number): boolean {
+    return this.queue.poll(patience) && this.take();
+  }
+
   /** Takes the rest of the batch. */
   drain(): void {
     while (this.isSynchronized && !this.hasEnded && this.target.live.controller.hasQueuedCallbacks) {

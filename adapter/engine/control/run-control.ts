@@ -6,6 +6,7 @@ import { Deferred } from '../../launch/deferred';
 import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Emit, StopReason } from '../messages/events';
+import { Bursts } from './bursts';
 import type { CallbackPump } from './callback-pump';
 import { detachFrom } from './detach';
 import type { EventHandler } from './event-handler';
@@ -30,6 +31,7 @@ type RunState =
 export class RunControl {
   private state: RunState = { kind: 'starting', pauseWanted: false };
   private readonly start = new Deferred();
+  private readonly bursts: Bursts;
   private exiting: Thread | undefined;
   private lateDetach: Deferred<void> | undefined;
 
@@ -38,7 +40,9 @@ export class RunControl {
     private readonly pump: CallbackPump,
     private readonly handlers: readonly EventHandler[],
     private readonly emit: Emit,
-  ) {}
+  ) {
+    this.bursts = new Bursts(pump);
+  }
 
   get kind(): RunState['kind'] {
     return this.state.kind;
@@ -69,8 +73,11 @@ export class RunControl {
   wake(): void {
     this.runOn(() => {
       if (!this.pump.take()) return;
-      if (this.lateDetach) this.leaveIfFree();
-      else this.advance();
+      if (this.lateDetach) return this.leaveIfFree();
+      this.bursts.run(() => {
+        this.advance();
+        return this.kind === 'running';
+      });
     });
   }
 

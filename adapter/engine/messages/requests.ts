@@ -24,10 +24,12 @@ export interface EngineThread {
   shared: SharedState;
   /** Brings the logged lines that the worker does not wait for, and takes an `OutputFollowing` to it. */
   lines: MessagePort;
+  /** Turns V8's optimizing compiler on or off, for both threads. */
+  allowOptimizing: (isAllowed: boolean) => void;
 }
 
 /** What the worker starts with: the other end of `lines`. */
-export type WorkerData = Omit<EngineThread, 'worker'>;
+export type WorkerData = Pick<EngineThread, 'shared' | 'lines'>;
 
 export type OutputFollowing = OutputGauge | 'none';
 
