@@ -54,6 +54,7 @@ export class MessageReader {
 
   *read(chunk: Buffer): Generator<Dap.ProtocolMessage | Unreadable> {
     if (this.hasGivenUp) return;
+    if (this.buffered === 0) this.chunks = [];
     this.chunks.push(chunk);
     this.buffered += chunk.length;
     while (true) {

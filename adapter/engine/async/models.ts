@@ -27,9 +27,16 @@ interface InMethod {
   definition: MethodDef;
 }
 
+/** Each frame of each stack is asked about several times. */
+const ordinaryMethods = new WeakSet<MethodDef>();
+
 /** The async method or async iterator whose statements are in this method. */
-export const asyncMethodOf = ({ module, definition }: InMethod): AsyncMethod | undefined =>
-  fromEither((model) => model.methodOf(module, definition));
+export function asyncMethodOf({ module, definition }: InMethod): AsyncMethod | undefined {
+  if (ordinaryMethods.has(definition)) return undefined;
+  const method = fromEither((model) => model.methodOf(module, definition));
+  if (!method) ordinaryMethods.add(definition);
+  return method;
+}
 
 export const asyncCallOf = (target: Target, frame: Frame): AsyncCall | undefined =>
   asyncMethodOf(frame)?.callIn(target, frame);
