@@ -46,7 +46,7 @@ export class EngineConnection {
     sendLines: (lines: EngineEvent[]) => void,
     onCrash: (failure: Failure) => void,
   ) {
-    this.lines = new LoggedLines(thread.lines, sendLines);
+    this.lines = new LoggedLines(thread, sendLines);
     this.optimizing = new Optimizing(thread.allowOptimizing, () => this.waiting.keys().next().value);
     this.watchdog = new Watchdog(
       thread.shared.nativeCalls,

@@ -1,11 +1,12 @@
 // A logged line must come out exactly between the program's own. So the program stays synchronized until the main thread
 // has sent its earlier output and the line, which takes as long as the hit itself. But mostly nothing is on its way: the
-// program has printed nothing, and the line before has been the engine's last word. Such a line takes a port of its own
-// and is not waited for, as the main thread empties that port before it sends anything else.
+// program has printed nothing, and the line before has been the engine's last word. Such a line goes into a buffer
+// and is not waited for, as the main thread empties that before it sends anything else.
 import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { platform } from '../platform';
 import { isFastPathOn } from '../platform/fast-paths';
 import type { EngineEvent } from './messages/events';
+import { LineBuffer } from './messages/line-buffer';
 import type { OutputFollowing, WorkerData, WorkerMessage } from './messages/requests';
 
 const deliveryLimit = 1000;
@@ -14,6 +15,7 @@ const mostUnawaited = { lines: 200, characters: 2 ** 16 };
 
 /** The worker's end of its messages to the main thread. */
 export class Outbox {
+  private readonly lines: LineBuffer;
   private awaited = 0;
   /** What may still go unawaited. Nothing while another message may be undelivered. */
   private room: typeof mostUnawaited | undefined;
@@ -22,7 +24,9 @@ export class Outbox {
   constructor(
     private readonly port: MessagePort,
     private readonly ends: WorkerData,
-  ) {}
+  ) {
+    this.lines = new LineBuffer(ends.shared.lines);
+  }
 
   post(message: WorkerMessage): void {
     this.room = undefined;
@@ -37,8 +41,11 @@ export class Outbox {
   log(event: Extract<EngineEvent, { kind: 'output' }>): void {
     const { room } = this;
     const followsOutput = this.isOutputDelivered();
-    if (followsOutput && room && --room.lines >= 0 && (room.characters -= event.text.length) >= 0)
-      return this.ends.lines.postMessage(event);
+    if (followsOutput && room && --room.lines >= 0 && (room.characters -= event.text.length) >= 0) {
+      const place = this.lines.append(event);
+      if (place === 'first') this.ends.lines.postMessage(undefined);
+      if (place !== 'full') return;
+    }
 
     const { delivered } = this.ends.shared;
     const deadline = performance.now() + deliveryLimit;

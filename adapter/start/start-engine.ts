@@ -18,6 +18,7 @@ export function startEngine(): EngineThread {
     cancelled: words(1024),
     delivered: words(1),
     lastChange: words(1),
+    lines: new SharedArrayBuffer(2 ** 16),
   };
   const { port1: lines, port2 } = new MessageChannel();
   const worker = new Worker(path.join(__dirname, 'engine-thread.js'), {

@@ -17,7 +17,14 @@ function connect() {
   const { port1: lines } = new MessageChannel();
   afterTest(() => lines.close());
   const word = () => new Int32Array(new SharedArrayBuffer(4));
-  const shared = { taken: word(), nativeCalls: word(), cancelled: word(), delivered: word(), lastChange: word() };
+  const shared = {
+    taken: word(),
+    nativeCalls: word(),
+    cancelled: word(),
+    delivered: word(),
+    lastChange: word(),
+    lines: word().buffer,
+  };
   const ignore = () => undefined;
   const thread = { worker: worker as unknown as Worker, shared, lines, allowOptimizing: ignore };
   const engine = new EngineConnection(thread, () => Promise.resolve(), ignore, ignore);

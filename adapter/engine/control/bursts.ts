@@ -6,7 +6,7 @@ import { isFastPathOn } from '../../platform/fast-paths';
 import type { CallbackPump } from './callback-pump';
 
 /** In milliseconds. Requests and timers wait for as long as a burst lasts. */
-const Limit = { gap: 1, burst: 5, shortestRest: 5, longestRest: 1000 };
+const Limit = { gap: 1, burst: 5, shortestRest: 2, longestRest: 100 };
 
 export class Bursts {
   private lastHandled = -Infinity;
@@ -40,7 +40,7 @@ export class Bursts {
     const now = performance.now();
     if (now - before > Limit.gap) {
       this.restsUntil = now + this.rest;
-      this.rest = Math.min(Limit.longestRest, this.rest * 4);
+      this.rest = Math.min(Limit.longestRest, this.rest * 2);
     }
     return hasCome;
   }

@@ -17,12 +17,14 @@ export interface SharedState {
   delivered: Int32Array;
   /** The id of the last request that does more than look. What is read ahead before it has run is of no use. */
   lastChange: Int32Array;
+  /** For a `LineBuffer`: the logged lines that the worker does not wait for. */
+  lines: SharedArrayBuffer;
 }
 
 export interface EngineThread {
   worker: Worker;
   shared: SharedState;
-  /** Brings the logged lines that the worker does not wait for, and takes an `OutputFollowing` to it. */
+  /** Tells that there are logged lines, and takes an `OutputFollowing` to the worker. */
   lines: MessagePort;
   /** Turns V8's optimizing compiler on or off, for both threads. */
   allowOptimizing: (isAllowed: boolean) => void;

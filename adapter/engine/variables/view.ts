@@ -11,9 +11,11 @@ const allowedTime = { working: 3000, elapsed: 15_000 };
 
 /** Time without a processor counts for less, so that a busy machine shows the same values as an idle one. */
 function startClock(): () => boolean {
-  const [started, usage] = [performance.now(), process.cpuUsage()];
+  // It is first looked at before any code is interpreted. A plain value never needs it.
+  let start: { time: number; usage: NodeJS.CpuUsage } | undefined;
   return () => {
-    const elapsed = performance.now() - started;
+    const { time, usage } = (start ??= { time: performance.now(), usage: process.cpuUsage() });
+    const elapsed = performance.now() - time;
     if (elapsed < allowedTime.working) return false;
     return elapsed > allowedTime.elapsed || process.cpuUsage(usage).user / 1000 > allowedTime.working;
   };
