@@ -11,7 +11,8 @@
 #define EXPORTED __attribute__((visibility("default")))
 #endif
 
-extern "C" EXPORTED int32_t DllGetClassObject([[maybe_unused]] const void* classId, const void* /*interfaceId*/, void** object) {
+extern "C" EXPORTED int32_t DllGetClassObject([[maybe_unused]] const void* classId, const void* /*interfaceId*/,
+                                              void** object) {
   // CORPROF_E_PROFILER_CANCEL_ACTIVATION, the one refusal that the runtime does not log as an error.
   constexpr auto declined = static_cast<int32_t>(0x80131375);
   *object = nullptr;

@@ -28,9 +28,9 @@ import { StructResult } from './struct-results';
 
 /**
  * Recursion, loops and other threads hit the same breakpoints, each at a cost. After this many the results are given
- * up.
+ * up. Other threads can have many turns before the stepping one has its own.
  */
-const mostHits = 64;
+const mostHits = { own: 64, others: 512 };
 
 /** What the compiler calls of its own accord, and an indexer whose `ref` result is only there to be assigned to. */
 function isPlumbing({ module, definition }: Frame, { name, offset, signature }: CallSite): boolean {
@@ -83,13 +83,13 @@ export class ReturnValues implements Disposable {
   private results: Result[] = [];
   /** Calls that give no sign when they return. */
   private unwatchable: Watched[] = [];
-  private hits = 0;
+  private readonly hitsLeft = { ...mostHits };
 
   constructor(private readonly parts: ControlParts) {}
 
   /** Watches the calls that are left in the frame's statement. In the hidden rest of an await, that is its result. */
   watch(frame: Frame): void {
-    if (frame.module.isOptimized || !frame.module.pdb || this.hits >= mostHits) return;
+    if (frame.module.isOptimized || !frame.module.pdb || this.hitsLeft.own <= 0 || this.hitsLeft.others <= 0) return;
     const { definition: method, stackAddress } = frame;
     const isHidden = pointCovering(frame.points, frame.offset)?.hidden ?? true;
     // A caller stands at its return address, which may count to what follows the call.
@@ -193,7 +193,7 @@ export class ReturnValues implements Disposable {
     const onHit = (thread: Thread): undefined => {
       const top = thread.id === threadId ? thread.top : undefined;
       if (top?.stackAddress === stackAddress) onReturn(top);
-      if (++this.hits === mostHits) this.forget();
+      if (--this.hitsLeft[thread.id === threadId ? 'own' : 'others'] === 0) this.forget();
       return undefined;
     };
     const site = { module, method: definition.token, offset: call.offset };
