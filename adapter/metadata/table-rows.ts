@@ -98,8 +98,9 @@ export class TableRows<Name extends TableName> {
   withString(column: ColumnOf<Name>, text: string): Token[] {
     const cells = this.columns[column];
     const offsets = this.streams.offsetsOf(text);
+    if (offsets.size === 0) return [];
     const found: Token[] = [];
-    for (let row = 1, last = offsets.size > 0 ? this.layout.count : 0; row <= last; row++) {
+    for (let row = 1; row <= this.layout.count; row++) {
       if (offsets.has(this.cell(row, cells))) found.push(tokenOf(this.id, row));
     }
     return found;

@@ -23,14 +23,14 @@ const mostBlocks = 64;
 export class KeptBindings {
   private static readonly byFrame = new WeakMap<Frame, KeptBindings>();
   private readonly bound = new WeakMap<Typed, (() => Value) | undefined>();
-  private readonly moduleCount: number;
+  private readonly moduleRevision: number;
   private readonly pdb: PortablePdb | undefined;
 
   private constructor(
     readonly scope: Scope,
     frame: Frame,
   ) {
-    this.moduleCount = scope.target.modules.count;
+    this.moduleRevision = scope.target.modules.revision;
     this.pdb = frame.module.pdb;
   }
 
@@ -69,7 +69,9 @@ export class KeptBindings {
 
   private holdsFor({ module }: Frame): boolean {
     const { target, overlay } = this.scope;
-    return this.moduleCount === target.modules.count && this.pdb === module.pdb && overlay.blocks.count <= mostBlocks;
+    return (
+      this.moduleRevision === target.modules.revision && this.pdb === module.pdb && overlay.blocks.count <= mostBlocks
+    );
   }
 }
 

@@ -1,4 +1,5 @@
 import { type FormatSpecifier, parseExpression, evaluateExpression } from '../../expressions/evaluator';
+import { lazy } from '../../metadata/memo';
 import type { Import } from '../../metadata/portable-pdb';
 import type { NamedType, Type } from '../../target/types/type';
 import type { DisplayReader, Format, View } from '../../values/display/view';
@@ -12,9 +13,9 @@ const allowedTime = { working: 3000, elapsed: 15_000 };
 /** Time without a processor counts for less, so that a busy machine shows the same values as an idle one. */
 function startClock(): () => boolean {
   // It is first looked at before any code is interpreted. A plain value never needs it.
-  let start: { time: number; usage: NodeJS.CpuUsage } | undefined;
+  const start = lazy(() => ({ time: performance.now(), usage: process.cpuUsage() }));
   return () => {
-    const { time, usage } = (start ??= { time: performance.now(), usage: process.cpuUsage() });
+    const { time, usage } = start();
     const elapsed = performance.now() - time;
     if (elapsed < allowedTime.working) return false;
     return elapsed > allowedTime.elapsed || process.cpuUsage(usage).user / 1000 > allowedTime.working;
