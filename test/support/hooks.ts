@@ -18,6 +18,8 @@ process.env.NuGetAudit = 'false';
 process.env.RunAnalyzers = 'false';
 // A launch leaves its build servers running. The compiler's is this process's own, so that it can be ended.
 process.env.MSBUILDDISABLENODEREUSE = '1';
+// Build machines often turn that server off.
+delete process.env.UseSharedCompilation;
 const compilerOfBuilds = (process.env.SharedCompilationId = `sharpstep-${randomUUID()}`);
 
 // Not in `afterAll`, which a parallel run calls after every file: a warm compiler is ten times as fast.
