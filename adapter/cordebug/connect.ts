@@ -33,8 +33,9 @@ export function connect(endpoint: RuntimeEndpoint, callbacks: CallbackQueue): Co
   const profile = profileOf(libraryFolder, () => contractsInMemory(readMemory, base));
   if (profile.assumes('libraryFaults')) aids.faultHandler?.(pid);
   aids.patchedImports?.(profile);
-  // The program runs the patched code only for a debugger's breakpoints and steps, of which it has none yet.
+  // The program uses what is patched only for a debugger's breakpoints and steps, of which it has none yet.
   profile.confirms('asyncVersions', () => aids.codePatches?.(pid, base) ?? false);
+  profile.confirms('rewrittenOperands', () => aids.decoderTables?.(pid, base) ?? false);
 
   const created = new BigUint64Array(1);
   // By default mscordbi looks for the data access library beside the runtime, where a single-file program has none.

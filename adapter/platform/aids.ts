@@ -16,6 +16,8 @@ export interface Aids {
   faultHandler: (pid: number | undefined) => void;
   /** Mends the runtime's machine code so that async versions can be debugged. Tells whether it could. */
   codePatches: (pid: number, runtimeBase: Address) => boolean;
+  /** Mends the runtime's tables of which instructions write to memory. Tells whether it could. */
+  decoderTables: (pid: number, runtimeBase: Address) => boolean;
   /** Lets conditions be put into the program's code. Nothing where the system forbids that. */
   codeAccess: (pid: number, runtimeBase: Address) => CodeAccess | undefined;
   /** Runs `stop`, and meanwhile interrupts those of the threads that are slow to reach a safe point. */

@@ -11,6 +11,7 @@ const aidNeededBy: [AssumptionName, keyof Aids][] = [
   ['remappedBlock', 'patchedImports'],
   ['loopingThreads', 'interrupter'],
   ['asyncVersions', 'codePatches'],
+  ['rewrittenOperands', 'decoderTables'],
   ['libraryFaults', 'faultHandler'],
   ['stuckOverflow', 'signals'],
 ];
@@ -21,7 +22,7 @@ export const unaidedAssumptions = aidNeededBy.filter(([, aid]) => !platform.aids
 /** The workarounds for faults that the runtime does not have on this processor. */
 const needlessAssumptions: AssumptionName[] = platform.processor.displacedInstruction
   ? []
-  : ['sharedInstructionCopy', 'staleOperands'];
+  : ['sharedInstructionCopy', 'staleOperands', 'rewrittenOperands'];
 
 /** The profile of the runtime in this folder, on this platform. */
 export function profileOf(libraryFolder: string, readContracts: () => Contracts | undefined): RuntimeProfile {

@@ -18,6 +18,12 @@ export const workarounds = {
     check: 'A copy is written to only where a thread is seen running that instruction.',
     without: 'A statement with a breakpoint can see an old value of a static.',
   },
+  rewrittenOperands: {
+    what: 'a static that the instruction under a breakpoint only compares is written back',
+    versions: knownVersions,
+    check: "The runtime's tables of instructions must be as known, and be found only once.",
+    without: "A breakpoint or a step can undo another thread's write to a static, or hang the program.",
+  },
   lingeringBreakpoints: {
     what: 'a removed breakpoint stays in the code while a thread is at it',
     versions: knownVersions,

@@ -8,7 +8,7 @@
 // It also misses every async variant that was compiled before a debugger attached, runtime-async methods included: it
 // looks for the existing bodies of a method under its ordinary variant only. One patch makes it look under both.
 
-import type { Address } from '../memory';
+import type { Address, ReadMemory } from '../memory';
 
 /**
  * Machine code in hexadecimal. `..` stands for a byte that may be any, and is kept. `<name>` stands for an operand of x64
@@ -26,11 +26,11 @@ export interface CodePatch {
   labels?: Readonly<Record<string, number>>;
 }
 
-/** The runtime's code in a program. */
-export interface RuntimeCode {
+/** The runtime's code or its constants, in a program. */
+export interface RuntimeSection {
   start: Address;
   size: number;
-  read(address: Address, buffer: Buffer): unknown;
+  read: ReadMemory;
   /** Tells whether it could. */
   write(address: Address, bytes: Buffer): boolean;
 }
@@ -125,7 +125,7 @@ function changesIn(code: Buffer, used: number, patches: readonly CodePatch[]): M
 }
 
 /** Applies all of them, in their order, or none, and says which. No thread may be running that code. */
-export function applyPatches(runtime: RuntimeCode, patches: readonly CodePatch[]): boolean {
+export function applyPatches(runtime: RuntimeSection, patches: readonly CodePatch[]): boolean {
   const { start, size } = runtime;
   // The rest of the code's last page is executable too, and unused.
   const code = Buffer.alloc(Math.ceil((start + size) / smallestPage) * smallestPage - start);

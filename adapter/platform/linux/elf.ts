@@ -8,6 +8,7 @@ const Segment = {
   flags: 4,
   executable: 1,
   writable: 2,
+  readable: 4,
   anyAccess: 7,
   address: 16,
   sizeInFile: 32,
@@ -39,11 +40,20 @@ function segmentsOf(read: ReadMemory, base: Address, flag: number): Buffer[] {
   ).filter((each) => each.readUInt32LE() === Segment.loadable && each.readUInt32LE(Segment.flags) & flag);
 }
 
-export function codeOf(read: ReadMemory, base: Address): { start: Address; size: number } | undefined {
-  const [segment] = segmentsOf(read, base, Segment.executable);
-  if (!segment) return undefined;
-  return { start: (base + wordIn(segment, Segment.address)) as Address, size: wordIn(segment, Segment.sizeInMemory) };
-}
+const extentOf = (segment: Buffer, base: Address): Extent => ({
+  start: (base + wordIn(segment, Segment.address)) as Address,
+  size: wordIn(segment, Segment.sizeInMemory),
+});
+
+export const codeOf = (read: ReadMemory, base: Address): Extent | undefined =>
+  segmentsOf(read, base, Segment.executable).map((segment) => extentOf(segment, base))[0];
+
+/** Some linkers give the headers a read-only segment of their own, before the code. */
+export const constantsOf = (read: ReadMemory, base: Address): Extent | undefined =>
+  segmentsOf(read, base, Segment.anyAccess)
+    .filter((segment) => segment.readUInt32LE(Segment.flags) === Segment.readable)
+    .map((segment) => extentOf(segment, base))
+    .at(-1);
 
 /**
  * What is left of the pages in which a loaded module's code starts and ends, and of that in which its data ends. A page

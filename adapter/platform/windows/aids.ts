@@ -4,7 +4,7 @@ import type { Aids } from '../aids';
 import { isFastPathOn } from '../fast-paths';
 import { ControllerLockProbe } from '../lock-probe';
 import { openCodeAccess } from './code-access';
-import { codePatches } from './code-patches';
+import { codePatches, decoderTables } from './code-patches';
 import { libraries } from './find-runtime';
 import { openIcu } from './icu';
 import { locks } from './lock-probe';
@@ -26,6 +26,7 @@ export const aids: Partial<Aids> = {
   directMemory: openMemory,
   patchedImports: patchImports,
   codePatches,
+  decoderTables,
   codeAccess: openCodeAccess,
   lockProbe: (...args) => new ControllerLockProbe(locks, ...args),
   icu: openIcu,

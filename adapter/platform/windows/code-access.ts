@@ -26,7 +26,8 @@ function allocateNear(process: number, address: Address): Address | undefined {
   return undefined;
 }
 
-function write(process: number, address: Address, bytes: Buffer): boolean {
+/** Whatever the protection of that memory is. */
+export function overwrite(process: number, address: Address, bytes: Buffer): boolean {
   const before = Buffer.alloc(4);
   if (kernel32.VirtualProtectEx(process, address, bytes.length, Protection.executeReadWrite, before) === 0)
     return false;
@@ -60,7 +61,7 @@ export function openCodeAccess(pid: number): CodeAccess | undefined {
       return { code: [codeIn(block)], data: [{ start: block, size: dataSize }] };
     },
     writerAt: (address) => (bytes) => {
-      if (!withProcess(pid, Access.write, (process) => write(process, address, bytes)))
+      if (!withProcess(pid, Access.write, (process) => overwrite(process, address, bytes)))
         throw new Error("Windows has refused a write to the program's code");
     },
   };
