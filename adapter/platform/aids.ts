@@ -18,6 +18,8 @@ export interface Aids {
   codePatches: (pid: number, runtimeBase: Address) => boolean;
   /** Mends the runtime's tables of which instructions write to memory. Tells whether it could. */
   decoderTables: (pid: number, runtimeBase: Address) => boolean;
+  /** Keeps the runtime's lookups of precompiled code from waiting while its controller lock is held. Tells whether it could. */
+  lookupPatch: (pid: number, runtimeBase: Address, lockHolder: Address) => boolean;
   /** Lets conditions be put into the program's code. Nothing where the system forbids that. */
   codeAccess: (pid: number, runtimeBase: Address) => CodeAccess | undefined;
   /** Runs `stop`, and meanwhile interrupts those of the threads that are slow to reach a safe point. */
@@ -38,6 +40,8 @@ export interface Aids {
 export interface LockProbe {
   /** At this moment. Nothing also if the lock cannot be found. */
   readonly holder: number | undefined;
+  /** Of the word that has the holder's id, or zero. */
+  readonly holderAddress: Address | undefined;
   /** Whether it is the runtime's debugger helper thread, which is never stopped. */
   isHelperThread(threadId: number): boolean;
   /** Whether the thread runs, or waits only for a processor or the disk. */

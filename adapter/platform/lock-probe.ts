@@ -32,9 +32,14 @@ export class ControllerLockProbe implements LockProbe {
     private readonly profile: RuntimeProfile,
   ) {}
 
-  get holder(): number | undefined {
+  get holderAddress(): Address | undefined {
     this.profile.confirms('controllerLock', () => (this.holderAt = this.find()) !== undefined);
-    if (this.holderAt === undefined || this.read(this.holderAt, this.word) < this.word.length) return undefined;
+    return this.holderAt;
+  }
+
+  get holder(): number | undefined {
+    const address = this.holderAddress;
+    if (address === undefined || this.read(address, this.word) < this.word.length) return undefined;
     return this.word.readUInt32LE() || undefined;
   }
 

@@ -12,6 +12,7 @@ const aidNeededBy: [AssumptionName, keyof Aids][] = [
   ['loopingThreads', 'interrupter'],
   ['asyncVersions', 'codePatches'],
   ['rewrittenOperands', 'decoderTables'],
+  ['lockedLookups', 'lookupPatch'],
   ['libraryFaults', 'faultHandler'],
   ['stuckOverflow', 'signals'],
 ];

@@ -48,6 +48,12 @@ export const workarounds = {
     check: 'The other threads are frozen only while one is seen in the epilogue of a handler.',
     without: 'A step past the end of a catch or finally block can hang the program.',
   },
+  lockedLookups: {
+    what: 'a thread that passes the breakpoint of a step from a native call can wait for a collection with the lock over breakpoints',
+    versions: [10],
+    check: "That lock must be found, and the runtime's machine code must be as known where it is patched.",
+    without: 'A step on a thread that waits in the class library can hang the program.',
+  },
   asyncVersions: {
     what: 'breakpoints and steps miss a method that returns a task without `async`, if runtime-async code awaits it, and breakpoints miss async code that ran before an attach',
     versions: since(11),

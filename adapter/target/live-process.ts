@@ -11,6 +11,11 @@ export function liveProcess(endpoint: RuntimeEndpoint, callbacks: CallbackQueue)
   const { pid } = endpoint;
   const { processes, aids } = platform;
   const { process, readMemory, runtimeBase } = connect(endpoint, callbacks);
+  const lockProbe = aids.lockProbe?.(pid, readMemory, runtimeBase, process.profile);
+  const mendLookups = (): boolean => {
+    const holder = lockProbe?.holderAddress;
+    return holder !== undefined && aids.lookupPatch?.(pid, runtimeBase, holder) === true;
+  };
   return {
     pid,
     mainThreadId: processes.mainThreadOf(pid),
@@ -26,7 +31,8 @@ export function liveProcess(endpoint: RuntimeEndpoint, callbacks: CallbackQueue)
     isEndToBlame: (error) => isRefusal(error, HResult.processTerminated) || processes.hasDied(pid),
     live: {
       controller: new CorController(process, pid),
-      lockProbe: aids.lockProbe?.(pid, readMemory, runtimeBase, process.profile),
+      lockProbe,
+      prepareForSteps: () => void process.profile.confirms('lockedLookups', mendLookups),
       systemThreadIds: () => processes.threadIdsOf(pid),
       processorTime: (threadId) => processes.processorTimeOf(pid, threadId),
       isAsleep: (threadId) => processes.isAsleep(pid, threadId),

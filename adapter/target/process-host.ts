@@ -46,6 +46,8 @@ export interface MemoryGaps {
 export interface LiveControl {
   readonly controller: CorController;
   readonly lockProbe?: LockProbe;
+  /** To be called before a stepper is made. */
+  prepareForSteps(): void;
   /** The runtime's own threads too. */
   systemThreadIds(): number[];
   /** In ticks of the system's clock. Not a number once the thread has ended. */

@@ -28,6 +28,7 @@ export class Leg implements Disposable {
     if (!thread) throw unknownThread(frame.threadId);
     this.thread = thread;
     this.innermost = Math.min(this.innermost, frame.stackAddress);
+    this.parts.target.live.prepareForSteps();
     const stepper = frame.native().createStepper(thread.native);
     this.steppers.push(stepper);
     stepper.configure(kind);

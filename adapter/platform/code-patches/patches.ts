@@ -1,4 +1,4 @@
-// Mends .NET 11's machine code in the program's memory. The files beside this one have the patches for each platform.
+// Mends the runtime's machine code in the program's memory. The files that are named for a platform have .NET 11's patches:
 //
 // When runtime-async code awaits a method that returns a task and is not `async`, the JIT compiles that method's IL a
 // second time, as its "async version". The runtime's debugger support takes that body for one of its own stubs, as both
@@ -87,13 +87,17 @@ function offsetsOf(code: Buffer, { bytes }: Pattern): number[] {
 }
 
 /** The bytes to write at each offset. Nothing unless the code is as expected in every place. */
-function changesIn(code: Buffer, used: number, patches: readonly CodePatch[]): Map<number, Buffer> | undefined {
+function changesIn(
+  code: Buffer,
+  used: number,
+  patches: readonly CodePatch[],
+  named: Map<string, number>,
+): Map<number, Buffer> | undefined {
   const changes = new Map<number, Buffer>();
   // An earlier session has been here, and has written them all.
   const last = patches.at(-1)?.mended;
   if (last && offsetsOf(code, parse(last)).length === 1) return changes;
 
-  const named = new Map<string, number>();
   const places = new Map<number, Pattern>();
   for (const { original, mended = '', count = 1, labels = {} } of patches) {
     const [before, after] = [parse(original ?? ''), parse(mended)];
@@ -124,12 +128,17 @@ function changesIn(code: Buffer, used: number, patches: readonly CodePatch[]): M
   return changes;
 }
 
-/** Applies all of them, in their order, or none, and says which. No thread may be running that code. */
-export function applyPatches(runtime: RuntimeSection, patches: readonly CodePatch[]): boolean {
+/** Applies all of them, in their order, or none, and says which. `known` has the names that no original gives. */
+export function applyPatches(
+  runtime: RuntimeSection,
+  patches: readonly CodePatch[],
+  known: Record<string, Address> = {},
+): boolean {
   const { start, size } = runtime;
   // The rest of the code's last page is executable too, and unused.
   const code = Buffer.alloc(Math.ceil((start + size) / smallestPage) * smallestPage - start);
   runtime.read(start, code);
-  const changes = changesIn(code, size, patches);
+  const named = new Map(Object.entries(known).map(([name, address]) => [name, address - start]));
+  const changes = changesIn(code, size, patches, named);
   return changes !== undefined && [...changes].every(([at, bytes]) => runtime.write((start + at) as Address, bytes));
 }

@@ -26,7 +26,7 @@ const signals: Signals = {
   abort: (pid, attempt) => signal(pid, attempt > 2 ? 'SIGKILL' : 'SIGABRT'),
 };
 
-export const aids: Omit<Aids, 'codePatches' | 'decoderTables' | 'codeAccess' | 'nls'> = {
+export const aids: Omit<Aids, 'codePatches' | 'decoderTables' | 'lookupPatch' | 'codeAccess' | 'nls'> = {
   directMemory: openMemory,
   patchedImports: patchImports,
   faultHandler: (pid) => linuxAddon().surviveFaults(pid ?? process.pid, libraries.dataAccess),

@@ -2,6 +2,7 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
 import type { Aids } from '../aids';
 import { mendDecoderTables } from '../code-patches/decoder-tables';
+import { linuxX64Lookups } from '../code-patches/lookups';
 import { applyPatches, type CodePatch, type RuntimeSection } from '../code-patches/patches';
 import type { Address } from '../memory';
 import { codeOf, constantsOf } from './elf';
@@ -27,6 +28,9 @@ export const patcherOf =
   (patches: readonly CodePatch[]): Aids['codePatches'] =>
   (pid, runtimeBase) =>
     patch(pid, runtimeBase, codeOf, (code) => applyPatches(code, patches));
+
+export const lookupPatch: Aids['lookupPatch'] = (pid, runtimeBase, lockHolder) =>
+  patch(pid, runtimeBase, codeOf, (code) => applyPatches(code, linuxX64Lookups, { lockHolder }));
 
 export const decoderTables: Aids['decoderTables'] = (pid, runtimeBase) =>
   patch(pid, runtimeBase, constantsOf, mendDecoderTables);

@@ -7,7 +7,7 @@ import { x64 } from '../x64';
 import { systemV } from '../x64/system-v';
 import { aids } from './aids';
 import { openCodeAccess } from './code-access';
-import { decoderTables, patcherOf } from './code-patches';
+import { decoderTables, lookupPatch, patcherOf } from './code-patches';
 import { gate } from './gate';
 import { launcher } from './launcher';
 import { ownProcess } from './own-process';
@@ -35,7 +35,7 @@ export const linuxX64: Platform = {
   ...linux,
   processor: x64,
   callingConvention: systemV,
-  aids: { ...aids, codePatches: patcherOf(linuxX64Patches), decoderTables, codeAccess: openCodeAccess },
+  aids: { ...aids, codePatches: patcherOf(linuxX64Patches), decoderTables, lookupPatch, codeAccess: openCodeAccess },
 };
 
 export const linuxArm64: Platform = {

@@ -4,7 +4,7 @@ import type { Aids } from '../aids';
 import { isFastPathOn } from '../fast-paths';
 import { ControllerLockProbe } from '../lock-probe';
 import { openCodeAccess } from './code-access';
-import { codePatches, decoderTables } from './code-patches';
+import { codePatches, decoderTables, lookupPatch } from './code-patches';
 import { libraries } from './find-runtime';
 import { openIcu } from './icu';
 import { locks } from './lock-probe';
@@ -27,6 +27,7 @@ export const aids: Partial<Aids> = {
   patchedImports: patchImports,
   codePatches,
   decoderTables,
+  lookupPatch,
   codeAccess: openCodeAccess,
   lockProbe: (...args) => new ControllerLockProbe(locks, ...args),
   icu: openIcu,
