@@ -45,9 +45,11 @@ const Row = { unaryByte: 4, unaryWord: 5, indirect: 6, count: 7 };
 const AfterByte = { byteAndConstant: 1, fourBytes: 6, eightBytes: 9, address: 11 };
 
 function onlyPlaceOf(pattern: number[], bytes: Buffer, fits: (at: number) => boolean): number | undefined {
-  const needle = Buffer.from(pattern);
+  // Node finds a short needle ten times as fast.
+  const needle = Buffer.from(pattern.slice(0, 4));
   const places: number[] = [];
-  for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, at + 1)) if (fits(at)) places.push(at);
+  for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, at + 1))
+    if (pattern.every((byte, index) => bytes[at + index] === byte) && fits(at)) places.push(at);
   return places.length === 1 ? places[0] : undefined;
 }
 
