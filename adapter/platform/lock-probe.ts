@@ -2,7 +2,7 @@
 // Where the layout is another, nothing is found and nobody seems to hold it.
 import type { ByVersion, RuntimeProfile } from '../runtime/profile';
 import type { LockProbe } from './aids';
-import type { Address, ReadMemory } from './memory';
+import { type Address, offsetsOf, type ReadMemory } from './memory';
 import type { DataSection } from './runtimes';
 
 /** Initialised, reentrant, taken in either mode of the collector, and taken by the runtime's debugger helper thread. */
@@ -54,7 +54,7 @@ export class ControllerLockProbe implements LockProbe {
   private find(): Address | undefined {
     const { flags, holder, isRecursive } = this.profile.pick(this.system.layouts);
     const found = this.system.staticsOf(this.read, this.runtimeBase).flatMap(({ start, bytes }) =>
-      offsetsOf(flags, bytes)
+      offsetsOfFlags(flags, bytes)
         .filter((at) => at >= holder && (isRecursive === undefined || bytes.readUInt32LE(at - isRecursive) === 1))
         .map((at) => (start + at - holder) as Address),
     );
@@ -63,10 +63,8 @@ export class ControllerLockProbe implements LockProbe {
 }
 
 /** The flags are followed by four bytes of padding, which sets them apart from the lower half of a pointer. */
-function offsetsOf(flags: number, bytes: Buffer): number[] {
+function offsetsOfFlags(flags: number, bytes: Buffer): number[] {
   const pattern = Buffer.alloc(8);
   pattern.writeUInt32LE(flags);
-  const offsets: number[] = [];
-  for (let at = bytes.indexOf(pattern); at >= 0; at = bytes.indexOf(pattern, at + 1)) offsets.push(at);
-  return offsets;
+  return offsetsOf(pattern, bytes);
 }

@@ -11,4 +11,11 @@ export function bytesAt(read: ReadMemory, address: number, size: number): Buffer
   return bytes;
 }
 
+/** Each place at which `needle` starts. */
+export function offsetsOf(needle: Buffer, bytes: Buffer): number[] {
+  const offsets: number[] = [];
+  for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, at + 1)) offsets.push(at);
+  return offsets;
+}
+
 export const wordIn = (bytes: Buffer, offset = 0): number => Number(bytes.readBigUInt64LE(offset));

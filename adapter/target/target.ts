@@ -1,9 +1,11 @@
 import type { CorProcess } from '../cordebug/process';
+import type { CorStepper } from '../cordebug/stepper';
 import type { CorThread } from '../cordebug/thread';
 import { attempt } from '../errors/failure';
 import { needsLiveProgram } from '../errors/run-control';
 import type { RuntimeProfile } from '../runtime/profile';
 import type { SymbolStores } from '../symbols/stores';
+import type { Frame } from './frame';
 import { HitFrames } from './hit-frames';
 import type { Module } from './module';
 import { Modules } from './modules';
@@ -73,6 +75,11 @@ export class Target {
   /** Goes by COM identity, as a thread that has ended no longer tells its id. */
   threadOf(native: CorThread): Thread | undefined {
     return this.threadsByIdentity.get(native.identity);
+  }
+
+  createStepper(thread: Thread, frame: Frame): CorStepper {
+    this.live.prepareForSteps();
+    return frame.native().createStepper(thread.native);
   }
 
   /** The thread may be ending, or have ended. */

@@ -17,8 +17,7 @@ export function stepOff(
   isThere: () => boolean,
   step?: (stepper: CorStepper) => void,
 ): void {
-  if (step) target.live.prepareForSteps();
-  using stepper = step && thread.top?.native().createStepper(thread.native);
+  using stepper = step && thread.top && target.createStepper(thread, thread.top);
   if (step && !stepper) return;
   const hasLeft = (): boolean => pump.hasEnded || pump.pending.some((events) => events.thread === thread) || !isThere();
   try {

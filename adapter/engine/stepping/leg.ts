@@ -28,8 +28,7 @@ export class Leg implements Disposable {
     if (!thread) throw unknownThread(frame.threadId);
     this.thread = thread;
     this.innermost = Math.min(this.innermost, frame.stackAddress);
-    this.parts.target.live.prepareForSteps();
-    const stepper = frame.native().createStepper(thread.native);
+    const stepper = this.parts.target.createStepper(thread, frame);
     this.steppers.push(stepper);
     stepper.configure(kind);
     this.watches.push(this.parts.operandCopies.duringStep(thread, frame));

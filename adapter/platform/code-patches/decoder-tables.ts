@@ -6,7 +6,7 @@
 // by which the runtime itself suspends threads, which code compares with zero after a call of native code.
 //
 // A table gives each opcode a form, which is a number. The forms that only read are taken from opcodes that have them.
-import type { Address } from '../memory';
+import { type Address, offsetsOf } from '../memory';
 import type { RuntimeSection } from './patches';
 
 const opcodes = 256;
@@ -47,9 +47,9 @@ const AfterByte = { byteAndConstant: 1, fourBytes: 6, eightBytes: 9, address: 11
 function onlyPlaceOf(pattern: number[], bytes: Buffer, fits: (at: number) => boolean): number | undefined {
   // Node finds a short needle ten times as fast.
   const needle = Buffer.from(pattern.slice(0, 4));
-  const places: number[] = [];
-  for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, at + 1))
-    if (pattern.every((byte, index) => bytes[at + index] === byte) && fits(at)) places.push(at);
+  const places = offsetsOf(needle, bytes).filter(
+    (at) => pattern.every((byte, index) => bytes[at + index] === byte) && fits(at),
+  );
   return places.length === 1 ? places[0] : undefined;
 }
 

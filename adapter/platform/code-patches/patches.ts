@@ -8,7 +8,7 @@
 // It also misses every async variant that was compiled before a debugger attached, runtime-async methods included: it
 // looks for the existing bodies of a method under its ordinary variant only. One patch makes it look under both.
 
-import type { Address, ReadMemory } from '../memory';
+import { type Address, offsetsOf, type ReadMemory } from '../memory';
 
 /**
  * Machine code in hexadecimal. `..` stands for a byte that may be any, and is kept. `<name>` stands for an operand of x64
@@ -77,13 +77,11 @@ function encode(distance: number, { offset, branch }: Operand): number {
   return branch | (((distance - offset) / operandSize) & (2 ** branchBits - 1));
 }
 
-function offsetsOf(code: Buffer, { bytes }: Pattern): number[] {
+function placesOf(code: Buffer, { bytes }: Pattern): number[] {
   const start = Buffer.from(bytes.slice(0, bytes.indexOf(undefined)).map(Number));
-  const offsets: number[] = [];
-  for (let at = code.indexOf(start); at >= 0; at = code.indexOf(start, at + 1)) {
-    if (bytes.every((byte, index) => byte === undefined || byte === code[at + index])) offsets.push(at);
-  }
-  return offsets;
+  return offsetsOf(start, code).filter((at) =>
+    bytes.every((byte, index) => byte === undefined || byte === code[at + index]),
+  );
 }
 
 /** The bytes to write at each offset. Nothing unless the code is as expected in every place. */
@@ -96,7 +94,7 @@ function changesIn(
   const changes = new Map<number, Buffer>();
   // An earlier session has been here, and has written them all.
   const last = patches.at(-1)?.mended;
-  if (last && offsetsOf(code, parse(last)).length === 1) return changes;
+  if (last && placesOf(code, parse(last)).length === 1) return changes;
 
   const places = new Map<number, Pattern>();
   for (const { original, mended = '', count = 1, labels = {} } of patches) {
@@ -106,7 +104,7 @@ function changesIn(
       ...Object.entries(labels).map(([name, offset]) => [name, at + offset] as const),
     ];
     const agrees = (at: number): boolean => namesAt(at).every(([name, place]) => (named.get(name) ?? place) === place);
-    const offsets = original ? offsetsOf(code, before).filter(agrees) : [Math.ceil(used / alignment) * alignment];
+    const offsets = original ? placesOf(code, before).filter(agrees) : [Math.ceil(used / alignment) * alignment];
     if (offsets.length !== count) return undefined;
     for (const at of offsets) {
       if (!original) used = at + after.bytes.length;
@@ -128,7 +126,10 @@ function changesIn(
   return changes;
 }
 
-/** Applies all of them, in their order, or none, and says which. `known` has the names that no original gives. */
+/**
+ * Applies all of them, in their order, or none, and says which. No thread may be running code whose instructions move.
+ * `known` has the names that no original gives.
+ */
 export function applyPatches(
   runtime: RuntimeSection,
   patches: readonly CodePatch[],

@@ -62,8 +62,8 @@ export const constantsOf = (read: ReadMemory, base: Address): Extent | undefined
 export function spareOf(read: ReadMemory, base: Address): { code: Extent[]; data: Extent[] } {
   const extentsOf = (flag: number): { start: number; end: number }[] =>
     segmentsOf(read, base, flag).map((segment) => {
-      const start = base + wordIn(segment, Segment.address);
-      return { start, end: start + wordIn(segment, Segment.sizeInMemory) };
+      const { start, size } = extentOf(segment, base);
+      return { start, end: start + size };
     });
   const used = extentsOf(Segment.anyAccess);
   const between = (start: number, end: number): Extent[] =>

@@ -2,7 +2,7 @@
 // displaced instructions. Any other sets the trap flag and jumps back to the site: the runtime, which still has its
 // breakpoint there, takes a single step onto a breakpoint for a hit of it.
 import { FilterCell, type FilterCompiler, type FilterSite, type Operation } from '../hit-filter';
-import { type Address, bytesAt, wordIn } from '../memory';
+import { type Address, bytesAt, offsetsOf, wordIn } from '../memory';
 import { Assembler, int32, int64 } from './assembler';
 import { type Displaced, displacedAt } from './displaced';
 import { jump, jumpUnlessZero, onStack, stackSizeOf, TestEmitter } from './filter-test';
@@ -101,7 +101,7 @@ export const hitFilters: FilterCompiler = {
   findActive(read, { start, size }) {
     const bytes = bytesAt(read, start, size);
     const found = [];
-    for (let at = bytes.indexOf(mark); at >= 0 && at + Header.size <= size; at = bytes.indexOf(mark, at + 1)) {
+    for (const at of offsetsOf(mark, bytes).filter((each) => each + Header.size <= size)) {
       const address = wordIn(bytes, at + Header.site) as Address;
       if (jumpTo(start + at, address)?.equals(bytesAt(read, address, jumpSize)))
         found.push({ address, replaced: bytes.subarray(at + Header.replaced, at + Header.size) });
