@@ -5,7 +5,7 @@ import { CorValue } from './value';
 
 const thread3 = interfaceId('F8544EC3-5E4E-46c7-8D3E-A52B8405B1F5');
 const thread4 = interfaceId('1A1F204B-1C66-4637-823F-3EE6C744A69C');
-const Slot = { getId: 4, setDebugState: 7, getDebugState: 8, currentException: 10, createEval: 17, getObject: 18 };
+const Slot = { getId: 4, setDebugState: 7, currentException: 10, createEval: 17, getObject: 18 };
 const Thread3Slot = { createStackWalk: 3 };
 const Thread4Slot = { hasUnhandledException: 3 };
 const WalkSlot = { next: 5, getFrame: 6 };
@@ -33,10 +33,6 @@ export class CorThread extends CorObject {
   }
 
   /** A frozen thread stays where it is when the program is continued. */
-  get isFrozen(): boolean {
-    return this.com.flag(Slot.getDebugState);
-  }
-
   setFrozen(isFrozen: boolean): void {
     this.com.call(Slot.setDebugState, Number(isFrozen));
   }

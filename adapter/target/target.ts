@@ -82,7 +82,7 @@ export class Target {
     return frame.native().createStepper(thread.native);
   }
 
-  /** The thread may be ending, or have ended. */
+  /** The thread may be ending, or have ended. The engine goes through its `Freezer`. */
   setFrozen(thread: Thread, isFrozen: boolean): void {
     if (this.threadsById.get(thread.id) === thread) attempt(() => thread.native.setFrozen(isFrozen));
   }

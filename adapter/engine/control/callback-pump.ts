@@ -12,6 +12,7 @@ import type { Target } from '../../target/target';
 import type { Thread } from '../../target/thread';
 import type { Emit } from '../messages/events';
 import type { EventHandler } from './event-handler';
+import type { Freezer } from './freezer';
 import { ThreadEvents } from './thread-events';
 import { LockHolder } from './workarounds/lock-holder';
 
@@ -31,6 +32,7 @@ export class CallbackPump {
 
   constructor(
     private readonly target: Target,
+    readonly freezer: Freezer,
     private readonly queue: CallbackQueue,
     private readonly handlers: EventHandler[],
     private readonly emit: Emit,
@@ -103,6 +105,7 @@ export class CallbackPump {
   release(): void {
     this.target.forget();
     try {
+      if (this.isSynchronized && !this.hasEnded) this.freezer.apply();
       for (; this.stopCount > 0 && !this.hasEnded; this.stopCount--) this.target.live.controller.continue();
     } catch (error) {
       this.stopCount = 0;

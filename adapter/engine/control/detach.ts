@@ -25,7 +25,8 @@ export function detachFrom(target: Target, pump: CallbackPump, exiting: Thread |
   clearRemovedBreakpoints(target, pump);
   const isPassing = ({ id }: Thread): boolean =>
     attempt(() => target.process.registersOf(id).isSingleStepping) ?? false;
-  if (exiting) target.setFrozen(exiting, true);
+  const held = new Set(exiting ? [exiting] : []);
+  pump.freezer.hold(held);
   const lateEvents = new LateEvents(target, pump);
   do {
     for (let turn = 2; !pump.hasEnded && [...target.threads.values()].some(isPassing); turn *= 2) {
@@ -37,10 +38,11 @@ export function detachFrom(target: Target, pump: CallbackPump, exiting: Thread |
     }
   } while (lateEvents.flush());
   disposeAll(pump.pending.splice(0));
-  if (exiting) target.setFrozen(exiting, false);
+  held.clear();
 
   target.forget();
   if (pump.funcEvals.size > 0) return pump.release();
+  pump.freezer.apply();
   for (const module of target.modules) module.native.disownEdits();
   target.live.controller.detach();
   pump.hasEnded = true;

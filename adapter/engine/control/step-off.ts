@@ -7,7 +7,7 @@ import type { CallbackPump } from './callback-pump';
 const Limit = { turnMs: 20, turns: 100 };
 
 /**
- * While all threads are frozen: lets this one run until it has something to report or `isThere` no more. `step` sees to
+ * Lets this thread run alone until it has something to report or `isThere` no more. `step` sees to
  * it that this is soon, and without one the thread just runs. The program is synchronized before and after.
  */
 export function stepOff(
@@ -25,14 +25,14 @@ export function stepOff(
       stepper.configure('plain');
       step(stepper);
     }
-    target.setFrozen(thread, false);
-    for (let turn = 0; turn < Limit.turns && !hasLeft(); turn++) {
-      pump.release();
-      pump.take(Limit.turnMs);
-      pump.synchronize();
-    }
+    pump.freezer.runOnly([thread], () => {
+      for (let turn = 0; turn < Limit.turns && !hasLeft(); turn++) {
+        pump.release();
+        pump.take(Limit.turnMs);
+        pump.synchronize();
+      }
+    });
   } finally {
-    target.setFrozen(thread, true);
     pump.unblock();
     stepper?.deactivate();
   }

@@ -1,10 +1,5 @@
 import type { TriggerParts } from '../breakpoints/trigger';
 import type { ControlParts } from '../control/parts';
 import type { OperandCopies } from '../control/workarounds/operand-copies';
-import type { Turns } from '../control/workarounds/turns';
 
-export type DataParts = TriggerParts &
-  ControlParts & {
-    readonly operandCopies: OperandCopies;
-    readonly turns: Turns;
-  };
+export type DataParts = TriggerParts & ControlParts & { readonly operandCopies: OperandCopies };

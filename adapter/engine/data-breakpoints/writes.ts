@@ -34,7 +34,9 @@ export class Writes {
   constructor(
     private readonly parts: DataParts,
     private readonly watches: () => Watch[],
-  ) {}
+  ) {
+    parts.freezer.hold(this.frozen);
+  }
 
   get isIdle(): boolean {
     return this.waiting.size === 0 && this.underWay.length === 0 && this.remapped.size === 0;
@@ -126,7 +128,7 @@ export class Writes {
   pause(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    for (const thread of this.frozen) this.thaw(thread);
+    this.frozen.clear();
   }
 
   endAll(): void {
@@ -185,18 +187,9 @@ export class Writes {
   }
 
   private freezeWaiting(): void {
-    for (const thread of this.frozen) if (!this.waiting.has(thread)) this.thaw(thread);
-    for (const thread of this.waiting) {
-      // `Turns` may have thawed it since.
-      this.parts.target.setFrozen(thread, true);
-      this.frozen.add(thread);
-    }
+    this.frozen.clear();
+    for (const thread of this.waiting) this.frozen.add(thread);
     if (this.waiting.size > 0 && !this.timer) this.lookLater();
-  }
-
-  private thaw(thread: Thread): void {
-    if (!this.parts.turns.holds(thread)) this.parts.target.setFrozen(thread, false);
-    this.frozen.delete(thread);
   }
 
   private lookLater(): void {

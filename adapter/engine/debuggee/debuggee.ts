@@ -12,6 +12,7 @@ import { BoundBreakpoints } from '../control/bound-breakpoints';
 import { CallbackPump } from '../control/callback-pump';
 import type { EventHandler } from '../control/event-handler';
 import { ExceptionReports } from '../control/exception-reports';
+import { Freezer } from '../control/freezer';
 import { ProgramExit } from '../control/program-exit';
 import { RunControl } from '../control/run-control';
 import { lingeringBreakpoints } from '../control/workarounds/lingering';
@@ -30,10 +31,10 @@ import { Inspection } from './inspection';
 /** A live program: the parts that show it, and those that run it. */
 export class Debuggee extends Inspection {
   readonly control: RunControl;
+  readonly freezer: Freezer;
   readonly boundBreakpoints = new BoundBreakpoints();
   readonly symbolLoader: SymbolLoader;
   readonly operandCopies: OperandCopies;
-  readonly turns = new Turns(this);
   readonly exceptionReports: ExceptionReports;
   readonly handlerExits: HandlerExits;
   readonly stepping: Stepping;
@@ -47,7 +48,8 @@ export class Debuggee extends Inspection {
     const target = new Target(liveProcess(endpoint, callbacks), symbolStores);
     super({ target, symbolStores, settings, emit, roslyn, currentStop: () => this.control.currentStop });
 
-    const pump = new CallbackPump(target, callbacks, this.handlers, emit);
+    this.freezer = new Freezer(target);
+    const pump = new CallbackPump(target, this.freezer, callbacks, this.handlers, emit);
     this.control = new RunControl(target, pump, this.handlers, emit);
     this.operandCopies = new OperandCopies(this);
     this.exceptionReports = new ExceptionReports(target.live.controller);
@@ -63,7 +65,7 @@ export class Debuggee extends Inspection {
       this.operandCopies,
       lingeringBreakpoints(this, pump),
       new FastConditions(this, pump),
-      this.turns,
+      new Turns(this),
       this.handlerExits,
       new ProgramExit(this),
     );

@@ -95,7 +95,8 @@ class FuncEval {
       this.ending = ending;
       thread.hideFramesWithin(undefined);
     });
-    this.others.freezeAllBut(thread, ...idle);
+    using others = this.others;
+    others.freezeAllBut(thread, ...idle);
     try {
       this.watch(evaluation, isNearOverflow);
     } finally {
@@ -195,12 +196,11 @@ class FuncEval {
     if (!this.isOver()) action();
   }
 
-  /** Leaves the program synchronized, with no thread frozen. */
+  /** Leaves the program synchronized. */
   private settle(): void {
     const { others, stop, parts } = this;
     this.pump.synchronize();
     if (this.pump.hasEnded) return;
-    others.thawAll();
     parts.target.forget();
     for (const thread of others.moved) {
       thread.moved();

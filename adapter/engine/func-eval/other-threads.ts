@@ -11,12 +11,16 @@ export type Freedom = 'none' | 'bystanders' | 'all';
 /** A thread that crashes ends the program with its next instruction. */
 const isCrash = ({ exceptions }: ThreadEvents): boolean => exceptions.some(({ stage }) => stage === 'unhandled');
 
-/** The program's other threads during one func-eval. The program must be synchronized for each of these methods. */
-export class OtherThreads {
+/**
+ * The program's other threads during one func-eval. The program must be synchronized for each of these methods. To
+ * dispose of it thaws them all.
+ */
+export class OtherThreads implements Disposable {
   freedom: Freedom = 'none';
   /** Those that were there before the func-eval, and have been let run. */
   readonly moved = new Set<Thread>();
   private readonly frozen = new Set<Thread>();
+  private hold: Disposable | undefined;
   /** Those that were at the program's own work when the func-eval began. */
   private readonly busy = new Set<Thread>();
   /** What has been found to need a stop, or a func-eval of its own to decide. */
@@ -37,7 +41,8 @@ export class OtherThreads {
   }
 
   freezeAllBut(...running: Thread[]): void {
-    for (const thread of this.parts.target.threads.values()) if (!running.includes(thread)) this.freeze(thread);
+    this.hold = this.pump.freezer.hold(this.frozen);
+    for (const thread of this.parts.target.threads.values()) if (!running.includes(thread)) this.frozen.add(thread);
   }
 
   release(freedom: Freedom): void {
@@ -68,13 +73,12 @@ export class OtherThreads {
         continue;
       }
       this.pump.pending.push(events);
-      this.freeze(events.thread);
+      this.frozen.add(events.thread);
     }
   }
 
-  thawAll(): void {
-    for (const thread of this.frozen) this.parts.target.setFrozen(thread, false);
-    this.frozen.clear();
+  [Symbol.dispose](): void {
+    this.hold?.[Symbol.dispose]();
   }
 
   private isNew(events: ThreadEvents): boolean {
@@ -90,13 +94,7 @@ export class OtherThreads {
     return mayGoOn;
   }
 
-  private freeze(thread: Thread): void {
-    if (!this.frozen.has(thread)) this.parts.target.setFrozen(thread, true);
-    this.frozen.add(thread);
-  }
-
   private thaw(thread: Thread): void {
-    this.parts.target.setFrozen(thread, false);
     this.frozen.delete(thread);
     this.moved.add(thread);
   }

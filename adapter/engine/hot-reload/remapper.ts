@@ -129,7 +129,7 @@ export class Remapper implements EventHandler {
     };
     parts.control.lendToFuncEval((pump) => {
       const earlier = takeEvents(pump);
-      const others = new OtherThreads(parts, pump, undefined, undefined);
+      using others = new OtherThreads(parts, pump, undefined, undefined);
       others.freezeAllBut(thread);
       this.answered = undefined;
       const isOver = (): boolean =>
@@ -140,7 +140,6 @@ export class Remapper implements EventHandler {
         pump.take(Limit.poll);
       }
       pump.synchronize();
-      others.thawAll();
       parts.target.forget();
       thread.moved();
       const later = takeEvents(pump);

@@ -85,7 +85,7 @@ export class UpdateHandlers implements EventHandler {
   private runAlone(compiler: DeltaCompiler): void {
     const { target, control } = this.parts;
     control.lendToFuncEval((pump) => {
-      const others = new OtherThreads(this.parts, pump, undefined, undefined);
+      using others = new OtherThreads(this.parts, pump, undefined, undefined);
       others.freezeAllBut(...(this.thread ? [this.thread] : []));
       const watch = this.watcher(compiler);
       const isStopped = (): boolean => pump.pending.some(({ thread }) => thread === this.thread);
@@ -103,7 +103,6 @@ export class UpdateHandlers implements EventHandler {
         if (pump.take(Limit.poll) || !isUnderWay || !target.live.isAsleep(isUnderWay.id)) awake = performance.now();
       }
       pump.synchronize();
-      if (!pump.hasEnded) others.thawAll();
       target.forget();
     });
   }

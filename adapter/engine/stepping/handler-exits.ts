@@ -14,10 +14,12 @@ const turnMs = 20;
 
 export class HandlerExits implements EventHandler {
   private leaving: { thread: Thread; epilogue: Address } | undefined;
-  private readonly frozen: Thread[] = [];
+  private readonly frozen = new Set<Thread>();
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly parts: Pick<ControlParts, 'target' | 'control'>) {}
+  constructor(private readonly parts: Pick<ControlParts, 'target' | 'control' | 'freezer'>) {
+    parts.freezer.hold(this.frozen);
+  }
 
   /** Whether a step has to stop at the epilogue of such a block, and call `leave`. */
   get needCare(): boolean {
@@ -33,11 +35,7 @@ export class HandlerExits implements EventHandler {
     const { target, control } = this.parts;
     if (control.kind === 'evaluating' || !this.leaving) return;
     if (this.hasLeft(this.leaving)) return this.end();
-    for (const thread of target.threads.values()) {
-      if (thread === this.leaving.thread || this.frozen.includes(thread)) continue;
-      target.setFrozen(thread, true);
-      this.frozen.push(thread);
-    }
+    for (const thread of target.threads.values()) if (thread !== this.leaving.thread) this.frozen.add(thread);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => control.interrupt(), turnMs);
   }
@@ -70,6 +68,6 @@ export class HandlerExits implements EventHandler {
 
   private thaw(): void {
     clearTimeout(this.timer);
-    for (const thread of this.frozen.splice(0)) this.parts.target.setFrozen(thread, false);
+    this.frozen.clear();
   }
 }

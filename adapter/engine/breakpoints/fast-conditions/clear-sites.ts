@@ -4,7 +4,6 @@ import { attempt } from '../../../errors/failure';
 import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
 import type { CallbackPump } from '../../control/callback-pump';
-import { whileAllFrozen } from '../../control/frozen-threads';
 import { stepOff } from '../../control/step-off';
 import type { HitFilter } from './hit-filter';
 
@@ -24,7 +23,7 @@ export function clearSites(target: Target, pump: CallbackPump, filters: HitFilte
   const crowd = inTheWay();
   if (crowd.length === 0) return true;
   pump.unblock();
-  whileAllFrozen(target, () => {
+  pump.freezer.runOnly([], () => {
     for (const thread of crowd) {
       const there = obstacle(thread);
       const isThere = (): boolean => obstacle(thread) === there;

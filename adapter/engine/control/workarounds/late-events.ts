@@ -7,7 +7,6 @@ import { attempt } from '../../../errors/failure';
 import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
 import type { CallbackPump } from '../callback-pump';
-import { whileAllFrozen } from '../frozen-threads';
 
 /** In milliseconds. `whole` is for a program whose loads follow each other without end. */
 const Limit = { poll: 1, whole: 2000 };
@@ -50,12 +49,11 @@ export class LateEvents {
 
   /** The other threads are frozen, so that they bring about no new events and the program does not end. */
   private flushSenders(): boolean {
-    const { target } = this;
-    const senders = this.senders.filter((thread) => !attempt(() => thread.native.isFrozen));
+    const { freezer } = this.pump;
+    const senders = this.senders.filter((thread) => !freezer.isFrozen(thread));
     this.senders = [];
     if (senders.length === 0) return false;
-    whileAllFrozen(target, () => {
-      for (const thread of senders) target.setFrozen(thread, false);
+    freezer.runOnly(senders, () => {
       while (this.mayGoOn && this.runUntilEvent());
     });
     return true;

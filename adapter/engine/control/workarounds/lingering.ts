@@ -8,7 +8,6 @@ import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
 import type { CallbackPump } from '../callback-pump';
 import type { EventHandler } from '../event-handler';
-import { whileAllFrozen } from '../frozen-threads';
 import type { ControlParts } from '../parts';
 import { stepOff } from '../step-off';
 import { isPassing } from './turns';
@@ -28,7 +27,7 @@ export function clearRemovedBreakpoints(target: Target, pump: CallbackPump): voi
   });
   const crowd = halted.filter((one) => halted.some((other) => other !== one && other.place === one.place));
   if (crowd.length === 0) return;
-  whileAllFrozen(target, () => {
+  pump.freezer.runOnly([], () => {
     for (const { thread, place } of crowd) {
       const isThere = (): boolean => isPassing(target, thread, place);
       attempt(() => stepOff(target, pump, thread, isThere, (stepper) => stepper.stepThrough([], true)));

@@ -4,7 +4,6 @@
 import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
 import type { CallbackPump } from '../callback-pump';
-import { whileAllFrozen } from '../frozen-threads';
 
 /** In milliseconds. `toRest` is short, as a thread in native code does not halt at all. */
 const Limit = { toLetGo: 2000, toRest: 200, poll: 1 };
@@ -48,9 +47,8 @@ export class LockHolder {
     const { target, pump } = this;
     pump.drain();
     if (!holds()) return true;
-    return whileAllFrozen(target, () => {
-      const thread = target.threads.get(id);
-      if (thread) target.setFrozen(thread, false);
+    const thread = target.threads.get(id);
+    return pump.freezer.runOnly(thread ? [thread] : [], () => {
       try {
         pump.release();
         return this.waitWhile(() => holds() && !pump.isSynchronized, Limit.toLetGo);

@@ -25,11 +25,8 @@ export class Turns implements EventHandler {
   private turnLength = Turn.shortest;
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly parts: ControlParts) {}
-
-  /** Whether the thread waits for its turn, and so must stay frozen. */
-  holds(thread: Thread): boolean {
-    return this.frozen.has(thread);
+  constructor(private readonly parts: ControlParts) {
+    parts.freezer.hold(this.frozen);
   }
 
   breakpointHit(thread: Thread): void {
@@ -52,7 +49,8 @@ export class Turns implements EventHandler {
     const taken = new Set<Address>();
     for (const [thread, address] of this.queue) {
       if (!this.frozen.has(thread) && !isPassing(this.parts.target, thread, address)) this.threadLeft(thread);
-      else this.setFrozen(thread, taken.has(address));
+      else if (taken.has(address)) this.frozen.add(thread);
+      else this.frozen.delete(thread);
       if (this.queue.has(thread)) taken.add(address);
     }
     if (this.frozen.size > 0) this.timer = setTimeout(() => this.endTurn(), this.turnLength);
@@ -84,18 +82,11 @@ export class Turns implements EventHandler {
   private threadLeft(thread: Thread): void {
     if (this.queue.has(thread)) this.turnLength = Turn.shortest;
     this.queue.delete(thread);
-    this.setFrozen(thread, false);
+    this.frozen.delete(thread);
   }
 
   private thawAll(): void {
     clearTimeout(this.timer);
-    for (const thread of this.frozen) this.setFrozen(thread, false);
-  }
-
-  private setFrozen(thread: Thread, isFrozen: boolean): void {
-    if (isFrozen === this.frozen.has(thread)) return;
-    this.parts.target.setFrozen(thread, isFrozen);
-    if (isFrozen) this.frozen.add(thread);
-    else this.frozen.delete(thread);
+    this.frozen.clear();
   }
 }
