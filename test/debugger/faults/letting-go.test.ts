@@ -81,7 +81,7 @@ describe('a program that ends while its background threads pass a logpoint', () 
   }).timeout(timeout);
 });
 
-for (const kind of ['throw', 'log', 'load']) {
+for (const kind of ['throw', 'log', 'load', 'log and load']) {
   describe(`a program whose background threads ${kind} all the time`, () => {
     // The runtime reports throws in the user's code for the one, and all throws for the other, which admits none here.
     const filtersOf = (round: number) => [

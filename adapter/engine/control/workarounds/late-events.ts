@@ -8,10 +8,12 @@ import type { Target } from '../../../target/target';
 import type { Thread } from '../../../target/thread';
 import type { CallbackPump } from '../callback-pump';
 
-/** In milliseconds. `whole` is for a program whose loads follow each other without end. */
+/** In milliseconds. `whole` is for a program that keeps starting threads which load. */
 const Limit = { poll: 1, whole: 2000 };
 /** A load can wait for any length of time, on a file or on the program's own code. */
 const mostQuietTurns = 3;
+/** A throw or a load is reported in up to this many events. */
+const mostEventsInRow = 4;
 /** One tick can be a matter of rounding. To send an event takes a thread far less than the whole of a second one. */
 const ticksOfProgress = 2;
 /** A sleeper may be waiting for a thread that was looked at just before it woke. */
@@ -20,6 +22,8 @@ const looksAtRest = 3;
 export class LateEvents {
   /** Those that may have passed the check before their kind of event was turned off. */
   private senders: Thread[] = [];
+  /** Those that have just reported a load, and are kept from beginning another. */
+  private readonly loaders = new Set<Thread>();
   private quietTurns = 0;
   private readonly deadline = performance.now() + Limit.whole;
 
@@ -47,26 +51,49 @@ export class LateEvents {
     return !this.pump.hasEnded && performance.now() < this.deadline;
   }
 
-  /** The other threads are frozen, so that they bring about no new events and the program does not end. */
+  private get isLoading(): boolean {
+    const { process, modules } = this.target;
+    return (attempt(() => process.assemblyCount) ?? 0) > modules.count;
+  }
+
   private flushSenders(): boolean {
-    const { freezer } = this.pump;
-    const senders = this.senders.filter((thread) => !freezer.isFrozen(thread));
-    this.senders = [];
-    if (senders.length === 0) return false;
-    freezer.runOnly(senders, () => {
-      while (this.mayGoOn && this.runUntilEvent());
-    });
-    return true;
+    const senders = this.senders.splice(0);
+    if (senders.length > 0) this.letReport(senders, () => true);
+    return senders.length > 0;
   }
 
   /** The runtime lists an assembly some time before it reports it, but does not tell which thread loads it. */
   private flushLoads(): boolean {
-    const { process, modules, threads } = this.target;
+    const { threads } = this.target;
     // The loader is native code, in which a thread goes on while the program is synchronized.
     this.waitForProgress([...threads.keys()], () => true);
-    const isLoading = (attempt(() => process.assemblyCount) ?? 0) > modules.count;
-    if (!isLoading || this.quietTurns === mostQuietTurns) return false;
-    if (!this.runUntilEvent()) this.quietTurns++;
+    if (!this.isLoading || this.quietTurns === mostQuietTurns) return false;
+    const others = [...threads.values()].filter((thread) => !this.loaders.has(thread));
+    if (this.letReport(others, () => this.isLoading)) return true;
+    this.quietTurns++;
+    // The load may be waiting for one of them.
+    this.loaders.clear();
+    return true;
+  }
+
+  /**
+   * False if none of these threads had anything to report. One that has reported goes on to cause new events, and a report
+   * need not name its thread. So they are halved, while `isNeeded`, until each that reports has run alone.
+   */
+  private letReport(threads: Thread[], isNeeded: () => boolean): boolean {
+    const { freezer } = this.pump;
+    const { modules } = this.target;
+    const free = threads.filter((thread) => !freezer.isFrozen(thread));
+    const run = (): boolean => this.mayGoOn && freezer.runOnly(free, () => this.runUntilEvent());
+    const known = modules.count;
+    if (!run()) return false;
+    if (free.length > 1) {
+      for (const half of [free.slice(0, free.length / 2), free.slice(free.length / 2)])
+        if (isNeeded()) this.letReport(half, isNeeded);
+      return true;
+    }
+    for (let events = 1; events < mostEventsInRow && modules.count === known && run();) events++;
+    if (modules.count !== known) for (const thread of free) this.loaders.add(thread);
     return true;
   }
 
